@@ -1,0 +1,100 @@
+// How a turn moves the state of the work along.
+import { type Goal, type Work, withCheck } from '../memory/work.ts';
+import { cut, oneLine } from '../text/cut.ts';
+import { contentWords } from '../text/words.ts';
+import { type Activity, finalChecks } from './activity.ts';
+import { cuesIn, startsWithCue } from './cues.ts';
+import { sentencesOf } from './passages.ts';
+import { isOwnCommand } from './select.ts';
+import { editedFiles, stepsOf, type Turn } from './turn.ts';
+
+const REQUEST_LIMIT = 400;
+const GOALS_KEPT = 4;
+const CONSTRAINTS_KEPT = 3;
+const FILES_KEPT = 20;
+
+const statesTask = (request: string): boolean =>
+  contentWords(request.slice(0, 200)).length >= 2 &&
+  !isOwnCommand(request) &&
+  !/^[/$]handoff\b/.test(request) &&
+  !(['carryOn', 'yes', 'no'] as const).some((cue) => startsWithCue(request, cue));
+
+const CONSTRAINING = /\b(?:never|must|don['’]t|do not|without|only|always|keep)\b/i;
+
+function constraintsIn(turn: Turn): string[] {
+  const words = [turn.request, ...stepsOf(turn, 'remark').map(({ text }) => text)];
+  return words
+    .flatMap((text) => text.split('\n').flatMap((line) => sentencesOf(oneLine(line))))
+    .filter((sentence) => sentence.length < 200 && !sentence.endsWith('?'))
+    .filter(
+      (sentence) => (/^[ -~’]+$/.test(sentence) ? CONSTRAINING.test(sentence) : true) && cuesIn(sentence).has('rule'),
+    );
+}
+
+/** A session keeps its first real request as its goal, until that work is committed and another is asked for. */
+function goalsAfter(work: Work, turn: Turn, date: string): Goal[] {
+  const session = turn.session ?? '';
+  const own = work.goals.find((goal) => goal.session === session);
+  const isWrappedUp =
+    own?.isCommitted === true && work.uncommitted.length === 0 && contentWords(turn.request).length >= 5;
+  const isNew = statesTask(turn.request) && own?.turn !== turn.id && (!own || isWrappedUp);
+  const request = cut(oneLine(turn.request), REQUEST_LIMIT);
+  const goal = isNew
+    ? { session, turn: turn.id, date, request, constraints: [], isCommitted: false }
+    : (own ?? work.goals[0]);
+  if (!goal) return [];
+  const added = constraintsIn(turn).filter(
+    (text) => !goal.request.includes(text) && !goal.constraints.some((old) => old.text === text),
+  );
+  const constraints = [...goal.constraints, ...added.map((text) => ({ turn: turn.id, text }))].slice(-CONSTRAINTS_KEPT);
+  return [{ ...goal, session, constraints }, ...work.goals.filter((other) => other.session !== session)].slice(
+    0,
+    GOALS_KEPT,
+  );
+}
+
+/** `head` is the commit that is checked out now, if the turn has only just ended. */
+export function advanceWork(work: Work, turn: Turn, activity: Activity, date: string, head: string | undefined): Work {
+  const lastCommit = activity.commits.at(-1);
+  const commit = head ?? lastCommit?.sha ?? work.commit;
+  const wasCommittedElsewhere = !lastCommit && work.commit !== undefined && commit?.startsWith(work.commit) === false;
+  const editedAfterCommit = turn.steps.flatMap((step, index) =>
+    step.kind === 'edit' && index > (lastCommit?.step ?? -1) ? step.path : [],
+  );
+  let checks = work.checks.map((check) => ({
+    ...check,
+    isEditedSince: check.isEditedSince || (activity.lastEdit >= 0 && check.turn !== turn.id),
+  }));
+  // Committing what was just checked does not make the result old.
+  if (lastCommit)
+    checks = checks.map((check) =>
+      check.isEditedSince || check.commit !== work.commit ? check : { ...check, commit },
+    );
+  for (const { check, passed, summary, step } of finalChecks(activity)) {
+    const { kind, folder, label } = check;
+    checks = withCheck(checks, {
+      turn: turn.id,
+      kind,
+      folder,
+      command: label,
+      passed,
+      summary,
+      date,
+      commit,
+      isEditedSince: activity.lastEdit > step,
+    });
+  }
+  const goals = goalsAfter(work, turn, date);
+  if (goals[0] && lastCommit) goals[0].isCommitted = true;
+  const recent = (files: string[]): string[] => [...new Set(files)].slice(0, FILES_KEPT);
+  return {
+    ...work,
+    at: turn.at,
+    isScripted: turn.isScripted,
+    commit,
+    goals,
+    checks,
+    uncommitted: recent([...editedAfterCommit, ...(lastCommit || wasCommittedElsewhere ? [] : work.uncommitted)]),
+    files: recent([...editedFiles(turn), ...work.files]),
+  };
+}

@@ -1,0 +1,45 @@
+// A tool's input and result have a shape of their own for each tool and version. These read what is there.
+
+export type Fields = Record<string, unknown>;
+
+export const asFields = (value: unknown): Fields =>
+  typeof value === 'object' && value !== null ? (value as Fields) : {};
+export const asText = (value: unknown): string => (typeof value === 'string' ? value : '');
+export const asList = (value: unknown): Fields[] => (Array.isArray(value) ? value.map(asFields) : []);
+export const asNumber = (value: unknown): number => (typeof value === 'number' ? value : 0);
+
+/** Undefined for a torn or foreign line. */
+export function parseJson(line: Buffer): unknown {
+  try {
+    return JSON.parse(line.toString('utf8', line[0] === 0xef ? 3 : 0));
+  } catch {
+    return undefined;
+  }
+}
+
+/** Content that is either a string or a list of blocks with text. */
+export const textOf = (content: unknown): string =>
+  asText(content) ||
+  asList(content)
+    .map((block) => asText(block.text))
+    .filter(Boolean)
+    .join('\n');
+
+/** Removes each `<tag>…</tag>`, in linear time. */
+export function withoutElement(text: string, tag: string): string {
+  let kept = '';
+  let from = 0;
+  for (let start = text.indexOf(`<${tag}>`); start >= 0; start = text.indexOf(`<${tag}>`, from)) {
+    const end = text.indexOf(`</${tag}>`, start);
+    if (end < 0) break;
+    kept += text.slice(from, start);
+    from = end + tag.length + 3;
+  }
+  return kept + text.slice(from);
+}
+
+export function elementText(text: string, tag: string): string | undefined {
+  const start = text.indexOf(`<${tag}>`);
+  const end = text.lastIndexOf(`</${tag}>`);
+  return start >= 0 && end > start ? text.slice(start + tag.length + 2, end) : undefined;
+}

@@ -1,0 +1,89 @@
+// What the core needs from a coding agent. Only this folder knows any host's names and fields.
+import type { TranscriptEvent } from '../capture/turn-builder.ts';
+
+/** The scripts in hooks/. */
+export type HookName = 'session-start' | 'prompt' | 'slash-command' | 'stop' | 'pre-compact' | 'session-end';
+
+export interface HookEvent {
+  session: string;
+  transcript?: string;
+  /** Where the project may be, the likeliest first. */
+  folders: string[];
+  /** Why the session starts: afresh, with its old context, or with a summary of it. */
+  start?: 'fresh' | 'resumed' | 'compacted';
+  prompt?: string;
+  command?: { name: string; text: string };
+  /** The closing reply, which the transcript may not have yet. */
+  lastReply?: string;
+  contextWindow?: number;
+}
+
+export interface HookReply {
+  /** For the model. */
+  context?: string;
+  /** For the user. */
+  notice?: string;
+  /** For the model that writes a compaction's summary. */
+  compactionAdvice?: string;
+}
+
+/** Turns one line of a transcript into events. It may keep state, and must cope with starting in mid-file. */
+export type Decoder = (line: Buffer) => TranscriptEvent[];
+
+/** The part of a host that hooks load. */
+export interface Host {
+  name: string;
+  /** Throws if the payload is not this host's. */
+  parseEvent(payload: unknown, environment: NodeJS.ProcessEnv): HookEvent;
+  formatReply(hook: HookName, reply: HookReply): string;
+  /** The length of injected text, in the unit that the host limits. */
+  measure(text: string): number;
+  createDecoder(path: string): Decoder;
+  /** The folder of the host's own notes on a project, given one of that project's transcripts or its root. */
+  notesFolder?(root: string, transcript?: string): string;
+}
+
+export interface HookEntry {
+  event: string;
+  /** One element of the event's list in the host's settings. */
+  group: object;
+}
+
+export interface ModelRequest {
+  system: string;
+  prompt: string;
+  replySchema: object;
+  /** Empty for the host's cheapest. */
+  model: string;
+  useApiKey: boolean;
+  /** An empty folder to run in. */
+  scratch: string;
+}
+
+/** How to ask the host's model, through the person's own login. */
+export interface ModelCall {
+  program: string;
+  args: string[];
+  input: string;
+  /** Changes to the environment; undefined removes a variable. */
+  environment: Record<string, string | undefined>;
+  /** Throws a Problem if the output reports an error. */
+  readOutput(stdout: string): { reply: unknown; cost?: number };
+}
+
+/** The part of a host that only commands load. */
+export interface HostSetup {
+  host: Host;
+  title: string;
+  /** Paths from the project's root. A personal file is kept out of git. */
+  settingsFiles(options: { local: boolean }): { path: string; isPersonal: boolean }[];
+  hookEntries(): HookEntry[];
+  /** Slash commands or skills: their text, by path from the project's root. */
+  commandFiles(): Record<string, string>;
+  /** What the person must do before the host runs the hooks. */
+  nextStep: string;
+  /** Whether a transcript that starts with this text is this host's. */
+  recognises(head: string): boolean;
+  pastTranscripts(roots: readonly string[]): string[];
+  modelCall(request: ModelRequest): ModelCall;
+}

@@ -1,0 +1,81 @@
+import type { Redacted } from '../redact/redact.ts';
+import { shortHash } from '../text/hash.ts';
+import { daysBetween, type Stamp } from '../text/time.ts';
+import { gist } from '../text/words.ts';
+
+export const SECTIONS = ['done', 'decided', 'encountered', 'pending'] as const;
+export const PROVENANCES = ['user', 'agent', 'tool', 'model', 'hand'] as const;
+export const ITEM_LIMIT = 600;
+export const FORMAT = 1;
+const PENDING_DAYS = 30;
+
+export type Section = (typeof SECTIONS)[number];
+export type Provenance = (typeof PROVENANCES)[number];
+export type Status = 'current' | 'open' | 'closed' | 'replaced' | 'expired';
+
+/** What sort of fact an item is, where later handling depends on it. */
+export type Kind =
+  'note' | 'cause' | 'wrong-turn' | 'failure' | 'environment' | 'check' | 'offer' | 'task' | 'blocker' | 'day';
+
+/** One line of memory. docs/format.md describes each field. */
+export interface Item extends Stamp {
+  id: string;
+  section: Section;
+  text: Redacted;
+  by: Provenance;
+  ticked?: boolean;
+  session?: string;
+  branch?: string;
+  author?: string;
+  kind?: Kind;
+  /** 1 to 9: how sure and how important. */
+  weight?: number;
+  files?: string[];
+  commit?: string;
+  /** The task or check that a pending item waits for. */
+  ref?: string;
+  closes?: string[];
+  replaces?: string[];
+  replacedBy?: string;
+  restates?: string;
+  sources?: string[];
+  expires?: string;
+  /** The last day on which later work came back to a pending item. */
+  touched?: string;
+  pin?: boolean;
+  scripted?: boolean;
+  /** On a Done item: how many steps of its turn have been selected from. */
+  steps?: number;
+  partial?: boolean;
+  /** Of the generated text, to tell when a person has reworded it. */
+  hash?: string;
+  unknownKeys?: string[];
+}
+
+export const turnId = (promptId: string): string => shortHash(promptId, 10);
+export const turnOf = (id: string): string => id.split('.')[0] ?? id;
+export const passageId = (turn: string, passage: string): string => `${turn}.${shortHash(gist(passage), 4)}`;
+export const sessionPrefix = (session: string): string =>
+  // The start of a time-ordered UUID is shared by all sessions begun in the same minute.
+  /^[0-9a-f]{8}-[0-9a-f]{4}-4/.test(session) ? session.slice(0, 8) : session.slice(0, 64);
+
+/** A line that was typed without an id is known by its words. */
+export const handId = (date: string, text: string): string => `${shortHash(`${date} ${gist(text) || text}`, 10)}.hand`;
+export const isTyped = (item: Item): boolean => item.id.endsWith('.hand');
+
+export const textHash = (text: string): string => shortHash(gist(text), 4);
+export const isReworded = (item: Item): boolean => item.hash !== undefined && item.hash !== textHash(item.text);
+export const isPersons = (item: Item): boolean => item.by === 'hand' || isReworded(item);
+
+export function statusOf(item: Item, today: string): Status {
+  if (item.replacedBy) return 'replaced';
+  if (item.ticked) return 'closed';
+  if (item.expires && item.expires < today) return 'expired';
+  if (item.section !== 'pending') return 'current';
+  const lapses = !item.expires && !item.pin && daysBetween(item.touched ?? item.date, today) > PENDING_DAYS;
+  return lapses ? 'expired' : 'open';
+}
+
+export const isLive = (item: Item, today: string): boolean => ['current', 'open'].includes(statusOf(item, today));
+
+export const titleOf = (section: string): string => section.charAt(0).toUpperCase() + section.slice(1);

@@ -1,0 +1,65 @@
+// The file long_memory.md: reading a person's edits out of it, and writing lines into it.
+import { FORMAT, type Item, isReworded, isTyped, textHash } from './item.ts';
+import { formatLine } from './line.ts';
+import { type Block, ensureHeadings, formatPage, type Layout, type Page, parsePage, sectionEnd } from './page.ts';
+
+export const LONG_LAYOUT: Layout = {
+  pinned: 'decided',
+  decided: 'decided',
+  learned: 'encountered',
+  pending: 'pending',
+  timeline: 'done',
+};
+
+/** The key and its value, however a formatter has wrapped or bracketed it. */
+const ID_LIST = /^ids\s*:.*(?:\n[ \t\]-](?!--).*)*\n/m;
+
+export function parseLongMemory(text = ''): Page {
+  const page = parsePage(text.trim() ? text : '# Long memory\n', LONG_LAYOUT);
+  for (const { item, under, raw } of page.blocks) {
+    if (item && under === 'pinned' && /^\s*\S+\s+\[.?\]/.test(raw)) item.section = 'pending';
+  }
+  return page;
+}
+
+export function headingFor(item: Item): string {
+  if (item.pin) return 'pinned';
+  return { decided: 'decided', encountered: 'learned', pending: 'pending', done: 'timeline' }[item.section];
+}
+
+/** Typed, reworded, or moved by hand to Pinned or to a section of the person's own. */
+export const isPersonsLine = ({ item, under }: Block): boolean =>
+  item !== undefined &&
+  ((isTyped(item) && !item.hash) || isReworded(item) || under === '' || (under === 'pinned' && !item.pin));
+
+/** Listed but absent: a person deleted the line. A file cut off before its last heading proves nothing. */
+export function deletedIds(page: Page): string[] {
+  if (!page.blocks.some((block) => block.isHeading)) return [];
+  const listed = ID_LIST.exec(page.frontMatter)?.[0].match(/[\w-]+\.\w+/g) ?? [];
+  return listed.filter((id) => !page.blocks.some(({ raw }) => raw.includes(id)));
+}
+
+/** Only the keys that condensing and the briefing need, since comments count against the cap. */
+export function longLine(item: Item): Block {
+  const { id, date, section, text, by, branch, author, kind, weight, ref, expires, touched, pin, restates } = item;
+  const kept = { id, date, section, text, by, branch, author, kind, weight, ref, expires, touched, pin, restates };
+  const short: Item = { ...kept, time: '', hash: textHash(text) };
+  return { raw: formatLine(short, 'date'), under: headingFor(item), item: short };
+}
+
+/** `base` holds what is the person's; `lines` are added under their headings, in the order given. */
+export function formatLongMemory(base: Page, lines: readonly Block[]): string {
+  const page = { frontMatter: '', blocks: [...base.blocks] };
+  ensureHeadings(page, LONG_LAYOUT);
+  for (const line of lines) page.blocks.splice(sectionEnd(page, line.under), 0, line);
+  const ids = page.blocks.flatMap(({ item }) => (item?.hash ? [item.id] : []));
+  const isYaml = /^\s*---\s*\n/.test(base.frontMatter);
+  const otherKeys = isYaml
+    ? base.frontMatter
+        .replace(ID_LIST, '')
+        .replace(/^(?:---|format\s*:).*\n?/gm, '')
+        .trimStart()
+    : '';
+  page.frontMatter = `---\nformat: ${FORMAT}\n${otherKeys}ids: "${ids.join(' ')}"\n---\n`;
+  return formatPage(page);
+}

@@ -1,0 +1,167 @@
+// One turn into the log: select, compare with what is known, write.
+import { type Activity, activityOf } from '../capture/activity.ts';
+import { progressOn } from '../capture/closing.ts';
+import type { Draft } from '../capture/draft.ts';
+import { findQuoted } from '../capture/repeats.ts';
+import { select } from '../capture/select.ts';
+import type { Turn } from '../capture/turn.ts';
+import type { Day } from '../memory/day.ts';
+import { ITEM_LIMIT, type Item, isLive, isReworded, passageId, sessionPrefix, turnOf } from '../memory/item.ts';
+import type { Transaction } from '../store/transaction.ts';
+import { cut, oneLine } from '../text/cut.ts';
+import { addDays, DAY_MS, type Stamp, stampOf } from '../text/time.ts';
+import { fileItem, knownAround } from './file-item.ts';
+
+export interface Recorded {
+  date: string;
+  activity: Activity;
+  added: number;
+}
+
+export class TurnRecorder {
+  private readonly store: Transaction;
+  private readonly root: string;
+  private readonly author?: string;
+  private known?: { date: string; items: Item[]; uses: number };
+
+  constructor(store: Transaction, root: string, author: string | undefined) {
+    this.store = store;
+    this.root = root;
+    this.author = author || undefined;
+  }
+
+  /** Undefined if the turn is already there, or earns nothing. */
+  record(turn: Turn): Recorded | undefined {
+    const { store } = this;
+    if (store.ledger.isSealed(turn.id)) return undefined;
+    const stamp = this.stampFor(turn);
+    if (stamp.date < store.ledger.prunedBefore) return undefined;
+    const day = store.day(stamp.date);
+    const before = day.find(`${turn.id}.0`);
+    const hasGrown =
+      before &&
+      (turn.steps.length > (before.steps ?? Infinity) ||
+        (before.partial && !turn.isInProgress && turn.steps.length === before.steps));
+    if (day.turns.has(turn.id) && !hasGrown) return undefined;
+
+    const activity = activityOf(turn, this.root);
+    const [done, ...drafts] = select(turn, activity);
+    if (!done) return undefined;
+    const known = this.knownOn(stamp.date);
+    const earlier = known.filter((item) => turnOf(item.id) !== turn.id);
+    const closes = [...(before?.closes ?? []), ...this.closeFinished(turn, activity, earlier, stamp.date)];
+    const toItem = (draft: Draft): Item => this.toItem(draft, turn, before ?? stamp);
+    const progress = { steps: turn.steps.length, partial: turn.isInProgress, closes };
+    const written = this.rewrite(day, { ...toItem(done), ...progress });
+
+    const items = drafts.map((draft) => ({ draft, item: toItem(draft) }));
+    if (before)
+      this.dropStaleOpenWork(
+        day,
+        turn,
+        items.map(({ item }) => item.id),
+        known,
+      );
+    let added = before ? 0 : 1;
+    for (const { draft, item } of items) {
+      if (day.find(item.id)) this.rewrite(day, item);
+      // What came from steps that were selected from before, and is absent now, was deleted by a person.
+      else if (draft.step >= (before?.steps ?? -1) && !this.isRepeat(item, earlier)) {
+        fileItem(store, item, known);
+        added++;
+      }
+    }
+    if (!before) known.push(written);
+    return { date: stamp.date, activity, added };
+  }
+
+  /** The turn's own local time, or the day under which an earlier capture filed it. */
+  private stampFor(turn: Turn): Stamp {
+    const { store } = this;
+    const redated = store.ledger.find('redated', turn.id)?.to;
+    const isPlausible = turn.at > 0 && turn.at < Date.now() + DAY_MS;
+    const stamp = stampOf(isPlausible ? turn.at : Date.now());
+    if (redated) return { ...stamp, date: redated };
+    if (!isPlausible) store.record('redated', turn.id, stamp.date);
+    if (store.day(stamp.date).turns.has(turn.id)) return stamp;
+    // It may have been captured in another time zone.
+    const neighbour = [-1, 1]
+      .map((days) => addDays(stamp.date, days))
+      .find((date) => store.hasDay(date) && store.tolerate(() => store.day(date))?.turns.has(turn.id));
+    return { ...stamp, date: neighbour ?? stamp.date };
+  }
+
+  /** Kept from turn to turn during an import, and trimmed now and then. */
+  private knownOn(date: string): Item[] {
+    if (this.known?.date !== date) this.known = { date, items: knownAround(this.store, date), uses: 0 };
+    if (++this.known.uses % 100 === 0) this.known.items = this.known.items.slice(-300);
+    return this.known.items;
+  }
+
+  private toItem(draft: Draft, turn: Turn, { date, time, tz }: Stamp): Item {
+    const { source, step: _step, ...fields } = draft;
+    return {
+      ...fields,
+      id: draft.section === 'done' ? `${turn.id}.0` : passageId(turn.id, source ?? draft.text),
+      date,
+      time,
+      tz,
+      // Joining and unwrapping text can bring a name and its value together, so it is checked once more.
+      text: this.store.redact(cut(oneLine(this.store.redact(draft.text)), ITEM_LIMIT)),
+      session: turn.session && sessionPrefix(turn.session),
+      branch: turn.branch,
+      author: this.author,
+      scripted: turn.isScripted,
+    };
+  }
+
+  /** Updates a line of a turn that has grown, unless a person has reworded it. */
+  private rewrite(day: Day, item: Item): Item {
+    const old = day.find(item.id);
+    if (!old || !isReworded(old)) return day.put({ ...old, ...item });
+    day.annotate(item.id, { steps: item.steps, partial: item.partial, closes: item.closes });
+    return old;
+  }
+
+  /** What the turn had left open at a compaction, it may have finished since. */
+  private dropStaleOpenWork(day: Day, turn: Turn, stillOpen: readonly string[], known: Item[]): void {
+    for (const item of known) {
+      const isStale = turnOf(item.id) === turn.id && item.section === 'pending' && !stillOpen.includes(item.id);
+      if (!isStale || isReworded(item) || item.by === 'model') continue;
+      day.tick(item.id);
+      item.ticked = true;
+    }
+  }
+
+  private closeFinished(turn: Turn, activity: Activity, earlier: readonly Item[], date: string): string[] {
+    const open = earlier.filter(
+      (item) =>
+        item.section === 'pending' &&
+        item.date !== '' &&
+        item.date <= date &&
+        isLive(item, date) &&
+        (!item.branch || item.branch === turn.branch),
+    );
+    const { finished, touched } = progressOn(open, turn, activity);
+    for (const item of finished) {
+      this.store.tolerate(() => this.store.close(item));
+      item.ticked = true;
+    }
+    for (const item of touched) {
+      if (item.date < date) this.store.tolerate(() => this.store.day(item.date).annotate(item.id, { touched: date }));
+    }
+    return finished.map(({ id }) => id);
+  }
+
+  /** The agent quoting its memory back, or the same failure or task again. A person's repetition counts. */
+  private isRepeat(item: Item, earlier: readonly Item[]): boolean {
+    if (item.by === 'user') return false;
+    const isAlike = (old: Item): boolean => old.section === item.section && old.branch === item.branch && !old.ticked;
+    if (item.ref && item.section === 'pending') return earlier.some((old) => isAlike(old) && old.ref === item.ref);
+    if (item.by !== 'tool') return findQuoted(item.text, earlier) !== undefined;
+    const withoutCount = (text: string): string => text.replace(/ failed \d+ times/, ' failed');
+    return earlier.some(
+      (old) => isAlike(old) && old.date === item.date && withoutCount(old.text) === withoutCount(item.text),
+    );
+  }
+}

@@ -1,0 +1,61 @@
+// `git clean -fdx` removes ignored files, so a copy of the memory is kept inside git's own folder.
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { Problem } from '../text/problem.ts';
+import { FILE_LIMIT, Folder, TEMPORARY_SUFFIX } from './folder.ts';
+import { reportProblem } from './health.ts';
+import { LOCAL, LOCAL_FOLDER } from './layout.ts';
+import { type Project, writeMarker } from './project.ts';
+import { statOf } from './system.ts';
+import { transact } from './transaction.ts';
+
+const RESTORING = 'restoring';
+
+export const copyOf = ({ gitFolder }: Project): Folder | undefined =>
+  gitFolder && new Folder(join(gitFolder.root, 'copy'));
+
+function filesWorthKeeping(folder: Folder): string[] {
+  const shared = folder.list('').filter((name) => name !== LOCAL_FOLDER);
+  return [...shared, LOCAL.work, LOCAL.key, LOCAL.curator]
+    .flatMap((name) => folder.walk(name))
+    .filter((name) => !name.endsWith(TEMPORARY_SUFFIX));
+}
+
+/** Call it under the lock, so that it cannot bring back what is being forgotten. */
+export function refreshCopy(project: Project): void {
+  const copy = copyOf(project);
+  if (!copy) return;
+  const names = new Set(filesWorthKeeping(project.memory));
+  for (const name of names) {
+    const [original, copied] = [project.memory.stat(name), copy.stat(name)];
+    if (!original?.isFile() || original.size > FILE_LIMIT) continue;
+    if (copied?.size === original.size && copied.mtimeMs > original.ctimeMs) continue;
+    copy.write(name, readFileSync(project.memory.path(name)));
+  }
+  for (const name of copy.walk()) if (!names.has(name)) copy.remove(name);
+}
+
+/** Puts back what `init` made, if it has vanished. Returns whether the memory itself was restored. */
+export function restoreIfVanished(project: Project): boolean {
+  const { memory, marker, gitFolder } = project;
+  if (!marker || !gitFolder) return false;
+  const needsCopy = !statOf(memory.root) || gitFolder.stat(RESTORING) !== undefined;
+  if (!needsCopy && memory.stat(LOCAL.marker)) return false;
+  const copy = copyOf(project);
+  const names = needsCopy && copy ? filesWorthKeeping(copy) : [];
+  if (names.length > 0) gitFolder.write(RESTORING, '');
+  transact(memory, () => {
+    for (const name of names) if (copy && !memory.stat(name)) memory.write(name, readFileSync(copy.path(name)));
+    if (!memory.stat('.gitignore')) memory.write('.gitignore', '*\n');
+    writeMarker(project, marker);
+    gitFolder.remove(RESTORING);
+  });
+  if (names.length === 0) return false;
+  const fix = 'To remove the memory for good, run `carryover uninstall` first.';
+  reportProblem(
+    project,
+    'restored',
+    new Problem(".memory/ had vanished, and was restored from the copy in git's folder.", fix),
+  );
+  return true;
+}

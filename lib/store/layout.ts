@@ -1,0 +1,43 @@
+// Every file under .memory/. Forgetting and sync work from these lists, so a new file must be named here.
+
+export const MEMORY_FOLDER = '.memory';
+export const PROGRAM_FOLDER = '.claude/hooks/carryover';
+
+export const LONG_MEMORY = 'long_memory.md';
+export const DAYS = 'sessions';
+export const HANDOFFS = 'handoffs';
+export const REVISIONS = 'handoffs/revisions';
+export const LEDGER = 'ledger.jsonl';
+export const CRITERIA = 'criteria.md';
+export const CONFIG = 'config.json';
+export const VIEWS = { progress: 'PROGRESS.md', decisions: 'DECISIONS.md' } as const;
+
+export const dayFile = (date: string): string => `${DAYS}/${date}.md`;
+export const dateOfFile = (name: string): string | undefined => /(?:^|\/)(\d{4}-\d\d-\d\d)\.md$/.exec(name)?.[1];
+
+export const LOCAL_FOLDER = '.local';
+
+export const LOCAL = {
+  // These hold ids, paths, counts and times, and no text.
+  marker: '.local/marker.json',
+  key: '.local/fingerprint.key',
+  lock: '.local/lock',
+  curatorLock: '.local/curator-lock',
+  syncLock: '.local/sync-lock',
+  cursors: '.local/cursors',
+  endedCursors: '.local/ended',
+  sessions: '.local/sessions',
+  condensed: '.local/condensed.json',
+  queue: '.local/queue.jsonl',
+  curator: '.local/curator.json',
+  forgetting: '.local/forgetting.json',
+  // These hold text, and forgetting edits them.
+  work: '.local/work',
+  // These hold text or its traces, and forgetting deletes them.
+  health: '.local/health.json',
+  backups: '.local/backups',
+  cache: '.local/cache',
+  page: '.local/memory.html',
+} as const;
+
+export const DISPOSABLE = [LOCAL.health, LOCAL.backups, LOCAL.cache, LOCAL.page];

@@ -1,0 +1,126 @@
+// A lock is a folder that holds one file, named for its owner. It is taken by renaming a prepared folder into place,
+// which fails while an owner is inside. A dead owner is removed by name, so two rescuers cannot evict a live one.
+import * as fs from 'node:fs';
+import { join } from 'node:path';
+import { shortHash } from '../text/hash.ts';
+import { errorCode, Problem } from '../text/problem.ts';
+import type { Folder } from './folder.ts';
+import { readIfPresent, sleep, statOf, uniqueName } from './system.ts';
+
+/** An owner that shows no sign of life for this long has stalled. It finds out before its next write. */
+const STALLED_MS = 30_000;
+
+export interface Lock {
+  /** Throws if the lock was taken over; otherwise renews it. */
+  assertHeld(): void;
+  release(): void;
+}
+
+export class LockBusy extends Problem {}
+
+/** Linux tells when a process began, which exposes a reused pid. Empty elsewhere; undefined for a zombie. */
+function startOf(pid: number): string | undefined {
+  const stat = process.platform === 'linux' ? readIfPresent(`/proc/${pid}/stat`) : undefined;
+  const fields = stat?.slice(stat.lastIndexOf(')') + 2).split(' ') ?? [];
+  return fields[0] === 'Z' ? undefined : (fields[19] ?? '');
+}
+
+/** A pid means nothing in another container. */
+function pidSpace(): string {
+  try {
+    return shortHash(fs.readlinkSync('/proc/self/ns/pid'), 6);
+  } catch {
+    return process.platform;
+  }
+}
+
+function isDead(owner: string): boolean {
+  const [pid, , start, space] = owner.split('-');
+  if (!space || !(Number(pid) > 0)) return true;
+  if (space !== pidSpace()) return false;
+  try {
+    process.kill(Number(pid), 0);
+  } catch (error) {
+    if (errorCode(error) === 'ESRCH') return true;
+  }
+  const startNow = startOf(Number(pid));
+  return startNow === undefined || (startNow !== '' && startNow !== start);
+}
+
+function quietly(action: () => void): void {
+  try {
+    action();
+  } catch {
+    // Another process got there first.
+  }
+}
+
+function evictAbsentOwners(path: string, stalledMs: number): void {
+  if (statOf(path)?.isDirectory() === false) fs.unlinkSync(path);
+  for (const owner of fs.readdirSync(path)) {
+    const renewed = statOf(join(path, owner))?.mtimeMs ?? Date.now();
+    if (isDead(owner) || Math.abs(Date.now() - renewed) > stalledMs) fs.rmSync(join(path, owner), { recursive: true });
+  }
+  // Windows will not rename onto a folder, even an empty one.
+  fs.rmdirSync(path);
+}
+
+export function acquireLock(folder: Folder, name: string, waitMs: number, stalledMs = STALLED_MS): Lock {
+  const path = folder.path(name);
+  const owner = `${uniqueName()}-${startOf(process.pid)}-${pidSpace()}`;
+  const prepared = `${path}.${owner}`;
+  fs.mkdirSync(prepared, { recursive: true });
+  try {
+    fs.closeSync(fs.openSync(join(prepared, owner), 'w'));
+    // Counting sleeps instead of reading the clock keeps a clock that jumps from ending or extending the wait.
+    for (let waited = 0, tries = 0; !tryRename(prepared, path); tries++) {
+      if (tries > 1 && waited >= waitMs) {
+        throw new LockBusy('Another Carryover process is holding the memory.', 'Try again shortly; nothing was lost.');
+      }
+      quietly(() => evictAbsentOwners(path, stalledMs));
+      const pause = tries === 0 ? 0 : 3 + Math.random() * 12;
+      sleep(pause);
+      waited += pause;
+    }
+  } catch (error) {
+    fs.rmSync(prepared, { recursive: true, force: true });
+    throw error;
+  }
+  return heldLock(path, join(path, owner));
+}
+
+function tryRename(prepared: string, path: string): boolean {
+  try {
+    fs.renameSync(prepared, path);
+    return true;
+  } catch (error) {
+    if (['ENOTEMPTY', 'EEXIST', 'EPERM', 'EBUSY', 'ENOTDIR'].includes(errorCode(error))) return false;
+    throw error;
+  }
+}
+
+function heldLock(path: string, ownerFile: string): Lock {
+  return {
+    assertHeld() {
+      try {
+        fs.utimesSync(ownerFile, Date.now() / 1000, Date.now() / 1000);
+      } catch {
+        throw new LockBusy('This process stalled, and another took the memory over.', 'Try again; nothing was lost.');
+      }
+    },
+    release() {
+      quietly(() => {
+        fs.unlinkSync(ownerFile);
+        fs.rmdirSync(path);
+      });
+    },
+  };
+}
+
+/** Removes the prepared folder of a process that was killed while it waited. */
+export function removeAbandonedClaims(folder: Folder, parent: string): void {
+  for (const name of folder.list(parent)) {
+    const owner = /lock\.(.+)$/.exec(name)?.[1];
+    if (owner && isDead(owner)) folder.remove(`${parent}/${name}`);
+  }
+}

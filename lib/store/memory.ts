@@ -1,0 +1,130 @@
+// The log and the ledger of one store, read on demand. Writing happens in `transaction.ts`.
+import { Day } from '../memory/day.ts';
+import { type Item, isPersons, isTyped } from '../memory/item.ts';
+import { Ledger } from '../memory/ledger.ts';
+import { parseLongMemory } from '../memory/long-memory.ts';
+import { isNewerFormat, itemsOf, type Page } from '../memory/page.ts';
+import type { Redactor } from '../redact/redact.ts';
+import { asProblem, Problem } from '../text/problem.ts';
+import { addDays, isDate } from '../text/time.ts';
+import type { Folder, TextFile } from './folder.ts';
+import { DAYS, dateOfFile, dayFile, LEDGER, LONG_MEMORY } from './layout.ts';
+import { redactorFor } from './redactor.ts';
+
+/** Looking at the last few days by name is cheaper than listing years of them. */
+const DAYS_PROBED = 4;
+
+export class Memory {
+  readonly folder: Folder;
+  readonly redact: Redactor;
+  /** Files that were passed over while reading. */
+  readonly warnings: Problem[] = [];
+  protected readonly loadedDays = new Map<string, Day>();
+  protected readonly files = new Map<string, TextFile | undefined>();
+  private loadedLedger?: Ledger;
+  protected loadedLongMemory?: Page;
+
+  constructor(folder: Folder) {
+    this.folder = folder;
+    this.redact = redactorFor(folder);
+  }
+
+  get ledger(): Ledger {
+    this.loadedLedger ??= new Ledger(this.folder.read(LEDGER)?.text ?? '');
+    return this.loadedLedger;
+  }
+
+  /** Oldest first. */
+  dates(): string[] {
+    const stored = this.folder.list(DAYS).flatMap((name) => dateOfFile(name) ?? []);
+    const unsaved = [...this.loadedDays.values()].flatMap((day) => (day.changed ? day.date : []));
+    return [...new Set([...stored, ...unsaved])].sort();
+  }
+
+  /** The days before `date` that have a file, newest first. */
+  *datesBefore(date: string): Generator<string> {
+    for (let back = 1; back <= DAYS_PROBED; back++) {
+      const earlier = addDays(date, -back);
+      if (this.hasDay(earlier)) yield earlier;
+    }
+    const probedFrom = addDays(date, -DAYS_PROBED);
+    yield* this.dates()
+      .filter((earlier) => earlier < probedFrom)
+      .reverse();
+  }
+
+  hasDay(date: string): boolean {
+    return this.loadedDays.get(date)?.changed || this.tolerate(() => this.folder.stat(dayFile(date))) !== undefined;
+  }
+
+  /** Throws if the file cannot be read; `itemsOn` is the forgiving way. */
+  day(date: string): Day {
+    let day = this.loadedDays.get(date);
+    if (!day) {
+      day = new Day(date, this.readFile(dayFile(date))?.text);
+      this.loadedDays.set(date, day);
+    }
+    return day;
+  }
+
+  itemsOn(date: string): Item[] {
+    return isDate(date) ? this.visible(this.tolerate(() => this.day(date).items) ?? []) : [];
+  }
+
+  allItems(): Item[] {
+    const items = this.dates().flatMap((date) => this.itemsOn(date));
+    const byId = new Map(items.map((item) => [item.id, item]));
+    // What replaces a fact replaces its earlier statements too.
+    for (const item of items.toReversed()) {
+      const earlier = byId.get(item.restates ?? '');
+      if (earlier) earlier.replacedBy ??= item.replacedBy;
+      if (earlier && item.ticked) earlier.ticked = true;
+    }
+    for (const { id, to } of this.ledger.entries('replaced')) {
+      const item = byId.get(id);
+      if (item) item.replacedBy ??= to;
+    }
+    return [...byId.values()];
+  }
+
+  longMemory(): Page {
+    this.loadedLongMemory ??= parseLongMemory(this.readFile(LONG_MEMORY)?.text);
+    return this.loadedLongMemory;
+  }
+
+  longItems(): Item[] {
+    return this.visible(this.tolerate(() => itemsOf(this.longMemory())) ?? []);
+  }
+
+  /** Runs a read, and turns its failure into a warning. */
+  tolerate<Result>(read: () => Result): Result | undefined {
+    try {
+      return read();
+    } catch (error) {
+      const problem = asProblem(error);
+      if (!this.warnings.some(({ message }) => message === problem.message)) this.warnings.push(problem);
+      return undefined;
+    }
+  }
+
+  /** Copies, without what was forgotten, and with a person's own words checked for secrets. */
+  private visible(items: readonly Item[]): Item[] {
+    return items.flatMap((item) => {
+      if (item.text === '' || this.ledger.has('forgotten', item.id)) return [];
+      const copy = { ...item };
+      if (isPersons(item) || !item.hash) copy.text = this.redact(item.text);
+      if (isTyped(item)) copy.replacedBy = this.ledger.find('replaced', item.id)?.to;
+      return copy;
+    });
+  }
+
+  private readFile(name: string): TextFile | undefined {
+    const file = this.folder.read(name);
+    if (file && isNewerFormat(file.text)) {
+      const cause = `${this.folder.path(name)} has a newer format, and was left untouched.`;
+      throw new Problem(cause, 'Upgrade Carryover, then run `carryover init`.');
+    }
+    this.files.set(name, file);
+    return file;
+  }
+}

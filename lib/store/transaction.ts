@@ -1,0 +1,147 @@
+// Changing a store: under its lock, the ledger first, then the log, then long memory. Each step is safe to repeat.
+import * as z from 'zod/mini';
+import { condense } from '../memory/condense.ts';
+import type { Item } from '../memory/item.ts';
+import { formatEntries, type LedgerEntry, ledgerEntry, type Operation } from '../memory/ledger.ts';
+import { tickLine } from '../memory/line.ts';
+import { deletedIds, isPersonsLine } from '../memory/long-memory.ts';
+import { Problem } from '../text/problem.ts';
+import { isDate, localToday } from '../text/time.ts';
+import { ChangedMeanwhile, type Folder, versionOf } from './folder.ts';
+import { dayFile, LEDGER, LOCAL, LONG_MEMORY } from './layout.ts';
+import { acquireLock, type Lock } from './lock.ts';
+import { Memory } from './memory.ts';
+
+const ATTEMPTS = 4;
+export const COMMAND_WAIT_MS = 40_000;
+
+/** The version of each daily file when long memory last read it. */
+const condensedSchema = z.object({ versions: z.array(z.object({ date: z.string(), version: z.string() })) });
+
+export class Transaction extends Memory {
+  readonly lock: Lock;
+  private unsavedEntries: LedgerEntry[] = [];
+
+  constructor(folder: Folder, lock: Lock) {
+    super(folder);
+    this.lock = lock;
+  }
+
+  record(op: Operation, id: string, to?: string): void {
+    if (op === 'paused' || op === 'resumed' || !this.ledger.has(op, id)) this.adopt([ledgerEntry(op, id, to)]);
+  }
+
+  /** Takes in entries that another clone wrote. */
+  adopt(entries: readonly LedgerEntry[]): void {
+    this.ledger.add(entries);
+    this.unsavedEntries = this.unsavedEntries.concat(entries);
+  }
+
+  /** The mark on the line spares hooks the ledger; the ledger outlives the replacement's deletion. */
+  replace(old: Item, replacementId: string): void {
+    this.record('replaced', old.id, replacementId);
+    if (isDate(old.date)) this.day(old.date).annotate(old.id, { replacedBy: replacementId });
+  }
+
+  close(item: Item): void {
+    if (isDate(item.date) && this.day(item.date).find(item.id)) this.day(item.date).tick(item.id);
+    else for (const block of this.longMemory().blocks) if (block.item?.id === item.id) block.raw = tickLine(block.raw);
+  }
+
+  saveLog(): void {
+    if (this.unsavedEntries.length > 0) {
+      this.lock.assertHeld();
+      this.folder.appendLines(LEDGER, formatEntries(this.unsavedEntries), { durable: true });
+      this.unsavedEntries = [];
+    }
+    // Oldest first: a crash must not leave a later item written and the one that it closes still open.
+    for (const day of [...this.loadedDays.values()].sort((a, b) => (a.date < b.date ? -1 : 1))) {
+      if (day.changed) this.saveFile(dayFile(day.date), day.toString());
+      day.changed = false;
+    }
+  }
+
+  /** Saves the log, then brings long memory up to date: from the days in hand, or with `rebuild` from all. */
+  save(cap: number, { rebuild = false } = {}): void {
+    this.saveLog();
+    this.adoptLongMemoryEdits();
+    this.saveLog();
+    const today = localToday();
+    const current = this.longMemory();
+    const watched = new Set(current.blocks.flatMap(({ item }) => (item && isDate(item.date) ? item.date : [])));
+    const [latestEarlier] = this.datesBefore(today);
+    for (const date of [today, latestEarlier]) if (date) watched.add(date);
+    const isFresh = this.files.get(LONG_MEMORY) === undefined;
+    const stale = rebuild || isFresh ? this.dates() : this.changedSinceCondensing([...watched]);
+    const days = new Map<string, Item[]>();
+    for (const date of new Set([...stale, ...this.loadedDays.keys()])) {
+      // A file that is missing or unreadable says nothing about its items.
+      if (this.hasDay(date) && this.tolerate(() => this.day(date))) days.set(date, this.itemsOn(date));
+    }
+    const { text, isOverCap } = condense({ current, days, ledger: this.ledger, cap, today });
+    this.saveFile(LONG_MEMORY, text);
+    this.loadedLongMemory = undefined;
+    if (stale.some((date) => date !== today)) this.rememberVersions([...watched]);
+    if (isOverCap) {
+      const cause = `Your own lines in ${LONG_MEMORY} exceed its cap of ${cap} bytes; they were all kept.`;
+      this.warnings.push(new Problem(cause, 'Shorten them, or raise `carryover config longMemoryBytes`.'));
+    }
+  }
+
+  get hasLoadedDays(): boolean {
+    return this.loadedDays.size > 0;
+  }
+
+  /** A line deleted from long memory stays out, and a box ticked there is ticked in the log. */
+  adoptLongMemoryEdits(): void {
+    const page = this.longMemory();
+    for (const id of deletedIds(page)) this.record('deleted', id);
+    for (const block of page.blocks) {
+      const { item } = block;
+      if (!item || !isDate(item.date)) continue;
+      if (item.ticked) this.tolerate(() => this.day(item.date).tick(item.id));
+      // A reworded line leaves when its original is closed or replaced, so that day must be in hand.
+      else if (item.hash && isPersonsLine(block)) this.tolerate(() => this.day(item.date));
+    }
+  }
+
+  private changedSinceCondensing(dates: readonly string[]): string[] {
+    const known = this.folder.readState(LOCAL.condensed, condensedSchema)?.versions ?? [];
+    return dates.filter((date) => this.dayVersion(date) !== (known.find((day) => day.date === date)?.version ?? ''));
+  }
+
+  private rememberVersions(dates: readonly string[]): void {
+    this.folder.writeState(LOCAL.condensed, {
+      versions: dates.map((date) => ({ date, version: this.dayVersion(date) })),
+    });
+  }
+
+  private dayVersion(date: string): string {
+    return versionOf(this.tolerate(() => this.folder.stat(dayFile(date))));
+  }
+
+  private saveFile(name: string, text: string): void {
+    const found = this.files.get(name);
+    if (found?.text !== text) this.files.set(name, this.folder.rewrite(name, text, found, this.lock.assertHeld));
+  }
+}
+
+/** Runs `work` under the lock, and again from the start if a person saved a file in the middle of it. */
+export function transact<Result>(
+  folder: Folder,
+  work: (store: Transaction) => Result,
+  waitMs = COMMAND_WAIT_MS,
+): Result {
+  const lock = acquireLock(folder, LOCAL.lock, waitMs);
+  try {
+    for (let attempt = 1; ; attempt++) {
+      try {
+        return work(new Transaction(folder, lock));
+      } catch (error) {
+        if (!(error instanceof ChangedMeanwhile) || attempt === ATTEMPTS) throw error;
+      }
+    }
+  } finally {
+    lock.release();
+  }
+}
