@@ -88,6 +88,11 @@ export class Ledger {
 
   /** Days before this one were pruned; empty if none was. */
   get prunedBefore(): string {
-    return this.entries('pruned').reduce((latest, { id }) => (id > latest ? id : latest), '');
+    return (
+      this.entries('pruned')
+        .map(({ id }) => id)
+        .sort()
+        .at(-1) ?? ''
+    );
   }
 }

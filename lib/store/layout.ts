@@ -20,6 +20,7 @@ export const LOCAL_FOLDER = '.local';
 export const LOCAL = {
   // These hold ids, paths, counts and times, and no text.
   marker: '.local/marker.json',
+  installed: '.local/installed.json',
   key: '.local/fingerprint.key',
   lock: '.local/lock',
   curatorLock: '.local/curator-lock',

@@ -5,7 +5,7 @@ import { LOCAL } from './layout.ts';
 const crypto = (): typeof import('node:crypto') => process.getBuiltinModule('node:crypto');
 
 /** The key never leaves this machine, so a shared fingerprint cannot be tested against guesses. */
-function fingerprintKey(folder: Folder): string {
+export function fingerprintKey(folder: Folder): string {
   const fresh = crypto().randomBytes(32).toString('hex');
   try {
     const stored = folder.read(LOCAL.key)?.text;

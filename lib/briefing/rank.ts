@@ -1,0 +1,35 @@
+// Which items a briefing shows first when not all of them fit.
+import { type Item, isPersons } from '../memory/item.ts';
+import { valueOn, weightOf } from '../memory/value.ts';
+import { isOthers, type Viewpoint } from './lines.ts';
+
+const byScore = (items: readonly Item[], score: (item: Item, index: number) => number): Item[] =>
+  items
+    .map((item, index) => ({ item, score: score(item, index) }))
+    .sort((a, b) => b.score - a.score)
+    .map(({ item }) => item);
+
+/** One's own work on this branch matters more than a script's, a teammate's or another branch's. */
+const nearness = (item: Item, viewpoint: Viewpoint): number =>
+  (isOthers(item, viewpoint) ? 0.6 : 1) *
+  (item.scripted ? 0.6 : 1) *
+  (item.branch && viewpoint.branchNote(item.branch) ? 0.6 : 1);
+
+export function rankLasting(items: readonly Item[], viewpoint: Viewpoint): Item[] {
+  return byScore(items, (item, index) => {
+    const standing = item.pin ? 200 : isPersons(item) ? 100 : 0;
+    const value = item.kind === 'day' ? 0 : valueOn(item, viewpoint.today) * nearness(item, viewpoint);
+    return standing + value + index / 1e6;
+  });
+}
+
+/** `items` are oldest first. The later an item, the likelier it is where the work stands. */
+export function rankRecent(items: readonly Item[], viewpoint: Viewpoint): Item[] {
+  const dates = [...new Set(items.map(({ date }) => date))].reverse();
+  const lastDone = items.findLast((item) => item.section === 'done' && nearness(item, viewpoint) === 1);
+  return byScore(items, (item, index) => {
+    const weight = item === lastDone || item.replaces ? 20 : weightOf(item);
+    const recency = 0.6 ** dates.indexOf(item.date) * (0.5 + (0.5 * index) / items.length);
+    return weight * recency * nearness(item, viewpoint);
+  });
+}

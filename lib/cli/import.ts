@@ -1,0 +1,120 @@
+import { statSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { readBytes } from '../hosts/lines.ts';
+import { SETUPS } from '../hosts/setups.ts';
+import { importNotes } from '../notes-import/import-notes.ts';
+import { capture } from '../pipeline/capture.ts';
+import { pruneOldDays } from '../pipeline/prune.ts';
+import { refreshIndex } from '../search/refresh.ts';
+import { readCursor } from '../store/cursors.ts';
+import { askGit } from '../store/git.ts';
+import type { Project } from '../store/project.ts';
+import { realPath } from '../store/system.ts';
+import { transact } from '../store/transaction.ts';
+import { count } from '../text/cut.ts';
+import { asProblem, Problem } from '../text/problem.ts';
+import { type Opened, openProject } from './open.ts';
+import { type JsonFlag, print, printJson, printProblem, printWarnings, showProgress } from './output.ts';
+import { settle } from './settle.ts';
+
+const HEAD_BYTES = 256 * 1024;
+
+interface Imported {
+  file: string;
+  turns: number;
+  items: number;
+  /** What could not be read or placed. */
+  skipped: string[];
+}
+
+export async function run(files: string[], { json, curate = false }: JsonFlag & { curate?: boolean }): Promise<void> {
+  const opened = await openProject('write');
+  const { project, settings } = opened;
+  const paths = files.length > 0 ? files.map((file) => resolve(file)) : pastSessions(project);
+  const results: Imported[] = [];
+  for (const [index, path] of paths.entries()) {
+    const onProgress = (share: number): void =>
+      showProgress((index + Math.min(share, 0.99)) / paths.length, `file ${index + 1} of ${paths.length}`);
+    try {
+      results.push(await importFile(opened, path, curate, onProgress));
+    } catch (error) {
+      showProgress(1, '');
+      printProblem(asProblem(error));
+      process.exitCode = 1;
+    }
+  }
+  showProgress(1, '');
+  if (results.some(({ items }) => items > 0)) {
+    transact(project.memory, (store) => {
+      pruneOldDays(store, settings.retentionDays);
+      store.save(settings.longMemoryBytes, { rebuild: true });
+      printWarnings(store.warnings);
+    });
+    await settle(project);
+    await refreshIndex(project);
+  }
+  if (json) printJson(results);
+  else if (paths.length === 0) print('No past sessions of this project were found.');
+  else if (results.length > 0) print(...summaryOf(results));
+}
+
+/** Oldest first, so that later work can close and replace earlier items. */
+function pastSessions({ root, checkout }: Project): string[] {
+  const worktrees = (checkout && askGit(root, ['worktree', 'list', '--porcelain'])?.match(/(?<=^worktree ).*/gm)) || [];
+  const roots = [...new Set([root, ...worktrees.map((path) => resolve(path))])];
+  return [...new Set(SETUPS.flatMap((setup) => setup.pastTranscripts(roots)))]
+    .map((path) => ({ path, at: statSync(path).mtimeMs }))
+    .sort((a, b) => a.at - b.at)
+    .map(({ path }) => path);
+}
+
+async function importFile(
+  { project, settings }: Opened,
+  path: string,
+  shouldCurate: boolean,
+  onProgress: (share: number) => void,
+): Promise<Imported> {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats?.isFile()) throw new Problem(`${path} is not a file.`, 'Give the path of a transcript or a notes file.');
+  onProgress(0);
+  const head = readBytes(path, 0, HEAD_BYTES).toString();
+  if (!/\.jsonl?$/i.test(path) && !/^\s*\{\s*"/.test(head)) {
+    return { file: path, turns: 0, ...(await importNotes(project, settings, path)) };
+  }
+  if (head.trim() === '') return { file: path, turns: 0, items: 0, skipped: [] };
+  const host = SETUPS.find((setup) => setup.recognises(head))?.host.name;
+  if (!host) {
+    const hosts = SETUPS.map(({ title }) => title).join(', ');
+    throw new Problem(
+      `${path} is not a transcript that Carryover can read.`,
+      `It reads those of ${hosts}, and Markdown notes.`,
+    );
+  }
+  const known = readCursor(project.memory, path) ?? readCursor(project.memory, realPath(path));
+  const transcript = {
+    host,
+    path: known?.path ?? path,
+    session: known?.session ?? '',
+    worktree: known?.worktree ?? project.root,
+    isOff: known?.isOff ?? false,
+  };
+  const { turns, items, reader } = capture(project, settings, transcript, {
+    mode: 'import',
+    hasEnded: true,
+    shouldCurate,
+    onProgress: (bytes) => onProgress(bytes / stats.size),
+  });
+  const lines = reader?.skippedLines ?? 0;
+  return { file: path, turns, items, skipped: lines > 0 ? [`${count(lines, 'line')} could not be read`] : [] };
+}
+
+function summaryOf(results: readonly Imported[]): string[] {
+  const total = (key: 'turns' | 'items'): number => results.reduce((sum, result) => sum + result[key], 0);
+  const turns = total('turns') > 0 ? `${count(total('turns'), 'turn')}, ` : '';
+  return [
+    `Read ${count(results.length, 'file')}: ${total('items') > 0 || turns ? `${turns}${count(total('items'), 'new item')}` : 'nothing new'}.`,
+    ...results.flatMap(({ file, skipped }) =>
+      skipped.length > 0 ? [`Not placed from ${file}:`, ...skipped.map((what) => `  ${what}`)] : [],
+    ),
+  ];
+}

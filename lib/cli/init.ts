@@ -1,0 +1,66 @@
+import type { HostSetup } from '../hosts/host.ts';
+import { DEFAULT_HOST } from '../hosts/index.ts';
+import { setupNamed } from '../hosts/setups.ts';
+import { type Installation, install } from '../install/install.ts';
+import { readInstalled } from '../store/installed.ts';
+import { locateProject, type Project } from '../store/project.ts';
+import { loadSettings, type Settings, saveSetting } from '../store/settings.ts';
+import { isTracking, startTracking } from '../sync/track.ts';
+import { Problem, UsageProblem } from '../text/problem.ts';
+import { folderFrom } from './arguments.ts';
+import { print, printWarnings, styled } from './output.ts';
+
+interface Flags {
+  model: boolean;
+  local?: boolean;
+  track?: boolean;
+  host?: string;
+  plugin?: boolean;
+}
+
+export async function run(dir: string | undefined, flags: Flags): Promise<void> {
+  if (flags.local && flags.track) throw new UsageProblem('--local and --track contradict each other.', 'Choose one.');
+  const project = locateProject(folderFrom(dir));
+  if (flags.track && !project.checkout) throw new Problem('--track needs a git repository.', 'Run `git init` first.');
+  const isFirstTime = !project.marker;
+  const wired = project.marker?.hosts.length ? project.marker.hosts : [DEFAULT_HOST.name];
+  const names = flags.host?.split(',').map((name) => name.trim().toLowerCase()) ?? wired;
+  const setups = flags.plugin ? [] : [...new Set(names)].map(setupNamed);
+  const local = flags.local ?? (readInstalled(project).isLocal && !flags.track);
+
+  // An upgrade never turns the curator back on.
+  if (isFirstTime || !flags.model) saveSetting(project, 'curator.enabled', flags.model);
+  const installation = install(project, setups, local);
+  if (flags.track || (!local && isTracking(project))) await startTracking(project);
+  const { settings, warnings } = loadSettings(project);
+  printWarnings([...warnings, ...installation.skipped.map(skippedCommand)]);
+  print(
+    styled('bold', `Carryover is ${isFirstTime ? 'set up' : 'up to date'} in ${project.root}`),
+    ...[changesOf(installation, local), privacyOf(project), curatorOf(settings)].map((line) => `  ${line}`),
+    ...nextSteps(setups),
+  );
+}
+
+const skippedCommand = (path: string): Problem =>
+  new Problem(`${path} is your own, and was left as it is.`, 'For ours, rename it and run `carryover init` again.');
+
+function changesOf({ changed }: Installation, local: boolean): string {
+  const places = [...new Set(changed.map((path) => path.replace(/(?<=\/(?:commands|skills)\/).*/, '')))];
+  if (places.length === 0) return 'No hook or command needed changing.';
+  return `Wrote ${places.join(', ')}${local ? ' (git ignores them all)' : ''}`;
+}
+
+const privacyOf = (project: Project): string =>
+  isTracking(project)
+    ? 'Memory goes to .memory/, which git now tracks: whoever can read the repository can read it.'
+    : 'Memory goes to .memory/. Git ignores it: it is private until you choose to share it (`carryover sync`).';
+
+const curatorOf = (settings: Settings): string =>
+  settings['curator.enabled']
+    ? `The curator is on: in the background, a model refines the memory from redacted turns, through your agent's login, at most ${settings['curator.dailyCalls']} calls a day. To stop it: \`carryover config curator.enabled false\`.`
+    : 'No model is called. To have one refine the memory: `carryover config curator.enabled true`.';
+
+const nextSteps = (setups: readonly HostSetup[]): string[] => [
+  ...setups.map(({ nextStep }) => `Next: ${nextStep}`),
+  'From then on each turn is saved, and each session starts with a briefing. `carryover import` adds past sessions.',
+];

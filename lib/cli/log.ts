@@ -1,0 +1,37 @@
+import { type Item, SECTIONS, statusOf, titleOf } from '../memory/item.ts';
+import { Memory } from '../store/memory.ts';
+import { printable } from '../text/cut.ts';
+import { UsageProblem } from '../text/problem.ts';
+import { localToday, weekdayOf } from '../text/time.ts';
+import { dateFrom } from './arguments.ts';
+import { openProject } from './open.ts';
+import { itemJson, type JsonFlag, print, printJson, printWarnings, styled } from './output.ts';
+
+export async function run(day: string | undefined, { all, json }: JsonFlag & { all?: boolean }): Promise<void> {
+  if (day && all) throw new UsageProblem('A day and --all were both given.', 'Give one of them.');
+  const asked = day === undefined ? undefined : dateFrom('The day', day, 'back');
+  const store = new Memory((await openProject('read')).project.memory);
+  const today = localToday();
+  const logged = store.allItems();
+  const date = asked ?? logged.at(-1)?.date;
+  const items = all ? logged : logged.filter((item) => item.date === date);
+  printWarnings(store.warnings);
+  if (json) return printJson(items.map((item) => itemJson(item, today)));
+  if (items.length === 0) return print(asked ? `Nothing was logged on ${asked}.` : 'Nothing has been logged yet.');
+  const days = new Map<string, Item[]>(items.map((item) => [item.date, []]));
+  for (const item of items) days.get(item.date)?.push(item);
+  print([...days].map(([each, ofDay]) => dayText(each, ofDay, today)).join('\n\n'));
+}
+
+function dayText(date: string, items: readonly Item[], today: string): string {
+  const lineOf = (item: Item): string => {
+    const status = statusOf(item, today);
+    const mark = status === 'current' ? '' : `[${status}] `;
+    return `  ${item.time || '     '} ${mark}${printable(item.text)} ${styled('dim', `(${item.id})`)}`;
+  };
+  const sections = SECTIONS.flatMap((section) => {
+    const lines = items.filter((item) => item.section === section).map(lineOf);
+    return lines.length > 0 ? [titleOf(section), ...lines] : [];
+  });
+  return [styled('bold', `${weekdayOf(date)} ${date}`), ...sections].join('\n');
+}

@@ -1,0 +1,32 @@
+import { SECTIONS } from '../memory/item.ts';
+import { addNote } from '../notes/add.ts';
+import { localToday } from '../text/time.ts';
+import { dateFrom, oneOf } from './arguments.ts';
+import { openProject } from './open.ts';
+import { itemJson, type JsonFlag, print, printJson } from './output.ts';
+import { settle } from './settle.ts';
+
+interface Flags extends JsonFlag {
+  section?: string;
+  pin?: boolean;
+  replaces?: string;
+  expires?: string;
+  scope?: string;
+}
+
+export async function run(words: string[], flags: Flags): Promise<void> {
+  const note = {
+    text: words.join(' '),
+    section: oneOf('--section', flags.section ?? 'decided', SECTIONS),
+    pin: flags.pin,
+    replaces: flags.replaces,
+    expires: flags.expires === undefined ? undefined : dateFrom('--expires', flags.expires, 'ahead'),
+    isPersonal: oneOf('--scope', flags.scope ?? 'project', ['project', 'user']) === 'user',
+  };
+  const { project, settings } = await openProject('write');
+  const item = addNote(project, settings, note);
+  await settle(project);
+  if (flags.json) return printJson(itemJson(item, localToday()));
+  const replacing = item.replaces ? `, replacing ${item.replaces.join(', ')}` : '';
+  print(`Remembered as ${item.id}${note.isPersonal ? ' for all your projects' : ''}${replacing}.`);
+}

@@ -1,0 +1,15 @@
+import { gatherBriefing } from '../handback/gather.ts';
+import { briefOnTopic } from '../search/topic.ts';
+import { openProject } from './open.ts';
+import { type JsonFlag, print, printJson, printWarnings } from './output.ts';
+
+export async function run(words: string[], { json }: JsonFlag): Promise<void> {
+  const { project } = await openProject('read');
+  const topic = words.join(' ').trim();
+  const briefing = await (topic ? briefOnTopic(project, topic) : gatherBriefing(project));
+  const { text, notice, leftOut, warnings } = briefing;
+  printWarnings(warnings);
+  if (json) printJson({ text, notice, leftOut });
+  else if (text) print(text);
+  else process.stderr.write(topic ? 'Memory holds nothing on that topic.\n' : 'Memory is empty so far.\n');
+}

@@ -1,0 +1,35 @@
+// The detached process that hooks leave slow work to. Nobody watches it, so failures go to the next start.
+import { catchUp } from '../pipeline/catch-up.ts';
+import { type Area, reportProblem } from '../store/health.ts';
+import type { Job } from '../store/worker.ts';
+import { type Opened, openProject } from './open.ts';
+
+/** In the order in which they run: each feeds those after it. */
+const JOBS: readonly (readonly [Job, Area, (opened: Opened) => Promise<unknown>])[] = [
+  ['catch-up', 'capture', async ({ project, settings }) => catchUp(project, settings)],
+  ['upkeep', 'upkeep', async ({ project, settings }) => (await import('./upkeep.ts')).upkeep(project, settings)],
+  [
+    'curate',
+    'curator',
+    async ({ project, settings }) => (await import('../curator/background.ts')).curateInBackground(project, settings),
+  ],
+  [
+    'sync',
+    'sync',
+    async ({ project, settings }) => (await import('../sync/background.ts')).syncInBackground(project, settings),
+  ],
+  ['index', 'upkeep', async ({ project }) => (await import('../search/refresh.ts')).refreshIndex(project)],
+];
+
+export async function run(wanted: string[]): Promise<void> {
+  const opened = await openProject('write');
+  const { project } = opened;
+  const attempt = async (area: Area, work: () => Promise<unknown>): Promise<void> => {
+    // The project may have been removed meanwhile, and must not be made again.
+    if (project.memory.list('').length > 0) await work().catch((error) => reportProblem(project, area, error));
+  };
+  for (const [job, area, work] of JOBS) if (wanted.includes(job)) await attempt(area, () => work(opened));
+  if (wanted.some((job) => ['catch-up', 'curate', 'sync'].includes(job))) {
+    await attempt('upkeep', async () => (await import('./settle.ts')).settle(project));
+  }
+}

@@ -1,0 +1,2 @@
+// SEAM
+export const DEFAULT_CRITERIA = '# What is worth keeping\n';

@@ -1,0 +1,115 @@
+// Reads what a briefing is made of. The cost does not grow with history.
+import { BRIEFING_LIMIT, type Briefing, buildBriefing } from '../briefing/briefing.ts';
+import { isSameCommit } from '../briefing/stopped.ts';
+import { activeHandoffLines } from '../handoff/active.ts';
+import type { Host } from '../hosts/host.ts';
+import { DEFAULT_HOST } from '../hosts/index.ts';
+import { type Item, isLive, isReworded, sessionPrefix } from '../memory/item.ts';
+import { deletedIds } from '../memory/long-memory.ts';
+import type { Work } from '../memory/work.ts';
+import { type Head, readHead } from '../store/checkout.ts';
+import { LONG_MEMORY } from '../store/layout.ts';
+import { Memory } from '../store/memory.ts';
+import { personalStore } from '../store/personal.ts';
+import { programOf } from '../store/program.ts';
+import type { Project } from '../store/project.ts';
+import { readWork, recentWork } from '../store/work-state.ts';
+import { cut } from '../text/cut.ts';
+import type { Problem } from '../text/problem.ts';
+import { addDays, localToday } from '../text/time.ts';
+import { branchNotes } from './branches.ts';
+import { driftSince } from './drift.ts';
+import { GitAnswers } from './git-answers.ts';
+
+const EARLIER_DAYS = 5;
+/** Only the end of a very long day can be shown, so only that is ranked. */
+const RECENT_ITEMS = 400;
+
+export interface Audience {
+  host?: Host;
+  transcript?: string;
+  given?: readonly string[];
+  compactedSession?: string;
+  /** Nobody is waiting, so git may be asked even though HEAD has not moved. */
+  isAtLeisure?: boolean;
+}
+
+export async function gatherBriefing(
+  project: Project,
+  { host = DEFAULT_HOST, transcript, given = [], compactedSession, isAtLeisure = false }: Audience = {},
+): Promise<Briefing & { warnings: Problem[] }> {
+  const store = new Memory(project.memory);
+  const today = localToday();
+  const head = readHead(project.checkout);
+  const work = lastWork(project, head, compactedSession);
+  const git = new GitAnswers(project, isAtLeisure || !isSameCommit(work?.commit, head.commit));
+  const { recent, long } = withHandEdits(store, recentItems(store, today), store.longItems());
+  const briefing = buildBriefing({
+    viewpoint: { today, author: project.marker?.author, branchNote: branchNotes(project, head, git) },
+    ...head,
+    work,
+    drift: work ? driftSince(work, head, project, git, recent) : [],
+    handoffs: await activeHandoffLines(project, { host, transcript, warnings: store.warnings }),
+    long,
+    prose: proseOf(store),
+    personal: personalNotes(today),
+    recent,
+    compactedSession: compactedSession && sessionPrefix(compactedSession),
+    given,
+    program: programOf(project),
+    measure: host.measure,
+  });
+  return { ...briefing, warnings: store.warnings };
+}
+
+/** This branch's, or else the latest anywhere. A session that goes on after a compaction keeps its own task. */
+function lastWork({ memory, worktree }: Project, head: Head, session: string | undefined): Work | undefined {
+  const latest: Work | undefined = readWork(memory, head.branch, worktree) ?? recentWork(memory).next().value;
+  const own = session && latest?.goals.find((goal) => sessionPrefix(goal.session) === sessionPrefix(session));
+  return latest && own ? { ...latest, goals: [own] } : latest;
+}
+
+/** Today, and earlier days until there is more than can be shown. A teammate to the east may be in tomorrow. */
+function recentItems(store: Memory, today: string): Item[] {
+  let items = [today, addDays(today, 1)].flatMap((date) => (store.hasDay(date) ? store.itemsOn(date) : []));
+  let days = 0;
+  for (const date of store.datesBefore(today)) {
+    const found = store.itemsOn(date);
+    items = [...found, ...items];
+    if (found.length > 0) days++;
+    if (days === EARLIER_DAYS || (days > 0 && items.reduce((sum, { text }) => sum + text.length, 0) > BRIEFING_LIMIT))
+      break;
+  }
+  if (items.length <= RECENT_ITEMS) return items;
+  return items.sort((a, b) => (a.date + a.time < b.date + b.time ? -1 : 1)).slice(-RECENT_ITEMS);
+}
+
+/** An edit to one file shows at once, before condensing has carried it to the other. */
+function withHandEdits(store: Memory, recent: Item[], long: Item[]): { recent: Item[]; long: Item[] } {
+  const deleted = new Set(store.tolerate(() => deletedIds(store.longMemory())));
+  const isKept = ({ id }: Item): boolean => !deleted.has(id) && !store.ledger.has('deleted', id);
+  const reworded = new Map([...recent, ...long].flatMap((item) => (isReworded(item) ? [[item.id, item.text]] : [])));
+  const edit = (item: Item): Item => ({ ...item, text: reworded.get(item.id) ?? item.text });
+  const isInLog = (item: Item): boolean =>
+    !item.hash ||
+    item.kind === 'day' ||
+    isReworded(item) ||
+    !recent.some(({ date }) => date === item.date) ||
+    store.day(item.date).find(item.id) !== undefined;
+  return { recent: recent.filter(isKept).map(edit), long: long.filter(isInLog).map(edit) };
+}
+
+function proseOf(store: Memory): string[] {
+  const blocks = store.tolerate(() => store.longMemory().blocks) ?? [];
+  return blocks.flatMap(({ raw, item, isHeading, isConflictMarker }) => {
+    const text = item || isHeading || isConflictMarker ? '' : raw.replace(/<!--[\s\S]*?(?:-->|$)/g, '').trim();
+    return text && !text.startsWith('#') ? cut(store.redact(text), 1200) : [];
+  });
+}
+
+function personalNotes(today: string): Item[] {
+  const store = new Memory(personalStore());
+  return store.tolerate(() => store.folder.stat(LONG_MEMORY))
+    ? store.longItems().filter((item) => isLive(item, today))
+    : [];
+}

@@ -1,0 +1,54 @@
+// The commands that a user types to the agent, in words that suit any host.
+import { PROGRAM_FOLDER } from '../store/layout.ts';
+
+/** Marks a command file as ours to replace and remove. */
+export const SIGNATURE = '<!-- Written by `carryover init`, which replaces this file while this line is in it. -->';
+export const PROGRAM = `node ${PROGRAM_FOLDER}/cli.cjs`;
+
+export interface SlashCommand {
+  name: string;
+  description: string;
+  hint: string;
+  /** What to do with Carryover's answer. */
+  instruction: string;
+  /** The subcommand that gives the same answer, for when no hook has. */
+  fallback: string;
+}
+
+export const SLASH_COMMANDS: readonly SlashCommand[] = [
+  {
+    name: 'reload-memory',
+    description: "Hand back this project's memory, or what it holds on one topic",
+    hint: '[topic]',
+    instruction: 'Read the memory, and say in two or three lines where the work stands. Start no work.',
+    fallback: 'reload [topic]',
+  },
+  {
+    name: 'remember',
+    description: 'Keep a note in memory, word for word',
+    hint: '<text>',
+    instruction: 'Confirm in one line that the note was saved. Do not act on it.',
+    fallback: 'note <text>',
+  },
+  {
+    name: 'recall',
+    description: "Search all of this project's memory",
+    hint: '<query>',
+    instruction: 'Answer from the items that were found, giving their dates. If none was, say so.',
+    fallback: 'search <query>',
+  },
+  {
+    name: 'forget',
+    description: 'Erase something from memory; without --yes, only show what would go',
+    hint: '<id or text> [--yes]',
+    instruction: "Pass Carryover's answer on without quoting the text in question. Never add --yes yourself.",
+    fallback: 'forget --text <text>',
+  },
+  {
+    name: 'handoff',
+    description: 'Write or revise a handoff document from this conversation',
+    hint: '[topic]',
+    instruction: "Write or revise the handoff from this conversation, following Carryover's guide.",
+    fallback: 'handoff new <topic>',
+  },
+];

@@ -1,0 +1,52 @@
+import { SETUPS } from '../hosts/setups.ts';
+import { Folder } from '../store/folder.ts';
+import { readInstalled } from '../store/installed.ts';
+import { PROGRAM_FOLDER } from '../store/layout.ts';
+import type { Project } from '../store/project.ts';
+import { listSome } from '../text/cut.ts';
+import { asProblem, Problem } from '../text/problem.ts';
+import { outdatedBundles, readBundles } from './bundles.ts';
+import { isRegistered } from './hook-entries.ts';
+
+const FIX = 'Run `carryover init`.';
+
+/** `broken` stops capture; `doubtful` does not. */
+export function checkWiring(project: Project): { broken: Problem[]; doubtful: Problem[] } {
+  const root = new Folder(project.root);
+  const setups = SETUPS.filter(({ host }) => project.marker?.hosts.includes(host.name));
+  const [broken, doubtful]: [Problem[], Problem[]] = [[], []];
+  for (const setup of setups) {
+    const files = setup.settingsFiles({ local: readInstalled(project).isLocal });
+    const faults = files.flatMap(
+      ({ path }) =>
+        faultIn(
+          root,
+          path,
+          setup.hookEntries().map(({ event }) => event),
+        ) ?? [],
+    );
+    (faults.length === files.length ? broken : doubtful).push(...faults);
+  }
+  const outdated = setups.length > 0 ? outdatedBundles(root, readBundles()) : [];
+  const missing = ['stop.cjs', 'session-start.cjs', ...outdated].filter(
+    (name) => !root.stat(`${PROGRAM_FOLDER}/${name}`),
+  );
+  if (setups.length > 0 && missing.length > 0) {
+    broken.push(new Problem(`${PROGRAM_FOLDER}/ lacks ${listSome([...new Set(missing)], 3)}.`, FIX));
+  } else if (outdated.length > 0)
+    doubtful.push(new Problem('The hooks here are of another version than this command.', FIX));
+  return { broken, doubtful };
+}
+
+function faultIn(root: Folder, path: string, events: readonly string[]): Problem | undefined {
+  try {
+    const text = root.read(path)?.text.trim() || '{}';
+    const missing = events.filter((event) => !isRegistered(text, event));
+    if (missing.length > 0) return new Problem(`${path} has no Carryover hook for ${listSome(missing, 6)}.`, FIX);
+    return JSON.parse(text).disableAllHooks === true
+      ? new Problem(`${path} turns all hooks off.`, 'Remove disableAllHooks from it.')
+      : undefined;
+  } catch (error) {
+    return new Problem(`${path} ${asProblem(error).message}`, 'Correct the file.');
+  }
+}

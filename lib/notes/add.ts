@@ -1,0 +1,69 @@
+// A note: something a person wants kept word for word.
+import { randomUUID } from 'node:crypto';
+import { ITEM_LIMIT, type Item, isLive, passageId, type Section, sessionPrefix, turnId } from '../memory/item.ts';
+import { TOP_WEIGHT } from '../memory/value.ts';
+import { fileItem, knownAround } from '../pipeline/file-item.ts';
+import { readHead } from '../store/checkout.ts';
+import { personalStore } from '../store/personal.ts';
+import type { Project } from '../store/project.ts';
+import { DEFINITIONS, type Settings } from '../store/settings.ts';
+import { type Transaction, transact } from '../store/transaction.ts';
+import { oneLine, printable } from '../text/cut.ts';
+import { Problem, UsageProblem } from '../text/problem.ts';
+import { stampOf } from '../text/time.ts';
+import { findItem, noSuchItem } from './find.ts';
+
+export const PERSONAL_CAP = DEFINITIONS.longMemoryBytes.fallback;
+
+export interface Note {
+  text: string;
+  section?: Section;
+  pin?: boolean;
+  replaces?: string;
+  /** A date. */
+  expires?: string;
+  /** For all of this person's projects. */
+  isPersonal?: boolean;
+  session?: string;
+}
+
+export function addNote(project: Project, settings: Settings, note: Note): Item {
+  const folder = note.isPersonal ? personalStore() : project.memory;
+  return transact(folder, (store) => {
+    const item = toItem(store, note);
+    if (!note.isPersonal) item.author = project.marker?.author || undefined;
+    // What a person decides holds on every branch; what is left to do belongs to one.
+    if (!note.isPersonal && item.section !== 'decided') item.branch = readHead(project.checkout).branch;
+    const replaced = note.replaces === undefined ? [] : [replaceable(store, note.replaces)];
+    // A note that replaces another is never a mere repetition of it.
+    const known = knownAround(store, item.date).filter((old) => old.id !== replaced[0]?.id);
+    const same = known.find((old) => isRepeatedBy(old, item));
+    const written = same && replaced.length === 0 ? same : fileItem(store, item, known, replaced);
+    store.save(note.isPersonal ? PERSONAL_CAP : settings.longMemoryBytes);
+    return written;
+  });
+}
+
+const isRepeatedBy = (old: Item, item: Item): boolean =>
+  isLive(old, item.date) &&
+  (['date', 'text', 'section', 'kind', 'expires', 'branch'] as const).every((key) => old[key] === item[key]) &&
+  (!!old.pin || !item.pin);
+
+function toItem(store: Transaction, { text: raw, section = 'decided', pin, expires, session }: Note): Item {
+  const text = store.redact(oneLine(printable(store.redact(raw))));
+  if (!text || text === '[private]')
+    throw new UsageProblem('The note is empty.', 'Give the text to remember, outside <private>.');
+  if (text.length > ITEM_LIMIT) {
+    const cause = `The note has ${text.length} characters, and an item holds ${ITEM_LIMIT}; nothing was saved.`;
+    throw new UsageProblem(cause, 'Split it into several notes, or save it as a handoff.');
+  }
+  const origin = { by: 'user', kind: 'note', weight: TOP_WEIGHT, session: session && sessionPrefix(session) } as const;
+  return { id: passageId(turnId(randomUUID()), text), ...stampOf(Date.now()), section, text, pin, expires, ...origin };
+}
+
+function replaceable(store: Transaction, id: string): Item {
+  const old = findItem(store, id);
+  if (!old) throw noSuchItem();
+  if (!old.replacedBy) return old;
+  throw new Problem(`${old.id} was already replaced by ${old.replacedBy}.`, 'Replace that item instead.');
+}

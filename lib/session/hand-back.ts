@@ -1,0 +1,32 @@
+// Handing the briefing to a running session, and remembering what it was given.
+import { gatherBriefing } from '../handback/gather.ts';
+import type { HookReply } from '../hosts/host.ts';
+import { reportProblem, resolveProblem, takeUnseenProblems } from '../store/health.ts';
+import { readSessionState, updateSessionState } from '../store/session-state.ts';
+import type { Hook } from './run-hook.ts';
+
+export async function handBack(hook: Hook, start = hook.event.start): Promise<HookReply> {
+  const reply = await brief(hook, start).catch((error: unknown): HookReply => {
+    reportProblem(hook.project, 'briefing', error);
+    return {};
+  });
+  const problems = takeUnseenProblems(hook.project).map((problem) => `Carryover: ${problem}`);
+  return { ...reply, notice: [reply.notice, ...problems].filter(Boolean).join('\n') };
+}
+
+async function brief({ project, host, event }: Hook, start: Hook['event']['start']): Promise<HookReply> {
+  const state = readSessionState(project.memory, event.session);
+  const given = start === 'resumed' ? state.given : [];
+  const compactedSession = start === 'compacted' ? event.session : undefined;
+  const briefing = await gatherBriefing(project, { host, transcript: event.transcript, given, compactedSession });
+  if (briefing.warnings[0]) reportProblem(project, 'files', briefing.warnings[0]);
+  else resolveProblem(project, 'files');
+  try {
+    const wasNudged = state.wasNudged && start !== 'compacted';
+    const change = { given: [...given, ...briefing.given], needsBriefing: false, wasNudged };
+    updateSessionState(project.memory, event.session, change);
+  } catch {
+    // A store that cannot be written can still be read from. Capture reports it.
+  }
+  return { context: briefing.text, notice: briefing.notice };
+}

@@ -1,0 +1,86 @@
+// What every hook does around its own steps: find the project, never fail, and print only what the host expects.
+import { join } from 'node:path';
+import type { HookEvent, HookName, HookReply, Host } from '../hosts/host.ts';
+import { hostNamed } from '../hosts/index.ts';
+import type { Transcript } from '../pipeline/capture.ts';
+import { restoreIfVanished } from '../store/copy.ts';
+import { type Area, reportProblem, resolveProblem } from '../store/health.ts';
+import { PROGRAM_FOLDER } from '../store/layout.ts';
+import { locateProject, type Project } from '../store/project.ts';
+import { loadSettings, type Settings } from '../store/settings.ts';
+import { statOf } from '../store/system.ts';
+import { INERT_VARIABLE, type Job, startWorker } from '../store/worker.ts';
+import { Problem } from '../text/problem.ts';
+import { readPayload, writeReply } from './stdio.ts';
+
+export interface Hook {
+  host: Host;
+  event: HookEvent;
+  project: Project;
+  settings: Settings;
+  transcript?: Transcript;
+  /** Started in one detached worker as the hook ends. */
+  jobs: Job[];
+}
+
+type Reply = HookReply | undefined;
+type Steps = (hook: Hook) => Reply | Promise<Reply>;
+/** Runs instead of the steps where this person has not run `init`. */
+type Greeting = (project: Project, event: HookEvent, isPlugin: boolean) => Reply | Promise<Reply>;
+
+const AREAS: Partial<Record<HookName, Area>> = { stop: 'capture', 'pre-compact': 'capture', 'session-end': 'capture' };
+
+export function runHook(name: HookName, steps: Steps, greet?: Greeting): void {
+  const host = hostNamed(process.argv[2]);
+  replyTo(name, host, steps, greet)
+    .catch(() => undefined)
+    .then((reply) => writeReply(host.formatReply(name, reply ?? {})))
+    .finally(() => process.exit(0));
+}
+
+async function replyTo(name: HookName, host: Host, steps: Steps, greet?: Greeting): Promise<Reply> {
+  if (process.env[INERT_VARIABLE]) return undefined;
+  const event = await readEvent(host);
+  if (!event) return undefined;
+  const project = findProject(event.folders);
+  const isPlugin = process.argv.includes('--plugin');
+  if (!project.marker) return greet?.(project, event, isPlugin);
+  if (isPlugin && hasOwnHooks(project, host)) return undefined;
+  const jobs: Job[] = [];
+  try {
+    restoreIfVanished(project);
+    const { settings, warnings } = loadSettings(project);
+    if (warnings[0]) reportProblem(project, 'settings', warnings[0]);
+    else if (name === 'session-start') resolveProblem(project, 'settings');
+    return await steps({ host, event, project, settings, jobs, transcript: transcriptOf(host, event, project) });
+  } catch (error) {
+    reportProblem(project, AREAS[name] ?? 'briefing', error);
+    return undefined;
+  } finally {
+    startWorker(project, jobs);
+  }
+}
+
+async function readEvent(host: Host): Promise<HookEvent | undefined> {
+  try {
+    return host.parseEvent(await readPayload(), process.env);
+  } catch (error) {
+    const project = locateProject(process.cwd());
+    const unknown = new Problem("A hook's input was ignored: it had an unknown shape.", 'Upgrade Carryover.');
+    if (project.marker) reportProblem(project, 'input', error instanceof Problem ? error : unknown);
+    return undefined;
+  }
+}
+
+/** The first folder that is set up, or else the first. */
+function findProject([first = process.cwd(), ...others]: readonly string[]): Project {
+  const project = locateProject(first);
+  return project.marker ? project : (others.map(locateProject).find(({ marker }) => marker) ?? project);
+}
+
+const hasOwnHooks = ({ root, marker }: Project, host: Host): boolean =>
+  marker?.hosts.includes(host.name) === true && statOf(join(root, PROGRAM_FOLDER, 'stop.cjs')) !== undefined;
+
+function transcriptOf(host: Host, { transcript: path, session }: HookEvent, { worktree }: Project): Hook['transcript'] {
+  return path ? { host: host.name, path, session, worktree, isOff: process.env.CARRYOVER === '0' } : undefined;
+}

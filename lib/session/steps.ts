@@ -1,0 +1,59 @@
+// The steps that the scripts in hooks/ are made of.
+import { isCurationDue } from '../curator/due.ts';
+import { type Captured, type CaptureOptions, capture } from '../pipeline/capture.ts';
+import { catchUp, watchTranscript } from '../pipeline/catch-up.ts';
+import { refreshCopy } from '../store/copy.ts';
+import { reportProblem } from '../store/health.ts';
+import { LOCAL } from '../store/layout.ts';
+import { transact } from '../store/transaction.ts';
+import type { Hook } from './run-hook.ts';
+
+/** The host gives a session's last hook about a second and a half. */
+const LAST_WAIT_MS = 300;
+
+export function captureTurns(hook: Hook, options: Partial<CaptureOptions> = {}): Captured | undefined {
+  const { project, settings, transcript, event } = hook;
+  if (!transcript) return undefined;
+  try {
+    const all = { mode: 'hook', isHurried: true, lastReply: event.lastReply, ...options } as const;
+    const captured = capture(project, settings, transcript, all);
+    if (captured.hasBacklog) hook.jobs.push('catch-up');
+    return captured;
+  } catch (error) {
+    reportProblem(project, 'capture', error);
+    watchForTurns(hook);
+    return undefined;
+  }
+}
+
+export function watchForTurns({ project, transcript }: Hook): void {
+  try {
+    if (transcript) watchTranscript(project, transcript);
+  } catch (error) {
+    reportProblem(project, 'capture', error);
+  }
+}
+
+export function catchUpMissedTurns({ project, settings, transcript, event, jobs }: Hook): void {
+  const running = event.start === 'compacted' ? transcript?.path : undefined;
+  if (catchUp(project, settings, { isHurried: true, running })) jobs.push('catch-up');
+  if (project.memory.stat(LOCAL.forgetting)) jobs.push('upkeep');
+}
+
+/** `batch`: only once enough turns have gathered. `any`: as soon as one is waiting. */
+export function curateIfDue({ project, settings, jobs }: Hook, waiting: 'batch' | 'any'): void {
+  if (isCurationDue(project, settings, waiting)) jobs.push('curate');
+}
+
+export function syncIfWanted({ settings, jobs }: Hook): void {
+  if (settings['sync.auto']) jobs.push('sync');
+}
+
+export function tidyUp({ project, jobs }: Hook): void {
+  jobs.push('upkeep', 'index');
+  try {
+    transact(project.memory, () => refreshCopy(project), LAST_WAIT_MS);
+  } catch {
+    // The worker makes the copy too, and reports if it cannot.
+  }
+}

@@ -1,0 +1,1 @@
+export async function buildPlugin(_root) {}

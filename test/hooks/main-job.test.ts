@@ -1,0 +1,28 @@
+import { expect, test } from 'vitest';
+import { daysAgo, project } from '../support/project.ts';
+
+test("Monday's session is handed Friday's work", () => {
+  const shop = project();
+  const friday = shop.session({ at: `${daysAgo(3)}T16:42:00Z` });
+  expect(friday.start()).toEqual({ context: '', notice: '' });
+  friday
+    .user('Fix the cart total, it ignores quantity')
+    .bash('npm test', 'AssertionError: expected 30, got 10\nTests  1 failed | 42 passed (43)', 1)
+    .say('Found it: the root cause is that total() sums prices without multiplying by qty.')
+    .edit('src/cart.ts')
+    .bash('npm test', 'Tests  43 passed (43)')
+    .reply('The total now multiplies by quantity.\n\nStill to do: discount codes round down.')
+    .stop();
+  friday.turn("Let's keep prices in integer cents instead of floats, because floats drifted.", 'Understood.').stop();
+
+  expect(shop.read(`.memory/sessions/${daysAgo(3)}.md`)).toMatch(
+    /## Done\n- 16:42 Fix the cart total.*src\/cart\.ts[\s\S]*## Decided\n.*integer cents[\s\S]*## Encountered\n[\s\S]*## Pending\n- \[ \] .*discount codes/,
+  );
+  expect(shop.longMemory).toContain('integer cents');
+  const { context, notice } = shop.session().start();
+  for (const fact of ['integer cents', 'multiplying by qty', 'discount codes round down', 'expected 30, got 10']) {
+    expect(context).toContain(fact);
+  }
+  expect(notice).toMatch(/^Carryover: \w+ on main, 1 open$/);
+  expect(shop.briefing).toBe(`${context}\n`);
+});

@@ -1,0 +1,77 @@
+import { randomBytes } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { onTestFinished } from 'vitest';
+import { Scratch } from '../../demo/scratch.ts';
+
+export { DIST, REPOSITORY } from '../../demo/scratch.ts';
+
+export class TestProject extends Scratch {
+  json(...args) {
+    return JSON.parse(this.carryover(...args, '--json'));
+  }
+
+  /** Every logged item, or those of one section. */
+  items(section?) {
+    return this.json('log', '--all').filter((item) => !section || item.section === section);
+  }
+
+  texts(section?) {
+    return this.items(section).map(({ text }) => text);
+  }
+
+  note(text, ...flags) {
+    return this.json('note', text, ...flags);
+  }
+
+  get briefing() {
+    return this.carryover('reload');
+  }
+
+  get longMemory() {
+    return this.read('.memory/long_memory.md');
+  }
+
+  /** The files that Carryover keeps anywhere and that hold this text, in any letter case. */
+  filesHolding(text) {
+    return ['.memory', '.git/carryover', join(this.home, '.local'), join(this.home, '.config')]
+      .flatMap((folder) => this.files(folder).map((name) => join(folder, name)))
+      .filter((name) => readFileSync(this.path(name), 'utf8').toLowerCase().includes(text.toLowerCase()));
+  }
+}
+
+/** A git repository with one commit, set up with `init`'s flags (false for none), and removed after the test. */
+export function project({
+  name = 'shop',
+  author = 'Tester',
+  git = true,
+  init = ['--no-model'] as string[] | false,
+} = {}) {
+  const made = new TestProject(name, author);
+  onTestFinished(() => made.remove());
+  if (git) {
+    made.git('init', '-q');
+    made.commit('Start', { 'README.md': '# Shop\n' });
+  }
+  if (init) made.carryover('init', ...init);
+  return made;
+}
+
+/** A date in UTC, which is the zone of a test project. */
+export const daysAgo = (days) => new Date(Date.now() - days * 86_400_000).toISOString().slice(0, 10);
+export const today = () => daysAgo(0);
+
+/** Random letters and digits, for fake secrets. */
+export const randomText = (length) =>
+  `a1B${randomBytes(length * 2)
+    .toString('base64')
+    .replace(/[^A-Za-z0-9]/g, '')}`.slice(0, length);
+
+/** Waits for a background worker's result. */
+export async function eventually(isDone) {
+  for (let tries = 0; tries < 1200; tries++) {
+    if (await isDone()) return;
+    await new Promise((done) => setTimeout(done, 100));
+  }
+  throw new Error(`Never became true: ${isDone}`);
+}

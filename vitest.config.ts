@@ -1,0 +1,16 @@
+import { defineConfig } from 'vitest/config';
+
+const project = (name, include, exclude = []) => ({
+  test: { name, include, exclude, testTimeout: 240_000, hookTimeout: 900_000 },
+});
+
+export default defineConfig({
+  test: {
+    globalSetup: 'test/support/build.ts',
+    projects: [
+      project('main', ['test/**/*.test.ts'], ['test/real-hosts/**', 'test/browser/**']),
+      project('hosts', ['test/real-hosts/**/*.test.ts']),
+      project('browser', ['test/browser/**/*.test.ts']),
+    ],
+  },
+});
