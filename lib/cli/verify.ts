@@ -1,4 +1,58 @@
-// SEAM
-export function run(): never {
-  throw new Error('This command is not built yet');
+import { join, relative } from 'node:path';
+import { describeRun } from '../capture/activity.ts';
+import { readHead } from '../store/checkout.ts';
+import { shellQuote } from '../store/program.ts';
+import type { Project } from '../store/project.ts';
+import { redactorFor } from '../store/redactor.ts';
+import { saveSetting } from '../store/settings.ts';
+import { realPath } from '../store/system.ts';
+import { Problem, UsageProblem } from '../text/problem.ts';
+import { recordCheck } from '../verify/record.ts';
+import { runCheck } from '../verify/run-check.ts';
+import { openProject } from './open.ts';
+import { type JsonFlag, print, printJson, printWarnings, styled } from './output.ts';
+import { settle } from './settle.ts';
+
+export async function run(words: string[], { json }: JsonFlag): Promise<void> {
+  const { project, settings } = await openProject('write');
+  const isGiven = words.length > 0;
+  const command = isGiven ? asCommandLine(words) : settings['verify.command'];
+  if (!command) {
+    throw new UsageProblem(
+      'You have not named a check for this project yet.',
+      'Name it once: `carryover verify -- npm test`.',
+    );
+  }
+  const here = relative(project.worktree, realPath(process.cwd())).replaceAll('\\', '/');
+  const folder = isGiven ? here : settings['verify.folder'];
+  const head = readHead(project.checkout);
+  const needsShell = words.length <= 1 || /^\w+=/.test(command);
+  const ran = await runCheck(
+    needsShell ? command : words,
+    join(project.worktree, folder),
+    json ? process.stderr : process.stdout,
+  );
+  if (isGiven) remember(project, command, folder);
+  const record = recordCheck(project, settings, { ...ran, command, folder, head });
+  await settle(project);
+  const { passed, summary, commit = null } = record;
+  if (!passed) process.exitCode = 1;
+  if (json) return printJson({ command: record.command, folder: record.folder, passed, summary, commit });
+  const result = describeRun({ label: record.command, passed, summary });
+  print(styled(passed ? 'green' : 'red', `Recorded: ${result}${commit ? ` at ${commit.slice(0, 7)}` : ''}.`));
+}
+
+/** One word is a command line already. */
+const asCommandLine = (words: readonly string[]): string =>
+  words.length === 1 ? words.join('') : words.map(shellQuote).join(' ');
+
+function remember(project: Project, command: string, folder: string): void {
+  if (redactorFor(project.memory)(command) === command) {
+    saveSetting(project, 'verify.command', command);
+    saveSetting(project, 'verify.folder', folder);
+  } else {
+    printWarnings([
+      new Problem('The command holds a secret, so it was not remembered.', 'Export the secret beforehand.'),
+    ]);
+  }
 }

@@ -55,6 +55,7 @@ export const DEFINITIONS = {
   'curator.dailyCalls': whole('person', 40, 0, 40),
   'curator.timeoutSeconds': whole('person', 120, 1, 600),
   'verify.command': text('own', 'a shell command'),
+  'verify.folder': text('own', "a path from the project's root"),
   'sync.auto': flag('own', false),
   'sync.share': choice('own', 'all', 'knowledge'),
 };

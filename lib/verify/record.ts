@@ -1,0 +1,79 @@
+// The result of `carryover verify`: in the log, and in the state of the work.
+import { randomUUID } from 'node:crypto';
+import { checkRef, describeRun, settles } from '../capture/activity.ts';
+import { checkOf } from '../capture/commands.ts';
+import { errorLines, readResult } from '../capture/results.ts';
+import { ITEM_LIMIT, type Item, isLive, turnId } from '../memory/item.ts';
+import { type CheckRecord, newWork, withCheck } from '../memory/work.ts';
+import { knownAround } from '../pipeline/file-item.ts';
+import type { Head } from '../store/checkout.ts';
+import type { Project } from '../store/project.ts';
+import type { Settings } from '../store/settings.ts';
+import { transact } from '../store/transaction.ts';
+import { readWork, writeWork } from '../store/work-state.ts';
+import { cut, oneLine, printable } from '../text/cut.ts';
+import { stampOf } from '../text/time.ts';
+import type { Ran } from './run-check.ts';
+
+export interface Verified extends Ran {
+  command: string;
+  /** From the top of the worktree. */
+  folder: string;
+  /** As it was when the check began. */
+  head: Head;
+}
+
+export function recordCheck(project: Project, settings: Settings, { failed, head, ...ran }: Verified): CheckRecord {
+  return transact(project.memory, (store) => {
+    const [command, output] = [store.redact(ran.command), printable(store.redact(ran.output))];
+    const check = checkOf(command, ran.folder) ?? {
+      kind: 'test',
+      label: cut(oneLine(command), 90),
+      folder: ran.folder,
+    };
+    const counted = readResult(output, failed);
+    // A pipe can hide a failure, but stray words in the output must not invent one.
+    const passed = !failed && (counted.passed || !command.includes('|'));
+    const lastLine = cut(oneLine(output.trim().split('\n').at(-1) ?? ''), 120);
+    const summary = counted.summary || (!passed && errorLines(output)) || lastLine;
+    const stamp = stampOf(Date.now());
+    const turn = turnId(randomUUID());
+    const { kind, folder, label } = check;
+    const record = {
+      turn,
+      kind,
+      folder,
+      command: label,
+      passed,
+      summary,
+      date: stamp.date,
+      commit: head.commit,
+      isEditedSince: false,
+    };
+
+    const isAnswered = (item: Item): boolean =>
+      item.kind === 'check' &&
+      item.branch === head.branch &&
+      isLive(item, stamp.date) &&
+      settles(check, item.ref ?? '');
+    const answered = passed ? knownAround(store, stamp.date).filter(isAnswered) : [];
+    for (const item of answered) store.close(item);
+    const where = `${folder && ` in ${folder}`}${head.commit ? ` at ${head.commit.slice(0, 7)}` : ''}`;
+    store.day(stamp.date).put({
+      id: `${turn}.0`,
+      ...stamp,
+      section: passed ? 'done' : 'encountered',
+      text: store.redact(cut(`Verify: ${describeRun({ label, passed, summary })}${where}.`, ITEM_LIMIT)),
+      by: 'tool',
+      branch: head.branch,
+      author: project.marker?.author || undefined,
+      closes: answered.map(({ id }) => id),
+      ...(!passed && { kind: 'failure', ref: checkRef(check) }),
+    });
+    store.save(settings.longMemoryBytes);
+    const work = readWork(store.folder, head.branch, project.worktree) ?? newWork(head.branch, project.worktree);
+    const checks = withCheck(work.checks, record);
+    writeWork(store.folder, { ...work, worktree: project.worktree, commit: work.commit ?? head.commit, checks });
+    return record;
+  });
+}
