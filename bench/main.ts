@@ -1,0 +1,72 @@
+// `npm run bench [-- --quick] [-- --only Stop,search]`. docs/benchmarks.md has the method and the figures.
+import { statSync } from 'node:fs';
+import { parseArgs } from 'node:util';
+import { Scratch } from '../demo/scratch.ts';
+import { growTranscript, writeHistory, YEAR_OF_TURNS } from './history.ts';
+import { BARE_NODE, measure, runOnce } from './measure.ts';
+import { Random } from './random.ts';
+import { installed, subjectsOf } from './subjects.ts';
+
+const MB = 1_000_000;
+const SIZES = [
+  { name: '100 KB transcript, new memory', bytes: 0.1 * MB, turns: 0 },
+  { name: '100 MB transcript, a year of memory', bytes: 100 * MB, turns: YEAR_OF_TURNS },
+  { name: '1 GB transcript, ten years of memory', bytes: 1000 * MB, turns: 10 * YEAR_OF_TURNS },
+];
+
+const { values } = parseArgs({ options: { quick: { type: 'boolean' }, only: { type: 'string' } } });
+const pairs = values.quick ? 11 : 31;
+const row = (...cells: string[]): void => console.log(`| ${cells.join(' | ')} |`);
+const mebibytes = (amount: number): string => `${amount.toFixed(1)} MiB`;
+
+function setUp(): Scratch {
+  const scratch = new Scratch();
+  scratch.git('init', '-q');
+  scratch.carryover('init', '--no-model');
+  scratch.commit('Start');
+  return scratch;
+}
+
+function benchmark(scratch: Scratch, { name, bytes, turns }: (typeof SIZES)[number]): void {
+  const random = new Random(2);
+  if (turns > 0) writeHistory(scratch, turns);
+  // Its turns are spread over earlier days, so that today's log has a day's usual size.
+  const session = scratch.session();
+  for (let part = 30; part > 0; part--) {
+    growTranscript(session.at(Date.now() - part * 86_400_000), (bytes * (31 - part)) / 30, random);
+  }
+  const importing = runOnce(scratch, {
+    args: [installed('cli'), 'import', session.path],
+    didItsJob: ({ stdout }) => stdout.includes('new item'),
+  });
+  const speed = statSync(session.path).size / MB / (importing.milliseconds / 1000);
+  console.log(`\n${name}\n`);
+  row('', 'Over bare Node', 'Time', 'Peak memory');
+  row('---', '---', '---', '---');
+  for (const [title, subject] of Object.entries(subjectsOf(scratch, session.at(Date.now()), random))) {
+    if (values.only && !values.only.split(',').includes(title)) continue;
+    const measured = measure(scratch, subject, pairs);
+    row(title, measured.ratio.toFixed(2), `${measured.milliseconds.toFixed(0)} ms`, mebibytes(measured.mebibytes));
+  }
+  if (turns > 0) row('import', '', `${speed.toFixed(0)} MB/s`, mebibytes(importing.mebibytes));
+}
+
+function within(use: (scratch: Scratch) => void): void {
+  const scratch = setUp();
+  try {
+    use(scratch);
+  } finally {
+    scratch.remove();
+  }
+}
+
+within((scratch) => {
+  const bare = measure(scratch, BARE_NODE, pairs);
+  const added = scratch.files().filter((name) => !name.startsWith('.git/'));
+  const size = added.reduce((sum, name) => sum + statSync(scratch.path(name)).size, 0);
+  console.log(
+    `Node ${process.version}; bare, it takes ${bare.milliseconds.toFixed(0)} ms and ${mebibytes(bare.mebibytes)}.`,
+  );
+  console.log(`init adds ${(size / 1000).toFixed(0)} KB. Each ratio is the median of ${pairs} pairs.`);
+});
+for (const size of values.quick ? SIZES.slice(0, 2) : SIZES) within((scratch) => benchmark(scratch, size));

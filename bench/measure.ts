@@ -1,0 +1,62 @@
+// Times a program against a bare `node -e 0`, in pairs, so that the machine's mood affects both alike.
+import { join } from 'node:path';
+import type { Result, Scratch } from '../demo/scratch.ts';
+
+const WARM_UP = 3;
+
+/** Peak memory from /proc where there is one: on Linux, the usual figure can be the parent's. */
+const MEMORY_PROBE = `process.on('exit', () => {
+  const fs = require('node:fs');
+  const status = fs.existsSync('/proc/self/status') ? fs.readFileSync('/proc/self/status', 'utf8') : '';
+  fs.writeFileSync(__filename + '.peak', /VmHWM:\\s*(\\d+)/.exec(status)?.[1] ?? String(process.resourceUsage().maxRSS));
+});`;
+
+export interface Subject {
+  /** Node's arguments. */
+  args: string[];
+  /** Runs before each try, untimed, and returns the standard input. */
+  prepare?(): string;
+  /** A run that did not do its job must not count as fast. */
+  didItsJob(result: Result): boolean;
+}
+
+export interface Measured {
+  ratio: number;
+  milliseconds: number;
+  mebibytes: number;
+}
+
+export const median = (values: readonly number[]): number =>
+  values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? Number.NaN;
+
+function timed(scratch: Scratch, { args, prepare, didItsJob }: Subject, before: string[] = []): number {
+  const input = prepare?.();
+  const start = performance.now();
+  const result = scratch.run(process.execPath, [...before, ...args], { input });
+  const elapsed = performance.now() - start;
+  if (result.code !== 0 || !didItsJob(result))
+    throw new Error(`${args[0]} did not do its job: ${result.stderr}${result.stdout}`);
+  return elapsed;
+}
+
+/** One run, with the probe loaded. */
+export function runOnce(scratch: Scratch, subject: Subject): Omit<Measured, 'ratio'> {
+  const probe = join(scratch.base, 'probe.cjs');
+  scratch.write(probe, MEMORY_PROBE);
+  const milliseconds = timed(scratch, subject, ['--require', probe]);
+  return { milliseconds, mebibytes: Number(scratch.read(`${probe}.peak`)) / 1024 };
+}
+
+export const BARE_NODE: Subject = { args: ['-e', '0'], didItsJob: () => true };
+
+export function measure(scratch: Scratch, subject: Subject, pairs: number): Measured {
+  const times = Array.from({ length: WARM_UP + pairs }, () => ({
+    bare: timed(scratch, BARE_NODE),
+    ours: timed(scratch, subject),
+  })).slice(WARM_UP);
+  return {
+    ratio: median(times.map(({ bare, ours }) => ours / bare)),
+    milliseconds: median(times.map(({ ours }) => ours)),
+    mebibytes: Math.max(...Array.from({ length: 3 }, () => runOnce(scratch, subject).mebibytes)),
+  };
+}
