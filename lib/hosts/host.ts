@@ -11,6 +11,8 @@ export interface HookEvent {
   folders: string[];
   /** Why the session starts: afresh, with its old context, or with a summary of it. */
   start?: 'fresh' | 'resumed' | 'compacted';
+  /** The host will not pass this hook's context on to the model. */
+  dropsContext?: boolean;
   prompt?: string;
   command?: { name: string; text: string };
   /** The closing reply, which the transcript may not have yet. */
@@ -39,6 +41,8 @@ export interface Host {
   /** The length of injected text, in the unit that the host limits. */
   measure(text: string): number;
   createDecoder(path: string): Decoder;
+  /** No session start follows a compaction: only the transcript shows it. */
+  compactsSilently?: boolean;
   /** The folder of the host's own notes on a project, given one of that project's transcripts or its root. */
   notesFolder?(root: string, transcript?: string): string;
 }
