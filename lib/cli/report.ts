@@ -1,4 +1,71 @@
-// SEAM
-export function run(): never {
-  throw new Error('This command is not built yet');
+import { readHandoffs } from '../handoff/read.ts';
+import type { Item } from '../memory/item.ts';
+import { readCheckout } from '../report/checkout.ts';
+import { decisionsIn } from '../report/decisions.ts';
+import { exportView } from '../report/export.ts';
+import { type History, readHistory } from '../report/history.ts';
+import { decisionsMarkdown, progressMarkdown } from '../report/markdown.ts';
+import { progressOf } from '../report/progress.ts';
+import { readView } from '../report/views.ts';
+import { VIEWS } from '../store/layout.ts';
+import { Memory } from '../store/memory.ts';
+import type { Project } from '../store/project.ts';
+import { Problem } from '../text/problem.ts';
+import { oneOf } from './arguments.ts';
+import { type Opened, openProject } from './open.ts';
+import { itemJson, type JsonFlag, print, printJson, printProblem, printWarnings } from './output.ts';
+
+type Flags = JsonFlag & { out?: string };
+
+export async function run(name: string, flags: Flags): Promise<void> {
+  const view = oneOf('The view', name, ['progress', 'decisions']);
+  const opened = await openProject('read');
+  await reportText(opened, view, flags);
+}
+
+async function reportText({ project }: Opened, view: keyof typeof VIEWS, { out, json }: Flags): Promise<void> {
+  const store = new Memory(project.memory);
+  const history = readHistory(store);
+  const text = view === 'progress' ? await progressText(project, history, json) : decisionsText(history, json);
+  printWarnings(store.warnings);
+  if (readView(project.memory, VIEWS[view]) === 'foreign') {
+    const cause = `.memory/${VIEWS[view]} was not written by Carryover, so it is not kept fresh.`;
+    printProblem(new Problem(cause, 'Move it away to get the generated one.'), 'warning');
+  }
+  if (out === undefined) process.stdout.write(text);
+  else printWritten(exportView(project, out, text), json);
+}
+
+const printWritten = (path: string, json?: boolean): void => (json ? printJson({ path }) : print(`Wrote ${path}`));
+
+const jsonText = (value: unknown): string => `${JSON.stringify(value, (_key, field: unknown) => field ?? null, 2)}\n`;
+
+async function progressText(project: Project, history: History, json?: boolean): Promise<string> {
+  const progress = progressOf(history, readCheckout(project), await readHandoffs(project));
+  if (!json) return progressMarkdown(progress);
+  const { branch, commit, state, work } = progress;
+  const items = (some: readonly Item[]): unknown => some.map((item) => itemJson(item, history.today));
+  const checks = (work?.checks ?? []).map(({ kind, folder, command, passed, summary, date, commit }) => {
+    return { kind, folder, command, passed, summary, date, commit };
+  });
+  return jsonText({
+    currentState: { branch, commit, summary: state, checks },
+    completed: items(progress.completed),
+    inProgress: items(progress.inProgress),
+    knownIssues: items(progress.knownIssues),
+    nextSteps: items(progress.nextSteps),
+    handoffs: progress.handoffs.map(({ topic, description, status, path }) => ({ topic, description, status, path })),
+  });
+}
+
+function decisionsText(history: History, json?: boolean): string {
+  const decisions = decisionsIn(history);
+  if (!json) return decisionsMarkdown(decisions);
+  return jsonText(
+    decisions.map(({ item, decision, reason, rejected, constraint, replacement }) => ({
+      ...itemJson(item, history.today),
+      ...{ decision, reason, rejected, constraint },
+      replacedBy: item.replacedBy && { id: item.replacedBy, date: replacement?.date, text: replacement?.text },
+    })),
+  );
 }

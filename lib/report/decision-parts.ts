@@ -1,0 +1,76 @@
+// Tells a decision's reason, rejected alternative and constraint apart: by their labels, or else by plain wording.
+
+export interface DecisionParts {
+  /** The text up to its first label. Parts that are told by wording stay in it, so a wrong guess loses nothing. */
+  decision: string;
+  reason?: string;
+  rejected?: string;
+  constraint?: string;
+}
+
+type Part = Exclude<keyof DecisionParts, 'decision'>;
+
+const PARTS: readonly Part[] = ['reason', 'rejected', 'constraint'];
+
+const LABEL = new RegExp(
+  String.raw`(?<=[\s(。])\**(?:(?<reason>why|reasons?|rationale|理由)` +
+    '|(?<rejected>rejected(?: alternatives?)?|alternatives?(?: considered| rejected)?)' +
+    String.raw`|(?<constraint>constraints?))\**[:：]\**`,
+  'gi',
+);
+
+const words = (phrases: string): string => String.raw`(?<=^|[\s(])(?:${phrases})(?:\s|(?<=['’]))`;
+const BECAUSE = words(
+  String.raw`because(?: of)?|since(?! (?:\d|v\d|then|last|yesterday))|due to|so that|parce qu(?:e|['’])|` +
+    'porque|ya que|weil|тому що|оскільки|бо',
+);
+const INSTEAD = words(
+  "instead of|rather than|(?<=, )not|we rejected|au lieu d(?:e|u|['’])|plutôt qu(?:e|['’])|en lugar de|en vez de|" +
+    'anstatt|statt|замість',
+);
+const PROVIDED = words('as long as|provided that|only if|only when|unless');
+const PURPOSE = words('to avoid|to prevent');
+const OBLIGATION = words("must|cannot|can’t|can't|has to|have to|never");
+const SENTENCE_END = String.raw`[.!?;](?:\s|$)|[。；]|$`;
+
+const upTo = (lead: string, ...ends: string[]): RegExp =>
+  new RegExp(`(?:${lead})(.+?)(?=${[...ends, SENTENCE_END].join('|')})`, 'di');
+
+/** For each part, the patterns to try in turn. The first group is the part. */
+const WORDINGS: Record<Part, RegExp[]> = {
+  reason: [upTo(`${BECAUSE}|因为|由于|理由は`, `, ${INSTEAD}`, PROVIDED, '，所以'), upTo(`(?=${PURPOSE})`, PROVIDED)],
+  rejected: [
+    upTo(`${INSTEAD}|而不是`, BECAUSE, PROVIDED, PURPOSE, String.raw`[,:]\s|，| [(—–-]`),
+    upTo(String.raw`\b(?:chose|choose|picked|prefer)\b[^.;]{1,80}? over `, BECAUSE, String.raw`[,:]\s| [(—–-]`),
+    /([^、。は\s]{1,60}) ?(?:ではなく|の代わりに)/d,
+  ],
+  constraint: [upTo(`(?=${PROVIDED})`, BECAUSE), upTo(`[.;] (?=[^.;]{0,80}${OBLIGATION})`, BECAUSE)],
+};
+
+/** Of the same length, with nothing in a code span or an abbreviation that could be taken for a cue or a full stop. */
+const masked = (text: string): string =>
+  text.replace(/`[^`]*`|\b(?:e\.g|i\.e|vs)\./g, (span) => 'x'.repeat(span.length));
+
+function trimmed(text: string): string {
+  const bare = text.replace(/^[\s,;]+|[\s,;(，—–-]+$/g, '');
+  return bare.includes('(') ? bare : bare.replace(/\)(\.?)$/, '$1');
+}
+
+export function splitDecision(text: string): DecisionParts {
+  const labels = [...masked(text).matchAll(LABEL)];
+  const parts: DecisionParts = { decision: labels[0] ? trimmed(text.slice(0, labels[0].index)) : text };
+  if (!parts.decision) return { decision: text };
+  labels.forEach((label, index) => {
+    const said = trimmed(text.slice(label.index + label[0].length, labels[index + 1]?.index));
+    const part = PARTS.find((name) => label.groups?.[name]);
+    if (part && said) parts[part] = parts[part] ? `${parts[part]} ${said}` : said;
+  });
+  const prose = masked(parts.decision);
+  for (const part of PARTS) {
+    for (const pattern of WORDINGS[part]) {
+      const span = parts[part] ? undefined : pattern.exec(prose)?.indices?.[1];
+      if (span) parts[part] = trimmed(parts.decision.slice(...span)) || undefined;
+    }
+  }
+  return parts;
+}
