@@ -1,6 +1,7 @@
 // The bundles that `init` copies into a project, so that hooks need no node_modules and no network.
 import { readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { CODE_CACHE } from '../session/loader.ts';
 import type { Folder } from '../store/folder.ts';
 import { PROGRAM_FOLDER } from '../store/layout.ts';
 import { statOf } from '../store/system.ts';
@@ -37,5 +38,6 @@ export function placeBundles(root: Folder, bundles: Map<string, Buffer>): boolea
   for (const name of root.list(PROGRAM_FOLDER)) {
     if (isBundle(name) && !bundles.has(name)) root.remove(`${PROGRAM_FOLDER}/${name}`);
   }
+  if (outdated.length > 0 || bundles.size === 0) root.remove(`${PROGRAM_FOLDER}/${CODE_CACHE}`);
   return outdated.length > 0;
 }

@@ -30,6 +30,9 @@ type Greeting = (project: Project, event: HookEvent, isPlugin: boolean) => Reply
 
 const AREAS: Partial<Record<HookName, Area>> = { stop: 'capture', 'pre-compact': 'capture', 'session-end': 'capture' };
 
+/** Whether this process has acted in a project that is set up. */
+export let hasWorked = false;
+
 export function runHook(name: HookName, steps: Steps, greet?: Greeting): void {
   const host = hostNamed(process.argv[2]);
   replyTo(name, host, steps, greet)
@@ -46,6 +49,7 @@ async function replyTo(name: HookName, host: Host, steps: Steps, greet?: Greetin
   const isPlugin = process.argv.includes('--plugin');
   if (!project.marker) return greet?.(project, event, isPlugin);
   if (isPlugin && hasOwnHooks(project, host)) return undefined;
+  hasWorked = true;
   const jobs: Job[] = [];
   try {
     restoreIfVanished(project);

@@ -1,13 +1,54 @@
 // A hook's input and output, within limits that keep the session from waiting.
-import { writeSync } from 'node:fs';
+import { fstatSync, readSync, writeSync } from 'node:fs';
 import { sleep } from '../store/system.ts';
 import { errorCode, Problem } from '../text/problem.ts';
 
 const INPUT_LIMIT = 16 * 1024 * 1024;
 const INPUT_WAIT_MS = 2000;
+const CHUNK = 64 * 1024;
 
 const ignored = (why: string): Problem =>
   new Problem(`A hook's input was ignored: ${why}.`, 'If this repeats, run `carryover init` to renew the hooks.');
+
+/** The bytes that have arrived: none at the end of the input, and undefined while the host is still silent. */
+type NextChunk = () => Buffer | undefined;
+
+interface PipeBinding {
+  Pipe: new (type: number) => { open(descriptor: number): number };
+  constants: { SOCKET: number };
+}
+
+/** Opening a pipe as `process.stdin` would stops reads from blocking, without the 8 ms that Node's streams take to load. */
+function canReadDirectly(): boolean {
+  try {
+    const stats = fstatSync(0);
+    if (stats.isFile()) return true;
+    if (process.platform === 'win32' || !(stats.isFIFO() || stats.isSocket())) return false;
+    const { Pipe, constants } = (process as unknown as { binding(name: string): PipeBinding }).binding('pipe_wrap');
+    return new Pipe(constants.SOCKET).open(0) === 0;
+  } catch {
+    return false;
+  }
+}
+
+function readDirectly(): Buffer | undefined {
+  const chunk = Buffer.allocUnsafe(CHUNK);
+  try {
+    return chunk.subarray(0, readSync(0, chunk));
+  } catch (error) {
+    return errorCode(error) === 'EAGAIN' ? undefined : Buffer.of();
+  }
+}
+
+function readThroughStream(): NextChunk {
+  const arrived: Buffer[] = [];
+  const end = (): number => arrived.push(Buffer.of());
+  process.stdin
+    .on('data', (chunk: Buffer) => arrived.push(chunk))
+    .on('end', end)
+    .on('error', end);
+  return () => arrived.shift();
+}
 
 function parse(chunks: readonly Buffer[]): unknown {
   try {
@@ -18,26 +59,27 @@ function parse(chunks: readonly Buffer[]): unknown {
 }
 
 /** Resolves as soon as the payload is whole, whether or not the host closes the stream. */
-export function readPayload(): Promise<unknown> {
-  return new Promise((resolve, reject) => {
-    const chunks: Buffer[] = [];
-    let size = 0;
-    const finish = (whyNot: string): void => {
-      const payload = size > INPUT_LIMIT ? undefined : parse(chunks);
-      if (payload !== undefined) resolve(payload);
-      else if (whyNot) reject(ignored(whyNot));
-    };
-    setTimeout(() => finish('it did not arrive within 2 seconds'), INPUT_WAIT_MS);
-    process.stdin
-      .on('data', (chunk: Buffer) => {
-        size += chunk.length;
-        if (size > INPUT_LIMIT) return finish('it was over 16 MB');
-        chunks.push(chunk);
-        if (chunks.length === 1) finish('');
-      })
-      .on('end', () => finish(size === 0 ? 'it was empty' : 'it was not JSON'))
-      .on('error', () => finish('it could not be read'));
-  });
+export async function readPayload(): Promise<unknown> {
+  const next = canReadDirectly() ? readDirectly : readThroughStream();
+  const chunks: Buffer[] = [];
+  // Uptime, because the clock may jump.
+  const deadline = process.uptime() + INPUT_WAIT_MS / 1000;
+  for (let size = 0, sizeTried = 0; process.uptime() < deadline; ) {
+    const chunk = next();
+    if (chunk?.length) {
+      size += chunk.length;
+      if (size > INPUT_LIMIT) throw ignored('it was over 16 MB');
+      chunks.push(chunk);
+      continue;
+    }
+    const mayBeWhole = size > sizeTried && (chunk || chunks.at(-1)?.subarray(-3).includes('}'));
+    const payload = mayBeWhole ? parse(chunks) : undefined;
+    if (payload !== undefined) return payload;
+    if (chunk) throw ignored(size === 0 ? 'it was empty' : 'it was not JSON');
+    if (mayBeWhole) sizeTried = size;
+    await new Promise((resume) => setTimeout(resume, 1));
+  }
+  throw ignored('it did not arrive within 2 seconds');
 }
 
 export function writeReply(text: string): void {

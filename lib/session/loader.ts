@@ -1,0 +1,62 @@
+// Each installed hook script is this loader. It runs the hook out of the shared bundle, with V8's compiled code
+// kept from earlier runs: compiling would cost more than the hook's own work.
+import * as fs from 'node:fs';
+import { join } from 'node:path';
+import { Script } from 'node:vm';
+
+export const CODE_CACHE = '.cache';
+/** One run does not take every path, so the cache is saved again after the first few, and then hourly. */
+const FIRST_SAVES = 3;
+const REFRESH_MS = 3_600_000;
+
+export interface Bundle {
+  run(hook: string): void;
+  /** False until a hook has found a project that is set up. Elsewhere, nothing may be written. */
+  hasWorked(): boolean;
+}
+
+export function load(folder: string, hook: string, require: NodeJS.Require): void {
+  const filename = join(folder, 'hooks.cjs');
+  const { size, mtimeMs } = fs.statSync(filename);
+  // V8 checks that a cache is its own, but not that it is of this source.
+  const cachePath = join(folder, CODE_CACHE, `${hook}.${process.version}-${process.arch}.${size}-${mtimeMs}`);
+  const saved = readCache(cachePath);
+  const source = `(function(module,require){${fs.readFileSync(filename, 'utf8')}\n})`;
+  const script = new Script(source, { filename, cachedData: saved?.code });
+  const module = { exports: {} as Bundle };
+  script.runInThisContext()(module, require);
+  const saves = script.cachedDataRejected ? 0 : (saved?.saves ?? 0);
+  if (saves < FIRST_SAVES || !saved?.isRecent) {
+    process.on('exit', () => module.exports.hasWorked() && writeCache(cachePath, script, saves));
+  }
+  module.exports.run(hook);
+}
+
+/** The file is the code, then one byte that counts the saves. */
+function readCache(path: string): { code: Buffer; saves: number; isRecent: boolean } | undefined {
+  try {
+    const bytes = fs.readFileSync(path);
+    const isRecent = Math.abs(Date.now() - fs.statSync(path).mtimeMs) < REFRESH_MS;
+    return { code: bytes.subarray(0, -1), saves: bytes.at(-1) ?? 0, isRecent };
+  } catch {
+    return undefined;
+  }
+}
+
+function writeCache(path: string, script: Script, saves: number): void {
+  const folder = join(path, '..');
+  const ownPrefix = `${path.slice(folder.length + 1).split('.')[0]}.`;
+  const temporary = `${path}.${process.pid}`;
+  try {
+    if (fs.mkdirSync(folder, { recursive: true })) fs.writeFileSync(join(folder, '.gitignore'), '*\n');
+    for (const name of fs.readdirSync(folder)) {
+      if (name.startsWith(ownPrefix) && join(folder, name) !== path) fs.rmSync(join(folder, name), { force: true });
+    }
+    // Flushed before the rename, because V8 would crash on half a cache.
+    const bytes = Buffer.concat([script.createCachedData(), Buffer.of(Math.min(saves + 1, FIRST_SAVES))]);
+    fs.writeFileSync(temporary, bytes, { flush: true });
+    fs.renameSync(temporary, path);
+  } catch {
+    // Without it the hook is only slower.
+  }
+}
