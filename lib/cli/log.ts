@@ -10,7 +10,8 @@ import { itemJson, type JsonFlag, print, printJson, printWarnings, styled } from
 export async function run(day: string | undefined, { all, json }: JsonFlag & { all?: boolean }): Promise<void> {
   if (day && all) throw new UsageProblem('A day and --all were both given.', 'Give one of them.');
   const asked = day === undefined ? undefined : dateFrom('The day', day, 'back');
-  const store = new Memory((await openProject('read')).project.memory);
+  const { project } = await openProject('read');
+  const store = new Memory(project.memory);
   const today = localToday();
   const logged = store.allItems();
   const date = asked ?? logged.at(-1)?.date;
@@ -20,14 +21,15 @@ export async function run(day: string | undefined, { all, json }: JsonFlag & { a
   if (items.length === 0) return print(asked ? `Nothing was logged on ${asked}.` : 'Nothing has been logged yet.');
   const days = new Map<string, Item[]>(items.map((item) => [item.date, []]));
   for (const item of items) days.get(item.date)?.push(item);
-  print([...days].map(([each, ofDay]) => dayText(each, ofDay, today)).join('\n\n'));
+  print([...days].map(([each, ofDay]) => dayText(each, ofDay, today, project.marker?.author)).join('\n\n'));
 }
 
-function dayText(date: string, items: readonly Item[], today: string): string {
+function dayText(date: string, items: readonly Item[], today: string, reader?: string): string {
   const lineOf = (item: Item): string => {
     const status = statusOf(item, today);
     const mark = status === 'current' ? '' : `[${status}] `;
-    return `  ${item.time || '     '} ${mark}${printable(item.text)} ${styled('dim', `(${item.id})`)}`;
+    const from = item.author && item.author !== reader ? `[from ${item.author}] ` : '';
+    return `  ${item.time || '     '} ${mark}${printable(from + item.text)} ${styled('dim', `(${item.id})`)}`;
   };
   const sections = SECTIONS.flatMap((section) => {
     const lines = items.filter((item) => item.section === section).map(lineOf);

@@ -30,8 +30,20 @@ export function printWarnings(warnings: readonly Problem[]): void {
 
 /** The fields that `--json` promises for an item. */
 export function itemJson(item: Item, today: string): Record<string, string | null> {
-  const { id, date, time, section, text, by, session = null, branch = null } = item;
-  return { id, turn: turnOf(id), date, time, section, text, by, session, branch, status: statusOf(item, today) };
+  const { id, date, time, section, text, by, session = null, branch = null, author = null } = item;
+  return {
+    id,
+    turn: turnOf(id),
+    date,
+    time,
+    section,
+    text,
+    by,
+    session,
+    branch,
+    status: statusOf(item, today),
+    author,
+  };
 }
 
 const BAR_WIDTH = 30;

@@ -29,6 +29,7 @@ export const LOCAL = {
   endedCursors: '.local/ended',
   sessions: '.local/sessions',
   condensed: '.local/condensed.json',
+  merged: '.local/merged',
   queue: '.local/queue.jsonl',
   curator: '.local/curator.json',
   forgetting: '.local/forgetting.json',

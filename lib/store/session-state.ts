@@ -10,6 +10,8 @@ const stateSchema = z.object({
   wasNudged: z.boolean(),
   /** The host dropped its context and gave no chance to hand the briefing back. */
   needsBriefing: z.boolean(),
+  /** How much of the transcript has been searched for a compaction that the host did not announce. */
+  searchedTo: z.optional(z.number()),
 });
 
 export type SessionState = z.infer<typeof stateSchema>;

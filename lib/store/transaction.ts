@@ -54,8 +54,10 @@ export class Transaction extends Memory {
       this.folder.appendLines(LEDGER, formatEntries(this.unsavedEntries), { durable: true });
       this.unsavedEntries = [];
     }
+    const hasForgotten = this.ledger.entries('forgotten').length > 0;
     // Oldest first: a crash must not leave a later item written and the one that it closes still open.
     for (const day of [...this.loadedDays.values()].sort((a, b) => (a.date < b.date ? -1 : 1))) {
+      if (hasForgotten) for (const { id } of day.items) if (this.ledger.has('forgotten', id)) day.remove(id);
       if (day.changed) this.saveFile(dayFile(day.date), day.toString());
       day.changed = false;
     }
@@ -72,12 +74,15 @@ export class Transaction extends Memory {
     const [latestEarlier] = this.datesBefore(today);
     for (const date of [today, latestEarlier]) if (date) watched.add(date);
     const isFresh = this.files.get(LONG_MEMORY) === undefined;
+    // Sync must not take the lines that a fresh file lacks for deleted.
+    if (isFresh) this.folder.remove(LOCAL.merged);
     const stale = rebuild || isFresh ? this.dates() : this.changedSinceCondensing([...watched]);
     const days = new Map<string, Item[]>();
     for (const date of new Set([...stale, ...this.loadedDays.keys()])) {
       // A file that is missing or unreadable says nothing about its items.
       if (this.hasDay(date) && this.tolerate(() => this.day(date))) days.set(date, this.itemsOn(date));
     }
+    if (rebuild) this.saveLog();
     const { text, isOverCap } = condense({ current, days, ledger: this.ledger, cap, today });
     this.saveFile(LONG_MEMORY, text);
     this.loadedLongMemory = undefined;
