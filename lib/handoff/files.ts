@@ -1,0 +1,66 @@
+// Finding handoffs: the store's own, and those in the host's folder of notes on the project.
+import type { Host } from '../hosts/host.ts';
+import { DEFAULT_HOST } from '../hosts/index.ts';
+import { Folder } from '../store/folder.ts';
+import { HANDOFFS, MEMORY_FOLDER, REVISIONS } from '../store/layout.ts';
+import type { Project } from '../store/project.ts';
+import { realPath } from '../store/system.ts';
+import { asProblem, type Problem } from '../text/problem.ts';
+import { hashOfRival, isHandoffName } from './handoff.ts';
+
+export interface Lookup {
+  host?: Host;
+  /** One of the project's transcripts, which shows where the host keeps its notes. */
+  transcript?: string;
+  /** Receives the files that could not be read. */
+  warnings?: Problem[];
+}
+
+export interface HandoffFile {
+  folder: Folder;
+  name: string;
+  path: string;
+  isReadOnly: boolean;
+}
+
+export const ownFile = ({ memory }: Project, name: string): HandoffFile => ({
+  folder: memory,
+  name,
+  path: `${MEMORY_FOLDER}/${name}`,
+  isReadOnly: false,
+});
+
+/** The store's own come first. */
+export function handoffFiles(project: Project, { host = DEFAULT_HOST, transcript, warnings }: Lookup): HandoffFile[] {
+  const namesIn = (folder: Folder, name: string): string[] =>
+    orWarn(warnings, () => folder.list(name).filter(isHandoffName)) ?? [];
+  const own = namesIn(project.memory, HANDOFFS).map((name) => ownFile(project, `${HANDOFFS}/${name}`));
+  const notes = host.notesFolder?.(project.root, transcript);
+  if (!notes) return own;
+  const folder = new Folder(realPath(notes));
+  return [...own, ...namesIn(folder, '').map((name) => ({ folder, name, path: folder.path(name), isReadOnly: true }))];
+}
+
+/** Of several files on one topic, the first counts. */
+export function onePerTopic<Found extends { topic: string }>(found: readonly Found[]): Found[] {
+  const topics = new Set<string>();
+  return found.filter(({ topic }) => !topics.has(topic) && topics.add(topic));
+}
+
+/** Reads the folder once, and answers for any topic with names in the store. */
+export function rivalFinder({ memory }: Project, warnings?: Problem[]): (topic: string, merged: string[]) => string[] {
+  const names = orWarn(warnings, () => memory.list(REVISIONS))?.filter((name) => name.endsWith('.rival.md')) ?? [];
+  return (topic, merged) =>
+    names.flatMap((name) =>
+      name.startsWith(`${topic}.`) && !merged.includes(hashOfRival(name)) ? `${REVISIONS}/${name}` : [],
+    );
+}
+
+export function orWarn<Result>(warnings: Problem[] | undefined, read: () => Result): Result | undefined {
+  try {
+    return read();
+  } catch (error) {
+    warnings?.push(asProblem(error));
+    return undefined;
+  }
+}

@@ -1,0 +1,51 @@
+// Reads one handoff's file. It loads the YAML parser, so hooks reach it only through `import()`.
+import { textHash } from '../memory/item.ts';
+import type { Redactor } from '../redact/redact.ts';
+import { Problem } from '../text/problem.ts';
+import { isDate, stampOf } from '../text/time.ts';
+import { citationsIn, describe } from './describe.ts';
+import { type Document, parseDocument } from './document.ts';
+import type { HandoffFile } from './files.ts';
+import { type Handoff, topicOf } from './handoff.ts';
+import type { Footing } from './stale.ts';
+
+/** All that depends on the file alone. */
+export type Loaded = Omit<Handoff, 'stale' | 'rivals'> & Footing & { touchedAt: number; merged: string[] };
+
+export const mergedRivals = ({ revisions }: Document): string[] => revisions.flatMap(({ merged = [] }) => merged);
+
+export function loadHandoff({ folder, name, path, isReadOnly }: HandoffFile, redact: Redactor): Loaded | undefined {
+  const text = folder.read(name)?.text;
+  if (!text?.trim()) return undefined;
+  if (text.includes('\0'))
+    throw new Problem(`${path} is not text, and was ignored.`, 'Save it as UTF-8, or move it away.');
+  const document = parseDocument(redact(text));
+  const { body, status = 'PLANNED', commit, revisions, files } = document;
+  const topic = topicOf(name);
+  const isEdited = document.hash !== undefined && document.hash !== textHash(body);
+  const touchedAt = Math.min(folder.stat(name)?.mtimeMs ?? Date.now(), isEdited ? Infinity : statedTime(document));
+  const seen = files.filter((file) => body.includes(file));
+  return {
+    topic,
+    path,
+    isReadOnly,
+    description: redact(document.description ?? describe(body, topic)),
+    status,
+    commit,
+    revisions,
+    date: stampOf(touchedAt).date,
+    body,
+    touchedAt,
+    cited: seen.length > 0 ? seen : citationsIn(body),
+    wereSeen: seen.length > 0,
+    merged: mergedRivals(document),
+  };
+}
+
+/** A clone or a restore gives every file a new time, so what the file says of itself is believed first. */
+function statedTime({ updated = '', revisions }: Document): number {
+  const times = [updated, ...revisions.map(({ at }) => at)]
+    .filter((time) => isDate(time.slice(0, 10)))
+    .map((time) => Date.parse(isDate(time) ? `${time}T12:00` : time) || 0);
+  return Math.max(0, ...times) || Infinity;
+}

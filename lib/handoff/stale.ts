@@ -1,0 +1,32 @@
+import { join } from 'node:path';
+import type { Project } from '../store/project.ts';
+import { statOf } from '../store/system.ts';
+import { listSome } from '../text/cut.ts';
+import { daysBetween, localToday } from '../text/time.ts';
+import { orWarn } from './files.ts';
+
+const STALE_DAYS = 30;
+
+export interface Footing {
+  date: string;
+  cited: string[];
+  /** The cited files are known to have existed. */
+  wereSeen: boolean;
+}
+
+/** A handoff may be about the work in either tree. */
+export const isInProject = ({ worktree, root }: Project, path: string): boolean =>
+  [...new Set([worktree, root])].some((top) => orWarn(undefined, () => statOf(join(top, path))));
+
+export function whyStale(project: Project, { date, cited, wereSeen }: Footing): string | undefined {
+  const missing = cited.filter((path) => !isInProject(project, path));
+  // Among files that do exist, a path that starts in no folder of the project is relative to something else.
+  const isSure = wereSeen || missing.length === cited.length;
+  const gone = missing.filter((path) => isSure || isInProject(project, path.split('/')[0] ?? ''));
+  const age = daysBetween(date, localToday());
+  const reasons = [
+    age >= STALE_DAYS && `untouched for ${age} days`,
+    gone.length > 0 && `${listSome(gone, 2)} ${gone.length === 1 ? 'is' : 'are'} gone`,
+  ];
+  return reasons.filter(Boolean).join(', and ') || undefined;
+}
