@@ -1,5 +1,6 @@
 // The active handoffs, worded for the briefing. This runs at every start, so it reads a cache and not the files.
 import * as z from 'zod/mini';
+import type { ActiveHandoff } from '../briefing/handoffs.ts';
 import { versionOf } from '../store/folder.ts';
 import { LOCAL, MEMORY_FOLDER } from '../store/layout.ts';
 import type { Project } from '../store/project.ts';
@@ -32,13 +33,6 @@ const cacheSchema = () =>
   );
 
 export type Digest = z.infer<ReturnType<typeof cacheSchema>>[number];
-
-export interface ActiveHandoff {
-  /** Names it by description, status, revision count and path. */
-  line: string;
-  /** Its diagnosis and wrong turns, the most valuable first. */
-  findings: string[];
-}
 
 /** The most relevant first. */
 export async function activeHandoffs(project: Project, lookup: Lookup = {}): Promise<ActiveHandoff[]> {
