@@ -1,0 +1,47 @@
+// `npm start`: replays Friday's sample through the bundled hooks, and shows what Monday's session is handed.
+import { print, styled } from '../lib/cli/output.ts';
+import { splitFrontMatter } from '../lib/memory/page.ts';
+import { dayFile, LONG_MEMORY, MEMORY_FOLDER } from '../lib/store/layout.ts';
+import { addDays, localToday } from '../lib/text/time.ts';
+import { inBakery } from './bakery.ts';
+import { playFriday } from './friday.ts';
+
+const WIDTH = Math.max(40, Math.min(process.stdout.columns || 120, 120));
+
+function wrapped(line: string): string {
+  if (line.length <= WIDTH - 2) return line;
+  const rows = line.match(new RegExp(`\\S.{0,${WIDTH - 5}}(?= |$)|\\S+`, 'g')) ?? [];
+  return rows.join(line.startsWith('- ') ? '\n    ' : '\n  ');
+}
+
+function show(title: string, text: string): void {
+  const lines = text.split('\n').filter((line) => line.trim() !== '');
+  const body = lines.map((line) => `  ${line.startsWith('#') ? styled('bold', line) : wrapped(line)}`);
+  print('', styled('green', title), ...body);
+}
+
+/** As a Markdown viewer shows it. */
+const visible = (file: string): string => splitFrontMatter(file).body.replace(/ ?<!--.*?-->/g, '');
+
+const today = localToday();
+const monday = addDays(today, -((new Date(today).getUTCDay() + 6) % 7));
+const friday = addDays(monday, -3);
+
+await inBakery((scratch) => {
+  // A reader such as `head` may stop listening.
+  process.stdout.on('error', () => undefined);
+  print('Replaying a Friday afternoon (demo/friday.ts) through the real hooks, in a scratch project, with no model.');
+  print(styled('dim', 'The files are shown without their front matter and the comments that hold ids.'));
+  playFriday(scratch, friday);
+
+  const [day, long] = [`${MEMORY_FOLDER}/${dayFile(friday)}`, `${MEMORY_FOLDER}/${LONG_MEMORY}`];
+  show(`1. On Friday, each turn is written down in ${day}`, visible(scratch.read(day)));
+  show(`2. What lasts is condensed into ${long}`, visible(scratch.read(long)));
+
+  // The next hook's clock reads Monday morning, whichever day this is.
+  scratch.env.NODE_OPTIONS = `--import=data:text/javascript,Date.now=()=>${Date.parse(`${monday}T09:00Z`)}`;
+  const { context, notice } = scratch.session().start();
+  show('3. On Monday, a new session starts, and the agent is handed this briefing', context);
+  show('4. You see one line', notice);
+  print('', 'The scratch project is removed. README.md says how to set up your own.');
+});
