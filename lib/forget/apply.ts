@@ -1,0 +1,77 @@
+// Erases what the ledger's tombstones name. It needs nothing else, so it also serves after a crash or a merge.
+import type { Item } from '../memory/item.ts';
+import type { Ledger } from '../memory/ledger.ts';
+import type { Work } from '../memory/work.ts';
+import { type Folder, TEMPORARY_SUFFIX } from '../store/folder.ts';
+import { DISPOSABLE, LOCAL } from '../store/layout.ts';
+import { keepQueued } from '../store/queue.ts';
+import type { Transaction } from '../store/transaction.ts';
+import { editAllWork } from '../store/work-state.ts';
+import { readContents } from './contents.ts';
+import { withDerived } from './lineage.ts';
+import { eraseFromPage } from './pages.ts';
+import { withoutForgotten } from './passages.ts';
+
+/** Returns whether anything was erased. Follow it with `store.save(cap, { rebuild: true })`. */
+export function applyTombstones(store: Transaction): boolean {
+  const { folder, ledger } = store;
+  if (ledger.entries('forgotten').length === 0) return false;
+  const { days, longMemory, handoffs, items } = readContents(store);
+  // Another clone may have built on an item before it heard that the item was forgotten.
+  const forgotten = ledger.entries('forgotten').flatMap(({ id }) => (id.includes('.') ? id : []));
+  for (const id of withDerived(forgotten, items)) store.record('forgotten', id);
+  keepRetired(store, items);
+  store.saveLog();
+
+  let hasErased = longMemory !== undefined && eraseFromPage(longMemory, ledger);
+  for (const day of days) {
+    const ids = day.items.map(({ id }) => id);
+    if (!eraseFromPage(day.page, ledger, day.date)) continue;
+    for (const id of ids) if (ledger.has('forgotten', id)) day.remove(id);
+    day.changed = true;
+    hasErased = true;
+  }
+  store.saveLog();
+  for (const { name, file } of handoffs) {
+    const kept = withoutForgotten(file.text, ledger);
+    if (kept === file.text) continue;
+    folder.rewrite(name, kept, file, store.lock.assertHeld);
+    hasErased = true;
+  }
+  editAllWork(folder, (work) => withoutSealed(work, ledger));
+  keepQueued(folder, ({ turn }) => !ledger.isSealed(turn));
+  if (hasErased) clearDisposable(folder);
+  return hasErased;
+}
+
+/** What a line had replaced or closed, if only by standing for an earlier statement, stays so when the line goes. */
+function keepRetired(store: Transaction, items: readonly Item[]): void {
+  const { ledger } = store;
+  const byId = new Map(items.toReversed().map((item) => [item.id, item]));
+  for (const item of [...byId.values()].filter(({ id }) => ledger.has('forgotten', id))) {
+    for (const id of item.replaces ?? []) store.record('replaced', id, item.id);
+  }
+  for (const item of items.toReversed()) {
+    const earlier = byId.get(item.restates ?? '');
+    if (!earlier || !ledger.has('forgotten', item.id)) continue;
+    const replacement = item.replacedBy ?? ledger.find('replaced', item.id)?.to;
+    if (replacement) store.replace(earlier, replacement);
+    if (item.ticked) store.close(earlier);
+    earlier.ticked ||= item.ticked;
+  }
+}
+
+function withoutSealed(work: Work, ledger: Ledger): Work {
+  const isKept = ({ turn }: { turn: string }): boolean => !ledger.has('forgotten', turn);
+  const goals = work.goals.filter(isKept).map((goal) => ({ ...goal, constraints: goal.constraints.filter(isKept) }));
+  return { ...work, goals, checks: work.checks.filter(isKept) };
+}
+
+/** Caches, backups and diagnostics, and the halves of files that a crash left behind. */
+export function clearDisposable(folder: Folder): void {
+  for (const name of DISPOSABLE) folder.remove(name);
+  // These are written without the lock, so one may be in use; they hold no text.
+  const mayBeInUse = (name: string): boolean =>
+    [LOCAL.cursors, LOCAL.endedCursors, LOCAL.sessions].some((place) => name.startsWith(place));
+  for (const name of folder.walk()) if (name.endsWith(TEMPORARY_SUFFIX) && !mayBeInUse(name)) folder.remove(name);
+}
