@@ -64,7 +64,8 @@ function frontMatterValues(frontMatter: string): Passage[] {
 
 function continues(previous: string, line: string): boolean {
   if (STANDS_ALONE.test(previous) || STANDS_ALONE.test(line) || ENTRY.test(line)) return false;
-  return previous.length >= WRAPPED_LENGTH || /^(?:\s|>? ?[a-z(`])/.test(line);
+  const isFlowing = previous.length >= WRAPPED_LENGTH || /[a-z][.!?] \S/.test(previous);
+  return isFlowing || /^(?:\s|>? ?[a-z(`])/.test(line);
 }
 
 /** Lines that belong together, joined. */

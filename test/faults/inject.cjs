@@ -1,0 +1,28 @@
+// Preloaded into a process under test, to make chosen calls of node:fs go wrong. See `withFault`.
+const fs = require('node:fs');
+
+const { call, path = '', skip = 0, times = Infinity, code, signal, log } = JSON.parse(process.env.FAULT);
+const { appendFileSync, openSync, writeSync } = fs;
+const pathOfDescriptor = new Map();
+let seen = 0;
+
+fs.openSync = (name, ...rest) => {
+  const descriptor = openSync(name, ...rest);
+  pathOfDescriptor.set(descriptor, name);
+  return descriptor;
+};
+
+const original = fs[call];
+fs[call] = (...args) => {
+  const target = String(pathOfDescriptor.get(args[0]) ?? args[0]);
+  const isChosen = new RegExp(path).test(target) && ++seen > skip && seen <= skip + times;
+  if (!isChosen) return original(...args);
+  if (log) appendFileSync(log, `${target}\n`);
+  if (signal) {
+    process.kill(process.pid, signal);
+    return original(...args);
+  }
+  // A disk fills up in the middle of a write.
+  if (code === 'ENOSPC' && typeof args[0] === 'number') writeSync(args[0], args[1].slice(0, 10));
+  throw Object.assign(new Error(`${code}: injected, ${call} '${target}'`), { code });
+};

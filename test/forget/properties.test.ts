@@ -1,0 +1,107 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { passagesIn, tombstoneOf, withoutForgotten } from '../../lib/forget/passages.ts';
+import { holding, isCutOffIn, piecesHolding } from '../../lib/forget/target.ts';
+import { formatEntries, Ledger, ledgerEntry } from '../../lib/memory/ledger.ts';
+import { daysAgo, project } from '../support/project.ts';
+
+const ledgerOf = (texts) => new Ledger(formatEntries(texts.map((text) => ledgerEntry('forgotten', tombstoneOf(text)))));
+
+/** Every way into memory. Each leaves the word in it. */
+const PLACES = {
+  request: ({ session }, word) => session.user(`Look into ${word} today`).edit('a.ts').reply('Looked.').stop(),
+  decision: ({ session }, word) => session.turn(`Let's use ${word} instead of cron, because it retries.`, 'OK.').stop(),
+  reply: ({ session }, word) => session.turn('Why is it slow?', `The root cause is that ${word} blocks.`).stop(),
+  failure: ({ session }, word) =>
+    session.user('Run the tests').bash('npm test', `Error: ${word} broke`, 1).reply('Red.').stop(),
+  file: ({ session }, word) => session.user('Add a module').edit(`src/${word}.ts`).reply('Added one.').stop(),
+  uncaptured: ({ shop }, word) => shop.session().turn(`Explain ${word} to me`, 'It is a queue.'),
+  note: ({ shop }, word) => shop.note(`Ask ${word} first`, '--pin'),
+  personal: ({ shop }, word) => shop.note(`I like ${word}`, '--scope', 'user'),
+  typed: ({ shop }, word, index) =>
+    shop.write(`.memory/sessions/${daysAgo(9 + index)}.md`, `## Decided\n* ${word} wins\n`),
+  handoff: ({ shop }, word, index) =>
+    shop.write(`.memory/handoffs/handoff-t${index}.md`, `---\ndescription: On ${word}\n---\n## Plan\n- Try ${word}\n`),
+};
+
+/** Every way back. */
+const REPLAYS = {
+  stop: ({ session }) => session.stop(),
+  start: ({ shop }) => shop.session().start(),
+  rebuild: ({ shop }) => shop.carryover('condense', '--rebuild'),
+  lostState: ({ shop, session }) => [shop.run('rm', ['-r', '.memory/.local']), session.stop()],
+  lostMemory: ({ shop }) => [shop.run('rm', ['-r', '.memory']), shop.carryover('condense')],
+};
+
+test('wherever a text is and whatever is replayed, it ends in no file, and every other text stays', () => {
+  const places = fc.shuffledSubarray(Object.keys(PLACES), { minLength: 4 });
+  const replays = fc.shuffledSubarray(Object.keys(REPLAYS), { minLength: 2 });
+  const spelling = fc.mixedCase(fc.constant('zéphyrine'));
+  fc.assert(
+    fc.property(places, places, replays, spelling, spelling, (doomed, spared, after, written, asked) => {
+      const shop = project();
+      const world = { shop, session: shop.session({ at: `${daysAgo(2)}T10:00:00Z` }) };
+      const others = spared.slice(0, 3).map((place, index) => ({ place, word: `keeper${index}`, index: 20 + index }));
+      const writes = [...doomed.map((place, index) => ({ place, word: written, index })), ...others];
+      for (const { place, word, index } of writes.sort((a, b) => (a.index % 3) - (b.index % 3))) {
+        PLACES[place](world, word, index);
+      }
+      shop.carryover('forget', '--text', asked, '--yes');
+      expect(shop.filesHolding(written)).toEqual([]);
+      for (const replay of after) REPLAYS[replay](world);
+      shop.carryover('import');
+      expect(shop.filesHolding(written)).toEqual([]);
+      for (const { word } of others) expect(shop.filesHolding(word), word).not.toEqual([]);
+    }),
+    { seed: 35, numRuns: 6, endOnFailure: true },
+  );
+});
+
+const markdown = fc
+  .array(
+    fc.constantFrom(
+      'red fox',
+      'Red',
+      'fox',
+      'hen',
+      '. ',
+      ' ',
+      '\n',
+      '\n\n',
+      '\n- ',
+      '\n  ',
+      '\n## ',
+      '\n```\n',
+      '\n| ',
+    ),
+    { maxLength: 40 },
+  )
+  .map((parts) => parts.join(''));
+
+test('erasing the passages that hold a text leaves none of them, and the words of all others in order', () => {
+  const words = (texts) => texts.join(' ').match(/[a-z]+/gi) ?? [];
+  fc.assert(
+    fc.property(markdown, (text) => {
+      const passages = passagesIn(text).map((passage) => passage.text);
+      const hits = piecesHolding('red fox', passages);
+      const doomed = passages.filter((_, index) => hits[index]);
+      const tombstones = doomed.map(tombstoneOf);
+      const kept = withoutForgotten(text, ledgerOf(doomed)).replaceAll('[forgotten]', '');
+      const spared = passages.filter((passage) => !tombstones.includes(tombstoneOf(passage)));
+      expect(spared.some(holding('red fox'))).toBe(false);
+      expect(words([kept])).toEqual(words(spared));
+    }),
+    { seed: 5, numRuns: 2000 },
+  );
+});
+
+test("a passage's tombstone still fits when it is re-wrapped, re-bulleted or ticked", () => {
+  const ledger = ledgerOf(['Ask the vendor for a quote']);
+  expect(withoutForgotten('* [x] Ask the vendor\n  for a **quote**.\n* Ship\n', ledger)).toBe('* Ship\n');
+});
+
+test('letter case, accents, wrapping and a cut do not hide the text', () => {
+  expect(holding('STRASSE ΟΔΟΣ café')('die Straße\n οδος cafe\u0301')).toBe(true);
+  expect(isCutOffIn('We met Ottoline Featherstone… → OK', 'ottoline featherstone of Leeds')).toBe(true);
+  expect(isCutOffIn('We met Ottoline Featherstone of York…', 'ottoline featherstone of Leeds')).toBe(false);
+});
