@@ -1,3 +1,115 @@
-// SEAM
+// Bringing the index up to date. Only the days that changed are read again.
+import { LOCAL } from '../store/layout.ts';
+import { Memory } from '../store/memory.ts';
 import type { Project } from '../store/project.ts';
-export async function refreshIndex(_project: Project): Promise<void> {}
+import { transact } from '../store/transaction.ts';
+import { hash32 } from '../text/hash.ts';
+import { errorCode, Problem } from '../text/problem.ts';
+import { dayText, dayVersion } from './day-files.ts';
+import { entriesOf, isSearched, shapeOf } from './entries.ts';
+import { encodeIndex, INDEX_FILE, type IndexContent, type IndexedDay, withIndex } from './index-file.ts';
+import { termsOf, WORD } from './terms.ts';
+
+const ATTEMPTS = 3;
+
+/** Search works without an index, so one that cannot be written is no failure. */
+export async function refreshIndex({ memory: folder }: Project): Promise<void> {
+  let content = withIndex(folder, (index) => index.content());
+  const before = new Memory(folder);
+  if (content?.days.length === before.dates().length && isCurrent(content, before)) return;
+  try {
+    for (let attempt = 1; attempt <= ATTEMPTS; attempt++) {
+      const fresh = updated(content, new Memory(folder));
+      if (folder.list('').length === 0) return;
+      const bytes = encodeIndex(fresh);
+      // Forgetting changes a day under the same lock, so its text cannot come back through an index begun before.
+      const isSettled = transact(folder, (store) => {
+        if (folder.stat(LOCAL.forgetting)) return true;
+        if (!isCurrent(fresh, store)) return false;
+        folder.write(INDEX_FILE, bytes);
+        return true;
+      });
+      if (isSettled) return;
+      content = fresh;
+    }
+  } catch (error) {
+    if (!(error instanceof Problem) && !errorCode(error)) throw error;
+  }
+}
+
+const isCurrent = ({ days }: IndexContent, store: Memory): boolean =>
+  days.every(({ date, version }) => version === dayVersion(store, date));
+
+function updated(old: IndexContent | undefined, store: Memory): IndexContent {
+  const builder = new IndexBuilder();
+  const versions = new Map(store.dates().map((date) => [date, dayVersion(store, date)]));
+  if (old) builder.keep(old, ({ date, version }) => versions.get(date) === version);
+  for (const { date } of builder.days) versions.delete(date);
+  for (const [date, version] of versions) {
+    const text = dayText(store, date);
+    if (text !== undefined) builder.add(date, version, text);
+  }
+  return builder.content();
+}
+
+class IndexBuilder {
+  readonly days: IndexedDay[] = [];
+  private readonly shapes: number[] = [];
+  private readonly postings = new Map<number, number[]>();
+  /** Spares stemming and hashing a word more than once. */
+  private readonly listsByWord = new Map<string, number[][]>();
+
+  keep({ days, shapes, postings }: IndexContent, isKept: (day: IndexedDay) => boolean): void {
+    const newNumbers = new Int32Array(shapes.length).fill(-1);
+    let first = 0;
+    for (const day of days) {
+      if (isKept(day)) {
+        this.days.push(day);
+        for (let old = first; old < first + day.entries; old++)
+          newNumbers[old] = this.shapes.push(shapes[old] ?? 0) - 1;
+      }
+      first += day.entries;
+    }
+    for (const [hash, holders] of postings) {
+      const list = this.listFor(hash);
+      for (let at = 0; at < holders.length; at++) {
+        const number = newNumbers[holders[at] as number] as number;
+        if (number >= 0) list.push(number);
+      }
+    }
+  }
+
+  add(date: string, version: string, text: string): void {
+    const entries = entriesOf(text);
+    const words = new RegExp(WORD, 'g');
+    this.days.push({ date, version, entries: entries.length });
+    for (const entry of entries) {
+      const number = this.shapes.push(shapeOf(text, entry)) - 1;
+      words.lastIndex = entry.start;
+      for (let word = words.exec(text); word && word.index < entry.end; word = words.exec(text)) {
+        if (!isSearched(text, entry, word.index)) continue;
+        for (const list of this.listsFor(word[0])) if (list[list.length - 1] !== number) list.push(number);
+      }
+    }
+  }
+
+  content(): IndexContent {
+    const postings = new Map([...this.postings].filter(([, holders]) => holders.length > 0));
+    return { days: this.days, shapes: this.shapes, postings };
+  }
+
+  private listsFor(word: string): number[][] {
+    let lists = this.listsByWord.get(word);
+    if (!lists) {
+      lists = termsOf(word).map((term) => this.listFor(hash32(term)));
+      this.listsByWord.set(word, lists);
+    }
+    return lists;
+  }
+
+  private listFor(hash: number): number[] {
+    const list = this.postings.get(hash) ?? [];
+    this.postings.set(hash, list);
+    return list;
+  }
+}

@@ -1,4 +1,12 @@
-// SEAM
-export function serve(): never {
-  throw new Error('This command is not built yet');
+import type { HookReply } from '../hosts/host.ts';
+import { noteGiven } from '../search/given.ts';
+import { recall } from '../search/topic.ts';
+import type { Hook } from '../session/run-hook.ts';
+import { UsageProblem } from '../text/problem.ts';
+
+export async function serve(hook: Hook, query: string): Promise<HookReply> {
+  if (!query) throw new UsageProblem('There is nothing to look for.', 'Give some words, as in /recall cart total.');
+  const { text, notice, given } = await recall(hook.project, query, hook.host);
+  noteGiven(hook, given);
+  return { context: text || 'Carryover found nothing in memory for that query.', notice };
 }

@@ -1,0 +1,42 @@
+import type { Item, Section } from '../memory/item.ts';
+import type { Lead } from './catalog.ts';
+import { branchCode, readShape } from './entries.ts';
+
+export interface Filter {
+  since?: string;
+  section?: Section;
+  branch?: string;
+  /** A file or a folder, from the project's root or by the end of its path. */
+  file?: string;
+}
+
+/** Rules out what it can before a day is parsed. */
+export function leadTest({ since = '', section, branch }: Filter): (lead: Lead) => boolean {
+  const code = branch === undefined ? undefined : branchCode(branch);
+  return ({ date, shape }) => {
+    const entry = readShape(shape);
+    return (
+      date >= since &&
+      (!section || !entry.section || entry.section === section) &&
+      (code === undefined || entry.branchCode === code)
+    );
+  };
+}
+
+export const passes = (
+  item: Item,
+  { since = '', section, branch, file }: Filter,
+  fullText: string = item.text,
+): boolean =>
+  item.date >= since &&
+  (!section || item.section === section) &&
+  (branch === undefined || item.branch === branch) &&
+  (file === undefined || [fullText, ...(item.files ?? [])].some((text) => mentions(text, file)));
+
+/** `cart.ts` is not mentioned by `minicart.ts` or by `cart.tsx`. */
+function mentions(text: string, path: string): boolean {
+  for (let at = text.indexOf(path); at >= 0; at = text.indexOf(path, at + 1)) {
+    if (!/[\w.-]/.test(text.charAt(at - 1)) && !/^\.?[\w-]/.test(text.substr(at + path.length, 2))) return true;
+  }
+  return false;
+}
