@@ -71,10 +71,10 @@ function lastWork({ memory, worktree }: Project, head: Head, session: string | u
 
 /** Today, and earlier days until there is more than can be shown. A teammate to the east may be in tomorrow. */
 function recentItems(store: Memory, today: string): Item[] {
-  let items = [today, addDays(today, 1)].flatMap((date) => (store.hasDay(date) ? store.itemsOn(date) : []));
+  let items = [today, addDays(today, 1)].flatMap((date) => (store.hasDay(date) ? store.uncheckedOn(date) : []));
   let days = 0;
   for (const date of store.datesBefore(today)) {
-    const found = store.itemsOn(date);
+    const found = store.uncheckedOn(date);
     items = [...found, ...items];
     if (found.length > 0) days++;
     if (days === EARLIER_DAYS || (days > 0 && items.reduce((sum, { text }) => sum + text.length, 0) > BRIEFING_LIMIT))

@@ -18,6 +18,8 @@ export interface Condensing {
   ledger: Ledger;
   cap: number;
   today: string;
+  /** Called on each item that is about to be written. */
+  checked?(item: Item): Item;
 }
 
 export interface Condensed {
@@ -45,7 +47,7 @@ export function condense(input: Condensing): Condensed {
   const own = blocks.flatMap(({ item }) => item ?? []);
   const room = cap - bytes(formatLongMemory(base, []));
   const items = candidates(input, own);
-  const lines = fill(ranked(items, today), own, room);
+  const lines = fill(ranked(items, today), own, room, input.checked);
   const inLogOrder = items.toSorted((a, b) => compare(a.date, b.date)).flatMap(({ id }) => lines.get(id) ?? []);
   return { text: formatLongMemory(base, inLogOrder), isOverCap: room < 0 };
 }
@@ -88,7 +90,7 @@ function ranked(items: readonly Item[], today: string): Item[] {
     .filter((item) => item.kind !== 'day' || timelineLines++ < TIMELINE_DAYS);
 }
 
-function fill(items: readonly Item[], own: readonly Item[], room: number): Map<string, Block> {
+function fill(items: readonly Item[], own: readonly Item[], room: number, checked?: Condensing['checked']): Map<string, Block> {
   const said = new Set(own.map(({ text }) => gist(text)));
   const lines = new Map<string, Block>();
   let left = room;
@@ -99,7 +101,7 @@ function fill(items: readonly Item[], own: readonly Item[], room: number): Map<s
     if (misfits >= MISFITS || (decisionLeftOut && !item.pin && ['encountered', 'done'].includes(item.section))) break;
     const words = item.kind === 'day' ? item.id : gist(item.text);
     if (said.has(words)) continue;
-    const line = longLine(item);
+    const line = longLine(checked?.(item) ?? item);
     const cost = bytes(line.raw) + item.id.length + 2;
     if (cost <= left) {
       lines.set(item.id, line);

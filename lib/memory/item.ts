@@ -53,7 +53,7 @@ export interface Item extends Stamp {
 }
 
 export const turnId = (promptId: string): string => shortHash(promptId, 10);
-export const turnOf = (id: string): string => id.split('.')[0] ?? id;
+export const turnOf = (id: string): string => id.slice(0, `${id}.`.indexOf('.'));
 export const passageId = (turn: string, passage: string): string => `${turn}.${shortHash(gist(passage), 4)}`;
 export const sessionPrefix = (session: string): string =>
   // The start of a time-ordered UUID is shared by all sessions begun in the same minute.
@@ -63,7 +63,17 @@ export const sessionPrefix = (session: string): string =>
 export const handId = (date: string, text: string): string => `${shortHash(`${date} ${gist(text) || text}`, 10)}.hand`;
 export const isTyped = (item: Item): boolean => item.id.endsWith('.hand');
 
-export const textHash = (text: string): string => shortHash(gist(text), 4);
+const HASHES_KEPT = 500;
+/** A hook asks about the same few lines many times over. */
+const hashes = new Map<string, string>();
+
+export function textHash(text: string): string {
+  const hash = hashes.get(text) ?? shortHash(gist(text), 4);
+  if (hashes.size === HASHES_KEPT) hashes.clear();
+  hashes.set(text, hash);
+  return hash;
+}
+
 export const isReworded = (item: Item): boolean => item.hash !== undefined && item.hash !== textHash(item.text);
 export const isPersons = (item: Item): boolean => item.by === 'hand' || isReworded(item);
 

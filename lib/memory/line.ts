@@ -5,7 +5,7 @@ import { handId, type Item, PROVENANCES, type Section } from './item.ts';
 type Shape = 'text' | 'list' | 'number' | 'flag';
 
 /** Comment key, field and shape, in the order of writing. */
-const KEYS: readonly (readonly [string, keyof Item, Shape])[] = [
+const KEY_TABLE: readonly (readonly [string, keyof Item, Shape])[] = [
   ['id', 'id', 'text'],
   ['by', 'by', 'text'],
   ['session', 'session', 'text'],
@@ -30,7 +30,7 @@ const KEYS: readonly (readonly [string, keyof Item, Shape])[] = [
   ['partial', 'partial', 'flag'],
   ['h', 'hash', 'text'],
 ];
-const KEY_BY_NAME = new Map(KEYS.map((key) => [key[0], key]));
+const KEYS = KEY_TABLE.map(([key, field, shape]) => ({ key, field, shape }));
 
 const ENTITIES: Record<string, string> = { '&lt;': '<', '&gt;': '>', '&amp;': '&', '&#91;': '[', '&#92;': '\\' };
 
@@ -65,7 +65,7 @@ function unescapeText(text: string): string {
 const encodeValue = (value: string): string =>
   value.replace(/[\s%,<>`]|-(?=-)/g, (mark) => (mark === '-' ? '%2D' : encodeURIComponent(mark)));
 
-function decodeValue(value: string): string {
+export function decodeValue(value: string): string {
   try {
     return value.includes('%') ? decodeURIComponent(value) : value;
   } catch {
@@ -74,13 +74,14 @@ function decodeValue(value: string): string {
 }
 
 export function formatComment(item: Item): string {
-  const pairs: string[] = [];
-  for (const [key, field, shape] of KEYS) {
+  let pairs = '';
+  for (const { key, field, shape } of KEYS) {
     const value = item[field];
-    const written = shape === 'flag' ? (value ? '1' : '') : [value ?? []].flat().map(String).map(encodeValue).join(',');
-    if (written) pairs.push(`${key}=${written}`);
+    if (value === undefined || value === false) continue;
+    const written = shape === 'flag' ? '1' : Array.isArray(value) ? value.map(encodeValue).join(',') : encodeValue(`${value}`);
+    if (written) pairs += ` ${key}=${written}`;
   }
-  return `<!-- ${[...pairs, ...(item.unknownKeys ?? [])].join(' ')} -->`;
+  return `<!--${pairs}${item.unknownKeys?.map((pair) => ` ${pair}`).join('') ?? ''} -->`;
 }
 
 /** A daily file shows the time, long memory the date. */
@@ -133,16 +134,17 @@ function readPairs(comment: string, item: Item): void {
   const fields = item as unknown as Record<string, unknown>;
   for (const pair of comment.trim().split(/\s+/)) {
     const equals = pair.indexOf('=');
-    const key = KEY_BY_NAME.get(pair.slice(0, Math.max(0, equals)));
+    const name = pair.slice(0, Math.max(0, equals));
+    const key = KEYS.find((known) => known.key === name);
     if (!key) {
       item.unknownKeys ??= [];
       item.unknownKeys.push(pair);
       continue;
     }
     const value = pair.slice(equals + 1);
-    if (key[2] === 'text') fields[key[1]] = decodeValue(value);
-    else if (key[2] === 'list') fields[key[1]] = value.split(',').map(decodeValue);
-    else fields[key[1]] = key[2] === 'flag' ? value === '1' : Number(value) || 0;
+    if (key.shape === 'text') fields[key.field] = decodeValue(value);
+    else if (key.shape === 'list') fields[key.field] = value.split(',').map(decodeValue);
+    else fields[key.field] = key.shape === 'flag' ? value === '1' : Number(value) || 0;
   }
 }
 

@@ -2,6 +2,7 @@
 import { isCjk } from '../text/words.ts';
 import { FORMAT, type Item, type Section, titleOf } from './item.ts';
 import { findComment, parseLine } from './line.ts';
+import { parseUsualLine } from './usual-line.ts';
 
 export interface Block {
   raw: string;
@@ -98,7 +99,9 @@ export function parsePage(text: string, layout: Layout, date = ''): Page {
   let inMergeBase = false;
   for (let at = 0, end = 1; at < lines.length; at = end, end = at + 1) {
     const line = lines[at] ?? '';
-    if (line === '') blocks.push({ raw: line, under: place.under });
+    const usualSection = !inMergeBase && layout[place.under];
+    const usual = usualSection ? parseUsualLine(line, usualSection, date) : undefined;
+    if (usual || line === '') blocks.push({ raw: line, under: place.under, item: usual });
     else if (BULLET.test(line)) {
       end = entryEnd(lines, at);
       const own = lines.slice(at, end);

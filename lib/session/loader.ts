@@ -9,6 +9,10 @@ export const CODE_CACHE = '.cache';
 const FIRST_SAVES = 3;
 const REFRESH_MS = 3_600_000;
 
+/** A hook ends before optimised code pays back, and should compile each regular expression once, not twice. */
+const SHORT_RUN = '--no-opt --no-regexp-tier-up --semi-space-growth-factor=8';
+const USUAL_RUN = '--opt --regexp-tier-up --semi-space-growth-factor=2';
+
 export interface Bundle {
   run(hook: string): void;
   /** False until a hook has found a project that is set up. Elsewhere, nothing may be written. */
@@ -29,7 +33,18 @@ export function load(folder: string, hook: string, require: NodeJS.Require): voi
   if (saves < FIRST_SAVES || !saved?.isRecent) {
     process.on('exit', () => module.exports.hasWorked() && writeCache(cachePath, script, saves));
   }
+  tuneEngine(SHORT_RUN);
   module.exports.run(hook);
+}
+
+/** Not through node:v8, which takes as long to load as this saves. Where the binding is gone, nothing changes. */
+function tuneEngine(flags: string): void {
+  process.noDeprecation = true;
+  try {
+    (process as unknown as { binding(name: string): typeof import('node:v8') }).binding('v8').setFlagsFromString(flags);
+  } catch {
+    // The hook is only slower.
+  }
 }
 
 /** The file is the code, then one byte that counts the saves. */
@@ -47,6 +62,8 @@ function writeCache(path: string, script: Script, saves: number): void {
   const folder = join(path, '..');
   const ownPrefix = `${path.slice(folder.length + 1).split('.')[0]}.`;
   const temporary = `${path}.${process.pid}`;
+  // A cache is accepted only under the flags that it was made with.
+  tuneEngine(USUAL_RUN);
   try {
     if (fs.mkdirSync(folder, { recursive: true })) fs.writeFileSync(join(folder, '.gitignore'), '*\n');
     for (const name of fs.readdirSync(folder)) {

@@ -1,6 +1,6 @@
 // A handle on one folder. Nothing outside it can be reached, by `..` or by symbolic link, and every write is atomic.
 import * as fs from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname, sep } from 'node:path';
 import type * as z from 'zod/mini';
 import { type Decoded, decode, encode, PLAIN } from '../text/encoding.ts';
 import { errorCode, Problem } from '../text/problem.ts';
@@ -35,7 +35,7 @@ export class Folder {
     let path = this.root;
     for (const part of parts) {
       if (!this.plainFolders.has(path) && this.statPlain(path)) this.plainFolders.add(path);
-      path = join(path, part);
+      if (part) path += sep + part;
     }
     return path;
   }
@@ -72,8 +72,9 @@ export class Folder {
   /** For our own disposable state: a file that is missing or damaged is simply absent. */
   readState<Schema extends z.ZodMiniType>(name: string, schema: Schema): z.output<Schema> | undefined {
     try {
-      const text = this.read(name)?.text;
-      return text ? schema.parse(JSON.parse(text)) : undefined;
+      const stats = this.stat(name);
+      if (!stats?.isFile() || stats.size > FILE_LIMIT) return undefined;
+      return schema.parse(JSON.parse(fs.readFileSync(this.path(name), 'utf8')));
     } catch {
       return undefined;
     }

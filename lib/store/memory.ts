@@ -68,8 +68,19 @@ export class Memory {
   }
 
   itemsOn(date: string): Item[] {
+    return this.uncheckedOn(date).map(this.checked);
+  }
+
+  /** For comparing and ranking, which hooks do to hundreds. Pass one through `checked` before showing or writing it. */
+  uncheckedOn(date: string): Item[] {
     return isDate(date) ? this.visible(this.tolerate(() => this.day(date).items) ?? []) : [];
   }
+
+  /** The same item, unless a person's own words in it hold a secret. */
+  readonly checked = (item: Item): Item => {
+    const text = isPersons(item) || !item.hash ? this.redact(item.text) : item.text;
+    return text === item.text ? item : { ...item, text };
+  };
 
   allItems(): Item[] {
     const items = this.dates().flatMap((date) => this.itemsOn(date));
@@ -93,7 +104,7 @@ export class Memory {
   }
 
   longItems(): Item[] {
-    return this.visible(this.tolerate(() => itemsOf(this.longMemory())) ?? []);
+    return this.visible(this.tolerate(() => itemsOf(this.longMemory())) ?? []).map(this.checked);
   }
 
   /** Runs a read, and turns its failure into a warning. */
@@ -107,15 +118,13 @@ export class Memory {
     }
   }
 
-  /** Copies, without what was forgotten, and with a person's own words checked for secrets. */
+  /** Copies, without what was forgotten. */
   private visible(items: readonly Item[]): Item[] {
-    return items.flatMap((item) => {
-      if (item.text === '' || this.ledger.has('forgotten', item.id)) return [];
-      const copy = { ...item };
-      if (isPersons(item) || !item.hash) copy.text = this.redact(item.text);
-      if (isTyped(item)) copy.replacedBy = this.ledger.find('replaced', item.id)?.to;
-      return copy;
-    });
+    const { ledger } = this;
+    const hasForgotten = ledger.entries('forgotten').length > 0;
+    return items
+      .filter((item) => item.text !== '' && !(hasForgotten && ledger.has('forgotten', item.id)))
+      .map((item) => (isTyped(item) ? { ...item, replacedBy: ledger.find('replaced', item.id)?.to } : { ...item }));
   }
 
   private readFile(name: string): TextFile | undefined {

@@ -21,6 +21,7 @@ const condensedSchema = z.object({ versions: z.array(z.object({ date: z.string()
 export class Transaction extends Memory {
   readonly lock: Lock;
   private unsavedEntries: LedgerEntry[] = [];
+  private readonly daysToCondense = new Set<string>();
 
   constructor(folder: Folder, lock: Lock) {
     super(folder);
@@ -58,12 +59,14 @@ export class Transaction extends Memory {
     // Oldest first: a crash must not leave a later item written and the one that it closes still open.
     for (const day of [...this.loadedDays.values()].sort((a, b) => (a.date < b.date ? -1 : 1))) {
       if (hasForgotten) for (const { id } of day.items) if (this.ledger.has('forgotten', id)) day.remove(id);
-      if (day.changed) this.saveFile(dayFile(day.date), day.toString());
+      if (!day.changed) continue;
+      this.saveFile(dayFile(day.date), day.toString());
+      this.daysToCondense.add(day.date);
       day.changed = false;
     }
   }
 
-  /** Saves the log, then brings long memory up to date: from the days in hand, or with `rebuild` from all. */
+  /** Saves the log, then brings long memory up to date: from the days that changed, or with `rebuild` from all. */
   save(cap: number, { rebuild = false } = {}): void {
     this.saveLog();
     this.adoptLongMemoryEdits();
@@ -78,15 +81,15 @@ export class Transaction extends Memory {
     if (isFresh) this.folder.remove(LOCAL.merged);
     const stale = rebuild || isFresh ? this.dates() : this.changedSinceCondensing([...watched]);
     const days = new Map<string, Item[]>();
-    for (const date of new Set([...stale, ...this.loadedDays.keys()])) {
+    for (const date of new Set([...stale, ...this.daysToCondense])) {
       // A file that is missing or unreadable says nothing about its items.
-      if (this.hasDay(date) && this.tolerate(() => this.day(date))) days.set(date, this.itemsOn(date));
+      if (this.hasDay(date) && this.tolerate(() => this.day(date))) days.set(date, this.uncheckedOn(date));
     }
     if (rebuild) this.saveLog();
-    const { text, isOverCap } = condense({ current, days, ledger: this.ledger, cap, today });
+    const { text, isOverCap } = condense({ current, days, ledger: this.ledger, cap, today, checked: this.checked });
     this.saveFile(LONG_MEMORY, text);
     this.loadedLongMemory = undefined;
-    if (stale.some((date) => date !== today)) this.rememberVersions([...watched]);
+    if ([...days.keys()].some((date) => date !== today)) this.rememberVersions([...watched]);
     if (isOverCap) {
       const cause = `Your own lines in ${LONG_MEMORY} exceed its cap of ${cap} bytes; they were all kept.`;
       this.warnings.push(new Problem(cause, 'Shorten them, or raise `carryover config longMemoryBytes`.'));
@@ -106,7 +109,7 @@ export class Transaction extends Memory {
       if (!item || !isDate(item.date)) continue;
       if (item.ticked) this.tolerate(() => this.day(item.date).tick(item.id));
       // A reworded line leaves when its original is closed or replaced, so that day must be in hand.
-      else if (item.hash && isPersonsLine(block)) this.tolerate(() => this.day(item.date));
+      else if (item.hash && isPersonsLine(block)) this.daysToCondense.add(item.date);
     }
   }
 
