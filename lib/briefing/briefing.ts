@@ -5,6 +5,7 @@ import { count } from '../text/cut.ts';
 import { shortHash } from '../text/hash.ts';
 import { byTime, spokenDay, stampOf, weekdayOf } from '../text/time.ts';
 import { currentAmong } from './current.ts';
+import { type ActiveHandoff, HANDOFFS, HandoffLines } from './handoffs.ts';
 import { datedItem, describeItem, frame, inert, isOthers, type Viewpoint } from './lines.ts';
 import { rankLasting, rankRecent } from './rank.ts';
 import { type Line, Sheet } from './sheet.ts';
@@ -16,7 +17,6 @@ const LOG_RESERVE = 3500;
 const ALLOWANCE = { state: 1700, openWork: 1100, ownSession: 4500, handoffs: 1000, personal: 900 };
 
 const OWN_SESSION = 'Earlier in this session';
-const HANDOFFS = 'Active handoffs (read the file before working on its topic)';
 const PERSONAL = "The user's notes for all projects";
 const PROSE = 'Long memory: written by hand';
 const longHeading = (name: string): string => `Long memory: ${titleOf(name)}`;
@@ -25,8 +25,8 @@ const dayHeading = (date: string): string => `Log of ${weekdayOf(date)} ${date}`
 export interface Material extends Situation {
   viewpoint: Viewpoint;
   branch?: string;
-  /** One line for each active handoff, the most relevant first. */
-  handoffs: string[];
+  /** The most relevant first. */
+  handoffs: ActiveHandoff[];
   long: Item[];
   /** What a person wrote into long memory outside its lists. */
   prose: string[];
@@ -64,21 +64,18 @@ export function buildBriefing(material: Material): Briefing {
   const logLines = (items: Item[], heading?: string): Line[] =>
     items.map((item) => logLine(item, heading ?? dayHeading(item.date), recent.indexOf(item), material));
 
-  const budget = BRIEFING_LIMIT - measure(frame(viewpoint.today, footer(99_999, program)));
+  const budget = BRIEFING_LIMIT - measure(frame(viewpoint.today, footer(99_999, material.handoffs.length, program)));
   const sheet = new Sheet(budget, measure, material.given);
   sheet.take(stateLines(material, isOutdated), ALLOWANCE.state);
   sheet.take(openWorkLines(rankOpenWork(open, viewpoint), viewpoint), ALLOWANCE.openWork);
   const forOwn = sheet.take(logLines(own, OWN_SESSION), ALLOWANCE.ownSession);
-  sheet.take(plainLines(material.handoffs, HANDOFFS), ALLOWANCE.handoffs);
+  const handoffs = new HandoffLines(material.handoffs);
+  handoffs.addFirst(sheet, ALLOWANCE.handoffs);
   sheet.take(lastingLines(material.personal, viewpoint, PERSONAL), ALLOWANCE.personal);
   const lasting = [...plainLines(material.prose, PROSE), ...lastingLines(long, viewpoint)];
   sheet.take(lasting, sheet.room - Math.max(0, LOG_RESERVE - forOwn));
   sheet.take(logLines(ranked));
-  sheet.take([
-    ...lasting,
-    ...plainLines(material.handoffs, HANDOFFS),
-    ...lastingLines(material.personal, viewpoint, PERSONAL),
-  ]);
+  sheet.take([...lasting, ...handoffs.rest, ...lastingLines(material.personal, viewpoint, PERSONAL)]);
 
   const hasMemory =
     recent.length + long.length + material.personal.length + material.handoffs.length + material.prose.length > 0;
@@ -96,7 +93,7 @@ export function buildBriefing(material: Material): Briefing {
     ...dates.map(dayHeading),
   ]);
   return {
-    text: frame(viewpoint.today, `${body}${footer(sheet.leftOut, program)}`),
+    text: frame(viewpoint.today, `${body}${footer(sheet.leftOut, handoffs.unnamed(sheet, material.given), program)}`),
     notice: noticeOf(material, dates[0], open.length),
     given: sheet.lines.map(({ key }) => key),
     leftOut: sheet.leftOut,
@@ -139,9 +136,11 @@ function logLine(item: Item, heading: string, order: number, { viewpoint, work }
   return { key: item.id, heading, order, text, fact: item.text, restates: item.restates };
 }
 
-function footer(leftOut: number, program: string): string {
+function footer(leftOut: number, unnamed: number, program: string): string {
   const omitted = leftOut > 0 ? `Left out: ${count(leftOut, 'item')} and older days.` : 'Older days are left out.';
-  return `\n\n${omitted} All of it is in .memory/; to search it, run \`${program} search <words>\` at the project's root.`;
+  const handoffs =
+    unnamed > 0 ? ` Not named: ${count(unnamed, 'more active handoff')}; see \`${program} handoff list\`.` : '';
+  return `\n\n${omitted}${handoffs} All of it is in .memory/; to search it, run \`${program} search <words>\` at the project's root.`;
 }
 
 function noticeOf({ work, viewpoint, handoffs }: Material, lastDay: string | undefined, open: number): string {

@@ -1,7 +1,7 @@
 // Reads what a briefing is made of. The cost does not grow with history.
 import { BRIEFING_LIMIT, type Briefing, buildBriefing } from '../briefing/briefing.ts';
 import { isSameCommit } from '../briefing/stopped.ts';
-import { activeHandoffLines } from '../handoff/active.ts';
+import { activeHandoffs } from '../handoff/active.ts';
 import type { Host } from '../hosts/host.ts';
 import { DEFAULT_HOST } from '../hosts/index.ts';
 import { type Item, isLive, isReworded, sessionPrefix } from '../memory/item.ts';
@@ -44,12 +44,12 @@ export async function gatherBriefing(
   const work = lastWork(project, head, compactedSession);
   const git = new GitAnswers(project, isAtLeisure || !isSameCommit(work?.commit, head.commit));
   const { recent, long } = withHandEdits(store, recentItems(store, today), store.longItems());
-  const briefing = buildBriefing({
+  const material = {
     viewpoint: { today, author: project.marker?.author, branchNote: branchNotes(project, head, git) },
     ...head,
     work,
     drift: work ? driftSince(work, head, project, git, recent) : [],
-    handoffs: await activeHandoffLines(project, { host, transcript, warnings: store.warnings }),
+    handoffs: await activeHandoffs(project, { host, transcript, warnings: store.warnings }),
     long,
     prose: proseOf(store),
     personal: personalNotes(today),
@@ -58,7 +58,11 @@ export async function gatherBriefing(
     given,
     program: programOf(project),
     measure: host.measure,
-  });
+  };
+  const draft = buildBriefing(material);
+  // Only what is shown is checked for secrets that a person typed. It nearly never holds one.
+  const isClean = recent.every((item) => !draft.given.includes(item.id) || store.checked(item) === item);
+  const briefing = isClean ? draft : buildBriefing({ ...material, recent: recent.map(store.checked) });
   return { ...briefing, warnings: store.warnings };
 }
 
@@ -87,16 +91,23 @@ function recentItems(store: Memory, today: string): Item[] {
 /** An edit to one file shows at once, before condensing has carried it to the other. */
 function withHandEdits(store: Memory, recent: Item[], long: Item[]): { recent: Item[]; long: Item[] } {
   const deleted = new Set(store.tolerate(() => deletedIds(store.longMemory())));
-  const isKept = ({ id }: Item): boolean => !deleted.has(id) && !store.ledger.has('deleted', id);
-  const reworded = new Map([...recent, ...long].flatMap((item) => (isReworded(item) ? [[item.id, item.text]] : [])));
-  const edit = (item: Item): Item => ({ ...item, text: reworded.get(item.id) ?? item.text });
+  for (const { id } of store.ledger.entries('deleted')) deleted.add(id);
+  const longText = new Map(long.map(({ id, text }) => [id, text]));
+  const reworded = new Map<string, Item['text']>();
+  for (const item of recent) {
+    const other = longText.get(item.id) ?? item.text;
+    if (other !== item.text) reworded.set(item.id, isReworded(item) ? store.checked(item).text : other);
+  }
+  const edit = (item: Item): Item =>
+    reworded.has(item.id) ? { ...item, text: reworded.get(item.id) ?? item.text } : item;
+  const dates = new Set(recent.map(({ date }) => date));
   const isInLog = (item: Item): boolean =>
     !item.hash ||
     item.kind === 'day' ||
-    isReworded(item) ||
-    !recent.some(({ date }) => date === item.date) ||
-    store.day(item.date).find(item.id) !== undefined;
-  return { recent: recent.filter(isKept).map(edit), long: long.filter(isInLog).map(edit) };
+    !dates.has(item.date) ||
+    store.day(item.date).find(item.id) !== undefined ||
+    isReworded(item);
+  return { recent: recent.filter(({ id }) => !deleted.has(id)).map(edit), long: long.filter(isInLog).map(edit) };
 }
 
 function proseOf(store: Memory): string[] {

@@ -90,7 +90,12 @@ function ranked(items: readonly Item[], today: string): Item[] {
     .filter((item) => item.kind !== 'day' || timelineLines++ < TIMELINE_DAYS);
 }
 
-function fill(items: readonly Item[], own: readonly Item[], room: number, checked?: Condensing['checked']): Map<string, Block> {
+function fill(
+  items: readonly Item[],
+  own: readonly Item[],
+  room: number,
+  checked?: Condensing['checked'],
+): Map<string, Block> {
   const said = new Set(own.map(({ text }) => gist(text)));
   const lines = new Map<string, Block>();
   let left = room;

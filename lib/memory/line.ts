@@ -78,7 +78,8 @@ export function formatComment(item: Item): string {
   for (const { key, field, shape } of KEYS) {
     const value = item[field];
     if (value === undefined || value === false) continue;
-    const written = shape === 'flag' ? '1' : Array.isArray(value) ? value.map(encodeValue).join(',') : encodeValue(`${value}`);
+    const written =
+      shape === 'flag' ? '1' : Array.isArray(value) ? value.map(encodeValue).join(',') : encodeValue(`${value}`);
     if (written) pairs += ` ${key}=${written}`;
   }
   return `<!--${pairs}${item.unknownKeys?.map((pair) => ` ${pair}`).join('') ?? ''} -->`;
