@@ -1,4 +1,16 @@
+// The place and time of the samples.
+import { addDays, localToday } from '../lib/text/time.ts';
 import { Scratch } from './scratch.ts';
+
+const today = localToday();
+export const monday = addDays(today, -((new Date(today).getUTCDay() + 6) % 7));
+export const friday = addDays(monday, -3);
+
+/** From now on, the clock of every hook and command reads this time. */
+export function setClock(scratch: Scratch, time: string): void {
+  scratch.env.NODE_OPTIONS = `--import=${new URL('clock.mjs', import.meta.url)}`;
+  scratch.env.SAMPLE_TIME = time;
+}
 
 /** Lends out a small repository that has Carryover set up, and removes it afterwards. */
 export async function inBakery(work: (scratch: Scratch) => void | Promise<void>): Promise<void> {

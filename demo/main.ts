@@ -2,8 +2,7 @@
 import { print, styled } from '../lib/cli/output.ts';
 import { splitFrontMatter } from '../lib/memory/page.ts';
 import { dayFile, LONG_MEMORY, MEMORY_FOLDER } from '../lib/store/layout.ts';
-import { addDays, localToday } from '../lib/text/time.ts';
-import { inBakery } from './bakery.ts';
+import { friday, inBakery, monday, setClock } from './bakery.ts';
 import { playFriday } from './friday.ts';
 
 const WIDTH = Math.max(40, Math.min(process.stdout.columns || 120, 120));
@@ -23,10 +22,6 @@ function show(title: string, text: string): void {
 /** As a Markdown viewer shows it. */
 const visible = (file: string): string => splitFrontMatter(file).body.replace(/ ?<!--.*?-->/g, '');
 
-const today = localToday();
-const monday = addDays(today, -((new Date(today).getUTCDay() + 6) % 7));
-const friday = addDays(monday, -3);
-
 await inBakery((scratch) => {
   // A reader such as `head` may stop listening.
   process.stdout.on('error', () => undefined);
@@ -38,8 +33,7 @@ await inBakery((scratch) => {
   show(`1. On Friday, each turn is written down in ${day}`, visible(scratch.read(day)));
   show(`2. What lasts is condensed into ${long}`, visible(scratch.read(long)));
 
-  // The next hook's clock reads Monday morning, whichever day this is.
-  scratch.env.NODE_OPTIONS = `--import=data:text/javascript,Date.now=()=>${Date.parse(`${monday}T09:00Z`)}`;
+  setClock(scratch, `${monday}T09:00Z`);
   const { context, notice } = scratch.session().start();
   show('3. On Monday, a new session starts, and the agent is handed this briefing', context);
   show('4. You see one line', notice);

@@ -7,6 +7,7 @@ import { type History, readHistory } from '../report/history.ts';
 import { decisionsMarkdown, progressMarkdown } from '../report/markdown.ts';
 import { progressOf } from '../report/progress.ts';
 import { readView } from '../report/views.ts';
+import { writePage } from '../report/write-page.ts';
 import { VIEWS } from '../store/layout.ts';
 import { Memory } from '../store/memory.ts';
 import type { Project } from '../store/project.ts';
@@ -18,15 +19,20 @@ import { itemJson, type JsonFlag, print, printJson, printProblem, printWarnings 
 type Flags = JsonFlag & { out?: string };
 
 export async function run(name: string, flags: Flags): Promise<void> {
-  const view = oneOf('The view', name, ['progress', 'decisions']);
+  const view = oneOf('The view', name, ['progress', 'decisions', 'html']);
   const opened = await openProject('read');
-  await reportText(opened, view, flags);
+  await (view === 'html' ? reportPage(opened, flags) : reportText(opened, view, flags));
+}
+
+async function reportPage({ project, settings }: Opened, { out, json }: Flags): Promise<void> {
+  const { path, warnings } = await writePage(project, settings, out);
+  printWarnings(warnings);
+  printWritten(path, json);
 }
 
 async function reportText({ project }: Opened, view: keyof typeof VIEWS, { out, json }: Flags): Promise<void> {
   const store = new Memory(project.memory);
-  const history = readHistory(store);
-  const text = view === 'progress' ? await progressText(project, history, json) : decisionsText(history, json);
+  const text = view === 'progress' ? await progressText(project, store, json) : decisionsText(readHistory(store), json);
   printWarnings(store.warnings);
   if (readView(project.memory, VIEWS[view]) === 'foreign') {
     const cause = `.memory/${VIEWS[view]} was not written by Carryover, so it is not kept fresh.`;
@@ -40,8 +46,10 @@ const printWritten = (path: string, json?: boolean): void => (json ? printJson({
 
 const jsonText = (value: unknown): string => `${JSON.stringify(value, (_key, field: unknown) => field ?? null, 2)}\n`;
 
-async function progressText(project: Project, history: History, json?: boolean): Promise<string> {
-  const progress = progressOf(history, readCheckout(project), await readHandoffs(project));
+async function progressText(project: Project, store: Memory, json?: boolean): Promise<string> {
+  const history = readHistory(store);
+  const handoffs = await readHandoffs(project, { warnings: store.warnings });
+  const progress = progressOf(history, readCheckout(project), handoffs);
   if (!json) return progressMarkdown(progress);
   const { branch, commit, state, work } = progress;
   const items = (some: readonly Item[]): unknown => some.map((item) => itemJson(item, history.today));

@@ -12,20 +12,21 @@ export interface Decision extends DecisionParts {
 }
 
 /** Newest first. One that was repeated in the same words stands once. */
-export function decisionsIn({ items, deleted, today }: History): Decision[] {
-  const byId = new Map(items.map((item) => [item.id, item]));
-  const repeated = new Set(
-    items.flatMap(({ restates, text }) =>
-      restates && gist(byId.get(restates)?.text ?? '') === gist(text) ? restates : [],
-    ),
-  );
-  return items
-    .filter(({ section, id }) => section === 'decided' && !deleted.has(id) && !repeated.has(id))
-    .reverse()
-    .map((item) => ({
-      ...splitDecision(item.text),
-      item,
-      status: statusOf(item, today),
-      replacement: byId.get(item.replacedBy ?? ''),
-    }));
+export function decidedItems({ items, deleted }: History): Item[] {
+  const decided = new Map(items.flatMap((item) => (item.section === 'decided' ? [[item.id, item]] : [])));
+  for (const { restates = '', text } of [...decided.values()]) {
+    const earlier = decided.get(restates);
+    if (earlier && gist(earlier.text) === gist(text)) decided.delete(restates);
+  }
+  return [...decided.values()].filter(({ id }) => !deleted.has(id)).reverse();
+}
+
+export function decisionsIn(history: History): Decision[] {
+  const byId = new Map(history.items.map((item) => [item.id, item]));
+  return decidedItems(history).map((item) => ({
+    ...splitDecision(item.text),
+    item,
+    status: statusOf(item, history.today),
+    replacement: byId.get(item.replacedBy ?? ''),
+  }));
 }

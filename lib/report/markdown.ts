@@ -49,7 +49,7 @@ export function progressMarkdown(progress: Progress): string {
   const failing = progress.failingChecks.map((check) => bullet(`Failing: ${describeCheck(check, commit)}`));
   return page('Progress', [
     section('Current state', [...(place ? [`Checked out: ${place}.`] : []), ...progress.state].map(bullet)),
-    section('Completed', lines(progress.completed)),
+    section('Completed', [...handoffs('RESOLVED'), ...lines(progress.completed)]),
     section('In progress', [...handoffs('IN PROGRESS'), ...lines(progress.inProgress)]),
     section('Known issues', [...failing, ...lines(progress.knownIssues)]),
     section('Next steps', [...handoffs('PLANNED'), ...lines(progress.nextSteps)]),

@@ -9,6 +9,7 @@ import type { History } from './history.ts';
 
 const COMPLETED_SHOWN = 30;
 const FINDINGS_SHOWN = 20;
+const RESOLVED_DAYS = 30;
 /** Nothing tells when a command that is not a check has stopped failing, so its failure is dropped with age. */
 const FAILURE_DAYS = 7;
 
@@ -29,7 +30,7 @@ export interface Progress extends Checkout {
   nextSteps: Item[];
   /** Those that no known issue stands for, such as one that `verify` ran. */
   failingChecks: CheckRecord[];
-  /** The active ones. */
+  /** The active ones, and those that were resolved lately. */
   handoffs: Handoff[];
 }
 
@@ -50,7 +51,7 @@ export function progressOf(history: History, checkout: Checkout, handoffs: reado
     knownIssues: [...blocking, ...firstOf(items, FINDINGS_SHOWN, unresolvedAmong(items, open, today))],
     nextSteps: open.filter((item) => item.kind !== 'task' && !blocking.includes(item)),
     failingChecks: checkout.work?.checks.filter((check) => !check.passed && !hasItem(check)) ?? [],
-    handoffs: handoffs.filter(({ status }) => status !== 'RESOLVED'),
+    handoffs: handoffs.filter(({ status, date }) => status !== 'RESOLVED' || daysBetween(date, today) <= RESOLVED_DAYS),
   };
 }
 

@@ -125,3 +125,17 @@ test('--out writes the view, but never over the memory', () => {
     stderr: expect.stringContaining('progress, decisions'),
   });
 });
+
+test('a handoff is a next step, then in progress, then completed', () => {
+  const shop = project();
+  shop.cli(['handoff', 'save', 'slots'], {
+    input: '---\ndescription: Slots are overbooked\n---\n## Diagnosis\nA race.\n',
+  });
+  const headingOver = () =>
+    Object.entries(sectionsOf(shop.read('.memory/PROGRESS.md'))).find(([, text]) => text.includes('overbooked'))?.[0];
+  expect(headingOver()).toBe('Next steps');
+  shop.carryover('handoff', 'start', 'slots');
+  expect(headingOver()).toBe('In progress');
+  shop.carryover('handoff', 'resolve', 'slots', '--commit', shop.commit('Book in one transaction'));
+  expect(headingOver()).toBe('Completed');
+});

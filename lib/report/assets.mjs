@@ -1,0 +1,11 @@
+// Compiles the page's script and styles. The build runs this once, and bundles the two strings in its place.
+import { fileURLToPath } from 'node:url';
+import { build } from 'esbuild';
+
+async function compile(name) {
+  const entryPoints = [fileURLToPath(new URL(`page/${name}`, import.meta.url))];
+  const { outputFiles } = await build({ entryPoints, bundle: true, minify: true, target: 'es2022', write: false });
+  return outputFiles[0].text;
+}
+
+export const [script, style] = await Promise.all(['main.ts', 'style.css'].map(compile));
