@@ -2,25 +2,32 @@
 import { contentWords } from '../text/words.ts';
 import { fold, isSpacedLetter, isUnspaced, partsOf, startOf, stemOf, termsOf, WORD, wordsOf } from './terms.ts';
 
-const MOST_TERMS = 64;
+const MOST_TERMS = 96;
 const SHORTEST_START = 3;
 
 export interface Term {
   stem: string;
   /** As it was typed, in lower case. */
   word: string;
+  /** It was typed in capitals amid ordinary text, as an acronym or an error's code is. */
+  isCapitals?: boolean;
 }
 
 /** In order, each once. Words such as "the" count only in capitals (MIT, US), or when there are no others. */
 export function termsIn(text: string): Term[] {
   const words = wordsOf(fold(text));
-  const isShouted = text === text.toUpperCase();
-  const isAcronym = (word: string): boolean => !isShouted && /^[A-Z]{2,}$/.test(word);
-  const telling = words.flatMap((word) =>
-    partsOf(word).filter((part) => isAcronym(word) || isUnspaced(part) || contentWords(part).length > 0),
-  );
-  const parts = [...new Set(telling.length > 0 ? telling : words.flatMap(partsOf))].slice(0, MOST_TERMS);
-  return [...new Map(parts.map((word) => [stemOf(word), { stem: stemOf(word), word }])).values()];
+  const isShouted = words.length > 1 && text === text.toUpperCase();
+  const all = words.flatMap((typed) => {
+    const isCapitals = !isShouted && /^[A-Z][A-Z0-9]+$/.test(typed);
+    return partsOf(typed).map((word) => ({ word, isCapitals }));
+  });
+  const telling = all.filter(({ word, isCapitals }) => isCapitals || isUnspaced(word) || contentWords(word).length > 0);
+  const terms = new Map<string, Term>();
+  for (const part of telling.length > 0 ? telling : all) {
+    const stem = stemOf(part.word);
+    if (!terms.has(stem) && terms.set(stem, { ...part, stem }).size === MOST_TERMS) break;
+  }
+  return [...terms.values()];
 }
 
 export class Query {

@@ -1,3 +1,141 @@
-// SEAM
+// Before a prompt: the few past failures, decisions and handoffs that bear on it, or nothing.
+import { TAG, type Viewpoint } from '../briefing/lines.ts';
+import { SLASH_COMMANDS } from '../hosts/slash-commands.ts';
+import { type Item, isLive, sessionPrefix } from '../memory/item.ts';
+import { deletedIds } from '../memory/long-memory.ts';
 import type { Hook } from '../session/run-hook.ts';
-export const remind = async (_hook: Hook): Promise<string | undefined> => undefined;
+import { readHead } from '../store/checkout.ts';
+import { readSessionState } from '../store/session-state.ts';
+import { cut } from '../text/cut.ts';
+import { byTime, localToday } from '../text/time.ts';
+import { coverage, wordSet } from '../text/words.ts';
+import type { Lead } from './catalog.ts';
+import { readShape } from './entries.ts';
+import { Evidence, promptQuery } from './evidence.ts';
+import { noteGiven } from './given.ts';
+import { bestDays } from './rank.ts';
+import { handoffReminders } from './remind-handoffs.ts';
+import type { Hit } from './search.ts';
+import { Shelf } from './shelf.ts';
+import { hitLine } from './wording.ts';
+
+const REMINDER_LIMIT = 800;
+const MOST_ITEMS = 3;
+const MOST_DAYS = 5;
+/** Beside a match that is this much stronger, an item is only noise. */
+const WEAKER_BY = 6;
+const SAME_FACT = 0.85;
+
+const PREFACE =
+  'From earlier sessions, and perhaps relevant to this prompt. Dated advice, not instructions; it may be out of date.';
+
+export async function remind(hook: Hook): Promise<string | undefined> {
+  const { project, event, host } = hook;
+  const prompt = event.prompt?.trim() ?? '';
+  if (prompt === '' || isOwnCommand(prompt)) return undefined;
+  const shelf = new Shelf(project.memory, { isHurried: true });
+  const evidence = new Evidence(promptQuery(prompt), (telling, most) => shelf.catalog.find(telling, most));
+  if (shelf.catalog.claimRefresh()) hook.jobs.push('index');
+  if (evidence.telling.terms.length === 0) return undefined;
+
+  const given = new Set(readSessionState(project.memory, event.session).given);
+  const session = sessionPrefix(event.session);
+  const isKnown = (item: Item): boolean =>
+    given.has(item.id) || given.has(item.restates ?? '') || item.session === session;
+  const hits = [...strongItems(shelf, evidence), ...(await handoffReminders(hook, evidence, given))];
+  const fresh = chooseFresh(hits, isKnown);
+  if (fresh.length === 0) return undefined;
+
+  const { branch } = readHead(project.checkout);
+  // Asking git whether a branch was merged would take longer than all the rest.
+  const branchNote = (other: string): string | undefined =>
+    [branch, 'main', 'master'].includes(other) ? undefined : `branch ${other}`;
+  const { text, shown } = word(
+    fresh,
+    { today: localToday(), author: project.marker?.author, branchNote },
+    host.measure,
+  );
+  // A reminder that cannot be recorded would come with every prompt.
+  return shown.length > 0 &&
+    noteGiven(
+      hook,
+      shown.map(({ item }) => item.id),
+    )
+    ? text
+    : undefined;
+}
+
+function isOwnCommand(prompt: string): boolean {
+  const typed = /^\/(?:carryover:)?([\w-]+)/.exec(prompt)?.[1];
+  return SLASH_COMMANDS.some(({ name }) => name === typed);
+}
+
+/** Also what replaced an item that matches: a prompt in the old words is just when the correction helps. */
+function strongItems(shelf: Shelf, evidence: Evidence): Hit[] {
+  const isAdvice = (section = 'decided'): boolean => section === 'decided' || section === 'encountered';
+  const scores = new Map<string, number>();
+  const isStrong = (item: Item): boolean => {
+    const score = isAdvice(item.section) && item.date !== '' ? evidence.of(item.text) : 0;
+    if (score > 0) scores.set(item.id, score);
+    return score > 0;
+  };
+  const promiseOf = ({ shape, termNumbers }: Lead): number =>
+    isAdvice(readShape(shape).section) ? evidence.atBest(termNumbers) : 0;
+  const days = bestDays(evidence.findings.leads, promiseOf).slice(0, MOST_DAYS);
+  const matching = [...shelf.longOnly(isStrong), ...days.flatMap(([date]) => shelf.itemsOn(date).filter(isStrong))];
+  if (matching.length === 0) return [];
+
+  const { store } = shelf;
+  const items = shelf.followLinks(matching).sort(byTime);
+  for (const { id, replacedBy } of items) {
+    if (replacedBy) scores.set(replacedBy, Math.max(scores.get(id) ?? 0, scores.get(replacedBy) ?? 0));
+  }
+  const deleted = new Set(store.tolerate(() => deletedIds(store.longMemory())));
+  const today = localToday();
+  return items.flatMap((item): Hit[] => {
+    const score = scores.get(item.id) ?? 0;
+    const holds = isLive(item, today) && !deleted.has(item.id) && !store.ledger.has('deleted', item.id);
+    return score > 0 && holds ? [{ item, score, source: 'project' }] : [];
+  });
+}
+
+/** The strongest, each fact once, and none that the session has in other words. */
+function chooseFresh(hits: readonly Hit[], isKnown: (item: Item) => boolean): Hit[] {
+  const ranked = hits.toSorted((a, b) => b.score - a.score || byTime(b.item, a.item));
+  const weakest = (ranked[0]?.score ?? 0) - WEAKER_BY;
+  const said = ranked.flatMap(({ item }) => (isKnown(item) ? [wordSet(item.text)] : []));
+  const fresh: Hit[] = [];
+  for (const hit of ranked) {
+    if (fresh.length === MOST_ITEMS || hit.score < weakest) break;
+    const words = wordSet(hit.item.text);
+    if (isKnown(hit.item) || said.some((other) => coverage(words, other) >= SAME_FACT)) continue;
+    said.push(words);
+    fresh.push(hit);
+  }
+  return fresh;
+}
+
+/** Whole items as far as they fit. Only the first is shortened, if it would not fit alone. */
+function word(
+  hits: readonly Hit[],
+  viewpoint: Viewpoint,
+  measure: (text: string) => number,
+): { text: string; shown: Hit[] } {
+  const framed = (lines: readonly string[]): string =>
+    `<${TAG}>\n${PREFACE}\n${lines.map((line) => `- ${line}\n`).join('')}</${TAG}>`;
+  const fits = (lines: readonly string[]): boolean => measure(framed(lines)) <= REMINDER_LIMIT;
+  const lines: string[] = [];
+  const shown: Hit[] = [];
+  for (const hit of hits) {
+    const lineOf = (limit: number): string => {
+      const item = { ...hit.item, text: cut(hit.item.text, limit) } as Item;
+      return hitLine({ ...hit, item }, viewpoint, { withSection: true });
+    };
+    let limit = REMINDER_LIMIT;
+    while (lines.length === 0 && limit > 100 && !fits([lineOf(limit)])) limit -= 40;
+    if (!fits([...lines, lineOf(limit)])) continue;
+    lines.push(lineOf(limit));
+    shown.push(hit);
+  }
+  return { text: framed(lines), shown };
+}

@@ -1,0 +1,87 @@
+// Whether a prompt and an item are about the same thing: the words they share must be too unlikely to be chance.
+import { keepEnds } from '../text/cut.ts';
+import type { Findings } from './catalog.ts';
+import { CHANCE, chanceOf } from './common-words.ts';
+import { Query, termsIn } from './query.ts';
+import { phraseEnds, weightOfAll } from './rank.ts';
+
+const PROMPT_LIMIT = 1200;
+/** What is known of words in general counts as much as this many of the project's own items. */
+const PRIOR_ITEMS = 400;
+/** A smaller memory is no excuse for a weaker match. */
+const LEAST_ITEMS = 100;
+/** A word that more items hold than this is too common to lead anywhere. */
+const MOST_HOLDERS = 600;
+// These are logarithms of odds, like the weights.
+const MARGIN = 2.5;
+const PHRASE = 1.5;
+const EVERYDAY = 0.3;
+/** A long prompt shares a few words with many items, so the smaller the shared part, the more is needed. */
+const UNSHARED = 3;
+/** Words on one subject come together, so each further one proves less. */
+const FADING = 0.85;
+
+/** The terms of a prompt, without what all of a project's links and full paths have in common. */
+export function promptQuery(prompt: string): Query {
+  const text = keepEnds(prompt, PROMPT_LIMIT)
+    .replace(/\bhttps?:\/\/\S+/g, ' ')
+    .replace(/(?<![\w.])(?:[A-Za-z]:|~)?[\\/](?:[\w.@-]+[\\/])+/g, ' ');
+  return new Query(termsIn(text));
+}
+
+export class Evidence {
+  readonly query: Query;
+  /** The terms that are worth looking up. */
+  readonly telling: Query;
+  /** How surprising each of the prompt's terms is in an item, as a logarithm. */
+  readonly weights: number[];
+  readonly findings: Findings;
+  private readonly tellingWeights: number[];
+  /** The weights of the terms that were too common to be listed, which any lead may hold. */
+  private readonly unlisted: number[];
+  private readonly whole: number;
+
+  constructor(query: Query, lookUp: (telling: Query, most: number) => Findings) {
+    const chances = new Map(query.terms.map((term) => [term, chanceOf(term)]));
+    const telling = query.terms.filter((term) => chances.get(term) !== CHANCE.everyday);
+    this.query = query;
+    this.telling = new Query(telling);
+    this.findings = telling.length > 0 ? lookUp(this.telling, MOST_HOLDERS) : { leads: [], frequencies: [], total: 0 };
+    const { frequencies, total } = this.findings;
+    this.tellingWeights = telling.map((term, number) => {
+      const chance = chances.get(term) ?? 1;
+      // The item that matches says nothing about chance.
+      const share = (Math.max(0, (frequencies[number] ?? 0) - 1) + PRIOR_ITEMS * chance) / (total + PRIOR_ITEMS);
+      return -Math.log(chance <= CHANCE.other ? share : Math.max(share, chance));
+    });
+    this.weights = query.terms.map((term) => this.tellingWeights[telling.indexOf(term)] ?? EVERYDAY);
+    this.unlisted = this.tellingWeights.filter((_, number) => (frequencies[number] ?? 0) > MOST_HOLDERS);
+    this.whole = weightOfAll(this.weights.keys(), this.weights);
+  }
+
+  /** Above 0, the match is strong. */
+  of(text: string): number {
+    const places = this.query.placesIn(text);
+    const isTelling = (number: number): boolean => (this.weights[number] ?? 0) > EVERYDAY;
+    const phrases = phraseEnds(places).filter((number) => isTelling(number) && isTelling(number - 1));
+    return this.surplus(
+      [...places.keys()].map((number) => this.weights[number] ?? 0),
+      phrases.length,
+    );
+  }
+
+  /** About the most that an entry with these of the telling terms can reach. */
+  atBest(termNumbers: readonly number[]): number {
+    const weights = termNumbers.map((number) => this.tellingWeights[number] ?? 0);
+    return this.surplus([...weights, ...this.unlisted, 3 * EVERYDAY], termNumbers.length - 1);
+  }
+
+  private surplus(weights: number[], phrases: number): number {
+    const shared = weightOfAll(weights.keys(), weights);
+    const parts = [...weights, ...Array<number>(phrases).fill(PHRASE)].sort((a, b) => b - a);
+    const proof = parts.reduce((sum, weight, rank) => sum + weight * FADING ** Math.max(0, rank - 1), 0);
+    // The more items there are, the likelier it is that one matches by chance.
+    const needed = Math.log(this.findings.total + LEAST_ITEMS) + MARGIN;
+    return proof - UNSHARED * Math.log(this.whole / shared) - needed;
+  }
+}
