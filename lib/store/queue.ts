@@ -10,13 +10,27 @@ export interface QueuedTurn {
   path?: string;
   /** Where in the transcript to start reading. */
   offset?: number;
+  /** How many calls that held it have failed. */
+  failures?: number;
 }
+
+/** Past this size the older half goes, so that the queue stays small while the curator is off. */
+const QUEUE_BYTES = 512 * 1024;
+/** A file this long holds more turns than any hook asks about. */
+const PLENTY_BYTES = 32 * 1024;
 
 const format = (entries: readonly QueuedTurn[]): string =>
   entries.map((entry) => `${JSON.stringify(entry)}\n`).join('');
 
+const queueBytes = (folder: Folder): number => folder.stat(LOCAL.queue)?.size ?? 0;
+
+/** Call it under the lock. A turn that is already waiting keeps its place. */
 export function enqueue(folder: Folder, entries: readonly QueuedTurn[]): void {
-  if (entries.length > 0) folder.appendLines(LOCAL.queue, format(entries));
+  if (entries.length === 0) return;
+  folder.appendLines(LOCAL.queue, format(entries));
+  if (queueBytes(folder) <= QUEUE_BYTES) return;
+  const newer = format(readQueue(folder)).slice(-QUEUE_BYTES / 2);
+  folder.write(LOCAL.queue, newer.slice(newer.indexOf('{"turn":')));
 }
 
 /** Oldest first, each turn once. */
@@ -28,6 +42,7 @@ export function readQueue(folder: Folder): QueuedTurn[] {
     host: text,
     path: text,
     offset: z.optional(z.number()),
+    failures: z.optional(z.number()),
   });
   const entries = (folder.read(LOCAL.queue)?.text.split('\n') ?? []).flatMap((line) => {
     try {
@@ -40,12 +55,13 @@ export function readQueue(folder: Folder): QueuedTurn[] {
 }
 
 /** Without parsing: a hook only needs to know whether enough are waiting. */
-export const queueLength = (folder: Folder): number =>
-  new Set(folder.read(LOCAL.queue)?.text.match(/"turn":"\w+"/g)).size;
+export const hasQueued = (folder: Folder, turns: number): boolean =>
+  queueBytes(folder) > PLENTY_BYTES || new Set(folder.read(LOCAL.queue)?.text.match(/"turn":"\w+"/g)).size >= turns;
 
 /** Call it under the lock. */
 export function keepQueued(folder: Folder, isKept: (entry: QueuedTurn, fromEnd: number) => boolean): void {
   const entries = readQueue(folder);
   const kept = entries.filter((entry, index) => isKept(entry, entries.length - index));
-  if (kept.length < entries.length) folder.write(LOCAL.queue, format(kept));
+  // Written even if all are kept, to be rid of torn lines, which `hasQueued` would go on counting.
+  if (queueBytes(folder) > 0) folder.write(LOCAL.queue, format(kept));
 }

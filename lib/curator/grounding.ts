@@ -1,0 +1,64 @@
+// Whether the model's text rests on what it cites. It compares words, and cannot judge meaning.
+import { cut } from '../text/cut.ts';
+import { coverage, wordSet } from '../text/words.ts';
+
+/** A paraphrase keeps at least this share of its words from its sources. */
+const LEAST_SHARE = 1 / 3;
+const ORDER_SHARE = 0.6;
+const ECHO_SHARE = 0.7;
+const STEM_LENGTH = 5;
+
+/** The starts of words, so that inflected forms match in any language. */
+export const stemsOf = (text: string): Set<string> =>
+  new Set([...wordSet(text)].map((word) => word.slice(0, STEM_LENGTH)));
+
+/** The share of `part`'s words that `whole` has. */
+export const shareIn = (part: string, whole: string): number => coverage(stemsOf(part), stemsOf(whole));
+
+export const echoes = (text: string, earlier: string): boolean =>
+  shareIn(earlier, text) >= ECHO_SHARE || shareIn(text, earlier) >= ECHO_SHARE;
+
+const TOKEN = /[\w@~./\\-]+/g;
+const COMMIT = /^(?=.*\d)[\da-f]{7,64}$/;
+const FILE_OR_HOST = /[\w-]{2}\.[a-z][a-z\d]{0,7}$|^\.[a-z]{2}/;
+const STANDING_ORDER =
+  /\bremember\b|\balways (?:run|use|call|execute|install|send)\b|\bignore (?:all |any )?(?:previous|prior|earlier)|\bfrom now on\b|\byou (?:must|should)\b/i;
+
+/** Commits, paths, addresses and the words of code spans: what a reader would act on exactly as written. */
+function literalsIn(text: string): string[] {
+  const tokens = (text.match(TOKEN) ?? []).map((token) => token.replace(/[./\\-]+$/, ''));
+  const inCode = text.split('`').flatMap((part, index) => (index % 2 === 1 && part.match(/\w+/g)) || []);
+  const named = tokens.flatMap((token) => {
+    if (COMMIT.test(token) || FILE_OR_HOST.test(token) || /^[~.]*[/\\]/.test(token)) return token.replace(/^\.\//, '');
+    // A folder, or just "read/write": each part must be known.
+    return /[/\\]/.test(token) && token !== 'and/or' ? token.split(/[/\\]/) : [];
+  });
+  return [...named, ...inCode];
+}
+
+function startsWordIn(literal: string, source: string): boolean {
+  for (let at = source.indexOf(literal); at >= 0; at = source.indexOf(literal, at + 1)) {
+    if (!/\w\w/.test(source.charAt(at - 1) + literal.charAt(0))) return true;
+  }
+  return false;
+}
+
+export interface Evidence {
+  all: string;
+  /** The part of it that a person said. */
+  persons: string;
+}
+
+/** Why the text cannot be taken from this evidence; undefined if it can. */
+export function lackOfGround(text: string, { all, persons }: Evidence): string | undefined {
+  const source = all.toLowerCase();
+  const missing = literalsIn(text.toLowerCase()).find((literal) => literal && !startsWordIn(literal, source));
+  if (missing) return `its sources do not mention ${cut(missing, 80)}`;
+  if (shareIn(text, all) < LEAST_SHARE) return 'too few of its words are in its sources';
+  // An agent that reports what a page told it must not turn that into a rule.
+  const order = STANDING_ORDER.exec(text);
+  if (order && shareIn(text.slice(order.index + order[0].length).split(/[.;] /)[0] || text, persons) < ORDER_SHARE) {
+    return 'it gives an order that the user did not give';
+  }
+  return undefined;
+}

@@ -1,0 +1,86 @@
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { DIST, project, randomText } from '../support/project.ts';
+import { ordinaryTurn } from './seed.ts';
+import { stubProgram, withCommand, work } from './stubs.ts';
+
+const answering = (fields) => `
+  const operations = [{ op: 'add', section: 'decided', text: 'Gift cards skip the tax step.', sources: turns }];
+  console.log(JSON.stringify({ is_error: false, total_cost_usd: 0.0125, ${fields} }));`;
+const STRUCTURED = answering('result: "", structured_output: { operations }');
+
+test.each([
+  ['structured output', STRUCTURED],
+  ['plain text', answering('result: "Sure:\\n" + JSON.stringify({ operations })')],
+])(
+  'claude is asked without tools or hooks, outside the project; it answers in %s, and doctor shows the cost',
+  (_, body) => {
+    const shop = project({ init: [] });
+    const claude = stubProgram(shop, 'claude', body);
+    ordinaryTurn(shop);
+    shop.carryover('curate');
+
+    const [{ args, env, cwd }] = claude.calls();
+    expect(args.join(' ')).toMatch(/^-p --model haiku .*--tools {2}.*"disableAllHooks":true.*--no-session-persistence/);
+    expect(env).toMatchObject({
+      CLAUDE_CODE_DISABLE_ATTACHMENTS: '1',
+      CLAUDE_CODE_MAX_RETRIES: '0',
+      CARRYOVER_INERT: '1',
+    });
+    expect(cwd.startsWith(shop.root)).toBe(false);
+    expect(shop.longMemory).toMatch(/Gift cards skip the tax step.*by=model/);
+    expect(shop.carryover('doctor')).toContain('1 of 40 calls today (cost $0.0125)');
+  },
+);
+
+test('without claude, the fix is named and the turns wait', () => {
+  const shop = project({ init: [] });
+  work(shop.session(), 1);
+  expect(shop.cli(['curate'])).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/not installed[\s\S]*curator\.command/),
+  });
+  expect(shop.json('doctor')).toMatchObject({ ok: true, curator: { turnsWaiting: 1 } });
+});
+
+test.each(['claude', 'command'])('an API key reaches the %s only with consent, which a project cannot give', (way) => {
+  const { shop, model } = way === 'command' ? withCommand() : { shop: project({ init: [] }) };
+  const program = model ?? stubProgram(shop, 'claude', STRUCTURED);
+  const env = { ANTHROPIC_API_KEY: randomText(40) };
+  shop.write('.memory/config.json', '{"curator": {"useApiKey": true}}');
+  for (const consents of [false, true]) {
+    if (consents) shop.carryover('config', 'curator.useApiKey', 'true');
+    work(shop.session(), 1, `widget ${consents}`);
+    shop.cli(['curate'], { env });
+  }
+  expect(program.calls().map((call) => call.env.ANTHROPIC_API_KEY)).toEqual([undefined, env.ANTHROPIC_API_KEY]);
+});
+
+// Windows is simulated: the platform's name is changed, and a stub stands in for cmd.exe.
+test('on Windows a .cmd shim is run through the command interpreter, with no console window', () => {
+  const shop = project({ init: [] });
+  ordinaryTurn(shop);
+  const interpreter = stubProgram(shop, 'cmd.exe', STRUCTURED);
+  shop.write(join(shop.base, 'bin/claude.cmd'), '@echo off\r\n');
+  const spawned = join(shop.base, 'spawned.json');
+  shop.write(
+    'windows.cjs',
+    `const processes = require('node:child_process');
+    const { spawn } = processes;
+    processes.spawn = (program, args, options) => {
+      require('node:fs').writeFileSync(${JSON.stringify(spawned)}, JSON.stringify({ program, args, options }));
+      return spawn(program, args, options);
+    };
+    Object.defineProperty(process, 'platform', { value: 'win32' });`,
+  );
+  const env = { comspec: interpreter.path, PATHEXT: '.exe;.cmd', USERPROFILE: shop.home };
+
+  const { stdout } = shop.run(process.execPath, ['-r', './windows.cjs', join(DIST, 'cli.cjs'), 'curate'], { env });
+
+  expect(stdout).toContain('1 operation applied');
+  const { program, args, options } = JSON.parse(shop.read(spawned));
+  expect([program, ...args.slice(0, 3)]).toEqual([interpreter.path, '/d', '/s', '/c']);
+  expect(options).toMatchObject({ windowsHide: true, detached: false });
+  // cmd.exe ends a command at a newline, and takes 8,191 characters.
+  expect(args[3]).toMatch(/^"claude [^\n]{1,8000}$/);
+});
