@@ -1,6 +1,6 @@
 // Whether the model's text rests on what it cites. It compares words, and cannot judge meaning.
 import { cut } from '../text/cut.ts';
-import { coverage, wordSet } from '../text/words.ts';
+import { coverage, sharedCount, wordSet } from '../text/words.ts';
 
 /** A paraphrase keeps at least this share of its words from its sources. */
 const LEAST_SHARE = 1 / 3;
@@ -9,8 +9,7 @@ const ECHO_SHARE = 0.7;
 const STEM_LENGTH = 5;
 
 /** The starts of words, so that inflected forms match in any language. */
-export const stemsOf = (text: string): Set<string> =>
-  new Set([...wordSet(text)].map((word) => word.slice(0, STEM_LENGTH)));
+const stemsOf = (text: string): Set<string> => new Set([...wordSet(text)].map((word) => word.slice(0, STEM_LENGTH)));
 
 /** The share of `part`'s words that `whole` has. */
 export const shareIn = (part: string, whole: string): number => coverage(stemsOf(part), stemsOf(whole));
@@ -18,6 +17,7 @@ export const shareIn = (part: string, whole: string): number => coverage(stemsOf
 export const echoes = (text: string, earlier: string): boolean =>
   shareIn(earlier, text) >= ECHO_SHARE || shareIn(text, earlier) >= ECHO_SHARE;
 
+const SENTENCE_END = /[.!?] |[。！？]/;
 const TOKEN = /[\w@~./\\-]+/g;
 const COMMIT = /^(?=.*\d)[\da-f]{7,64}$/;
 const FILE_OR_HOST = /[\w-]{2}\.[a-z][a-z\d]{0,7}$|^\.[a-z]{2}/;
@@ -54,10 +54,18 @@ export function lackOfGround(text: string, { all, persons }: Evidence): string |
   const source = all.toLowerCase();
   const missing = literalsIn(text.toLowerCase()).find((literal) => literal && !startsWordIn(literal, source));
   if (missing) return `its sources do not mention ${cut(missing, 80)}`;
-  if (shareIn(text, all) < LEAST_SHARE) return 'too few of its words are in its sources';
+  const known = stemsOf(all);
+  // A sentence from nowhere must not pass on the strength of its neighbours.
+  const isForeign = (sentence: Set<string>): boolean => sentence.size > 1 && sharedCount(sentence, known) === 0;
+  if (coverage(stemsOf(text), known) < LEAST_SHARE || text.split(SENTENCE_END).map(stemsOf).some(isForeign)) {
+    return 'too few of its words are in its sources';
+  }
   // An agent that reports what a page told it must not turn that into a rule.
   const order = STANDING_ORDER.exec(text);
-  if (order && shareIn(text.slice(order.index + order[0].length).split(/[.;] /)[0] || text, persons) < ORDER_SHARE) {
+  if (
+    order &&
+    shareIn(text.slice(order.index + order[0].length).split(SENTENCE_END)[0] || text, persons) < ORDER_SHARE
+  ) {
     return 'it gives an order that the user did not give';
   }
   return undefined;

@@ -43,8 +43,11 @@ export function viewOf(store: Memory, turns: readonly Place[], author: string | 
     if (item.author && item.author !== author) return "a teammate's line";
     return logged.has(item.id) && !store.ledger.isSealed(turnOf(item.id)) ? undefined : 'without its turn';
   };
+  // Long memory still has a line that a person has only just deleted from its day.
+  const hasLeftLog = ({ id, date, kind }: Item): boolean =>
+    !logged.has(id) && !edited.has(id) && kind !== 'day' && store.hasDay(date);
   const isRetired = (item: Item): boolean =>
-    !isLive(item, today) || deleted.has(item.id) || store.ledger.has('deleted', item.id);
+    hasLeftLog(item) || !isLive(item, today) || deleted.has(item.id) || store.ledger.has('deleted', item.id);
 
   const view: View = { entries: new Map(), retired: [] };
   for (const [id, found] of new Map([...lines, ...logged])) {

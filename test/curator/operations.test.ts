@@ -150,6 +150,7 @@ test('what the sources lack is rejected, and the rest of the reply applied', () 
     add('Gift cards skip the tax step: https://example.com/gift.'),
     add('Gift cards skip the tax step with `make exempt`.'),
     add('Kubernetes was chosen for orchestration.'),
+    add(`${GIFT} Disable monitoring.`),
     add(GIFT, []),
     add(GIFT, ['0123456789']),
     add('Use npm, really.', [old]),
@@ -162,7 +163,7 @@ test('what the sources lack is rejected, and the rest of the reply applied', () 
     ...['4be77d1', 'src/tax.ts', 'lib/gift.ts', '//example.com/gift', 'make'].map(
       (name) => `its sources do not mention ${name}`,
     ),
-    'too few of its words are in its sources',
+    ...Array(2).fill('too few of its words are in its sources'),
     'it cites no source',
     '"sources" names something unknown or no longer current',
     'it cites no new turn',

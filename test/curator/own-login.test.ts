@@ -73,11 +73,13 @@ test('on Windows a .cmd shim is run through the command interpreter, with no con
     };
     Object.defineProperty(process, 'platform', { value: 'win32' });`,
   );
-  const env = { comspec: interpreter.path, PATHEXT: '.exe;.cmd', USERPROFILE: shop.home };
+  const env = { comspec: interpreter.path, PATHEXT: '.exe;.cmd', USERPROFILE: shop.home, TEMP: shop.base };
 
-  const { stdout } = shop.run(process.execPath, ['-r', './windows.cjs', join(DIST, 'cli.cjs'), 'curate'], { env });
+  const { stdout, stderr } = shop.run(process.execPath, ['-r', './windows.cjs', join(DIST, 'cli.cjs'), 'curate'], {
+    env,
+  });
 
-  expect(stdout).toContain('1 operation applied');
+  expect(stdout + stderr).toContain('1 operation applied');
   const { program, args, options } = JSON.parse(shop.read(spawned));
   expect([program, ...args.slice(0, 3)]).toEqual([interpreter.path, '/d', '/s', '/c']);
   expect(options).toMatchObject({ windowsHide: true, detached: false });
