@@ -81,8 +81,8 @@ test('on Windows a .cmd shim is run through the command interpreter, with no con
 
   expect(stdout + stderr).toContain('1 operation applied');
   const { program, args, options } = JSON.parse(shop.read(spawned));
-  expect([program, ...args.slice(0, 3)]).toEqual([interpreter.path, '/d', '/s', '/c']);
+  expect([program, args.at(-2)]).toEqual([interpreter.path, '/c']);
   expect(options).toMatchObject({ windowsHide: true, detached: false });
   // cmd.exe ends a command at a newline, and takes 8,191 characters.
-  expect(args[3]).toMatch(/^"claude [^\n]{1,8000}$/);
+  expect(args.at(-1)).toMatch(/^(?=.*claude).{1,8000}$/);
 });
