@@ -51,9 +51,16 @@ const WORDINGS: Record<Part, RegExp[]> = {
 const masked = (text: string): string =>
   text.replace(/`[^`]*`|\b(?:e\.g|i\.e|vs)\./g, (span) => 'x'.repeat(span.length));
 
-function trimmed(text: string): string {
-  const bare = text.replace(/^[\s,;]+|[\s,;(，—–-]+$/g, '');
-  return bare.includes('(') ? bare : bare.replace(/\)(\.?)$/, '$1');
+const trimmed = (text: string): string => text.replace(/^[\s,;]+|[\s,;(，—–-]+$/g, '');
+
+/** The index of a closing bracket whose opening one lies before the text, or else the text's length. */
+function asideEnd(text: string): number {
+  let depth = 0;
+  for (const bracket of masked(text).matchAll(/[()]/g)) {
+    depth += bracket[0] === '(' ? 1 : -1;
+    if (depth < 0) return bracket.index;
+  }
+  return text.length;
 }
 
 export function splitDecision(text: string): DecisionParts {
@@ -61,7 +68,9 @@ export function splitDecision(text: string): DecisionParts {
   const parts: DecisionParts = { decision: labels[0] ? trimmed(text.slice(0, labels[0].index)) : text };
   if (!parts.decision) return { decision: text };
   labels.forEach((label, index) => {
-    const said = trimmed(text.slice(label.index + label[0].length, labels[index + 1]?.index));
+    const rest = text.slice(label.index + label[0].length, labels[index + 1]?.index);
+    const end = asideEnd(rest);
+    const said = trimmed(rest.slice(0, end) + rest.slice(end + 1));
     const part = PARTS.find((name) => label.groups?.[name]);
     if (part && said) parts[part] = parts[part] ? `${parts[part]} ${said}` : said;
   });
@@ -69,7 +78,8 @@ export function splitDecision(text: string): DecisionParts {
   for (const part of PARTS) {
     for (const pattern of WORDINGS[part]) {
       const span = parts[part] ? undefined : pattern.exec(prose)?.indices?.[1];
-      if (span) parts[part] = trimmed(parts.decision.slice(...span)) || undefined;
+      const said = span && parts.decision.slice(...span);
+      if (said) parts[part] = trimmed(said.slice(0, asideEnd(said))) || undefined;
     }
   }
   return parts;

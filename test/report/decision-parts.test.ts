@@ -17,6 +17,7 @@ test.each([
   ['Use pnpm (reason: the disk is small)', { reason: 'the disk is small' }],
   ['Use a worker. **Alternatives:** Comlink', { rejected: 'Comlink' }],
   ['Use Postgres because we need two writers.', { reason: 'we need two writers' }],
+  ['Tidy up (map instead of `each()`) first', { rejected: '`each()`' }],
   ['Use pnpm instead of npm', { rejected: 'npm' }],
   ['Use ky rather than axios v1.2, because it is smaller.', { rejected: 'axios v1.2', reason: 'it is smaller' }],
   [
