@@ -37,6 +37,8 @@ test.each([
   ['使用 Redis 而不是 Memcached，因为需要队列。', { rejected: 'Memcached', reason: '需要队列' }],
   ['npmではなくpnpmを使う。理由は速いから。', { rejected: 'npm', reason: '速いから' }],
   ['Keep the API that has been public since 2021.', {}],
+  ['Usamos Vite en lugar de Webpack porque es rápido.', { rejected: 'Webpack', reason: 'es rápido' }],
+  ['Wir nehmen Vite statt Webpack, weil es schnell ist.', { rejected: 'Webpack', reason: 'es schnell ist' }],
   ['Do not retry a payment.', {}],
 ])('%s', (text, expected) => {
   const { decision: _, ...parts } = splitDecision(text);

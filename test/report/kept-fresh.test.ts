@@ -78,3 +78,16 @@ test('with a long history the file keeps the latest and the pinned, and the comm
   expect(shop.read(DECISIONS)).not.toContain('Frankfurt');
   expect(shop.carryover('report', 'decisions')).toContain('Frankfurt');
 });
+
+test('a forgotten decision leaves both views, and does not bring back the one that it replaced', () => {
+  const shop = project();
+  const old = shop.note('Host in Dublin');
+  shop.note('Host in Frankfurt because it is near', '--replaces', old.id);
+  shop.note('Order a rack in Frankfurt', '--section', 'pending');
+  shop.carryover('report', 'html');
+  shop.carryover('forget', '--text', 'frankfurt', '--yes');
+  expect(shop.filesHolding('Frankfurt')).toEqual([]);
+  expect(shop.read(DECISIONS)).toMatch(
+    /No longer standing.*Dublin.*Replaced by: an item that is no longer in the log/s,
+  );
+});
