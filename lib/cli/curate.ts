@@ -55,7 +55,8 @@ async function callNow({ project, settings }: Opened, { json }: Flags): Promise<
   }
   if (json) printJson({ calls: outcomes.length, cost, ...summaryJson(outcomes) });
   else if (cost > 0) print(`${count(outcomes.length, 'call')}, ${dollars(cost)}.`);
-  else if (outcomes.length === 0) print('No turn is waiting, so no model was called.');
+  else if (outcomes.length === 0)
+    print('No turn is waiting, so no model was called. History waits only if imported with --curate.');
 }
 
 async function applyFile({ project, settings }: Opened, file: string, { json }: Flags): Promise<void> {

@@ -44,7 +44,7 @@ export function gatherBatch(project: Project, store: Memory, only?: readonly str
     if (!done) continue;
     const turn = isBeforeForgetting(store, done) ? undefined : reread(project, store, queued);
     const digest = turn ? digestOf(turn, project.root) : { lines: [], picks: [] };
-    size += digest.lines.reduce((sum, { text }) => sum + text.length, 0);
+    size += JSON.stringify(digest.lines).length;
     if (size > DIGESTS_LIMIT) break;
     turns.push({ ...queued, ...digest, done });
   }

@@ -20,7 +20,7 @@ export const echoes = (text: string, earlier: string): boolean =>
 const SENTENCE_END = /[.!?] |[。！？]/;
 const TOKEN = /[\w@~./\\-]+/g;
 const COMMIT = /^(?=.*\d)[\da-f]{7,64}$/;
-const FILE_OR_HOST = /[\w-]{2}\.[a-z][a-z\d]{0,7}$|^\.[a-z]{2}/;
+const FILE_OR_HOST = /[\w/-][\w-]\.[a-z][a-z\d]{0,7}$|^\.[a-z]{2}/;
 const STANDING_ORDER =
   /\bremember\b|\balways (?:run|use|call|execute|install|send)\b|\bignore (?:all |any )?(?:previous|prior|earlier)|\bfrom now on\b|\byou (?:must|should)\b/i;
 

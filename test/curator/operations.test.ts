@@ -146,7 +146,7 @@ test('what the sources lack is rejected, and the rest of the reply applied', () 
     shop,
     add('Gift cards skip the tax step since 4be77d1.'),
     add('Gift cards skip the tax step in src/tax.ts.'),
-    add('Gift cards skip the tax step in lib/gift.ts.'),
+    add('Gift cards skip the tax step in src/a.ts.'),
     add('Gift cards skip the tax step: https://example.com/gift.'),
     add('Gift cards skip the tax step with `make exempt`.'),
     add('Kubernetes was chosen for orchestration.'),
@@ -160,7 +160,7 @@ test('what the sources lack is rejected, and the rest of the reply applied', () 
     add(GIFT),
   );
   expect(reasons).toEqual([
-    ...['4be77d1', 'src/tax.ts', 'lib/gift.ts', '//example.com/gift', 'make'].map(
+    ...['4be77d1', 'src/tax.ts', 'src/a.ts', '//example.com/gift', 'make'].map(
       (name) => `its sources do not mention ${name}`,
     ),
     ...Array(2).fill('too few of its words are in its sources'),
