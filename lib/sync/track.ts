@@ -1,5 +1,48 @@
-// SEAM
+// `init --track`: .memory/ is committed with the code, and git is taught to merge it.
+import { askGit } from '../store/git.ts';
+import { LOCAL_FOLDER, MEMORY_FOLDER } from '../store/layout.ts';
+import { TEMPORARY_SUFFIX } from '../store/folder.ts';
+import { programOf } from '../store/program.ts';
 import type { Project } from '../store/project.ts';
-export const isTracking = (_project: Project): boolean => false;
-export async function startTracking(_project: Project): Promise<void> {}
-export async function stopTracking(_project: Project): Promise<void> {}
+import { Problem } from '../text/problem.ts';
+
+const IGNORE_FILE = '.gitignore';
+const IGNORE_ALL = /^\*[ \t\r]*(?:\n|$)/m;
+const DRIVER = 'merge.carryover';
+
+export function isTracking({ memory, checkout }: Project): boolean {
+  const rules = checkout && memory.read(IGNORE_FILE)?.text;
+  return rules !== undefined && !IGNORE_ALL.test(rules);
+}
+
+/** Git's configuration is not cloned, so each teammate's `init` comes here too. */
+export async function startTracking(project: Project): Promise<void> {
+  const { root } = project;
+  if (!isTracking(project) && askGit(root, ['check-ignore', '--no-index', MEMORY_FOLDER]) !== undefined) {
+    const fix = `Remove the rule that \`git check-ignore -v ${MEMORY_FOLDER}\` shows, and run \`carryover init --track\` again.`;
+    throw new Problem(`Git is told to ignore ${MEMORY_FOLDER}, so it cannot be tracked.`, fix);
+  }
+  // This one holds even on a branch that has no .memory/.gitignore.
+  addLines(project, `${LOCAL_FOLDER}/${IGNORE_FILE}`, ['*']);
+  addLines(project, '.gitattributes', ['*.md merge=carryover', 'ledger.jsonl merge=carryover']);
+  const command = `${programOf({ ...project, worktree: root }).replaceAll('%', '%%')} merge-driver %O %A %B %P`;
+  for (const [key, value] of Object.entries({ name: 'Carryover memory, by item', driver: command })) {
+    if (askGit(root, ['config', '--local', `${DRIVER}.${key}`, value]) === undefined) {
+      throw new Problem("Git's merge driver could not be set.", 'Check that `git config --local --list` works here.');
+    }
+  }
+  addLines(project, IGNORE_FILE, [`${LOCAL_FOLDER}/`, `*${TEMPORARY_SUFFIX}`], IGNORE_ALL);
+}
+
+/** The tracked files are the team's, and stay. Without the driver, git merges them as text. */
+export async function stopTracking({ root, checkout }: Project): Promise<void> {
+  if (checkout) askGit(root, ['config', '--local', '--remove-section', DRIVER]);
+}
+
+function addLines({ memory }: Project, name: string, wanted: readonly string[], unwanted?: RegExp): void {
+  const found = memory.read(name);
+  const kept = (unwanted ? found?.text.replace(unwanted, '') : found?.text) ?? '';
+  const missing = wanted.filter((line) => !kept.split('\n').includes(line));
+  const text = missing.map((line) => `${line}\n`).join('') + kept;
+  if (text !== found?.text) memory.rewrite(name, text, found);
+}

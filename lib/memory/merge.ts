@@ -1,0 +1,104 @@
+// A three-way merge for each kind of memory file, from texts to a text.
+import { Day } from './day.ts';
+import { isTyped, turnOf } from './item.ts';
+import { formatEntries, type LedgerEntry } from './ledger.ts';
+import { deletedIds, formatLongMemory, isPersonsLine, parseLongMemory } from './long-memory.ts';
+import { mergePages, type Side } from './merge-page.ts';
+import { conflictSides, mapThree, mergeOrder, pick, type Three } from './merge-parts.ts';
+import { type Block, type Page, parsePage } from './page.ts';
+
+type Merge = (texts: Three<string>) => string;
+
+/** A text that git left with conflict markers holds two sides of its own, which are merged first. */
+const resolving =
+  (merge: Merge, parse: (text: string) => Page): Merge =>
+  (texts) =>
+    merge(
+      mapThree(texts, (text) => {
+        const sides = conflictSides(text);
+        return sides && hasMarkers(parse(text)) ? merge(sides) : text;
+      }),
+    );
+
+/** Markers inside a code block are somebody's example. */
+const hasMarkers = ({ frontMatter, blocks }: Page): boolean =>
+  frontMatter.includes('<<<<<<<') || blocks.some((block) => block.isConflictMarker);
+
+export const mergeDay = (date: string, texts: Three<string>): string =>
+  resolving(
+    (sides) => mergeCleanDay(date, sides),
+    (text) => new Day(date, text).page,
+  )(texts);
+
+function mergeCleanDay(date: string, texts: Three<string>): string {
+  if (texts[1] === texts[2]) return texts[1];
+  const days = mapThree(texts, (text) => new Day(date, text));
+  const [base, ours, theirs] = days;
+  // A file that was lost and begun again lacks turns that it once listed, and what it lacks was not deleted.
+  const isWhole = (day: Day): boolean => [...(base?.turns ?? [])].every((turn) => day.turns.has(turn));
+  const merge = (): string => {
+    const sides = mapThree(days, (day): Side => {
+      const hasAllTurns = isWhole(day);
+      return {
+        frontMatter: day.page.frontMatter,
+        blocks: day.page.blocks.filter(({ raw }) => !raw.startsWith('<!-- turns')),
+        hasSeen: ({ item }) => (item && !isTyped(item) ? day.turns.has(turnOf(item.id)) : hasAllTurns),
+      };
+    });
+    const merged = new Day(date, mergePages(sides));
+    for (const turn of [...ours.turns, ...theirs.turns]) merged.turns.add(turn);
+    return merged.toString();
+  };
+  return isWhole(ours) && isWhole(theirs) && texts[1].trim() && texts[2].trim() ? pick(texts, merge) : merge();
+}
+
+const isGenerated = (block: Block): boolean => block.item !== undefined && !isPersonsLine(block);
+
+/** Long memory without the lines that condensing writes: the part that cannot be rebuilt. */
+export const personsPart = (page: Page): string =>
+  formatLongMemory({ ...page, blocks: page.blocks.filter((block) => !isGenerated(block)) }, []);
+
+/** The result may be over the cap until it is condensed. */
+export const mergeLongMemory: Merge = resolving((texts) => {
+  const pages = mapThree(texts, parseLongMemory);
+  const parts = mapThree(pages, personsPart);
+  const own = parseLongMemory(pick(parts, () => mergePages(mapThree(parts, parseLongMemory))));
+  const ownIds = new Set(own.blocks.map(({ item }) => item?.id));
+  const deleted = [...new Set([pages[1], pages[2]].flatMap(deletedIds))].filter((id) => !ownIds.has(id));
+  const lines = mergeGenerated(pages).filter(({ item }) => !ownIds.has(item?.id) && !deleted.includes(item?.id ?? ''));
+  return stillListing(formatLongMemory(own, lines), deleted.sort());
+}, parseLongMemory);
+
+function mergeGenerated(pages: Three<Page>): Block[] {
+  const sides = mapThree(pages, ({ blocks }) => new Map(blocks.filter(isGenerated).map((b) => [b.item?.id ?? '', b])));
+  const [, ours, theirs] = sides;
+  const timeOf = (id: string): number => Date.parse((ours.get(id) ?? theirs.get(id))?.item?.date ?? '') || 0;
+  return mergeOrder(
+    mapThree(sides, (side) => [...side.keys()]),
+    timeOf,
+  ).flatMap((id) => {
+    const raw = pick(mapThree(sides, (side) => side.get(id)?.raw));
+    return [ours.get(id), theirs.get(id)].find((block) => raw && block?.raw === raw) ?? [];
+  });
+}
+
+/** An id that is listed and absent tells the next condensing that a person deleted its line. */
+const stillListing = (text: string, ids: readonly string[]): string =>
+  ids.length > 0 ? text.replace(/^ids: "/m, `ids: "${ids.join(' ')} `) : text;
+
+const parseProse = (text: string): Page => parsePage(text, {});
+
+/** For Markdown without items. Where both sides changed a line, both lines are kept. */
+export const mergeProse: Merge = resolving(
+  (texts) => pick(texts, () => mergePages(mapThree(texts, parseProse))),
+  parseProse,
+);
+
+/** Entries are never taken back, so this is a union, in an order that is the same everywhere. */
+export function mergeLedgers(entries: readonly LedgerEntry[]): string {
+  const lines = new Set(entries.map((entry) => `${entry.at} ${formatEntries([entry])}`));
+  return [...lines]
+    .sort()
+    .map((line) => line.slice(line.indexOf(' ') + 1))
+    .join('');
+}

@@ -1,0 +1,122 @@
+// Merges another version of the memory into the store. It runs under the store's lock, and is safe to repeat.
+import { DEFAULT_CRITERIA } from '../curator/criteria.ts';
+import { applyTombstones } from '../forget/apply.ts';
+import { formatEntries, type LedgerEntry, parseEntries } from '../memory/ledger.ts';
+import { mergeLedgers, mergeLongMemory } from '../memory/merge.ts';
+import { isNewerFormat } from '../memory/page.ts';
+import type { TextFile } from '../store/folder.ts';
+import { CONFIG, CRITERIA, DAYS, dateOfFile, HANDOFFS, LEDGER, LOCAL, LONG_MEMORY } from '../store/layout.ts';
+import type { Project } from '../store/project.ts';
+import { type Settings, saveSetting } from '../store/settings.ts';
+import type { Memory } from '../store/memory.ts';
+import { Transaction } from '../store/transaction.ts';
+import { Problem } from '../text/problem.ts';
+import { capIn, mergeCaps } from './cap.ts';
+import { type Files, kindOf } from './files.ts';
+import { mask, unmask } from './mask.ts';
+import { eraseForgotten, layoutOf, mergeMarkdown } from './merge-file.ts';
+
+/** When one person paused capture, and how long they keep old days, is no business of another clone. */
+const OWN_OPERATIONS = ['paused', 'resumed', 'skipped', 'pruned'];
+
+export const sharedEntries = (ledger = ''): LedgerEntry[] =>
+  parseEntries(ledger).filter(({ op }) => !OWN_OPERATIONS.includes(op));
+
+export interface Incoming {
+  /** What the store had taken in before. */
+  base: Files;
+  theirs: Files;
+}
+
+export interface Taken {
+  /** The files that changed here. */
+  received: string[];
+  cap: number;
+  /** Has read the store as it is now. */
+  store: Transaction;
+}
+
+export function takeIn(store: Transaction, project: Project, settings: Settings, incoming: Incoming): Taken {
+  const { folder, lock } = store;
+  const { base, theirs } = incoming;
+  const received: string[] = [];
+  const ownConfig = folder.read(CONFIG)?.text;
+  const cap = mergeCaps([base.get(CONFIG), ownConfig, theirs.get(CONFIG)]);
+  if (cap !== (capIn(ownConfig) ?? settings.longMemoryBytes)) {
+    saveSetting(project, 'longMemoryBytes', cap);
+    received.push(CONFIG);
+  }
+  store.adoptLongMemoryEdits();
+  if (adoptLedger(store, theirs.get(LEDGER))) received.push(LEDGER);
+  if (applyTombstones(store)) store.save(cap, { rebuild: true });
+  store.saveLog();
+
+  const prunedBefore = settings.retentionDays > 0 ? store.ledger.prunedBefore : '';
+  for (const name of new Set([...markdownIn(store), ...theirs.keys()].filter(isMarkdown))) {
+    const isNews = theirs.get(name) !== base.get(name);
+    if (!isNews && kindOf(name) === 'day' && (dateOfFile(name) ?? '') < prunedBefore) continue;
+    // Passing over a file that has changed elsewhere would look, next time, like undoing those changes.
+    const found = isNews ? readOwn(store, name) : store.tolerate(() => readOwn(store, name) ?? null);
+    if (!isNews && found === undefined) continue;
+    for (const [path, text] of mergeFile(store, name, found?.text, incoming)) {
+      const before = path === name ? (found ?? undefined) : folder.read(path);
+      if (before?.text === text) continue;
+      folder.rewrite(path, text, before, lock.assertHeld);
+      if (path !== LONG_MEMORY || isNews) received.push(path);
+    }
+  }
+
+  const merged = new Transaction(folder, lock);
+  applyTombstones(merged);
+  if (merged.dates().length > 0 || folder.stat(LONG_MEMORY)) merged.save(cap, { rebuild: true });
+  sortLedger(merged);
+  folder.write(LOCAL.merged, '');
+  merged.warnings.push(...store.warnings);
+  return { received, cap, store: merged };
+}
+
+export const isMarkdown = (name: string): boolean => !['ledger', 'config', undefined].includes(kindOf(name));
+
+export function markdownIn(store: Memory): string[] {
+  const nested = [DAYS, HANDOFFS].flatMap((name) => store.tolerate(() => store.folder.walk(name)) ?? []);
+  return [...nested, LONG_MEMORY, CRITERIA].filter(isMarkdown);
+}
+
+export function readOwn({ folder }: Memory, name: string): TextFile | undefined {
+  const file = folder.read(name);
+  const unfit = (cause: string, fix: string): Problem => new Problem(`${folder.path(name)} ${cause}.`, fix);
+  if (file?.isLossy || file?.text.includes('\0')) throw unfit('is not text, and was not synced', 'Save it as UTF-8.');
+  if (file && isNewerFormat(file.text)) {
+    throw unfit('has a newer format, and was left untouched', 'Upgrade Carryover, then run `carryover init`.');
+  }
+  return file;
+}
+
+function adoptLedger(store: Transaction, theirs: string | undefined): boolean {
+  const known = new Set(store.folder.read(LEDGER)?.text.split(/(?<=\n)/));
+  const fresh = sharedEntries(theirs).filter((entry) => !known.has(formatEntries([entry])));
+  store.adopt(fresh);
+  return fresh.length > 0;
+}
+
+function sortLedger({ folder, lock }: Transaction): void {
+  const found = folder.read(LEDGER);
+  const sorted = mergeLedgers(parseEntries(found?.text ?? ''));
+  if (found && !found.isLossy && sorted !== found.text) folder.rewrite(LEDGER, sorted, found, lock.assertHeld);
+}
+
+/** A file that is missing or empty on one side says nothing. */
+function mergeFile(store: Memory, name: string, own: string | undefined, { base, theirs }: Incoming): Files {
+  const [was, other] = [base.get(name), theirs.get(name)];
+  if (own === other || (!own?.trim() && !other?.trim())) return new Map();
+  const clean = (text: string): string =>
+    mask(eraseForgotten(name, text, store.ledger), store.redact, layoutOf(name)).text;
+  if (!own?.trim()) return new Map([[name, clean(other ?? '')]]);
+  const masked = mask(own, store.redact, layoutOf(name));
+  // Every clone starts with the default criteria.
+  const ancestor = was === undefined ? (name === CRITERIA ? DEFAULT_CRITERIA : undefined) : clean(was);
+  const wasBegunAgain = name === LONG_MEMORY && ancestor !== undefined && !store.folder.stat(LOCAL.merged);
+  const ours = wasBegunAgain ? mergeLongMemory([undefined, masked.text, ancestor]) : masked.text;
+  const merged = mergeMarkdown(name, other?.trim() ? [ancestor, ours, clean(other)] : [ours, ours, ours]);
+  return new Map([...merged].map(([path, text]) => [path, text === masked.text ? own : unmask(text, masked)]));
+}
