@@ -9,7 +9,8 @@ import { Problem, UsageProblem } from '../text/problem.ts';
 
 export function run(basePath: string, oursPath: string, theirsPath: string, path: string): void {
   const start = `/${path}`.lastIndexOf(`/${MEMORY_FOLDER}/`);
-  if (start < 0) throw new UsageProblem(`${path} is not in ${MEMORY_FOLDER}/.`, 'Use this driver only for that folder.');
+  if (start < 0)
+    throw new UsageProblem(`${path} is not in ${MEMORY_FOLDER}/.`, 'Use this driver only for that folder.');
   const memory = new Folder(resolve(path.slice(0, start), MEMORY_FOLDER));
   const name = path.slice(start + MEMORY_FOLDER.length + 1);
   const read = (file: string): Decoded => {
@@ -22,7 +23,9 @@ export function run(basePath: string, oursPath: string, theirsPath: string, path
     if (file === name) writeFileSync(oursPath, encode(text, ours.style));
     else {
       memory.write(file, text);
-      process.stderr.write(`Both sides revised ${path}. The other text is in ${MEMORY_FOLDER}/${file}: commit it too.\n`);
+      process.stderr.write(
+        `Both sides revised ${path}. The other text is in ${MEMORY_FOLDER}/${file}: commit it too.\n`,
+      );
     }
   }
 }

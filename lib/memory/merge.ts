@@ -9,16 +9,16 @@ import { type Block, type Page, parsePage } from './page.ts';
 
 type Merge = (texts: Three<string>) => string;
 
-/** A text that git left with conflict markers holds two sides of its own, which are merged first. */
+/** A text that git left with conflict markers holds two sides of its own. */
+function resolved(text: string, merge: Merge, parse: (text: string) => Page): string {
+  const sides = conflictSides(text);
+  return sides && hasMarkers(parse(text)) ? merge(sides) : text;
+}
+
 const resolving =
   (merge: Merge, parse: (text: string) => Page): Merge =>
   (texts) =>
-    merge(
-      mapThree(texts, (text) => {
-        const sides = conflictSides(text);
-        return sides && hasMarkers(parse(text)) ? merge(sides) : text;
-      }),
-    );
+    merge(mapThree(texts, (text) => resolved(text, merge, parse)));
 
 /** Markers inside a code block are somebody's example. */
 const hasMarkers = ({ frontMatter, blocks }: Page): boolean =>
@@ -59,7 +59,12 @@ export const personsPart = (page: Page): string =>
   formatLongMemory({ ...page, blocks: page.blocks.filter((block) => !isGenerated(block)) }, []);
 
 /** The result may be over the cap until it is condensed. */
-export const mergeLongMemory: Merge = resolving((texts) => {
+export const mergeLongMemory = (texts: Three<string>): string =>
+  resolving(mergeCleanLongMemory, parseLongMemory)(texts);
+
+export const resolvedLongMemory = (text: string): string => resolved(text, mergeCleanLongMemory, parseLongMemory);
+
+function mergeCleanLongMemory(texts: Three<string>): string {
   const pages = mapThree(texts, parseLongMemory);
   const parts = mapThree(pages, personsPart);
   const own = parseLongMemory(pick(parts, () => mergePages(mapThree(parts, parseLongMemory))));
@@ -67,7 +72,7 @@ export const mergeLongMemory: Merge = resolving((texts) => {
   const deleted = [...new Set([pages[1], pages[2]].flatMap(deletedIds))].filter((id) => !ownIds.has(id));
   const lines = mergeGenerated(pages).filter(({ item }) => !ownIds.has(item?.id) && !deleted.includes(item?.id ?? ''));
   return stillListing(formatLongMemory(own, lines), deleted.sort());
-}, parseLongMemory);
+}
 
 function mergeGenerated(pages: Three<Page>): Block[] {
   const sides = mapThree(pages, ({ blocks }) => new Map(blocks.filter(isGenerated).map((b) => [b.item?.id ?? '', b])));
@@ -89,10 +94,8 @@ const stillListing = (text: string, ids: readonly string[]): string =>
 const parseProse = (text: string): Page => parsePage(text, {});
 
 /** For Markdown without items. Where both sides changed a line, both lines are kept. */
-export const mergeProse: Merge = resolving(
-  (texts) => pick(texts, () => mergePages(mapThree(texts, parseProse))),
-  parseProse,
-);
+export const mergeProse = (texts: Three<string>): string =>
+  resolving((sides) => pick(sides, () => mergePages(mapThree(sides, parseProse))), parseProse)(texts);
 
 /** Entries are never taken back, so this is a union, in an order that is the same everywhere. */
 export function mergeLedgers(entries: readonly LedgerEntry[]): string {

@@ -16,7 +16,8 @@ const FIXED = new Map<string, FileKind>([
 ]);
 
 /** A name that every platform can store and a terminal can show. */
-const isPortable = (name: string): boolean => /^[^\p{C}\\/:*?"<>|]+\.md$/iu.test(name) && Buffer.byteLength(name) <= 200;
+const isPortable = (name: string): boolean =>
+  /^[^\p{C}\\/:*?"<>|]+\.md$/iu.test(name) && Buffer.byteLength(name) <= 200;
 
 export function kindOf(path: string): FileKind | undefined {
   const date = dateOfFile(path);

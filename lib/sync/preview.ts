@@ -33,6 +33,8 @@ export function previewLines(changes: Files, before: Files): string[] {
   const others = names.filter((name) => kindOf(name) !== 'day');
   const shown = [others, days].flatMap((some) => some.slice(0, FILES_SHOWN));
   const width = Math.max(...shown.map((name) => name.length));
-  const lines = shown.map((name) => `${name.padEnd(width)}  ${describe(name, changes.get(name) ?? '', before.get(name))}`);
+  const lines = shown.map(
+    (name) => `${name.padEnd(width)}  ${describe(name, changes.get(name) ?? '', before.get(name))}`,
+  );
   return names.length > shown.length ? [...lines, `and ${count(names.length - shown.length, 'more file')}`] : lines;
 }

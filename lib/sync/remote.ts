@@ -37,9 +37,11 @@ export async function chooseRemote(git: Git, project: Project, asked?: string): 
   const names = (await git.run(['remote'])).toString().split('\n').filter(Boolean);
   const isAddress = (text: string): boolean => text.includes(':') || statOf(resolve(text)) !== undefined;
   const isKnown = (text?: string): text is string => !!text && (names.includes(text) || isAddress(text));
-  const chosen = asked ?? [readAgreements(project).usual, 'origin', names.length === 1 ? names[0] : ''].find(
-    (each) => each === 'origin' ? names.includes(each) : isKnown(each),
-  );
+  const chosen =
+    asked ??
+    [readAgreements(project).usual, 'origin', names.length === 1 ? names[0] : ''].find((each) =>
+      each === 'origin' ? names.includes(each) : isKnown(each),
+    );
   if (chosen === undefined && names.length === 0) return undefined;
   if (!isKnown(chosen) || chosen.startsWith('-')) {
     const choices = names.length > 0 ? `one of ${names.join(', ')}, or ` : '';

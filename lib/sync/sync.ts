@@ -161,7 +161,9 @@ async function commitLocally({ git, outcome }: Run, tip: Version, files: Files):
     sharedEntries(version.get(LEDGER)).filter(({ op }) => op === 'forgotten').length;
   // Local versions from before something was forgotten still hold it, so they are let go.
   const goesOn = tip.commit && forgottenIn(files) <= forgottenIn(tip.files);
-  const parent = goesOn ? tip : await readVersion(git, outcome.remote && (await git.commitAt(outcome.remote.fetchedRef)));
+  const parent = goesOn
+    ? tip
+    : await readVersion(git, outcome.remote && (await git.commitAt(outcome.remote.fetchedRef)));
   const changes = goesOn ? worthCommitting(tip.files, files) : changesFrom(parent.files, files);
   const isSaved = goesOn && changes.size === 0;
   outcome.commit = isSaved ? tip.commit : await writeVersion(git, BRANCH_REF, parent.commit, changes);

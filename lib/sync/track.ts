@@ -1,7 +1,8 @@
 // `init --track`: .memory/ is committed with the code, and git is taught to merge it.
+
+import { TEMPORARY_SUFFIX } from '../store/folder.ts';
 import { askGit } from '../store/git.ts';
 import { LOCAL_FOLDER, MEMORY_FOLDER } from '../store/layout.ts';
-import { TEMPORARY_SUFFIX } from '../store/folder.ts';
 import { programOf } from '../store/program.ts';
 import type { Project } from '../store/project.ts';
 import { Problem } from '../text/problem.ts';

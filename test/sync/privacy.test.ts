@@ -1,0 +1,166 @@
+import { symlinkSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { daysAgo, eventually, randomText } from '../support/project.ts';
+import { BRANCH, edit, saveHandoff, syncInTurn, TODAY, team } from './team.ts';
+
+const LONG = '.memory/long_memory.md';
+
+test('the first push to each remote shows what it shares and needs a yes', () => {
+  const { clones, remote } = team(['Ana']);
+  const [ana] = clones;
+  ana.note('Prices are in cents');
+  const shown = ana.carryover('sync');
+  expect(shown).toMatch(/will share[\s\S]*sessions\/\S+ +1 decided[\s\S]*--yes/);
+  expect(remote.tip()).toBe('');
+  expect(ana.git('grep', '-h', '', BRANCH)).toContain('Prices are in cents');
+
+  expect(ana.carryover('sync', '--yes')).toContain('1 decided');
+  expect(remote.files()).toEqual(['config.json', 'criteria.md', 'long_memory.md', TODAY.slice('.memory/'.length)]);
+  ana.note('Invoices are PDFs');
+  expect(ana.json('sync')).toMatchObject({ status: 'pushed', commit: remote.tip() });
+
+  ana.git('init', '-q', '--bare', '../public.git');
+  ana.git('remote', 'set-url', '--push', 'origin', '../public.git');
+  ana.note('Refunds take a week');
+  expect(ana.json('sync').status).toBe('needs-yes');
+  expect(ana.git('ls-remote', '../public.git')).toBe('');
+});
+
+test('in the background, sync never makes the first push, and after a yes runs at start and end', async () => {
+  const { clones, remote } = team();
+  const [ana, ben] = clones;
+  ana.carryover('config', 'sync.auto', 'true');
+  ana.note('Prices are in cents');
+  ana.carryover('worker', 'sync');
+  expect(remote.tip()).toBe('');
+  expect(ana.cli(['doctor']).stdout).toContain('the first push needs your yes');
+
+  syncInTurn(ana);
+  ana.session().turn("Let's use pdfkit for invoices.", 'Understood.').hook('session-end');
+  await eventually(() => remote.history().includes('pdfkit'));
+  ben.note('Refunds take a week');
+  syncInTurn(ben);
+  ana.session().start();
+  await eventually(() => ana.read(TODAY).includes('Refunds') && !ana.exists('.memory/.local/sync-lock'));
+});
+
+test('what was forgotten before a push is in no pushed commit, and leaves the local branch', () => {
+  const { clones, remote } = team(['Ana']);
+  const [ana] = clones;
+  const early = ana.note('The codename is Heron');
+  ana.carryover('sync');
+  ana.carryover('forget', early.id, '--yes');
+  ana.carryover('sync');
+  expect(ana.git('log', '-p', '--all', '--reflog')).not.toContain('Heron');
+  syncInTurn(ana);
+
+  const late = ana.note('The buyer is Osprey');
+  ana.write(`${remote.path}/hooks/pre-receive`, '#!/bin/sh\nexit 1\n');
+  ana.run('chmod', ['+x', `${remote.path}/hooks/pre-receive`]);
+  expect(ana.cli(['sync']).code).toBe(1);
+  ana.run('rm', [`${remote.path}/hooks/pre-receive`]);
+  ana.carryover('forget', late.id, '--yes');
+  syncInTurn(ana);
+  expect(remote.git('cat-file', '--batch-all-objects', '--batch')).not.toMatch(/Heron|Osprey/);
+  expect(ana.git('log', '-p', '--all', '--reflog')).not.toContain('Osprey');
+});
+
+test('secrets and private passages typed by hand reach no commit, and stay in the files of whoever typed them', () => {
+  const { clones, remote } = team();
+  const [ana, ben] = clones;
+  const secrets = Array.from({ length: 6 }, () => randomText(36));
+  ana.note('Prices are in cents');
+  ana.note('Ship the export', '--section', 'pending');
+  saveHandoff(ana, 'The total is too low.');
+  edit(ana, TODAY, 'in cents', `in cents, see ghp_${secrets[0]}`);
+  edit(
+    ana,
+    TODAY,
+    '## Pending\n',
+    `## Pending\n- [ ] Rotate DB_PASSWORD=${secrets[1]}\n- Ask <private>${secrets[2]}\n`,
+  );
+  edit(ana, LONG, /$/, `\n## Keys\n-----BEGIN RSA PRIVATE KEY-----\n${secrets[3]}\n-----END RSA PRIVATE KEY-----\n`);
+  edit(ana, '.memory/handoffs/handoff-cart.md', 'too low.', `too low with Authorization: Bearer ${secrets[4]}`);
+  edit(ana, '.memory/criteria.md', /$/, `\n<private>\n- ${secrets[5]}\n</private>\n`);
+  const typed = ana.read(TODAY);
+  expect(ana.cli(['sync', '--yes']).stderr).toContain('holds a secret');
+  expect(ana.read(TODAY)).toBe(typed);
+
+  syncInTurn(ben);
+  expect(ben.texts()).toContain('Ship the export');
+  edit(ben, TODAY, '[ ] Rotate', '[x] Rotate');
+  ben.note('Invoices are PDFs');
+  syncInTurn(ben, ana);
+  expect(ana.read(TODAY)).toContain(`- [x] Rotate DB_PASSWORD=${secrets[1]}\n`);
+  expect(ana.texts()).toHaveLength(ben.texts().length);
+  expect([ben, ana].map((clone) => clone.json('sync').status)).toEqual(['unchanged', 'unchanged']);
+  for (const secret of secrets) {
+    expect(remote.history() + ana.git('log', '-p', '--all')).not.toContain(secret);
+    expect(ana.filesHolding(secret)).not.toEqual([]);
+  }
+});
+
+test('sync.share knowledge keeps requests at home without deleting anything', () => {
+  const { clones, remote } = team();
+  const [ana, ben] = clones;
+  const work = (clone, request) =>
+    clone
+      .session({ at: `${daysAgo(2)}T10:00:00Z` })
+      .user(request)
+      .edit('src/a.ts')
+      .reply('That is in place.')
+      .stop();
+  work(ana, 'Rename the coupon module for clarity');
+  work(ben, 'Add the invoice export to the menu');
+  syncInTurn(ana, ben);
+
+  ana.carryover('config', 'sync.share', 'knowledge');
+  work(ana, 'Draft my resignation letter politely');
+  ana.note('Call the recruiter', '--section', 'pending');
+  ana.note('Prices are in cents');
+  ana.note('The VPN drops at noon', '--section', 'encountered');
+  saveHandoff(ana, 'The total is too low.');
+  syncInTurn(ana, ben);
+  work(ben, 'Translate the footer into Dutch');
+  syncInTurn(ben, ana, ben);
+
+  expect(remote.history()).not.toMatch(/resignation|recruiter/);
+  expect(ana.longMemory).toContain('recruiter');
+  expect([ana.texts('done').length, ben.texts('done').length]).toEqual([4, 3]);
+  expect(ben.texts()).toEqual(expect.arrayContaining(['Prices are in cents', 'The VPN drops at noon']));
+  expect(ben.exists('.memory/handoffs/handoff-cart.md')).toBe(true);
+  work(ana, 'Update my curriculum vitae for the search');
+  expect([ana, ben].map((clone) => clone.json('sync').status)).toEqual(['unchanged', 'unchanged']);
+});
+
+test('of what comes in, only known Markdown, the shared ledger and the cap are taken', () => {
+  const { clones, remote } = team();
+  const [ana, ben] = clones;
+  const secret = `ghp_${randomText(36)}`;
+  const day = (back) => `sessions/${daysAgo(back)}.md`;
+  ana.note('Prices are in cents');
+  syncInTurn(ana);
+  remote.tamper((branch) => {
+    for (const name of ['.local/marker.json', 'run.sh', '.gitattributes', 'sessions/notes.md', 'PROGRESS.md']) {
+      branch.write(name, 'planted\n');
+    }
+    branch.write('config.json', '{"longMemoryBytes": 4000, "retentionDays": 1, "curator": {"command": "planted"}}');
+    branch.write(
+      'ledger.jsonl',
+      '{"op":"pruned","id":"2999-01-01","at":"x"}\nplanted\n{"op":"deleted","id":"a.b","at":"x","text":"planted"}\n',
+    );
+    symlinkSync('../../README.md', branch.path(day(1)));
+    branch.write(day(2), `## Decided\n- planted ${'x'.repeat(17 << 20)}\n`);
+    branch.write(day(3), '---\nformat: 2\n---\n## Decided\n- planted\n');
+    branch.write(day(4), `## Decided\n- Deploy with ${secret}\u001b[2J\n`);
+  });
+  ben.write(`.memory/${day(3)}`, '## Decided\n- Mine\n');
+  const { code, stderr } = ben.cli(['sync', '--yes']);
+
+  expect([code, stderr]).toEqual([0, expect.stringMatching(/were not taken[\s\S]*newer format/)]);
+  expect([...ben.filesHolding('planted'), ...ben.filesHolding(secret), ...ben.filesHolding('2999')]).toEqual([]);
+  expect(ben.exists(`.memory/${day(1)}`)).toBe(false);
+  expect(ben.texts()).toEqual([expect.stringMatching(/^Deploy with \[secret:\S+\]$/), 'Mine', 'Prices are in cents']);
+  expect(JSON.parse(ben.read('.memory/config.json'))).toEqual({ longMemoryBytes: 4000 });
+  expect(remote.git('show', `${BRANCH}:${day(3)}`)).toContain('format: 2');
+});
