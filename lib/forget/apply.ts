@@ -17,12 +17,7 @@ export function applyTombstones(store: Transaction): boolean {
   const { folder, ledger } = store;
   if (ledger.entries('forgotten').length === 0) return false;
   const { days, longMemory, handoffs, items } = readContents(store);
-  // Another clone may have built on an item before it heard that the item was forgotten.
-  const forgotten = ledger.entries('forgotten').flatMap(({ id }) => (id.includes('.') ? id : []));
-  for (const id of withDerived(forgotten, items)) store.record('forgotten', id);
-  keepRetired(store, items);
-  store.saveLog();
-
+  settleLineage(store, items);
   let hasErased = longMemory !== undefined && eraseFromPage(longMemory, ledger);
   for (const day of days) {
     const ids = day.items.map(({ id }) => id);
@@ -44,9 +39,13 @@ export function applyTombstones(store: Transaction): boolean {
   return hasErased;
 }
 
-/** What a line had replaced or closed, if only by standing for an earlier statement, stays so when the line goes. */
-function keepRetired(store: Transaction, items: readonly Item[]): void {
+/** Records what only the forgotten lines know, so call it before the log is saved without them. */
+export function settleLineage(store: Transaction, items: readonly Item[]): void {
   const { ledger } = store;
+  // Another clone may have built on an item before it heard that the item was forgotten.
+  const forgotten = ledger.entries('forgotten').flatMap(({ id }) => (id.includes('.') ? id : []));
+  for (const id of withDerived(forgotten, items)) store.record('forgotten', id);
+  // What a line replaced stays replaced; so does an earlier statement of a line that was replaced or closed.
   const byId = new Map(items.toReversed().map((item) => [item.id, item]));
   for (const item of [...byId.values()].filter(({ id }) => ledger.has('forgotten', id))) {
     for (const id of item.replaces ?? []) store.record('replaced', id, item.id);

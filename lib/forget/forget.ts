@@ -8,6 +8,7 @@ import { type Transaction, transact } from '../store/transaction.ts';
 import { editAllWork } from '../store/work-state.ts';
 import { cut, oneLine } from '../text/cut.ts';
 import { Problem } from '../text/problem.ts';
+import { settleLineage } from './apply.ts';
 import { type Checked, checkFiles } from './check.ts';
 import { readContents } from './contents.ts';
 import { eraseForgotten, markForgetting } from './finish.ts';
@@ -88,6 +89,7 @@ function writeTombstones(project: Project, store: Transaction, plan: Plan): Plan
   // No tombstone names this state, so it is cleaned while the text is still known.
   editAllWork(store.folder, (work) => withoutMeant(work, plan));
   for (const id of plan.tombstones) store.record('forgotten', id);
+  settleLineage(store, readContents(store).items);
   store.saveLog();
   return plan;
 }

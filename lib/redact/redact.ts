@@ -1,5 +1,9 @@
 import { printable } from '../text/cut.ts';
-import { RULES, type Rule } from './rules.ts';
+import { ASSIGNMENT_RULES } from './assignments.ts';
+import { PROSE_RULES } from './prose.ts';
+import { BARE_CHARACTER, BARE_JUDGED, type Rule } from './rule.ts';
+import { OPAQUE_RULE, PRIVATE_KEY_RULES, SYNTAX_RULES } from './shapes.ts';
+import { VENDOR_RULES } from './vendors.ts';
 
 declare const brand: unique symbol;
 
@@ -12,11 +16,31 @@ export type Fingerprint = (secret: string) => string;
 /** For text that was redacted before it was stored, and for parts of redacted text. */
 export const alreadyRedacted = (text: string): Redacted => text as Redacted;
 
+/** Specific kinds come first: a later rule leaves a handle alone. */
+const RULES = [
+  ...PRIVATE_KEY_RULES,
+  ...VENDOR_RULES,
+  ...SYNTAX_RULES,
+  ...ASSIGNMENT_RULES,
+  ...PROSE_RULES,
+  OPAQUE_RULE,
+];
+const CONTEXT = 48;
+const MOST_PASSES = 4;
+
+const patterns = new Map<Rule, RegExp>();
+let restOfWord: RegExp | undefined;
+
 export function redact(input: string, fingerprint: Fingerprint): Redacted {
   let text = withoutPrivate(printable(input));
-  const lowerCase = text.toLowerCase();
-  for (const rule of RULES) {
-    if (rule.hints.some((hint) => lowerCase.includes(hint))) text = applyRule(text, rule, fingerprint);
+  // A handle changes what stands next to its neighbours, and so may show one of them to be a secret.
+  for (let pass = 0, before = ''; text !== before && pass < MOST_PASSES; pass++) {
+    before = text;
+    const lowerCase = text.toLowerCase();
+    for (const rule of RULES) {
+      const mayMatch = rule.hints.some((hint) => lowerCase.includes(hint)) && rule.gate?.test(lowerCase) !== false;
+      if (mayMatch) text = applyRule(text, rule, fingerprint);
+    }
   }
   return text as Redacted;
 }
@@ -27,7 +51,7 @@ function withoutPrivate(text: string): string {
   let kept = '';
   let from = 0;
   let depth = 0;
-  for (const tag of text.matchAll(/<(\/?)private>/gi)) {
+  for (const tag of text.matchAll(/<(\/?)private(?: {1,4}\w{1,20}="[^"<>]{0,80}")?\s{0,4}>/gi)) {
     if (tag[1] === '') {
       if (depth++ === 0) kept += `${text.slice(from, tag.index)}[private]`;
     } else if (depth > 0 && --depth === 0) from = tag.index + tag[0].length;
@@ -35,33 +59,64 @@ function withoutPrivate(text: string): string {
   return depth > 0 ? kept : kept + text.slice(from);
 }
 
-function applyRule(text: string, { kind, pattern, accepts }: Rule, fingerprint: Fingerprint): string {
+function applyRule(text: string, rule: Rule, fingerprint: Fingerprint): string {
+  const pattern = patterns.get(rule) ?? new RegExp(rule.source, rule.isCaseSensitive ? 'dg' : 'dgi');
+  patterns.set(rule, pattern);
   let kept = '';
   let from = 0;
   pattern.lastIndex = 0;
   for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
-    const found = match.findLast((group) => group !== undefined) ?? match[0];
-    const start = match.index + match[0].lastIndexOf(found);
-    const isQuoted = /["'`]/.test(text[start - 1] ?? '');
-    const secret = accepts && !isQuoted ? withoutPunctuation(found) : found;
-    const isHandle = text[match.index - 1] === '[' && match[0].startsWith('secret:');
-    if (isHandle || (accepts && !accepts(secret, match))) {
+    const { start, end, isQuoted, isUnended } = spanOf(match);
+    const candidate = {
+      value: text.slice(start, end),
+      isQuoted,
+      groups: match.groups ?? {},
+      before: text.slice(Math.max(0, match.index - CONTEXT), match.index),
+      after: text.slice(end, end + CONTEXT),
+    };
+    if (start < from || rule.accepts?.(candidate) === false || touchesHandle(text, start, end)) {
       // What was passed over may hold a secret of its own, as in `key: password=…` or a URL's query.
-      if (start > match.index && found.length < 400) pattern.lastIndex = start;
+      if (start > match.index) pattern.lastIndex = isUnended ? end - CONTEXT : start;
       continue;
     }
-    kept += `${text.slice(from, start)}[secret:${kindOf(kind, match)}#${fingerprint(secret)}]`;
+    const secret = text.slice(start, isUnended ? endOfWord(text, end) : end);
+    const kind = typeof rule.kind === 'string' ? rule.kind : rule.kind(candidate);
+    kept += `${text.slice(from, start)}[secret:${kind}#${fingerprint(secret)}]`;
     from = start + secret.length;
+    pattern.lastIndex = Math.max(from, match.index + 1);
   }
   return kept + text.slice(from);
 }
 
-/** The full stop or comma after a secret belongs to the sentence, and must not change the fingerprint. */
-function withoutPunctuation(value: string): string {
-  let end = value.length;
-  while (end > 1 && '.,;)}'.includes(value.charAt(end - 1))) end--;
-  return value.slice(0, end);
+const touchesHandle = (text: string, start: number, end: number): boolean =>
+  text.slice(start, end).includes('[secret:') ||
+  /\[secret:[\w#-]*$/.test(text.slice(Math.max(0, start - CONTEXT), start));
+
+interface Span {
+  start: number;
+  end: number;
+  isQuoted: boolean;
+  /** The word goes on past what is judged. */
+  isUnended: boolean;
 }
 
-const kindOf = (kind: string, [whole]: RegExpExecArray): string =>
-  kind === 'password' && /^[^\s=:]{0,30}(?:token|key|secret|auth|credential)/i.test(whole) ? 'token' : kind;
+function spanOf({ 0: whole, index, groups, indices }: RegExpExecArray): Span {
+  const [start, end] = indices?.groups?.value ?? indices?.groups?.exact ?? [index, index + whole.length];
+  const raw = groups?.value;
+  if (raw === undefined) return { start, end, isQuoted: false, isUnended: false };
+  const quote = /^(?:(\\"|\*\*|["'`]).+\1|[“‘「«].+[”’」»])$/s.exec(raw);
+  const width = quote ? (quote[1]?.length ?? 1) : 0;
+  if (quote) return { start: start + width, end: end - width, isQuoted: true, isUnended: false };
+  // A next parameter, or the sentence's punctuation, is no part of it and must not change the fingerprint.
+  let length = raw.search(/[&;,][A-Za-z_]{1,30}=|\\n|<\//);
+  const isUnended = length <= 0 && raw.length >= BARE_JUDGED;
+  if (length <= 0) length = raw.length;
+  while (!isUnended && length > 1 && '.,:;)}\\'.includes(raw.charAt(length - 1))) length--;
+  return { start: start + Number(length > 1 && /^["']/.test(raw)), end: start + length, isQuoted: false, isUnended };
+}
+
+function endOfWord(text: string, from: number): number {
+  restOfWord ??= new RegExp(`${BARE_CHARACTER}*`, 'y');
+  restOfWord.lastIndex = from;
+  return from + (restOfWord.exec(text)?.[0].length ?? 0);
+}

@@ -164,6 +164,17 @@ test('a session goes whole, with turns not captured yet; what another session sa
   expect([...shop.filesHolding('bluebird'), ...shop.filesHolding('ottoline')]).toEqual([]);
 });
 
+test('forgetting the session that restated a fact, since replaced, does not revive the first statement', () => {
+  const shop = project();
+  const statement = "Let's install packages with npm instead of yarn, because it ships with Node.";
+  const sessions = [3, 2].map((days) => shop.session({ at: `${daysAgo(days)}T10:00:00Z` }));
+  for (const session of sessions) session.turn(statement, 'OK.').stop();
+  shop.note('Only bun from now on', '--replaces', shop.items('decided')[1].id);
+  shop.carryover('forget', '--session', sessions[1].id.slice(0, 8), '--yes');
+  expect(shop.items('decided').map(({ status }) => status)).toEqual(['replaced', 'current']);
+  expect(shop.longMemory).not.toMatch(/## Decided\n.*yarn/);
+});
+
 test('/forget previews, erases on --yes, keeps the text from the model, and is not logged itself', () => {
   const { shop, session } = withBluebird();
   const preview = session.slash('forget', 'Bluebird');

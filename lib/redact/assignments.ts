@@ -1,0 +1,82 @@
+// A value given to a name that says it is secret, in any language's syntax.
+import { type Candidate, QUOTED_VALUE, type Rule, VALUE } from './rule.ts';
+import { isCode, isNoWord, isOpaque, isPath, isStandIn, looksChosen, looksIssued } from './values.ts';
+
+export const PASSWORD_WORDS = 'password|passphrase|passcode|mot de passe|contraseña|passwort|kennwort|пароль';
+export const PASSWORD_HINTS = ['pass', 'pw', 'contraseña', 'kennwort', 'пароль'];
+
+const HINTS = [...PASSWORD_HINTS, 'secret', 'token', 'key', 'cred', 'auth', 'sig'];
+const ENDING = String.raw`(?:[_-]?(?:prod|production|dev|staging|test|live|old|new|base|data|value|\d{1,2}))?`;
+const NAME = `(?<name>${PASSWORD_WORDS}|passwd|pass|pwd?|secret|token|credentials?|creds|key|auth|sig(?:nature)?)${ENDING}`;
+const CLOSING = String.raw`(?:\\?["'\x60]\]?|\*\*)?`;
+const SIGN = String.raw`(?:: ?(?:string|str|String) ?=|:=|=>|[:=：](?![:=]))(?:\*\*(?= ))?`;
+
+const PASSWORD = new RegExp(`(?:${PASSWORD_WORDS}|passwd|pwd|secret(?:[_-]?key)?|(?:_|^)pw|_pass)$`, 'i');
+const CREDENTIAL = /(?:token|credentials?|(?:api|access|private|signing|encryption|account|license|master)[_ -]?key)$/i;
+
+/** The whole name, of which the pattern matched only the end. */
+function nameOf({ before, groups }: Candidate): string {
+  let start = before.length;
+  while (start > 0 && /[\w-]/.test(before.charAt(start - 1))) start--;
+  const lead = start === before.length && /(?:api|access|private|license) $/i.exec(before)?.[0];
+  return `${lead || before.slice(start)}${groups.name}`;
+}
+
+const isPasswordName = (name: string): boolean => PASSWORD.test(name) || /[a-z]Pass$/.test(name);
+
+const kind = (candidate: Candidate): string =>
+  /pass|pw|contras|kennw|пароль/i.test(candidate.groups.name ?? '') ? 'password' : 'token';
+
+/** `login(password=password)`, `secret = base64Secret` */
+const isVariable = ({ value, groups, after }: Candidate): boolean =>
+  /^(?:[a-z]\w*(?:Password|Secret|Token|Key|_password|_secret|_token|_key)|password|secret|token|pwd)$/.test(value) &&
+  (/^\s?[,;)}]/.test(after) || groups.sign === ' = ');
+
+function accepts(candidate: Candidate): boolean {
+  const { value, isQuoted, after } = candidate;
+  if (value.length < 4 || isStandIn(value) || isPath(value)) return false;
+  const name = nameOf(candidate);
+  const sign = candidate.groups.sign ?? '';
+  // In an env file or a flag, whatever follows the sign is the value.
+  const isSetting = sign === '=' && /^(?:[A-Z\d_]+|--.*)$/.test(name) && !/^[A-Z_]+_[A-Z]+$|\($/.test(value);
+  const isData = isQuoted || isSetting;
+  if (!isData && (isCode(value) || isVariable(candidate))) return false;
+  if (isPasswordName(name) || (isSetting && name === 'PASS')) {
+    if (/[\n|]/.test(sign)) return looksChosen(value) && !/[:=]/.test(value);
+    // In prose and in code a bare word after "password:" is rarely the password. In YAML it is.
+    const endsLine = /^[ \t]*(?:\r?\n|$)/.test(after);
+    return isData || sign.includes('=') || isNoWord(value) || (endsLine && value.length >= 6);
+  }
+  if (sign.includes('\n') || /\s/.test(value)) return isOpaque(value);
+  if (CREDENTIAL.test(name)) {
+    const isRun = isData && /^(?:[a-z]{12,}|[A-Za-z]{16,})$/.test(value);
+    return isRun || (value.length >= 8 && isNoWord(value) && !/^[\d_,.]+$/.test(value));
+  }
+  if (/^(?:pass|creds|auth)$/i.test(name)) return isOpaque(value) || (looksChosen(value) && !/^test/i.test(value));
+  const isIssuedKey = /^[A-Z\d_]+_KEY$|signature$/i.test(name) || /[?&]$/.test(candidate.before);
+  return isOpaque(value) || (isIssuedKey && !/cache|idempot|public|primary|sort/i.test(name) && looksIssued(value));
+}
+
+export const ASSIGNMENT_RULES: readonly Rule[] = [
+  {
+    kind,
+    hints: HINTS,
+    gate: /(?:pass(?!e[ds])|pw|ña|wort|оль|secret|token|key|cred|auth|sig)[\w-]{0,18}[^\w\n]{0,24}[:=：|]/,
+    source: String.raw`${NAME}${CLOSING}(?<sign>[ \t]{0,8}${SIGN}(?:[ \t]{0,8}|\r?\n[ \t]{0,12}(?!\w{1,40}:))(?=\S)| {1,20}\| {1,20})${VALUE}`,
+    accepts,
+  },
+  {
+    // The name and the value are two fields or arguments, as in Kubernetes, XML settings and setters.
+    kind,
+    hints: ['value', 'define(', 'setpass', 'setenv', 'setapikey'],
+    gate: /value["']? ?[:=]|\(["']/,
+    source: String.raw`${NAME}(?:["']?,?\s{1,24}["']?value["']? ?[:=] ?|(?<=(?:define|setenv)\(["']\w{1,60})["'], ?(?=["'])|(?<=set\w{1,20})\((?=["']))${VALUE}`,
+    accepts: (candidate) => accepts({ ...candidate, groups: { ...candidate.groups, sign: '=' } }),
+  },
+  {
+    kind: 'password',
+    hints: ['auth=(', 'basicauth(', 'identified by', "password '"],
+    source: String.raw`(?:auth=?\(["'][^"'\n]{1,100}["'], ?|(?:identified by|password) (?='))${QUOTED_VALUE}`,
+    accepts: ({ value }) => !isStandIn(value),
+  },
+];

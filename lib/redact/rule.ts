@@ -1,0 +1,35 @@
+// A rule finds where a secret may stand, and judges what stands there.
+// Every repeat that can fail is bounded or starts at a word's edge, so that matching stays linear on any input.
+
+export interface Candidate {
+  /** Without its quotes, or the punctuation after it. */
+  value: string;
+  isQuoted: boolean;
+  /** The pattern's named groups. */
+  groups: Record<string, string | undefined>;
+  /** A little of the text before the match, and after the value. */
+  before: string;
+  after: string;
+}
+
+export interface Rule {
+  kind: string | ((candidate: Candidate) => string);
+  /** Lower-case fragments, one of which every match holds. Most texts have none, and so never compile the pattern. */
+  hints: readonly string[];
+  /** Where hints are everyday words: a rough form of the pattern, for lower-case text, that is quick to compile. */
+  gate?: RegExp;
+  /** The secret is the group `exact` as it stands, or the group `value` unwrapped, or else the whole match. */
+  source: string;
+  isCaseSensitive?: boolean;
+  accepts?: (candidate: Candidate) => boolean;
+}
+
+/** So much of an unquoted value is judged; if it is a secret, the rest of the word goes with it. */
+export const BARE_JUDGED = 120;
+
+const QUOTED = String.raw`\\"[^"\\\n]{1,2000}\\"|"(?:[^"\\\n]|\\.){1,2000}"|'[^'\n]{1,2000}'|\x60[^\x60\n]{1,2000}\x60|[“‘「«][^”’」»\n]{1,300}[”’」»]|\*\*[^\s*]{1,300}\*\*`;
+export const BARE_CHARACTER = String.raw`[^\s"'\x60\u3000-\u9fff\uff00-\uffef]`;
+
+export const QUOTED_VALUE = `(?<value>${QUOTED})`;
+/** In any kind of quotes, or bare, or after a quote that was cut off from its partner. */
+export const VALUE = `(?<value>${QUOTED}|["']?${BARE_CHARACTER}{1,${BARE_JUDGED}})`;
