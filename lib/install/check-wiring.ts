@@ -28,7 +28,7 @@ export function checkWiring(project: Project): { broken: Problem[]; doubtful: Pr
     (faults.length === files.length ? broken : doubtful).push(...faults);
   }
   const outdated = setups.length > 0 ? outdatedBundles(root, readBundles()) : [];
-  const missing = ['stop.cjs', 'session-start.cjs', ...outdated].filter(
+  const missing = ['hooks.cjs', 'stop.cjs', 'session-start.cjs', ...outdated].filter(
     (name) => !root.stat(`${PROGRAM_FOLDER}/${name}`),
   );
   if (setups.length > 0 && missing.length > 0) {

@@ -14,8 +14,11 @@ export const LONG_LAYOUT: Layout = {
 /** The key and its value, however a formatter has wrapped or bracketed it. */
 const ID_LIST = /^ids\s*:.*(?:\n[ \t\]-](?!--).*)*\n/m;
 
+/** A title that was typed above the front matter goes below it. */
+const TITLE_ON_TOP = /^(#.*\n\s{0,20})(---\nformat:.*\n(?:.+\n){0,400}?---\n)/;
+
 export function parseLongMemory(text = ''): Page {
-  const page = parsePage(text.trim() ? text : '# Long memory\n', LONG_LAYOUT);
+  const page = parsePage(text.trim() ? text.replace(TITLE_ON_TOP, '$2$1') : '# Long memory\n', LONG_LAYOUT);
   for (const { item, under, raw } of page.blocks) {
     if (item && under === 'pinned' && /^\s*\S+\s+\[.?\]/.test(raw)) item.section = 'pending';
   }

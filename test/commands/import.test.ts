@@ -1,0 +1,43 @@
+import { appendFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { project } from '../support/project.ts';
+
+test("import finds this project's past sessions, subfolders included, and no neighbour's", () => {
+  const shop = project();
+  shop.session().turn('Add search', 'Search is in.');
+  shop.session({ cwd: 'web/app' }).turn('Add paging', 'Paging is in.');
+  shop.session({ cwd: '../shop-2' }).turn('Add sorting', 'Sorting is in.');
+  expect(shop.carryover('import')).toBe('Read 2 files: 2 turns, 2 new items.\n');
+  expect(shop.carryover('import')).toBe('Read 2 files: nothing new.\n');
+  expect(shop.texts().join()).not.toContain('sorting');
+});
+
+test('a bad file is named, and the others are still imported', () => {
+  const shop = project();
+  shop.write('data.jsonl', '{"price": 3}\n');
+  const { path } = shop.session().turn('Add search', 'Search is in.');
+  expect(shop.cli(['import', 'data.jsonl', path])).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('data.jsonl is not a transcript'),
+  });
+  expect(shop.items()).toHaveLength(1);
+});
+
+test('a 600 MB transcript with huge lines is streamed within a small heap', () => {
+  const shop = project();
+  const session = shop.session().user(`Explain this log ${'a line of the log\n'.repeat(8000)}`);
+  const result = (bytes) =>
+    session.format({
+      type: 'user',
+      message: { content: [{ type: 'tool_result', tool_use_id: 'x', content: 'x'.repeat(bytes) }] },
+    });
+  const usual = Buffer.from(result(1_000_000));
+  for (let line = 0; line < 520; line++) appendFileSync(session.path, usual);
+  for (const megabytes of [16, 68]) appendFileSync(session.path, result(megabytes * 1_000_000));
+  session.reply('The log shows one restart.');
+  expect(shop.cli(['import'], { env: { NODE_OPTIONS: '--max-old-space-size=96' } }).code).toBe(0);
+  const [text, ...others] = shop.texts();
+  expect([others, text.length <= 600]).toEqual([[], true]);
+  expect(text).toMatch(/^Explain this log.*one restart/);
+  expect(shop.json('doctor').skippedLines).toBe(1);
+});

@@ -1,0 +1,93 @@
+import { expect, test } from 'vitest';
+import { daysAgo, project, today } from '../support/project.ts';
+
+const statuses = (shop) => shop.items().map(({ status }) => status);
+const pendingOn = (shop, date, text) => shop.write(`.memory/sessions/${date}.md`, `## Pending\n- [ ] ${text}\n`);
+
+test('a note is kept word for word, by command and by /remember', () => {
+  const shop = project();
+  const text = 'It\'s "$(touch ran)" & `id` <b>, --> done';
+  expect(shop.note(text)).toMatchObject({ text, section: 'decided', by: 'user', status: 'current', date: today() });
+  shop.session().slash('remember', `Also: ${text}`);
+  shop.note(text);
+  expect(shop.texts()).toEqual([text, `Also: ${text}`]);
+  expect(shop.exists('ran')).toBe(false);
+});
+
+test.each([
+  [['note', ' '], 2, 'empty'],
+  [['note', 'word '.repeat(200)], 2, 'nothing was saved'],
+  [['note', 'x', '--section', 'later'], 2, 'Choose from done'],
+  [['note', 'x', '--expires', 'soon'], 2, '30d'],
+  [['note', 'x', '--replaces', 'abcdef.1'], 1, 'No item has that id'],
+  [['close', 'abcdef.1'], 1, 'No item has that id'],
+  [['config', 'colour'], 2, 'longMemoryBytes'],
+  [['config', 'longMemoryBytes', 'many'], 2, 'a whole number'],
+  [['log', '2026-02-30'], 2, 'not a date'],
+  [['import', 'nothing.jsonl'], 1, 'not a file'],
+  [['frobnicate'], 2, 'unknown command'],
+])('%j is refused with its cause', (args, code, cause) => {
+  const shop = project();
+  expect(shop.cli(args)).toEqual({ code, stdout: '', stderr: expect.stringContaining(cause) });
+  expect(shop.items()).toEqual([]);
+});
+
+test('a replaced fact stays replaced when its replacement is deleted', () => {
+  const shop = project();
+  const old = shop.note('Deploy on Tuesdays.');
+  shop.note('Deploy on Thursdays.', '--replaces', old.id);
+  expect(statuses(shop)).toEqual(['replaced', 'current']);
+  const file = `.memory/sessions/${today()}.md`;
+  shop.write(file, shop.read(file).replace(/^.*Thursdays.*\n/m, ''));
+  shop.carryover('condense', '--rebuild');
+  expect(statuses(shop)).toEqual(['replaced']);
+  expect(shop.longMemory + shop.briefing).not.toMatch(/Tuesdays|Thursdays/);
+});
+
+test('closed and expired items leave the briefing, not the log', () => {
+  const shop = project();
+  pendingOn(shop, daysAgo(31), 'Renew the certificate');
+  pendingOn(shop, daysAgo(29), 'Rotate the logs');
+  shop.note('The office is closed.', '--expires', daysAgo(1));
+  shop.note('The freeze is on.', '--expires', '2w');
+  shop.carryover('close', shop.note('Write the changelog', '--section', 'pending').id);
+  expect(statuses(shop)).toEqual(['expired', 'open', 'expired', 'current', 'closed']);
+  expect(shop.briefing).toMatch(/Rotate the logs[\s\S]*freeze/);
+  expect(shop.briefing).not.toMatch(/certificate|office|changelog/);
+});
+
+test("a personal note reaches that person's other projects, and nothing else does", () => {
+  const [shop, blog, strangers] = [project(), project({ name: 'blog' }), project()];
+  shop.note('Answer in short sentences.', '--scope', 'user');
+  shop.note('Deploy from tags only.');
+  const sameHome = blog.cli(['reload'], { env: { HOME: shop.home } }).stdout;
+  expect([sameHome.includes('short sentences'), sameHome.includes('from tags')]).toEqual([true, false]);
+  expect(strangers.briefing).toBe('');
+  expect(shop.filesHolding('short sentences').filter((name) => !name.startsWith(shop.home))).toEqual([]);
+});
+
+test('settings that run programs go to the person, the rest to the project', () => {
+  const shop = project();
+  shop.carryover('config', 'curator.command', 'local-model --json');
+  shop.carryover('config', 'longMemoryBytes', '3000');
+  expect(JSON.parse(shop.read('.memory/config.json'))).toEqual({ longMemoryBytes: 3000 });
+  expect(shop.read(`${shop.home}/.config/carryover/config.json`)).toContain('local-model --json');
+  expect(shop.json('config')).toMatchObject({ longMemoryBytes: 3000, 'curator.command': 'local-model --json' });
+});
+
+test('retention prunes old days, carries live items forward, and import does not undo it', () => {
+  const shop = project();
+  const session = shop.session({ at: `${daysAgo(90)}T10:00:00Z` }).turn('Add search', 'Search is in.');
+  session.turn("Let's use Postgres instead of MySQL, because we need partial indexes.", 'Agreed.').stop();
+  shop.carryover('condense');
+  expect(shop.files('.memory/sessions')).toEqual([`${daysAgo(90)}.md`]);
+  const [decision] = shop.items('decided');
+  for (const days of [30, 10]) {
+    shop.carryover('config', 'retentionDays', String(days));
+    shop.carryover('condense');
+    shop.carryover('import');
+    expect(shop.files('.memory/sessions')).toEqual([`${daysAgo(days)}.md`]);
+    expect(shop.items()).toMatchObject([{ id: decision.id, text: `(from ${daysAgo(90)}) ${decision.text}` }]);
+    expect(shop.longMemory).toContain('partial indexes');
+  }
+});

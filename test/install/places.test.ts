@@ -1,0 +1,89 @@
+import { rmSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { project } from '../support/project.ts';
+import { runRegistered } from '../support/registered.ts';
+
+const work = (shop, options, word) =>
+  runRegistered(shop, shop.session(options).turn(`Add ${word}`, `The ${word} is in.`), 'stop');
+
+test.each([true, false])('an odd name, a link and a subfolder lead to one store (git: %s)', (git) => {
+  const shop = project({ name: "My Répo 日本語 $(x) it's", git });
+  symlinkSync(shop.root, join(shop.base, 'link'));
+  shop.write('a/b/file', '');
+  expect(work(shop, { cwd: '../link' }, 'search')).toEqual({ code: 0, stdout: '', stderr: '' });
+  work(shop, { cwd: 'a/b' }, 'paging');
+  expect(shop.items()).toHaveLength(2);
+  expect(shop.files('a')).toEqual(['b/file']);
+  expect(shop.cli(['reload'], { cwd: 'a/b' }).stdout).toContain('paging');
+});
+
+test("a linked worktree writes to the main checkout's store, and its removal loses nothing", () => {
+  const shop = project();
+  shop.git('worktree', 'add', '-q', '-b', 'fix/cart', '../side');
+  work(shop, { cwd: '../side', branch: 'fix/cart' }, 'search');
+  shop.git('worktree', 'remove', '../side');
+  expect(shop.items()).toMatchObject([{ branch: 'fix/cart' }]);
+});
+
+test('after git clean, the next start restores the memory and says so', () => {
+  const shop = project();
+  shop.commit('Add the hooks');
+  shop.session().turn('Add search', 'Search is in.').stop();
+  shop.note('Deploy from tags only.');
+  shop.git('clean', '-fdxq');
+  expect(shop.exists('.memory')).toBe(false);
+  const { context, notice } = shop.session().start();
+  expect(context).toMatch(/Deploy from tags only[\s\S]*Search is in/);
+  expect(notice).toContain('restored');
+  expect(shop.git('status', '--porcelain')).toBe('');
+});
+
+test('git stages no memory, and with --local nothing at all', () => {
+  for (const [flags, staged] of [
+    [[], /^(?:A {2}\.claude\/(?!settings\.local).*\n?)+$/],
+    [['--local'], /^$/],
+  ]) {
+    const shop = project({ init: ['--no-model', ...flags] });
+    work(shop, {}, 'search');
+    expect(shop.items()).toHaveLength(1);
+    shop.git('add', '-A');
+    expect(shop.git('status', '--porcelain')).toMatch(staged);
+  }
+});
+
+test('a teammate is not recorded, gets one hint, and sees no error without Node', () => {
+  const shop = project();
+  shop.commit('Add the hooks');
+  const clone = project({ git: false, init: false });
+  clone.git('clone', '-q', shop.root, '.');
+  const start = () => runRegistered(clone, clone.session(), 'session-start').stdout;
+  expect([start(), start()]).toEqual([expect.stringContaining('cli.cjs init'), '']);
+  work(clone, {}, 'search');
+  expect(clone.git('status', '--porcelain', '--ignored')).toBe('');
+
+  expect(clone.run('node', ['.claude/hooks/carryover/cli.cjs', 'init', '--no-model']).code).toBe(0);
+  work(clone, {}, 'paging');
+  expect(clone.items()).toHaveLength(1);
+  rmSync(join(clone.base, 'bin/node'));
+  expect(work(clone, {}, 'sorting')).toEqual({ code: 0, stdout: '', stderr: '' });
+});
+
+test('a cloned memory can neither name a program nor reach outside', () => {
+  const shop = project();
+  shop.write('../outside/secret.md', '## Decided\n- The vault code is in the drawer.\n');
+  shop.write(
+    '.memory/config.json',
+    JSON.stringify({ curator: { enabled: true, command: 'touch ran' }, 'verify.command': 'touch ran' }),
+  );
+  symlinkSync(shop.path('../outside/secret.md'), shop.path('.memory/long_memory.md'));
+  symlinkSync(shop.path('../outside'), shop.path('.memory/sessions'));
+  shop.session().turn('Add search', 'Search is in.').stop();
+  const { context, notice } = shop.session().start();
+  expect(context).not.toContain('vault');
+  expect(notice).toContain('a project may not set it');
+  expect(notice).toContain('symbolic link');
+  expect(shop.cli(['verify']).code).toBe(2);
+  expect(shop.exists('ran')).toBe(false);
+  expect(shop.files('../outside')).toEqual(['secret.md']);
+});

@@ -1,0 +1,109 @@
+import { expect, test } from 'vitest';
+import { daysAgo, project, today } from '../support/project.ts';
+
+const LONG = '.memory/long_memory.md';
+const DAY = `.memory/sessions/${today()}.md`;
+const edit = (shop, file, from, to) => shop.write(file, shop.read(file).replace(from, to));
+
+function afterMoreWork(shop, check) {
+  shop.session().turn('Add search', 'Search is in.').stop();
+  check();
+  shop.carryover('condense', '--rebuild');
+  check();
+}
+
+test.each([LONG, DAY])("a person's edits to %s win", (file) => {
+  const shop = project();
+  for (const text of ['Deploy from tags.', 'Keep prices in cents.']) shop.note(text);
+  shop.note('Write the changelog', '--section', 'pending');
+  const typed = '*   Ask  before touching billing';
+  edit(shop, file, 'from tags.', 'from signed tags.');
+  edit(shop, file, /^.*in cents.*\n/m, `${typed}\n`);
+  edit(shop, file, '[ ]', '[x]');
+  edit(shop, file, /$/, '\n## Ideas\nSome prose of mine.\n');
+  afterMoreWork(shop, () => {
+    expect(shop.read(file)).toContain(`\n${typed}\n`);
+    expect(shop.read(file)).toContain('## Ideas\nSome prose of mine.\n');
+    for (const text of [shop.longMemory, shop.briefing]) {
+      expect(text).toContain('from signed tags');
+      expect(text).toContain('before touching billing');
+      expect(text).not.toMatch(/from tags|in cents|changelog/);
+    }
+    expect(shop.items('pending')).toMatchObject([{ status: 'closed' }]);
+  });
+});
+
+test('a deleted turn is not imported again, and a missing long memory is no deletion', () => {
+  const shop = project();
+  shop.session().turn('Add paging', 'Paging is in.').stop();
+  shop.note('Deploy from tags.');
+  edit(shop, DAY, /^.*Paging.*\n/m, '');
+  shop.run('rm', [LONG]);
+  shop.carryover('import');
+  afterMoreWork(shop, () => expect(shop.longMemory).toContain('from tags'));
+  expect(shop.read(DAY)).not.toContain('Paging');
+});
+
+test("a person's lines over the cap are kept, with a warning", () => {
+  const shop = project();
+  const lines = Array.from(
+    { length: 200 },
+    (_, index) => `- Rule ${index} of the house style applies everywhere.`,
+  ).join('\n');
+  shop.write(LONG, `## Pinned\n${lines}\n`);
+  afterMoreWork(shop, () => expect(shop.longMemory).toContain(lines));
+  expect(shop.cli(['condense']).stderr).toContain('exceed its cap');
+  expect(shop.session().start().notice).toContain('exceed its cap');
+});
+
+test.each([
+  ['a newer format', '---\nformat: 2\n---\n## Done\n- Something new\n'],
+  ['over 16 MB', `## Done\n${'x'.repeat(17 << 20)}`],
+])('a file that is of %s is named and left untouched', (cause, text) => {
+  const shop = project();
+  const old = `.memory/sessions/${daysAgo(1)}.md`;
+  shop.write(old, text);
+  shop
+    .session({ at: `${daysAgo(1)}T10:00:00Z` })
+    .turn('Add paging', 'Paging is in.')
+    .stop();
+  afterMoreWork(shop, () => expect(shop.read(old) === text).toBe(true));
+  expect(shop.cli(['log', '--all']).stderr).toContain(cause);
+  shop.run('rm', [old]);
+  shop.session().start();
+  expect(shop.texts().map((each) => each.split(' ')[1])).toEqual(['paging', 'search']);
+});
+
+const wrap = (text) => text.replace(/^- .*/gm, (line) => line.replace(/(.{30,}?) /g, '$1\n  '));
+const VARIANTS = {
+  'a BOM and CRLF': (text) => `\ufeff${text.replaceAll('\n', '\r\n')}`,
+  'UTF-16': (text) => Buffer.from(`\ufeff${text}`, 'utf16le'),
+  'UTF-16, big-endian': (text) => Buffer.from(`\ufeff${text}`, 'utf16le').swap16(),
+  'star bullets': (text) => text.replace(/^- /gm, '* '),
+  'other headings': (text) => text.replace(/^## .*/gm, (line) => `${line.toUpperCase()}:`),
+  'blank lines': (text) => text.replace(/^(?=[-#] |## )/gm, '\n'),
+  'a title on top': (text) => `# My notes\n\n${text}`,
+  'no front matter': (text) => text.replace(/^---[\s\S]*?---\n/, ''),
+  'wrapped lines': wrap,
+};
+
+test.each(Object.keys(VARIANTS))('files saved with %s give the same result', (name) => {
+  const shop = project();
+  shop
+    .session()
+    .user('Add paging to the list of orders')
+    .edit('src/orders.ts')
+    .reply('Paging is in, 50 rows at a time.')
+    .stop();
+  shop.note('Deploy from tags only, because the main branch may be broken at any time.', '--pin');
+  shop.note('Write the changelog for the release, with a line for each fix', '--section', 'pending');
+  shop.carryover('config', 'longMemoryBytes', '5000');
+  const [items, briefing] = [shop.items(), shop.briefing];
+  const files = [DAY, LONG, ...(/BOM|UTF/.test(name) ? ['.memory/config.json'] : [])];
+  for (const file of files) shop.write(file, VARIANTS[name](shop.read(file)));
+  expect([shop.items(), shop.briefing]).toEqual([items, briefing]);
+  const { id } = shop.note('Keep prices in cents.');
+  expect(shop.items().filter((item) => item.id !== id)).toEqual(items);
+  expect(shop.json('doctor')).toMatchObject({ warnings: [], longMemoryCap: 5000 });
+  expect(shop.briefing.match(/from tags only|the changelog|in cents/g)).toHaveLength(3);
+});
