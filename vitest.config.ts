@@ -8,8 +8,9 @@ export default defineConfig({
   test: {
     globalSetup: 'test/support/build.ts',
     projects: [
-      project('main', ['test/**/*.test.ts'], ['test/real-hosts/**', 'test/browser/**']),
+      project('main', ['test/**/*.test.ts'], ['test/real-hosts/**', 'test/browser/**', 'test/packaging/**']),
       project('hosts', ['test/real-hosts/**/*.test.ts']),
+      project('packaging', ['test/packaging/**/*.test.ts']),
       project('browser', ['test/browser/**/*.test.ts']),
     ],
   },

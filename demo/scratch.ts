@@ -16,6 +16,7 @@ import { tmpdir } from 'node:os';
 import { delimiter, dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { HookName } from '../lib/hosts/host.ts';
+import { sleep } from '../lib/store/system.ts';
 import { SampleSession } from './sample-session.ts';
 
 export const REPOSITORY = fileURLToPath(new URL('..', import.meta.url));
@@ -133,8 +134,15 @@ export class Scratch {
     return names.filter((name) => statSync(join(this.path(folder), name), { throwIfNoEntry: false })?.isFile()).sort();
   }
 
-  remove(): void {
-    rmSync(this.base, { recursive: true, force: true, maxRetries: 10, retryDelay: 200 });
+  /** A worker may still be writing, so it can take a few tries. */
+  remove(tries = 25): void {
+    try {
+      rmSync(this.base, { recursive: true, force: true });
+    } catch (error) {
+      if (tries === 0) throw error;
+      sleep(200);
+      this.remove(tries - 1);
+    }
   }
 }
 

@@ -25,6 +25,7 @@ interface Imported {
   items: number;
   /** What could not be read or placed. */
   skipped: string[];
+  remarks?: string[];
 }
 
 export async function run(files: string[], { json, curate = false }: JsonFlag & { curate?: boolean }): Promise<void> {
@@ -113,6 +114,7 @@ function summaryOf(results: readonly Imported[]): string[] {
   const turns = total('turns') > 0 ? `${count(total('turns'), 'turn')}, ` : '';
   return [
     `Read ${count(results.length, 'file')}: ${total('items') > 0 || turns ? `${turns}${count(total('items'), 'new item')}` : 'nothing new'}.`,
+    ...results.flatMap(({ file, remarks = [] }) => remarks.map((remark) => `${file}: ${remark}`)),
     ...results.flatMap(({ file, skipped }) =>
       skipped.length > 0 ? [`Not placed from ${file}:`, ...skipped.map((what) => `  ${what}`)] : [],
     ),

@@ -1,6 +1,6 @@
 // A memory file as a list of blocks. Each keeps its own text, so whatever we do not change is written back as it was.
 import { isCjk } from '../text/words.ts';
-import { FORMAT, type Item, type Section, titleOf } from './item.ts';
+import { FORMAT, type Item, isReworded, type Section, titleOf } from './item.ts';
 import { findComment, parseLine } from './line.ts';
 import { parseUsualLine } from './usual-line.ts';
 
@@ -137,9 +137,20 @@ export const formatPage = ({ frontMatter, blocks }: Page): string =>
 /** Each id once: a file with conflict markers can hold an item twice. */
 export function itemsOf(page: Page): Item[] {
   const items = new Map<string, Item>();
-  for (const { item } of page.blocks) if (item && !items.has(item.id)) items.set(item.id, item);
+  for (const { item } of page.blocks) {
+    if (!item) continue;
+    const first = items.get(item.id);
+    items.set(item.id, first ? fromBothSides(first, item) : item);
+  }
   return [...items.values()];
 }
+
+/** A rewording, a tick or a replacement counts, whichever side has it. */
+const fromBothSides = (first: Item, second: Item): Item => ({
+  ...(isReworded(second) && !isReworded(first) ? second : first),
+  ticked: first.ticked || second.ticked,
+  replacedBy: first.replacedBy ?? second.replacedBy,
+});
 
 /** Adds the headings that are missing, each before the next one of the layout. */
 export function ensureHeadings(page: Page, layout: Layout): void {

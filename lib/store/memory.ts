@@ -3,6 +3,7 @@ import { Day } from '../memory/day.ts';
 import { type Item, isPersons, isTyped } from '../memory/item.ts';
 import { Ledger } from '../memory/ledger.ts';
 import { parseLongMemory } from '../memory/long-memory.ts';
+import { resolvedLongMemory } from '../memory/merge.ts';
 import { isNewerFormat, itemsOf, type Page } from '../memory/page.ts';
 import type { Redactor } from '../redact/redact.ts';
 import { asProblem, Problem } from '../text/problem.ts';
@@ -99,7 +100,7 @@ export class Memory {
   }
 
   longMemory(): Page {
-    this.loadedLongMemory ??= parseLongMemory(this.readFile(LONG_MEMORY)?.text);
+    this.loadedLongMemory ??= parseLongMemory(resolvedLongMemory(this.readFile(LONG_MEMORY)?.text ?? ''));
     return this.loadedLongMemory;
   }
 
