@@ -3,8 +3,8 @@ import * as z from 'zod/mini';
 import type { ActiveHandoff } from '../briefing/handoffs.ts';
 import { versionOf } from '../store/folder.ts';
 import { LOCAL, MEMORY_FOLDER } from '../store/layout.ts';
+import { Memory } from '../store/memory.ts';
 import type { Project } from '../store/project.ts';
-import { redactorFor } from '../store/redactor.ts';
 import { count } from '../text/cut.ts';
 import { type HandoffFile, handoffFiles, type Lookup, onePerTopic, orWarn, rivalFinder } from './files.ts';
 import { STATUSES } from './handoff.ts';
@@ -54,11 +54,9 @@ export async function activeHandoffs(project: Project, lookup: Lookup = {}): Pro
     });
 }
 
-export const activeHandoffLines = async (project: Project, lookup: Lookup): Promise<string[]> =>
-  (await activeHandoffs(project, lookup)).map(({ line }) => line);
-
 async function digestsOf({ memory }: Project, files: HandoffFile[], { warnings }: Lookup): Promise<Digest[]> {
   const cached = new Map(memory.readState(CACHE, cacheSchema())?.map((digest) => [digest.path, digest]));
+  const store = new Memory(memory);
   const digests: Digest[] = [];
   for (const file of files) {
     const stats = orWarn(warnings, () => file.folder.stat(file.name));
@@ -67,7 +65,7 @@ async function digestsOf({ memory }: Project, files: HandoffFile[], { warnings }
     let digest = cached.get(file.path);
     if (digest?.version !== version) {
       const { digestOf } = await import('./digest.ts');
-      digest = orWarn(warnings, () => digestOf(file, version, redactorFor(memory)));
+      digest = orWarn(warnings, () => digestOf(file, version, store));
     }
     if (digest) digests.push(digest);
   }

@@ -1,5 +1,5 @@
 // What the briefing needs of one handoff, small enough to cache.
-import type { Redactor } from '../redact/redact.ts';
+import type { Memory } from '../store/memory.ts';
 import { count, cut } from '../text/cut.ts';
 import type { Digest } from './active.ts';
 import type { HandoffFile } from './files.ts';
@@ -9,8 +9,8 @@ import { entriesOf, type SectionTitle } from './sections.ts';
 const LIMITS = { description: 200, diagnosis: 320, entry: 220 };
 const MOST_WRONG_TURNS = 6;
 
-export function digestOf(file: HandoffFile, version: string, redact: Redactor): Digest | undefined {
-  const loaded = loadHandoff(file, redact);
+export function digestOf(file: HandoffFile, version: string, store: Memory): Digest | undefined {
+  const loaded = loadHandoff(file, store);
   if (!loaded) return undefined;
   const { body, isReadOnly, commit, description, revisions, ...rest } = loaded;
   return {

@@ -168,7 +168,7 @@ function statedIn(body: string, key: string): { value: string; line: number } | 
       const next = lines.findIndex((below, at) => at > line && below !== '');
       return next > 0 && !lines[next]?.startsWith('#') ? { value: lines[next] ?? '', line: next } : undefined;
     }
-    if (written.startsWith('##') && lines.slice(0, line).some(Boolean)) return undefined;
+    if (/^(?:##|```|~~~)/.test(written) && lines.slice(0, line).some(Boolean)) return undefined;
   }
   return undefined;
 }

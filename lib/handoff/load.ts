@@ -1,6 +1,7 @@
 // Reads one handoff's file. It loads the YAML parser, so hooks reach it only through `import()`.
+import { withoutForgotten } from '../forget/passages.ts';
 import { textHash } from '../memory/item.ts';
-import type { Redactor } from '../redact/redact.ts';
+import type { Memory } from '../store/memory.ts';
 import { Problem } from '../text/problem.ts';
 import { isDate, stampOf } from '../text/time.ts';
 import { citationsIn, describe } from './describe.ts';
@@ -14,12 +15,19 @@ export type Loaded = Omit<Handoff, 'stale' | 'rivals'> & Footing & { touchedAt: 
 
 export const mergedRivals = ({ revisions }: Document): string[] => revisions.flatMap(({ merged = [] }) => merged);
 
-export function loadHandoff({ folder, name, path, isReadOnly }: HandoffFile, redact: Redactor): Loaded | undefined {
-  const text = folder.read(name)?.text;
-  if (!text?.trim()) return undefined;
+/** Without secrets, and without what was forgotten: forgetting cannot edit the host's own files. */
+export function readableText({ folder, name, path, isReadOnly }: HandoffFile, store: Memory): string {
+  const text = folder.read(name)?.text ?? '';
   if (text.includes('\0'))
     throw new Problem(`${path} is not text, and was ignored.`, 'Save it as UTF-8, or move it away.');
-  const document = parseDocument(redact(text));
+  return isReadOnly ? withoutForgotten(store.redact(text), store.ledger) : store.redact(text);
+}
+
+export function loadHandoff(file: HandoffFile, store: Memory): Loaded | undefined {
+  const { folder, name, path, isReadOnly } = file;
+  const text = readableText(file, store);
+  if (text.trim() === '') return undefined;
+  const document = parseDocument(text);
   const { body, status = 'PLANNED', commit, revisions, files } = document;
   const topic = topicOf(name);
   const isEdited = document.hash !== undefined && document.hash !== textHash(body);
@@ -29,7 +37,7 @@ export function loadHandoff({ folder, name, path, isReadOnly }: HandoffFile, red
     topic,
     path,
     isReadOnly,
-    description: redact(document.description ?? describe(body, topic)),
+    description: store.redact(document.description ?? describe(body, topic)),
     status,
     commit,
     revisions,

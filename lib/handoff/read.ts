@@ -1,6 +1,6 @@
 import { MEMORY_FOLDER } from '../store/layout.ts';
+import { Memory } from '../store/memory.ts';
 import type { Project } from '../store/project.ts';
-import { redactorFor } from '../store/redactor.ts';
 import { handoffFiles, type Lookup, onePerTopic, orWarn, rivalFinder } from './files.ts';
 import { type Handoff, type HandoffStatus, STATUSES } from './handoff.ts';
 import { whyStale } from './stale.ts';
@@ -21,9 +21,9 @@ export async function readHandoffs(project: Project, lookup: Lookup = {}): Promi
   const files = handoffFiles(project, lookup);
   if (files.length === 0) return [];
   const { loadHandoff } = await import('./load.ts');
-  const redact = redactorFor(project.memory);
+  const store = new Memory(project.memory);
   const rivalsOf = rivalFinder(project, lookup.warnings);
-  return onePerTopic(files.flatMap((file) => orWarn(lookup.warnings, () => loadHandoff(file, redact)) ?? []))
+  return onePerTopic(files.flatMap((file) => orWarn(lookup.warnings, () => loadHandoff(file, store)) ?? []))
     .map((loaded) => ({ ...loaded, stale: loaded.status === 'RESOLVED' ? undefined : whyStale(project, loaded) }))
     .sort(byRelevance)
     .map(({ touchedAt, cited, wereSeen, merged, ...handoff }) => ({

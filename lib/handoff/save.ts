@@ -1,4 +1,5 @@
 // Changing a handoff: saving a text, and moving it from one status to the next.
+import { withoutForgotten } from '../forget/passages.ts';
 import { textHash } from '../memory/item.ts';
 import type { Redactor } from '../redact/redact.ts';
 import type { TextFile } from '../store/folder.ts';
@@ -12,7 +13,7 @@ import { type Document, formatDocument, parseDocument, withStatus } from './docu
 import { type HandoffFile, handoffFiles, ownFile, rivalFinder } from './files.ts';
 import { withoutHints } from './guide.ts';
 import { type HandoffStatus, handoffFile, hashOfRival, hashOfText, revisionFile, topicOf } from './handoff.ts';
-import { mergedRivals } from './load.ts';
+import { mergedRivals, readableText } from './load.ts';
 import { isInProject } from './stale.ts';
 import { keepWrongTurns } from './wrong-turns.ts';
 
@@ -30,7 +31,7 @@ export interface Saved {
 
 export function saveHandoff(project: Project, topic: string, input: string, why = ''): Saved {
   return transact(project.memory, (store) => {
-    const given = parseDocument(withoutHints(store.redact(input)));
+    const given = parseDocument(withoutForgotten(withoutHints(store.redact(input)), store.ledger));
     if (outline(given.body).every(({ kind }) => kind === 'heading')) {
       const fix = `Pipe its text in: \`carryover handoff save ${topic} < file.md\`. \`handoff new\` prints a draft.`;
       throw new UsageProblem('The handoff is empty; nothing was saved.', fix);
@@ -38,7 +39,7 @@ export function saveHandoff(project: Project, topic: string, input: string, why 
     const existing = fileOn(project, topic);
     const file = existing?.isReadOnly === false ? existing : ownFile(project, handoffFile(topic));
     const found = store.folder.read(file.name);
-    const oldText = store.redact(existing?.folder.read(existing.name)?.text ?? '');
+    const oldText = existing ? readableText(existing, store) : '';
     const old = parseDocument(oldText);
     const isRevision = oldText.trim() !== '' && file === existing;
     const reason = oneLine(store.redact(why));
@@ -47,7 +48,7 @@ export function saveHandoff(project: Project, topic: string, input: string, why 
       throw new UsageProblem(cause, 'Save it again with --reason "what changed, and why".');
     }
     const rivals = rivalFinder(project)(topic, mergedRivals(old));
-    const rivalBodies = rivals.map((name) => parseDocument(store.redact(store.folder.read(name)?.text ?? '')).body);
+    const rivalBodies = rivals.map((name) => parseDocument(readableText(ownFile(project, name), store)).body);
     const { body, restored, reworded } = keepWrongTurns(given.body, [old.body, ...rivalBodies]);
     const revisions = isRevision ? [...old.revisions] : [];
     if (isRevision) {

@@ -1,13 +1,15 @@
 // A handoff's whole file, redacted: as it is, or as it was.
-import type { Project } from '../store/project.ts';
-import { redactorFor } from '../store/redactor.ts';
-import { Problem, UsageProblem } from '../text/problem.ts';
-import { handoffFiles, type Lookup } from './files.ts';
-import { type Handoff, revisionFile } from './handoff.ts';
 
-export function presentText(project: Project, { path }: Handoff, lookup: Lookup = {}): string {
-  const file = handoffFiles(project, lookup).find((each) => each.path === path);
-  return redactorFor(project.memory)(file?.folder.read(file.name)?.text ?? '').trimEnd();
+import { Memory } from '../store/memory.ts';
+import type { Project } from '../store/project.ts';
+import { Problem, UsageProblem } from '../text/problem.ts';
+import { handoffFiles, ownFile } from './files.ts';
+import { type Handoff, revisionFile } from './handoff.ts';
+import { readableText } from './load.ts';
+
+export function presentText(project: Project, { path }: Handoff): string {
+  const file = handoffFiles(project, {}).find((each) => each.path === path);
+  return file ? readableText(file, new Memory(project.memory)).trimEnd() : '';
 }
 
 /** Revision 0 is the text that was first saved. */
@@ -19,8 +21,9 @@ export function earlierText(project: Project, handoff: Handoff, revision: string
   }
   const replacing = revisions[Number(revision)];
   if (!replacing) return presentText(project, handoff);
-  const text = replacing.previous && project.memory.read(revisionFile(topic, replacing.previous))?.text;
-  if (text) return redactorFor(project.memory)(text).trimEnd();
+  const file = ownFile(project, revisionFile(topic, replacing.previous ?? ''));
+  const text = readableText(file, new Memory(project.memory));
+  if (text) return text.trimEnd();
   const cause = `The text of revision ${revision} is not there: it was revised by hand, or its file was removed.`;
   throw new Problem(cause, `\`carryover handoff show ${topic}\` prints the present text.`);
 }

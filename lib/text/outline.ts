@@ -23,7 +23,10 @@ const TABLE_RULE = /^(?=.*\|)(?=.*-)[|: -]+$/;
 const FENCE = /^(?:`{3,}(?=[^`]*$)|~{3,})/;
 const LABEL =
   /^(?:\*\*[^*]{1,60}\*\*:?|__[^_]{1,60}__:?|[^\sa-z:.,`]{1}[^\s:.,`]{0,20}(?: [^\s:.,`]{1,20}){0,2}[:：])$/;
-const FIELD = /^(?:\*\*[^*]{1,40}(?::\*\*|\*\*:)|[A-Z][a-z]{1,15}(?: [A-Za-z]{1,15})?:)\s/;
+const FIELD = /^(?:\*\*[^*]{1,40}(?::\*\*|\*\*:)|[A-Z][A-Za-z]{1,15}(?: [A-Za-z]{1,15})?:)\s/;
+const MARKED = /^(?:\[?\d{4}-\d\d-\d\d\b|\[[ xX]\] )/;
+const DATE_LINE = /^\[?\d{4}-\d\d-\d\d\]?:?$/;
+const TELLING_COLUMN = /^(?:why|reason|rationale|alternatives?|rejected|status)\b/i;
 const LONGEST_HEADING = 400;
 
 export function outline(markdown: string): Block[] {
@@ -36,6 +39,7 @@ export function outline(markdown: string): Block[] {
   );
   const blocks: Block[] = [];
   const unclosed = new Set<string>();
+  let columns: string[] = [];
   for (let start = 0, end = 1; start < lines.length; start = end, end = start + 1) {
     const line = lines[start] ?? '';
     if (line === '' || RULE.test(line) || TABLE_RULE.test(line)) continue;
@@ -51,16 +55,21 @@ export function outline(markdown: string): Block[] {
       end = heading.end;
       blocks.push(heading);
     } else if (line.startsWith('|')) {
-      const isHeader = last?.kind !== 'row' && TABLE_RULE.test(lines[end] || (lines[end + 1] ?? ''));
-      if (!isHeader) blocks.push({ kind: 'row', depth, text: cellsOf(line), start, end });
+      const isHeader = TABLE_RULE.test(lines[end] || (lines[end + 1] ?? ''));
+      if (isHeader) columns = cellsOf(line);
+      else blocks.push({ kind: 'row', depth, text: rowText(line, columns), start, end });
     } else if (BULLET.test(line)) blocks.push({ kind: 'bullet', depth, text: line.replace(BULLET, ''), start, end });
-    else if (open && !(FIELD.test(line) && (open.kind === 'paragraph' ? FIELD.test(open.text) : depth >= 4))) {
+    else if (open && !startsAnew(line, open, lines[open.start] ?? '')) {
       open.text += isCjk(lines[start - 1]?.slice(-1) ?? '') && isCjk(line) ? line : ` ${line}`;
       open.end = end;
     } else blocks.push({ kind: 'paragraph', depth, text: line, start, end });
   }
   return blocks;
 }
+
+/** Plain text has no bullets: there, a run of dated lines or of fields is a list, and not one wrapped paragraph. */
+const startsAnew = (line: string, open: Block, firstLine: string): boolean =>
+  open.kind === 'paragraph' && [FIELD, MARKED].some((start) => start.test(line) && start.test(firstLine));
 
 /** Each block, with what is indented below it if it is a bullet. */
 export function withChildren(blocks: readonly Block[]): [Block, ...Block[]][] {
@@ -128,12 +137,15 @@ function headingAt(
   if (!followsText && UNDERLINE.test(next) && line.length < 80 && !/\.$|: /.test(line)) {
     return heading(next.startsWith('=') ? 1 : 2, line, start + 2);
   }
+  if (DATE_LINE.test(line)) return heading(LABEL_LEVEL - 1, line);
   return LABEL.test(line) && !/\.\*\*$/.test(line) ? heading(LABEL_LEVEL, line) : undefined;
 }
 
-const cellsOf = (row: string): string =>
-  row
-    .split(/(?<!\\)\|/)
-    .map((cell) => cell.trim().replaceAll('\\|', '|'))
+const cellsOf = (row: string): string[] => row.split(/(?<!\\)\|/).map((cell) => cell.trim().replaceAll('\\|', '|'));
+
+/** A cell that would be a riddle without its column's name gets it. */
+const rowText = (row: string, columns: readonly string[]): string =>
+  cellsOf(row)
+    .map((cell, index) => (cell && TELLING_COLUMN.test(columns[index] ?? '') ? `${columns[index]}: ${cell}` : cell))
     .filter(Boolean)
     .join(' — ');

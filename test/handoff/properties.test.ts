@@ -1,0 +1,105 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { citationsIn, describe, remarksOn } from '../../lib/handoff/describe.ts';
+import { formatDocument, parseDocument } from '../../lib/handoff/document.ts';
+import { STATUSES } from '../../lib/handoff/handoff.ts';
+import { entriesOf } from '../../lib/handoff/sections.ts';
+import { keepWrongTurns } from '../../lib/handoff/wrong-turns.ts';
+import { oneLine, printable } from '../../lib/text/cut.ts';
+import { gist } from '../../lib/text/words.ts';
+
+const SEEDED = { seed: 4, numRuns: 600 };
+const MARKUP = [
+  ...[
+    '---',
+    '---js',
+    '...',
+    '```',
+    '~~~',
+    '<!--',
+    '-->',
+    '|',
+    '|---|',
+    '> ',
+    '- ',
+    '  - ',
+    '1. ',
+    '# ',
+    '### ',
+    '**',
+    ': ',
+    ' #',
+    '"',
+    "'",
+  ],
+  ...[
+    '## Wrong turns\n',
+    '## Plan\n',
+    'Wrong turns: ',
+    'status: done',
+    'revisions:',
+    '&a',
+    '*a',
+    '[',
+    'None',
+    'null',
+    '0123',
+    '$&',
+    '割引',
+  ],
+  ...['\n', '\n', '\n', '\n\n', ' ', 'pool', 'cache', 'lock.'],
+];
+const markdown = fc
+  .array(
+    fc.oneof(
+      { weight: 9, arbitrary: fc.constantFrom(...MARKUP) },
+      { weight: 1, arbitrary: fc.string({ unit: 'grapheme' }) },
+    ),
+    { maxLength: 40, size: 'max' },
+  )
+  .map((parts) => printable(parts.join('')));
+const line = markdown.map(oneLine).filter(Boolean);
+
+test('any description, reason and body survive a round trip', () => {
+  const documents = fc.record({
+    description: line,
+    status: fc.constantFrom(...STATUSES),
+    commit: fc.constantFrom('0123456', '1e10000', 'abcdef0'),
+    files: fc.array(line, { maxLength: 2 }),
+    revisions: fc.array(fc.record({ at: fc.constant('2026-03-20T10:00:00Z'), reason: line }), { maxLength: 3 }),
+    foreign: fc.constant(['ticket: 0123']),
+    body: markdown.map((text) => text.trim()),
+  });
+  fc.assert(
+    fc.property(documents, (document) => void expect(parseDocument(formatDocument(document))).toMatchObject(document)),
+    SEEDED,
+  );
+});
+
+test('any file can be read, and writing it back keeps its body', () => {
+  fc.assert(
+    fc.property(markdown, markdown, (header, rest) => {
+      const document = parseDocument(`---\n${header}\n---\n${rest}`);
+      expect(describe(document.body, 'topic')).not.toBe('');
+      expect([...citationsIn(document.body), ...remarksOn(document.body)]).not.toContain('');
+      expect(parseDocument(formatDocument({ ...document, status: 'PLANNED' })).body).toBe(document.body);
+    }),
+    SEEDED,
+  );
+});
+
+test('whatever a revision says, every earlier wrong turn is in it or is reported', () => {
+  fc.assert(
+    fc.property(markdown, markdown, (earlier, revised) => {
+      const old = `## Wrong turns\n${earlier}`;
+      const { body, reworded } = keepWrongTurns(revised, [old]);
+      const kept = entriesOf(old, 'Wrong turns').filter(({ text }) => !reworded.includes(text));
+      const letters = (text) => gist(text).replace(/[\d ]/g, '');
+      for (const { text, markdown } of kept) {
+        expect([text, markdown].some((form) => letters(body).includes(letters(form)))).toBe(true);
+      }
+      expect(keepWrongTurns(old, [old]).body).toBe(old);
+    }),
+    SEEDED,
+  );
+});

@@ -1,0 +1,133 @@
+import { utimesSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { WAYS_OF_SAVING } from '../handoff/ways-of-saving.ts';
+import { daysAgo, project, randomText } from '../support/project.ts';
+
+const [EARLIER, LATER] = [daysAgo(9), daysAgo(2)];
+const PROGRESS = `# Progress
+
+## ${EARLIER}
+### Completed
+- Fixed the cart total, which ignored the quantity of every line
+### Decisions
+- Use npm for installing packages
+### Next steps
+- [ ] Stack discount codes
+
+## ${LATER}
+### Decisions
+- Use pnpm instead of npm
+### Known issues
+- The mailer drops attachments over ten megabytes without an error
+
+## Office plants
+- The fern likes shade
+`;
+
+function imported(text = PROGRESS) {
+  const shop = project();
+  shop.write('progress.md', text);
+  return Object.assign(shop, { said: shop.carryover('import', 'progress.md') });
+}
+
+const added = (shop, file = 'progress.md') => shop.json('import', file)[0].items;
+
+test('notes keep their dates and find their sections, and the rest is reported', () => {
+  const shop = imported();
+  expect(shop.items().map(({ date, section, status, text }) => [date, section, status, text])).toEqual([
+    [EARLIER, 'done', 'current', 'Fixed the cart total, which ignored the quantity of every line'],
+    [EARLIER, 'decided', 'replaced', 'Use npm for installing packages'],
+    [EARLIER, 'pending', 'open', 'Stack discount codes'],
+    [LATER, 'decided', 'current', 'Use pnpm instead of npm'],
+    [LATER, 'encountered', 'current', 'The mailer drops attachments over ten megabytes without an error'],
+  ]);
+  expect(shop.said).toMatch(/5 new items[\s\S]*line 18 under "Office plants": "The fern likes shade"/);
+  expect(shop.longMemory).toContain('Use pnpm');
+  expect(shop.briefing).toContain('Stack discount codes');
+  expect(shop.read('progress.md')).toBe(PROGRESS);
+});
+
+test('nothing is added twice, under any name and however the file is saved', () => {
+  const shop = imported();
+  const before = shop.items();
+  const files = Object.entries(WAYS_OF_SAVING).map(([way, resave]) => {
+    shop.write(`copies/${way}.md`, resave(PROGRESS));
+    return `copies/${way}.md`;
+  });
+  const results = shop.json('import', ...files, 'progress.md');
+  for (const result of results) expect(result).toMatchObject({ items: 0, skipped: [expect.stringContaining('fern')] });
+  expect(added(shop, '.memory/long_memory.md')).toBe(0);
+  expect(shop.items()).toEqual(before);
+});
+
+test('a file that has grown adds what is new, and a ticked box closes its task', () => {
+  const shop = imported();
+  shop.write('progress.md', PROGRESS.replace('[ ]', '[x]').replace('### Known issues', '$&\n- Refunds are slow'));
+  expect(added(shop)).toBe(2);
+  expect(shop.items('pending')).toMatchObject([{ status: 'closed' }]);
+  expect(added(shop)).toBe(0);
+});
+
+test('what was forgotten, deleted or pruned does not come back', () => {
+  const shop = imported();
+  shop.carryover('forget', shop.items('pending')[0].id, '--yes');
+  const day = `.memory/sessions/${LATER}.md`;
+  shop.write(day, shop.read(day).replace(/.*The mailer.*\n/, ''));
+  shop.write('progress.md', PROGRESS.replace('[ ]', '[x]'));
+  expect(added(shop)).toBe(0);
+  expect(shop.texts().join()).not.toMatch(/mailer|discount/);
+
+  shop.carryover('config', 'retentionDays', '5');
+  shop.write('more.md', `- ${LATER} Shipped refunds`);
+  shop.carryover('import', 'more.md');
+  expect(shop.json('import', 'progress.md')[0]).toMatchObject({
+    items: 0,
+    skipped: expect.arrayContaining([expect.stringContaining('pruned')]),
+  });
+  expect(shop.exists(`.memory/sessions/${EARLIER}.md`)).toBe(false);
+});
+
+test("undated notes go under the file's last change, once", () => {
+  const shop = project();
+  shop.write('TODO.md', '- Stack discount codes\n- [x] Fix the cart\n');
+  utimesSync(shop.path('TODO.md'), new Date(), new Date(`${EARLIER}T12:00:00Z`));
+  expect(shop.json('import', 'TODO.md')[0].remarks).toEqual([expect.stringContaining(EARLIER)]);
+  utimesSync(shop.path('TODO.md'), new Date(), new Date());
+  expect(added(shop, 'TODO.md')).toBe(0);
+  shop.write('DECISIONS.md', '- Keep cents\n');
+  shop.git('add', 'DECISIONS.md');
+  shop.git('commit', '-qm', 'Decide', `--date=${LATER}T12:00:00Z`);
+  shop.carryover('import', 'DECISIONS.md');
+  expect(shop.items().map(({ date, section }) => [date, section])).toEqual([
+    [EARLIER, 'done'],
+    [EARLIER, 'pending'],
+    [LATER, 'decided'],
+  ]);
+});
+
+test('a superseded decision is logged and not handed back', () => {
+  const shop = imported(
+    `# Decisions\n## ${LATER} Floats\n- Status: superseded\n- Decision: Keep prices as floats\n## ${LATER} Cents\nKeep cents.`,
+  );
+  expect(shop.items().map(({ status }) => status)).toEqual(['expired', 'current']);
+  expect(shop.briefing).not.toContain('floats');
+});
+
+test('a long entry is split, with no secret on either side of a cut, and markup stays text', () => {
+  const secret = `ghp_${randomText(36)}`;
+  const steps = Array.from({ length: 60 }, (_, step) => `Step ${step} used ${secret} well.`);
+  const shop = imported(`## ${LATER}\n- Migration: ${steps.join(' ')}\n- Escaped <img src=x> and --> in titles`);
+  const texts = shop.texts('done');
+  for (const text of texts) expect(text.length).toBeLessThanOrEqual(600);
+  expect(texts.join(' ').match(/Step \d+ used \[secret:[^\]]+\] well/g)?.length).toBeGreaterThanOrEqual(60);
+  expect(texts.at(-1)).toBe('Escaped <img src=x> and --> in titles');
+  expect(shop.filesHolding(secret.slice(0, 12))).toEqual([]);
+  expect(added(shop)).toBe(0);
+});
+
+test('a file that is not text is refused with its cause', () => {
+  const shop = project();
+  shop.write('notes.md', Buffer.from('- [ ] Café', 'latin1'));
+  expect(shop.cli(['import', 'notes.md'])).toMatchObject({ code: 1, stderr: expect.stringContaining('UTF-8') });
+  expect(shop.items()).toEqual([]);
+});
