@@ -17,6 +17,9 @@ export function parseJson(line: Buffer): unknown {
   }
 }
 
+export const parseJsonLines = (text: string): Fields[] =>
+  text.split('\n').map((line) => asFields(parseJson(Buffer.from(line))));
+
 /** Content that is either a string or a list of blocks with text. */
 export const textOf = (content: unknown): string =>
   asText(content) ||

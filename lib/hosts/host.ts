@@ -1,5 +1,6 @@
 // What the core needs from a coding agent. Only this folder knows any host's names and fields.
 import type { TranscriptEvent } from '../capture/turn-builder.ts';
+import type { Problem } from '../text/problem.ts';
 
 /** The scripts in hooks/. */
 export type HookName = 'session-start' | 'prompt' | 'slash-command' | 'stop' | 'pre-compact' | 'session-end';
@@ -71,6 +72,10 @@ export interface ModelCall {
   input: string;
   /** Changes to the environment; undefined removes a variable. */
   environment: Record<string, string | undefined>;
+  /** Where to run instead of the scratch folder. */
+  cwd?: string;
+  /** Removes what the run left in the host's own folders, however it ended. */
+  cleanUp?(): void;
   /** Throws a Problem if the output reports an error. */
   readOutput(stdout: string): { reply: unknown; cost?: number };
 }
@@ -86,6 +91,8 @@ export interface HostSetup {
   commandFiles(): Record<string, string>;
   /** What the person must do before the host runs the hooks. */
   nextStep: string;
+  /** What keeps the host from running hooks that are registered, as far as its settings show. */
+  obstacles?(root: string): Problem[];
   /** Whether a transcript that starts with this text is this host's. */
   recognises(head: string): boolean;
   pastTranscripts(roots: readonly string[]): string[];

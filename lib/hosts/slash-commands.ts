@@ -4,6 +4,8 @@ import { PROGRAM_FOLDER } from '../store/layout.ts';
 /** Marks a command file as ours to replace and remove. */
 export const SIGNATURE = '<!-- Written by `carryover init`, which replaces this file while this line is in it. -->';
 export const PROGRAM = `node ${PROGRAM_FOLDER}/cli.cjs`;
+/** A plugin's commands go by its name. */
+export const PLUGIN_PREFIX = 'carryover:';
 
 export interface SlashCommand {
   name: string;
@@ -52,3 +54,23 @@ export const SLASH_COMMANDS: readonly SlashCommand[] = [
     fallback: 'handoff new <topic>',
   },
 ];
+
+/** Undefined for somebody else's command. */
+export const ownCommandName = (typed: string | undefined): string | undefined =>
+  SLASH_COMMANDS.find(({ name }) => typed === name || typed === PLUGIN_PREFIX + name)?.name;
+
+/** What a command's file tells the agent. `program` is how to run Carryover. */
+export const commandBody = ({ instruction, fallback }: SlashCommand, program = PROGRAM): string =>
+  `Carryover's hook has answered this command in the context beside it. ${instruction}\n\n` +
+  `If there is no such answer, run \`${program} ${fallback}\` at the project's root, with each argument quoted.\n`;
+
+/** The commands as skills, in the folder that Codex and Gemini CLI both read. */
+export const skillFiles = (): Record<string, string> =>
+  Object.fromEntries(
+    SLASH_COMMANDS.map((command) => {
+      const { name, description, hint } = command;
+      const summary = JSON.stringify(`${description}. Takes ${hint}. Use it only when the user asks for it.`);
+      const text = `---\nname: ${name}\ndescription: ${summary}\n---\n${SIGNATURE}\n${commandBody(command)}`;
+      return [`.agents/skills/${name}/SKILL.md`, text];
+    }),
+  );

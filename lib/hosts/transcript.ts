@@ -37,6 +37,19 @@ const anchorAt = (path: string, end: number): string =>
 export const validPosition = (path: string, position: Position): Position =>
   position.end >= 0 && position.end < 2 ** 50 && anchorAt(path, position.end) === position.anchor ? position : START;
 
+/** Whether a compaction follows `from`, and where to search from next time. */
+export function searchForCompaction(host: Host, path: string, from: number): { isFound: boolean; end: number } {
+  const result = { isFound: false, end: from };
+  if (transcriptSize(path) === undefined) return result;
+  const decode = host.createDecoder(path);
+  for (const { bytes, end, isUnended } of readLines(path, from)) {
+    if (isUnended) break;
+    result.isFound ||= !!bytes && decode(bytes).some(({ kind }) => kind === 'compaction');
+    result.end = end;
+  }
+  return result;
+}
+
 export class TranscriptReader {
   /** Where to go on from, once `turns` has run to its end. */
   position: Position;
@@ -67,17 +80,20 @@ export class TranscriptReader {
     const decode = host.createDecoder(path);
     const builder = new TurnBuilder(redact, locate);
     let replyOffset: number | undefined;
+    // Silent lines may hold a prompt that the decoder is keeping back, or settings for it, so they are read again.
+    let silentFrom = from;
     for (const { bytes, start, end, isUnended } of readLines(path, from)) {
       if (isUnended && (!bytes || parseJson(bytes) === undefined)) break;
       const isNew = start >= this.before.end;
       if (!bytes && isNew) this.skippedLines++;
-      for (const event of bytes ? decode(bytes) : []) {
+      const events = bytes ? decode(bytes) : [];
+      for (const event of events) {
         if (event.kind === 'place') builder.moveTo(event);
         else if (event.kind === 'usage')
           this.usage = { tokens: event.tokens, window: event.window ?? this.usage?.window };
         else if (event.kind === 'compaction') this.hasCompacted ||= isNew;
         else if (event.kind === 'prompt') {
-          this.position.lastTurn = replyOffset ?? start;
+          this.position.lastTurn = replyOffset ?? silentFrom;
           replyOffset = undefined;
           const ended = builder.begin(event, this.position.lastTurn);
           if (ended) yield ended;
@@ -88,9 +104,10 @@ export class TranscriptReader {
           builder.add(event);
         }
       }
+      if (events.some(({ kind }) => kind !== 'place')) silentFrom = end;
       this.position.end = end;
     }
-    this.position.lastReply = replyOffset ?? this.position.end;
+    this.position.lastReply = replyOffset ?? silentFrom;
     if (builder.turn) yield this.finish(builder, builder.turn);
     return true;
   }

@@ -6,6 +6,10 @@ import { readSessionState, updateSessionState } from '../store/session-state.ts'
 import type { Hook } from './run-hook.ts';
 
 export async function handBack(hook: Hook, start = hook.event.start): Promise<HookReply> {
+  if (hook.event.dropsContext) {
+    updateSessionState(hook.project.memory, hook.event.session, { needsBriefing: true });
+    return {};
+  }
   const reply = await brief(hook, start).catch((error: unknown): HookReply => {
     reportProblem(hook.project, 'briefing', error);
     return {};

@@ -1,4 +1,5 @@
 import type { HookReply } from '../hosts/host.ts';
+import { ownCommandName } from '../hosts/slash-commands.ts';
 import type { Hook } from '../session/run-hook.ts';
 import { readInstalled } from '../store/installed.ts';
 import { asProblem } from '../text/problem.ts';
@@ -15,7 +16,7 @@ const COMMANDS = new Map<string, () => Promise<{ serve: Serve }>>([
 
 export async function serveSlashCommand(hook: Hook): Promise<HookReply | undefined> {
   const { name = '', text = '' } = hook.event.command ?? {};
-  const load = COMMANDS.get(name.replace(/^carryover:/, ''));
+  const load = COMMANDS.get(ownCommandName(name) ?? '');
   if (!load || readInstalled(hook.project).foreignCommands.includes(name)) return undefined;
   try {
     return await (await load()).serve(hook, text.trim());

@@ -17,7 +17,7 @@ check_for_update_on_startup = false
 analytics.enabled = false
 feedback.enabled = false
 otel.metrics_exporter = "none"
-features = { daemon_updates = false, plugins = false, apps = false }
+features = { daemon_auto_start = false, daemon_updates = false, plugins = false, apps = false }
 [model_providers.scripted]
 name = "scripted"
 base_url = "${url}/v1"

@@ -1,0 +1,47 @@
+import { cpSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { DIST } from '../support/project.ts';
+import { installed } from './support/install.ts';
+import { occurrences, stage } from './support/stage.ts';
+
+const DECISION = "Let's keep prices in integer cents instead of floats, because floats drifted.";
+
+/** The plugin is copied away from the build, as a host would when it installs it. */
+async function withPlugin(options) {
+  const on = await stage(['claude'], options);
+  const folder = join(on.shop.base, 'my plugins/carryover');
+  cpSync(join(DIST, 'plugin'), folder, { recursive: true });
+  return { on, shop: on.shop, folder, ask: (prompt) => on.ask('claude', prompt, { flags: ['--plugin-dir', folder] }) };
+}
+
+test('the plugin is valid', async () => {
+  const { on, folder } = await withPlugin({ init: false });
+  const { stdout } = await on.run([installed('claude'), 'plugin', 'validate', folder]);
+  expect(stdout).toMatch(/Validation passed$/m);
+});
+
+test('it is inert until its init command is typed, and then does the main job', async () => {
+  const { shop, ask } = await withPlugin({ init: false });
+  await ask("Let's use MongoDB instead of files, because they were slow.");
+  expect((await ask('/carryover:remember Ship on Tuesdays')).first).toContain('not set up in this project');
+  expect([shop.exists('.memory'), shop.exists('.git/carryover')]).toEqual([false, false]);
+
+  expect((await ask('/carryover:init --no-model')).first).toContain('No model is called');
+  expect(shop.files('.claude').filter((name) => !name.startsWith('hooks/'))).toEqual([]);
+  await ask(DECISION);
+  await ask(`/carryover:remember It's "make ship", never $(touch ran)`);
+  const { first } = await ask('Where were we?');
+  expect(first).toContain('integer cents');
+  expect(first).toContain(`It's "make ship", never $(touch ran)`);
+  expect(first).not.toContain('MongoDB');
+  expect(shop.cli(['doctor']).code).toBe(0);
+});
+
+test("it does not double up with the project's own hooks", async () => {
+  const { shop, ask } = await withPlugin();
+  await ask(DECISION);
+  expect(occurrences((await ask('/carryover:remember Ship on Tuesdays')).first, 'saved the note')).toBe(1);
+  expect(occurrences((await ask('Where were we?')).first, 'handed back on')).toBe(1);
+  expect(shop.texts('decided')).toHaveLength(2);
+});
