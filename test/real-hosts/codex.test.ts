@@ -1,9 +1,9 @@
 import { mkdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { eventually } from '../support/project.ts';
 import { installed } from './support/install.ts';
 import { occurrences, stage } from './support/stage.ts';
 import { openTerminal } from './support/terminal.ts';
-import { eventually } from '../support/project.ts';
 
 const DECISION = "Let's keep prices in integer cents instead of floats, because floats drifted.";
 /** The host's own sandbox needs privileges that a test machine may not give. */

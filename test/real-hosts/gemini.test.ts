@@ -57,7 +57,13 @@ test('the briefing returns once after /compress and after /clear, and no turn is
   on.shop.note(DECISION);
   on.model.otherwise = () => '<state_snapshot>They talked about a shop.</state_snapshot>';
   const { say, enter, sees } = await openGemini(on);
-  const prompts = ['Describe the cart', 'Describe the till', 'Describe the stock', 'Describe the door', 'Describe the van'];
+  const prompts = [
+    'Describe the cart',
+    'Describe the till',
+    'Describe the stock',
+    'Describe the door',
+    'Describe the van',
+  ];
   expect(briefingsIn(await say(prompts[0], 'Carts hold items.'))).toBe(1);
   expect(briefingsIn(await say(prompts[1], { text: 'Tills take money.', tokens: 200_000 }))).toBe(1);
 

@@ -30,7 +30,13 @@ function commandEvents(item: Fields): TranscriptEvent[] {
   const words = [item.command].flat().map(asText);
   const command = /^(?:-l?c|-Command|\/c)$/i.test(words.at(-2) ?? '') ? asText(words.at(-1)) : words.join(' ');
   const output = asText(item.aggregated_output);
-  const ran: TranscriptEvent = { kind: 'command', command, output, failed: item.exit_code !== 0, folder: pathOf(item.cwd) };
+  const ran: TranscriptEvent = {
+    kind: 'command',
+    command,
+    output,
+    failed: item.exit_code !== 0,
+    folder: pathOf(item.cwd),
+  };
   // The branch is recorded only as the session starts.
   const branch = /\bgit (?:switch|checkout)\b/.test(command) && /^Switched to [a-z ]*branch '(.+)'/m.exec(output)?.[1];
   return branch ? [{ kind: 'place', branch }, ran] : [ran];

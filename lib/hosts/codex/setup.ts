@@ -1,13 +1,13 @@
 // Wiring Codex up, and finding its past sessions.
 import { join } from 'node:path';
+import { Problem } from '../../text/problem.ts';
 import type { HookEntry, HookName, HostSetup } from '../host.ts';
 import { launchCommand } from '../launch.ts';
 import { firstFolderIn, headOf, isInside, namesIn } from '../past.ts';
 import { skillFiles } from '../slash-commands.ts';
-import { codex, EVENT_NAMES } from './host.ts';
 import { areHooksOff, codexHome, reviewedHooks } from './config.ts';
+import { codex, EVENT_NAMES } from './host.ts';
 import { modelCall } from './model.ts';
-import { Problem } from '../../text/problem.ts';
 
 const HOOKS_FILE = '.codex/hooks.json';
 
@@ -25,8 +25,12 @@ const TRUST_STEP = 'Start Codex here, trust the folder, then trust the hooks whe
 function obstacles(root: string): Problem[] {
   const config = join(codexHome(), 'config.toml');
   if (areHooksOff()) return [new Problem(`${config} turns all hooks off.`, 'Remove `hooks = false` from it.')];
-  const isReviewed = reviewedHooks().some((key) => key.replaceAll('\\\\', '\\').startsWith(`${join(root, HOOKS_FILE)}:stop:`));
-  return isReviewed ? [] : [new Problem('Codex runs no hook until you have trusted it, and you have not yet.', TRUST_STEP)];
+  const isReviewed = reviewedHooks().some((key) =>
+    key.replaceAll('\\\\', '\\').startsWith(`${join(root, HOOKS_FILE)}:stop:`),
+  );
+  return isReviewed
+    ? []
+    : [new Problem('Codex runs no hook until you have trusted it, and you have not yet.', TRUST_STEP)];
 }
 
 /** All projects' sessions are filed together, by day. A subagent's prompts are not a person's. */

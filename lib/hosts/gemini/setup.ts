@@ -1,11 +1,11 @@
 // Wiring Gemini CLI up, and finding its past sessions.
 import { join } from 'node:path';
 import { Problem } from '../../text/problem.ts';
-import { chatFolders, geminiHome } from './home.ts';
 import type { HookEntry, HookName, HostSetup } from '../host.ts';
 import { launchCommand } from '../launch.ts';
 import { headOf, namesIn } from '../past.ts';
 import { skillFiles } from '../slash-commands.ts';
+import { chatFolders, geminiHome } from './home.ts';
 import { EVENT_NAMES, gemini } from './host.ts';
 import { modelCall } from './model.ts';
 
@@ -37,7 +37,8 @@ export const geminiSetup: HostSetup = {
   settingsFiles: () => [{ path: SETTINGS_FILE, isPersonal: false }],
   hookEntries,
   commandFiles: skillFiles,
-  nextStep: 'Start Gemini CLI in this very folder (in a subfolder it finds no hooks), and trust the folder when it asks.',
+  nextStep:
+    'Start Gemini CLI in this very folder (in a subfolder it finds no hooks), and trust the folder when it asks.',
   obstacles,
   recognises: (head) => /^\s*\{[^{\n]*"projectHash":/.test(head),
   pastTranscripts,

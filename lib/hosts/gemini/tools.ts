@@ -12,7 +12,13 @@ function commandEvent(args: Fields, result: string): TranscriptEvent {
     .split('\n');
   const report = lines.splice(lines.findLastIndex((line) => !REPORT_LINE.test(line)) + 1);
   const failed = report.some((line) => /^Exit Code: -?[1-9]/.test(line));
-  return { kind: 'command', command: asText(args.command), output: lines.join('\n'), failed, folder: asText(args.dir_path) };
+  return {
+    kind: 'command',
+    command: asText(args.command),
+    output: lines.join('\n'),
+    failed,
+    folder: asText(args.dir_path),
+  };
 }
 
 function answerEvents(args: Fields, result: string): TranscriptEvent[] {
