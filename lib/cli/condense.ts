@@ -1,4 +1,5 @@
 import { pruneOldDays } from '../pipeline/prune.ts';
+import { refreshIndex } from '../search/refresh.ts';
 import { LONG_MEMORY } from '../store/layout.ts';
 import { transact } from '../store/transaction.ts';
 import { count } from '../text/cut.ts';
@@ -18,5 +19,6 @@ export async function run({ rebuild = false }: { rebuild?: boolean }): Promise<v
     return `${LONG_MEMORY} holds ${count(store.longItems().length, 'item')} in ${size}.${pruning}`;
   });
   await settle(project);
+  if (rebuild) await refreshIndex(project);
   print(summary);
 }
