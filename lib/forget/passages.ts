@@ -17,10 +17,11 @@ const SUFFIX = '.text';
 const FILLER = '[forgotten]';
 
 const ENTRY = /^[\s>]*(?:[-*+•]|\d{1,9}[.)])\s+(?:\[.?\]\s+)?/;
+const FIELD = /^[\w-]+: /;
 const FENCE = /^\s*(?:```|~~~)/;
 const STANDS_ALONE = /^\s*(?:#{1,6} |\||<!--|[-=*_]{3,}\s*$)/;
 const FIXED_HEADING = /^(?:diagnosis|root causes|wrong turns|plan|landmines|long memory|[\d ]*)$/;
-const FIXED_KEY = /^(?:format|ids|date|status|at|time|created|updated|commit)$/i;
+const FIXED_KEY = /^(?:format|ids|date|status|at|time|created|updated|commit|hash|previous)$/i;
 /** A shorter line was ended by its writer, not by wrapping. */
 const WRAPPED_LENGTH = 60;
 
@@ -59,11 +60,17 @@ function frontMatterValues(frontMatter: string): Passage[] {
   }
   return values
     .filter(({ key }) => !FIXED_KEY.test(key))
-    .map(({ start, end }) => ({ text: unquoted(frontMatter.slice(start, end)), start, end, filler: `"${FILLER}"` }));
+    .map(({ start, end, key }) => {
+      const text = unquoted(frontMatter.slice(start, end));
+      // An entry of a list goes whole.
+      return key
+        ? { text, start, end, filler: `"${FILLER}"` }
+        : { text, start: frontMatter.lastIndexOf('\n', start) + 1, end };
+    });
 }
 
 function continues(previous: string, line: string): boolean {
-  if (STANDS_ALONE.test(previous) || STANDS_ALONE.test(line) || ENTRY.test(line)) return false;
+  if (STANDS_ALONE.test(previous) || STANDS_ALONE.test(line) || ENTRY.test(line) || FIELD.test(line)) return false;
   const isFlowing = previous.length >= WRAPPED_LENGTH || /[a-z][.!?] \S/.test(previous);
   return isFlowing || /^(?:\s|>? ?[a-z(`])/.test(line);
 }

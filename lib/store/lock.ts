@@ -4,11 +4,16 @@ import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { shortHash } from '../text/hash.ts';
 import { errorCode, Problem } from '../text/problem.ts';
-import type { Folder } from './folder.ts';
+import { type Folder, TEMPORARY_SUFFIX } from './folder.ts';
 import { readIfPresent, sleep, statOf, uniqueName } from './system.ts';
 
 /** An owner that shows no sign of life for this long has stalled. It finds out before its next write. */
 const STALLED_MS = 30_000;
+const LONGEST_PAUSE_MS = 15;
+/** After holding the lock this long, a process lets those who wait go first. */
+const LONG_HOLD_MS = 1000;
+
+let shouldGiveWay = false;
 
 export interface Lock {
   /** Throws if the lock was taken over; otherwise renews it. */
@@ -55,11 +60,20 @@ function quietly(action: () => void): void {
   }
 }
 
-function evictAbsentOwners(path: string, stalledMs: number): void {
+/** An owner may have stalled between its last look at the lock and a rename. Without its file, that rename fails. */
+function removeUnfinishedWrites(folder: Folder, owner: string): void {
+  const mark = `.${owner.split('-')[0]}-`;
+  for (const name of folder.walk()) if (name.endsWith(TEMPORARY_SUFFIX) && name.includes(mark)) folder.remove(name);
+}
+
+function evictAbsentOwners(folder: Folder, path: string, stalledMs: number): void {
   if (statOf(path)?.isDirectory() === false) fs.unlinkSync(path);
   for (const owner of fs.readdirSync(path)) {
     const renewed = statOf(join(path, owner))?.mtimeMs ?? Date.now();
-    if (isDead(owner) || Math.abs(Date.now() - renewed) > stalledMs) fs.rmSync(join(path, owner), { recursive: true });
+    const hasDied = isDead(owner);
+    if (!hasDied && Math.abs(Date.now() - renewed) <= stalledMs) continue;
+    if (!hasDied) quietly(() => removeUnfinishedWrites(folder, owner));
+    fs.rmSync(join(path, owner), { recursive: true });
   }
   // Windows will not rename onto a folder, even an empty one.
   fs.rmdirSync(path);
@@ -69,6 +83,7 @@ export function acquireLock(folder: Folder, name: string, waitMs: number, stalle
   const path = folder.path(name);
   const owner = `${uniqueName()}-${startOf(process.pid)}-${pidSpace()}`;
   const prepared = `${path}.${owner}`;
+  if (shouldGiveWay) sleep(2 * LONGEST_PAUSE_MS);
   fs.mkdirSync(prepared, { recursive: true });
   try {
     fs.closeSync(fs.openSync(join(prepared, owner), 'w'));
@@ -77,10 +92,12 @@ export function acquireLock(folder: Folder, name: string, waitMs: number, stalle
       if (tries > 1 && waited >= waitMs) {
         throw new LockBusy('Another Carryover process is holding the memory.', 'Try again shortly; nothing was lost.');
       }
-      quietly(() => evictAbsentOwners(path, stalledMs));
-      const pause = tries === 0 ? 0 : 3 + Math.random() * 12;
+      quietly(() => evictAbsentOwners(folder, path, stalledMs));
+      const pause = tries === 0 ? 0 : LONGEST_PAUSE_MS * (0.2 + 0.8 * Math.random());
       sleep(pause);
       waited += pause;
+      // A long wait must not look like a stall once the lock is ours.
+      renew(join(prepared, owner));
     }
   } catch (error) {
     fs.rmSync(prepared, { recursive: true, force: true });
@@ -99,16 +116,20 @@ function tryRename(prepared: string, path: string): boolean {
   }
 }
 
+const renew = (ownerFile: string): void => fs.utimesSync(ownerFile, Date.now() / 1000, Date.now() / 1000);
+
 function heldLock(path: string, ownerFile: string): Lock {
+  const takenAt = process.uptime();
   return {
     assertHeld() {
       try {
-        fs.utimesSync(ownerFile, Date.now() / 1000, Date.now() / 1000);
+        renew(ownerFile);
       } catch {
         throw new LockBusy('This process stalled, and another took the memory over.', 'Try again; nothing was lost.');
       }
     },
     release() {
+      shouldGiveWay = (process.uptime() - takenAt) * 1000 > LONG_HOLD_MS;
       quietly(() => {
         fs.unlinkSync(ownerFile);
         fs.rmdirSync(path);

@@ -1,7 +1,16 @@
-// Preloaded into a process under test, to make chosen calls of node:fs go wrong. See `withFault`.
+// Preloaded into a process under test, to make chosen calls of node:fs go wrong, or its clock. See `withFault`.
 const fs = require('node:fs');
 
-const { call, path = '', skip = 0, times = Infinity, code, signal, log } = JSON.parse(process.env.FAULT);
+const {
+  calls = [],
+  path = '',
+  skip = 0,
+  times = Infinity,
+  code,
+  signal,
+  log,
+  clockShift,
+} = JSON.parse(process.env.FAULT);
 const { appendFileSync, openSync, writeSync } = fs;
 const pathOfDescriptor = new Map();
 let seen = 0;
@@ -12,17 +21,33 @@ fs.openSync = (name, ...rest) => {
   return descriptor;
 };
 
-const original = fs[call];
-fs[call] = (...args) => {
-  const target = String(pathOfDescriptor.get(args[0]) ?? args[0]);
-  const isChosen = new RegExp(path).test(target) && ++seen > skip && seen <= skip + times;
-  if (!isChosen) return original(...args);
-  if (log) appendFileSync(log, `${target}\n`);
-  if (signal) {
-    process.kill(process.pid, signal);
-    return original(...args);
-  }
-  // A disk fills up in the middle of a write.
-  if (code === 'ENOSPC' && typeof args[0] === 'number') writeSync(args[0], args[1].slice(0, 10));
-  throw Object.assign(new Error(`${code}: injected, ${call} '${target}'`), { code });
-};
+const isReading = (call, [, flags = 'r']) => call === 'openSync' && flags === 'r';
+
+for (const call of calls) {
+  const original = fs[call];
+  fs[call] = (...args) => {
+    const target = String(pathOfDescriptor.get(args[0]) ?? args[0]);
+    const isChosen = !isReading(call, args) && new RegExp(path).test(target) && ++seen > skip && seen <= skip + times;
+    if (!isChosen) return original(...args);
+    if (log) appendFileSync(log, `${process.pid}\n`);
+    if (signal) {
+      process.kill(process.pid, signal);
+      return original(...args);
+    }
+    // A disk fills up in the middle of a write.
+    if (code === 'ENOSPC' && typeof args[0] === 'number') writeSync(args[0], args[1].slice(0, 10));
+    throw Object.assign(new Error(`${code}: injected, ${call} '${target}'`), { code });
+  };
+}
+
+if (clockShift) {
+  const realNow = Date.now;
+  globalThis.Date = class extends Date {
+    constructor(...args) {
+      super(...(args.length > 0 ? args : [Date.now()]));
+    }
+    static now() {
+      return realNow() + clockShift;
+    }
+  };
+}

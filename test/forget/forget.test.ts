@@ -102,6 +102,23 @@ describe('by text', () => {
     }
   });
 
+  test('a saved handoff still reads, with its history, when a reason and a cited file are forgotten', () => {
+    const shop = project();
+    shop.commit('Add', { 'src/bluebird.ts': '', 'src/cart.ts': '' });
+    const save = (diagnosis, ...flags) =>
+      shop.cli(['handoff', 'save', 'billing', ...flags], {
+        input: `## Diagnosis\n${diagnosis} See src/cart.ts too.\n`,
+      });
+    save('It is src/bluebird.ts that fails.');
+    save('Fees are high. Not src/bluebird.ts after all.', '--reason', "Bluebird: it's innocent");
+    expect(shop.carryover('forget', '--text', 'bluebird', '--yes')).toContain('no trace');
+    const handoff = shop.json('handoff', 'show', 'billing');
+    expect(handoff).toMatchObject({ status: 'PLANNED', revisions: [{ reason: '[forgotten]' }] });
+    expect(handoff.body).toContain('Fees are high. See src/cart.ts too.');
+    expect(handoff.stale).toBeFalsy();
+    expect(shop.carryover('handoff', 'show', 'billing', '--revision', '0')).toContain('## Diagnosis\nSee src/cart.ts');
+  });
+
   test('a branch named for it goes from the comments, and the items stay', () => {
     const shop = project();
     shop.session({ branch: 'try/nightjar' }).user('Fix the cart total').edit('cart.ts').reply('Fixed it.').stop();

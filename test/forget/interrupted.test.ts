@@ -13,7 +13,7 @@ test('killed before any one of its writes, a forget has either not begun or fini
 
   const outcomes: string[] = [];
   for (let skip = 0; ; skip++) {
-    const fault = withFault({ call: 'renameSync', path: 'carryover-tmp', skip, signal: 'SIGKILL' });
+    const fault = withFault({ calls: ['renameSync'], path: 'carryover-tmp', skip, signal: 'SIGKILL' });
     if (shop.cli(['forget', '--text', 'bluebird', '--yes'], fault).code === 0) break;
     const hasBegun = shop.exists('.memory/ledger.jsonl') && shop.read('.memory/ledger.jsonl').includes('forgotten');
     const texts = shop.texts();

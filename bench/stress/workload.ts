@@ -1,0 +1,98 @@
+// Sessions that write turns, while commands condense, curate, forget and sync the same memory.
+import { rmSync } from 'node:fs';
+import { setTimeout as delay } from 'node:timers/promises';
+import type { Scratch } from '../../demo/scratch.ts';
+import type { HookName } from '../../lib/hosts/host.ts';
+import { LOCAL, MEMORY_FOLDER } from '../../lib/store/layout.ts';
+import { DAY_MS } from '../../lib/text/time.ts';
+import { Random } from '../random.ts';
+import { Killer, type Run } from './killer.ts';
+
+const HOOK_RISK = 0.35;
+const COMMAND_RISK = 0.6;
+const SHARE_FORGOTTEN = 0.04;
+const DAYS = 6;
+
+/** A curator that adds one fact from the first turn that it is shown. */
+export const CURATOR = String.raw`
+  const request = require('node:fs').readFileSync(0, 'utf8');
+  const [, turn, ticket] = /^### turn (\w+)[^]*?(ticket\d+x\d+z)/m.exec(request) ?? [];
+  const add = { op: 'add', section: 'encountered', text: 'The parser for ' + ticket + ' is reworked.', sources: [turn] };
+  console.log(JSON.stringify({ operations: turn ? [add] : [] }));`;
+
+export class Workload {
+  /** Each turn is known by a word of its own. */
+  readonly kept: string[] = [];
+  readonly forgotten: string[] = [];
+  readonly killer: Killer;
+  private readonly toForget: string[] = [];
+  private readonly scratch: Scratch;
+  private readonly seed: number;
+  private isWriting = true;
+
+  constructor(scratch: Scratch, seed: number) {
+    this.scratch = scratch;
+    this.seed = seed;
+    this.killer = new Killer(scratch);
+  }
+
+  async run(writers: number, turns: number): Promise<void> {
+    const writing = Array.from({ length: writers }, (_, writer) => this.write(writer, Math.ceil(turns / writers)));
+    const commands = [
+      this.repeat(1, (random) => this.command(random, random.next() < 0.5 ? ['condense'] : ['condense', '--rebuild'])),
+      this.repeat(2, (random) => this.curate(random)),
+      this.repeat(3, (random) => this.forget(random)),
+      this.repeat(4, (random) => this.command(random, ['sync', '--yes'])),
+    ];
+    await Promise.all(writing);
+    this.isWriting = false;
+    await Promise.all(commands);
+  }
+
+  private async write(writer: number, turns: number): Promise<void> {
+    const random = new Random(this.seed * 1000 + writer);
+    const session = this.scratch.session();
+    const hook = (name: HookName, risk = HOOK_RISK): Promise<boolean> => {
+      const input = JSON.stringify(session.payload(name));
+      return this.killer.run({ activity: name, command: [`${name}.cjs`], input, risk, random });
+    };
+    await hook('session-start', 0);
+    for (let turn = 0; turn < turns; turn++) {
+      const word = `ticket${writer}x${turn}z`;
+      session.at(Date.now() - DAYS * DAY_MS * (1 - turn / turns));
+      session.user(`Rework the parser for ${word}`).edit(`src/part${random.below(20)}.ts`);
+      if (random.next() < 0.1) await hook('pre-compact');
+      if (random.next() < 0.3) session.bash('npm test', `Error: case ${word} failed`, 1);
+      session.reply(`Reworked it.${random.next() < 0.3 ? ` The root cause was a stale index in ${word}.` : ''}`);
+      (random.next() < SHARE_FORGOTTEN ? this.toForget : this.kept).push(word);
+      await hook('stop');
+    }
+  }
+
+  private async repeat(stream: number, step: (random: Random) => Promise<unknown>): Promise<void> {
+    const random = new Random(this.seed * 1000 - stream);
+    while (this.isWriting || this.toForget.length > 0) {
+      await step(random);
+      await delay(200 + random.below(1000));
+    }
+  }
+
+  private command(random: Random, args: readonly [string, ...string[]], excuse?: Run['excuse']): Promise<boolean> {
+    return this.killer.run({ activity: args[0], command: ['cli.cjs', ...args], risk: COMMAND_RISK, random, excuse });
+  }
+
+  private curate(random: Random): Promise<boolean> {
+    // Without its count of calls, the curator is not stopped by its daily cap.
+    rmSync(this.scratch.path(`${MEMORY_FOLDER}/${LOCAL.curator}`), { force: true });
+    return this.command(random, ['curate'], /Something was forgotten|calls for today/);
+  }
+
+  /** As a person would, it asks again until it has seen the command succeed. */
+  private async forget(random: Random): Promise<void> {
+    const [word] = this.toForget;
+    if (!word) return;
+    const isDone = await this.command(random, ['forget', '--text', word, '--yes']);
+    // A run that has already failed need not go on asking.
+    if (isDone || this.killer.failures.length > 0) this.forgotten.push(...this.toForget.splice(0, 1));
+  }
+}
