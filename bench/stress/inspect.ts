@@ -36,7 +36,7 @@ export function inspect(scratch: Scratch, kept: readonly string[], forgotten: re
     .flatMap((top) => scratch.files(top).map((name) => `${top}/${name}`))
     .map((name) => ({ name, text: scratch.read(name) }));
   const log = files.flatMap(({ name, text }) => (/^\.memory\/sessions\/.*\.md$/.test(name) ? text : [])).join('');
-  const ids = log.match(/(?<=<!-- id=)\S+/g) ?? [];
+  const ids: string[] = log.match(/(?<=<!-- id=)\S+/g) ?? [];
   const done = log.match(/(?<=^- \S+ Rework the parser for )\w+/gm) ?? [];
   const times = (word: string): number => done.filter((other) => other === word).length;
   const doctor = scratch.cli(['doctor']);

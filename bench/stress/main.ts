@@ -60,10 +60,11 @@ if (faults.length > 0) {
   );
   process.exitCode = 1;
 } else {
+  const curated = shop.carryover('log', '--all', '--json').match(/"by": "model"/g)?.length ?? 0;
   shop.remove();
   const seconds = Math.round((performance.now() - startedAt) / 1000);
   console.log(
     `${kept.length} turns are there exactly once, here and in a fresh clone, and ${forgotten.length} forgotten ones are in no file.`,
   );
-  console.log(`Every file parses. ${seconds} s.`);
+  console.log(`Every file parses. The curator added ${curated} items. ${seconds} s.`);
 }
