@@ -12,7 +12,12 @@ const passOn = (notice: string): HookReply => ({ notice, context: `Carryover's a
 export function answerInit({ worktree }: Project, { command }: HookEvent): HookReply | undefined {
   if (command?.name !== INIT) return undefined;
   const { spawnSync } = process.getBuiltinModule('node:child_process');
-  const args = [join(dirname(ownScript()), 'cli.cjs'), 'init', '--plugin', ...command.text.split(/\s+/).filter(Boolean)];
+  const args = [
+    join(dirname(ownScript()), 'cli.cjs'),
+    'init',
+    '--plugin',
+    ...command.text.split(/\s+/).filter(Boolean),
+  ];
   const { stdout, stderr } = spawnSync(process.execPath, args, { cwd: worktree, encoding: 'utf8', windowsHide: true });
   return passOn(`${stdout}${stderr}`.trim());
 }
