@@ -34,8 +34,13 @@ export async function save(words: string[], { reason, json }: JsonFlag & { reaso
   const { project, topic } = await openTopic(words, 'write');
   const saved = saveHandoff(project, topic, await readInput(), reason);
   await settleHandoffs(project);
-  remark(saved.remarks);
-  if (json) printJson({ ...(await find(project, topic)), remarks: saved.remarks });
+  const handoff = await find(project, topic);
+  const remarks = [
+    ...saved.remarks,
+    ...(handoff.stale ? [`It is stale: ${handoff.stale}. Give paths from the project's root.`] : []),
+  ];
+  remark(remarks);
+  if (json) printJson({ ...handoff, remarks });
   else
     print(`Saved ${saved.path} as ${saved.revision > 0 ? `revision ${saved.revision}, still ` : ''}${saved.status}.`);
 }

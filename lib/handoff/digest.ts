@@ -3,7 +3,7 @@ import type { Memory } from '../store/memory.ts';
 import { count, cut } from '../text/cut.ts';
 import type { Digest } from './active.ts';
 import type { HandoffFile } from './files.ts';
-import { loadHandoff } from './load.ts';
+import { loadHandoff, openingOf } from './load.ts';
 import { entriesOf, type SectionTitle } from './sections.ts';
 
 const LIMITS = { description: 200, diagnosis: 320, entry: 220 };
@@ -18,7 +18,7 @@ export function digestOf(file: HandoffFile, version: string, store: Memory): Dig
     version,
     description: cut(description, LIMITS.description),
     revisions: revisions.length,
-    findings: loaded.status === 'RESOLVED' ? [] : findingsIn(body, loaded.topic, description),
+    findings: loaded.status === 'RESOLVED' ? [] : findingsIn(openingOf(body), loaded.topic, description),
   };
 }
 

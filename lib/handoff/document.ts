@@ -12,16 +12,16 @@ export interface Document {
   /** ISO time of the last change by a command. */
   updated?: string;
   /** Of the body at that time, to tell when a person has edited it since. */
-  hash?: string;
+  checksum?: string;
   /** The cited files that existed at that time. */
-  files: string[];
+  cited: string[];
   revisions: Revision[];
   /** The rest of the front matter, as it was written. */
   foreign: string[];
   body: string;
 }
 
-const OWN_KEYS = ['description', 'status', 'commit', 'updated', 'hash', 'files', 'revisions'];
+const OWN_KEYS = ['description', 'status', 'commit', 'updated', 'checksum', 'cited', 'revisions'];
 const KEY = /^["']?([A-Za-z_][\w -]{0,40})["']?:(?=\s|$)/;
 const HEADER_LINES = 2000;
 
@@ -44,9 +44,9 @@ export function parseDocument(file: string): Document {
     status: statusFrom(stated('status') ?? '')?.status,
     commit: /^`?([0-9a-f]{4,64})\b/i.exec(stated('commit') ?? '')?.[1],
     updated: stated('updated'),
-    hash: scalarOf(own.get('hash') ?? '') || undefined,
-    files: listOf(own.get('files') ?? '').filter((path) => typeof path === 'string'),
-    revisions: listOf(own.get('revisions') ?? '').map(revisionFrom),
+    checksum: scalarOf(own.get('checksum') ?? '') || undefined,
+    cited: listOf(own.get('cited') ?? '').filter((path) => typeof path === 'string'),
+    revisions: revisionsFrom(own.get('revisions') ?? ''),
     foreign,
     body,
   };
@@ -54,7 +54,7 @@ export function parseDocument(file: string): Document {
 
 export function formatDocument({ foreign, body, ...own }: Document): string {
   const values = OWN_KEYS.map((key) => [key, (own as Fields)[key]] as const);
-  const fields = values.filter(([key, value]) => value && (key !== 'files' || own.files.length > 0));
+  const fields = values.filter(([key, value]) => value && (key !== 'cited' || own.cited.length > 0));
   const header = withFrontMatter(Object.fromEntries(fields), '').trimEnd().slice(0, -'---'.length);
   return `${header}${foreign.map((field) => `${field}\n`).join('')}---\n\n${body}\n`;
 }
@@ -122,15 +122,23 @@ function listOf(value: string): unknown[] {
   return Array.isArray(parsed) ? parsed : items.map((item) => yamlOf(`\n  ${item.replace(/\n\s+/g, '\n  ')}`) ?? item);
 }
 
+/** By hand, it may be only their number. */
+const revisionsFrom = (value: string): Revision[] =>
+  (/^\s*\d\d?$/.test(value) ? Array<string>(Number(value)).fill('') : listOf(value)).map(revisionFrom);
+
 /** By hand, a revision is often one line: its date, then its reason. */
 function revisionFrom(written: unknown): Revision {
   const { at, time, date, reason, previous, merged } = revisionSchema.safeParse(written).data ?? {};
   if (at || time || date || reason) {
+    const notes = Object.entries(written as Fields).filter(
+      ([key, value]) => !(key in revisionSchema.shape) && typeof value === 'string',
+    );
     return {
-      at: at ?? date ?? time ?? '',
+      at: at ?? [date, time].filter(Boolean).join(' '),
       reason: oneLine(reason ?? ''),
       ...(previous && { previous }),
       ...(merged && { merged }),
+      ...Object.fromEntries(notes),
     };
   }
   const parts = typeof written === 'string' ? [written] : Object.entries(written ?? {}).flat();

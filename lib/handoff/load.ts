@@ -13,6 +13,9 @@ import type { Footing } from './stale.ts';
 /** All that depends on the file alone. */
 export type Loaded = Omit<Handoff, 'stale' | 'rivals'> & Footing & { touchedAt: number; merged: string[] };
 
+/** Ten times a long handoff. Only this much is looked into, so that a pasted log cannot hold a start up. */
+export const openingOf = (body: string): string => body.slice(0, 200_000);
+
 export const mergedRivals = ({ revisions }: Document): string[] => revisions.flatMap(({ merged = [] }) => merged);
 
 /** Without secrets, and without what was forgotten: forgetting cannot edit the host's own files. */
@@ -28,23 +31,23 @@ export function loadHandoff(file: HandoffFile, store: Memory): Loaded | undefine
   const text = readableText(file, store);
   if (text.trim() === '') return undefined;
   const document = parseDocument(text);
-  const { body, status = 'PLANNED', commit, revisions, files } = document;
+  const { body, status = 'PLANNED', commit, revisions, cited } = document;
   const topic = topicOf(name);
-  const isEdited = document.hash !== undefined && document.hash !== textHash(body);
+  const isEdited = document.checksum !== undefined && document.checksum !== textHash(body);
   const touchedAt = Math.min(folder.stat(name)?.mtimeMs ?? Date.now(), isEdited ? Infinity : statedTime(document));
-  const seen = files.filter((file) => body.includes(file));
+  const seen = cited.filter((file) => body.includes(file));
   return {
     topic,
     path,
     isReadOnly,
-    description: store.redact(document.description ?? describe(body, topic)),
+    description: store.redact(document.description ?? describe(openingOf(body), topic)),
     status,
     commit,
     revisions,
     date: stampOf(touchedAt).date,
     body,
     touchedAt,
-    cited: seen.length > 0 ? seen : citationsIn(body),
+    cited: seen.length > 0 ? seen : citationsIn(openingOf(body)),
     wereSeen: seen.length > 0,
     merged: mergedRivals(document),
   };

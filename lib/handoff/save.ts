@@ -17,7 +17,8 @@ import { mergedRivals, readableText } from './load.ts';
 import { isInProject } from './stale.ts';
 import { keepWrongTurns } from './wrong-turns.ts';
 
-const MOST_FILES = 20;
+const MOST_FILES = 12;
+const MOST_QUOTED = 10;
 const MOST_PATHS_TRIED = 200;
 
 export interface Saved {
@@ -61,15 +62,15 @@ export function saveHandoff(project: Project, topic: string, input: string, why 
     const revised = {
       description: descriptionOf(given, old, topic, store.redact),
       commit: status === 'RESOLVED' ? old.commit : undefined,
-      files: citedFiles(project, body),
+      cited: citedFiles(project, body),
       revisions,
       foreign: given.foreign.length > 0 || !isRevision ? given.foreign : old.foreign,
       body,
     };
     write(store, file, withStatus(revised, status), found);
     const remarks = [
-      ...restored.map((text) => `A wrong turn was missing from the new text, and was kept: ${cut(text, 120)}`),
-      ...reworded.map((text) => `A wrong turn was reworded; it read: ${cut(text, 120)}`),
+      ...quoting('A wrong turn was missing from the new text, and was kept', restored),
+      ...quoting('A wrong turn was reworded; it read', reworded),
       ...remarksOn(body),
       ...(status === 'RESOLVED' ? [`It is still RESOLVED; \`carryover handoff start ${topic}\` reopens it.`] : []),
     ];
@@ -97,6 +98,11 @@ export const noSuchHandoff = (topic: string): Problem =>
 export const fileOn = (project: Project, topic: string): HandoffFile | undefined =>
   handoffFiles(project, {}).find(({ name }) => topicOf(name) === topic);
 
+const quoting = (lead: string, texts: readonly string[]): string[] => [
+  ...texts.slice(0, MOST_QUOTED).map((text) => `${lead}: ${cut(text, 120)}`),
+  ...(texts.length > MOST_QUOTED ? [`The same goes for ${texts.length - MOST_QUOTED} more.`] : []),
+];
+
 const now = (): string => new Date().toISOString().replace(/\.\d+/, '');
 
 const citedFiles = (project: Project, body: string): string[] =>
@@ -114,6 +120,6 @@ function descriptionOf(given: Document, old: Document, topic: string, redact: Re
 }
 
 function write(store: Transaction, { name }: HandoffFile, document: Document, found: TextFile | undefined): void {
-  const stamped = { ...document, updated: now(), hash: textHash(store.redact(document.body)) };
+  const stamped = { ...document, updated: now(), checksum: textHash(store.redact(document.body)) };
   store.folder.rewrite(name, formatDocument(stamped), found, store.lock.assertHeld);
 }

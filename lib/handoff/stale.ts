@@ -1,9 +1,8 @@
-import { join } from 'node:path';
+import { existsSync } from 'node:fs';
 import type { Project } from '../store/project.ts';
-import { statOf } from '../store/system.ts';
+
 import { listSome } from '../text/cut.ts';
 import { daysBetween, localToday } from '../text/time.ts';
-import { orWarn } from './files.ts';
 
 const STALE_DAYS = 30;
 
@@ -16,7 +15,7 @@ export interface Footing {
 
 /** A handoff may be about the work in either tree. */
 export const isInProject = ({ worktree, root }: Project, path: string): boolean =>
-  [...new Set([worktree, root])].some((top) => orWarn(undefined, () => statOf(join(top, path))));
+  existsSync(`${worktree}/${path}`) || (root !== worktree && existsSync(`${root}/${path}`));
 
 export function whyStale(project: Project, { date, cited, wereSeen }: Footing): string | undefined {
   const missing = cited.filter((path) => !isInProject(project, path));

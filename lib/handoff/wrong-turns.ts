@@ -5,6 +5,8 @@ import { type Entry, entriesOf, sectionsOf } from './sections.ts';
 /** Where the naming of an attempt ends, and the reason against it begins. */
 const REASON = /[:;：；。]|\.\s|\s[—–-]\s|\s(?:because|but|since|rejected)\b/i;
 const REWORDED_SHARE = 0.6;
+/** Past this many changed entries, an earlier one is simply put back. */
+const MOST_COMPARED = 200;
 
 export interface Kept {
   body: string;
@@ -15,20 +17,19 @@ export interface Kept {
 }
 
 export function keepWrongTurns(body: string, earlierBodies: readonly string[]): Kept {
-  const present = entriesOf(body, 'Wrong turns').map(({ text }) => text);
-  let wording = ` ${present.map(gistOrText).join(' ')} `;
-  const earlier = earlierBodies.flatMap((old) => entriesOf(old, 'Wrong turns'));
-  const unchanged = new Set(earlier.map(({ text }) => gistOrText(text)));
-  const fresh = present.filter((text) => !unchanged.has(gistOrText(text))).map(wordSet);
+  const byWords = (entries: Entry[]): Map<string, Entry> =>
+    new Map(entries.map((entry) => [gist(entry.text) || entry.text, entry]));
+  const present = byWords(entriesOf(body, 'Wrong turns'));
+  const earlier = byWords(earlierBodies.flatMap((old) => entriesOf(old, 'Wrong turns')));
+  const fresh = [...present.keys()].filter((words) => !earlier.has(words)).slice(0, MOST_COMPARED);
+  // Entries may have been added to, joined or split.
+  const wording = ` ${fresh.join(' ')} `;
+  const unclaimed = fresh.map(wordSet);
   const [restored, reworded]: [Entry[], Entry[]] = [[], []];
-  for (const entry of earlier) {
-    if (wording.includes(` ${gistOrText(entry.text)} `)) continue;
-    wording += `${gistOrText(entry.text)} `;
-    const [attempt, whole] = [wordSet(entry.text.split(REASON)[0] ?? ''), wordSet(entry.text)];
-    const match = fresh.findIndex(
-      (words) => coverage(attempt, words) === 1 && coverage(whole, words) >= REWORDED_SHARE,
-    );
-    if (match >= 0) fresh.splice(match, 1);
+  for (const [index, [words, entry]] of [...earlier].filter(([words]) => !present.has(words)).entries()) {
+    if (index < MOST_COMPARED && wording.includes(` ${words} `)) continue;
+    const match = index < MOST_COMPARED ? rewordingOf(entry, unclaimed) : -1;
+    if (match >= 0) unclaimed.splice(match, 1);
     (match >= 0 ? reworded : restored).push(entry);
   }
   return {
@@ -38,7 +39,11 @@ export function keepWrongTurns(body: string, earlierBodies: readonly string[]): 
   };
 }
 
-const gistOrText = (text: string): string => gist(text) || text;
+/** The one that names the same attempt, and gives much the same reason. */
+function rewordingOf({ text }: Entry, candidates: readonly Set<string>[]): number {
+  const [attempt, whole] = [wordSet(text.split(REASON)[0] ?? ''), wordSet(text)];
+  return candidates.findIndex((words) => coverage(attempt, words) === 1 && coverage(whole, words) >= REWORDED_SHARE);
+}
 
 /** Oldest first, so they go above the new ones; and in place of a "None". */
 function withEntries(body: string, entries: readonly Entry[]): string {

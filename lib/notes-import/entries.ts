@@ -132,8 +132,8 @@ class NotesReader {
       return;
     }
     const label = LABELS[kind ?? ''];
-    const lead = label && !own.toLowerCase().startsWith(label.toLowerCase()) ? [label, ...titles] : titles;
-    const text = [...lead, section === 'decided' ? withOurLabels(own) : own].join(': ');
+    const lead = label && !own.toLowerCase().startsWith(label.toLowerCase()) ? `${label}: ` : '';
+    const text = lead + [...titles, section === 'decided' ? withOurLabels(own) : own].join(' — ');
     this.reading.entries.push({ section, kind, text, date, time, isWithdrawn: state === 'withdrawn' });
   }
 

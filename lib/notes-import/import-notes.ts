@@ -3,9 +3,11 @@ import { readFileSync, statSync } from 'node:fs';
 import { basename, dirname, relative, sep } from 'node:path';
 import { withoutForgotten } from '../forget/passages.ts';
 import { isHandoffName, topicOf } from '../handoff/handoff.ts';
+import { statusOf } from '../memory/item.ts';
+import { isGeneratedView } from '../report/markdown.ts';
 import { FILE_LIMIT } from '../store/folder.ts';
 import { askGit } from '../store/git.ts';
-import { DAYS, HANDOFFS, LONG_MEMORY, VIEWS } from '../store/layout.ts';
+import { DAYS, HANDOFFS, LONG_MEMORY } from '../store/layout.ts';
 import { Memory } from '../store/memory.ts';
 import type { Project } from '../store/project.ts';
 import type { Settings } from '../store/settings.ts';
@@ -32,8 +34,9 @@ export interface ImportedNotes {
 }
 
 export async function importNotes(project: Project, settings: Settings, path: string): Promise<ImportedNotes> {
-  if (isOurs(project, path)) return { items: 0, skipped: [], remarks: ['It is part of the memory already.'] };
   const text = readText(path);
+  if (isGeneratedView(text) || isOurs(project, path))
+    return { items: 0, skipped: [], remarks: ['Carryover wrote it, from what is in memory already.'] };
   const { redact, ledger } = new Memory(project.memory);
   // A colleague to the east may be in tomorrow.
   const { entries, unplaced, writtenOn } = readNotes(
@@ -56,7 +59,11 @@ export async function importNotes(project: Project, settings: Settings, path: st
     store.save(settings.longMemoryBytes);
     return { added, pruned: items.length - kept.length };
   });
+  const lapsed = items.filter(
+    (item) => item.section === 'pending' && statusOf(item, localToday()) === 'expired',
+  ).length;
   const remarks = [
+    lapsed > 0 && `What is pending for over 30 days (${count(lapsed, 'item')}) is logged, and not handed back.`,
     undated > 0 &&
       !writtenOn &&
       `What has no date (${undated} of ${entries.length}) is filed under its last change, ${otherwiseOn}.`,
@@ -72,7 +79,7 @@ export async function importNotes(project: Project, settings: Settings, path: st
 
 function isOurs({ memory }: Project, path: string): boolean {
   const [first = ''] = relative(memory.root, realPath(path)).split(sep);
-  return [DAYS, HANDOFFS, LONG_MEMORY, ...Object.values(VIEWS)].includes(first);
+  return [DAYS, HANDOFFS, LONG_MEMORY].includes(first);
 }
 
 function readText(path: string): string {

@@ -31,7 +31,7 @@ export function itemsFor(entry: Entry, otherwiseOn: string, redact: Redactor): I
 /** A long text in parts that each fit an item. Later parts repeat how it began, so that each can be read alone. */
 export function partsOf(text: string): string[] {
   if (text.length <= ITEM_LIMIT) return [text];
-  const lead = `${cut(/^.{15,}?(?=: |$)/.exec(text.slice(0, 200))?.[0] ?? text, LEAD_LIMIT)} (continued): `;
+  const lead = `${cut(/^.{15,}?(?=: | — |$)/.exec(text.slice(0, 200))?.[0] ?? text, LEAD_LIMIT)} (continued): `;
   const parts: string[] = [];
   for (let at = 0; at < text.length; ) {
     const opening = at === 0 ? '' : lead;

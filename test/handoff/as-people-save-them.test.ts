@@ -36,7 +36,7 @@ test('a handoff gives the same briefing however it is saved', () => {
 
 test("a change of status keeps the file's encoding, its text and a person's own fields", () => {
   const shop = project();
-  const own = '# Ask before closing\nticket: 0123\nowner: [a: b: {\n';
+  const own = '# Ask before closing\nfiles: a.ts, b.ts\nticket: 0123\nowner: [a: b: {\n';
   const text = handoffText()
     .replace('---\n#', `${own}---\n#`)
     .replace('# Checkout\n', '# Checkout\n\nStatus: planned\n');
@@ -74,6 +74,8 @@ test.each([
     'revisions:\n  * at: 2026-03-20\n    reason: Pool: fine',
     { revisions: [{ at: '2026-03-20', reason: 'Pool: fine' }] },
   ],
+  ['revisions:\n- {date: 2026-03-20, reason: Measured, by: ops}', { revisions: [{ at: '2026-03-20', by: 'ops' }] }],
+  ['revisions: 2', { revisions: [{}, {}] }],
   ['revisions: none', { revisions: [] }],
 ])('front matter by hand: %j', (fields, expected) => {
   expect(parseDocument(`---\n${fields}\n---\nText`)).toMatchObject({ ...expected, body: 'Text' });

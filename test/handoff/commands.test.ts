@@ -19,7 +19,9 @@ test('one that lacks sections or is far too long is saved, with a word about it'
   const { code, stderr } = save(shop, `## Diagnosis\n${'A line.\n'.repeat(400)}## Plan\n1. Fix it.`);
   expect(code).toBe(0);
   expect(stderr).toMatch(/lacks sections: Root causes, Wrong turns, Landmines\.\n.*403 lines it is far longer/);
-  expect(save(shop, handoffText(), '--reason', 'Complete').stderr).toBe('');
+  expect(save(shop, handoffText(), '--reason', 'Complete').stderr).toContain('stale: src/checkout.ts is gone');
+  shop.write('src/checkout.ts', '');
+  expect(save(shop, handoffText(), '--reason', 'Found it').stderr).toBe('');
 });
 
 test('secrets reach no file from the text, the reason, the topic or an earlier text written by hand', () => {

@@ -65,7 +65,7 @@ test('any description, reason and body survive a round trip', () => {
     description: line,
     status: fc.constantFrom(...STATUSES),
     commit: fc.constantFrom('0123456', '1e10000', 'abcdef0'),
-    files: fc.array(line, { maxLength: 2 }),
+    cited: fc.array(line, { maxLength: 2 }),
     revisions: fc.array(fc.record({ at: fc.constant('2026-03-20T10:00:00Z'), reason: line }), { maxLength: 3 }),
     foreign: fc.constant(['ticket: 0123']),
     body: markdown.map((text) => text.trim()),

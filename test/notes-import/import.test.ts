@@ -56,7 +56,8 @@ test('nothing is added twice, under any name and however the file is saved', () 
   });
   const results = shop.json('import', ...files, 'progress.md');
   for (const result of results) expect(result).toMatchObject({ items: 0, skipped: [expect.stringContaining('fern')] });
-  expect(added(shop, '.memory/long_memory.md')).toBe(0);
+  shop.write('view.md', shop.carryover('report', 'progress'));
+  for (const ours of ['.memory/long_memory.md', 'view.md']) expect(added(shop, ours)).toBe(0);
   expect(shop.items()).toEqual(before);
 });
 
@@ -103,6 +104,10 @@ test("undated notes go under the file's last change, once", () => {
     [EARLIER, 'pending'],
     [LATER, 'decided'],
   ]);
+});
+
+test('a task that has lapsed by its date is mentioned', () => {
+  expect(imported(`## ${daysAgo(40)}\n- [ ] Stack codes`).said).toContain('pending for over 30 days (1 item)');
 });
 
 test('a superseded decision is logged and not handed back', () => {

@@ -75,8 +75,8 @@ test('a box, a label or its wording says more than the heading', () => {
     'decided | Decided to keep cents',
     'encountered | Turns out the mailer drops attachments',
     'done | Updated: the README',
-    'done | Discounts: Round once',
-    'pending | Discounts: Stack codes',
+    'done | Discounts — Round once',
+    'pending | Discounts — Stack codes',
     'done | Bug: the total ignored quantity',
     'pending | tell support',
   ]);
@@ -115,7 +115,7 @@ test("a day's sections and plain lines stay apart, while a task with a status is
     '2026-03-20 | decided | Queues',
     '2026-03-20 | encountered | Sale week',
     '2026-03-21 | pending | Mail: retries. Status: in progress.',
-    '2026-03-21 | pending | Mail: Blocker: no account',
+    '2026-03-21 | pending | Mail — Blocker: no account',
   ]);
   expect(filed('2026-03-20 Cart\n2026-03-21 Mail', 'progress.txt')).toEqual([
     '2026-03-20 | done | Cart',
