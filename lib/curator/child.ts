@@ -1,4 +1,5 @@
 // Runs the model's program within a deadline and a limit on output, and leaves none of its processes behind.
+import type { ChildProcess } from 'node:child_process';
 import { execa, execaSync } from 'execa';
 
 const OUTPUT_LIMIT = 1024 * 1024;
@@ -26,15 +27,8 @@ export interface Finished {
   stoppedFor?: 'deadline' | 'size' | 'signal';
 }
 
-export async function runChild({
-  program,
-  args,
-  input,
-  environment,
-  isShell,
-  cwd,
-  timeoutMs,
-}: Launch): Promise<Finished> {
+export async function runChild(launch: Launch): Promise<Finished> {
+  const { program, args, input, environment, isShell, cwd, timeoutMs } = launch;
   const child = execa(program, args, {
     ...{ cwd, input, env: environment, shell: isShell, reject: false, buffer: false, windowsHide: true },
     // A group of its own can be ended as a whole. On Windows, `detached` would open a console window instead.
@@ -44,9 +38,9 @@ export async function runChild({
   let lastResort: NodeJS.Timeout | undefined;
   const end = (): void => {
     if (lastResort) return;
-    endGroup(child.pid, 'SIGTERM');
+    endGroup(child, 'SIGTERM');
     lastResort = setTimeout(() => {
-      endGroup(child.pid, 'SIGKILL');
+      endGroup(child, 'SIGKILL');
       // A process that has left the group may still hold the pipes.
       for (const stream of [child.stdin, child.stdout, child.stderr]) stream.destroy();
     }, GRACE_MS);
@@ -73,18 +67,18 @@ export async function runChild({
   clearTimeout(deadline);
   clearTimeout(lastResort);
   for (const signal of SIGNALS) process.off(signal, onSignal);
-  endGroup(child.pid, 'SIGKILL');
+  endGroup(child, 'SIGKILL');
   const [stdout = '', stderr = ''] = [chunks.stdout, chunks.stderr].map((parts) => Buffer.concat(parts).toString());
   return { stdout, stderr, exitCode, errorCode: child.pid ? undefined : code, stoppedFor };
+}
 
-  function endGroup(pid: number | undefined, signal: NodeJS.Signals): void {
-    if (!pid) return;
-    try {
-      if (process.platform !== 'win32') process.kill(-pid, signal);
-      // Windows has no groups, and soon gives the id of a process that has ended to another.
-      else if (child.exitCode === null) execaSync('taskkill', ['/pid', String(pid), '/t', '/f'], { windowsHide: true });
-    } catch {
-      // Nothing of it is left.
-    }
+function endGroup({ pid, exitCode }: Pick<ChildProcess, 'pid' | 'exitCode'>, signal: NodeJS.Signals): void {
+  if (!pid) return;
+  try {
+    if (process.platform !== 'win32') process.kill(-pid, signal);
+    // Windows has no groups, and soon gives the id of a process that has ended to another.
+    else if (exitCode === null) execaSync('taskkill', ['/pid', String(pid), '/t', '/f'], { windowsHide: true });
+  } catch {
+    // Nothing of it is left.
   }
 }

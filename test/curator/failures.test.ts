@@ -70,6 +70,15 @@ test('a call is counted before it starts, so a crash neither frees it nor blocks
   expect(shop.carryover('curate')).toContain('Reviewed 1 turn');
 });
 
+test('interrupting the command ends the program too', async () => {
+  const { shop, model } = withCommand(`${STUBBORN} process.kill(process.ppid, 'SIGINT');`);
+  shop.carryover('config', 'curator.command', `exec ${model.path}`);
+  work(shop.session(), 1);
+
+  expect(shop.cli(['curate'])).toMatchObject({ code: 1, stderr: expect.stringContaining('interrupted') });
+  await eventually(() => !isAlive(model.calls()[0].pid));
+});
+
 test('a batch that always fails is set aside, and later ones go on', () => {
   const { shop, model } = withCommand('input.includes("poison") ? process.exit(1) : reply([])');
   const session = shop.session();
