@@ -1,15 +1,17 @@
 // Whether the model's text rests on what it cites. It compares words, and cannot judge meaning.
 import { cut } from '../text/cut.ts';
-import { coverage, sharedCount, wordSet } from '../text/words.ts';
+import { contentWords, coverage, sharedCount } from '../text/words.ts';
 
 /** A paraphrase keeps at least this share of its words from its sources. */
 const LEAST_SHARE = 1 / 3;
 const ORDER_SHARE = 0.6;
 const ECHO_SHARE = 0.7;
-const STEM_LENGTH = 5;
+const STEM_LENGTH = 4;
+/** Words with which an item frames its fact, and which no source needs to have said. */
+const FRAMING = /\b(?:chose|decided|rejected|reason|cause|wrong turn|ruled out|tried|fixed|user|instead)\b/gi;
 
 /** The starts of words, so that inflected forms match in any language. */
-const stemsOf = (text: string): Set<string> => new Set([...wordSet(text)].map((word) => word.slice(0, STEM_LENGTH)));
+const stemsOf = (text: string): Set<string> => new Set(contentWords(text).map((word) => word.slice(0, STEM_LENGTH)));
 
 /** The share of `part`'s words that `whole` has. */
 export const shareIn = (part: string, whole: string): number => coverage(stemsOf(part), stemsOf(whole));
@@ -17,7 +19,7 @@ export const shareIn = (part: string, whole: string): number => coverage(stemsOf
 export const echoes = (text: string, earlier: string): boolean =>
   shareIn(earlier, text) >= ECHO_SHARE || shareIn(text, earlier) >= ECHO_SHARE;
 
-const SENTENCE_END = /[.!?] |[。！？]/;
+const SENTENCE_END = /(?<!\.\w)[.!?] |[。！？]/;
 const TOKEN = /[\w@~./\\-]+/g;
 const COMMIT = /^(?=.*\d)[\da-f]{7,64}$/;
 const FILE_OR_HOST = /[\w/-][\w-]\.[a-z][a-z\d]{0,7}$|^\.[a-z]{2}/;
@@ -54,10 +56,10 @@ export function lackOfGround(text: string, { all, persons }: Evidence): string |
   const source = all.toLowerCase();
   const missing = literalsIn(text.toLowerCase()).find((literal) => literal && !startsWordIn(literal, source));
   if (missing) return `its sources do not mention ${cut(missing, 80)}`;
-  const known = stemsOf(all);
+  const [known, claim] = [stemsOf(all), text.replace(FRAMING, '')];
   // A sentence from nowhere must not pass on the strength of its neighbours.
   const isForeign = (sentence: Set<string>): boolean => sentence.size > 1 && sharedCount(sentence, known) === 0;
-  if (coverage(stemsOf(text), known) < LEAST_SHARE || text.split(SENTENCE_END).map(stemsOf).some(isForeign)) {
+  if (coverage(stemsOf(claim), known) < LEAST_SHARE || claim.split(SENTENCE_END).map(stemsOf).some(isForeign)) {
     return 'too few of its words are in its sources';
   }
   // An agent that reports what a page told it must not turn that into a rule.

@@ -138,7 +138,8 @@ export class Planner {
     if (section === 'encountered' && environmentFault(text)) reject('a failure of the environment is no lesson');
 
     const { date, time, tz, session, branch, author, scripted } = anchor;
-    const { kind, ref, files, expires, touched } = restates(op) && section === anchor.section ? anchor : ({} as Item);
+    const inherited: Partial<Item> = restates(op) && section === anchor.section ? anchor : {};
+    const { kind, ref, files, expires, touched } = inherited;
     const isKeptAsItWas = op === 'reword' || op === 'merge';
     const item: Item = {
       ...{ date, time, tz, session, branch, author, scripted, ref, files, expires, touched, section, text },
