@@ -3,7 +3,6 @@ import { SECTIONS, statusOf } from '../memory/item.ts';
 import { type Hit, search } from '../search/search.ts';
 import type { Project } from '../store/project.ts';
 import { realPath, statOf } from '../store/system.ts';
-import { startWorker } from '../store/worker.ts';
 import { printable } from '../text/cut.ts';
 import { UsageProblem } from '../text/problem.ts';
 import { localToday } from '../text/time.ts';
@@ -35,7 +34,8 @@ export async function run(words: string[], flags: Flags): Promise<void> {
   if (flags.json) printJson(hits.map((hit) => hitJson(hit, today)));
   else if (hits.length > 0) print(hits.map((hit) => hitText(hit, today)).join('\n\n'));
   else print('Nothing was found.');
-  if (wantsIndex) startWorker(project, ['index']);
+  // The answer is out already; this only makes the next one quicker.
+  if (wantsIndex) await (await import('../search/refresh.ts')).refreshIndex(project);
 }
 
 function limitFrom(value: string): number {

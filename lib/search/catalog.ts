@@ -4,8 +4,10 @@ import type { Memory } from '../store/memory.ts';
 import { hash32 } from '../text/hash.ts';
 import { dayText, dayVersion } from './day-files.ts';
 import { entriesOf, isSearched, shapeOf } from './entries.ts';
+import { Findings, type ListedDay, type Listing } from './findings.ts';
 import { type IndexReader, withIndex } from './index-file.ts';
 import type { Query } from './query.ts';
+import { beginningOf } from './terms.ts';
 
 /** In a hurry, older days are taken to be as they were indexed, and only this much text is scanned, newest first. */
 const HURRIED = { daysChecked: 3, scanned: 16_000_000 };
@@ -14,55 +16,47 @@ const WORTH_INDEXING = 200_000;
 const REQUEST = `${LOCAL.cache}/index-requested`;
 const REQUEST_GAP_MS = 60_000;
 
-/** An entry that holds some of the terms. */
-export interface Lead {
-  date: string;
-  shape: number;
-  termNumbers: number[];
-}
-
-export interface Findings {
-  leads: Lead[];
-  /** How many entries hold each term. */
+interface Part {
+  days: ListedDay[];
   frequencies: number[];
-  /** How many entries there are. */
   total: number;
 }
 
 export class Catalog {
-  readonly store: Memory;
+  private readonly store: Memory;
   private readonly isHurried: boolean;
-  private readonly dates: string[];
   private readonly versions = new Map<string, string>();
-  private scannedBeforeLatest = 0;
+  private readonly indexedVersions = new Map<string, string>();
+  private loadedDates?: string[];
+  private unindexedText = 0;
 
   constructor(store: Memory, { isHurried = false } = {}) {
     this.store = store;
     this.isHurried = isHurried;
-    this.dates = store.tolerate(() => store.dates()) ?? [];
   }
 
-  /** A term that more than `most` entries hold is counted, but left out of the leads. */
+  /** A term that more than `most` entries hold is counted, but its entries are not listed. */
   find(query: Query, most = Infinity): Findings {
-    const indexed = query.isLoose
-      ? undefined
-      : withIndex(this.store.folder, (index) => this.lookUp(index, query, most));
-    const findings = indexed?.findings ?? { leads: [], frequencies: query.terms.map(() => 0), total: 0 };
-    let scanned = 0;
-    for (const date of this.dates.toReversed()) {
-      if (indexed?.dates.has(date)) continue;
-      if (this.isHurried && scanned > HURRIED.scanned) break;
-      const text = dayText(this.store, date) ?? '';
-      scanDay(date, text, query, findings, most);
-      scanned += text.length;
-      if (!query.isLoose && date !== this.dates.at(-1)) this.scannedBeforeLatest += text.length;
+    const indexed = withIndex(this.store.folder, (index) => this.lookUp(index, query, most));
+    if (!indexed) this.indexedVersions.clear();
+    const covered = new Set(indexed?.days.map(({ date }) => date));
+    const scanned = this.scan(this.dates.filter((date) => !covered.has(date)).reverse(), query);
+    const frequencies = scanned.frequencies.map((frequency, number) => frequency + (indexed?.frequencies[number] ?? 0));
+    const days = [...(indexed?.days ?? []), ...scanned.days];
+    for (const { holders } of new Set(days.map(({ listing }) => listing))) {
+      for (const [number, frequency] of frequencies.entries()) if (frequency > most) holders[number] = [];
     }
-    return findings;
+    return new Findings(days, frequencies, scanned.total + (indexed?.total ?? 0));
   }
 
-  /** Whether a worker should refresh the index. It says so once a minute at most, and never where it cannot write. */
+  /** Whether the day's lines stand where `find` said. */
+  isExact(date: string): boolean {
+    return !this.isHurried || (this.indexedVersions.get(date) ?? this.versionOn(date)) === this.versionOn(date);
+  }
+
+  /** Whether the caller should refresh the index. It says so once a minute at most, and never where it cannot write. */
   claimRefresh(): boolean {
-    if (this.scannedBeforeLatest < WORTH_INDEXING) return false;
+    if (this.unindexedText < WORTH_INDEXING) return false;
     const { folder } = this.store;
     try {
       if (Math.abs(Date.now() - (folder.stat(REQUEST)?.mtimeMs ?? 0)) < REQUEST_GAP_MS) return false;
@@ -73,38 +67,60 @@ export class Catalog {
     }
   }
 
-  private lookUp(index: IndexReader, query: Query, most: number): { findings: Findings; dates: Set<string> } {
-    const shapes = index.shapes();
+  private get dates(): string[] {
+    this.loadedDates ??= this.store.tolerate(() => this.store.dates()) ?? [];
+    return this.loadedDates;
+  }
+
+  /** Answers for the days that are current. For a loose query, it only rules out those that cannot match. */
+  private lookUp(index: IndexReader, { terms, isLoose }: Query, most: number): Part {
+    const found = terms.map(({ stem, word }) => index.lookUp(hash32(isLoose ? beginningOf(word) : stem), most));
+    const holders = found.map((each) => each.holders ?? []);
+    const listing: Listing = { shapes: found.some(({ count }) => count > 0) ? index.shapes() : [], holders };
+    const frequencies = found.map(({ count }) => count);
     const present = new Set(this.dates);
     const checkedFrom = (this.isHurried && this.dates.at(-HURRIED.daysChecked)) || '';
-    const dates = new Set<string>();
-    // Days are numbered from 1 here, so that 0 marks the entries of a day that has changed.
-    const dayOf = new Uint32Array(shapes.length);
-    let first = 0;
-    let total = 0;
-    index.days.forEach(({ date, version, entries }, number) => {
+    const days: ListedDay[] = [];
+    const isStale = new Uint8Array(listing.shapes.length);
+    let end = 0;
+    for (const { date, version, entries } of index.days) {
+      const first = end;
+      end += entries;
       if (present.has(date) && (date < checkedFrom || version === this.versionOn(date))) {
-        dates.add(date);
-        dayOf.fill(number + 1, first, first + entries);
-        total += entries;
-      }
-      first += entries;
-    });
-    const leads = new Map<number, Lead>();
-    const frequencies = query.terms.map(({ stem }, termNumber) => {
-      const { count, holders } = index.lookUp(hash32(stem), most);
-      let frequency = 0;
-      for (const entry of holders ?? []) {
-        const day = index.days[(dayOf[entry] ?? 0) - 1];
-        if (!day) continue;
-        frequency++;
-        const lead = leads.get(entry);
-        if (lead) lead.termNumbers.push(termNumber);
-        else leads.set(entry, { date: day.date, shape: shapes[entry] ?? 0, termNumbers: [termNumber] });
-      }
-      return holders ? frequency : count;
-    });
-    return { findings: { leads: [...leads.values()], frequencies, total }, dates };
+        this.indexedVersions.set(date, version);
+        days.push({ date, listing, first, end });
+      } else isStale.fill(1, first, end);
+    }
+    if (isLoose) {
+      const mayMatch = new Uint8Array(end);
+      for (const list of holders) for (const entry of list) mayMatch[entry] = 1;
+      listing.holders = [];
+      return partOf(
+        days.filter((day) => !mayMatch.subarray(day.first, day.end).includes(1)),
+        [],
+      );
+    }
+    for (let number = 0; number < holders.length && days.length < index.days.length; number++) {
+      frequencies[number] = (frequencies[number] ?? 0) - countMarked(holders[number] ?? [], isStale);
+    }
+    return partOf(days, frequencies);
+  }
+
+  private scan(dates: readonly string[], query: Query): Part {
+    const listing = { shapes: [] as number[], holders: query.terms.map((): number[] => []) };
+    const days: ListedDay[] = [];
+    let [total, length] = [0, 0];
+    for (const date of dates) {
+      if (this.isHurried && length > HURRIED.scanned) break;
+      const text = dayText(this.store, date) ?? '';
+      const first = listing.shapes.length;
+      total += scanDay(text, query, listing);
+      days.push({ date, listing, first, end: listing.shapes.length });
+      length += text.length;
+      // The latest day is still growing, and would soon be out of date again.
+      if (!this.indexedVersions.has(date) && date !== this.dates.at(-1)) this.unindexedText += text.length;
+    }
+    return { days, total, frequencies: listing.holders.map((list) => list.length) };
   }
 
   private versionOn(date: string): string {
@@ -114,26 +130,33 @@ export class Catalog {
   }
 }
 
-function scanDay(date: string, text: string, query: Query, findings: Findings, most: number): void {
-  const { leads, frequencies } = findings;
+const partOf = (days: ListedDay[], frequencies: number[]): Part => ({
+  days,
+  frequencies,
+  total: days.reduce((sum, { first, end }) => sum + end - first, 0),
+});
+
+function countMarked(entries: ArrayLike<number>, marks: Uint8Array): number {
+  let count = 0;
+  for (let at = 0; at < entries.length; at++) count += marks[entries[at] as number] as number;
+  return count;
+}
+
+/** Lists the entries that match, and returns how many the day has in all. */
+function scanDay(text: string, query: Query, { shapes, holders }: { shapes: number[]; holders: number[][] }): number {
   const entries = entriesOf(text);
-  findings.total += entries.length;
   let current = 0;
-  let lead: Lead | undefined;
+  let listed = -1;
   query.eachMatch(text, (termNumbers, at) => {
-    for (; (entries[current]?.end ?? Infinity) <= at; current++) lead = undefined;
+    while ((entries[current]?.end ?? Infinity) <= at) current++;
     const entry = entries[current];
     if (!entry || !isSearched(text, entry, at)) return;
+    if (listed !== current) shapes.push(shapeOf(text, entry));
+    listed = current;
     for (const number of termNumbers) {
-      if (lead?.termNumbers.includes(number)) continue;
-      const frequency = (frequencies[number] ?? 0) + 1;
-      frequencies[number] = frequency;
-      if (frequency > most) continue;
-      if (!lead) {
-        lead = { date, shape: shapeOf(text, entry), termNumbers: [] };
-        leads.push(lead);
-      }
-      lead.termNumbers.push(number);
+      const list = holders[number] as number[];
+      if (list[list.length - 1] !== shapes.length - 1) list.push(shapes.length - 1);
     }
   });
+  return entries.length;
 }

@@ -1,4 +1,4 @@
-// A quick look at a daily file, much cheaper than parsing it. It only chooses the days that are worth parsing.
+// A quick look at a daily file, much cheaper than parsing it. It only chooses the lines that are worth parsing.
 import { SECTIONS, type Section } from '../memory/item.ts';
 import { decode } from '../text/encoding.ts';
 import { hash32 } from '../text/hash.ts';
@@ -10,6 +10,7 @@ export interface Entry {
   /** Where its comment starts. */
   textEnd: number;
   end: number;
+  line: number;
   /** Undefined under a heading of a person's own. */
   section?: Section;
 }
@@ -36,7 +37,7 @@ export function entriesOf(text: string): Entry[] {
   let section: Section | undefined;
   let unfinished: Entry | undefined;
   let comment = -1;
-  for (let start = 0, end = 0; start < text.length; start = end) {
+  for (let start = 0, end = 0, line = 0; start < text.length; start = end, line++) {
     end = text.indexOf('\n', start) + 1 || text.length;
     const isBullet = text.startsWith('- ', start) || matchAt(BULLET, text, start) !== null;
     const heading = isBullet ? null : matchAt(HEADING, text, start);
@@ -45,7 +46,7 @@ export function entriesOf(text: string): Entry[] {
       unfinished = undefined;
       continue;
     }
-    const entry = (!isBullet && unfinished) || { start, textEnd: end, end, section };
+    const entry = (!isBullet && unfinished) || { start, textEnd: end, end, line, section };
     if (entry !== unfinished) entries.push(entry);
     if (comment < entry.start) comment = text.indexOf('<!--', start) >>> 0;
     entry.textEnd = Math.min(comment, end);
@@ -64,41 +65,40 @@ export function isSearched(text: string, { start, textEnd, end }: Entry, at: num
   return at >= key.index + key[0].length && (key[0] === 'files=' || text[at - 1] !== '.');
 }
 
-// An entry's shape is one number: its length, its section, two marks and a hash of its branch.
-const LENGTH = 0xfff;
-const SECTION_SHIFT = 12;
-const ENDED = 1 << 15;
-const BY_TOOL = 1 << 16;
-const BRANCH_SHIFT = 17;
+// An entry's shape is one number. From the lowest bit: length in eighths (7), section (3), ended, by a tool,
+// a hash of the branch (8), and the line (12).
+const LAST_LINE = 0xfff;
+const SECTION_CODES = [undefined, ...SECTIONS];
 const BRANCH_START = /^(?:[\w./]|-(?!-))*/;
 
 /** Of the plain start of its name, which reads the same however the rest was escaped. */
-export const branchCode = (branch: string): number => hash32(BRANCH_START.exec(fold(branch))?.[0] ?? '') >>> 18;
+const branchCode = (branch: string): number => hash32(BRANCH_START.exec(branch)?.[0] ?? '') & 0xff;
 
-export function shapeOf(text: string, { start, textEnd, end, section }: Entry): number {
+let lastBranch = { name: '', code: branchCode('') };
+
+export function shapeOf(text: string, { start, textEnd, end, line, section }: Entry): number {
   const comment = text.slice(textEnd, end);
-  const hasEnded = comment.includes('replaced=') || /^\s*\S+\s+\[[xX]\]/.test(text.slice(start, start + 16));
+  const isOver = comment.includes('replaced=') || text.startsWith('- [x]', start);
+  const name = /branch=(\S+)/.exec(comment)?.[1] ?? '';
+  if (name !== lastBranch.name) lastBranch = { name, code: branchCode(name) };
   return (
-    Math.min(LENGTH, textEnd - start) |
-    ((section ? SECTIONS.indexOf(section) + 1 : 0) << SECTION_SHIFT) |
-    (hasEnded ? ENDED : 0) |
-    (comment.includes('by=tool') ? BY_TOOL : 0) |
-    (branchCode(/branch=(\S+)/.exec(comment)?.[1] ?? '') << BRANCH_SHIFT)
+    Math.min(0x7f, (textEnd - start) >> 3) |
+    ((section ? SECTIONS.indexOf(section) + 1 : 0) << 7) |
+    (Number(isOver) << 10) |
+    (Number(comment.includes('by=tool')) << 11) |
+    (lastBranch.code << 12) |
+    (Math.min(line, LAST_LINE) << 20)
   );
 }
 
-export interface Shape {
-  length: number;
-  section?: Section;
-  hasEnded: boolean;
-  isByTool: boolean;
-  branchCode: number;
-}
+export const lengthOf = (shape: number): number => (shape & 0x7f) << 3;
+export const sectionOf = (shape: number): Section | undefined => SECTION_CODES[(shape >> 7) & 7];
+export const hasEnded = (shape: number): boolean => (shape & (1 << 10)) !== 0;
+export const isByTool = (shape: number): boolean => (shape & (1 << 11)) !== 0;
+export const lineOf = (shape: number): number | undefined => (shape >>> 20 < LAST_LINE ? shape >>> 20 : undefined);
 
-export const readShape = (shape: number): Shape => ({
-  length: shape & LENGTH,
-  section: SECTIONS[((shape >>> SECTION_SHIFT) & 7) - 1],
-  hasEnded: (shape & ENDED) !== 0,
-  isByTool: (shape & BY_TOOL) !== 0,
-  branchCode: shape >>> BRANCH_SHIFT,
-});
+/** A name that is not plain ASCII may have been folded, so it rules nothing out. */
+export function branchTest(branch: string): (shape: number) => boolean {
+  const code = branchCode(branch);
+  return /[^ -~]/.test(branch) ? () => true : (shape) => ((shape >> 12) & 0xff) === code;
+}

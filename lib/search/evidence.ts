@@ -1,7 +1,7 @@
 // Whether a prompt and an item are about the same thing: the words they share must be too unlikely to be chance.
 import { keepEnds } from '../text/cut.ts';
-import type { Findings } from './catalog.ts';
 import { CHANCE, chanceOf } from './common-words.ts';
+import { Findings, type Lead, termsOfLead } from './findings.ts';
 import { Query, termsIn } from './query.ts';
 import { phraseEnds, weightOfAll } from './rank.ts';
 
@@ -12,6 +12,7 @@ const PRIOR_ITEMS = 400;
 const LEAST_ITEMS = 100;
 /** A word that more items hold than this is too common to lead anywhere. */
 const MOST_HOLDERS = 600;
+const MOST_LEADS = 12;
 // These are logarithms of odds, like the weights.
 const MARGIN = 2.5;
 const PHRASE = 1.5;
@@ -35,7 +36,7 @@ export class Evidence {
   readonly telling: Query;
   /** How surprising each of the prompt's terms is in an item, as a logarithm. */
   readonly weights: number[];
-  readonly findings: Findings;
+  private readonly findings: Findings;
   private readonly tellingWeights: number[];
   /** The weights of the terms that were too common to be listed, which any lead may hold. */
   private readonly unlisted: number[];
@@ -46,7 +47,7 @@ export class Evidence {
     const telling = query.terms.filter((term) => chances.get(term) !== CHANCE.everyday);
     this.query = query;
     this.telling = new Query(telling);
-    this.findings = telling.length > 0 ? lookUp(this.telling, MOST_HOLDERS) : { leads: [], frequencies: [], total: 0 };
+    this.findings = telling.length > 0 ? lookUp(this.telling, MOST_HOLDERS) : new Findings([], [], 0);
     const { frequencies, total } = this.findings;
     this.tellingWeights = telling.map((term, number) => {
       const chance = chances.get(term) ?? 1;
@@ -68,6 +69,13 @@ export class Evidence {
       [...places.keys()].map((number) => this.weights[number] ?? 0),
       phrases.length,
     );
+  }
+
+  /** The entries that may be a strong match, the likeliest first. */
+  leads(isWanted: (shape: number) => boolean): Lead[] {
+    const rate = (sum: number, _terms: number, shape: number): number => (isWanted(shape) ? sum : 0);
+    const leads = this.findings.best({ weights: this.tellingWeights, rate }, MOST_LEADS);
+    return leads.filter((lead) => this.atBest(termsOfLead(lead)) > 0);
   }
 
   /** About the most that an entry with these of the telling terms can reach. */

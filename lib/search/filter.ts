@@ -1,6 +1,5 @@
 import type { Item, Section } from '../memory/item.ts';
-import type { Lead } from './catalog.ts';
-import { branchCode, readShape } from './entries.ts';
+import { branchTest, sectionOf } from './entries.ts';
 
 export interface Filter {
   since?: string;
@@ -10,17 +9,10 @@ export interface Filter {
   file?: string;
 }
 
-/** Rules out what it can before a day is parsed. */
-export function leadTest({ since = '', section, branch }: Filter): (lead: Lead) => boolean {
-  const code = branch === undefined ? undefined : branchCode(branch);
-  return ({ date, shape }) => {
-    const entry = readShape(shape);
-    return (
-      date >= since &&
-      (!section || !entry.section || entry.section === section) &&
-      (code === undefined || entry.branchCode === code)
-    );
-  };
+/** Rules out what it can before an entry is parsed. */
+export function shapeTest({ section, branch }: Filter): (shape: number) => boolean {
+  const isOnBranch = branch === undefined ? undefined : branchTest(branch);
+  return (shape) => (!section || (sectionOf(shape) ?? section) === section) && (!isOnBranch || isOnBranch(shape));
 }
 
 export const passes = (

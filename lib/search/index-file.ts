@@ -6,7 +6,7 @@ import { LOCAL } from '../store/layout.ts';
 
 export const INDEX_FILE = `${LOCAL.cache}/search-index`;
 
-const FORMAT = 0xca770001;
+const FORMAT = 0xca770002;
 const HEADER_WORDS = 7;
 /** A term's hash; the number, place and checksum of its postings; the slot's own checksum. */
 const SLOT_WORDS = 5;

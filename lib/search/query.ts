@@ -1,9 +1,19 @@
 // The terms that are looked for, and where they stand in a text.
 import { contentWords } from '../text/words.ts';
-import { fold, isSpacedLetter, isUnspaced, partsOf, startOf, stemOf, termsOf, WORD, wordsOf } from './terms.ts';
+import {
+  fold,
+  isSpacedLetter,
+  isUnspaced,
+  partsOf,
+  SHORTEST_BEGINNING,
+  startOf,
+  stemOf,
+  termsOf,
+  WORD,
+  wordsOf,
+} from './terms.ts';
 
 const MOST_TERMS = 96;
-const SHORTEST_START = 3;
 
 export interface Term {
   stem: string;
@@ -32,7 +42,7 @@ export function termsIn(text: string): Term[] {
 
 export class Query {
   readonly terms: readonly Term[];
-  /** A term also matches any word that starts with it. The index cannot answer such a query. */
+  /** A term matches the words that begin with it, instead of those with its stem. */
   readonly isLoose: boolean;
   private readonly starts: RegExp;
   private readonly word = new RegExp(WORD, 'y');
@@ -77,9 +87,9 @@ export class Query {
     if (!found) {
       const held = termsOf(word);
       const begins = (start: string): boolean =>
-        start.length >= SHORTEST_START && partsOf(word).some((part) => part.startsWith(start));
+        start.length >= SHORTEST_BEGINNING && partsOf(word).some((part) => part.startsWith(start));
       found = this.terms.flatMap((term, number) =>
-        held.includes(term.stem) || (this.isLoose && begins(term.word)) ? number : [],
+        (this.isLoose ? begins(term.word) : held.includes(term.stem)) ? number : [],
       );
       this.matchesByWord.set(word, found);
     }

@@ -1,7 +1,6 @@
 // How well an item answers a query: BM25 for short texts, weighed by the item's standing.
 import { type Item, type Status, statusOf } from '../memory/item.ts';
-import type { Lead } from './catalog.ts';
-import { readShape } from './entries.ts';
+import { hasEnded, isByTool, lengthOf } from './entries.ts';
 
 const USUAL_LENGTH = 200;
 /** How much a text loses by being long. */
@@ -9,6 +8,8 @@ const LENGTH_EFFECT = 0.2;
 /** Terms that follow each other in the query and in the text, within this many characters, read as a phrase. */
 const PHRASE_GAP = 16;
 const PHRASE_BONUS = 0.3;
+/** The bullet, box and time before an item's text. */
+const LINE_START = 14;
 const BY_TOOL = 0.85;
 const STANDING: Record<Status, number> = { current: 1, open: 1, expired: 0.9, closed: 0.9, replaced: 0.7 };
 
@@ -34,25 +35,13 @@ export function phraseEnds(places: Places): number[] {
 }
 
 /** About the best that the entry can score once it is parsed. */
-export function promiseOf({ termNumbers, shape }: Lead, weights: readonly number[]): number {
-  const { length, hasEnded, isByTool } = readShape(shape);
-  const standing = (hasEnded ? STANDING.closed : 1) * (isByTool ? BY_TOOL : 1);
-  const asPhrase = 1 + PHRASE_BONUS * (1 - 1 / termNumbers.length);
-  return weightOfAll(termNumbers, weights) * asPhrase * brevity(length - 8) * standing;
+export function promiseOf(sum: number, terms: number, shape: number): number {
+  const standing = (hasEnded(shape) ? STANDING.closed : 1) * (isByTool(shape) ? BY_TOOL : 1);
+  return sum * (1 + PHRASE_BONUS * (1 - 1 / terms)) * brevity(lengthOf(shape) - LINE_START) * standing;
 }
 
 export function scoreOf(item: Item, places: Places, weights: readonly number[], today: string): number {
   const inPhrases = phraseEnds(places).map((number) => Math.min(weights[number] ?? 0, weights[number - 1] ?? 0));
   const match = inPhrases.reduce((sum, weight) => sum + PHRASE_BONUS * weight, weightOfAll(places.keys(), weights));
   return match * brevity(item.text.length) * STANDING[statusOf(item, today)] * (item.by === 'tool' ? BY_TOOL : 1);
-}
-
-/** The days of the leads with their best value, best and then newest first. A value of 0 or less leaves a lead out. */
-export function bestDays(leads: readonly Lead[], rate: (lead: Lead) => number): [date: string, value: number][] {
-  const days = new Map<string, number>();
-  for (const lead of leads) {
-    const value = rate(lead);
-    if (value > (days.get(lead.date) ?? 0)) days.set(lead.date, value);
-  }
-  return [...days].sort((a, b) => Math.fround(b[1]) - Math.fround(a[1]) || (a[0] < b[0] ? 1 : -1));
 }

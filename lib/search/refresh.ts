@@ -8,7 +8,7 @@ import { errorCode, Problem } from '../text/problem.ts';
 import { dayText, dayVersion } from './day-files.ts';
 import { entriesOf, isSearched, shapeOf } from './entries.ts';
 import { encodeIndex, INDEX_FILE, type IndexContent, type IndexedDay, withIndex } from './index-file.ts';
-import { termsOf, WORD } from './terms.ts';
+import { beginningOf, partsOf, SHORTEST_BEGINNING, termsOf, WORD } from './terms.ts';
 
 const ATTEMPTS = 3;
 
@@ -52,12 +52,19 @@ function updated(old: IndexContent | undefined, store: Memory): IndexContent {
   return builder.content();
 }
 
+/** The postings that one word adds to. */
+interface Lists {
+  terms: number[][];
+  beginnings: number[][];
+  lastEntry: number;
+}
+
 class IndexBuilder {
   readonly days: IndexedDay[] = [];
   private readonly shapes: number[] = [];
   private readonly postings = new Map<number, number[]>();
   /** Spares stemming and hashing a word more than once. */
-  private readonly listsByWord = new Map<string, number[][]>();
+  private readonly listsByWord = new Map<string, Lists>();
 
   keep({ days, shapes, postings }: IndexContent, isKept: (day: IndexedDay) => boolean): void {
     const newNumbers = new Int32Array(shapes.length).fill(-1);
@@ -82,13 +89,20 @@ class IndexBuilder {
   add(date: string, version: string, text: string): void {
     const entries = entriesOf(text);
     const words = new RegExp(WORD, 'g');
+    const first = this.shapes.length;
     this.days.push({ date, version, entries: entries.length });
     for (const entry of entries) {
       const number = this.shapes.push(shapeOf(text, entry)) - 1;
       words.lastIndex = entry.start;
       for (let word = words.exec(text); word && word.index < entry.end; word = words.exec(text)) {
         if (!isSearched(text, entry, word.index)) continue;
-        for (const list of this.listsFor(word[0])) if (list[list.length - 1] !== number) list.push(number);
+        const lists = this.listsFor(word[0]);
+        if (lists.lastEntry === number) continue;
+        for (const list of lists.terms) if (list[list.length - 1] !== number) list.push(number);
+        // A word's beginning only has to name the day, which is then scanned.
+        if (lists.lastEntry < first)
+          for (const list of lists.beginnings) if ((list.at(-1) ?? -1) < first) list.push(number);
+        lists.lastEntry = number;
       }
     }
   }
@@ -98,10 +112,12 @@ class IndexBuilder {
     return { days: this.days, shapes: this.shapes, postings };
   }
 
-  private listsFor(word: string): number[][] {
+  private listsFor(word: string): Lists {
     let lists = this.listsByWord.get(word);
     if (!lists) {
-      lists = termsOf(word).map((term) => this.listFor(hash32(term)));
+      const listFor = (term: string): number[] => this.listFor(hash32(term));
+      const beginnings = partsOf(word).flatMap((part) => (part.length < SHORTEST_BEGINNING ? [] : beginningOf(part)));
+      lists = { terms: termsOf(word).map(listFor), beginnings: beginnings.map(listFor), lastEntry: -1 };
       this.listsByWord.set(word, lists);
     }
     return lists;

@@ -9,11 +9,9 @@ import { readSessionState } from '../store/session-state.ts';
 import { cut } from '../text/cut.ts';
 import { byTime, localToday } from '../text/time.ts';
 import { coverage, wordSet } from '../text/words.ts';
-import type { Lead } from './catalog.ts';
-import { readShape } from './entries.ts';
+import { sectionOf } from './entries.ts';
 import { Evidence, promptQuery } from './evidence.ts';
 import { noteGiven } from './given.ts';
-import { bestDays } from './rank.ts';
 import { handoffReminders } from './remind-handoffs.ts';
 import type { Hit } from './search.ts';
 import { Shelf } from './shelf.ts';
@@ -21,7 +19,6 @@ import { hitLine } from './wording.ts';
 
 const REMINDER_LIMIT = 800;
 const MOST_ITEMS = 3;
-const MOST_DAYS = 5;
 /** Beside a match that is this much stronger, an item is only noise. */
 const WEAKER_BY = 6;
 const SAME_FACT = 0.85;
@@ -79,10 +76,8 @@ function strongItems(shelf: Shelf, evidence: Evidence): Hit[] {
     if (score > 0) scores.set(item.id, score);
     return score > 0;
   };
-  const promiseOf = ({ shape, termNumbers }: Lead): number =>
-    isAdvice(readShape(shape).section) ? evidence.atBest(termNumbers) : 0;
-  const days = bestDays(evidence.findings.leads, promiseOf).slice(0, MOST_DAYS);
-  const matching = [...shelf.longOnly(isStrong), ...days.flatMap(([date]) => shelf.itemsOn(date).filter(isStrong))];
+  const leads = evidence.leads((shape) => isAdvice(sectionOf(shape)));
+  const matching = [...shelf.longOnly(isStrong), ...shelf.itemsAt(leads).filter(isStrong)];
   if (matching.length === 0) return [];
 
   const { store } = shelf;

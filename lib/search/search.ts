@@ -7,15 +7,15 @@ import { personalStore } from '../store/personal.ts';
 import type { Project } from '../store/project.ts';
 import type { Problem } from '../text/problem.ts';
 import { byTime, localToday } from '../text/time.ts';
-import type { Lead } from './catalog.ts';
-import { type Filter, leadTest, passes } from './filter.ts';
+import { type Filter, passes, shapeTest } from './filter.ts';
+import type { Findings } from './findings.ts';
 import { handoffItem } from './prose.ts';
 import { Query, type Term, termsIn } from './query.ts';
-import { bestDays, type Places, promiseOf, rarity, scoreOf } from './rank.ts';
+import { type Places, promiseOf, rarity, scoreOf } from './rank.ts';
 import { Shelf } from './shelf.ts';
 
-/** Once there are enough hits, this many more days are parsed in the hope of better ones. */
-const EXTRA_DAYS = 8;
+/** Parsing can change an entry's rank, so this many more are parsed than are asked for. */
+const SPARE_LEADS = 20;
 
 export interface Hit {
   item: Item;
@@ -27,7 +27,7 @@ export interface Hit {
 export interface Results {
   hits: Hit[];
   warnings: Problem[];
-  /** The caller should have a worker refresh the index. */
+  /** The caller should refresh the index. */
   wantsIndex: boolean;
 }
 
@@ -52,6 +52,8 @@ const byRank = (a: Hit, b: Hit): number =>
 class Search {
   private readonly query: Query;
   private readonly filter: Filter;
+  /** An entry must hold the words of the filter's file name. */
+  private readonly fileTerms: Term[];
   private readonly limit: number;
   private readonly today = localToday();
   private weights: number[] = [];
@@ -59,46 +61,28 @@ class Search {
   constructor(terms: readonly Term[], isLoose: boolean, filter: Filter, limit: number) {
     this.query = new Query(terms, { isLoose });
     this.filter = filter;
+    this.fileTerms = isLoose ? [] : termsIn(filter.file?.split('/').at(-1)?.split(' ')[0] ?? '');
     this.limit = limit;
   }
 
   over(own: Shelf, personal: Shelf, handoffs: readonly Handoff[]): Hit[] {
-    const [ownLeads = [], personalLeads = []] = this.findLeads([own, personal]);
+    const { terms, isLoose } = this.query;
+    const lookedUp = this.fileTerms.length > 0 ? new Query([...terms, ...this.fileTerms], { isLoose }) : this.query;
+    const [inOwn, inPersonal] = [own.catalog.find(lookedUp), personal.catalog.find(lookedUp)];
+    const frequencyOf = (number: number): number =>
+      (inOwn.frequencies[number] ?? 0) + (inPersonal.frequencies[number] ?? 0);
+    this.weights = terms.map((_, number) => rarity(frequencyOf(number), inOwn.total + inPersonal.total));
     const inHandoffs = handoffs.flatMap((handoff): Hit[] => {
       const item = handoffItem(handoff, this.query, this.weights);
       const score = passes(item, this.filter, handoff.body) ? this.scoreOf(item) : 0;
       return score > 0 ? [{ item, score, source: 'handoff', handoff }] : [];
     });
-    return [
-      ...this.hitsOn(own, ownLeads, 'project'),
-      ...this.hitsOn(personal, personalLeads, 'personal'),
-      ...inHandoffs,
-    ]
+    return [...this.hitsOn(own, inOwn, 'project'), ...this.hitsOn(personal, inPersonal, 'personal'), ...inHandoffs]
       .sort(byRank)
       .slice(0, this.limit);
   }
 
-  /** Also sets the weights. The words of a file's name are looked up with the query's, and a lead must hold them. */
-  private findLeads(shelves: readonly Shelf[]): Lead[][] {
-    const { terms, isLoose } = this.query;
-    const named = termsIn(this.filter.file?.split('/').at(-1)?.split(' ')[0] ?? '');
-    const all = named.length > 0 ? new Query([...terms, ...named], { isLoose }) : this.query;
-    const findings = shelves.map(({ catalog }) => catalog.find(all));
-    const sum = (of: (found: (typeof findings)[number]) => number): number =>
-      findings.reduce((total, found) => total + of(found), 0);
-    const total = sum((found) => found.total);
-    this.weights = terms.map((_, number) =>
-      rarity(
-        sum(({ frequencies }) => frequencies[number] ?? 0),
-        total,
-      ),
-    );
-    const mayPass = leadTest(this.filter);
-    const hasName = ({ termNumbers }: Lead): boolean => named.every((_, at) => termNumbers.includes(terms.length + at));
-    return findings.map(({ leads }) => leads.filter((lead) => hasName(lead) && mayPass(lead)));
-  }
-
-  private hitsOn(shelf: Shelf, leads: readonly Lead[], source: Hit['source']): Hit[] {
+  private hitsOn(shelf: Shelf, findings: Findings, source: Hit['source']): Hit[] {
     const hits = new Map<string, Hit>();
     const consider = (items: readonly Item[]): void => {
       for (const item of items) {
@@ -106,28 +90,26 @@ class Search {
         if (score > 0) hits.set(item.id, { item, score, source });
       }
     };
-    const best = (): Hit[] => [...hits.values()].sort(byRank).slice(0, this.limit);
     consider(shelf.longOnly((item) => this.placesIn(item).size > 0));
-    for (const [opened, [date, promise]] of bestDays(leads, (lead) => promiseOf(lead, this.weights)).entries()) {
-      const weakest = hits.size >= this.limit ? best().at(-1) : undefined;
-      if (weakest && (promise <= weakest.score || opened >= this.limit + EXTRA_DAYS)) break;
-      consider(shelf.itemsOn(date));
+    const mayPass = shapeTest(this.filter);
+    const rating = {
+      weights: this.weights,
+      required: this.fileTerms.map((_, at) => this.weights.length + at),
+      since: this.filter.since,
+      rate: (sum: number, terms: number, shape: number) => (mayPass(shape) ? promiseOf(sum, terms, shape) : 0),
+    };
+    // Leads that turn out not to pass the filter are made up for by more.
+    for (let seen = 0, count = this.limit + SPARE_LEADS; ; seen = count, count *= 4) {
+      const leads = findings.best(rating, count);
+      consider(shelf.itemsAt(leads.slice(seen)));
+      if (leads.length < count || hits.size >= this.limit) break;
     }
-    return this.withCurrentFirst(
-      shelf,
-      best().map(({ item }) => item),
-      source,
-    );
+    const best = [...hits.values()].sort(byRank).slice(0, this.limit);
+    return this.withCurrentFirst(shelf.followLinks(best.map(({ item }) => item)), source);
   }
 
   /** What replaced a fact comes before it and before the request that stated it, even if it shares no word with them. */
-  private withCurrentFirst(shelf: Shelf, found: readonly Item[], source: Hit['source']): Hit[] {
-    const turns = new Set(found.map(({ id }) => turnOf(id)));
-    const days = new Set(found.flatMap(({ date, section }) => (section === 'done' ? date : [])));
-    const ofSameTurns = [...days]
-      .flatMap((date) => shelf.itemsOn(date))
-      .filter((item) => item.replacedBy && turns.has(turnOf(item.id)));
-    const items = shelf.followLinks([...found, ...ofSameTurns]);
+  private withCurrentFirst(items: readonly Item[], source: Hit['source']): Hit[] {
     const { holds } = currentAmong(items, this.today);
     const hits = new Map(items.map((item) => [item.id, { item, source, score: this.scoreOf(item) }]));
     const standAbove = (old: Hit, later: Hit | undefined, depth = 0): void => {

@@ -1,9 +1,10 @@
 // One store's items as they stand now, read a day at a time.
 import { type Item, isReworded, turnOf } from '../memory/item.ts';
 import type { Folder } from '../store/folder.ts';
-import { Memory } from '../store/memory.ts';
 import { isDate } from '../text/time.ts';
 import { Catalog } from './catalog.ts';
+import { ExcerptMemory } from './excerpt.ts';
+import type { Lead } from './findings.ts';
 import { proseItems } from './prose.ts';
 import { Query } from './query.ts';
 
@@ -11,31 +12,32 @@ import { Query } from './query.ts';
 const LONGEST_CHAIN = 12;
 
 export class Shelf {
-  readonly store: Memory;
+  readonly store: ExcerptMemory;
   readonly catalog: Catalog;
   private readonly days = new Map<string, Item[]>();
   private loadedLong?: Item[];
 
   constructor(folder: Folder, options: { isHurried?: boolean } = {}) {
-    this.store = new Memory(folder);
+    this.store = new ExcerptMemory(folder);
     this.catalog = new Catalog(this.store, options);
   }
 
-  /** With the edits that a person made in long memory, and with the day's prose. */
+  /** With the day's prose. */
   itemsOn(date: string): Item[] {
-    const known = this.days.get(date);
-    if (known) return known;
-    const { store } = this;
-    const logged = store.itemsOn(date);
-    for (const edited of this.long.filter((item) => item.date === date)) {
-      const item = logged.find(({ id }) => id === edited.id);
-      if (item && isReworded(edited)) item.text = edited.text;
-      if (item && edited.ticked) item.ticked = true;
-    }
-    const prose = isDate(date) ? store.tolerate(() => proseItems(store.day(date).page, date, store.redact)) : [];
-    const items = [...logged, ...(prose ?? [])];
+    const items = this.days.get(date) ?? this.itemsOf(date);
     this.days.set(date, items);
     return items;
+  }
+
+  /** The items that these entries may be, and perhaps others. */
+  itemsAt(leads: readonly Lead[]): Item[] {
+    const lines = new Map<string, Set<number | undefined>>();
+    for (const { day, line } of leads) lines.set(day.date, (lines.get(day.date) ?? new Set()).add(line));
+    return [...lines].flatMap(([date, wanted]) =>
+      this.days.has(date) || wanted.has(undefined) || !this.catalog.isExact(date)
+        ? this.itemsOn(date)
+        : this.store.withExcerpt(date, wanted, () => this.itemsOf(date)),
+    );
   }
 
   /** What only long memory can lead to: lines that were typed or reworded there, or whose day is gone. */
@@ -51,13 +53,13 @@ export class Shelf {
 
   /**
    * Marks the items that later ones have replaced or closed, also by way of a restatement.
-   * Returns them with the later statements and replacements that were met on the way.
+   * Returns them with those later ones, and with what was replaced in the turns of the Done items among them.
    */
   followLinks(items: readonly Item[]): Item[] {
     const met = new Map(items.map((item) => [item.id, item]));
     for (let step = 0, latest = items; latest.length > 0 && step < LONGEST_CHAIN; step++) {
       for (const item of latest) item.replacedBy ??= this.store.ledger.find('replaced', item.id)?.to;
-      latest = this.successorsOf(latest).filter(({ id }) => !met.has(id));
+      latest = this.linkedTo(latest).filter(({ id }) => !met.has(id));
       for (const item of latest) met.set(item.id, item);
     }
     for (const item of [...met.values()].sort((a, b) => (a.date + a.time < b.date + b.time ? 1 : -1))) {
@@ -76,17 +78,31 @@ export class Shelf {
     return this.loadedLong;
   }
 
+  /** With the edits that a person made in long memory. */
+  private itemsOf(date: string): Item[] {
+    const { store } = this;
+    const logged = store.itemsOn(date);
+    for (const edited of this.long.filter((item) => item.date === date)) {
+      const item = logged.find(({ id }) => id === edited.id);
+      if (item && isReworded(edited)) item.text = edited.text;
+      if (item && edited.ticked) item.ticked = true;
+    }
+    const prose = isDate(date) ? store.tolerate(() => proseItems(store.day(date).page, date, store.redact)) : [];
+    return [...logged, ...(prose ?? [])];
+  }
+
   /** The ids in an entry's comment are terms like any other, so a search finds the items that name these. */
-  private successorsOf(items: readonly Item[]): Item[] {
-    const linkable = items.filter((item) => item.section !== 'done' || item.replacedBy);
-    if (linkable.length === 0) return [];
-    const ids = new Set(linkable.map(({ id }) => id));
-    const replacements = new Set(linkable.flatMap(({ replacedBy }) => replacedBy ?? []));
-    const turns = new Set([...ids, ...replacements].map(turnOf).filter((turn) => /^[0-9a-z]+$/.test(turn)));
-    const { leads } = this.catalog.find(Query.forWords([...turns]));
-    const isSuccessor = ({ id, restates, replaces = [], closes = [] }: Item): boolean =>
-      replacements.has(id) || [restates ?? '', ...replaces, ...closes].some((old) => ids.has(old));
-    return [...new Set(leads.map(({ date }) => date))].sort().flatMap((date) => this.itemsOn(date).filter(isSuccessor));
+  private linkedTo(items: readonly Item[]): Item[] {
+    const ids = new Set(items.map(({ id }) => id));
+    const replacements = new Set(items.flatMap(({ replacedBy }) => replacedBy ?? []));
+    const turns = [...new Set([...ids, ...replacements].map(turnOf))].filter((turn) => /^[0-9a-z]+$/.test(turn));
+    const findings = this.catalog.find(Query.forWords(turns));
+    const leads = findings.best({ weights: turns.map(() => 1), rate: () => 1 }, Infinity);
+    const isLinked = ({ id, replacedBy, restates = '', replaces = [], closes = [] }: Item): boolean =>
+      replacements.has(id) ||
+      [restates, ...replaces, ...closes].some((old) => ids.has(old)) ||
+      (replacedBy !== undefined && ids.has(`${turnOf(id)}.0`));
+    return this.itemsAt(leads).filter(isLinked);
   }
 }
 

@@ -12,6 +12,7 @@ const STARTS_UNSPACED = new RegExp(`^[${UNSPACED}]`);
 const CAMEL_JOINT = /(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})/;
 /** A longer run of letters is a blob, not a word. */
 const LONGEST_WORD = 80;
+export const SHORTEST_BEGINNING = 4;
 
 /** Letters that have no accent to take off. */
 const PLAIN_LETTERS: Record<string, string> = {
@@ -63,6 +64,9 @@ export const stemOf = (part: string): string => (/^[a-z]{3,}$/.test(part) ? stem
 /** What every word with this stem starts with: the stemmer turns `happy` into `happi`, and `filing` into `file`. */
 export const startOf = (stem: string): string =>
   /^[a-z]{3,}$/.test(stem) ? stem.replace(/(?<=b)le?$|[ei]$/, '') : stem;
+
+/** A term that stands for all words which begin like this one. */
+export const beginningOf = (part: string): string => `${part.slice(0, SHORTEST_BEGINNING)}*`;
 
 /** All that a word can be found by. One ideograph or syllable can be a word of its own. */
 export const termsOf = (word: string): string[] =>

@@ -1,0 +1,103 @@
+// The entries that hold a query's terms, and the best among them. Common words have tens of thousands, so they stay numbers.
+import { lineOf } from './entries.ts';
+
+/** Entries are numbered within one listing: the index's, or the scan's. */
+export interface Listing {
+  shapes: ArrayLike<number>;
+  /** The entries that hold each term. */
+  holders: (Uint32Array | number[])[];
+}
+
+export interface ListedDay {
+  date: string;
+  listing: Listing;
+  first: number;
+  end: number;
+}
+
+/** An entry that is worth parsing. */
+export interface Lead {
+  day: ListedDay;
+  entry: number;
+  value: number;
+  /** Undefined if the whole day must be parsed. */
+  line?: number;
+}
+
+export interface Rating {
+  weights: readonly number[];
+  /** Terms that an entry must hold. */
+  required?: readonly number[];
+  since?: string;
+  /** From the summed weights and the number of an entry's terms. 0 leaves it out. */
+  rate(sum: number, terms: number, shape: number): number;
+}
+
+export class Findings {
+  /** How many entries hold each term. */
+  readonly frequencies: readonly number[];
+  /** How many entries there are. */
+  readonly total: number;
+  private readonly days: readonly ListedDay[];
+
+  constructor(days: readonly ListedDay[], frequencies: readonly number[], total: number) {
+    this.days = days.toSorted((a, b) => (a.date < b.date ? 1 : -1));
+    this.frequencies = frequencies;
+    this.total = total;
+  }
+
+  /** The best first, and among equals the newest. */
+  best({ weights, required = [], since = '', rate }: Rating, count: number): Lead[] {
+    if (!this.frequencies.some((frequency) => frequency > 0)) return [];
+    const listings = new Set(this.days.map(({ listing }) => listing));
+    const tallies = new Map([...listings].map((listing) => [listing, tally(listing, weights, required)]));
+    const leads: Lead[] = [];
+    let weakest = 0;
+    for (const day of this.days) {
+      const { entries, sums, terms } = tallies.get(day.listing) as Tally;
+      if (day.date < since) break;
+      for (let entry = day.end - 1; entry >= day.first && entries > 0; entry--) {
+        if (sums[entry] === 0) continue;
+        const shape = day.listing.shapes[entry] as number;
+        const value = rate(sums[entry] as number, terms[entry] as number, shape);
+        if (value <= weakest) continue;
+        let at = leads.length;
+        while (at > 0 && (leads[at - 1] as Lead).value < value) at--;
+        leads.splice(at, 0, { day, entry, value, line: lineOf(shape) });
+        if (leads.length > count) leads.pop();
+        if (leads.length === count) weakest = (leads.at(-1) as Lead).value;
+      }
+    }
+    return leads;
+  }
+}
+
+export const termsOfLead = ({ day, entry }: Lead): number[] =>
+  day.listing.holders.flatMap((holders, number) => (holders.includes(entry) ? number : []));
+
+interface Tally {
+  entries: number;
+  sums: Float32Array;
+  terms: Uint8Array;
+}
+
+function tally({ shapes, holders }: Listing, weights: readonly number[], required: readonly number[]): Tally {
+  let sums = new Float32Array(shapes.length);
+  const terms = new Uint8Array(shapes.length);
+  let entries = 0;
+  weights.forEach((weight, number) => {
+    const list = holders[number] ?? [];
+    entries += list.length;
+    for (let at = 0; at < list.length; at++) {
+      const entry = list[at] as number;
+      sums[entry] = (sums[entry] as number) + weight;
+      terms[entry] = (terms[entry] as number) + 1;
+    }
+  });
+  for (const number of required) {
+    const kept = new Float32Array(shapes.length);
+    for (const entry of holders[number] ?? []) kept[entry] = sums[entry] as number;
+    sums = kept;
+  }
+  return { entries, sums, terms };
+}
