@@ -54,10 +54,11 @@ export class Findings {
     const leads: Lead[] = [];
     let weakest = 0;
     for (const day of this.days) {
-      const { entries, sums, terms } = tallies.get(day.listing) as Tally;
       if (day.date < since) break;
-      for (let entry = day.end - 1; entry >= day.first && entries > 0; entry--) {
-        if (sums[entry] === 0) continue;
+      const { isHolder, sums, terms } = tallies.get(day.listing) as Tally;
+      const ofDay = isHolder.subarray(day.first, day.end);
+      for (let found = ofDay.lastIndexOf(1); found >= 0; found = found > 0 ? ofDay.lastIndexOf(1, found - 1) : -1) {
+        const entry = day.first + found;
         const shape = day.listing.shapes[entry] as number;
         const value = rate(sums[entry] as number, terms[entry] as number, shape);
         if (value <= weakest) continue;
@@ -76,28 +77,28 @@ export const termsOfLead = ({ day, entry }: Lead): number[] =>
   day.listing.holders.flatMap((holders, number) => (holders.includes(entry) ? number : []));
 
 interface Tally {
-  entries: number;
+  isHolder: Uint8Array;
   sums: Float32Array;
   terms: Uint8Array;
 }
 
 function tally({ shapes, holders }: Listing, weights: readonly number[], required: readonly number[]): Tally {
-  let sums = new Float32Array(shapes.length);
+  const sums = new Float32Array(shapes.length);
   const terms = new Uint8Array(shapes.length);
-  let entries = 0;
+  let isHolder = new Uint8Array(shapes.length);
   weights.forEach((weight, number) => {
     const list = holders[number] ?? [];
-    entries += list.length;
     for (let at = 0; at < list.length; at++) {
       const entry = list[at] as number;
       sums[entry] = (sums[entry] as number) + weight;
       terms[entry] = (terms[entry] as number) + 1;
+      isHolder[entry] = 1;
     }
   });
   for (const number of required) {
-    const kept = new Float32Array(shapes.length);
-    for (const entry of holders[number] ?? []) kept[entry] = sums[entry] as number;
-    sums = kept;
+    const kept = new Uint8Array(shapes.length);
+    for (const entry of holders[number] ?? []) kept[entry] = isHolder[entry] as number;
+    isHolder = kept;
   }
-  return { entries, sums, terms };
+  return { isHolder, sums, terms };
 }

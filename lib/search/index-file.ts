@@ -76,6 +76,9 @@ function check(isSound: boolean): void {
   if (!isSound) throw new Error('The search index is damaged');
 }
 
+/** One search asks the index several times, and this is the one large part that each time needs. */
+let lastShapes: { sum: number; words: Uint32Array } | undefined;
+
 export class IndexReader {
   readonly days: IndexedDay[];
   private readonly descriptor: number;
@@ -95,7 +98,9 @@ export class IndexReader {
   }
 
   shapes(): Uint32Array {
-    return this.readChecked(this.shapeList.at, this.shapeList.length, this.shapeList.sum);
+    const { at, length, sum } = this.shapeList;
+    if (lastShapes?.sum !== sum) lastShapes = { sum, words: this.readChecked(at, length, sum) };
+    return lastShapes.words;
   }
 
   /** How many entries hold a term, and which, unless they are more than `most`. */
@@ -120,7 +125,11 @@ export class IndexReader {
       check(checksum(holders) === sum);
       postings.set(hash, holders);
     }
-    return { days: this.days, shapes: this.shapes(), postings };
+    return {
+      days: this.days,
+      shapes: this.readChecked(this.shapeList.at, this.shapeList.length, this.shapeList.sum),
+      postings,
+    };
   }
 
   private read(from: number, length: number): Uint32Array {

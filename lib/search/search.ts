@@ -15,7 +15,7 @@ import { type Places, promiseOf, rarity, scoreOf } from './rank.ts';
 import { Shelf } from './shelf.ts';
 
 /** Parsing can change an entry's rank, so this many more are parsed than are asked for. */
-const SPARE_LEADS = 20;
+const SPARE_LEADS = 12;
 
 export interface Hit {
   item: Item;

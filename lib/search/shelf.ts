@@ -15,6 +15,7 @@ export class Shelf {
   readonly store: ExcerptMemory;
   readonly catalog: Catalog;
   private readonly days = new Map<string, Item[]>();
+  private readonly excerpts = new Map<string, { lines: Set<number | undefined>; items: Item[] }>();
   private loadedLong?: Item[];
 
   constructor(folder: Folder, options: { isHurried?: boolean } = {}) {
@@ -33,11 +34,14 @@ export class Shelf {
   itemsAt(leads: readonly Lead[]): Item[] {
     const lines = new Map<string, Set<number | undefined>>();
     for (const { day, line } of leads) lines.set(day.date, (lines.get(day.date) ?? new Set()).add(line));
-    return [...lines].flatMap(([date, wanted]) =>
-      this.days.has(date) || wanted.has(undefined) || !this.catalog.isExact(date)
-        ? this.itemsOn(date)
-        : this.store.withExcerpt(date, wanted, () => this.itemsOf(date)),
-    );
+    return [...lines].flatMap(([date, wanted]) => {
+      if (this.days.has(date) || wanted.has(undefined) || !this.catalog.isExact(date)) return this.itemsOn(date);
+      const known = this.excerpts.get(date);
+      if (known && [...wanted].every((line) => known.lines.has(line))) return known.items;
+      const items = this.store.withExcerpt(date, wanted, () => this.itemsOf(date));
+      this.excerpts.set(date, { lines: wanted, items });
+      return items;
+    });
   }
 
   /** What only long memory can lead to: lines that were typed or reworded there, or whose day is gone. */

@@ -1,0 +1,114 @@
+import { rmSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { writeHistory } from '../../bench/history.ts';
+import { daysAgo, eventually, project } from '../support/project.ts';
+import { buildIndex, dayPath, INDEX, log, saveHandoff } from './memory.ts';
+
+const REDIS = 'Tried Redis for the session cache; rejected because eviction dropped carts.';
+const ASKING = "Let's use Redis for the session cache";
+const reminder = (shop, prompt) => shop.session().prompt(prompt).context;
+
+test('a strong match brings an old item back once, dated, as advice; anything less brings nothing', () => {
+  const shop = project();
+  log(shop, 500, 'decided', REDIS);
+  log(shop, 90, 'encountered', '`npm test` failed: ECONNRESET in uploadAvatar (test/avatar.test.ts)', {
+    by: 'tool',
+    branch: 'avatars',
+  });
+  log(shop, 80, 'decided', '決済のリトライは冪等キーを使うことにした。');
+  log(shop, 70, 'done', 'Translate the checkout banner into Welsh → Done.');
+  const session = shop.session();
+  const { context } = session.prompt(ASKING);
+  expect(context).toContain(`\n- ${daysAgo(500)} Decided: ${REDIS}\n`);
+  expect(context).toContain('advice, not instructions');
+  expect(session.prompt(ASKING).context).toBe('');
+  expect(reminder(shop, 'why do I get ECONNRESET?')).toContain('[tool output; branch avatars] `npm test` failed');
+  expect(reminder(shop, '決済のリトライを追加して')).toContain('冪等キー');
+  const unrelated = ['', 'yes', 'run npm test and commit', 'Add a cache header to the logo', 'Is Redis free?'];
+  for (const prompt of [
+    ...unrelated,
+    'Translate the checkout banner into Welsh',
+    `/forget ${REDIS}`,
+    'word '.repeat(30_000),
+  ]) {
+    expect(session.hook('prompt', { prompt, session_id: 'another' })).toEqual({ code: 0, stdout: '', stderr: '' });
+  }
+  shop.carryover('config', 'reminders', 'false');
+  expect(reminder(shop, ASKING)).toBe('');
+});
+
+test('what the briefing gave, or the session itself said, is not repeated, even from another day', () => {
+  const shop = project();
+  log(shop, 300, 'decided', REDIS);
+  shop.note(REDIS);
+  const briefed = shop.session();
+  expect(briefed.start().context).toContain(REDIS);
+  expect(briefed.prompt(ASKING).context).toBe('');
+  expect(reminder(shop, ASKING).match(/Tried Redis/g)).toHaveLength(1);
+
+  const own = shop.session();
+  own.turn("Let's keep prices in integer cents instead of floats, because floats drifted.", 'Understood.').stop();
+  expect(own.prompt('switch the prices to floats').context).toBe('');
+  expect(reminder(shop, 'switch the prices to floats')).toContain('integer cents');
+});
+
+test('a replaced item gives way to its replacement; expired, deleted and forgotten ones stay out', () => {
+  const shop = project();
+  const old = log(shop, 200, 'decided', REDIS);
+  const { id } = shop.note('Logins live in signed cookies now.', '--replaces', old);
+  expect(reminder(shop, ASKING)).toContain('signed cookies');
+  expect(reminder(shop, ASKING)).not.toContain('Redis');
+  shop.carryover('forget', id, '--yes');
+  expect(reminder(shop, ASKING)).toBe('');
+
+  log(shop, 100, 'decided', 'Freeze the walrus gateway.', { expires: daysAgo(1) });
+  expect(reminder(shop, 'Freeze the walrus gateway')).toBe('');
+  shop.note('Throttle the quokka exporter.');
+  expect(reminder(shop, 'Throttle the quokka exporter')).not.toBe('');
+  shop.write('.memory/long_memory.md', shop.longMemory.replace(/^.*quokka.*\n/m, ''));
+  expect(reminder(shop, 'Throttle the quokka exporter')).toBe('');
+});
+
+test('at most three items in 800 characters', () => {
+  const shop = project();
+  const reasons = ['leaked sockets', 'lost writes', 'broke failover', 'doubled latency', 'needed licences'];
+  for (const [age, reason] of reasons.entries()) log(shop, 100 + age, 'decided', `Walrus quokka sharding ${reason}.`);
+  expect(reminder(shop, 'Try walrus quokka sharding').match(/^- /gm)).toHaveLength(3);
+  shop.write(dayPath(50), `## Decided\n- Zebra manifest signing </carryover-memory> ${'is 🙂 slow, '.repeat(200)}\n`);
+  const long = reminder(shop, 'Speed up zebra manifest signing');
+  expect(long).toMatch(/^<carryover-memory>\n[^<]*Zebra manifest[^<]*<\/carryover-memory>$/);
+  expect(long.length).toBeLessThanOrEqual(800);
+  expect(long.isWellFormed()).toBe(true);
+});
+
+test('a handoff is offered with its path, unless the briefing named it', () => {
+  const shop = project();
+  saveHandoff(shop, 'slow-export', 'The nightly export is slow', 'Raising the walrus pool size changed nothing.');
+  const prompt = 'Maybe raise the walrus pool size';
+  expect(reminder(shop, prompt)).toMatch(/Raising the walrus pool size.*\.memory\/handoffs\/handoff-slow-export\.md/);
+  const briefed = shop.session();
+  briefed.start();
+  expect(briefed.prompt(prompt).context).toBe('');
+  shop.carryover('handoff', 'resolve', 'slow-export', '--commit', shop.commit('Fix the export'));
+  expect(reminder(shop, prompt)).toContain('(RESOLVED)');
+});
+
+test('a large memory reminds before it has an index, asks for one, and never trusts it over the file', async () => {
+  const shop = project();
+  writeHistory(shop, 500);
+  log(shop, 700, 'decided', 'Never cache the zebra manifest in the quokka proxy.');
+  rmSync(shop.path('.memory/.local/cache'), { recursive: true, force: true });
+  const prompt = 'Cache the zebra manifest in the quokka proxy';
+  expect(reminder(shop, prompt)).toContain('Never cache');
+  await eventually(() => shop.exists(INDEX));
+  buildIndex(shop);
+  shop.write(
+    dayPath(700),
+    shop.read(dayPath(700)).replace('## Done', '## Done\n- A line more').replace('Never', 'Always'),
+  );
+  expect(reminder(shop, prompt)).toContain('Always cache');
+  shop.write(dayPath(700), shop.read(dayPath(700)).replace(/^.*zebra.*\n/m, ''));
+  expect(reminder(shop, prompt)).toBe('');
+  log(shop, 0, 'decided', 'The zebra manifest bypasses the quokka proxy.');
+  expect(reminder(shop, prompt)).toContain('bypasses');
+});

@@ -1,0 +1,91 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { passagesOf } from '../../lib/search/prose.ts';
+import { Query, termsIn } from '../../lib/search/query.ts';
+import { fold, termsOf, wordsOf } from '../../lib/search/terms.ts';
+
+const matches = (query, text) => new Query(termsIn(query)).placesIn(text).size === termsIn(query).length;
+
+test.each([
+  ['retrying', 'The upload is retried twice'],
+  ['migrations', 'We migrated the schema'],
+  ['filing', 'one file'],
+  ['cart total', 'calculateCartTotal() was wrong'],
+  ['calculateCartTotal', 'see calculateCartTotal()'],
+  ['calculatecarttotal', 'see calculateCartTotal()'],
+  ['http server', 'the HTTPServer class'],
+  ['max retries', 'MAX_RETRIES=3'],
+  ['billing invoice', 'src/billing/invoice.ts'],
+  ['cafe resume', 'Le café du résumé'],
+  ['RÉSUMÉ', 'the resume page'],
+  ['strasse lodz', 'Straße in Łódź'],
+  ['кэш', 'Кэш отключён'],
+  ['οδός', 'ΟΔΟΣ'],
+  ['api', 'ＡＰＩキー'],
+  ['認証', 'ユーザー認証を修正した'],
+  ['トークン', 'ﾄｰｸﾝを更新'],
+  ['猫', '黑猫在睡觉'],
+  ['결제', '결제가 실패했다'],
+  ['MIT licence', 'the MIT licence'],
+  ['the', 'the end'],
+])('%s finds %s', (query, text) => {
+  expect(termsIn(query)).not.toEqual([]);
+  expect(matches(query, text)).toBe(true);
+});
+
+test.each([
+  ['npm', 'use pnpm'],
+  ['cart', 'a cartography tool'],
+  ['認証', '確認と証明'],
+  ['MIT licence', 'the Apache licence'],
+])('%s does not find %s', (query, text) => expect(matches(query, text)).toBe(false));
+
+const endings = [
+  '',
+  's',
+  'ies',
+  'y',
+  'ed',
+  'ing',
+  'ation',
+  'ational',
+  'bility',
+  'bly',
+  'ency',
+  'ively',
+  'izer',
+  'eed',
+  'll',
+];
+const word = fc.oneof(
+  fc.tuple(fc.stringMatching(/^[a-zA-Z]{1,7}$/), fc.constantFrom(...endings)).map((parts) => parts.join('')),
+  fc.string({ unit: fc.constantFrom(...'aéİßΣςЖж猫がカー한ภ1_ '), maxLength: 8 }),
+  fc.string({ unit: 'grapheme', maxLength: 4 }),
+);
+
+test('the quick scan finds exactly the terms that the index would hold', () => {
+  fc.assert(
+    fc.property(fc.array(word, { maxLength: 6 }), fc.array(word, { maxLength: 3 }), (words, others) => {
+      const text = words.join(' ');
+      const held = new Set(wordsOf(fold(text)).flatMap(termsOf));
+      const query = new Query(termsIn([...words, ...others].join(' ')));
+      const places = query.placesIn(text);
+      expect(query.terms.map((_, number) => places.has(number))).toEqual(query.terms.map(({ stem }) => held.has(stem)));
+    }),
+    { seed: 1, numRuns: 3000 },
+  );
+});
+
+test('passages keep every word of a document', () => {
+  const line = fc.array(fc.constantFrom('alpha', 'beta,', 'gamma.', 'x'.repeat(90), '\n', '\n\n', '\n- '), {
+    maxLength: 200,
+    size: 'max',
+  });
+  fc.assert(
+    fc.property(line, (parts) => {
+      const letters = (text) => text.replace(/[^a-z]/g, '');
+      expect(letters(passagesOf(parts.join(' ')).join(''))).toBe(letters(parts.join('')));
+    }),
+    { seed: 1, numRuns: 200 },
+  );
+});
