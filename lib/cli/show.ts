@@ -2,7 +2,7 @@ import { closingText, isClosingReply, type Step, type Turn } from '../capture/tu
 import { readHandoffs } from '../handoff/read.ts';
 import { type Item, statusOf, titleOf, turnOf } from '../memory/item.ts';
 import { noSuchItem } from '../notes/find.ts';
-import { handoffId, handoffItem } from '../search/prose.ts';
+import { handoffId, handoffItem } from '../search/handoffs.ts';
 import { Shelf } from '../search/shelf.ts';
 import { exchangeOf, type Story, storyOf } from '../search/story.ts';
 import { personalStore } from '../store/personal.ts';

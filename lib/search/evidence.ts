@@ -4,6 +4,7 @@ import { CHANCE, chanceOf } from './common-words.ts';
 import { Findings, type Lead, termsOfLead } from './findings.ts';
 import { Query, termsIn } from './query.ts';
 import { phraseEnds, weightOfAll } from './rank.ts';
+import { fold } from './terms.ts';
 
 const PROMPT_LIMIT = 1200;
 /** What is known of words in general counts as much as this many of the project's own items. */
@@ -78,8 +79,24 @@ export class Evidence {
     return leads.filter((lead) => this.atBest(termsOfLead(lead)) > 0);
   }
 
-  /** About the most that an entry with these of the telling terms can reach. */
-  atBest(termNumbers: readonly number[]): number {
+  /** Whether some stretch of a document, read with its title, is a strong match. */
+  isInDocument(title: string, document: string, stretch: number): boolean {
+    const text = fold(document);
+    const inTitle = [...this.telling.placesIn(title).keys()];
+    const matches: { at: number; termNumbers: readonly number[] }[] = [];
+    this.telling.eachMatch(text, (termNumbers, at) => matches.push({ at, termNumbers }));
+    const isStrongFrom = ({ at }: { at: number }, index: number): boolean => {
+      const held = new Set(inTitle);
+      for (let next = index; (matches[next]?.at ?? Infinity) < at + stretch; next++) {
+        for (const number of matches[next]?.termNumbers ?? []) held.add(number);
+      }
+      return this.atBest([...held]) > 0 && this.of(`${title} ${text.slice(at, at + stretch)}`) > 0;
+    };
+    return (inTitle.length > 0 && this.of(title) > 0) || matches.some(isStrongFrom);
+  }
+
+  /** About the most that a text with these of the telling terms can reach. */
+  private atBest(termNumbers: readonly number[]): number {
     const weights = termNumbers.map((number) => this.tellingWeights[number] ?? 0);
     return this.surplus([...weights, ...this.unlisted, 3 * EVERYDAY], termNumbers.length - 1);
   }

@@ -25,10 +25,11 @@ export const passes = (
   (branch === undefined || item.branch === branch) &&
   (file === undefined || [fullText, ...(item.files ?? [])].some((text) => mentions(text, file)));
 
-/** `cart.ts` is not mentioned by `minicart.ts` or by `cart.tsx`. */
+/** `cart.ts` is not mentioned by `minicart.ts` or by `cart.tsx`. A name without its ending stands for any. */
 function mentions(text: string, path: string): boolean {
+  const goesOn = path.includes('.') ? /^\.?[\w-]/ : /^[\w-]/;
   for (let at = text.indexOf(path); at >= 0; at = text.indexOf(path, at + 1)) {
-    if (!/[\w.-]/.test(text.charAt(at - 1)) && !/^\.?[\w-]/.test(text.substr(at + path.length, 2))) return true;
+    if (!/[\w.-]/.test(text.charAt(at - 1)) && !goesOn.test(text.substr(at + path.length, 2))) return true;
   }
   return false;
 }

@@ -1,13 +1,10 @@
 // Text that is not a list of items: what a person wrote around them, and handoff documents.
-import type { Handoff } from '../handoff/handoff.ts';
 import { handId, type Item } from '../memory/item.ts';
 import type { Page } from '../memory/page.ts';
 import { alreadyRedacted, type Redactor } from '../redact/redact.ts';
-import { asSentence, cut, oneLine } from '../text/cut.ts';
-import type { Query } from './query.ts';
+import { cut, oneLine } from '../text/cut.ts';
 
-const PASSAGE_LIMIT = 280;
-const PASSAGES_SHOWN = 2;
+export const PASSAGE_LIMIT = 280;
 
 /** Paragraphs and list entries, each on one line. */
 const paragraphsOf = (markdown: string): string[] =>
@@ -46,39 +43,4 @@ export function passagesOf(markdown: string): string[] {
     }
     return pieces;
   });
-}
-
-export const handoffId = ({ topic }: Handoff): string => `handoff-${topic}`;
-
-/** A handoff as one item: its description, and the passages that add most to the match. */
-export function handoffItem(handoff: Handoff, query?: Query, weights: readonly number[] = []): Item {
-  const { topic, status, description, body, date } = handoff;
-  const head = asSentence(`Handoff ${topic} (${status})${description && `: ${cut(description, PASSAGE_LIMIT)}`}`);
-  const text = [head, ...(query ? bestPassages(body, head, query, weights) : [])].join(' … ');
-  const standing = status === 'RESOLVED' ? { ticked: true } : { pin: true };
-  return {
-    id: handoffId(handoff),
-    date,
-    time: '',
-    section: 'pending',
-    text: alreadyRedacted(text),
-    by: 'agent',
-    ...standing,
-  };
-}
-
-function bestPassages(body: string, head: string, query: Query, weights: readonly number[]): string[] {
-  if (query.placesIn(body).size === 0) return [];
-  const covered = new Set(query.placesIn(head).keys());
-  const passages = passagesOf(body).map((text) => ({ text, held: [...query.placesIn(text).keys()] }));
-  const gain = (held: readonly number[]): number =>
-    held.reduce((sum, number) => sum + (covered.has(number) ? 0 : (weights[number] ?? 1)), 0);
-  const chosen = new Set<(typeof passages)[number]>();
-  while (chosen.size < PASSAGES_SHOWN) {
-    const [best] = passages.filter(({ held }) => gain(held) > 0).sort((a, b) => gain(b.held) - gain(a.held));
-    if (!best) break;
-    chosen.add(best);
-    for (const number of best.held) covered.add(number);
-  }
-  return passages.flatMap((passage) => (chosen.has(passage) ? passage.text : []));
 }

@@ -40,6 +40,10 @@ export function promiseOf(sum: number, terms: number, shape: number): number {
   return sum * (1 + PHRASE_BONUS * (1 - 1 / terms)) * brevity(lengthOf(shape) - LINE_START) * standing;
 }
 
+/** No text of a usual length that holds these terms scores more. */
+export const utmostOf = (places: Places, weights: readonly number[]): number =>
+  weightOfAll(places.keys(), weights) * (1 + PHRASE_BONUS) * brevity(USUAL_LENGTH / 2);
+
 export function scoreOf(item: Item, places: Places, weights: readonly number[], today: string): number {
   const inPhrases = phraseEnds(places).map((number) => Math.min(weights[number] ?? 0, weights[number - 1] ?? 0));
   const match = inPhrases.reduce((sum, weight) => sum + PHRASE_BONUS * weight, weightOfAll(places.keys(), weights));

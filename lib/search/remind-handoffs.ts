@@ -1,38 +1,36 @@
-// Handoffs that bear on a prompt. Their files are only looked over, until one matches: parsing them is slow to load.
-import { handoffFiles, orWarn } from '../handoff/files.ts';
 import type { Hook } from '../session/run-hook.ts';
+import type { Memory } from '../store/memory.ts';
 import { shortHash } from '../text/hash.ts';
 import type { Evidence } from './evidence.ts';
-import { handoffItem, passagesOf } from './prose.ts';
+import { handoffId, handoffItem, parseHandoff, unparsedHandoffs } from './handoffs.ts';
+import { PASSAGE_LIMIT } from './prose.ts';
 import type { Hit } from './search.ts';
 
+const MOST_PARSED = 4;
+
+/** The handoffs that bear on a prompt, and that the session has not been told of. */
 export async function handoffReminders(
   { project, host, event }: Hook,
+  store: Memory,
   evidence: Evidence,
   given: ReadonlySet<string>,
 ): Promise<Hit[]> {
   const lookup = { host, transcript: event.transcript };
-  const mayMatch = (text = ''): boolean => evidence.atBest([...evidence.telling.placesIn(text).keys()]) > 0;
-  const likely = handoffFiles(project, lookup).filter(({ folder, name }) => {
-    const text = orWarn(undefined, () => folder.read(name))?.text ?? '';
-    const head = `${name} ${/^description\s*:.*(?:\n[ \t].*)*/im.exec(text)?.[0] ?? ''}`;
-    return (
-      mayMatch(`${name} ${text}`) && ['', ...passagesOf(text)].some((passage) => evidence.of(`${head} ${passage}`) > 0)
-    );
+  const likely = unparsedHandoffs(project, lookup).filter(({ topic, raw }) => {
+    const title = `${topic} ${/^description\s*:(.*(?:\n[ \t].*)*)/im.exec(raw)?.[1] ?? ''}`;
+    return !given.has(handoffId({ topic })) && evidence.isInDocument(title, raw, PASSAGE_LIMIT);
   });
   if (likely.length === 0) return [];
 
   // The briefing knows a handoff by a hash of the line that names it.
-  const active = await (await import('../handoff/active.ts')).activeHandoffs(project, lookup);
-  const wasNamed = (path: string): boolean =>
-    active.some(({ line }) => line.endsWith(path) && given.has(shortHash(line, 10)));
-  const paths = likely.flatMap(({ path }) => (wasNamed(path) ? [] : path));
-  if (paths.length === 0) return [];
-  const handoffs = await (await import('../handoff/read.ts')).readHandoffs(project, lookup);
-  return handoffs.flatMap((handoff): Hit[] => {
-    if (!paths.includes(handoff.path)) return [];
-    const item = handoffItem(handoff, evidence.query, evidence.weights);
-    const score = evidence.of(item.text);
-    return score > 0 ? [{ item, score, source: 'handoff', handoff }] : [];
-  });
+  const active = given.size > 0 ? await (await import('../handoff/active.ts')).activeHandoffs(project, lookup) : [];
+  const named = active.flatMap(({ line }) => (given.has(shortHash(line, 10)) ? line : []));
+  const unnamed = likely.filter(({ file }) => !named.some((line) => line.endsWith(file.path)));
+  const hits: Hit[] = [];
+  for (const unparsed of unnamed.slice(0, MOST_PARSED)) {
+    const handoff = await parseHandoff(unparsed, store);
+    const item = handoff && handoffItem(handoff, evidence.query, evidence.weights);
+    if (item) hits.push({ item, score: evidence.of(item.text), source: 'handoff', handoff });
+  }
+  return hits.filter(({ score }) => score > 0);
 }

@@ -14,7 +14,7 @@ import { Evidence, promptQuery } from './evidence.ts';
 import { noteGiven } from './given.ts';
 import { handoffReminders } from './remind-handoffs.ts';
 import type { Hit } from './search.ts';
-import { Shelf } from './shelf.ts';
+import { replacementsOf, Shelf } from './shelf.ts';
 import { hitLine } from './wording.ts';
 
 const REMINDER_LIMIT = 800;
@@ -39,7 +39,7 @@ export async function remind(hook: Hook): Promise<string | undefined> {
   const session = sessionPrefix(event.session);
   const isKnown = (item: Item): boolean =>
     given.has(item.id) || given.has(item.restates ?? '') || item.session === session;
-  const hits = [...strongItems(shelf, evidence), ...(await handoffReminders(hook, evidence, given))];
+  const hits = [...strongItems(shelf, evidence), ...(await handoffReminders(hook, shelf.store, evidence, given))];
   const fresh = chooseFresh(hits, isKnown);
   if (fresh.length === 0) return undefined;
 
@@ -81,9 +81,10 @@ function strongItems(shelf: Shelf, evidence: Evidence): Hit[] {
   if (matching.length === 0) return [];
 
   const { store } = shelf;
-  const items = shelf.followLinks(matching).sort(byTime);
-  for (const { id, replacedBy } of items) {
-    if (replacedBy) scores.set(replacedBy, Math.max(scores.get(id) ?? 0, scores.get(replacedBy) ?? 0));
+  const items = shelf.followLinks(matching);
+  for (const old of matching) {
+    for (const { id } of replacementsOf(old, items))
+      scores.set(id, Math.max(scores.get(old.id) ?? 0, scores.get(id) ?? 0));
   }
   const deleted = new Set(store.tolerate(() => deletedIds(store.longMemory())));
   const today = localToday();

@@ -1,7 +1,6 @@
 // Searching everything: the daily logs, long memory, handoffs and personal notes.
 import { currentAmong } from '../briefing/current.ts';
-import type { Handoff } from '../handoff/handoff.ts';
-import { readHandoffs } from '../handoff/read.ts';
+import type { Lookup } from '../handoff/files.ts';
 import { type Item, turnOf } from '../memory/item.ts';
 import { personalStore } from '../store/personal.ts';
 import type { Project } from '../store/project.ts';
@@ -9,19 +8,20 @@ import type { Problem } from '../text/problem.ts';
 import { byTime, localToday } from '../text/time.ts';
 import { type Filter, passes, shapeTest } from './filter.ts';
 import type { Findings } from './findings.ts';
-import { handoffItem } from './prose.ts';
+import { type FoundHandoff, handoffItem, parseHandoff, type Unparsed, unparsedHandoffs } from './handoffs.ts';
 import { Query, type Term, termsIn } from './query.ts';
-import { type Places, promiseOf, rarity, scoreOf } from './rank.ts';
-import { Shelf } from './shelf.ts';
+import { type Places, promiseOf, rarity, scoreOf, utmostOf } from './rank.ts';
+import { replacementsOf, Shelf } from './shelf.ts';
 
 /** Parsing can change an entry's rank, so this many more are parsed than are asked for. */
 const SPARE_LEADS = 12;
+const JUST_ABOVE = 1.001;
 
 export interface Hit {
   item: Item;
   score: number;
   source: 'project' | 'personal' | 'handoff';
-  handoff?: Handoff;
+  handoff?: FoundHandoff;
 }
 
 export interface Results {
@@ -32,15 +32,22 @@ export interface Results {
 }
 
 /** When no word is found as it stands, words that begin with it are tried: `auth` for `authentication`. */
-export async function search(project: Project, text: string, limit: number, filter: Filter = {}): Promise<Results> {
+export async function search(
+  project: Project,
+  text: string,
+  limit: number,
+  filter: Filter = {},
+  lookup: Lookup = {},
+): Promise<Results> {
   const own = new Shelf(project.memory);
   const personal = new Shelf(personalStore());
-  const handoffs = await readHandoffs(project);
+  const handoffs = unparsedHandoffs(project, { ...lookup, warnings: own.store.warnings });
   const terms = termsIn(text);
-  const run = (isLoose: boolean): Hit[] => new Search(terms, isLoose, filter, limit).over(own, personal, handoffs);
-  const exact = terms.length > 0 ? run(false) : [];
+  const run = (isLoose: boolean): Promise<Hit[]> =>
+    new Search(terms, isLoose, filter, limit).over(own, personal, handoffs);
+  const exact = await run(false);
   return {
-    hits: exact.length > 0 || terms.length === 0 ? exact : run(true),
+    hits: exact.length > 0 ? exact : await run(true),
     warnings: [...own.store.warnings, ...personal.store.warnings],
     wantsIndex: !!project.marker && own.catalog.claimRefresh(),
   };
@@ -65,21 +72,24 @@ class Search {
     this.limit = limit;
   }
 
-  over(own: Shelf, personal: Shelf, handoffs: readonly Handoff[]): Hit[] {
+  async over(own: Shelf, personal: Shelf, handoffs: readonly Unparsed[]): Promise<Hit[]> {
     const { terms, isLoose } = this.query;
+    if (terms.length === 0) return [];
     const lookedUp = this.fileTerms.length > 0 ? new Query([...terms, ...this.fileTerms], { isLoose }) : this.query;
     const [inOwn, inPersonal] = [own.catalog.find(lookedUp), personal.catalog.find(lookedUp)];
     const frequencyOf = (number: number): number =>
       (inOwn.frequencies[number] ?? 0) + (inPersonal.frequencies[number] ?? 0);
     this.weights = terms.map((_, number) => rarity(frequencyOf(number), inOwn.total + inPersonal.total));
-    const inHandoffs = handoffs.flatMap((handoff): Hit[] => {
-      const item = handoffItem(handoff, this.query, this.weights);
-      const score = passes(item, this.filter, handoff.body) ? this.scoreOf(item) : 0;
-      return score > 0 ? [{ item, score, source: 'handoff', handoff }] : [];
-    });
-    return [...this.hitsOn(own, inOwn, 'project'), ...this.hitsOn(personal, inPersonal, 'personal'), ...inHandoffs]
-      .sort(byRank)
-      .slice(0, this.limit);
+    const hits = [...this.hitsOn(own, inOwn, 'project'), ...this.hitsOn(personal, inPersonal, 'personal')];
+    for (const unparsed of handoffs) {
+      const utmost = utmostOf(this.query.placesIn(`handoff ${unparsed.topic} ${unparsed.raw}`), this.weights);
+      if (utmost <= (hits.sort(byRank)[this.limit - 1]?.score ?? 0)) continue;
+      const handoff = await parseHandoff(unparsed, own.store);
+      const item = handoff && handoffItem(handoff, this.query, this.weights);
+      const score = item && passes(item, this.filter, handoff.body) ? this.scoreOf(item) : 0;
+      if (item && score > 0) hits.push({ item, score, source: 'handoff', handoff });
+    }
+    return hits.sort(byRank).slice(0, this.limit);
   }
 
   private hitsOn(shelf: Shelf, findings: Findings, source: Hit['source']): Hit[] {
@@ -111,19 +121,19 @@ class Search {
   /** What replaced a fact comes before it and before the request that stated it, even if it shares no word with them. */
   private withCurrentFirst(items: readonly Item[], source: Hit['source']): Hit[] {
     const { holds } = currentAmong(items, this.today);
-    const hits = new Map(items.map((item) => [item.id, { item, source, score: this.scoreOf(item) }]));
-    const standAbove = (old: Hit, later: Hit | undefined, depth = 0): void => {
-      if (!later || old.score === 0 || depth > items.length) return;
-      later.score = Math.max(later.score, old.score * 1.001);
-      standAbove(later, hits.get(later.item.replacedBy ?? ''), depth + 1);
-    };
-    for (const hit of hits.values()) {
-      const { item } = hit;
+    const scores = new Map(items.map((item) => [item, this.scoreOf(item)]));
+    for (const item of items) {
       const isStatedBy = (old: Item): boolean => !!old.replacedBy && turnOf(old.id) === turnOf(item.id);
-      const outdated = item.section === 'done' && !holds(item) ? items.find(isStatedBy) : item;
-      standAbove(hit, hits.get(outdated?.replacedBy ?? ''));
+      const outdated = item.section === 'done' && !holds(item) ? (items.find(isStatedBy) ?? item) : item;
+      let score = scores.get(item) ?? 0;
+      for (const later of replacementsOf(outdated, items)) {
+        score = Math.max(scores.get(later) ?? 0, score * JUST_ABOVE);
+        scores.set(later, score);
+      }
     }
-    return [...hits.values()].filter(({ item, score }) => score > 0 && passes(item, this.filter));
+    return [...scores].flatMap(([item, score]) =>
+      score > 0 && passes(item, this.filter) ? { item, score, source } : [],
+    );
   }
 
   private placesIn(item: Item): Places {

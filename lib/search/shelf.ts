@@ -66,12 +66,14 @@ export class Shelf {
       latest = this.linkedTo(latest).filter(({ id }) => !met.has(id));
       for (const item of latest) met.set(item.id, item);
     }
-    for (const item of [...met.values()].sort((a, b) => (a.date + a.time < b.date + b.time ? 1 : -1))) {
+    for (const item of met.values()) {
       for (const old of pick(met, item.replaces)) old.replacedBy ??= item.id;
       for (const old of pick(met, item.closes)) old.ticked = true;
-      for (const old of pick(met, [item.restates])) {
-        old.replacedBy ??= item.replacedBy;
-        old.ticked ||= item.ticked;
+    }
+    for (const item of met.values()) {
+      for (const earlier of chainFrom(item, ({ restates }) => met.get(restates ?? ''))) {
+        earlier.replacedBy ??= item.replacedBy;
+        earlier.ticked ||= item.ticked;
       }
     }
     return [...met.values()];
@@ -112,3 +114,14 @@ export class Shelf {
 
 const pick = (items: ReadonlyMap<string, Item>, ids: readonly (string | undefined)[] = []): Item[] =>
   ids.flatMap((id) => items.get(id ?? '') ?? []);
+
+/** A ring of links, which only an edit can make, is cut short. */
+function chainFrom(start: Item, next: (item: Item) => Item | undefined): Item[] {
+  const chain: Item[] = [];
+  for (let item = next(start); item && item !== start && !chain.includes(item); item = next(item)) chain.push(item);
+  return chain;
+}
+
+/** What replaced the item, what replaced that, and so on. */
+export const replacementsOf = (item: Item, among: readonly Item[]): Item[] =>
+  chainFrom(item, ({ replacedBy }) => (replacedBy ? among.find(({ id }) => id === replacedBy) : undefined));

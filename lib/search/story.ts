@@ -56,22 +56,20 @@ export function storyOf(shelf: Shelf, id: string): Story | undefined {
 
 /** Follows each kind of link as far as it goes, in both directions. */
 function lineageOf(item: Item, byId: ReadonlyMap<string, Item>): Relative[] {
-  const relatives = new Map<string, Relative>();
-  const follow = (from: Item, relation: Relative['relation'], next: (item: Item) => Item[]): void => {
-    for (const other of next(from)) {
-      if (other.id === item.id || relatives.has(other.id)) continue;
-      relatives.set(other.id, { relation, item: other });
-      follow(other, relation, next);
-    }
-  };
+  const met = new Set([item.id]);
+  const follow = (from: Item, relation: Relative['relation'], next: (item: Item) => Item[]): Relative[] =>
+    next(from).flatMap((other) =>
+      met.has(other.id) || !met.add(other.id) ? [] : [{ relation, item: other }, ...follow(other, relation, next)],
+    );
+  const relatives: Relative[] = [];
   const all = [...byId.values()];
   for (const [backward, forward, linksOf] of LINKS) {
     const names = (later: Item, earlier: Item): boolean =>
       !!linksOf(later)?.includes(earlier.id) || (backward === 'replaces' && earlier.replacedBy === later.id);
-    follow(item, backward, (later) => all.filter((earlier) => names(later, earlier)));
-    follow(item, forward, (earlier) => all.filter((later) => names(later, earlier)));
+    relatives.unshift(...follow(item, backward, (later) => all.filter((earlier) => names(later, earlier))).reverse());
+    relatives.push(...follow(item, forward, (earlier) => all.filter((later) => names(later, earlier))));
   }
-  return [...relatives.values()].sort((a, b) => byTime(a.item, b.item));
+  return relatives.sort((a, b) => byTime(a.item, b.item));
 }
 
 /** The turn as its transcript has it, redacted. Never one that was forgotten, in whole or in part, or made while paused. */

@@ -72,7 +72,7 @@ async function answer(
   limit: number,
   arrange: Arrangement,
 ): Promise<Answer> {
-  const { hits, warnings, wantsIndex } = await search(project, query, limit);
+  const { hits, warnings, wantsIndex } = await search(project, query, limit, {}, { host });
   if (wantsIndex) startWorker(project, ['index']);
   const today = localToday();
   const branchNote = branchNotes(project, readHead(project.checkout), new GitAnswers(project, false));

@@ -78,6 +78,7 @@ test('filters narrow by date, section, branch and file, however many others matc
   expect(only('--file', 'src/cart.ts')).toEqual([filed]);
   expect(only('--file', shop.path('src/cart.ts'), '--section', 'decided')).toEqual([]);
   expect(shop.cli(['search', 'retry', '--file', './cart.ts'], { cwd: 'src' }).stdout).toContain(filed);
+  expect(only('--file', 'src/cart')).toEqual([filed]);
   expect(found(shop, 'retry', '--file', 'lib/', '--limit', '99')).toHaveLength(40);
 });
 
