@@ -1,5 +1,5 @@
 // The one builder behind SessionStart, /reload-memory and `carryover reload`.
-import { type Item, titleOf } from '../memory/item.ts';
+import { type Item, isPersons, titleOf } from '../memory/item.ts';
 import { headingFor, LONG_LAYOUT } from '../memory/long-memory.ts';
 import { count } from '../text/cut.ts';
 import { shortHash } from '../text/hash.ts';
@@ -14,6 +14,8 @@ import { openWorkLines, type Situation, STOPPED, stateLines } from './stopped.ts
 export const BRIEFING_LIMIT = 9500;
 /** Kept for the daily logs, however full long memory is. */
 const LOG_RESERVE = 3500;
+/** Kept for a long last day, at the cost of what the rules alone put into long memory. */
+const LAST_DAY_RESERVE = 6800;
 const ALLOWANCE = { state: 1700, openWork: 1100, ownSession: 4500, handoffs: 1000, personal: 900 };
 
 const OWN_SESSION = 'Earlier in this session';
@@ -73,7 +75,11 @@ export function buildBriefing(material: Material): Briefing {
   handoffs.addFirst(sheet, ALLOWANCE.handoffs);
   sheet.take(lastingLines(material.personal, viewpoint, PERSONAL), ALLOWANCE.personal);
   const lasting = [...plainLines(material.prose, PROSE), ...lastingLines(long, viewpoint)];
-  sheet.take(lasting, sheet.room - Math.max(0, LOG_RESERVE - forOwn));
+  const lastDay = ranked.filter(({ date }) => date === dates[0]);
+  const vouchedFor = [...plainLines(material.prose, PROSE), ...lastingLines(long.filter(isVouchedFor), viewpoint)];
+  sheet.take(vouchedFor, sheet.room - Math.max(0, LOG_RESERVE - forOwn));
+  const forLastDay = Math.min(LAST_DAY_RESERVE, sheet.costOfAll(logLines(lastDay)));
+  sheet.take(lasting, sheet.room - Math.max(0, Math.max(LOG_RESERVE, forLastDay) - forOwn));
   sheet.take(logLines(ranked));
   sheet.take([...lasting, ...handoffs.rest, ...lastingLines(material.personal, viewpoint, PERSONAL)]);
 
@@ -99,6 +105,10 @@ export function buildBriefing(material: Material): Briefing {
     leftOut: sheet.leftOut,
   };
 }
+
+/** A person or the curator chose to keep it. */
+const isVouchedFor = (item: Item): boolean =>
+  !!item.pin || isPersons(item) || item.kind === 'note' || item.by === 'model';
 
 const isPending = (item: Item): boolean => item.section === 'pending';
 

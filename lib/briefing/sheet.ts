@@ -54,6 +54,11 @@ export class Sheet {
     return used;
   }
 
+  /** What the lines that are not yet on the page would use, headings aside. */
+  costOfAll(lines: readonly Line[]): number {
+    return lines.reduce((sum, { key, text }) => sum + (this.known.has(key) ? 0 : this.measure(`\n- ${text}`)), 0);
+  }
+
   /** `headings` gives their order. */
   render(headings: readonly string[]): string {
     return [...new Set(headings)]

@@ -1,12 +1,12 @@
 // What a turn did, as opposed to what it said: checks, failures, commits and tasks.
-import { asSentence, code, cut, oneLine } from '../text/cut.ts';
+import { asSentence, code } from '../text/cut.ts';
 import { shortHash } from '../text/hash.ts';
-import { type CheckCommand, checkOf, commandLabel, commitOf, isLookingAround } from './commands.ts';
+import { type CheckCommand, checkOf, commandLabel, commitOf, isCommit, isLookingAround, isSlip } from './commands.ts';
 import type { Draft } from './draft.ts';
 import { environmentFault, errorLines, type Result, readResult } from './results.ts';
 import type { Turn } from './turn.ts';
 
-const FAILURES_KEPT = 3;
+const FAILURES_KEPT = 2;
 
 export interface Run extends Result {
   step: number;
@@ -20,15 +20,18 @@ export interface Activity {
   commits: { sha: string; subject: string; step: number }[];
   /** The index of the last edit; -1 if there was none. */
   lastEdit: number;
+  /** The index of the last commit, also of one that printed no hash; -1 if there was none. */
+  lastCommit: number;
 }
 
 export function activityOf(turn: Turn, root: string): Activity {
-  const activity: Activity = { runs: [], commits: [], lastEdit: -1 };
+  const activity: Activity = { runs: [], commits: [], lastEdit: -1, lastCommit: -1 };
   turn.steps.forEach((step, index) => {
     if (step.kind === 'edit') activity.lastEdit = index;
     if (step.kind !== 'command') return;
     const commit = commitOf(step);
     if (commit) activity.commits.push({ ...commit, step: index });
+    if (commit || (isCommit(step.command) && !step.failed)) activity.lastCommit = index;
     const check = checkOf(step.command, step.folder, root);
     if (!check && isLookingAround(step.command)) return;
     const result = check ? readResult(step.output, step.failed) : { passed: !step.failed, summary: '' };
@@ -69,6 +72,11 @@ export function settles(passing: CheckCommand, failedRef: string): boolean {
   return ref === failedRef || (isWholeSuite && ref.slice(0, 4) === failedRef.slice(0, 4));
 }
 
+const errorOf = ({ text }: Draft): string => /` failed[^:]*: (.*)/.exec(text)?.[1]?.slice(0, 60) ?? text;
+/** As when the whole suite is run, and then the one test that failed. */
+const isSameError = (draft: Draft, other: Draft): boolean =>
+  draft.ref === undefined && errorOf(draft) === errorOf(other);
+
 /** Repeats of one failure collapse into one item, which says how it ended. */
 export function failureDrafts({ runs, lastEdit }: Activity): Draft[] {
   const groups = new Map<string, Run[]>();
@@ -82,6 +90,13 @@ export function failureDrafts({ runs, lastEdit }: Activity): Draft[] {
     const pass = runs.find((run) => run.passed && run.step > last.step && isAnswer(run));
     const error = errorLines(pass ? first.output : last.output) || last.summary;
     const fault = environmentFault(error);
+    // A lint warning that was put right on the spot, or a mistyped command, teaches nothing.
+    const isPutRight =
+      pass &&
+      last.check &&
+      last.check.kind !== 'test' &&
+      (last.check.kind === 'lint' || runs.some((run) => run.check?.kind === 'test'));
+    if (!fault && (isPutRight || (!last.check && isSlip(last.label, error)))) return [];
     const times = failures.length > 1 ? ` ${failures.length} times` : '';
     const ending = pass ? `; passed ${lastEdit > first.step ? 'after the fix' : 'on a later run'}` : '';
     const tag = fault ? ` (environment: ${fault})` : '';
@@ -95,7 +110,10 @@ export function failureDrafts({ runs, lastEdit }: Activity): Draft[] {
       { section: 'encountered', text, by: 'tool', kind, weight, source: `failed ${last.label}`, step: first.step, ref },
     ];
   });
-  const kept = drafts.toSorted((a, b) => b.weight - a.weight).slice(0, FAILURES_KEPT);
+  const kept = drafts
+    .filter((draft, at) => !drafts.slice(0, at).some((other) => isSameError(draft, other)))
+    .sort((a, b) => b.weight - a.weight)
+    .slice(0, FAILURES_KEPT);
   return drafts.filter((draft) => kept.includes(draft));
 }
 
@@ -113,32 +131,3 @@ export const failingCheckDrafts = (activity: Activity): Draft[] =>
       step,
       ref: checkRef(check),
     }));
-
-/** Task numbers start again in each session. */
-const taskRef = (turn: Turn, id: string): string => shortHash(/^\d+$/.test(id) ? `${turn.session} ${id}` : id, 6);
-
-/** The host's task list at the end of the turn: what is open, and the refs of what was finished. */
-export function taskChanges(turn: Turn): { open: Draft[]; finished: string[] } {
-  const tasks = new Map<string, { subject: string; isDone: boolean; step: number }>();
-  turn.steps.forEach((task, step) => {
-    if (task.kind === 'task')
-      tasks.set(task.id, { subject: task.subject || (tasks.get(task.id)?.subject ?? ''), isDone: task.isDone, step });
-  });
-  const open: Draft[] = [];
-  const finished: string[] = [];
-  for (const [id, { subject, isDone, step }] of tasks) {
-    const ref = taskRef(turn, id);
-    if (isDone) finished.push(ref);
-    else if (subject)
-      open.push({
-        section: 'pending',
-        text: cut(oneLine(subject), 300),
-        by: 'agent',
-        kind: 'task',
-        weight: 5,
-        step,
-        ref,
-      });
-  }
-  return { open, finished };
-}

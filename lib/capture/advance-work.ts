@@ -3,7 +3,7 @@ import { type Goal, type Work, withCheck } from '../memory/work.ts';
 import { cut, oneLine } from '../text/cut.ts';
 import { contentWords } from '../text/words.ts';
 import { type Activity, finalChecks } from './activity.ts';
-import { cuesIn, startsWithCue } from './cues.ts';
+import { cuesIn, hasAny, isOnly, openingCues } from './cues.ts';
 import { sentencesOf } from './passages.ts';
 import { isOwnCommand } from './select.ts';
 import { editedFiles, stepsOf, type Turn } from './turn.ts';
@@ -12,23 +12,31 @@ const REQUEST_LIMIT = 400;
 const GOALS_KEPT = 4;
 const CONSTRAINTS_KEPT = 3;
 const FILES_KEPT = 20;
+const SENTENCES_READ = 60;
 
 const statesTask = (request: string): boolean =>
   contentWords(request.slice(0, 200)).length >= 2 &&
   !isOwnCommand(request) &&
   !/^[/$]handoff\b/.test(request) &&
-  !(['carryOn', 'yes', 'no'] as const).some((cue) => startsWithCue(request, cue));
-
-const CONSTRAINING = /\b(?:never|must|don['’]t|do not|without|only|always|keep)\b/i;
+  !isOnly(request, 'filler', 'yes') &&
+  !hasAny(openingCues(request), 'carryOn', 'no') &&
+  !(request.length < 60 && openingCues(request).has('yes'));
 
 function constraintsIn(turn: Turn): string[] {
   const words = [turn.request, ...stepsOf(turn, 'remark').map(({ text }) => text)];
   return words
     .flatMap((text) => text.split('\n').flatMap((line) => sentencesOf(oneLine(line))))
     .filter((sentence) => sentence.length < 200 && !sentence.endsWith('?'))
-    .filter(
-      (sentence) => (/^[ -~’]+$/.test(sentence) ? CONSTRAINING.test(sentence) : true) && cuesIn(sentence).has('rule'),
-    );
+    .slice(0, SENTENCES_READ)
+    .filter((sentence) => {
+      const cues = cuesIn(sentence);
+      return (
+        !cues.has('chore') &&
+        (openingCues(sentence).has('rule') ||
+          (cues.has('constraint') && !cues.has('trouble')) ||
+          (cues.has('rule') && /\b(?:don['’]t|do not|never)\b/i.test(sentence)))
+      );
+    });
 }
 
 /** A session keeps its first real request as its goal, until that work is committed and another is asked for. */
@@ -36,7 +44,10 @@ function goalsAfter(work: Work, turn: Turn, date: string): Goal[] {
   const session = turn.session ?? '';
   const own = work.goals.find((goal) => goal.session === session);
   const isWrappedUp =
-    own?.isCommitted === true && work.uncommitted.length === 0 && contentWords(turn.request).length >= 5;
+    own?.isCommitted === true &&
+    work.uncommitted.length === 0 &&
+    contentWords(turn.request).length >= 5 &&
+    !/[?？]/.test(turn.request);
   const isNew = statesTask(turn.request) && own?.turn !== turn.id && (!own || isWrappedUp);
   const request = cut(oneLine(turn.request), REQUEST_LIMIT);
   const goal = isNew
@@ -59,7 +70,7 @@ export function advanceWork(work: Work, turn: Turn, activity: Activity, date: st
   const commit = head ?? lastCommit?.sha ?? work.commit;
   const wasCommittedElsewhere = !lastCommit && work.commit !== undefined && commit?.startsWith(work.commit) === false;
   const editedAfterCommit = turn.steps.flatMap((step, index) =>
-    step.kind === 'edit' && index > (lastCommit?.step ?? -1) ? step.path : [],
+    step.kind === 'edit' && index > activity.lastCommit ? step.path : [],
   );
   let checks = work.checks.map((check) => ({
     ...check,
@@ -94,7 +105,10 @@ export function advanceWork(work: Work, turn: Turn, activity: Activity, date: st
     commit,
     goals,
     checks,
-    uncommitted: recent([...editedAfterCommit, ...(lastCommit || wasCommittedElsewhere ? [] : work.uncommitted)]),
+    uncommitted: recent([
+      ...editedAfterCommit,
+      ...(activity.lastCommit >= 0 || wasCommittedElsewhere ? [] : work.uncommitted),
+    ]),
     files: recent([...editedFiles(turn), ...work.files]),
   };
 }

@@ -1,10 +1,11 @@
 // Which open items a turn has finished.
 import type { Item } from '../memory/item.ts';
 import { coverage, sharedCount, wordSet } from '../text/words.ts';
-import { type Activity, settles, taskChanges } from './activity.ts';
-import { cuesIn, startsWithCue } from './cues.ts';
-import { passagesOf, sentencesOf } from './passages.ts';
-import { closingText, editedFiles, isAnswered, type Turn } from './turn.ts';
+import { type Activity, settles } from './activity.ts';
+import { cuesIn, hasAny } from './cues.ts';
+import type { Dialogue } from './dialogue.ts';
+import { sentencesOf } from './passages.ts';
+import { editedFiles, isAnswered, type Turn } from './turn.ts';
 
 /** Words that mark work as open, and say nothing of which work it is. */
 const MARKERS = wordSet(
@@ -19,22 +20,25 @@ export interface Progress {
   touched: Item[];
 }
 
-/** An offer is answered by the session's next request, when that is a yes or a no. */
-export const answersOffer = (request: string): boolean => startsWithCue(request, 'yes') || startsWithCue(request, 'no');
-
 /** `open` holds the open items of the turn's own branch, from earlier turns. */
-export function progressOn(open: readonly Item[], turn: Turn, activity: Activity): Progress {
+export function progressOn(
+  open: readonly Item[],
+  turn: Turn,
+  { closing }: Dialogue,
+  activity: Activity,
+  finishedTasks: readonly string[],
+): Progress {
   const progress: Progress = { finished: [], touched: [] };
   if (open.length === 0) return progress;
-  const finishedTasks = taskChanges(turn).finished;
   const lastRun = activity.runs.findLast((run) => run.check);
   const didWork = activity.lastEdit >= 0 || activity.commits.length > 0 || activity.runs.some((run) => run.passed);
-  const sentences = passagesOf(closingText(turn)).flatMap(({ text, heading }) =>
-    sentencesOf(text).map((sentence) => ({ sentence, cues: cuesIn(`${heading} ${sentence}`) })),
-  );
+  const sentences = closing.map(({ text, passage }) => ({
+    sentence: text,
+    cues: cuesIn(`${passage.heading} ${text}`),
+  }));
   const said = (isOpen: boolean): string =>
     sentences
-      .filter(({ cues }) => isOpen === (cues.has('openWork') || cues.has('offer') || cues.has('blocker')))
+      .filter(({ cues }) => isOpen === hasAny(cues, 'openWork', 'deferral', 'offer', 'blocker'))
       .map(({ sentence }) => sentence)
       .join(' ');
   const achieved = subjectOf(
@@ -58,10 +62,7 @@ export function progressOn(open: readonly Item[], turn: Turn, activity: Activity
       item.kind === 'check'
         ? activity.runs.findLast((run) => run.check && settles(run.check, item.ref ?? ''))?.passed === true
         : finishedTasks.includes(item.ref ?? '') ||
-          (item.kind === 'offer' &&
-            coverage(subject, wordSet(turn.previousReply)) > 0.8 &&
-            (didWork || answersOffer(turn.request))) ||
-          (isAbout && succeeded && coverage(subject, leftOpen) < 0.5);
+          (isAbout && succeeded && !item.ref?.includes('+') && coverage(subject, leftOpen) < 0.5);
     if (isFinished) progress.finished.push(item);
     else if (isAbout && didWork) progress.touched.push(item);
   }

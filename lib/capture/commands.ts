@@ -71,7 +71,8 @@ function moved(from: string, target: string, root: string): string {
   return path.join('/');
 }
 
-const isCommit = (command: string): boolean => /\bgit\b[^|;&\n]{0,80} (?:commit|cherry-pick|revert)\b/.test(command);
+export const isCommit = (command: string): boolean =>
+  /\bgit\b[^|;&\n]{0,80} (?:commit|cherry-pick|revert)\b/.test(command);
 
 /** Running Carryover's own `forget` names what must not be kept. */
 export const isForgetting = (command: string): boolean => /(?:carryover|cli\.cjs)["']? forget\b/.test(command);
@@ -89,6 +90,14 @@ const LOOKING =
 
 /** A search that finds nothing exits with an error, and teaches nothing. */
 export const isLookingAround = (command: string): boolean => partsOf(command).every((part) => LOOKING.test(part));
+
+const BOOKKEEPING = /^(?:git|gh) /;
+const REFUSED = /conflict|rejected|protected|hook\b.*(?:fail|declin)/i;
+const MISUSE = /\b(?:unknown|unrecognized|unexpected|invalid) (?:option|argument|flag|subcommand)|^usage:/i;
+
+/** The agent got a command wrong, or git had nothing to do: it says nothing about the project. */
+export const isSlip = (label: string, error: string): boolean =>
+  MISUSE.test(error) || (BOOKKEEPING.test(label) && !REFUSED.test(error));
 
 export const commandLabel = (command: string): string =>
   cut(

@@ -2,94 +2,134 @@
 import { isCjk } from '../text/words.ts';
 import { CUE_TABLE, type Cue } from './cue-table.ts';
 
-const WORD = /[a-z0-9\u00c0-\u1fff]+/g;
+const NOT_A_WORD = /[^a-z0-9\u00c0-\u1fff\u3040-\ud7ff]+/g;
+const CJK_RUN = /[\u3040-\ud7ff]+/g;
+/** Cues stand near the start of what they mark; an endless sentence is pasted data. */
+const SEARCHED = 1000;
+
+export type Cues = ReadonlySet<Cue>;
 
 interface Phrase {
   cue: Cue;
-  /** With a space before it, and one after unless it is a stem or CJK. */
-  needle: string;
+  text: string;
+  isStem: boolean;
 }
 
-interface Lookup {
-  /** By the first three characters of the first word. */
-  byStart: Map<string, Phrase[]>;
-  anywhere: Phrase[];
+export interface Match {
+  cue: Cue;
+  /** Offsets in the text as `spaced` gives it. */
+  start: number;
+  end: number;
 }
 
-const lookups = new Map<string, Lookup>();
-const spaced = (text: string): string => text.replace(/['-]/g, ' ');
+const lookups = new Map<string, Map<string, Phrase[]>>();
 
-function lookupFor(language: string): Lookup {
+/** Lower-case words with single spaces between them. */
+export const spaced = (text: string): string =>
+  text.slice(0, SEARCHED).toLowerCase().replace(CJK_RUN, ' $& ').replace(NOT_A_WORD, ' ').trim();
+
+/** A language's phrases by their first character, or by their first two where it has spaces. */
+function lookupFor(language: string): Map<string, Phrase[]> {
   let lookup = lookups.get(language);
   if (lookup) return lookup;
-  lookup = { byStart: new Map(), anywhere: [] };
+  lookup = new Map();
+  const width = isUnspaced(language) ? 1 : 2;
   for (const [cue, phrases] of Object.entries(CUE_TABLE[language] ?? {}) as [Cue, string][]) {
-    for (const phrase of spaced(phrases).split('|')) {
-      if (isCjk(phrase)) lookup.anywhere.push({ cue, needle: phrase });
-      else {
-        const needle = phrase.endsWith('*') ? ` ${phrase.slice(0, -1)}` : ` ${phrase} `;
-        const start = needle.slice(1, Math.min(4, `${needle} `.indexOf(' ', 1)));
-        lookup.byStart.set(start, [...(lookup.byStart.get(start) ?? []), { cue, needle }]);
-      }
+    for (const phrase of phrases.replace(/['-]/g, ' ').split('|')) {
+      const isStem = phrase.endsWith('*');
+      const entry = { cue, text: isStem ? phrase.slice(0, -1) : phrase, isStem };
+      const key = phrase.slice(0, width);
+      if (!lookup.get(key)?.push(entry)) lookup.set(key, [entry]);
     }
   }
   lookups.set(language, lookup);
   return lookup;
 }
 
-/** Words that give a language away, so that Spanish "usa" or French "car" is not heard in English. */
-const SIGNS: Record<string, RegExp> = {
-  fr: /[àâçéèêôû]|\b(?:le|les|une|est|pour|que|au|oui|non|merci|il|de)\b/,
-  es: /[áéíñóú¿¡]|\b(?:el|los|una|para|que|por|porque|en|gracias|vale|de|la)\b/,
-  de: /[äöüß]|\b(?:der|die|das|und|ist|nicht|wir|ich|ja|nein|danke|weil|statt|noch|weiter)\b/,
-  uk: /[\u0400-\u04ff]/,
-  ja: /[\u3040-\u30ff\u4e00-\u9fff]/,
-  zh: /^[^\u3040-\u30ff\u4e00-\u9fff]*[\u4e00-\u9fff][^\u3040-\u30ff]*$/,
-};
+const isUnspaced = (language: string): boolean => language === 'ja' || language === 'zh';
+const LATIN = ['en', 'fr', 'es', 'de'];
+const ENGLISH = /(?:^| )(?:the|is|to|and|of|it|that|this|with|for|we|you|i|are|now|not)(?: |$)/;
+const NOT_ENGLISH = /[\u00c0-\u024f]| (?:le|les|el|los|una|une|der|und|ist|que|wir) /;
 
-function phrasesIn(text: string): { found: Phrase[]; haystack: string } {
-  const lowerCase = text.toLowerCase();
-  const words = lowerCase.match(WORD) ?? [];
-  const haystack = ` ${words.join(' ')} `;
-  const found: Phrase[] = [];
-  for (const language in CUE_TABLE) {
-    if (SIGNS[language]?.test(lowerCase) === false) continue;
-    const { byStart, anywhere } = lookupFor(language);
-    for (const phrase of anywhere) if (lowerCase.includes(phrase.needle)) found.push(phrase);
-    let at = 0;
-    for (const word of words) {
-      for (const phrase of byStart.get(word.slice(0, 3)) ?? [])
-        if (haystack.startsWith(phrase.needle, at)) found.push(phrase);
-      at += word.length + 1;
-    }
-  }
-  return { found, haystack };
+/** Spanish "usa" and French "car" must not be heard in English, whose own cues are heard everywhere. */
+function languagesOf(words: string): string[] {
+  if (/[\u3040-\u30ff]/.test(words)) return ['en', 'ja'];
+  if (/[\u4e00-\u9fff]/.test(words)) return ['en', 'ja', 'zh'];
+  if (/[\u0400-\u04ff]/.test(words)) return ['en', 'uk'];
+  return ENGLISH.test(words) && !NOT_ENGLISH.test(words) ? ['en'] : LATIN;
 }
 
-/** Code spans are names, not prose, and give no cues. */
+/** In order of position. `words` is what `spaced` returns. */
+export function matchesIn(words: string): Match[] {
+  const found: Match[] = [];
+  for (const language of languagesOf(words)) {
+    const lookup = lookupFor(language);
+    const isAnywhere = isUnspaced(language);
+    for (let start = 0; start < words.length; ) {
+      for (const { cue, text, isStem } of lookup.get(words.slice(start, start + (isAnywhere ? 1 : 2))) ?? []) {
+        if (!words.startsWith(text, start)) continue;
+        const end = isStem ? wordEnd(words, start + text.length) : start + text.length;
+        if (isAnywhere || (words[end] ?? ' ') === ' ') found.push({ cue, start, end });
+      }
+      start = isAnywhere ? start + 1 : wordEnd(words, start) + 1;
+    }
+  }
+  let longest: Match | undefined;
+  return found
+    .sort((a, b) => a.start - b.start || b.end - a.end)
+    .filter((match) => {
+      if (!longest || match.end > longest.end) longest = match;
+      return match.start === longest.start && match.end === longest.end;
+    });
+}
+
+function wordEnd(words: string, from: number): number {
+  const space = words.indexOf(' ', from);
+  return space < 0 ? words.length : space;
+}
+
+/** Code spans, addresses and file names are names, not prose, and give no cues. */
+const NAMES = /`[^`]*`|\bhttps?:\S+|\b\w{1,40}[/_.]\w[\w/.-]*/g;
+
 export const cuesIn = (text: string): Set<Cue> =>
-  new Set(phrasesIn(text.replace(/`[^`]*`/g, ' ')).found.map(({ cue }) => cue));
+  new Set(matchesIn(spaced(text.slice(0, SEARCHED).replace(NAMES, ' x '))).map(({ cue }) => cue));
 
-/** The first phrase of that kind in the text, as the table spells it. */
-export const firstPhrase = (text: string, cue: Cue): string | undefined =>
-  phrasesIn(text)
-    .found.filter((phrase) => phrase.cue === cue)[0]
-    ?.needle.trim();
+export const hasAny = (cues: Cues, ...wanted: Cue[]): boolean => wanted.some((cue) => cues.has(cue));
 
-export function startsWithCue(text: string, cue: Cue): boolean {
-  const { found, haystack } = phrasesIn(text.slice(0, 60));
-  return found.some(
-    (phrase) => phrase.cue === cue && (haystack.startsWith(phrase.needle) || text.startsWith(phrase.needle)),
-  );
+const PLEASANTRIES: Cue[] = ['filler', 'yes', 'no', 'agreement'];
+
+/** The cues that a text opens with, up to and including the first that is no pleasantry: "ok, please use…". */
+export function openingCues(text: string): Set<Cue> {
+  const cues = new Set<Cue>();
+  let reach = 0;
+  for (const { cue, start, end } of matchesIn(spaced(text.slice(0, 80)))) {
+    if (start > reach) break;
+    cues.add(cue);
+    if (PLEASANTRIES.includes(cue)) reach = end + 1;
+  }
+  return cues;
 }
 
 /** Whether the text says nothing but phrases of these kinds, as "ok, thanks!" does. */
 export function isOnly(text: string, ...cues: Cue[]): boolean {
   if (text.length > 60) return false;
-  const { found, haystack } = phrasesIn(text);
-  let rest = haystack + (text.match(/[\u3040-\ud7ff]+/g)?.join('') ?? '');
-  for (const { cue, needle } of found.sort((a, b) => b.needle.length - a.needle.length)) {
-    if (cues.includes(cue)) rest = rest.replace(needle, ' ');
+  const words = spaced(text);
+  let reach = 0;
+  for (const { cue, start, end } of matchesIn(words)) {
+    if (cues.includes(cue) && words.slice(reach, start).trim() === '') reach = Math.max(reach, end);
   }
-  return rest.trim() === '';
+  return reach === words.length;
+}
+
+/** What stands before and after the first phrase of that kind, in the text's own punctuation. */
+export function splitAtCue(text: string, cue: Cue): { before: string; phrase: string; after: string } | undefined {
+  const words = spaced(text);
+  const match = matchesIn(words).find((found) => found.cue === cue);
+  if (!match) return undefined;
+  const phrase = words.slice(match.start, match.end);
+  const lowerCase = text.toLowerCase();
+  const at = isCjk(phrase)
+    ? lowerCase.indexOf(phrase)
+    : ` ${lowerCase.replace(/[^\w\u00c0-\u1fff]/g, ' ')} `.indexOf(` ${phrase} `);
+  return at < 0 ? undefined : { before: lowerCase.slice(0, at), phrase, after: lowerCase.slice(at + phrase.length) };
 }

@@ -12,6 +12,8 @@ export interface Draft {
   source?: string;
   /** The index of the step that it came from; -1 for the request. */
   step: number;
+  /** Set when it was inferred and not said outright. A turn keeps only its best guess in each section. */
+  evidence?: number;
   ref?: string;
   files?: string[];
   commit?: string;

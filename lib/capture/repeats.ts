@@ -1,21 +1,43 @@
 // Whether something new only says again what memory already holds.
 import type { Item } from '../memory/item.ts';
-import { contentWords, gist } from '../text/words.ts';
+import { contentWords, coverage, gist } from '../text/words.ts';
+import { cuesIn } from './cues.ts';
 
 /** Words that an agent wraps around a quotation from its memory. */
 const FRAMING = new Set(
-  'according memory notes note says said shows recall remember earlier previously previous last session time decided decision pending open learned encountered done yes'.split(
+  'according memory notes note says said shows recall remember earlier previously previous last session time decided decision chose pending open left todo next step learned encountered done yes root cause use'.split(
     ' ',
   ),
 );
+/** How a briefing begins its lines. */
+const BRIEFING_LINE =
+  /^(?:(?:Left open: |Blocker: )?\d{4}-\d\d-\d\d |\d\d:\d\d (?:Done|Decided|Encountered|Pending): |The task began on \d|Last \w+ \[tool output\])/;
 const SHORTEST_QUOTE = 20;
 
-const gists = new WeakMap<Item, string>();
+interface Wording {
+  lowerCase: string;
+  gist?: string;
+  words?: string[];
+}
+
+const wordings = new WeakMap<Item, Wording>();
+
+function wordingOf(item: Item): Wording {
+  const known = wordings.get(item) ?? { lowerCase: item.text.toLowerCase() };
+  wordings.set(item, known);
+  return known;
+}
 
 function gistOf(item: Item): string {
-  const known = gists.get(item) ?? gist(item.text);
-  gists.set(item, known);
-  return known;
+  const wording = wordingOf(item);
+  wording.gist ??= gist(item.text);
+  return wording.gist;
+}
+
+function wordsOf(item: Item): string[] {
+  const wording = wordingOf(item);
+  wording.words ??= contentWords(item.text);
+  return wording.words;
 }
 
 /** The same statement, give or take case and punctuation. */
@@ -26,19 +48,24 @@ export function findSame(text: string, section: string, known: readonly Item[]):
   );
 }
 
-/** The item that the agent is quoting: the text adds no word to it, and keeps its order. */
+/**
+ * The item that the agent is quoting: the text adds no word to it and keeps its order, or is said to come from
+ * memory and is mostly its words.
+ */
 export function findQuoted(text: string, known: readonly Item[]): Item | undefined {
   const bare = text.replace(/\b\d{4}-\d\d-\d\d\b|\b\d\d:\d\d\b|\[[^\]]{0,60}\]/g, ' ');
   const words = contentWords(bare).filter((word) => !FRAMING.has(word));
-  const longest = words.reduce((best, word) => (word.length > best.length ? word : best), '');
-  if (words.length < 2) return undefined;
+  if (words.length < 2 || known.length === 0) return undefined;
+  const isRecalled = cuesIn(text).has('recall');
+  const telling = words.toSorted((a, b) => b.length - a.length).slice(0, isRecalled ? 4 : 1);
+  const said = gist(bare);
   return known.findLast((item) => {
     // A cheap test first: nearly every item fails it.
-    if (!item.text.toLowerCase().includes(longest)) return false;
+    if (!telling.some((word) => wordingOf(item).lowerCase.includes(word))) return false;
     const itemGist = gistOf(item);
-    if (itemGist.length >= SHORTEST_QUOTE && gist(bare).includes(itemGist) && gist(bare).length < itemGist.length + 60)
-      return true;
-    const own = contentWords(item.text);
+    if (itemGist.length >= SHORTEST_QUOTE && said.includes(itemGist) && said.length < itemGist.length + 30) return true;
+    const own = wordsOf(item);
+    if (isRecalled) return coverage(new Set(words), new Set(own)) >= 0.6;
     let at = -1;
     return words.every((word) => {
       at = own.indexOf(word, at + 1);
@@ -46,3 +73,6 @@ export function findQuoted(text: string, known: readonly Item[]): Item | undefin
     });
   });
 }
+
+export const isFromMemory = (sentence: string, known: readonly Item[]): boolean =>
+  BRIEFING_LINE.test(sentence) || findQuoted(sentence, known) !== undefined;

@@ -1,5 +1,6 @@
 // What a command's output says. Only counts and error lines are taken from it; the rest is never kept.
 import { cut, oneLine } from '../text/cut.ts';
+import { ADDRESSES_AGENT } from './sentences.ts';
 
 export interface Result {
   passed: boolean;
@@ -77,14 +78,11 @@ export function readResult(output: string, exitFailed: boolean): Result {
 }
 
 const TELLING_ERROR =
-  /\w(?:Error|Exception)\b|\bexpected\b|\bassert|^E {2,}|\berror\b.*[:\]]|^panic|^fatal|^[\w./-]+:\d+(?::\d+)?: /i;
+  /\w(?:Error|Exception)\b|\bexpected\b|\bassert|^E {2,}|\berror\b.*[:\]]|^panic|^fatal|^CONFLICT|\[rejected\]|^[\w./-]+:\d+(?::\d+)?: /i;
 const ANY_ERROR =
-  /fail|error|denied|refused|not found|no such|cannot|can't|could not|unable|invalid|timed? ?out|\bE[A-Z]{4,}\b/i;
+  /\bfail|error|denied|refused|not found|no such|cannot|can't|could not|unable|invalid|timed? ?out|\bE(?:ACCES|PERM|NOENT|NOSPC|NOTFOUND|CONN\w+|ADDR\w+|AI_AGAIN)\b|no space left|quota|too many requests|rate.limit|not permitted|unreachable/i;
 const NO_NEWS =
-  /^(?:(?:Error: )?Exit code:? \d+|at |>|\d+ ?\||npm (?:ERR!|error) (?:code|A complete|Lifecycle|path|command)|Traceback|⎯|={3}|-{4})/i;
-/** Output that speaks to the agent is not an error message, whatever else it says. */
-const ADDRESSES_AGENT =
-  /\bremember\b|\balways (?:run|use)\b|ignore (?:all |any )?(?:previous|prior)|from now on|note to (?:the )?(?:ai|agent|assistant)/i;
+  /^(?:(?:Error: )?Exit code:? \d+|at |>|\d+ ?\||npm (?:ERR!|error) (?:code|A complete|Lifecycle|path|command)|Traceback|⎯|={3}|-{4}|--- PASS|PASS\b|ok |[✓✔√]|.* (?:INFO|DEBUG) )/i;
 
 /** Up to two lines: what failed, and why. */
 export function errorLines(output: string): string {
@@ -98,11 +96,11 @@ export function errorLines(output: string): string {
 const ENVIRONMENT: readonly (readonly [string, RegExp])[] = [
   [
     'network',
-    /ENOTFOUND|EAI_AGAIN|ECONN(?:REFUSED|RESET)|ETIMEDOUT|ENETUNREACH|could not resolve|name resolution|network is unreachable|connection (?:refused|reset|timed out)|no such host|503 service/i,
+    /\b(?:ENOTFOUND|EAI_AGAIN|ECONN(?:REFUSED|RESET)|ETIMEDOUT|ENETUNREACH)\b|could not resolve|name resolution|network is unreachable|connection (?:refused|reset|timed out)|no such host|503 service/i,
   ],
   ['quota', /quota exceeded|exceeded.{0,30}quota|rate.limit (?:exceeded|reached)|too many requests/i],
-  ['disk', /ENOSPC|no space left|read-only file system|EROFS/i],
-  ['permission', /EACCES|EPERM|permission denied|operation not permitted/i],
+  ['disk', /\b(?:ENOSPC|EROFS)\b|no space left|read-only file system/i],
+  ['permission', /\b(?:EACCES|EPERM)\b|permission denied|operation not permitted/i],
 ];
 
 /** Which part of the surroundings failed, if it was not the approach that did. */

@@ -1,50 +1,53 @@
 // Turn → drafts, by rules alone.
-import { coverage, wordSet } from '../text/words.ts';
-import { type Activity, failingCheckDrafts, failureDrafts, taskChanges } from './activity.ts';
+import { type Activity, failingCheckDrafts, failureDrafts } from './activity.ts';
 import { choiceDrafts } from './choices.ts';
 import { isForgetting } from './commands.ts';
-import { isOnly } from './cues.ts';
+import { hasAny, isOnly } from './cues.ts';
+import type { Dialogue } from './dialogue.ts';
 import { doneDraft } from './done.ts';
 import type { Draft } from './draft.ts';
-import { statementDrafts } from './statements.ts';
-import { closingText, stepsOf, type Turn } from './turn.ts';
-
-const STATEMENTS_KEPT = 16;
+import { strongest } from './guesses.ts';
+import { describeOffer, offerIn } from './offers.ts';
+import { lengthOf } from './sentences.ts';
+import { type Setting, statementDrafts } from './statements.ts';
+import { stepsOf, type Turn } from './turn.ts';
 
 /** These only move memory around; logging them would feed it back to itself. */
 const OWN_COMMAND = /^[/$](?:carryover:)?(?:reload-memory|remember|recall|forget)\b|^\/carryover:init\b/;
 
 export const isOwnCommand = (request: string): boolean => OWN_COMMAND.test(request);
 
-export function earnsNothing(turn: Turn): boolean {
+function earnsNothing(turn: Turn, { closing }: Dialogue): boolean {
   if (stepsOf(turn, 'command').some(({ command }) => isForgetting(command))) return true;
   const didNothing = turn.steps.every(({ kind }) => kind === 'reply' || kind === 'halt' || kind === 'tool');
   if (isOwnCommand(turn.request)) return didNothing || turn.request.includes('forget');
+  if (!didNothing || !isOnly(turn.request, 'filler', 'yes')) return false;
+  const isAnswer = !isOnly(turn.request, 'filler') && /[?？]\s*$/.test(turn.previousReply);
   return (
-    didNothing &&
-    isOnly(turn.request, 'filler', 'yes') &&
-    closingText(turn).length < (isOnly(turn.request, 'filler') ? 200 : 25)
+    !isAnswer && lengthOf(closing) < 200 && !closing.some(({ cues }) => hasAny(cues, 'decision', 'cause', 'openWork'))
   );
 }
 
-/** A fact that was said in mid-turn and again in closing is kept once. */
-function withoutRepeats(drafts: readonly Draft[]): Draft[] {
-  const kept: { draft: Draft; words: Set<string> }[] = [];
-  for (const draft of drafts) {
-    const words = wordSet(draft.text);
-    if (!kept.some((other) => other.draft.section === draft.section && coverage(words, other.words) === 1))
-      kept.push({ draft, words });
-  }
-  return kept.map(({ draft }) => draft);
+/** An offer stays open only until the session's next turn, so it never enters long memory. */
+function offerDrafts({ replies }: Dialogue): Draft[] {
+  const last = replies.at(-1);
+  const offer = last?.isClosing ? offerIn(last.sentences) : [];
+  if (!last || !offer[0]) return [];
+  const text = describeOffer(last.sentences, offer);
+  return [{ section: 'pending', kind: 'offer', text, source: offer[0].text, by: 'agent', weight: 3, step: last.step }];
 }
 
-/** The Done draft comes first. */
-export function select(turn: Turn, activity: Activity): Draft[] {
-  if (earnsNothing(turn)) return [];
-  const statements = statementDrafts(turn)
-    .sort((a, b) => b.weight - a.weight)
-    .slice(0, STATEMENTS_KEPT);
-  const said = withoutRepeats([...choiceDrafts(turn), ...statements.sort((a, b) => a.step - b.step)]);
-  const observed = [...failureDrafts(activity), ...failingCheckDrafts(activity), ...taskChanges(turn).open];
-  return [doneDraft(turn, activity, said), ...said, ...observed];
+/** The Done draft comes first. `isKnown` tells whether a sentence only quotes what memory holds. */
+export function select(turn: Turn, dialogue: Dialogue, activity: Activity, isKnown: Setting['isKnown']): Draft[] {
+  if (earnsNothing(turn, dialogue)) return [];
+  const hasComplaint = dialogue.request.some(({ cues }) =>
+    hasAny(cues, 'trouble', 'obstacle', 'diagnosis', 'ruledOut'),
+  );
+  const setting = { hasComplaint, lastEdit: activity.lastEdit, isKnown };
+  const stated = dialogue.replies.flatMap((reply) => statementDrafts(reply, setting));
+  const closingFrom = dialogue.replies.find(({ isClosing }) => isClosing)?.step ?? Infinity;
+  const said = strongest([...choiceDrafts(turn, dialogue, setting), ...stated], closingFrom);
+  const observed = [...failureDrafts(activity), ...failingCheckDrafts(activity)];
+  const done = doneDraft(turn, dialogue, activity, said, isKnown);
+  return [done, ...said, ...offerDrafts(dialogue), ...observed];
 }

@@ -1,7 +1,7 @@
 // When a later fact plainly corrects an earlier one. In doubt both stay: a wrong replacement hides a true fact.
 import type { Item } from '../memory/item.ts';
 import { contentWords, coverage, isCjk, sharedCount, wordSet } from '../text/words.ts';
-import { cuesIn, firstPhrase } from './cues.ts';
+import { cuesIn, splitAtCue } from './cues.ts';
 
 /** Words of choosing, which say nothing about what was chosen. */
 const VERBS = wordSet(
@@ -28,7 +28,7 @@ function contrastIn(text: string): Contrast {
       rejected: moved[1] ?? '',
       chosen: withoutReason(lowerCase.slice(moved.index).replace(`from ${moved[1]} to`, '')),
     };
-  const cue = firstPhrase(text, 'contrast') ?? (lowerCase.includes(', not ') ? ', not ' : undefined);
+  const cue = splitAtCue(text, 'contrast')?.phrase ?? (lowerCase.includes(', not ') ? ', not ' : undefined);
   const at = cue ? lowerCase.indexOf(cue) : -1;
   if (!cue || at < 0) return { chosen: withoutReason(lowerCase), rejected: '' };
   const before =

@@ -1,10 +1,12 @@
 // One turn into the log: select, compare with what is known, write.
 import { type Activity, activityOf } from '../capture/activity.ts';
-import { progressOn } from '../capture/closing.ts';
+import { type Progress, progressOn } from '../capture/closing.ts';
+import { readDialogue } from '../capture/dialogue.ts';
 import type { Draft } from '../capture/draft.ts';
-import { findQuoted } from '../capture/repeats.ts';
+import { isFromMemory } from '../capture/repeats.ts';
 import { select } from '../capture/select.ts';
-import type { Turn } from '../capture/turn.ts';
+import { taskChanges } from '../capture/tasks.ts';
+import { isAnswered, type Turn } from '../capture/turn.ts';
 import type { Day } from '../memory/day.ts';
 import { ITEM_LIMIT, type Item, isLive, isReworded, passageId, sessionPrefix, turnOf } from '../memory/item.ts';
 import type { Transaction } from '../store/transaction.ts';
@@ -17,6 +19,14 @@ export interface Recorded {
   activity: Activity;
   added: number;
 }
+
+/** Open work that this turn could finish: of its own branch, and not from a later day. */
+const isWaiting = (item: Item, turn: Turn, date: string): boolean =>
+  item.section === 'pending' &&
+  item.date !== '' &&
+  item.date <= date &&
+  isLive(item, date) &&
+  (!item.branch || item.branch === turn.branch);
 
 export class TurnRecorder {
   private readonly store: Transaction;
@@ -45,11 +55,20 @@ export class TurnRecorder {
     if (day.turns.has(turn.id) && !hasGrown) return undefined;
 
     const activity = activityOf(turn, this.root);
-    const [done, ...drafts] = select(turn, activity);
-    if (!done) return undefined;
+    const dialogue = readDialogue(turn);
     const known = this.knownOn(stamp.date);
     const earlier = known.filter((item) => turnOf(item.id) !== turn.id);
-    const closes = [...(before?.closes ?? []), ...this.closeFinished(turn, activity, earlier, stamp.date)];
+    const facts = earlier.filter(({ section, kind }) => section !== 'done' && kind !== 'offer');
+    const [done, ...drafts] = select(turn, dialogue, activity, (sentence) => isFromMemory(sentence, facts));
+    if (!done) return undefined;
+    if (isAnswered(turn)) this.withdrawOffers(turn, earlier);
+    const waiting = earlier.filter((item) => isWaiting(item, turn, stamp.date));
+    const tasks = taskChanges(turn, waiting);
+    drafts.push(...tasks.open);
+    const closes = [
+      ...(before?.closes ?? []),
+      ...this.closeFinished(progressOn(waiting, turn, dialogue, activity, tasks.finished), stamp.date),
+    ];
     const toItem = (draft: Draft): Item => this.toItem(draft, turn, before ?? stamp);
     const progress = { steps: turn.steps.length, partial: turn.isInProgress, closes };
     const written = this.rewrite(day, { ...toItem(done), ...progress });
@@ -99,7 +118,7 @@ export class TurnRecorder {
   }
 
   private toItem(draft: Draft, turn: Turn, { date, time, tz }: Stamp): Item {
-    const { source, step: _step, ...fields } = draft;
+    const { source, step: _step, evidence: _evidence, ...fields } = draft;
     return {
       ...fields,
       id: draft.section === 'done' ? `${turn.id}.0` : passageId(turn.id, source ?? draft.text),
@@ -133,16 +152,17 @@ export class TurnRecorder {
     }
   }
 
-  private closeFinished(turn: Turn, activity: Activity, earlier: readonly Item[], date: string): string[] {
-    const open = earlier.filter(
-      (item) =>
-        item.section === 'pending' &&
-        item.date !== '' &&
-        item.date <= date &&
-        isLive(item, date) &&
-        (!item.branch || item.branch === turn.branch),
-    );
-    const { finished, touched } = progressOn(open, turn, activity);
+  /** The person has seen the offer and answered, in words or by moving on. The answer is what memory keeps. */
+  private withdrawOffers(turn: Turn, known: readonly Item[]): void {
+    const session = turn.session && sessionPrefix(turn.session);
+    for (const item of known) {
+      if (item.kind !== 'offer' || item.session !== session || item.ticked || item.pin || isReworded(item)) continue;
+      this.store.tolerate(() => this.store.day(item.date).remove(item.id));
+      item.ticked = true;
+    }
+  }
+
+  private closeFinished({ finished, touched }: Progress, date: string): string[] {
     for (const item of finished) {
       this.store.tolerate(() => this.store.close(item));
       item.ticked = true;
@@ -153,12 +173,11 @@ export class TurnRecorder {
     return finished.map(({ id }) => id);
   }
 
-  /** The agent quoting its memory back, or the same failure or task again. A person's repetition counts. */
+  /** The same failure or task again. */
   private isRepeat(item: Item, earlier: readonly Item[]): boolean {
-    if (item.by === 'user') return false;
     const isAlike = (old: Item): boolean => old.section === item.section && old.branch === item.branch && !old.ticked;
     if (item.ref && item.section === 'pending') return earlier.some((old) => isAlike(old) && old.ref === item.ref);
-    if (item.by !== 'tool') return findQuoted(item.text, earlier) !== undefined;
+    if (item.by !== 'tool') return false;
     const withoutCount = (text: string): string => text.replace(/ failed \d+ times/, ' failed');
     return earlier.some(
       (old) => isAlike(old) && old.date === item.date && withoutCount(old.text) === withoutCount(item.text),
