@@ -3,7 +3,7 @@ import { type Activity, failingCheckDrafts, failureDrafts } from './activity.ts'
 import { choiceDrafts } from './choices.ts';
 import { isForgetting } from './commands.ts';
 import { hasAny, isOnly } from './cues.ts';
-import type { Dialogue } from './dialogue.ts';
+import { type Dialogue, readDialogue } from './dialogue.ts';
 import { doneDraft } from './done.ts';
 import type { Draft } from './draft.ts';
 import { strongest } from './guesses.ts';
@@ -38,7 +38,12 @@ function offerDrafts({ replies }: Dialogue): Draft[] {
 }
 
 /** The Done draft comes first. `isKnown` tells whether a sentence only quotes what memory holds. */
-export function select(turn: Turn, dialogue: Dialogue, activity: Activity, isKnown: Setting['isKnown']): Draft[] {
+export function select(
+  turn: Turn,
+  activity: Activity,
+  dialogue = readDialogue(turn),
+  isKnown: Setting['isKnown'] = () => false,
+): Draft[] {
   if (earnsNothing(turn, dialogue)) return [];
   const hasComplaint = dialogue.request.some(({ cues }) =>
     hasAny(cues, 'trouble', 'obstacle', 'diagnosis', 'ruledOut'),

@@ -45,4 +45,17 @@ export const stepsOf = <Kind extends Step['kind']>(turn: Turn, kind: Kind): Extr
 
 export const isAnswered = (turn: Turn): boolean => turn.steps.at(-1)?.kind === 'reply';
 
+/** A reply is a closing one if the agent did nothing after it but say more, or wait for background work. */
+export function isClosingReply(turn: Turn, index: number): boolean {
+  let next = index;
+  while (turn.steps[next]?.kind === 'reply') next++;
+  return next > index && (turn.steps[next]?.kind ?? 'notice') === 'notice';
+}
+
+/** Everything the agent said in closing. */
+export const closingText = (turn: Turn): string =>
+  turn.steps
+    .flatMap((step, index) => (step.kind === 'reply' && isClosingReply(turn, index) ? step.text : []))
+    .join('\n\n');
+
 export const editedFiles = (turn: Turn): string[] => [...new Set(stepsOf(turn, 'edit').map(({ path }) => path))];

@@ -59,7 +59,7 @@ export class TurnRecorder {
     const known = this.knownOn(stamp.date);
     const earlier = known.filter((item) => turnOf(item.id) !== turn.id);
     const facts = earlier.filter(({ section, kind }) => section !== 'done' && kind !== 'offer');
-    const [done, ...drafts] = select(turn, dialogue, activity, (sentence) => isFromMemory(sentence, facts));
+    const [done, ...drafts] = select(turn, activity, dialogue, (sentence) => isFromMemory(sentence, facts));
     if (!done) return undefined;
     if (isAnswered(turn)) this.withdrawOffers(turn, earlier);
     const waiting = earlier.filter((item) => isWaiting(item, turn, stamp.date));
