@@ -131,3 +131,17 @@ export const failingCheckDrafts = (activity: Activity): Draft[] =>
       step,
       ref: checkRef(check),
     }));
+
+/** What the agent says between a failed test or command and the edit that mends it explains the failure, in any language. */
+export function mendingReplies(turn: Turn, { runs }: Activity): Set<number> {
+  const replies = new Set<number>();
+  const lastPass = runs.findLast((run) => run.passed)?.step ?? -1;
+  runs.forEach(({ passed, check, step }, index) => {
+    if (passed || step > lastPass || (check && check.kind !== 'test')) return;
+    const between = turn.steps.slice(step, runs[index + 1]?.step);
+    const edit = between.findIndex(({ kind }) => kind === 'edit');
+    const reply = between.slice(0, Math.max(0, edit)).findLastIndex(({ kind }) => kind === 'reply');
+    if (reply >= 0) replies.add(step + reply);
+  });
+  return replies;
+}

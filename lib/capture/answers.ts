@@ -117,18 +117,12 @@ function adviceIn(previous: readonly Sentence[]): string {
   return `${joinSentences(firstWithin([advice, ...rest], 300))}${named ? ` (${named.marker}: ${titleOf(named)})` : ''}`;
 }
 
-export const putsOff = (text: string): boolean =>
-  cuesIn(text).has('deferral') &&
-  /\b(?:leave|park|postpone|defer|skip|not now|maybe later|let['’]s|we['’]ll|we can|remind)\b.*\b(?:later|future|tomorrow|next time|separate|another)|\b(?:leave|park|skip)\b.* for now|^later\b/i.test(
-    text.slice(0, 400),
-  );
-
 /** Yes, no or "later", to what the agent had offered or recommended. */
 function replyDraft({ request, previous }: Dialogue, didWork: boolean): Draft | undefined {
   const said = joinSentences(request);
   if (said.length > TERSE || request[0]?.isQuestion) return undefined;
   const opening = openingCues(said);
-  const isPutOff = putsOff(said);
+  const isPutOff = request.some(({ cues }) => cues.has('postponing'));
   if (!isPutOff && !hasAny(opening, 'yes', 'no') && !request.some(({ cues }) => cues.has('wish'))) return undefined;
   const offer = offerIn(previous());
   const isRoutine = !offer[0] || hasAny(offer[0].cues, 'chore', 'carryOn');
@@ -137,7 +131,11 @@ function replyDraft({ request, previous }: Dialogue, didWork: boolean): Draft | 
     const text = `Put off: ${describeOffer(previous(), offer)}${remark}`;
     return isRoutine ? undefined : { section: 'pending', text, by: 'user', weight: 5, step: -1 };
   }
-  if (opening.has('no')) return isRoutine || remark ? undefined : decided(`Declined: ${joinSentences(offer)}`, 5);
+  if (opening.has('no')) {
+    // "No, use pnpm" speaks for itself.
+    const isOwnChoice = request.some(({ cues }) => hasAny(cues, 'use', 'decision', 'contrast', 'instead'));
+    return isRoutine || isOwnChoice ? undefined : decided(`Declined: ${describeOffer(previous(), offer)}${remark}`, 5);
+  }
   const isAssent = contentWords(said).length < 6;
   const advice = adviceIn(previous());
   if (advice && ((isAssent && opening.has('yes')) || sharedCount(wordSet(said), wordSet(advice)) >= 2))

@@ -1,158 +1,150 @@
-// What the person decided or put off, in their own words.
+// What the person decided, found or put off, in their own words.
 import { asSentence, cut, oneLine } from '../text/cut.ts';
 import { contentWords } from '../text/words.ts';
-import { answerDrafts, putsOff } from './answers.ts';
+import { answerDrafts } from './answers.ts';
 import { hasAny, openingCues } from './cues.ts';
 import type { Dialogue } from './dialogue.ts';
 import type { Draft } from './draft.ts';
-import { firstWithin, joinSentences, readMessage, type Sentence } from './sentences.ts';
-import { cuesInPlace, type Setting, statementDrafts } from './statements.ts';
+import { endsInColon } from './passages.ts';
+import { planDrafts } from './plans.ts';
+import { firstWithin, joinSentences, LABEL_LIMIT, readMessage, type Sentence } from './sentences.ts';
 import { isTelling, summarize } from './summary.ts';
 import type { Turn } from './turn.ts';
+import { cuesInPlace, type Setting } from './verdicts.ts';
 
-const WORDS_LIMIT = 340;
-const ECHOED_LIMIT = 520;
-const RULES_KEPT = 8;
+const WORDS_LIMIT = 400;
+const ECHOED_LIMIT = 540;
+const RULES_KEPT = 10;
 /** A longer request with headings is a plan or a pasted document, not a person talking. */
 const DOCUMENT = 1500;
-const PLAN_ITEMS = 4;
+/** In a long request, the person's own words come first and last, around what they pasted. */
+const LONG_REQUEST = 24;
+const OWN_WORDS = 4;
 
 /** Pasted logs and data are not the person's words. */
-const isProse = ({ text }: Sentence): boolean => text.length < 400 && !/^["{[<]|^\S+:\d|^\d\d:\d\d/.test(text);
+const isProse = ({ text }: Sentence): boolean => text.length < WORDS_LIMIT && !/^["{[<]|^\S+:\d|^\d\d:\d\d/.test(text);
+const pointsAtSomething = (words: string): boolean => /\b(?:this|that|it|them|those|these)\b/i.test(words);
 
 function isRule(sentence: Sentence): boolean {
   const { text, isQuestion } = sentence;
   const cues = cuesInPlace(sentence);
-  if (isQuestion || !isProse(sentence)) return false;
-  if (
-    cues.has('decision') ||
-    (hasAny(cues, 'contrast', 'instead') && hasAny(cues, 'use', 'wish', 'rule', 'reason', 'stance'))
-  )
-    return true;
+  if (isQuestion || cues.size === 0) return false;
+  if (hasAny(cues, 'decision', 'demand')) return true;
+  if (hasAny(cues, 'contrast', 'instead') && hasAny(cues, 'use', 'wish', 'rule', 'reason', 'stance')) return true;
   // In Japanese the verb comes last.
-  const opening = /[\u3040-\u30ff]/.test(text)
-    ? cues
-    : openingCues(text.replace(/^(?:and|but|also|actually|remember|important|note)\b[,:]? /i, ''));
-  return hasAny(opening, 'rule', 'use') || (cues.has('constraint') && /\b(?:must|constraint)\b/i.test(text));
+  return (
+    hasAny(cues, 'rule', 'use') &&
+    (/[\u3040-\u30ff]/.test(text) ||
+      text.split(/[,:] /, 3).some((clause) => hasAny(openingCues(clause), 'rule', 'use')))
+  );
 }
 
 const isOpenWork = (sentence: Sentence): boolean =>
-  !sentence.isQuestion && isProse(sentence) && (cuesInPlace(sentence).has('openWork') || putsOff(sentence.text));
+  !sentence.isQuestion && hasAny(cuesInPlace(sentence), 'openWork', 'postponing') && !sentence.cues.has('decision');
 
 /** The sentence with those after it that give its reason or its limits, or list its parts. */
 function withRest(sentences: readonly Sentence[], at: number): Sentence[] {
   const [first, ...rest] = sentences.slice(at, at + 6);
   if (!first) return [];
-  const end = rest.findIndex((sentence) => {
-    const isNear = sentence.passage === first.passage || (sentence.passage.marker && !first.passage.marker);
-    const isOwnRule = isRule(sentence) && !/\brejected\b/i.test(sentence.text) && !sentence.cues.has('constraint');
-    return !isNear || sentence.isQuestion || isOwnRule || isOpenWork(sentence);
+  const end = rest.findIndex((next) => {
+    const isPart = hasAny(next.cues, 'rejection', 'constraint', 'demand') || openingCues(next.text).has('reason');
+    const isNear = next.passage === first.passage || (!first.passage.marker && (isPart || next.passage.marker));
+    return !isNear || next.isQuestion || isOpenWork(next) || (!isPart && isRule(next));
   });
   return firstWithin([first, ...rest.slice(0, end < 0 ? undefined : end)], WORDS_LIMIT);
 }
 
 /** How the agent put the person's point: it names what they only pointed at. */
-function withEcho(words: string, { replies }: Dialogue, from: number): string {
-  const later = replies.filter(({ step }) => step > from);
-  const said = later
+function echoOf(words: string, { replies }: Dialogue, from: number): string {
+  const said = replies
+    .filter(({ step }) => step > from)
     .filter(({ isClosing }, index) => index < 3 || isClosing)
     .flatMap(({ sentences }) => sentences.filter((sentence) => isTelling(sentence) && !sentence.cues.has('openWork')));
   const room = ECHOED_LIMIT - words.length;
   const echo = joinSentences(summarize(said, room, { topic: words }));
-  return echo ? `${words} → ${cut(echo, room)}` : words;
+  return echo && ` → ${cut(echo, room)}`;
 }
+
+const isGranted = ({ replies }: Dialogue, from: number): boolean =>
+  (replies.find(({ step }) => step > from)?.sentences.slice(0, 2) ?? []).some(
+    ({ cues, text }) => cues.has('agreement') || openingCues(text).has('yes'),
+  );
 
 /** A wish or a suggestion counts as a decision when the agent took it up. */
-function guessFrom(sentences: readonly Sentence[], step: number, dialogue: Dialogue, setting: Setting): Draft[] {
+function wishIn(sentences: readonly Sentence[], step: number, dialogue: Dialogue, setting: Setting): Draft[] {
   const at = sentences.findIndex(
-    (sentence) =>
-      isProse(sentence) &&
-      contentWords(sentence.text).length >= 3 &&
-      (sentence.cues.has('proposal') || (!sentence.isQuestion && hasAny(sentence.cues, 'wish', 'instead'))),
+    ({ cues, text, isQuestion }) =>
+      (cues.has('proposal') || (!isQuestion && hasAny(cues, 'wish', 'instead'))) && contentWords(text).length >= 3,
   );
-  const first = sentences[at];
-  if (!first) return [];
-  const said = withRest(sentences, at);
+  const said = at < 0 ? [] : withRest(sentences, at);
+  if (!said[0]) return [];
   const cues = new Set(said.flatMap((sentence) => [...sentence.cues]));
-  const answer = dialogue.replies.find((reply) => reply.step > step)?.sentences.slice(0, 2) ?? [];
-  const isGranted = answer.some((sentence) => sentence.cues.has('agreement') || openingCues(sentence.text).has('yes'));
+  const source = joinSentences(said);
+  const echo = echoOf(source, dialogue, step);
   const evidence =
-    (first.isQuestion ? 3 : 5) +
-    (isGranted ? 2 : 0) +
+    (said[0].isQuestion ? 3 : 5) +
+    (isGranted(dialogue, step) ? 2 : 0) +
     (setting.lastEdit > step ? 1 : 0) +
     (hasAny(cues, 'reason', 'stance', 'rule') ? 1 : 0) -
-    (cues.has('chore') ? 2 : 0);
-  const words = joinSentences(said);
-  return [
-    { section: 'decided', text: withEcho(words, dialogue, step), source: words, by: 'user', weight: 5, step, evidence },
-  ];
+    (cues.has('chore') ? 2 : 0) -
+    (echo ? 0 : 1.5);
+  return [{ section: 'decided', text: source + echo, source, by: 'user', weight: 5, step, evidence }];
 }
 
-function fromWords(sentences: readonly Sentence[], step: number, dialogue: Dialogue, setting: Setting): Draft[] {
+/** The symptom as the person saw it, to stand before the agent's explanation. */
+function symptomIn(sentences: readonly Sentence[], step: number): Draft[] {
+  const symptom = sentences.find(
+    ({ cues, text }) => hasAny(cues, 'trouble', 'obstacle') && text.length > 30 && text.length < 200,
+  );
+  return symptom
+    ? [{ section: 'encountered', text: joinSentences([symptom]), by: 'user', weight: 4, step, evidence: 0 }]
+    : [];
+}
+
+function fromWords(all: readonly Sentence[], step: number, dialogue: Dialogue, setting: Setting): Draft[] {
+  const isOwn = (sentence: Sentence, at: number): boolean =>
+    all.length <= LONG_REQUEST || at < OWN_WORDS || at >= all.length - OWN_WORDS / 2 || sentence.cues.has('decision');
+  const sentences = all.filter((sentence, at) => isOwn(sentence, at) && isProse(sentence));
   const drafts: Draft[] = [];
   for (let at = 0; at < sentences.length && drafts.length < RULES_KEPT; at++) {
-    const sentence = sentences[at];
-    if (!sentence) break;
-    const origin = { by: 'user', step } as const;
-    if (isOpenWork(sentence) && !sentence.cues.has('decision'))
-      drafts.push({ ...origin, section: 'pending', text: joinSentences([sentence]), weight: 6 });
+    const sentence = sentences[at] as Sentence;
+    const add = (draft: Omit<Draft, 'by' | 'step'>): void => void drafts.push({ ...draft, by: 'user', step });
+    if (endsInColon(sentence.text) && sentence.text.length <= LABEL_LIMIT) continue;
+    if (isOpenWork(sentence)) add({ section: 'pending', text: joinSentences([sentence]), weight: 6 });
     else if (isRule(sentence)) {
       const said = withRest(sentences, at);
-      const words = joinSentences(said);
+      const source = joinSentences(said);
       const isClear =
-        said.some(({ cues }) => hasAny(cues, 'reason', 'use', 'decision')) ||
-        !/\b(?:this|that|it|them|those)\b/i.test(words);
-      drafts.push({
-        ...origin,
-        section: 'decided',
-        text: isClear ? words : withEcho(words, dialogue, step),
-        source: words,
-        weight: isClear ? 7 : 5,
-      });
+        !pointsAtSomething(source) ||
+        (contentWords(source).length > 2 && said.some(({ cues }) => hasAny(cues, 'reason', 'use', 'decision')));
+      const echo = isClear ? '' : echoOf(source, dialogue, step);
+      if (isClear || echo || contentWords(source).length > 3)
+        add({ section: 'decided', text: source + echo, source, weight: isClear ? 7 : 5 });
       at += said.length - 1;
-    } else if (
-      sentence.cues.has('cause') &&
-      !sentence.isQuestion &&
-      /(?:cause(?::| is| was)|caused by|because)/i.test(sentence.text)
-    )
-      drafts.push({
-        ...origin,
-        section: 'encountered',
-        kind: 'cause',
-        text: joinSentences(withRest(sentences, at)),
-        weight: 6,
-      });
+    } else if (statesCause(sentence))
+      add({ section: 'encountered', kind: 'cause', text: joinSentences(withRest(sentences, at)), weight: 6 });
   }
-  return drafts.length > 0 ? drafts : guessFrom(sentences, step, dialogue, setting);
+  return [...(drafts.length > 0 ? drafts : wishIn(sentences, step, dialogue, setting)), ...symptomIn(sentences, step)];
 }
 
-/** What a plan settles, since the person approved it. */
-function fromPlan(sentences: Sentence[], step: number, setting: Setting): Draft[] {
-  return statementDrafts({ step, sentences, isClosing: false }, { ...setting, lastEdit: Infinity })
-    .filter(({ section, evidence }) => evidence === undefined || (section === 'decided' && evidence >= 5))
-    .sort((a, b) => (b.evidence ?? Infinity) - (a.evidence ?? Infinity) || 0)
-    .slice(0, PLAN_ITEMS)
-    .map((draft) => ({ ...draft, evidence: undefined }));
-}
+/** "Root cause: …", but not "find the root cause". */
+const statesCause = ({ cues, text, isQuestion }: Sentence): boolean =>
+  cues.has('cause') && !isQuestion && /cause(?::| is| was)|caused by|because/i.test(text);
 
 export function choiceDrafts(turn: Turn, dialogue: Dialogue, setting: Setting): Draft[] {
   const { request } = dialogue;
-  const isDocument = turn.request.length > DOCUMENT && request.some(({ passage }) => passage.isTitle);
-  const answers = isDocument ? fromPlan(request, -1, setting) : answerDrafts(dialogue, setting.lastEdit >= 0);
+  const isPlan =
+    turn.request.length > DOCUMENT &&
+    /\bplan\b/i.test(turn.request.slice(0, 100)) &&
+    request.some(({ passage }) => passage.isTitle);
+  const answers = isPlan ? planDrafts(request, -1) : answerDrafts(dialogue, setting.lastEdit >= 0);
   const later = turn.steps.flatMap((step, index): Draft[] => {
     if (step.kind === 'remark') return fromWords(readMessage(step.text), index, dialogue, setting);
-    if (step.kind === 'plan') return fromPlan(readMessage(step.text), index, setting);
+    if (step.kind === 'plan') return planDrafts(readMessage(step.text), index);
     if (step.kind !== 'answer') return [];
     const rejected = step.passedOver.length > 0 ? ` Rejected: ${asSentence(step.passedOver.join('; '))}` : '';
-    return [
-      {
-        section: 'decided',
-        text: oneLine(`${step.question} ${asSentence(step.answer)}${rejected}`),
-        by: 'user',
-        weight: 8,
-        step: index,
-      },
-    ];
+    const text = oneLine(`${step.question} ${asSentence(step.answer)}${rejected}`);
+    return [{ section: 'decided', text, by: 'user', weight: 8, step: index }];
   });
-  return [...(answers.length > 0 || isDocument ? answers : fromWords(request, -1, dialogue, setting)), ...later];
+  return [...(answers.length > 0 ? answers : fromWords(request, -1, dialogue, setting)), ...later];
 }

@@ -15,6 +15,14 @@ export type Cue =
   | 'rule'
   /** Opens a person's rule that names a means. */
   | 'use'
+  /** A person's rule, wherever it stands. */
+  | 'demand'
+  /** Names what a decision turned down. */
+  | 'rejection'
+  /** A person puts something off. */
+  | 'postponing'
+  /** Something went into an issue tracker. */
+  | 'filing'
   /** Limits a task. */
   | 'constraint'
   /** A person says how it should be. */
@@ -67,15 +75,20 @@ export type Cue =
 export const CUE_TABLE: Record<string, Record<Cue, string>> = {
   en: {
     decision:
-      "decided|decision is|decision was|chose|opted|going with|go with|went with|settled on|we'll use|we will use|let's use|let's keep|we'll keep|let's switch|switched from|switched to|we switched|we moved from|we migrated|we now use|stick with|sticking with|rejected|we agreed",
+      "decided|decision is|decision was|chose|opted|going with|go with|went with|settled on|we'll use|we will use|let's use|let's keep|we'll keep|let's switch|switched from|switched to|we switched|we moved from|we migrated|we now use|stick with|sticking with|we rejected|i rejected|we agreed",
     choiceLabel: 'decision|decisions',
     workLabel:
       'to do|pending|remaining|follow-up*|outstanding|open|next|later|left|future work|next up|open items|open issues|remaining issues|remaining items|pending work|pending items',
     contrast: 'instead of|rather than|in favor of|in favour of',
     instead: 'instead|no longer use|anymore',
-    rule: "always|never|don't|do not|from now on|going forward|prefer|remember that|remember to|avoid|no need|keep|stop using|we don't use|we never|we always",
+    rule: "always|never|don't|do not|prefer|remember that|remember to|avoid|no need|keep|stop using|we don't use|we never|we always",
     use: 'use|using|used|switch to|we use|please use|only use',
-    constraint: "must|without|only|should not|shouldn't|has to|have to|constraint*",
+    demand: 'must|from now on|going forward',
+    rejection: 'rejected|we rejected|i rejected|considered|alternative considered',
+    postponing:
+      'for later|until later|maybe later|do that later|do it later|do this later|for a future|for the future|for tomorrow|until tomorrow|another time|postpone|defer|remind me',
+    filing: 'created|filed|opened|tracked in',
+    constraint: "without|only|should not|shouldn't|has to|have to|constraint*",
     wish: "let's|lets|i'd prefer|i prefer|i'd rather|i'd like|i would like|i want|i don't want|we want|we don't want|we don't need|should|ideally|needs to|need to|we can just|i think we",
     proposal:
       "can we|could we|should we|shall we|wouldn't it|why not|how about|what about|what if|do we need|maybe|do you think",
@@ -103,7 +116,7 @@ export const CUE_TABLE: Record<string, Record<Cue, string>> = {
     openWork:
       "todo|still need*|still to do|still to be done|still have to|still open|still pending|still missing|not yet|left to do|left open|remaining work|remaining task*|remains to|remains open|what's left|next step*|open question*|unresolved|not implemented|not done|not addressed|undecided|not decided|haven't decided|known issue*",
     deferral:
-      "for now|for later|later|deferred|defer|postpon*|pending|remaining|follow-up|remains|haven't|didn't get to|tomorrow|future|separate pr|another pr|separately|next time|still fail*|you'll need to|not pushed|uncommitted|untested",
+      "for now|later|deferred|postponed|pending|remaining|follow-up|remains|haven't|didn't get to|tomorrow|future|separate pr|another pr|separately|next time|still fail*|you'll need to|not pushed|uncommitted|untested",
     blocker:
       "blocked on|blocked by|blocked until|is blocked|i'm blocked|we're blocked|blocker|blockers|waiting for|waiting on",
     offer:
@@ -121,7 +134,7 @@ export const CUE_TABLE: Record<string, Record<Cue, string>> = {
     yes: 'yes|yeah|yep|yup|sure|ok|okay|go ahead|go for it|do it|do that|sounds good|please do|lgtm|agreed|agree',
     no: "no|nope|nah|not now|skip it|leave it|let's not",
     filler:
-      "thanks|thank you|thx|cheers|please|great|perfect|excellent|nice|cool|awesome|done|all done|good|got it|understood|noted|will do|hi|hello|bye|ah|oh|hmm|i see|now|exactly|absolutely|that|you're welcome|good question|great observation|great question|no problem|anytime|a lot|so much|that's all",
+      "also|and|but|actually|thanks|thank you|thx|cheers|please|great|perfect|excellent|nice|cool|awesome|done|all done|good|got it|understood|noted|will do|hi|hello|bye|ah|oh|hmm|i see|now|exactly|absolutely|that|you're welcome|good question|great observation|great question|no problem|anytime|a lot|so much|that's all",
     carryOn: "continue|go on|carry on|keep going|proceed|resume|where were we|pick up|let's keep going|let's continue",
     neutral:
       'nothing left to do|nothing remaining|no remaining|no blocker*|no follow-up|no next step*|no open question*|no errors|no error|no failures|no problems|no known issue*|without errors|error handling|error message*|no longer fail*|todo list|todo app|the todo|a todo|as expected',
@@ -132,8 +145,12 @@ export const CUE_TABLE: Record<string, Record<Cue, string>> = {
     workLabel: 'à faire|restant*|suite',
     contrast: 'au lieu de|au lieu du|au lieu d|plutôt que|plutôt qu|à la place de|à la place du',
     instead: 'à la place|plutôt',
-    rule: "toujours|jamais|ne jamais|désormais|n'utilise*|ne modifie*|ne touche*|évite*|garde|gardez",
+    rule: "toujours|jamais|ne jamais|n'utilise*|ne modifie*|ne touche*|évite*|garde|gardez",
     use: 'utilise|utilisez|utiliser|on utilise|nous utilisons',
+    demand: 'désormais|il faut toujours',
+    rejection: 'rejeté*',
+    postponing: 'pour plus tard|on verra plus tard',
+    filing: 'créé',
     constraint: 'doit|doivent|sans|uniquement|ne pas',
     wish: 'je préfère|je veux|je voudrais|il faut|on devrait',
     proposal: 'peut-on|pourrait-on|et si|pourquoi pas',
@@ -173,8 +190,12 @@ export const CUE_TABLE: Record<string, Record<Cue, string>> = {
     workLabel: 'falta|siguiente',
     contrast: 'en lugar de|en lugar del|en vez de|en vez del',
     instead: 'en su lugar|mejor usa',
-    rule: 'siempre|nunca|no uses|no toques|no cambies|a partir de ahora|evita|mantén',
+    rule: 'siempre|nunca|no uses|no toques|no cambies|evita|mantén',
     use: 'usa|usar|utiliza|usamos|mejor usa',
+    demand: 'a partir de ahora',
+    rejection: 'rechazad*|rechazamos',
+    postponing: 'para más tarde|para después|para mañana',
+    filing: 'creado|creé',
     constraint: 'debe|deben|sin|solo',
     wish: 'prefiero|quiero|hay que|deberíamos',
     proposal: 'podemos|podríamos|y si|qué tal',
@@ -213,8 +234,12 @@ export const CUE_TABLE: Record<string, Record<Cue, string>> = {
     workLabel: 'zu tun|verbleibend*',
     contrast: 'statt|anstatt|anstelle',
     instead: 'stattdessen',
-    rule: 'immer|niemals|nie|ab jetzt|ab sofort|vermeide|behalte',
+    rule: 'immer|niemals|nie|vermeide|behalte',
     use: 'verwende|nutze|benutze|nimm|wir verwenden|wir nutzen',
+    demand: 'ab jetzt|ab sofort',
+    rejection: 'abgelehnt',
+    postponing: 'für später|verschieben',
+    filing: 'angelegt',
     constraint: 'muss|müssen|ohne|nur|darf nicht',
     wish: 'ich möchte|ich will|wir sollten|lieber',
     proposal: 'können wir|könnten wir|wie wäre es',
@@ -254,8 +279,12 @@ export const CUE_TABLE: Record<string, Record<Cue, string>> = {
     workLabel: 'зробити|далі',
     contrast: 'замість|а не',
     instead: 'натомість|замість цього|замість нього',
-    rule: 'завжди|ніколи|відтепер|не використовуй*|не змінюй*|не чіпай*|уникай*',
+    rule: 'завжди|ніколи|не використовуй*|не змінюй*|не чіпай*|уникай*',
     use: 'використовуй*|використовуємо|використай*',
+    demand: 'відтепер',
+    rejection: 'відхилили',
+    postponing: 'на потім|відкладемо',
+    filing: 'створив|створено',
     constraint: 'має|повин*|без|лише|тільки',
     wish: 'хочу|потрібно|треба|краще|давай*',
     proposal: 'чи можемо|може|а якщо',
@@ -293,9 +322,13 @@ export const CUE_TABLE: Record<string, Record<Cue, string>> = {
     workLabel: '残り|課題|今後',
     contrast: 'の代わりに|ではなく|のかわりに',
     instead: '代わりに|かわりに',
-    rule: '必ず|しないで|使わないで|禁止|常に|今後は',
+    rule: '必ず|しないで|使わないで|禁止|常に',
     use: '使って|使用して|使います|使う',
-    constraint: '必須|のみ|せずに|なければ',
+    demand: '今後は|必須',
+    rejection: '不採用',
+    postponing: '後回し|後でやり|また今度',
+    filing: '起票',
+    constraint: 'のみ|せずに|なければ',
     wish: 'べき|したい|ほしい|欲しい|ましょう|不要|にして',
     proposal: 'どうですか|できますか|ませんか',
     advice: '推奨|おすすめ|お勧め|最適|が適切',
@@ -333,9 +366,13 @@ export const CUE_TABLE: Record<string, Record<Cue, string>> = {
     workLabel: '剩余|后续',
     contrast: '而不是|而非|代替|取代|替代',
     instead: '改用|换成|换用',
-    rule: '不要|总是|始终|禁止|一律|以后都|永远',
+    rule: '不要|总是|始终|禁止|一律|永远',
     use: '使用|请使用|请用|用|改用|我们使用|我们用',
-    constraint: '必须|只能|不能',
+    demand: '必须|以后都',
+    rejection: '否决',
+    postponing: '以后再|回头再',
+    filing: '已创建',
+    constraint: '只能|不能',
     wish: '我想|我希望|应该|最好',
     proposal: '能不能|要不要|是不是|怎么样',
     advice: '建议|推荐|最简单',

@@ -21,8 +21,8 @@ export const NOT_COMMITTED = ' (not committed)';
 
 function requestText(turn: Turn, dialogue: Dialogue): string {
   const words = [turn.request, ...stepsOf(turn, 'remark').map(({ text }) => text)].map(oneLine).filter(Boolean);
-  const share = Math.max(60, Math.floor(REQUEST_LIMIT / words.length));
-  const asked = cut(words.map((text) => cut(text, share)).join(' / '), REQUEST_LIMIT * 1.5);
+  const share = Math.max(50, Math.floor(REQUEST_LIMIT / words.length));
+  const asked = cut(words.map((text) => cut(text, share)).join(' / '), REQUEST_LIMIT * 1.25);
   const offer = isOnly(turn.request, 'yes', 'no', 'filler') ? joinSentences(offerIn(dialogue.previous())) : '';
   return `${asked}${offer && ` (to: ${cut(offer, REQUEST_LIMIT)})`}`.replaceAll(' → ', ' -> ');
 }
@@ -77,7 +77,8 @@ function factsText(turn: Turn, activity: Activity): string {
   const checks = finalChecks(activity);
   const isLoose = turn.branch && !turn.isInProgress && activity.lastEdit > activity.lastCommit;
   return [
-    files.length > 0 && `Changed ${cut(listSome(names, 5), 150)}${isLoose ? NOT_COMMITTED : ''}.`,
+    files.length > 0 &&
+      `Changed ${cut(listSome(names, names.join().length > 90 ? 3 : 6), 150)}${isLoose ? NOT_COMMITTED : ''}.`,
     // That the build passed goes without saying once the tests have.
     ...checks
       .filter(

@@ -1,4 +1,5 @@
 // Which drafts a turn keeps: all that was said outright, and one well-founded guess for each section.
+import { LASTING_WEIGHT } from '../memory/value.ts';
 import { coverage, wordSet } from '../text/words.ts';
 import type { Draft } from './draft.ts';
 import { sentencesOf } from './passages.ts';
@@ -7,7 +8,9 @@ const STATEMENTS_KEPT = 40;
 const GUESSES_WEIGHED = 12;
 const MERGED_LIMIT = 560;
 /** How much evidence makes a guess worth keeping. */
-const ENOUGH = 5;
+const ENOUGH = 4;
+/** And how much lets it into long memory. */
+const LASTING = 6;
 
 const isGuess = (draft: Draft): boolean => draft.evidence !== undefined;
 
@@ -49,30 +52,32 @@ function merged(best: Draft, others: readonly Draft[]): Draft {
   return { ...best, text: inOrder.map(({ text }) => text).join(' ') };
 }
 
+const textOf = (drafts: readonly Draft[]): string => drafts.map(({ text }) => text).join(' ');
+
 export function strongest(drafts: readonly Draft[], closingFrom: number): Draft[] {
   const kept = withoutRepeats(
     drafts.filter((draft) => !isGuess(draft)),
     closingFrom,
   );
   const guesses = drafts.filter(isGuess).sort((a, b) => (b.evidence ?? 0) - (a.evidence ?? 0));
-  for (const section of ['decided', 'encountered', 'pending']) {
-    const said = wordSet(
-      kept
-        .filter((draft) => draft.section === section || draft.section === 'decided')
-        .map(({ text }) => text)
-        .join(' '),
-    );
+  for (const section of new Set(guesses.map((guess) => guess.section))) {
+    const said = wordSet(textOf(kept));
     const [best, ...others] = guesses
       .filter((guess) => guess.section === section)
       .slice(0, GUESSES_WEIGHED)
-      .filter((guess) => coverage(wordSet(guess.text), said) < 0.8);
-    if (!best) continue;
+      .filter((guess) => coverage(wordSet(guess.text), said) < 0.75);
+    if (!best?.evidence) continue;
     const outright = kept.filter((draft) => draft.section === section && draft.kind !== 'wrong-turn');
     const [only] = outright;
-    if (only && outright.length === 1 && only.by === 'agent' && section !== 'pending')
+    // Several hints at one thing bear each other out.
+    const evidence = best.evidence + Math.min(2, others.length) / 2;
+    if (only?.by === 'agent' && outright.length === 1 && section !== 'pending')
       kept[kept.indexOf(only)] = merged(only, [best, ...others]);
-    else if (!only && (best.evidence ?? 0) + Math.min(2, others.length) / 2 >= ENOUGH)
-      kept.push(merged(best, section === 'pending' ? [] : others));
+    else if (evidence >= ENOUGH + (only ? 2 : 0))
+      kept.push({
+        ...merged(best, section === 'pending' ? [] : others),
+        weight: evidence >= LASTING ? best.weight : LASTING_WEIGHT - 1,
+      });
   }
   return kept.sort((a, b) => a.step - b.step);
 }

@@ -1,5 +1,5 @@
 // Turn → drafts, by rules alone.
-import { type Activity, failingCheckDrafts, failureDrafts } from './activity.ts';
+import { type Activity, failingCheckDrafts, failureDrafts, mendingReplies } from './activity.ts';
 import { choiceDrafts } from './choices.ts';
 import { isForgetting } from './commands.ts';
 import { hasAny, isOnly } from './cues.ts';
@@ -8,9 +8,11 @@ import { doneDraft } from './done.ts';
 import type { Draft } from './draft.ts';
 import { strongest } from './guesses.ts';
 import { describeOffer, offerIn } from './offers.ts';
+import { environmentFault } from './results.ts';
 import { lengthOf } from './sentences.ts';
-import { type Setting, statementDrafts } from './statements.ts';
+import { statementDrafts } from './statements.ts';
 import { stepsOf, type Turn } from './turn.ts';
+import type { Setting } from './verdicts.ts';
 
 /** These only move memory around; logging them would feed it back to itself. */
 const OWN_COMMAND = /^[/$](?:carryover:)?(?:reload-memory|remember|recall|forget)\b|^\/carryover:init\b/;
@@ -37,6 +39,10 @@ function offerDrafts({ replies }: Dialogue): Draft[] {
   return [{ section: 'pending', kind: 'offer', text, source: offer[0].text, by: 'agent', weight: 3, step: last.step }];
 }
 
+/** An approach that failed for lack of network or disk was not ruled out, and teaches nothing. */
+const withEnvironmentTag = (draft: Draft): Draft =>
+  draft.section === 'encountered' && environmentFault(draft.text) ? { ...draft, kind: 'environment' } : draft;
+
 /** The Done draft comes first. `isKnown` tells whether a sentence only quotes what memory holds. */
 export function select(
   turn: Turn,
@@ -48,11 +54,11 @@ export function select(
   const hasComplaint = dialogue.request.some(({ cues }) =>
     hasAny(cues, 'trouble', 'obstacle', 'diagnosis', 'ruledOut'),
   );
-  const setting = { hasComplaint, lastEdit: activity.lastEdit, isKnown };
+  const setting = { hasComplaint, lastEdit: activity.lastEdit, mending: mendingReplies(turn, activity), isKnown };
   const stated = dialogue.replies.flatMap((reply) => statementDrafts(reply, setting));
   const closingFrom = dialogue.replies.find(({ isClosing }) => isClosing)?.step ?? Infinity;
   const said = strongest([...choiceDrafts(turn, dialogue, setting), ...stated], closingFrom);
   const observed = [...failureDrafts(activity), ...failingCheckDrafts(activity)];
   const done = doneDraft(turn, dialogue, activity, said, isKnown);
-  return [done, ...said, ...offerDrafts(dialogue), ...observed];
+  return [done, ...said.map(withEnvironmentTag), ...offerDrafts(dialogue), ...observed];
 }

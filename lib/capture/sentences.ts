@@ -99,7 +99,7 @@ export const lengthOf = (sentences: readonly Sentence[]): number =>
   sentences.reduce((sum, { text }) => sum + text.length + 2, 0);
 
 /** As many of the first sentences as fit, and at least one; never ending on a line that leads up to more. */
-export function firstWithin(sentences: readonly Sentence[], limit: number): Sentence[] {
+export function firstWithin<Some extends Sentence>(sentences: readonly Some[], limit: number): Some[] {
   let room = limit;
   const end = sentences.findIndex(({ text }, index) => {
     room -= text.length + 2;
