@@ -4,7 +4,7 @@ import { headingFor, LONG_LAYOUT } from '../memory/long-memory.ts';
 import { count } from '../text/cut.ts';
 import { shortHash } from '../text/hash.ts';
 import { byTime, spokenDay, stampOf, weekdayOf } from '../text/time.ts';
-import { currentAmong } from './current.ts';
+import { currentAmong, withCommitsSince } from './current.ts';
 import { type ActiveHandoff, HANDOFFS, HandoffLines } from './handoffs.ts';
 import { datedItem, describeItem, frame, inert, isOthers, type Viewpoint } from './lines.ts';
 import { rankLasting, rankRecent } from './rank.ts';
@@ -57,7 +57,7 @@ export function buildBriefing(material: Material): Briefing {
   const { viewpoint, measure, program } = material;
   const { holds, isOutdated } = currentAmong([...material.recent, ...material.long], viewpoint.today);
   const isShown = (item: Item): boolean => holds(item) && !isShownAsCheck(item, material);
-  const recent = material.recent.filter(isShown).sort(byTime);
+  const recent = withCommitsSince(material.recent.filter(isShown).sort(byTime));
   const dates = [...new Set(recent.map(({ date }) => date))].sort().reverse();
   const long = material.long.filter((item) => isShown(item) && !(item.kind === 'day' && dates.includes(item.date)));
   const open = [...new Map([...long, ...recent].map((item) => [item.id, item])).values()].filter(isPending);

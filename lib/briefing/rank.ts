@@ -3,6 +3,9 @@ import { type Item, isPersons } from '../memory/item.ts';
 import { valueOn, weightOf } from '../memory/value.ts';
 import { isOthers, type Viewpoint } from './lines.ts';
 
+/** Keeps a very short line from outranking everything. */
+const LINE_OVERHEAD = 200;
+
 const byScore = (items: readonly Item[], score: (item: Item, index: number) => number): Item[] =>
   items
     .map((item, index) => ({ item, score: score(item, index) }))
@@ -23,13 +26,17 @@ export function rankLasting(items: readonly Item[], viewpoint: Viewpoint): Item[
   });
 }
 
-/** `items` are oldest first. The later an item, the likelier it is where the work stands. */
+/**
+ * `items` are oldest first. The later an item, the likelier it is where the work stands; and of two that are worth
+ * the same, the shorter leaves room for a third.
+ */
 export function rankRecent(items: readonly Item[], viewpoint: Viewpoint): Item[] {
   const dates = [...new Set(items.map(({ date }) => date))].reverse();
   const lastDone = items.findLast((item) => item.section === 'done' && nearness(item, viewpoint) === 1);
   return byScore(items, (item, index) => {
-    const weight = item === lastDone || item.replaces ? 20 : weightOf(item);
-    const recency = 0.6 ** dates.indexOf(item.date) * (0.5 + (0.5 * index) / items.length);
-    return weight * recency * nearness(item, viewpoint);
+    const isVital = item === lastDone || item.replaces !== undefined;
+    const recency = 0.3 ** dates.indexOf(item.date) * (0.5 + (0.5 * index) / items.length);
+    const density = isVital ? 1 : Math.sqrt(weightOf(item) / (item.text.length + LINE_OVERHEAD));
+    return density * recency * nearness(item, viewpoint);
   });
 }

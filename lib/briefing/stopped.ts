@@ -4,6 +4,7 @@ import type { CheckRecord, Work } from '../memory/work.ts';
 import { code, cut, listSome } from '../text/cut.ts';
 import { shortHash } from '../text/hash.ts';
 import { stampOf, weekdayOf } from '../text/time.ts';
+import type { Current } from './current.ts';
 import { datedItem, inert, type Viewpoint } from './lines.ts';
 import type { Line } from './sheet.ts';
 
@@ -30,17 +31,20 @@ export function describeCheck(check: CheckRecord, head: string | undefined): str
   return `${result}, ${when}${change ? `; out of date, ${change} since` : ''}.`;
 }
 
-export function stateLines({ work, commit, drift }: Situation, isOutdated: (text: string) => boolean): Line[] {
+export function stateLines({ work, commit, drift }: Situation, isOutdated: Current['isOutdated']): Line[] {
   if (!work) return [];
   const [goal] = work.goals;
   const { date, time } = stampOf(work.at);
   const place = [work.branch && `on branch ${work.branch}`, work.commit && `at commit ${work.commit.slice(0, 7)}`];
   const hasEdits = work.uncommitted.length > 0 && work.commit && isSameCommit(work.commit, commit);
   const constraints = (goal?.constraints ?? []).filter(
-    ({ text }) => !isOutdated(text) && !goal?.request.includes(text),
+    ({ text, turn }) => !isOutdated(text, turn) && !goal?.request.includes(text),
   );
   const facts: [label: string, fact: string][] = [
-    [`The task began on ${goal?.date} with this request`, goal && !isOutdated(goal.request) ? goal.request : ''],
+    [
+      `The task began on ${goal?.date} with this request`,
+      goal && !isOutdated(goal.request, goal.turn) ? goal.request : '',
+    ],
     ['Last turn', work.at > 0 ? `${[weekdayOf(date), date, time, ...place].filter(Boolean).join(' ')}.` : ''],
     ...drift.map((sentence): [string, string] => ['Since then', sentence]),
     ...work.checks.map((check): [string, string] => [`Last ${check.kind} [tool output]`, describeCheck(check, commit)]),

@@ -5,7 +5,6 @@ import { contentWords } from '../text/words.ts';
 import { type Activity, finalChecks } from './activity.ts';
 import { cuesIn, hasAny, isOnly, openingCues } from './cues.ts';
 import { sentencesOf } from './passages.ts';
-import { isOwnCommand } from './select.ts';
 import { editedFiles, stepsOf, type Turn } from './turn.ts';
 
 const REQUEST_LIMIT = 400;
@@ -16,8 +15,8 @@ const SENTENCES_READ = 60;
 
 const statesTask = (request: string): boolean =>
   contentWords(request.slice(0, 200)).length >= 2 &&
-  !isOwnCommand(request) &&
-  !/^[/$]handoff\b/.test(request) &&
+  // Handed back as the task, a slash command would be run again.
+  !/^[/$][\w:-]+(?:\s|$)/.test(request) &&
   !isOnly(request, 'filler', 'yes') &&
   !hasAny(openingCues(request), 'carryOn', 'no') &&
   !(request.length < 60 && openingCues(request).has('yes'));

@@ -15,7 +15,7 @@ const PICK =
   /(?:\b(?:[Oo]ption|[Aa]pproach|[Oo]pción|[Vv]ariante) |[Вв]аріант |方案|选|案|#)([1-9A-F]|[b-f])\b|(?:^|[\s(])([1-9A-F])(?=$|[),!:;。、で番案]|\.(?!\w)| (?:please|for now|first|then|is|sounds|looks|seems|and|but|because|since|bitte|por favor|-))|^([a-f])[).]?$/;
 
 const isNumbered = ({ marker }: Passage): boolean => marker !== '' && marker !== '-';
-const titleOf = ({ text }: Passage): string => cut(text.split(/ [-–—] |[:;：] |\. /)[0] ?? text, 70);
+const titleOf = ({ text }: Passage): string => cut(text.split(/ [-–—] |[:;：](?: |$)|\. /)[0] ?? text, 70);
 
 /** Runs of entries that count up from 1 or from A. */
 function listsIn(sentences: readonly Sentence[]): Passage[][] {

@@ -87,6 +87,7 @@ function wishIn(sentences: readonly Sentence[], step: number, dialogue: Dialogue
     (setting.lastEdit > step ? 1 : 0) +
     (hasAny(cues, 'reason', 'stance', 'rule') ? 1 : 0) -
     (cues.has('chore') ? 2 : 0) -
+    (setting.hasComplaint && cues.has('hedge') ? 2 : 0) -
     (echo ? 0 : 1.5);
   return [{ section: 'decided', text: source + echo, source, by: 'user', weight: 5, step, evidence }];
 }
@@ -104,7 +105,12 @@ function symptomIn(sentences: readonly Sentence[], step: number): Draft[] {
 function fromWords(all: readonly Sentence[], step: number, dialogue: Dialogue, setting: Setting): Draft[] {
   const isOwn = (sentence: Sentence, at: number): boolean =>
     all.length <= LONG_REQUEST || at < OWN_WORDS || at >= all.length - OWN_WORDS / 2 || sentence.cues.has('decision');
-  const sentences = all.filter((sentence, at) => isOwn(sentence, at) && isProse(sentence));
+  const sentences = all.filter(
+    (sentence, at) =>
+      isOwn(sentence, at) &&
+      isProse(sentence) &&
+      !(sentence.cues.has('asking') && !/^\S+:/.test(sentence.text) && openingCues(sentence.text).has('asking')),
+  );
   const drafts: Draft[] = [];
   for (let at = 0; at < sentences.length && drafts.length < RULES_KEPT; at++) {
     const sentence = sentences[at] as Sentence;

@@ -2,17 +2,21 @@
 import type { Item } from '../memory/item.ts';
 import { coverage, sharedCount, wordSet } from '../text/words.ts';
 import { type Activity, settles } from './activity.ts';
-import { cuesIn, hasAny } from './cues.ts';
+import { hasAny, withoutCues } from './cues.ts';
 import type { Dialogue } from './dialogue.ts';
 import { sentencesOf } from './passages.ts';
+import type { Sentence } from './sentences.ts';
 import { editedFiles, isAnswered, type Turn } from './turn.ts';
 
 /** Words that mark work as open, and say nothing of which work it is. */
-const MARKERS = wordSet(
-  'todo need needs next step steps remaining remains left open pending later not want like shall follow fix add fails failing must work tomorrow haven',
+const MARKERS = new Set(
+  'todo need ne next step remain left open pend later not want lik shall follow fix add fail must work tomorrow haven'.split(
+    ' ',
+  ),
 );
 
 const subjectOf = (text: string): Set<string> => new Set([...wordSet(text)].filter((word) => !MARKERS.has(word)));
+const mentionsSome = (text: string, words: readonly string[]): boolean => words.some((word) => text.includes(word));
 
 export interface Progress {
   finished: Item[];
@@ -32,14 +36,12 @@ export function progressOn(
   if (open.length === 0) return progress;
   const lastRun = activity.runs.findLast((run) => run.check);
   const didWork = activity.lastEdit >= 0 || activity.commits.length > 0 || activity.runs.some((run) => run.passed);
-  const sentences = closing.map(({ text, passage }) => ({
-    sentence: text,
-    cues: cuesIn(`${passage.heading} ${text}`),
-  }));
+  const leavesOpen = ({ cues, headingCues }: Sentence): boolean =>
+    [cues, headingCues].some((some) => hasAny(some, 'openWork', 'deferral', 'postponing', 'offer', 'blocker'));
   const said = (isOpen: boolean): string =>
-    sentences
-      .filter(({ cues }) => isOpen === hasAny(cues, 'openWork', 'deferral', 'offer', 'blocker'))
-      .map(({ sentence }) => sentence)
+    closing
+      .filter((sentence) => isOpen === leavesOpen(sentence))
+      .map(({ text }) => text)
       .join(' ');
   const achieved = subjectOf(
     [
@@ -49,6 +51,7 @@ export function progressOn(
       ...activity.commits.map(({ subject }) => subject),
     ].join(' '),
   );
+  const clues = [...achieved];
   const leftOpen = subjectOf(said(true));
   const succeeded =
     isAnswered(turn) &&
@@ -56,8 +59,15 @@ export function progressOn(
     (didWork || /\b(?:is|are|now) (?:done|fixed|finished|resolved)\b/i.test(turn.request));
 
   for (const item of open) {
-    const subject = subjectOf(sentencesOf(item.text).slice(0, 2).join(' '));
-    const isAbout = sharedCount(subject, achieved) >= Math.min(2, subject.size) && coverage(subject, achieved) >= 0.55;
+    // A cheap test first: most items have nothing to do with this turn.
+    const isNear = mentionsSome(item.text.toLowerCase(), clues);
+    const subject = subjectOf(
+      isNear ? withoutCues(sentencesOf(item.text)[0] ?? '', ['openWork', 'workLabel', 'deferral', 'postponing']) : '',
+    );
+    const isAbout =
+      subject.size > 0 &&
+      sharedCount(subject, achieved) >= Math.min(2, subject.size) &&
+      coverage(subject, achieved) >= 0.55;
     const isFinished =
       item.kind === 'check'
         ? activity.runs.findLast((run) => run.check && settles(run.check, item.ref ?? ''))?.passed === true

@@ -27,16 +27,23 @@ function kindOfPart(part: string): CheckKind | undefined {
   return task(/^(?:build|compile)(?:$|[:_-])/) || (program === 'make' && rest.length === 0) ? 'build' : undefined;
 }
 
-/** The simple commands of a command line, without what they pipe into, redirect or quote at length. */
+/** Quoted text, or what ends a simple command. */
+const QUOTE_OR_END = /"[^"]*"|'[^']*'|\\\n|&&|\|\||[;\n|]/g;
+
+/** The simple commands of a command line, without what they pipe into, redirect or are fed. */
 function partsOf(command: string): string[] {
   const [head = ''] = command.slice(0, 2000).split('<<');
-  return head
-    .replace(/"[^"]*[;&|\n][^"]*"|'[^']*[;&|\n][^']*'/g, (quoted) => quoted.replace(/[;&|\n]/g, ' '))
-    .split(/&&|\|\||[;\n]/)
-    .map((part) =>
-      oneLine((part.split('|')[0] ?? '').replace(/ [\d&]?>>?&? ?\S+/g, '')).replace(/^\(|(?<!\(.*)\)$/g, ''),
-    )
-    .filter(Boolean);
+  const parts: string[] = [];
+  let from = 0;
+  let isPipedInto = false;
+  for (const { 0: mark, index } of `${head}\n`.matchAll(QUOTE_OR_END)) {
+    if (`"'\\`.includes(mark.charAt(0))) continue;
+    const part = oneLine(head.slice(from, index).replace(/\\\n| [\d&]?>>?&? ?\S+/g, ' '));
+    if (part && !isPipedInto) parts.push(part.includes('(', 1) ? part : part.replace(/^\(|\)$/g, ''));
+    from = index + mark.length;
+    isPipedInto = mark === '|';
+  }
+  return parts;
 }
 
 export interface CheckCommand {

@@ -23,6 +23,10 @@ export type Cue =
   | 'postponing'
   /** Something went into an issue tracker. */
   | 'filing'
+  /** Opens a question that is put as an order. */
+  | 'asking'
+  /** The agent reports what it made. */
+  | 'change'
   /** Limits a task. */
   | 'constraint'
   /** A person says how it should be. */
@@ -86,8 +90,11 @@ export const CUE_TABLE: Record<string, Record<Cue, string>> = {
     demand: 'must|from now on|going forward',
     rejection: 'rejected|we rejected|i rejected|considered|alternative considered',
     postponing:
-      'for later|until later|maybe later|do that later|do it later|do this later|for a future|for the future|for tomorrow|until tomorrow|another time|postpone|defer|remind me',
+      'for later|until later|maybe later|do that later|do it later|do this later|for a future|for the future|for tomorrow|until tomorrow|another time|postpone|defer|remind me to',
     filing: 'created|filed|opened|tracked in',
+    asking: 'tell me|show me|remind me|list|summari*|recap|explain|describe|what|which|why|how|find|check',
+    change:
+      'added|created|implemented|replaced|fixed|moved|renamed|changed|refactored|rewrote|built|introduced|removed',
     constraint: "without|only|should not|shouldn't|has to|have to|constraint*",
     wish: "let's|lets|i'd prefer|i prefer|i'd rather|i'd like|i would like|i want|i don't want|we want|we don't want|we don't need|should|ideally|needs to|need to|we can just|i think we",
     proposal:
@@ -100,9 +107,9 @@ export const CUE_TABLE: Record<string, Record<Cue, string>> = {
     reason:
       'because|since|so that|so|to avoid|to prevent|due to|otherwise|why|reason|which means|this means|this way|this ensures',
     cause:
-      'root cause|root causes|the cause|cause is|cause was|real cause|actual cause|caused by|culprit|fails because|failed because|failing because|fail because|happens because|happened because|gotcha|lesson learned',
+      'root cause|root causes|the cause|cause is|cause was|real cause|actual cause|caused by|culprit|fails because|failed because|failing because|fail because|happens because|happened because|gotcha|lesson learned|the problem was|the issue was|the bug was|turns out|turned out',
     diagnosis:
-      "found it|found the|the issue|the problem|the bug|the reason|real issue|real problem|actual issue|main issue|there's a bug|turns out|turned out|that's why|which is why|that explains|this explains|comes from|causes|caused|causing|what happened|what's happening|problem found|discovered",
+      "found it|found the|the issue|the problem|the bug|the reason|real issue|real problem|actual issue|main issue|there's a bug|that's why|which is why|that explains|this explains|comes from|causes|caused|causing|what happened|what's happening|problem found|discovered",
     trouble:
       'fail*|error*|bug|bugs|broke*|break*|crash*|panic*|wrong|missing|mismatch*|stale|invalid|corrupt*|circular|conflict*|leak*|race|deadlock*|hang*|flaky|lost|ignored|silently|incorrect*|vulnerab*|regression|problem*|limitation*|timeout*|times out',
     obstacle:
@@ -111,7 +118,7 @@ export const CUE_TABLE: Record<string, Record<Cue, string>> = {
     ruledOut:
       "ruled out|ruled it out|ruled that out|ruling out|rules out|rules that out|rules it out|can rule out|not the cause|not the root cause|isn't the cause|wasn't the cause|not the problem|isn't the problem|wasn't the problem|not the issue|isn't the issue|wasn't the issue|not the culprit|isn't the culprit|not caused by|didn't help|did not help|didn't work|did not work|didn't fix|did not fix|had no effect|made no difference|changed nothing|red herring|dead end|not to blame|wrong turn*|disproved|hypothesis rejected|rejected hypothesis|rejected because|but it still fail*",
     correction:
-      'i was wrong|real cause|actual cause|real root cause|actual root cause|real issue|real problem|after all|correction|was wrong|misdiagnos*|my mistake',
+      'i was wrong|real cause|actual cause|real root cause|actual root cause|after all|correction|was wrong|misdiagnos*|my mistake',
     hedge: 'might|maybe|perhaps|could|possibly|whether|if',
     openWork:
       "todo|still need*|still to do|still to be done|still have to|still open|still pending|still missing|not yet|left to do|left open|remaining work|remaining task*|remains to|remains open|what's left|next step*|open question*|unresolved|not implemented|not done|not addressed|undecided|not decided|haven't decided|known issue*",
@@ -134,7 +141,7 @@ export const CUE_TABLE: Record<string, Record<Cue, string>> = {
     yes: 'yes|yeah|yep|yup|sure|ok|okay|go ahead|go for it|do it|do that|sounds good|please do|lgtm|agreed|agree',
     no: "no|nope|nah|not now|skip it|leave it|let's not",
     filler:
-      "also|and|but|actually|thanks|thank you|thx|cheers|please|great|perfect|excellent|nice|cool|awesome|done|all done|good|got it|understood|noted|will do|hi|hello|bye|ah|oh|hmm|i see|now|exactly|absolutely|that|you're welcome|good question|great observation|great question|no problem|anytime|a lot|so much|that's all",
+      "also|and|but|actually|thanks|thank you|thx|cheers|please|great|perfect|excellent|nice|cool|awesome|done|all done|good|got it|understood|noted|will do|hi|hello|bye|ah|oh|hmm|i see|now|exactly|absolutely|that|you're welcome|good question|good questions|great observation|great question|no problem|anytime|a lot|so much|that's all",
     carryOn: "continue|go on|carry on|keep going|proceed|resume|where were we|pick up|let's keep going|let's continue",
     neutral:
       'nothing left to do|nothing remaining|no remaining|no blocker*|no follow-up|no next step*|no open question*|no errors|no error|no failures|no problems|no known issue*|without errors|error handling|error message*|no longer fail*|todo list|todo app|the todo|a todo|as expected',
@@ -151,6 +158,8 @@ export const CUE_TABLE: Record<string, Record<Cue, string>> = {
     rejection: 'rejeté*',
     postponing: 'pour plus tard|on verra plus tard',
     filing: 'créé',
+    asking: 'dis-moi|rappelle-moi|résume|explique',
+    change: 'ajouté|créé|corrigé|modifié',
     constraint: 'doit|doivent|sans|uniquement|ne pas',
     wish: 'je préfère|je veux|je voudrais|il faut|on devrait',
     proposal: 'peut-on|pourrait-on|et si|pourquoi pas',
@@ -196,6 +205,8 @@ export const CUE_TABLE: Record<string, Record<Cue, string>> = {
     rejection: 'rechazad*|rechazamos',
     postponing: 'para más tarde|para después|para mañana',
     filing: 'creado|creé',
+    asking: 'dime|recuérdame|resume|explica',
+    change: 'añadí|añadido|creé|corregí|cambié',
     constraint: 'debe|deben|sin|solo',
     wish: 'prefiero|quiero|hay que|deberíamos',
     proposal: 'podemos|podríamos|y si|qué tal',
@@ -240,6 +251,8 @@ export const CUE_TABLE: Record<string, Record<Cue, string>> = {
     rejection: 'abgelehnt',
     postponing: 'für später|verschieben',
     filing: 'angelegt',
+    asking: 'sag mir|zeig mir|erkläre|fasse',
+    change: 'hinzugefügt|erstellt|behoben|geändert',
     constraint: 'muss|müssen|ohne|nur|darf nicht',
     wish: 'ich möchte|ich will|wir sollten|lieber',
     proposal: 'können wir|könnten wir|wie wäre es',
@@ -285,6 +298,8 @@ export const CUE_TABLE: Record<string, Record<Cue, string>> = {
     rejection: 'відхилили',
     postponing: 'на потім|відкладемо',
     filing: 'створив|створено',
+    asking: 'нагадай|розкажи|поясни|покажи',
+    change: 'додав|створив|виправив|змінив',
     constraint: 'має|повин*|без|лише|тільки',
     wish: 'хочу|потрібно|треба|краще|давай*',
     proposal: 'чи можемо|може|а якщо',
@@ -328,6 +343,8 @@ export const CUE_TABLE: Record<string, Record<Cue, string>> = {
     rejection: '不採用',
     postponing: '後回し|後でやり|また今度',
     filing: '起票',
+    asking: '教えて',
+    change: '追加しました|作成しました|修正しました|変更しました|実装しました',
     constraint: 'のみ|せずに|なければ',
     wish: 'べき|したい|ほしい|欲しい|ましょう|不要|にして',
     proposal: 'どうですか|できますか|ませんか',
@@ -372,6 +389,8 @@ export const CUE_TABLE: Record<string, Record<Cue, string>> = {
     rejection: '否决',
     postponing: '以后再|回头再',
     filing: '已创建',
+    asking: '告诉我|总结|列出',
+    change: '添加了|创建了|修复了|修改了|实现了',
     constraint: '只能|不能',
     wish: '我想|我希望|应该|最好',
     proposal: '能不能|要不要|是不是|怎么样',

@@ -133,3 +133,16 @@ export function splitAtCue(text: string, cue: Cue): { before: string; phrase: st
     : ` ${lowerCase.replace(/[^\w\u00c0-\u1fff]/g, ' ')} `.indexOf(` ${phrase} `);
   return at < 0 ? undefined : { before: lowerCase.slice(0, at), phrase, after: lowerCase.slice(at + phrase.length) };
 }
+
+/** The text's words, without the phrases of these kinds. */
+export function withoutCues(text: string, cues: readonly Cue[]): string {
+  const words = spaced(text);
+  let kept = '';
+  let from = 0;
+  for (const { cue, start, end } of matchesIn(words)) {
+    if (!cues.includes(cue)) continue;
+    kept += `${words.slice(from, Math.max(from, start))} `;
+    from = end;
+  }
+  return kept + words.slice(from);
+}

@@ -1,12 +1,13 @@
 // The one Done item of a turn: "request → outcome. Files. Checks. Commits."
 import { ITEM_LIMIT } from '../memory/item.ts';
+import { NOT_COMMITTED } from '../memory/timeline.ts';
 import { cut, listSome, oneLine } from '../text/cut.ts';
 import { type Activity, describeRun, finalChecks } from './activity.ts';
 import { isOnly } from './cues.ts';
 import type { Dialogue } from './dialogue.ts';
 import type { Draft } from './draft.ts';
 import { offerIn } from './offers.ts';
-import { joinSentences, lengthOf, type Sentence } from './sentences.ts';
+import { isOption, joinSentences, lengthOf, type Sentence } from './sentences.ts';
 import { isTelling, summarize } from './summary.ts';
 import { editedFiles, isAnswered, stepsOf, type Turn } from './turn.ts';
 
@@ -16,8 +17,6 @@ const TALK_LIMIT = 320;
 const FILES_LISTED = 12;
 const SENTENCES_WEIGHED = 80;
 const REPLIES_WEIGHED = 12;
-
-export const NOT_COMMITTED = ' (not committed)';
 
 function requestText(turn: Turn, dialogue: Dialogue): string {
   const words = [turn.request, ...stepsOf(turn, 'remark').map(({ text }) => text)].map(oneLine).filter(Boolean);
@@ -41,6 +40,7 @@ function outcomeText(
   taken: string,
   room: number,
   isKnown: (text: string) => boolean,
+  didWork: boolean,
 ): string {
   const told = closing.filter(isTelling).slice(0, SENTENCES_WEIGHED);
   const onTheWay = replies
@@ -48,7 +48,7 @@ function outcomeText(
     .slice(-REPLIES_WEIGHED)
     .flatMap(({ sentences }) => sentences.filter(isTelling));
   const own = told.filter(({ text }) => !isKnown(text));
-  if (told.length > 0 && own.length === 0) return 'Answered from memory.';
+  if (told.length > 0 && own.length === 0 && replies.length === 1 && !didWork) return 'Answered from memory.';
   const isFresh = ({ text }: Sentence): boolean => !taken.includes(text.slice(8, -1));
   const outcome = summarize(own.filter(isFresh), room);
   // A turn that was cut short, or that ends with a bare "Done", is told by what was said on the way.
@@ -65,7 +65,11 @@ function outcomeText(
       : [];
   const last = replies.at(-1)?.sentences ?? [];
   return cut(
-    joinSentences([[...outcome, ...earlier], own.slice(0, 1), last.slice(0, 2)].find((some) => some.length > 0) ?? []),
+    joinSentences(
+      [[...outcome, ...earlier], own.slice(0, 1), last.slice(0, 2).filter((sentence) => !isOption(sentence))].find(
+        (some) => some.length > 0,
+      ) ?? [],
+    ),
     room,
   );
 }
@@ -74,6 +78,7 @@ function factsText(turn: Turn, activity: Activity): string {
   const files = editedFiles(turn);
   const names = files.join().length > 90 ? [...new Set(files.map((path) => path.split('/').at(-1) ?? path))] : files;
   const commits = activity.commits.map(({ sha }) => sha.slice(0, 7));
+  const subject = commits.length === 1 ? oneLine(activity.commits[0]?.subject ?? '') : '';
   const checks = finalChecks(activity);
   const isLoose = turn.branch && !turn.isInProgress && activity.lastEdit > activity.lastCommit;
   return [
@@ -86,7 +91,7 @@ function factsText(turn: Turn, activity: Activity): string {
       )
       .slice(-2)
       .map((run) => `${describeRun(run)}.`),
-    commits.length > 0 && `Commit ${listSome(commits, 3)}.`,
+    commits.length > 0 && `Commit ${listSome(commits, 3)}${subject && ` (${cut(subject, 70)})`}.`,
   ]
     .filter(Boolean)
     .join(' ');
@@ -108,7 +113,8 @@ export function doneDraft(
     Math.min(ITEM_LIMIT - 2, didWork || tail ? Infinity : TALK_LIMIT + lengthOf(dialogue.closing) / 5) -
     lead.length -
     tail.length;
-  const outcome = room > 30 ? outcomeText(dialogue, others.map(({ text }) => text).join(' '), room, isKnown) : '';
+  const outcome =
+    room > 30 ? outcomeText(dialogue, others.map(({ text }) => text).join(' '), room, isKnown, tail !== '') : '';
   return {
     section: 'done',
     text: [lead, outcome, tail].filter(Boolean).join(' '),

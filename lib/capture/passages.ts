@@ -14,10 +14,11 @@ export interface Passage {
 
 const BULLET = /^(\s*)[-*+•]\s+(?:\[[ xX]\] )?(.*)/;
 const NUMBERED =
-  /^(?:(?:option|approach|opción|variante|варіант) (\d|[a-f])\b[.):]?|\(?(\d{1,2}|[a-f])[.)](?= )|(?:方案|案)(\d|[a-f])[:：]?)[ –—-]*(.+)/i;
+  /^(?:(?:option|approach|opción|variante|варіант) (\d|[a-f])(?:[.):]|(?= [-–—(]))|\(?(\d{1,2}|[a-f])[.)](?= )|(?:方案|案)(\d|[a-f])[:：]?)[ –—-]*(.+)/i;
 const TITLE = /^#{1,6} +(.*)|^\*\*([^*]{1,100})\*\*:?$/;
 /** A fenced block this short is a command or a value, and belongs to the sentence that leads up to it. */
 const INLINED_CODE = 100;
+const DETAILS_JOINED = 180;
 
 /** Without emphasis, link targets and decorative marks. Code spans stay. */
 export const plainText = (markdown: string): string =>
@@ -89,7 +90,9 @@ class PassageReader {
       if (!isEntry || trimmed.startsWith('#')) this.beginPart(name);
       this.addEntry(`${name}${/[.!?。？]$/.test(name) ? '' : ':'}`, '', true);
     } else if (isEntry && last?.marker && (/^\s\s/.test(line) || (last.isTitle && bullet))) {
-      last.text += `${/[:.：。]$/.test(last.text) ? '' : ';'} ${text}`;
+      // A long run of details is broken up, so that each part can be quoted by itself.
+      const run = last.text.length - last.text.lastIndexOf('. ') + text.length;
+      last.text += `${/[:.：。]$/.test(last.text) ? '' : run > DETAILS_JOINED ? '.' : ';'} ${text}`;
     } else if (isEntry) this.addEntry(text, '-');
     else if (this.open && !/[.!?。:：]$/.test(this.open.text) && /^[a-z`(]/.test(text)) this.open.text += ` ${text}`;
     else {

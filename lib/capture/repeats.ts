@@ -1,11 +1,11 @@
 // Whether something new only says again what memory already holds.
 import type { Item } from '../memory/item.ts';
-import { contentWords, coverage, gist } from '../text/words.ts';
+import { contentWords, coverage, gist, wordSet } from '../text/words.ts';
 import { cuesIn } from './cues.ts';
 
 /** Words that an agent wraps around a quotation from its memory. */
 const FRAMING = new Set(
-  'according memory notes note says said shows recall remember earlier previously previous last session time decided decision chose pending open left todo next step learned encountered done yes root cause use'.split(
+  'according memory notes note says said shows recall remember earlier previously previous last session time decided decision chose pending open left todo next step need needs learned encountered done yes root cause use'.split(
     ' ',
   ),
 );
@@ -65,7 +65,7 @@ export function findQuoted(text: string, known: readonly Item[]): Item | undefin
     const itemGist = gistOf(item);
     if (itemGist.length >= SHORTEST_QUOTE && said.includes(itemGist) && said.length < itemGist.length + 30) return true;
     const own = wordsOf(item);
-    if (isRecalled) return coverage(new Set(words), new Set(own)) >= 0.6;
+    if (isRecalled) return coverage(wordSet(words.join(' ')), wordSet(item.text)) >= 0.6;
     let at = -1;
     return words.every((word) => {
       at = own.indexOf(word, at + 1);

@@ -82,7 +82,7 @@ const TELLING_ERROR =
 const ANY_ERROR =
   /\bfail|error|denied|refused|not found|no such|cannot|can't|could not|unable|invalid|timed? ?out|\bE(?:ACCES|PERM|NOENT|NOSPC|NOTFOUND|CONN\w+|ADDR\w+|AI_AGAIN)\b|no space left|quota|too many requests|rate.limit|not permitted|unreachable/i;
 const NO_NEWS =
-  /^(?:(?:Error: )?Exit code:? \d+|at |>|\d+ ?\||npm (?:ERR!|error) (?:code|A complete|Lifecycle|path|command)|Traceback|⎯|={3}|-{4}|--- PASS|PASS\b|ok |[✓✔√]|.* (?:INFO|DEBUG) )/i;
+  /^(?:(?:Error: )?Exit code:? \d+|at |>|\d+ ?\||npm (?:ERR!|error) (?:code (?:\d|ELIFECYCLE)|A complete|Lifecycle|path|command)|Traceback|⎯|={3}|-{4}|--- PASS|PASS\b|ok |[✓✔√]|.* (?:INFO|DEBUG) )/i;
 
 /** Up to two lines: what failed, and why. */
 export function errorLines(output: string): string {
@@ -96,10 +96,13 @@ export function errorLines(output: string): string {
 const ENVIRONMENT: readonly (readonly [string, RegExp])[] = [
   [
     'network',
-    /\b(?:ENOTFOUND|EAI_AGAIN|ECONN(?:REFUSED|RESET)|ETIMEDOUT|ENETUNREACH)\b|could not resolve|name resolution|network is unreachable|connection (?:refused|reset|timed out)|no such host|503 service/i,
+    /\b(?:ENOTFOUND|EAI_AGAIN|ECONN(?:REFUSED|RESET)|ETIMEDOUT|ENETUNREACH)\b|could not resolve|name resolution|network is unreachable|connection (?:refused|reset|timed out)|no such host|503 service|(?:network|registry|vpn) (?:is|was) (?:down|unreachable|unavailable)|network (?:error|outage|failure)/i,
   ],
-  ['quota', /quota exceeded|exceeded.{0,30}quota|rate.limit (?:exceeded|reached)|too many requests/i],
-  ['disk', /\b(?:ENOSPC|EROFS)\b|no space left|read-only file system/i],
+  [
+    'quota',
+    /quota exceeded|exceeded.{0,30}quota|rate.limit (?:exceeded|reached)|too many requests|out of quota|hit (?:the|a) rate.limit|rate.limited/i,
+  ],
+  ['disk', /\b(?:ENOSPC|EROFS)\b|no space left|read-only file system|disk (?:is |was )?full/i],
   ['permission', /\b(?:EACCES|EPERM)\b|permission denied|operation not permitted/i],
 ];
 

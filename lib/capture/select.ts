@@ -1,14 +1,14 @@
 // Turn → drafts, by rules alone.
-import { type Activity, failingCheckDrafts, failureDrafts, mendingReplies } from './activity.ts';
+import type { Activity } from './activity.ts';
 import { choiceDrafts } from './choices.ts';
 import { isForgetting } from './commands.ts';
 import { hasAny, isOnly } from './cues.ts';
 import { type Dialogue, readDialogue } from './dialogue.ts';
 import { doneDraft } from './done.ts';
 import type { Draft } from './draft.ts';
+import { failingCheckDrafts, failureDrafts, mendingReplies, withEnvironmentTag } from './failures.ts';
 import { strongest } from './guesses.ts';
 import { describeOffer, offerIn } from './offers.ts';
-import { environmentFault } from './results.ts';
 import { lengthOf } from './sentences.ts';
 import { statementDrafts } from './statements.ts';
 import { stepsOf, type Turn } from './turn.ts';
@@ -17,12 +17,10 @@ import type { Setting } from './verdicts.ts';
 /** These only move memory around; logging them would feed it back to itself. */
 const OWN_COMMAND = /^[/$](?:carryover:)?(?:reload-memory|remember|recall|forget)\b|^\/carryover:init\b/;
 
-export const isOwnCommand = (request: string): boolean => OWN_COMMAND.test(request);
-
 function earnsNothing(turn: Turn, { closing }: Dialogue): boolean {
   if (stepsOf(turn, 'command').some(({ command }) => isForgetting(command))) return true;
   const didNothing = turn.steps.every(({ kind }) => kind === 'reply' || kind === 'halt' || kind === 'tool');
-  if (isOwnCommand(turn.request)) return didNothing || turn.request.includes('forget');
+  if (OWN_COMMAND.test(turn.request)) return didNothing || turn.request.includes('forget');
   if (!didNothing || !isOnly(turn.request, 'filler', 'yes')) return false;
   const isAnswer = !isOnly(turn.request, 'filler') && /[?？]\s*$/.test(turn.previousReply);
   return (
@@ -38,10 +36,6 @@ function offerDrafts({ replies }: Dialogue): Draft[] {
   const text = describeOffer(last.sentences, offer);
   return [{ section: 'pending', kind: 'offer', text, source: offer[0].text, by: 'agent', weight: 3, step: last.step }];
 }
-
-/** An approach that failed for lack of network or disk was not ruled out, and teaches nothing. */
-const withEnvironmentTag = (draft: Draft): Draft =>
-  draft.section === 'encountered' && environmentFault(draft.text) ? { ...draft, kind: 'environment' } : draft;
 
 /** The Done draft comes first. `isKnown` tells whether a sentence only quotes what memory holds. */
 export function select(
@@ -60,5 +54,5 @@ export function select(
   const said = strongest([...choiceDrafts(turn, dialogue, setting), ...stated], closingFrom);
   const observed = [...failureDrafts(activity), ...failingCheckDrafts(activity)];
   const done = doneDraft(turn, dialogue, activity, said, isKnown);
-  return [done, ...said.map(withEnvironmentTag), ...offerDrafts(dialogue), ...observed];
+  return [done, ...said.map((draft) => withEnvironmentTag(draft, activity)), ...offerDrafts(dialogue), ...observed];
 }

@@ -70,6 +70,10 @@ export function withoutHearsay(sentences: readonly Sentence[]): Sentence[] {
   });
 }
 
+/** One of several ways that the person has yet to choose between. */
+export const isOption = ({ passage, headingCues }: Sentence): boolean =>
+  passage.marker !== '' && hasAny(headingCues, 'option', 'offer') && !hasAny(headingCues, 'ruledOut', 'decision');
+
 /** Pleasantries, and announcements of what comes next. */
 export const isPadding = ({ text, cues }: Sentence): boolean =>
   (cues.has('narration') && !hasAny(cues, 'contrast', 'ruledOut', 'cause') && !/\b(?:since|because)\b/.test(text)) ||

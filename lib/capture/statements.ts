@@ -57,7 +57,7 @@ function withFollowing(anchor: Judged, rest: readonly Judged[], verdict: Verdict
       lengthOf(kept) < 160 ||
       hasAny(allCues, 'reason', 'remedy', 'rejection', 'diagnosis', 'trouble', 'obstacle', 'contrast', 'constraint');
     if (!isInside && (isSibling || verdict.section === 'pending' || !explains)) break;
-    if (!cues.has('chore') || cues.size > 1) kept.push(next);
+    if (!cues.has('chore') || next.text.length > LABEL_LIMIT) kept.push(next);
   }
   return kept;
 }

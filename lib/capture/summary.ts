@@ -2,7 +2,7 @@
 import { wordSet } from '../text/words.ts';
 import { hasAny } from './cues.ts';
 import { endsInColon } from './passages.ts';
-import { isPadding, type Sentence } from './sentences.ts';
+import { isOption, isPadding, type Sentence } from './sentences.ts';
 
 const SENTENCES_WEIGHED = 80;
 const HANGS_ON = /^(?:this|that|it|they|these|but|so|or|and|however|which)\b/i;
@@ -11,6 +11,7 @@ const HANGS_ON = /^(?:this|that|it|they|these|but|so|or|and|however|which)\b/i;
 export const isTelling = (sentence: Sentence): boolean =>
   !isPadding(sentence) &&
   !sentence.isQuestion &&
+  !isOption(sentence) &&
   !sentence.cues.has('offer') &&
   !(endsInColon(sentence.text) && sentence.text.length < 40);
 
@@ -24,6 +25,8 @@ function standingOf(sentence: Sentence, at: number): number {
       (opensPassage ? 1.2 : 1) *
       (passage.marker === '-' ? 0.9 : 1) *
       (/[`\d]/.test(text) ? 1.2 : 1) *
+      (endsInColon(text) ? 0.5 : 1) *
+      (cues.has('change') ? 1.5 : 1) *
       (isRoutine ? 0.4 : 1) *
       (hasAny(cues, 'reason', 'contrast', 'stance', 'remedy', 'diagnosis', 'trouble', 'obstacle', 'advice', 'deferral')
         ? 1.4

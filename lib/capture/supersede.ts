@@ -1,91 +1,151 @@
-// When a later fact plainly corrects an earlier one. In doubt both stay: a wrong replacement hides a true fact.
+// When a later decision plainly corrects an earlier one. In doubt both stay: a wrong replacement hides a true fact.
 import type { Item } from '../memory/item.ts';
-import { contentWords, coverage, isCjk, sharedCount, wordSet } from '../text/words.ts';
-import { cuesIn, splitAtCue } from './cues.ts';
+import { coverage, sharedCount, wordSet } from '../text/words.ts';
+import type { Cue } from './cue-table.ts';
+import { cuesIn, hasAny, splitAtCue, withoutCues } from './cues.ts';
+import { sentencesOf } from './passages.ts';
 
 /** Words of choosing, which say nothing about what was chosen. */
-const VERBS = wordSet(
-  'use using keep go going switch move chose choose decided decision actually prefer always instead rather project repo stick ok no yes',
+const CHOOSING: Cue[] = [
+  'use',
+  'decision',
+  'choiceLabel',
+  'rule',
+  'demand',
+  'wish',
+  'instead',
+  'contrast',
+  'stance',
+  'filler',
+  'yes',
+  'no',
+];
+const VAGUE = new Set(
+  'project repo repository codebase everywhere everyth go mov chos choos projet proyecto projekt'.split(' '),
 );
-const CLAUSE_END =
-  /[,;:(，。、；]|\.(?: |$)| (?:because|since|so|as|for|in|on|when|to|parce|car|porque|weil|бо|тому)\b/;
 
-const topicWords = (text: string): Set<string> => new Set([...wordSet(text)].filter((word) => !VERBS.has(word)));
-const withoutReason = (text: string): string =>
-  text.split(/\b(?:because|since|why:|rejected:)|\.(?: |$)|[;。]|, (?:it|as|which)\b/i)[0] ?? text;
+/** A project uses one of each for a job, so choosing one gives up the others. */
+const RIVALS = [
+  'npm pnpm yarn bun',
+  'pip poetry uv pipenv conda',
+  'jest vitest mocha',
+  'pytest unittest',
+  'webpack vite rollup esbuild parcel',
+  'postgres postgresql mysql mariadb sqlite mongodb',
+  'tabs spaces',
+  'maven gradle',
+].map((names) => names.split(' '));
 
-interface Contrast {
-  /** The statement without the rejected part and without its reason. */
+const CLAUSE_END = /[,;:(，。、；]|\.(?: |$)| [-–—→] | (?:as|in|on|when|to|for|pour|para|für|для) /;
+const SCOPE = / (?:for|pour|para|für|для) (.*)/;
+const MOVE =
+  / (?:from|de|von|з|із) (.{1,60}?) (?:to|à|vers|a|auf|zu|на) |([\w.+-]+) ?から|从 ?(.{1,20}?) ?(?:切换|改|换|迁移)/;
+const NEGATED = /\b(?:never|not|don['’]t|avoid|stop)\b/;
+
+interface Choice {
+  /** What it chooses and what for, without its reason. */
   chosen: string;
-  rejected: string;
+  topic: Set<string>;
+  rejected: Set<string>;
+  /** What follows "for". */
+  scope: Set<string>;
 }
 
-function contrastIn(text: string): Contrast {
-  const lowerCase = text.toLowerCase();
-  const moved = /\b(?:switch|mov|migrat|chang)\w* (?:\w+ ){0,4}?(?:away )?from (.{1,60}?) to /.exec(lowerCase);
-  if (moved)
-    return {
-      rejected: moved[1] ?? '',
-      chosen: withoutReason(lowerCase.slice(moved.index).replace(`from ${moved[1]} to`, '')),
-    };
-  const cue = splitAtCue(text, 'contrast')?.phrase ?? (lowerCase.includes(', not ') ? ', not ' : undefined);
-  const at = cue ? lowerCase.indexOf(cue) : -1;
-  if (!cue || at < 0) return { chosen: withoutReason(lowerCase), rejected: '' };
-  const before =
-    lowerCase
-      .slice(0, at)
-      .split(/\. |。/)
-      .at(-1) ?? '';
-  const after = lowerCase.slice(at + cue.length);
-  if (isCjk(cue) && /[\u3040-\u309f]/.test(cue))
-    return { rejected: before.split(/[、は]/).at(-1) ?? '', chosen: after };
-  const rejected = after.split(CLAUSE_END)[0] ?? '';
-  return { rejected, chosen: `${before} ${withoutReason(after.slice(rejected.length))}` };
-}
-
-/** "Y instead of X" replaces the decision that chose X for the same purpose. */
-export function replacedDecisions(text: string, known: readonly Item[]): Item[] {
-  const { chosen, rejected } = contrastIn(text);
-  const [gone, wanted] = [topicWords(rejected), topicWords(chosen)];
-  const isBare = gone.size === 0;
-  if (wanted.size === 0 || (isBare && !/\binstead\b/i.test(text))) return [];
-  const matches = known.filter((item) => {
-    if (item.section !== 'decided') return false;
-    const lowerCase = item.text.toLowerCase();
-    if (!isBare && ![...gone].every((word) => lowerCase.includes(word))) return false;
-    const old = topicWords(contrastIn(item.text).chosen);
-    if (coverage(wanted, old) === 1) return false;
-    if (isBare) return sharesFrame(chosen, item.text, wanted, old);
-    if (coverage(gone, old) < 1 || /\b(?:never|not|don't|avoid)\b/.test(contrastIn(item.text).chosen)) return false;
-    const purpose = new Set([...old].filter((word) => !gone.has(word)));
-    return purpose.size === 0 || wanted.size <= gone.size || sharedCount(purpose, wanted) > 0;
-  });
-  return isBare ? matches.slice(-1) : matches;
-}
-
-/** With a bare "instead": the same verb, and either the same purpose or a near namesake (npm, pnpm). */
-function sharesFrame(chosen: string, oldText: string, wanted: Set<string>, old: Set<string>): boolean {
-  if (!contentWords(chosen).includes('use') || !contentWords(oldText).includes('use')) return false;
-  const isNamesake = [...old].some(
-    (word) => word.length > 2 && [...wanted].some((other) => other !== word && other.endsWith(word)),
+/** Hiragana is grammar, and would make any two Japanese sentences alike. */
+const topicWords = (text: string): Set<string> =>
+  new Set(
+    [...wordSet(withoutCues(text, CHOOSING).replace(/[\u3040-\u309f]/g, ' '))].filter((word) => !VAGUE.has(word)),
   );
-  return isNamesake || (old.size > 1 && sharedCount(old, wanted) >= old.size - 1);
+
+function sidesOf(statement: string): [chosen: string, rejected: string] {
+  const contrast = splitAtCue(statement, 'contrast');
+  if (contrast) {
+    const { before, phrase, after } = contrast;
+    if (/[\u3040-\u309f]/.test(phrase)) return [after, before.split(/[、はに]/).at(-1) ?? ''];
+    const rejected = after.split(CLAUSE_END)[0] ?? '';
+    return [`${before} ${after.slice(rejected.length)}`, rejected];
+  }
+  const move =
+    /switch|mov|migrat|chang|pass|cambi|gestellt|wechs|перей|切|変更|移行|从/.test(statement) &&
+    MOVE.exec(` ${statement}`);
+  if (move) return [` ${statement}`.replace(move[0], ' '), move[1] ?? move[2] ?? move[3] ?? ''];
+  const swap = /\breplac\w+ (.{1,60}?) with /.exec(statement) ?? /, not ([^,;.]+)/.exec(statement);
+  return swap ? [statement.replace(swap[0], ' '), swap[1] ?? ''] : [statement, ''];
 }
 
-/** The earlier diagnosis that this statement overturns. */
-export function overturnedCause(text: string, known: readonly Item[]): Item | undefined {
+function choiceIn(text: string): Choice {
+  const sentences = sentencesOf(text.toLowerCase());
+  const sentence =
+    sentences.slice(0, 2).find((some) => hasAny(cuesIn(some), 'use', 'decision', 'contrast', 'instead')) ??
+    sentences[0] ??
+    '';
+  const [statement, rejected] = sidesOf(sentence.split(/; |, (?:it|as|which) /)[0] ?? '');
+  const reason = splitAtCue(statement, 'reason');
+  const isReasonFirst = reason && (reason.before.trim() === '' || /[\u3040-\u309f]/.test(reason.phrase));
+  const chosen = isReasonFirst ? reason.after : (reason?.before ?? statement);
+  return {
+    chosen,
+    topic: topicWords(chosen),
+    rejected: topicWords(splitAtCue(rejected, 'reason')?.before ?? rejected),
+    scope: topicWords(SCOPE.exec(chosen)?.[1] ?? ''),
+  };
+}
+
+const namesIn = (text: string): string[] => text.split(/[^a-z]+/);
+
+function rivalsOf({ chosen }: Choice): string[] {
+  const names = namesIn(chosen);
+  return RIVALS.flatMap((rivals) =>
+    rivals.some((name) => names.includes(name)) ? rivals.filter((name) => !names.includes(name)) : [],
+  );
+}
+
+/** `rivals` are the tools that the new choice gives up by itself; `isInstead` says that it gives up something unnamed. */
+function corrects(choice: Choice, oldText: string, rivals: readonly string[], isInstead: boolean): boolean {
+  const old = choiceIn(oldText);
+  const isSameScope = sharedCount(choice.scope, old.scope) > 0;
+  const isOtherScope = choice.scope.size > 0 && old.scope.size > 0 && !isSameScope;
+  if (isOtherScope || NEGATED.test(old.chosen) || coverage(choice.topic, old.topic) === 1) return false;
+  const namesMeans = hasAny(cuesIn(oldText), 'use', 'decision');
+  const means = [...old.topic].slice(0, 3);
+  if (choice.rejected.size > 0) {
+    const isNamed = [...choice.rejected].filter((word) => old.topic.has(word) && !choice.topic.has(word));
+    const isAbout =
+      sharedCount(choice.topic, old.topic) > 0 || (namesMeans && isNamed.some((word) => means.includes(word)));
+    return isNamed.length > 0 && coverage(choice.rejected, old.topic) >= 0.5 && isAbout;
+  }
+  if (!namesMeans) return false;
+  if (namesIn(old.chosen.replace(SCOPE, '')).some((name) => rivals.includes(name))) return true;
+  return isInstead && isSameScope && coverage(choice.scope, old.scope) === 1;
+}
+
+/** "Y instead of X", "we switched from X to Y" and "use Y instead" replace the decisions that chose X for that job. */
+export function replacedDecisions({ text, by }: Item, known: readonly Item[], lastTurns: () => Item[]): Item[] {
   const cues = cuesIn(text);
-  const denied = /\b(?:not|n't) (?:caused by |the |a )?([^,;.:]{3,60})/i.exec(text)?.[1] ?? '';
-  const isOverturning =
-    cues.has('ruledOut') || (cues.has('correction') && (denied !== '' || /wrong|real|actual /i.test(text)));
-  if (!isOverturning) return undefined;
-  const ignored = wordSet('root cause caused problem issue bug found not actually real test fail');
-  const telling = (some: string): Set<string> => new Set([...wordSet(some)].filter((word) => !ignored.has(word)));
-  const [words, deniedWords] = [telling(text), telling(denied)];
-  return known.findLast((item) => {
-    if (item.kind !== 'cause') return false;
-    const old = telling(item.text);
-    const isDenied = deniedWords.size > 0 && coverage(deniedWords, old) >= 0.6;
-    return isDenied || (sharedCount(old, words) >= 2 && coverage(old, words) >= (cues.has('correction') ? 0.25 : 0.5));
+  if (
+    known.length === 0 ||
+    !(hasAny(cues, 'use', 'decision', 'contrast', 'instead', 'stance') || text.includes(', not '))
+  )
+    return [];
+  const choice = choiceIn(text);
+  if (choice.topic.size === 0 || NEGATED.test(choice.chosen)) return [];
+  const isInstead = cues.has('instead');
+  const rivals = isInstead || (by === 'user' && hasAny(cues, 'use', 'decision')) ? rivalsOf(choice) : [];
+  const clues = choice.rejected.size > 0 ? [...choice.rejected] : [...rivals, ...(isInstead ? choice.scope : [])];
+  const replaced = known.filter((old) => {
+    const lowerCase = old.text.toLowerCase();
+    return clues.some((clue) => lowerCase.includes(clue)) && corrects(choice, old.text, rivals, isInstead);
   });
+  if (
+    replaced.length > 0 ||
+    !isInstead ||
+    by !== 'user' ||
+    choice.rejected.size + choice.scope.size > 0 ||
+    choice.topic.size > 2
+  )
+    return replaced;
+  // A bare "use Y instead" takes back what was chosen a moment ago.
+  return lastTurns()
+    .filter((old) => hasAny(cuesIn(old.text), 'use', 'decision') && coverage(choice.topic, wordSet(old.text)) < 1)
+    .slice(-1);
 }

@@ -3,7 +3,7 @@ import type { Cue } from './cue-table.ts';
 import { type Cues, hasAny, openingCues } from './cues.ts';
 import type { Message } from './dialogue.ts';
 import type { Draft } from './draft.ts';
-import { isPadding, LABEL_LIMIT, lengthOf, type Sentence } from './sentences.ts';
+import { isOption, isPadding, LABEL_LIMIT, lengthOf, type Sentence } from './sentences.ts';
 
 export type Verdict = Pick<Draft, 'kind' | 'weight'> & { section: 'decided' | 'encountered' | 'pending' };
 
@@ -21,7 +21,7 @@ export interface Setting {
 /** What each cue adds to a guess, if it stands anywhere in the statement. */
 const EVIDENCE: Record<Verdict['section'], Partial<Record<Cue, number>>> = {
   encountered: {
-    diagnosis: 3.5,
+    diagnosis: 4,
     correction: 2,
     trouble: 1.5,
     obstacle: 1.5,
@@ -45,10 +45,6 @@ export function cuesInPlace({ cues, passage, headingCues, opensPassage }: Senten
   const inherited = [...headingCues].filter((cue) => isFirst || (passage.marker && FOR_EACH_ENTRY.includes(cue)));
   return new Set([...cues, ...inherited]);
 }
-
-/** One of several ways that the person has yet to choose between. */
-const isOption = ({ passage, headingCues }: Sentence): boolean =>
-  passage.marker !== '' && hasAny(headingCues, 'option', 'offer') && !hasAny(headingCues, 'ruledOut', 'decision');
 
 const isAssertion = (sentence: Sentence): boolean =>
   !sentence.isQuestion && !isOption(sentence) && !sentence.cues.has('offer') && !isPadding(sentence);
@@ -101,7 +97,8 @@ export function evidenceFor(
   for (const sentence of said) for (const cue of sentence.cues) cues.add(cue);
   let evidence = 0;
   for (const cue of cues) evidence += EVIDENCE[section][cue] ?? 0;
-  if (anchor.has('hedge')) evidence -= 1;
+  if (anchor.has('hedge')) evidence -= 1.5;
+  if (section === 'decided' && !hasAny(cues, 'reason', 'contrast', 'instead', 'advice')) evidence -= 1;
   if (said.some(({ text }) => text.includes('`'))) evidence += 0.5;
   if (lastEdit > step || (isClosing && lastEdit >= 0 && section !== 'encountered')) evidence += 1;
   if (section !== 'pending' && (sentences[0]?.cues.has('agreement') || sentences[1]?.cues.has('agreement')))

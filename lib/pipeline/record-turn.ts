@@ -57,8 +57,8 @@ export class TurnRecorder {
     const activity = activityOf(turn, this.root);
     const dialogue = readDialogue(turn);
     const known = this.knownOn(stamp.date);
-    const earlier = known.filter((item) => turnOf(item.id) !== turn.id);
-    const facts = earlier.filter(({ section, kind }) => section !== 'done' && kind !== 'offer');
+    const earlier = before ? known.filter(({ id }) => !id.startsWith(turn.id)) : [...known];
+    const facts = earlier.filter(({ section, kind, ticked }) => section !== 'done' && kind !== 'offer' && !ticked);
     const [done, ...drafts] = select(turn, activity, dialogue, (sentence) => isFromMemory(sentence, facts));
     if (!done) return undefined;
     if (isAnswered(turn)) this.withdrawOffers(turn, earlier);

@@ -1,5 +1,7 @@
 // Ranges instead of \p{L}: Unicode classes take a millisecond each to compile, on every hook run.
-const NOT_A_LETTER = /[^a-z0-9\u00c0-\u1fff\u3040-\ud7ff\uf900-\ufaff]+/g;
+/** Any run of other characters but a single space, which needs no replacing. */
+const NOT_A_LETTER =
+  /[^a-z0-9\u00c0-\u1fff\u3040-\ud7ff\uf900-\ufaff ][^a-z0-9\u00c0-\u1fff\u3040-\ud7ff\uf900-\ufaff]*| [^a-z0-9\u00c0-\u1fff\u3040-\ud7ff\uf900-\ufaff]+/g;
 const WORD_OR_CJK_RUN = /[a-z0-9\u00c0-\u1fff]+|[\u3040-\ud7ff\uf900-\ufaff]+/g;
 
 const STOP_WORDS = new Set(
@@ -28,9 +30,16 @@ export function contentWords(text: string): string[] {
   return words;
 }
 
+function stem(word: string): string {
+  if (word.length <= 3) return word;
+  const last = word[word.length - 1];
+  if (last === 'e') return word.slice(0, -1);
+  if (last === 's') return word.slice(0, word.endsWith('es') ? -2 : -1);
+  return word.endsWith('ing') ? word.slice(0, -3) : word.endsWith('ed') ? word.slice(0, -2) : word;
+}
+
 /** Content words without their commonest English endings, for comparing two short texts. */
-export const wordSet = (text: string): Set<string> =>
-  new Set(contentWords(text).map((word) => (word.length > 3 ? word.replace(/(?:ing|ed|es|e|s)$/, '') : word)));
+export const wordSet = (text: string): Set<string> => new Set(contentWords(text).map(stem));
 
 export function sharedCount(some: ReadonlySet<string>, others: ReadonlySet<string>): number {
   let shared = 0;

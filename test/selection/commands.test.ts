@@ -1,0 +1,179 @@
+import { describe, expect, test } from 'vitest';
+import { checkOf } from '../../lib/capture/commands.ts';
+import { errorLines, readResult } from '../../lib/capture/results.ts';
+import { edit, holding, run, selected } from './support.ts';
+
+// Command, failing output, its summary, a telling error, passing output, its summary.
+const RUNNERS = [
+  [
+    'npx vitest run',
+    ' FAIL  test/cart.test.ts > total\nAssertionError: expected 10 to be 30\n Test Files  1 failed | 3 passed (4)\n      Tests  2 failed | 41 passed (43)',
+    '2 failed, 41 passed',
+    'expected 10 to be 30',
+    ' Test Files  4 passed (4)\n      Tests  43 passed (43)',
+    '43 passed',
+  ],
+  [
+    'yarn jest',
+    'FAIL src/cart.test.js\n  ● total › counts quantity\n    Expected: 30\nTest Suites: 1 failed, 1 total\nTests:       1 failed, 7 passed, 8 total',
+    '1 failed, 7 passed',
+    'Expected: 30',
+    'Test Suites: 1 passed, 1 total\nTests:       8 passed, 8 total',
+    '8 passed',
+  ],
+  [
+    'uv run pytest -q',
+    'E   assert 10 == 30\nFAILED tests/test_cart.py::test_total - assert 10 == 30\n=== 1 failed, 11 passed in 0.31s ===',
+    '1 failed, 11 passed',
+    'assert 10 == 30',
+    '=== 12 passed, 1 warning in 0.2s ===',
+    '12 passed',
+  ],
+  [
+    'python3 -m unittest',
+    'FAIL: test_total (cart.Tests)\nAssertionError: 10 != 30\nRan 5 tests in 0.01s\nFAILED (failures=1)',
+    '1 failed, 4 passed',
+    '10 != 30',
+    'Ran 5 tests in 0.01s\n\nOK',
+    '5 passed',
+  ],
+  [
+    'go test ./...',
+    '--- FAIL: TestTotal (0.00s)\n    cart_test.go:12: got 10, want 30\nFAIL\nFAIL\tshop/cart\t0.01s',
+    '1 failed',
+    'got 10, want 30',
+    'ok  \tshop/cart\t0.01s\nok  \tshop/mail\t(cached)',
+    '2 packages ok',
+  ],
+  [
+    'cargo test',
+    "test cart::total ... FAILED\nthread 'cart::total' panicked at src/cart.rs:9:5:\nassertion `left == right` failed\ntest result: FAILED. 3 passed; 1 failed; 0 ignored",
+    '1 failed, 3 passed',
+    'left == right',
+    'test result: ok. 4 passed; 0 failed; 0 ignored\ntest result: ok. 2 passed; 0 failed; 0 ignored',
+    '6 passed',
+  ],
+  [
+    'make test',
+    'cart.c:4:9: error: unknown type name qty\nmake: *** [Makefile:8: test] Error 1',
+    '',
+    'unknown type name',
+    'cc -o t cart.c\n./t',
+    '',
+  ],
+  [
+    'node --test',
+    'not ok 1 - total\n  error: Expected 30\n# tests 3\n# pass 2\n# fail 1',
+    '1 failed, 2 passed',
+    'Expected 30',
+    '# tests 3\n# pass 3\n# fail 0',
+    '3 passed',
+  ],
+  [
+    'npx mocha',
+    '  6 passing (9ms)\n  1 failing\n     AssertionError: 10 == 30',
+    '1 failed, 6 passed',
+    '10 == 30',
+    '  7 passing (9ms)',
+    '7 passed',
+  ],
+  [
+    'bundle exec rspec',
+    'Failure/Error: expect(total).to eq 30\n9 examples, 1 failure',
+    '1 failed, 8 passed',
+    'eq 30',
+    '9 examples, 0 failures',
+    '9 passed',
+  ],
+  [
+    './mvnw test',
+    '[ERROR] CartTest.total:12 expected: <30> but was: <10>\n[ERROR] Tests run: 4, Failures: 1, Errors: 0, Skipped: 0',
+    '1 failed, 3 passed',
+    'but was',
+    '[INFO] Tests run: 4, Failures: 0, Errors: 0, Skipped: 0',
+    '4 passed',
+  ],
+  [
+    'dotnet test',
+    'Assert.Equal() Failure\nFailed!  - Failed:     1, Passed:     5, Skipped:     0, Total:     6',
+    '1 failed, 5 passed',
+    'Assert.Equal',
+    'Passed!  - Failed:     0, Passed:     6, Skipped:     0, Total:     6',
+    '6 passed',
+  ],
+];
+
+describe.each(RUNNERS)('%s', (command, failing, failed, error, passing, passed) => {
+  test('is read also when a pipe hid its exit code', () => {
+    expect(checkOf(`cd api && ${command} 2>&1 | tail -20`)).toEqual({ kind: 'test', label: command, folder: 'api' });
+    for (const exitFailed of [true, false])
+      expect(readResult(failing, exitFailed)).toEqual({ passed: false, summary: failed });
+    expect(errorLines(failing)).toContain(error);
+    expect(readResult(passing, false)).toEqual({ passed: true, summary: passed });
+  });
+});
+
+test('a command is kept as it was typed, with the bars inside its quotes', () => {
+  expect(checkOf('go test -run "Cart|Mail" ./... | tail').label).toBe('go test -run "Cart|Mail" ./...');
+});
+
+test.each(['npm install jest', 'cat pytest.ini', 'git commit -m "make test pass; npm test"', 'pytest --version'])(
+  '%s is no check',
+  (command) => expect(checkOf(command)).toBeUndefined(),
+);
+
+test('passing tests with alarming names or logs have passed', () => {
+  expect(
+    readResult('✓ reports 3 failed logins\nError: boom (logged on purpose)\nTests  9 passed (9)', false).passed,
+  ).toBe(true);
+});
+
+const FAILING = run('npm test', 'AssertionError: expected 30, got 10\nTests  1 failed | 4 passed (5)', true);
+
+test('repeats of one failure collapse into one item, which says how it ended', () => {
+  const piped = { ...FAILING, command: 'npm test 2>&1 | tail -5', failed: false };
+  const attempts = [FAILING, edit('a.ts'), piped, edit('a.ts'), FAILING];
+  const mended = selected('Fix it', [...attempts, edit('a.ts'), run('npm test', 'Tests  5 passed (5)'), 'Done.']);
+  expect(mended.encountered).toEqual([
+    '`npm test` failed 3 times: AssertionError: expected 30, got 10; passed after the fix.',
+  ]);
+  expect(mended.pending).toEqual([]);
+  expect(selected('Fix it', [...attempts, 'No luck.']).pending).toEqual([
+    '`npm test` still fails (1 failed, 4 passed).',
+  ]);
+});
+
+test('a failed command keeps its error line, and a search or a slip keeps nothing', () => {
+  const steps = [
+    run('grep -r qty src', '', true),
+    run('git add nope.ts', "fatal: pathspec 'nope.ts' did not match any files", true),
+    run('./migrate.sh', 'Connecting\nApplying 12\nERROR: column "qty" already exists', true),
+    'It stopped.',
+  ];
+  expect(selected('Migrate', steps).encountered).toEqual([
+    '`./migrate.sh` failed: ERROR: column "qty" already exists.',
+  ]);
+});
+
+test.each([
+  ['network', 'npm error getaddrinfo ENOTFOUND registry.example.com'],
+  ['network', 'npm error code EAI_AGAIN'],
+  ['quota', 'HTTP 429 Too Many Requests'],
+  ['disk', 'write: no space left on device'],
+  ['permission', "EACCES: permission denied, mkdir '/opt/x'"],
+])('a failure of the %s is tagged, and so is the lesson drawn from it', (fault, output) => {
+  const { drafts, encountered } = selected('Try sharp', [
+    run('npm i sharp', output, true),
+    'I tried sharp, but it did not work.',
+  ]);
+  expect(encountered).toContainEqual(holding(`(environment: ${fault})`));
+  expect(drafts.slice(1).map(({ kind }) => kind)).toEqual(['environment', 'environment']);
+});
+
+test('a missing module is not the network', () => {
+  const { encountered } = selected('Run it', [
+    run('python app.py', "ModuleNotFoundError: No module named 'cart'", true),
+    'It stopped.',
+  ]);
+  expect(encountered).toEqual(["`python app.py` failed: ModuleNotFoundError: No module named 'cart'."]);
+});

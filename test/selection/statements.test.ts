@@ -1,0 +1,194 @@
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { edit, holding, run, selected, TOOL } from './support.ts';
+
+describe('a decision', () => {
+  test.each([
+    'We decided to use SQLite because it needs no server.',
+    "Let's use SQLite instead of Postgres, it needs no server.",
+    'Decision: SQLite, since it needs no server.',
+    'I chose SQLite over Postgres because it needs no server.',
+    "I'll use SQLite rather than Postgres, as it needs no server.",
+    "We're going with SQLite. It needs no server.",
+    'We switched from Postgres to SQLite because it needs no server.',
+  ])('is kept with its reason, whoever says it: %s', (words) => {
+    expect(selected(words, 'Understood.').decided).toEqual([holding('SQLite', 'no server')]);
+    expect(selected('Set up the storage', [edit('db.ts'), words]).decided).toEqual([holding('SQLite', 'no server')]);
+    expect(selected('Set up the storage', [words, edit('db.ts'), 'Done.']).decided).toEqual([
+      holding('SQLite', 'no server'),
+    ]);
+  });
+
+  test.each([
+    'We decided to keep prices in cents because floats drifted. We rejected decimal.js: 30 KB for one call. Constraint: the API must keep returning euros.',
+    'Decision: keep prices in cents.\nWhy: floats drifted.\nRejected: decimal.js, 30 KB for one call.\nConstraint: the API must keep returning euros.',
+    '**Decision:** keep prices in cents.\n\n- Reason: floats drifted\n- Rejected: decimal.js, 30 KB for one call\n- Constraint: the API must keep returning euros',
+    'I went with cents because floats drifted. I considered decimal.js but it is 30 KB for one call. The API must keep returning euros.',
+  ])('is one item with its reason, rejected alternative and constraint: %s', (words) => {
+    const whole = [holding('cents', 'floats drifted', 'decimal.js', '30 KB', 'returning euros')];
+    expect(selected(words, 'Noted.').decided).toEqual(whole);
+    expect(selected('How do we store prices?', words).decided).toEqual(whole);
+  });
+
+  test.each([
+    'Use pnpm',
+    'Always run the linter before a commit.',
+    "Don't touch the public API.",
+    'From now on, write tests first.',
+    'Remember: never deploy on Fridays.',
+  ])('can be a rule that the person lays down: %s', (words) =>
+    expect(selected(words, 'Will do.').decided).toEqual([holding(words)]),
+  );
+
+  test.each([
+    "ok let's keep going",
+    "let's fix it",
+    'Tell me what we decided and what is still open.',
+    'Should we use Redis instead of Postgres?',
+    'Find the root cause',
+    'use that',
+  ])('is not: %s', (words) => expect(selected(words, 'I had a look.').drafts).toHaveLength(1));
+
+  test('is not one of the options that the agent lays out', () => {
+    const reply =
+      'We have two options:\n\n1. Use polling instead of sockets\n2. Use a queue rather than direct calls\n\nWhich do you prefer?';
+    const { decided, done } = selected('How can we stop the drops?', reply);
+    expect(decided).toEqual([]);
+    expect(done).not.toContain('polling');
+  });
+
+  test('can be a plan that the person approved', () => {
+    const text =
+      '# Plan: Faster search\n\n## Context\nEach query scans the whole table.\n\n## Decisions\n- Index: trigram, built at night\n- No ranking by date';
+    expect(selected('Speed up search', [{ kind: 'plan', text }, 'Done.']).decided).toEqual([
+      holding('Approved plan, Faster search', 'scans the whole table'),
+      holding('trigram', 'No ranking by date'),
+    ]);
+  });
+});
+
+describe('a cause', () => {
+  test.each([
+    'Root cause: the clock on the runner is in UTC.',
+    'The problem was that the clock on the runner is in UTC.',
+    'Found it! The clock on the runner is in UTC.',
+    'It fails because the clock on the runner is in UTC.',
+    'Turns out the clock on the runner is in UTC.',
+    '## Root cause\n\nThe clock on the runner is in UTC.',
+  ])('is kept from mid-turn or from the closing reply: %s', (words) => {
+    expect(selected('Look at the report', words).encountered).toEqual([holding('in UTC')]);
+    expect(selected('Look at the report', [words, edit('a.ts'), 'Done.']).encountered).toEqual([holding('in UTC')]);
+  });
+
+  test('that is told again in closing is kept once', () => {
+    const steps = [
+      'The root cause is a stale lock file left by the old worker.',
+      edit('a.ts'),
+      'Fixed. Root cause: the old worker left a stale lock file.',
+    ];
+    expect(selected('Why does it hang?', steps).encountered).toHaveLength(1);
+  });
+
+  test('needs no cue word between a failure and the edit that mends it', () => {
+    const steps = [
+      run('npm test', '1 failed', true),
+      'I made the key inside the retry loop, so each attempt got a new one.',
+      edit('a.ts'),
+      run('npm test', '5 passed'),
+      'Done.',
+    ];
+    expect(selected('Add a key', steps).encountered).toContainEqual(holding('inside the retry loop'));
+  });
+});
+
+describe('open work', () => {
+  test.each([
+    'Still to do: paginate the export.',
+    'TODO: paginate the export.',
+    'Next step: paginate the export.',
+    'Remaining: paginate the export.',
+    'We still need to paginate the export.',
+    '## Next steps\n\n- paginate the export',
+  ])('is kept, whoever says it: %s', (words) => {
+    expect(selected('Add an export', [edit('a.ts'), `Added the CSV writer.\n\n${words}`]).pending).toEqual([
+      holding('paginate the export'),
+    ]);
+    expect(selected(words, 'Noted.').pending).toEqual([holding('paginate the export')]);
+  });
+
+  test('has an item for each entry of its list', () => {
+    expect(selected('Add an export', 'Added it.\n\nStill to do:\n- paginate it\n- escape commas').pending).toEqual([
+      'paginate it.',
+      'escape commas.',
+    ]);
+  });
+
+  test.each(['Nothing left to do.', 'There are no remaining issues.', 'I added the todo list page.', 'No blockers.'])(
+    'is not: %s',
+    (words) => expect(selected('Finish it', [edit('a.ts'), words]).pending).toEqual([]),
+  );
+});
+
+test('one paragraph yields an item for each thing that it states', () => {
+  const { decided, encountered, pending, done } = selected('Fix the totals', [
+    edit('src/cart.ts'),
+    'Totals add up again. Root cause: quantity was ignored. We decided to keep cents because floats drift. TODO: round discounts.',
+  ]);
+  expect({ decided, encountered, pending, done }).toEqual({
+    done: 'Fix the totals → Totals add up again. Changed src/cart.ts (not committed).',
+    encountered: ['Root cause: quantity was ignored.'],
+    decided: ['We decided to keep cents because floats drift.'],
+    pending: ['TODO: round discounts.'],
+  });
+});
+
+test('Done names the commit, and then does not call the edits uncommitted', () => {
+  const steps = [
+    edit('src/cart.ts'),
+    run('git commit -am x', '[main 9f2c1ab] Count quantity'),
+    'It counts quantity now.',
+  ];
+  expect(selected('Fix the total', steps).done).toBe(
+    'Fix the total → It counts quantity now. Changed src/cart.ts. Commit 9f2c1ab (Count quantity).',
+  );
+});
+
+test.each(['thanks', 'Great, thank you!', 'ok', 'merci beaucoup', 'ありがとう', '谢谢', 'дякую'])(
+  '"%s" earns nothing',
+  (words) => expect(selected(words, 'Any time.').drafts).toEqual([]),
+);
+
+test('any Markdown yields one Done item that fits its line', () => {
+  const pieces = [
+    '\n',
+    '\n\n',
+    '```',
+    '- ',
+    '1. ',
+    '## ',
+    '**',
+    '|',
+    '`',
+    ':',
+    '? ',
+    '. ',
+    'Root cause',
+    'decided',
+    'TODO',
+    'instead of',
+    '原因',
+    '😀',
+    'word ',
+    'option 2',
+  ];
+  const text = fc.array(fc.constantFrom(...pieces), { maxLength: 120 }).map((some) => some.join(''));
+  fc.assert(
+    fc.property(text, text, text, (request, reply, previous) => {
+      const { drafts } = selected(`Do this ${request}`, [reply, TOOL, edit('a.ts'), reply], previous);
+      expect(drafts.filter(({ section }) => section === 'done')).toHaveLength(1);
+      expect(drafts[0].text.length).toBeLessThanOrEqual(600);
+      expect(drafts.every((draft) => draft.text.trim() !== '')).toBe(true);
+    }),
+    { seed: 7, numRuns: 200 },
+  );
+});
