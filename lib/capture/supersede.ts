@@ -1,5 +1,5 @@
 // When a later decision plainly corrects an earlier one. In doubt both stay: a wrong replacement hides a true fact.
-import type { Item } from '../memory/item.ts';
+import type { Item, Provenance } from '../memory/item.ts';
 import { coverage, sharedCount, wordSet } from '../text/words.ts';
 import type { Cue } from './cue-table.ts';
 import { cuesIn, hasAny, splitAtCue, withoutCues } from './cues.ts';
@@ -120,7 +120,12 @@ function corrects(choice: Choice, oldText: string, rivals: readonly string[], is
 }
 
 /** "Y instead of X", "we switched from X to Y" and "use Y instead" replace the decisions that chose X for that job. */
-export function replacedDecisions({ text, by }: Item, known: readonly Item[], lastTurns: () => Item[]): Item[] {
+export function replacedDecisions(
+  text: string,
+  known: readonly Item[],
+  by: Provenance = 'user',
+  lastTurns: () => Item[] = () => [],
+): Item[] {
   const cues = cuesIn(text);
   if (
     known.length === 0 ||

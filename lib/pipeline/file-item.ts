@@ -45,7 +45,7 @@ function outdatedBy(item: Item, live: readonly Item[], known: readonly Item[]): 
   if (item.by === 'tool' || item.kind === 'environment' || weightOf(item) < LASTING_WEIGHT) return [];
   if (item.section === 'decided') {
     const decisions = live.filter((old) => mayOverrule(item, old) && turnOf(old.id) !== turnOf(item.id));
-    return replacedDecisions(item, decisions, () => fromLastTurns(item, decisions, known));
+    return replacedDecisions(item.text, decisions, item.by, () => fromLastTurns(item, decisions, known));
   }
   const causes = live.filter((old) => old.kind === 'cause' && weightOf(old) > LASTING_WEIGHT && mayOverrule(item, old));
   const overturned = causes.length > 0 && overturnedCause(item, causes, fromLastTurns(item, causes, known));
