@@ -18,7 +18,8 @@ export async function run(id: string | undefined, { text, session, yes = false, 
   const { project, settings } = await openProject('read');
   const outcome = await forget(project, settings, target, yes);
   if (json) printJson(outcomeJson(outcome));
-  else print(describe(outcome, { root: project.root, quotes: true, confirm: 'Run it again with --yes.' }));
+  else
+    print(describe(outcome, { root: project.root, quotes: true, confirm: 'Run it again with --yes.', isBrief: yes }));
   printWarnings(outcome.problems);
   if (yes && !isComplete(outcome)) {
     throw new Problem('Some files could not be read or edited, and may still hold it.', 'Mend them, and forget again.');

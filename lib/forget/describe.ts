@@ -5,6 +5,7 @@ import type { Checked } from './check.ts';
 import type { Outcome } from './forget.ts';
 
 const TEXT_SHOWN = 160;
+const BRIEF_LINES = 25;
 
 export const CANNOT_ERASE = [
   "the host's own transcripts and notes",
@@ -18,7 +19,8 @@ export interface Wording {
   confirm: string;
   /** Whether to show the texts. What was erased is never shown. */
   quotes: boolean;
-  mostLines?: number;
+  /** Long lists are cut short. */
+  isBrief: boolean;
 }
 
 export const isComplete = ({ problems, checked }: Outcome): boolean =>
@@ -33,16 +35,15 @@ function amounts({ items, passages, labels }: Outcome): string {
   return parts.join(', ').replace(/, (?!.*,)/, ' and ');
 }
 
-function listing({ items, passages, checked }: Outcome, { quotes, mostLines = Infinity }: Wording): string[] {
+function listing({ items, passages, checked }: Outcome, { quotes }: Wording): string[] {
   const shown = (text: string): string => (quotes && !checked ? `  ${cut(text, TEXT_SHOWN)}` : '');
-  const lines = [
+  return [
     ...items.map(({ id, date, section, text, isPersonal }) => {
       const place = `${date || 'long memory'} ${section}${isPersonal ? ', in all your projects' : ''}`;
       return `  ${id}  ${place}${shown(text)}`;
     }),
     ...passages.map(({ file, text }) => `  ${file}${shown(text)}`),
   ];
-  return lines.length > mostLines ? [...lines.slice(0, mostLines), `  and ${lines.length - mostLines} more`] : lines;
 }
 
 const pathLines = (paths: readonly string[], root: string): string[] =>
@@ -62,19 +63,23 @@ function checkLines({ files, holding, unread }: Checked, root: string): string[]
 export function describe(outcome: Outcome, wording: Wording): string {
   const { items, turns, transcripts, checked } = outcome;
   const what = amounts(outcome);
+  const bounded = (all: string[]): string[] =>
+    wording.isBrief && all.length > BRIEF_LINES
+      ? [...all.slice(0, BRIEF_LINES), `  and ${all.length - BRIEF_LINES} more`]
+      : all;
   if (!what && turns.length === 0 && !checked) return 'Nothing in memory matches.';
   const ids = new Set(items.map(({ id }) => id));
   const retired = new Set(items.flatMap(({ replaces = [] }) => replaces.filter((id) => !ids.has(id))));
   const lines = [
     what ? `${checked ? 'Forgot' : 'This would forget'} ${what}:` : 'No line of memory matches.',
-    ...listing(outcome, wording),
+    ...bounded(listing(outcome, wording)),
     turns.length > 0 && `${count(turns.length, 'turn')} ${checked ? 'will' : 'would'} never be read again.`,
     retired.size > 0 && `What was replaced stays replaced: ${listSome([...retired], 10)}.`,
     ...(checked ? checkLines(checked, wording.root) : []),
     'Carryover cannot erase it from:',
     ...CANNOT_ERASE.map((place) => `  ${place}`),
     transcripts.length > 0 && 'It is in these transcripts:',
-    ...pathLines(transcripts.slice(0, wording.mostLines), wording.root),
+    ...bounded(pathLines(transcripts, wording.root)),
     !checked && `Nothing was erased yet. ${wording.confirm}`,
   ];
   return printable(lines.filter(Boolean).join('\n'));

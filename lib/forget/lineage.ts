@@ -1,12 +1,12 @@
 // What goes with a forgotten item: whatever was made from it, and whatever says it again.
 import { type Item, turnOf } from '../memory/item.ts';
-import { contentWords, coverage, gist, wordSet } from '../text/words.ts';
+import { requestOf } from '../memory/timeline.ts';
+import { coverage, gist, wordSet } from '../text/words.ts';
 
 /** With fewer words than this, two texts can agree by chance. */
 const TELLING_WORDS = 3;
-/** Within one turn, this share of a fact's words shows that a line is about it. */
-const SAME_TURN_SHARE = 0.6;
-const PASSAGE_SHARE = 0.8;
+/** A Done line shortens what its turn said, so this share of the words shows that it is about a fact. */
+const DONE_SHARE = 0.6;
 
 /** `ids` and all that has one of them among its sources, however indirectly. */
 export function withDerived(ids: Iterable<string>, items: readonly Item[]): Set<string> {
@@ -21,14 +21,15 @@ export function withDerived(ids: Iterable<string>, items: readonly Item[]): Set<
 
 const holdsWords = (whole: string, part: string): boolean => ` ${whole} `.includes(` ${part} `);
 
-/** Whether a text quotes the fact, or is a telling part of it. */
-export function quoting(fact: string): (text: string) => boolean {
-  const [factGist, factWords] = [gist(fact), wordSet(fact)];
+/** Whether a text has all the words of one of the facts, or is a telling part of one. One other word may be another fact. */
+export function quoting(facts: readonly string[]): (text: string) => boolean {
+  const known = facts.map((fact) => ({ said: gist(fact), words: wordSet(fact) }));
   return (text) => {
-    const textGist = gist(text);
-    if (factWords.size < TELLING_WORDS) return textGist !== '' && textGist === factGist;
-    if (holdsWords(textGist, factGist) || coverage(factWords, wordSet(text)) >= PASSAGE_SHARE) return true;
-    return holdsWords(factGist, textGist) && contentWords(text).length > TELLING_WORDS;
+    const [said, words] = [gist(text), wordSet(text)];
+    return known.some((fact) => {
+      if (fact.words.size < TELLING_WORDS) return said !== '' && said === fact.said;
+      return coverage(fact.words, words) === 1 || (words.size > TELLING_WORDS && holdsWords(fact.said, said));
+    });
   };
 }
 
@@ -38,6 +39,9 @@ function isSameFact(item: Item, fact: Item): boolean {
   return fact.by === 'model' && !!fact.sources?.includes(item.id) && !!fact.replaces?.includes(item.id);
 }
 
+const isWithin = (part: ReadonlySet<string>, whole: ReadonlySet<string>, share: number): boolean =>
+  part.size >= TELLING_WORDS && coverage(part, whole) >= share;
+
 function repeating(fact: Item): (item: Item) => boolean {
   const [factGist, factWords] = [gist(fact.text), wordSet(fact.text)];
   // The same request or the same failure on another day is another event.
@@ -45,11 +49,8 @@ function repeating(fact: Item): (item: Item) => boolean {
   return (item) => {
     if (turnOf(item.id) !== turnOf(fact.id)) return isStatement && holdsWords(gist(item.text), factGist);
     const words = wordSet(item.text);
-    const isPartOfFact = words.size >= TELLING_WORDS && coverage(words, factWords) >= PASSAGE_SHARE;
-    // A Done line opens with the request, which a long fact goes beyond.
-    const request = item.section === 'done' ? wordSet(item.text.split(' → ')[0] ?? '') : new Set<string>();
-    const isAskedFor = request.size >= TELLING_WORDS && coverage(request, factWords) >= PASSAGE_SHARE;
-    return isPartOfFact || isAskedFor || coverage(factWords, words) >= SAME_TURN_SHARE;
+    if (item.section !== 'done') return isWithin(words, factWords, 1) || isWithin(factWords, words, 1);
+    return coverage(factWords, words) >= DONE_SHARE || isWithin(wordSet(requestOf(item)), factWords, DONE_SHARE);
   };
 }
 

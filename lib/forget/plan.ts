@@ -80,8 +80,7 @@ export function planFor(target: Target, contents: Contents, found: readonly Foun
   const turns = new Set([...sealed, ...items.flatMap((it) => (isTyped(it) || it.kind === 'day' ? [] : turnOf(it.id)))]);
 
   const isText = target.by === 'text';
-  const tests = isText ? [holding(target.value)] : lines.map(({ text }) => quoting(text));
-  const isMeant = (text: string): boolean => tests.some((test) => test(text));
+  const isMeant = isText ? holding(target.value) : quoting(lines.map(({ text }) => text));
   const passages = proseOf(contents).flatMap(([file, markdown]) => {
     const texts = passagesIn(markdown).map(({ text }) => text);
     const hits = isText ? piecesHolding(target.value, texts) : texts.map(isMeant);

@@ -7,11 +7,10 @@ import { UsageProblem } from '../text/problem.ts';
 
 const YES = /^--yes(?:\s+|$)|\s--yes$/;
 const LOOKS_LIKE_ID = /^(?:[0-9a-f]{10}(?:\.\w+)?|\d{4}-\d\d-\d\d\.day)$/;
-const MOST_LINES = 25;
 
 export async function serve(hook: Hook, typed: string): Promise<HookReply> {
   const outcome = await forgetTyped(hook, typed.replace(YES, '').trim(), YES.test(typed));
-  const wording = { root: hook.project.root, confirm: 'Repeat the command with --yes.', mostLines: MOST_LINES };
+  const wording = { root: hook.project.root, confirm: 'Repeat the command with --yes.', isBrief: true };
   const problems = outcome.problems.map(({ message, fix }) => `\n${message} ${fix}`).join('');
   return {
     // The model is not shown the texts: what it says next could carry them back into memory.

@@ -32,7 +32,7 @@ describe('by text', () => {
     expect(snapshot()).toEqual(before);
   });
 
-  test('it is in no file afterwards, and no Stop, import, rebuild or restore brings it back', () => {
+  test('it is in no file afterwards, and no Stop, import, rebuild, sync or restore brings it back', () => {
     const { shop, session } = withBluebird();
     shop.note('Bluebird invoices are due monthly', '--scope', 'user');
     for (const name of [
@@ -45,6 +45,10 @@ describe('by text', () => {
       shop.write(`.memory/.local/${name}`, 'Bluebird');
     expect(shop.longMemory).toMatch(/## Timeline\n.*Bluebird/);
 
+    shop.git('init', '-q', '--bare', '../origin.git');
+    shop.git('remote', 'add', 'origin', '../origin.git');
+    shop.carryover('sync', '--yes');
+
     const report = shop.carryover('forget', '--text', 'bluebird', '--yes');
     expect(report).toMatch(/Forgot 3 items[\s\S]*Checked \d+ files again: no trace[\s\S]*git history/);
     expect(report).toContain(session.path);
@@ -56,7 +60,12 @@ describe('by text', () => {
     shop.run('rm', [DAY]);
     shop.carryover('import');
     shop.carryover('condense', '--rebuild');
+    shop.carryover('sync');
     expect(shop.filesHolding('bluebird')).toEqual([]);
+    expect(
+      shop.run('git', ['--git-dir', '../origin.git', 'grep', '-il', 'bluebird', 'carryover-memory']),
+    ).toMatchObject({ code: 1 });
+    expect(shop.json('search', 'bluebird')).toEqual([]);
     expect(shop.texts()).toEqual([expect.stringContaining('Fix the cart total')]);
     expect(shop.longMemory).toMatch(/## Timeline\n.*Fix the cart total/);
   });
@@ -149,6 +158,20 @@ describe('by id', () => {
     expect(shop.filesHolding('bluebird')).toEqual([]);
     expect(shop.read(HANDOFF)).toBe('## Plan\n2. Ship the receipts\n');
     expect(shop.texts()).toEqual([expect.stringContaining('cart total')]);
+  });
+
+  test('a like fact of the same turn, and a like passage, stay', () => {
+    const shop = project();
+    const decision = (store, job) =>
+      `Let's use ${store} for the ${job} queue instead of cron, because it retries failed jobs.`;
+    shop
+      .session()
+      .turn(`${decision('Redis', 'mail')}\n\n${decision('Kafka', 'audit')}`, 'Understood.')
+      .stop();
+    shop.write(HANDOFF, `## Plan\n- ${decision('Redis', 'mail')}\n- ${decision('Redis', 'report')}\n`);
+    shop.carryover('forget', shop.items('decided').find(({ text }) => text.includes('Redis')).id, '--yes');
+    expect(shop.texts()).toEqual([expect.stringContaining('Kafka')]);
+    expect(shop.read(HANDOFF)).toBe(`## Plan\n- ${decision('Redis', 'report')}\n`);
   });
 
   test('what was merged from it goes, and its other sources stay', () => {

@@ -29,6 +29,8 @@ const REPLAYS = {
   stop: ({ session }) => session.stop(),
   start: ({ shop }) => shop.session().start(),
   rebuild: ({ shop }) => shop.carryover('condense', '--rebuild'),
+  sync: ({ shop }) => shop.carryover('sync'),
+  page: ({ shop }) => shop.carryover('report', 'html'),
   lostState: ({ shop, session }) => [shop.run('rm', ['-r', '.memory/.local']), session.stop()],
   lostMemory: ({ shop }) => [shop.run('rm', ['-r', '.memory']), shop.carryover('condense')],
 };
@@ -46,6 +48,7 @@ test('wherever a text is and whatever is replayed, it ends in no file, and every
       for (const { place, word, index } of writes.sort((a, b) => (a.index % 3) - (b.index % 3))) {
         PLACES[place](world, word, index);
       }
+      for (const replay of after.filter((name) => !name.startsWith('lost'))) REPLAYS[replay](world);
       shop.carryover('forget', '--text', asked, '--yes');
       expect(shop.filesHolding(written)).toEqual([]);
       for (const replay of after) REPLAYS[replay](world);
