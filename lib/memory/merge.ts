@@ -77,13 +77,14 @@ function mergeCleanLongMemory(texts: Three<string>): string {
 function mergeGenerated(pages: Three<Page>): Block[] {
   const sides = mapThree(pages, ({ blocks }) => new Map(blocks.filter(isGenerated).map((b) => [b.item?.id ?? '', b])));
   const [, ours, theirs] = sides;
+  const placed = (block?: Block): string | undefined => block && `${block.raw}\n${block.under}`;
   const timeOf = (id: string): number => Date.parse((ours.get(id) ?? theirs.get(id))?.item?.date ?? '') || 0;
   return mergeOrder(
     mapThree(sides, (side) => [...side.keys()]),
     timeOf,
   ).flatMap((id) => {
-    const raw = pick(mapThree(sides, (side) => side.get(id)?.raw));
-    return [ours.get(id), theirs.get(id)].find((block) => raw && block?.raw === raw) ?? [];
+    const kept = pick(mapThree(sides, (side) => placed(side.get(id))));
+    return [ours.get(id), theirs.get(id)].find((block) => block && placed(block) === kept) ?? [];
   });
 }
 
@@ -99,7 +100,10 @@ export const mergeProse = (texts: Three<string>): string =>
 
 /** Entries are never taken back, so this is a union, in an order that is the same everywhere. */
 export function mergeLedgers(entries: readonly LedgerEntry[]): string {
-  const lines = new Set(entries.map((entry) => `${entry.at} ${formatEntries([entry])}`));
+  const forgotten = new Set(entries.flatMap(({ op, id }) => (op === 'forgotten' ? id : [])));
+  // Each clone that erases a forgotten line from long memory notes it as deleted, which is no news.
+  const news = entries.filter(({ op, id }) => op !== 'deleted' || !forgotten.has(id));
+  const lines = new Set(news.map((entry) => `${entry.at} ${formatEntries([entry])}`));
   return [...lines]
     .sort()
     .map((line) => line.slice(line.indexOf(' ') + 1))
