@@ -15,7 +15,6 @@ export async function run(remote: string | undefined, { yes, json }: JsonFlag & 
   const isAttended = process.stdin.isTTY === true && process.stdout.isTTY === true && !json;
   const round = async (agrees?: boolean): Promise<Outcome> => {
     const outcome = await sync(project, settings, { remote, yes: agrees, mayPrompt: process.stdin.isTTY });
-    // The copy in git's folder must never be older than what the branch believes is here.
     await settle(project);
     if (outcome.received.size > 0) await refreshIndex(project);
     printWarnings(outcome.warnings);

@@ -1,6 +1,6 @@
 // A three-way merge for each kind of memory file, from texts to a text.
 import { Day } from './day.ts';
-import { isTyped, turnOf } from './item.ts';
+import { turnOf } from './item.ts';
 import { formatEntries, type LedgerEntry } from './ledger.ts';
 import { deletedIds, formatLongMemory, isPersonsLine, parseLongMemory } from './long-memory.ts';
 import { mergePages, type Side } from './merge-page.ts';
@@ -30,26 +30,34 @@ export const mergeDay = (date: string, texts: Three<string>): string =>
     (text) => new Day(date, text).page,
   )(texts);
 
+export const isTurnList = ({ raw }: Block): boolean => raw.startsWith('<!-- turns');
+
+/** A file that was lost and begun again is not: what it lacks was never deleted. Its list of turns gives it away. */
+function descendsFrom(day: Day, base: Day | undefined): boolean {
+  if (!base) return true;
+  const [had, has] = [base, day].map(({ page }) => page.blocks.find(isTurnList)?.raw);
+  if (had && has) return (had.match(/[0-9a-f]{10}/g) ?? []).every((turn) => day.turns.has(turn));
+  return had === has || base.items.length === 0 || base.items.some(({ id }) => day.find(id));
+}
+
 function mergeCleanDay(date: string, texts: Three<string>): string {
   if (texts[1] === texts[2]) return texts[1];
   const days = mapThree(texts, (text) => new Day(date, text));
   const [base, ours, theirs] = days;
-  // A file that was lost and begun again lacks turns that it once listed, and what it lacks was not deleted.
-  const isWhole = (day: Day): boolean => [...(base?.turns ?? [])].every((turn) => day.turns.has(turn));
   const merge = (): string => {
     const sides = mapThree(days, (day): Side => {
-      const hasAllTurns = isWhole(day);
+      const descends = descendsFrom(day, base);
       return {
         frontMatter: day.page.frontMatter,
-        blocks: day.page.blocks.filter(({ raw }) => !raw.startsWith('<!-- turns')),
-        hasSeen: ({ item }) => (item && !isTyped(item) ? day.turns.has(turnOf(item.id)) : hasAllTurns),
+        blocks: day.page.blocks.filter((block) => !isTurnList(block)),
+        hasSeen: ({ item }) => descends || (item !== undefined && day.turns.has(turnOf(item.id))),
       };
     });
     const merged = new Day(date, mergePages(sides));
     for (const turn of [...ours.turns, ...theirs.turns]) merged.turns.add(turn);
     return merged.toString();
   };
-  return isWhole(ours) && isWhole(theirs) && texts[1].trim() && texts[2].trim() ? pick(texts, merge) : merge();
+  return descendsFrom(ours, base) && descendsFrom(theirs, base) ? pick(texts, merge) : merge();
 }
 
 const isGenerated = (block: Block): boolean => block.item !== undefined && !isPersonsLine(block);

@@ -1,8 +1,7 @@
 // Memory as a commit, and back. Whoever made the commit is not trusted.
-import { isNewerFormat } from '../memory/page.ts';
 import { FILE_LIMIT } from '../store/folder.ts';
 import { decode } from '../text/encoding.ts';
-import { type Files, kindOf } from './files.ts';
+import { changesFrom, type Files, isNewer, kindOf } from './files.ts';
 import type { Git } from './git.ts';
 
 export interface Version {
@@ -32,22 +31,23 @@ export async function readVersion(git: Git, commit: string | undefined): Promise
     const { text, isLossy } = decode(blobs.subarray(start, start + size));
     at = start + size + 1;
     if (isLossy || text.includes('\0')) version.refused.push(name);
-    else if (isNewerFormat(text)) version.newer.push(name);
+    else if (isNewer(name, text)) version.newer.push(name);
     else files.set(name, text);
   }
   return version;
 }
 
-/** Points `ref` at a new commit: the parent's files, with `changes` over them. */
-export async function writeVersion(git: Git, ref: string, parent: string | undefined, changes: Files): Promise<string> {
+/** Points `ref` at a new commit whose memory files are `files`. What was not read from the parent stays as it is. */
+export async function writeVersion(git: Git, ref: string, parent: Version, files: Files): Promise<string> {
   const unnamed = `Carryover <carryover@localhost> ${Math.floor(Date.now() / 1000)} +0000`;
   const data = (text: string): string => `data ${Buffer.byteLength(text)}\n${text}\n`;
   const script = [
     `reset ${ref}\ncommit ${ref}\nmark :1\n`,
     `committer ${(await git.ask('var', 'GIT_COMMITTER_IDENT')) ?? unnamed}\n`,
     data('Update the memory\n'),
-    parent ? `from ${parent}\n` : '',
-    ...[...changes].map(([name, text]) => `M 100644 inline ${name}\n${data(text)}`),
+    parent.commit ? `from ${parent.commit}\n` : '',
+    ...[...parent.files.keys()].flatMap((name) => (files.has(name) ? [] : `D ${name}\n`)),
+    ...[...changesFrom(parent.files, files)].map(([name, text]) => `M 100644 inline ${name}\n${data(text)}`),
     '\nget-mark :1\ndone\n',
   ];
   // With --done, a script that a crash cut short commits nothing.

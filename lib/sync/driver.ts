@@ -4,14 +4,14 @@ import { Ledger, parseEntries } from '../memory/ledger.ts';
 import { deletedIds, parseLongMemory } from '../memory/long-memory.ts';
 import { mergeLedgers } from '../memory/merge.ts';
 import { mapThree, type Three } from '../memory/merge-parts.ts';
-import { isNewerFormat, itemsOf } from '../memory/page.ts';
+import { itemsOf } from '../memory/page.ts';
 import type { Folder } from '../store/folder.ts';
 import { CONFIG, LEDGER, LONG_MEMORY, VIEWS } from '../store/layout.ts';
 import { DEFINITIONS } from '../store/settings.ts';
 import { Problem } from '../text/problem.ts';
 import { localToday } from '../text/time.ts';
 import { capIn } from './cap.ts';
-import type { Files } from './files.ts';
+import { type Files, isNewer } from './files.ts';
 import { eraseForgotten, mergeMarkdown } from './merge-file.ts';
 
 /** Returns the merged file, and any other that must be written beside it. */
@@ -20,7 +20,7 @@ export function mergeTracked(memory: Folder, name: string, texts: Three<string>)
   if (name === LEDGER) return new Map([[name, mergeLedgers(parseEntries(`${ours}\n${theirs}`))]]);
   // The views are rendered again when a session ends.
   if (Object.values<string>(VIEWS).includes(name)) return new Map([[name, ours]]);
-  if ([ours, theirs].some(isNewerFormat)) {
+  if ([ours, theirs].some((text) => isNewer(name, text))) {
     throw new Problem(`${name} has a newer format, and was not merged.`, 'Upgrade Carryover, then merge again.');
   }
   const ledger = new Ledger(memory.read(LEDGER)?.text ?? '');

@@ -1,5 +1,6 @@
 // The files that travel. Any other path, in a store or in a commit, is neither read nor written.
 import { isHandoffName } from '../handoff/handoff.ts';
+import { isNewerFormat, splitFrontMatter } from '../memory/page.ts';
 import { CONFIG, CRITERIA, dateOfFile, dayFile, HANDOFFS, LEDGER, LONG_MEMORY, REVISIONS } from '../store/layout.ts';
 import { isDate } from '../text/time.ts';
 
@@ -27,6 +28,10 @@ export function kindOf(path: string): FileKind | undefined {
   if (path === `${REVISIONS}/${name}` && isPortable(name)) return 'revision';
   return FIXED.get(path);
 }
+
+/** A handoff's body may well quote a `format: 2` of something else. */
+export const isNewer = (name: string, text: string): boolean =>
+  isNewerFormat(['day', 'long'].includes(kindOf(name) ?? '') ? text : splitFrontMatter(text).frontMatter);
 
 export const changesFrom = (before: Files, after: Files): Files =>
   new Map([...after].filter(([name, text]) => before.get(name) !== text));

@@ -78,8 +78,9 @@ export class Git {
   }
 }
 
-/** An address may hold a password or, in the user's place, a token. */
-export const withoutLogin = (text: string): string => text.replace(/(?<=:\/\/)[^\s/]*@/g, '');
+/** An address may hold a password or, over HTTP, a token in the user's place. */
+export const withoutLogin = (text: string): string =>
+  text.replace(/(?<=https?:\/\/)[^\s/]*@|(?<=:\/\/)[^\s/:]*:[^\s/]*@/gi, '');
 
 const gistOf = (said: string): string =>
   cut(oneLine(withoutLogin(said).replace(/^(?:hint:.*|To .*|fatal: |error: )/gm, '')), 300);

@@ -1,6 +1,9 @@
 // What a commit is to hold, given the store and what the branch holds already.
+
+import { DAY_LAYOUT } from '../memory/day.ts';
 import { parseLongMemory } from '../memory/long-memory.ts';
-import { mergeLedgers, personsPart } from '../memory/merge.ts';
+import { isTurnList, mergeLedgers, personsPart } from '../memory/merge.ts';
+import { parsePage } from '../memory/page.ts';
 import { CONFIG, dateOfFile, LEDGER, LONG_MEMORY } from '../store/layout.ts';
 import type { Memory } from '../store/memory.ts';
 import { Problem } from '../text/problem.ts';
@@ -10,6 +13,7 @@ import { changesFrom, type Files, kindOf } from './files.ts';
 import { knowledgeOfDay, knowledgeOfLongMemory } from './knowledge.ts';
 import { mask } from './mask.ts';
 import { eraseForgotten, layoutOf } from './merge-file.ts';
+import { withoutCopies } from './retention.ts';
 import { isMarkdown, markdownIn, readOwn, sharedEntries } from './take-in.ts';
 
 export function giveOut(store: Memory, theirs: Version, cap: number, isKnowledgeOnly: boolean): Files {
@@ -27,8 +31,15 @@ export function giveOut(store: Memory, theirs: Version, cap: number, isKnowledge
   if (ledger) files.set(LEDGER, ledger);
   const config = theirs.files.get(CONFIG);
   files.set(CONFIG, config !== undefined && capIn(config) === cap ? config : configWith(cap));
-  return files;
+  const outgoing = withoutCopies(files, theirs.files, store.ledger.prunedBefore);
+  return new Map([...outgoing].filter(([name, text]) => theirs.files.has(name) || !isBareDay(name, text)));
 }
+
+const SCAFFOLD = /^(?:#+ \d{4}-\d\d-\d\d)?\s*$/;
+
+const isBareDay = (name: string, text: string): boolean =>
+  kindOf(name) === 'day' &&
+  parsePage(text, DAY_LAYOUT).blocks.every((block) => block.isHeading || isTurnList(block) || SCAFFOLD.test(block.raw));
 
 function shareable(
   store: Memory,
@@ -36,7 +47,7 @@ function shareable(
   own: string,
   shared: string | undefined,
   isKnowledgeOnly: boolean,
-): string | undefined {
+): string {
   const { text, originals } = mask(own, store.redact, layoutOf(name));
   const secretsIn = (lines: string): number => lines.split('[secret:').length;
   if (originals.some(([masked, original]) => secretsIn(masked) > secretsIn(original) && !shared?.includes(masked))) {

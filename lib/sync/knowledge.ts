@@ -2,7 +2,8 @@
 // holding back never reads as deleting.
 import { Day } from '../memory/day.ts';
 import { formatLongMemory, parseLongMemory } from '../memory/long-memory.ts';
-import { type Block, formatPage } from '../memory/page.ts';
+import { isTurnList } from '../memory/merge.ts';
+import { type Block, formatPage, type Page } from '../memory/page.ts';
 
 /** These quote requests. */
 const WORK_HEADINGS = ['done', 'pending', 'timeline'];
@@ -23,14 +24,16 @@ function withoutNewWork(blocks: readonly Block[], shared: readonly Block[]): Blo
   });
 }
 
-/** Undefined if the day has nothing to share. */
-export function knowledgeOfDay(date: string, text: string, shared: string | undefined): string | undefined {
-  const [own, known] = [new Day(date, text).page, new Day(date, shared)];
-  const blocks = withoutNewWork(own.blocks, known.page.blocks).filter(({ raw }) => !raw.startsWith('<!-- turns'));
-  const day = new Day(date, formatPage({ ...own, blocks }));
-  for (const turn of known.turns) day.turns.add(turn);
-  const result = day.toString();
-  return shared === undefined && result === new Day(date).toString() ? undefined : result;
+/** A day from which lines are held back lists no turn for them. */
+export function partOfDay(date: string, page: Page, shared: string | undefined): string {
+  const day = new Day(date, formatPage({ ...page, blocks: page.blocks.filter((block) => !isTurnList(block)) }));
+  for (const turn of new Day(date, shared).turns) day.turns.add(turn);
+  return day.toString();
+}
+
+export function knowledgeOfDay(date: string, text: string, shared: string | undefined): string {
+  const { page } = new Day(date, text);
+  return partOfDay(date, { ...page, blocks: withoutNewWork(page.blocks, new Day(date, shared).page.blocks) }, shared);
 }
 
 export function knowledgeOfLongMemory(text: string, shared: string | undefined): string {

@@ -35,13 +35,10 @@ const readAgreements = ({ gitFolder }: Project): z.infer<typeof agreementsSchema
 /** The one asked for; else the one first shared with, `origin`, or the only one. */
 export async function chooseRemote(git: Git, project: Project, asked?: string): Promise<Remote | undefined> {
   const names = (await git.run(['remote'])).toString().split('\n').filter(Boolean);
-  const isAddress = (text: string): boolean => text.includes(':') || statOf(resolve(text)) !== undefined;
-  const isKnown = (text?: string): text is string => !!text && (names.includes(text) || isAddress(text));
-  const chosen =
-    asked ??
-    [readAgreements(project).usual, 'origin', names.length === 1 ? names[0] : ''].find((each) =>
-      each === 'origin' ? names.includes(each) : isKnown(each),
-    );
+  const isKnown = (text?: string): text is string =>
+    !!text && (names.includes(text) || text.includes(':') || statOf(resolve(text)) !== undefined);
+  const obvious = names.find((name) => name === 'origin' || names.length === 1);
+  const chosen = asked ?? [readAgreements(project).usual, obvious].find(isKnown);
   if (chosen === undefined && names.length === 0) return undefined;
   if (!isKnown(chosen) || chosen.startsWith('-')) {
     const choices = names.length > 0 ? `one of ${names.join(', ')}, or ` : '';
@@ -64,7 +61,8 @@ export const hasAgreed = (project: Project, remote: Remote): boolean =>
   readAgreements(project).agreed.includes(agreementTo(project, remote));
 
 export function recordAgreement(project: Project, remote: Remote): void {
-  const { agreed, usual = remote.name } = readAgreements(project);
+  // An address with a login in it is not written down.
+  const { agreed, usual = remote.target === remote.name ? remote.target : undefined } = readAgreements(project);
   project.gitFolder?.writeState(AGREEMENTS, { agreed: [...agreed, agreementTo(project, remote)], usual });
 }
 

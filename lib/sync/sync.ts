@@ -1,5 +1,6 @@
 // Fetch, merge, commit, push. The store's lock is held for the merge alone, never while git is at work.
 import { setTimeout as pause } from 'node:timers/promises';
+import { refreshCopy } from '../store/copy.ts';
 import { LEDGER, LOCAL } from '../store/layout.ts';
 import { acquireLock, type Lock } from '../store/lock.ts';
 import type { Project } from '../store/project.ts';
@@ -115,7 +116,7 @@ async function exchange(run: Run, remote: Remote, yes: boolean): Promise<void> {
       return;
     }
     // Its only parent is the remote's tip, so no earlier local version, and nothing forgotten since, goes with it.
-    const commit = await writeVersion(git, remote.mergedRef, theirs.commit, changes);
+    const commit = await writeVersion(git, remote.mergedRef, theirs, files);
     run.lock.assertHeld();
     const { isOk, complaint } = await push(git, remote, commit);
     if (isOk) {
@@ -143,6 +144,8 @@ function merge({ project, settings, lock, outcome }: Run, base: Version, theirs:
   return transact(project.memory, (opened) => {
     const { store, cap, received } = takeIn(opened, project, settings, { base: base.files, theirs: theirs.files });
     const files = giveOut(store, theirs, cap, settings['sync.share'] === 'knowledge');
+    // Restoring an older copy would look like undoing what has just come in.
+    refreshCopy(project);
     for (const name of received) outcome.received.add(name);
     outcome.warnings.push(...store.warnings);
     return files;
@@ -152,22 +155,21 @@ function merge({ project, settings, lock, outcome }: Run, base: Version, theirs:
 /** Merging with the branch's own tip brings back files that have gone missing. */
 async function saveLocally(run: Run): Promise<void> {
   const tip = await readVersion(run.git, await run.git.commitAt(BRANCH_REF));
-  const changes = await commitLocally(run, tip, merge(run, tip, tip));
-  Object.assign(run.outcome, { changes, before: tip.files });
+  const files = merge(run, tip, tip);
+  const changes = worthCommitting(tip.files, files);
+  Object.assign(run.outcome, { changes, before: tip.files, commit: tip.commit });
+  if (changes.size > 0) await commitLocally(run, tip, files);
 }
 
-async function commitLocally({ git, outcome }: Run, tip: Version, files: Files): Promise<Files> {
+async function commitLocally({ git, outcome }: Run, tip: Version, files: Files): Promise<void> {
   const forgottenIn = (version: Files): number =>
     sharedEntries(version.get(LEDGER)).filter(({ op }) => op === 'forgotten').length;
+  const lastShared = async (): Promise<Version> =>
+    readVersion(git, outcome.remote && (await git.commitAt(outcome.remote.fetchedRef)));
   // Local versions from before something was forgotten still hold it, so they are let go.
-  const goesOn = tip.commit && forgottenIn(files) <= forgottenIn(tip.files);
-  const parent = goesOn
-    ? tip
-    : await readVersion(git, outcome.remote && (await git.commitAt(outcome.remote.fetchedRef)));
-  const changes = goesOn ? worthCommitting(tip.files, files) : changesFrom(parent.files, files);
-  const isSaved = goesOn && changes.size === 0;
-  outcome.commit = isSaved ? tip.commit : await writeVersion(git, BRANCH_REF, parent.commit, changes);
-  return changes;
+  const parent = tip.commit && forgottenIn(files) <= forgottenIn(tip.files) ? tip : await lastShared();
+  const isSaved = tip.files.size === files.size && changesFrom(tip.files, files).size === 0;
+  outcome.commit = isSaved ? tip.commit : await writeVersion(git, BRANCH_REF, parent, files);
 }
 
 function warningsAbout({ refused, newer }: Version, base: Version, { name }: Remote): Problem[] {

@@ -3,7 +3,6 @@ import { DEFAULT_CRITERIA } from '../curator/criteria.ts';
 import { applyTombstones } from '../forget/apply.ts';
 import { formatEntries, type LedgerEntry, parseEntries } from '../memory/ledger.ts';
 import { mergeLedgers, mergeLongMemory } from '../memory/merge.ts';
-import { isNewerFormat } from '../memory/page.ts';
 import type { TextFile } from '../store/folder.ts';
 import { CONFIG, CRITERIA, DAYS, dateOfFile, HANDOFFS, LEDGER, LOCAL, LONG_MEMORY } from '../store/layout.ts';
 import type { Memory } from '../store/memory.ts';
@@ -12,9 +11,10 @@ import { type Settings, saveSetting } from '../store/settings.ts';
 import { Transaction } from '../store/transaction.ts';
 import { Problem } from '../text/problem.ts';
 import { capIn, mergeCaps } from './cap.ts';
-import { type Files, kindOf } from './files.ts';
+import { type Files, isNewer, kindOf } from './files.ts';
 import { mask, unmask } from './mask.ts';
 import { eraseForgotten, layoutOf, mergeMarkdown } from './merge-file.ts';
+import { dropCopies } from './retention.ts';
 
 /** When one person paused capture, and how long they keep old days, is no business of another clone. */
 const OWN_OPERATIONS = ['paused', 'resumed', 'skipped', 'pruned'];
@@ -51,10 +51,11 @@ export function takeIn(store: Transaction, project: Project, settings: Settings,
   if (applyTombstones(store)) store.save(cap, { rebuild: true });
   store.saveLog();
 
-  const prunedBefore = settings.retentionDays > 0 ? store.ledger.prunedBefore : '';
+  const isPruned = (name: string): boolean =>
+    kindOf(name) === 'day' && (dateOfFile(name) ?? '') < store.ledger.prunedBefore;
   for (const name of new Set([...markdownIn(store), ...theirs.keys()].filter(isMarkdown))) {
     const isNews = theirs.get(name) !== base.get(name);
-    if (!isNews && kindOf(name) === 'day' && (dateOfFile(name) ?? '') < prunedBefore) continue;
+    if (!isNews && settings.retentionDays > 0 && isPruned(name)) continue;
     // Passing over a file that has changed elsewhere would look, next time, like undoing those changes.
     const found = isNews ? readOwn(store, name) : store.tolerate(() => readOwn(store, name) ?? null);
     if (!isNews && found === undefined) continue;
@@ -67,6 +68,8 @@ export function takeIn(store: Transaction, project: Project, settings: Settings,
   }
 
   const merged = new Transaction(folder, lock);
+  const returned = received.flatMap((name) => (isPruned(name) && dateOfFile(name)) || []);
+  dropCopies(merged, returned, base);
   applyTombstones(merged);
   if (merged.dates().length > 0 || folder.stat(LONG_MEMORY)) merged.save(cap, { rebuild: true });
   sortLedger(merged);
@@ -86,7 +89,7 @@ export function readOwn({ folder }: Memory, name: string): TextFile | undefined 
   const file = folder.read(name);
   const unfit = (cause: string, fix: string): Problem => new Problem(`${folder.path(name)} ${cause}.`, fix);
   if (file?.isLossy || file?.text.includes('\0')) throw unfit('is not text, and was not synced', 'Save it as UTF-8.');
-  if (file && isNewerFormat(file.text)) {
+  if (file && isNewer(name, file.text)) {
     throw unfit('has a newer format, and was left untouched', 'Upgrade Carryover, then run `carryover init`.');
   }
   return file;

@@ -121,7 +121,11 @@ test('any order of edits and syncs among three stores converges, and loses nothi
       rmSync(root, { recursive: true });
     }
   });
-  fc.assert(property, { seed: Number(process.env.SEED ?? 6), numRuns: Number(process.env.RUNS ?? 30), endOnFailure: true });
+  fc.assert(property, {
+    seed: Number(process.env.SEED ?? 6),
+    numRuns: Number(process.env.RUNS ?? 30),
+    endOnFailure: true,
+  });
 });
 
 test('so do three real clones, syncing through git all at once', async () => {

@@ -71,6 +71,20 @@ test('items interleave by instant across time zones, and paragraphs stay whole',
   }
 });
 
+test('a deletion counts in a file without a list of turns, and not in a file that was begun again', () => {
+  const unlisted = (text) => text.replace(/<!-- turns.*\n/, '');
+  const [both, one] = [day(original, line(2, 'Later')), day(line(2, 'Later'))];
+  for (const [base, ours] of [
+    [unlisted(both), unlisted(one)],
+    [both, unlisted(one)],
+    [unlisted(both), one],
+  ]) {
+    expect(texts(base, ours, base)).toEqual(['Later']);
+  }
+  const typed = unlisted(day('- Typed'));
+  expect(texts(typed, day(original), typed)).toEqual(['Ship it', 'Typed']);
+});
+
 test('conflict markers in a code block are an example, and stay', () => {
   const example = '```\n<<<<<<< HEAD\none\n=======\ntwo\n>>>>>>> side\n```';
   expect(merged(day(), day('', example), day(line(2, 'Later'))).toString()).toContain(example);

@@ -1,6 +1,8 @@
 import { symlinkSync } from 'node:fs';
-import { expect, test } from 'vitest';
-import { daysAgo, eventually, randomText } from '../support/project.ts';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { expect, onTestFinished, test } from 'vitest';
+import { daysAgo, eventually, project, randomText } from '../support/project.ts';
 import { BRANCH, edit, saveHandoff, syncInTurn, TODAY, team } from './team.ts';
 
 const LONG = '.memory/long_memory.md';
@@ -13,6 +15,12 @@ test('the first push to each remote shows what it shares and needs a yes', () =>
   expect(shown).toMatch(/will share[\s\S]*sessions\/\S+ +1 decided[\s\S]*--yes/);
   expect(remote.tip()).toBe('');
   expect(ana.git('grep', '-h', '', BRANCH)).toContain('Prices are in cents');
+
+  ana.write(`.memory/sessions/${daysAgo(1)}.md`, '## Done\n- Drafted my resignation\n');
+  ana.carryover('sync');
+  ana.carryover('config', 'sync.share', 'knowledge');
+  expect(ana.carryover('sync')).toContain('Your requests stay here');
+  expect(ana.git('grep', '-h', '', BRANCH)).not.toContain('resignation');
 
   expect(ana.carryover('sync', '--yes')).toContain('1 decided');
   expect(remote.files()).toEqual(['config.json', 'criteria.md', 'long_memory.md', TODAY.slice('.memory/'.length)]);
@@ -42,6 +50,24 @@ test('in the background, sync never makes the first push, and after a yes runs a
   syncInTurn(ben);
   ana.session().start();
   await eventually(() => ana.read(TODAY).includes('Refunds') && !ana.exists('.memory/.local/sync-lock'));
+});
+
+test('in the background, git may not ask for a login, and one in the address is never shown', async () => {
+  const server = createServer((_request, reply) => reply.writeHead(401, { 'WWW-Authenticate': 'Basic' }).end());
+  await new Promise((listening) => server.listen(0, '127.0.0.1', () => listening(null)));
+  onTestFinished(() => void server.close());
+  const shop = project();
+  const token = randomText(20);
+  shop.git('remote', 'add', 'origin', `http://${token}@127.0.0.1:${(server.address() as AddressInfo).port}/shop.git`);
+  shop.write('../ask', `#!/bin/sh\ntouch '${shop.path('../asked')}'\n`);
+  shop.run('chmod', ['+x', '../ask']);
+  shop.git('config', 'core.askPass', shop.path('../ask'));
+  shop.carryover('config', 'sync.auto', 'true');
+  await shop.start('node', ['.claude/hooks/carryover/cli.cjs', 'worker', 'sync']);
+
+  expect(shop.exists('../asked')).toBe(false);
+  expect(shop.cli(['doctor']).stdout).toContain('Could not fetch from origin');
+  expect(shop.filesHolding(token)).toEqual([]);
 });
 
 test('what was forgotten before a push is in no pushed commit, and leaves the local branch', () => {

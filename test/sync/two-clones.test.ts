@@ -155,6 +155,30 @@ test("one clone's pause and pruning leave the other's capture and days alone", (
   expect(ben.read('.memory/ledger.jsonl')).toMatch(/paused/);
 });
 
+test('what pruning carries forward is not doubled for the others, and closes both ways', () => {
+  const [ana, ben] = team().clones;
+  const oldDay = `.memory/sessions/${daysAgo(12)}.md`;
+  ana.write(oldDay, '## Decided\n- Prices are in cents\n\n## Pending\n- [ ] Ship the export\n- [ ] Fix the footer\n');
+  syncInTurn(ana, ben);
+  const prune = (days) => {
+    ben.carryover('config', 'retentionDays', days);
+    ben.carryover('worker', 'upkeep');
+  };
+  const close = (clone, words) => clone.carryover('close', clone.items().find(({ text }) => text.includes(words)).id);
+  prune('10');
+  close(ben, 'export');
+  syncInTurn(ben, ana);
+  close(ana, 'footer');
+  syncInTurn(ana, ben);
+  expect(ben.items('pending').map(({ status }) => status)).toEqual(['closed', 'closed']);
+  prune('9');
+  syncInTurn(ben, ana);
+
+  expect(ana.files('.memory/sessions')).toEqual([`${daysAgo(12)}.md`]);
+  expect(ana.read(oldDay)).toMatch(/in cents[\s\S]*\[x\] Ship the export\n- \[x\] Fix the footer/);
+  expect(ben.texts()).toEqual([`(from ${daysAgo(12)}) Prices are in cents`]);
+});
+
 test('a file saved with CRLF and a BOM merges by item and keeps its encoding', () => {
   const [ana, ben] = team().clones;
   ana.note('Prices are in cents');
