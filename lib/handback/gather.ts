@@ -91,7 +91,7 @@ function recentItems(store: Memory, today: string): Item[] {
 /** An edit to one file shows at once, before condensing has carried it to the other. */
 function withHandEdits(store: Memory, recent: Item[], long: Item[]): { recent: Item[]; long: Item[] } {
   const deleted = new Set(store.tolerate(() => deletedIds(store.longMemory())));
-  for (const { id } of store.ledger.entries('deleted')) deleted.add(id);
+  for (const id of store.ledger.idsOf('deleted')) deleted.add(id);
   const longText = new Map(long.map(({ id, text }) => [id, text]));
   const reworded = new Map<string, Item['text']>();
   for (const item of recent) {

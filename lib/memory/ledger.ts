@@ -34,7 +34,8 @@ export function parseEntries(text: string): LedgerEntry[] {
 export class Ledger {
   private text: string;
   private readonly parsed = new Map<Operation, LedgerEntry[]>();
-  private readonly ids = new Map<Operation, Map<string, LedgerEntry>>();
+  private readonly byId = new Map<Operation, Map<string, LedgerEntry>>();
+  private readonly ids = new Map<Operation, Set<string>>();
 
   constructor(text: string) {
     this.text = text;
@@ -55,19 +56,31 @@ export class Ledger {
   }
 
   find(op: Operation, id: string): LedgerEntry | undefined {
-    if (!this.ids.has(op)) this.ids.set(op, new Map(this.entries(op).map((entry) => [entry.id, entry])));
-    return this.ids.get(op)?.get(id);
+    if (!this.byId.has(op)) this.byId.set(op, new Map(this.entries(op).map((entry) => [entry.id, entry])));
+    return this.byId.get(op)?.get(id);
   }
 
   has(op: Operation, id: string): boolean {
-    return this.find(op, id) !== undefined;
+    return this.idsOf(op).has(id);
+  }
+
+  /** Without parsing, since one `forget` can leave thousands of entries and every hook asks about them. */
+  idsOf(op: Operation): ReadonlySet<string> {
+    let ids = this.ids.get(op);
+    if (!ids) {
+      const pattern = `(?<="op": ?"${op}", ?"id": ?")[^"\\n]+(?=", ?"at".*\\})`;
+      ids = new Set(this.text.includes(`"${op}"`) ? this.text.match(new RegExp(pattern, 'g')) : []);
+      this.ids.set(op, ids);
+    }
+    return ids;
   }
 
   add(entries: readonly LedgerEntry[]): void {
     this.text += `\n${formatEntries(entries)}`;
     for (const entry of entries) {
       this.parsed.get(entry.op as Operation)?.push(entry);
-      this.ids.get(entry.op as Operation)?.set(entry.id, entry);
+      this.byId.get(entry.op as Operation)?.set(entry.id, entry);
+      this.ids.get(entry.op as Operation)?.add(entry.id);
     }
   }
 

@@ -122,9 +122,9 @@ export class Memory {
   /** Copies, without what was forgotten. */
   private visible(items: readonly Item[]): Item[] {
     const { ledger } = this;
-    const hasForgotten = ledger.entries('forgotten').length > 0;
+    const forgotten = ledger.idsOf('forgotten');
     return items
-      .filter((item) => item.text !== '' && !(hasForgotten && ledger.has('forgotten', item.id)))
+      .filter((item) => item.text !== '' && !forgotten.has(item.id))
       .map((item) => (isTyped(item) ? { ...item, replacedBy: ledger.find('replaced', item.id)?.to } : { ...item }));
   }
 

@@ -55,10 +55,10 @@ export class Transaction extends Memory {
       this.folder.appendLines(LEDGER, formatEntries(this.unsavedEntries), { durable: true });
       this.unsavedEntries = [];
     }
-    const hasForgotten = this.ledger.entries('forgotten').length > 0;
+    const forgotten = this.ledger.idsOf('forgotten');
     // Oldest first: a crash must not leave a later item written and the one that it closes still open.
     for (const day of [...this.loadedDays.values()].sort((a, b) => (a.date < b.date ? -1 : 1))) {
-      if (hasForgotten) for (const { id } of day.items) if (this.ledger.has('forgotten', id)) day.remove(id);
+      if (forgotten.size > 0) for (const { id } of day.items) if (forgotten.has(id)) day.remove(id);
       if (!day.changed) continue;
       this.saveFile(dayFile(day.date), day.toString());
       this.daysToCondense.add(day.date);
