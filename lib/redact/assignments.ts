@@ -2,8 +2,8 @@
 import { type Candidate, QUOTED_VALUE, type Rule, VALUE } from './rule.ts';
 import { isCode, isNoWord, isOpaque, isPath, isStandIn, looksChosen, looksIssued } from './values.ts';
 
-export const PASSWORD_WORDS = 'password|passphrase|passcode|mot de passe|contraseña|passwort|kennwort|пароль';
-export const PASSWORD_HINTS = ['pass', 'pw', 'contraseña', 'kennwort', 'пароль'];
+export const PASSWORD_WORDS = 'password|passphrase|passcode|mot de passe|contraseña|senha|passwort|kennwort|пароль';
+export const PASSWORD_HINTS = ['pass', 'pw', 'contraseña', 'senha', 'kennwort', 'пароль'];
 
 const HINTS = [...PASSWORD_HINTS, 'secret', 'token', 'key', 'cred', 'auth', 'sig'];
 const ENDING = String.raw`(?:[_-]?(?:prod|production|dev|staging|test|live|old|new|base|data|value|\d{1,2}))?`;
@@ -25,7 +25,7 @@ function nameOf({ before, groups }: Candidate): string {
 const isPasswordName = (name: string): boolean => PASSWORD.test(name) || /[a-z]Pass$/.test(name);
 
 const kind = (candidate: Candidate): string =>
-  /pass|pw|contras|kennw|пароль/i.test(candidate.groups.name ?? '') ? 'password' : 'token';
+  /pass|pw|contras|senha|kennw|пароль/i.test(candidate.groups.name ?? '') ? 'password' : 'token';
 
 /** `login(password=password)`, `secret = base64Secret` */
 const isVariable = ({ value, groups, after }: Candidate): boolean =>
@@ -38,7 +38,10 @@ function accepts(candidate: Candidate): boolean {
   const name = nameOf(candidate);
   const sign = candidate.groups.sign ?? '';
   // In an env file or a flag, whatever follows the sign is the value.
-  const isSetting = sign === '=' && /^(?:[A-Z\d_]+|--.*)$/.test(name) && !/^[A-Z_]+_[A-Z]+$|\($/.test(value);
+  const isSetting =
+    sign === '=' &&
+    /^(?:[A-Z\d_]+|--.*)$/.test(name) &&
+    !/^[A-Z_]+_(?:PASSWORD|SECRET|TOKEN|KEY|HERE)$|\($/.test(value);
   const isData = isQuoted || isSetting;
   if (!isData && (isCode(value) || isVariable(candidate))) return false;
   if (isPasswordName(name) || (isSetting && name === 'PASS')) {
@@ -50,7 +53,7 @@ function accepts(candidate: Candidate): boolean {
   if (sign.includes('\n') || /\s/.test(value)) return isOpaque(value);
   if (CREDENTIAL.test(name)) {
     const isRun = isData && /^(?:[a-z]{12,}|[A-Za-z]{16,})$/.test(value);
-    return isRun || (value.length >= 8 && isNoWord(value) && !/^[\d_,.]+$/.test(value));
+    return isRun || (value.length >= (isSetting ? 6 : 8) && isNoWord(value) && !/^[\d_,.]+$/.test(value));
   }
   if (/^(?:pass|creds|auth)$/i.test(name)) return isOpaque(value) || (looksChosen(value) && !/^test/i.test(value));
   const isIssuedKey = /^[A-Z\d_]+_KEY$|signature$/i.test(name) || /[?&]$/.test(candidate.before);
@@ -61,8 +64,8 @@ export const ASSIGNMENT_RULES: readonly Rule[] = [
   {
     kind,
     hints: HINTS,
-    gate: /(?:pass(?!e[ds])|pw|ña|wort|оль|secret|token|key|cred|auth|sig)[\w-]{0,18}[^\w\n]{0,24}[:=：|]/,
-    source: String.raw`${NAME}${CLOSING}(?<sign>[ \t]{0,8}${SIGN}(?:[ \t]{0,8}|\r?\n[ \t]{0,12}(?!\w{1,40}:))(?=\S)| {1,20}\| {1,20})${VALUE}`,
+    gate: /(?:pass(?!e[ds])|pw|ña|senha|wort|оль|secret|token|key|cred|auth|sig)[\w-]{0,18}[^\w\n]{0,24}[:=：|]/,
+    source: String.raw`${NAME}${CLOSING}(?<sign>[ \t]{0,8}${SIGN}(?:(?: [|>]-?)?\r?\n[ \t]{0,12}(?!\w{1,40}:)|[ \t]{0,8})(?=\S)| {1,20}\| {1,20})${VALUE}`,
     accepts,
   },
   {

@@ -3,15 +3,15 @@ import { PASSWORD_HINTS, PASSWORD_WORDS } from './assignments.ts';
 import { type Candidate, type Rule, VALUE } from './rule.ts';
 import { isLiteral, isOpaque, isStandIn, isTechnicalTerm, looksChosen, looksIssued } from './values.ts';
 
-const NOUN = `(?:(?<password>${PASSWORD_WORDS})|(?<![a-z])(?<short>pass|pwd?|secret|credentials|creds)|(?<issued>token|(?:api|access|secret|license|private)[ _-]?key)|key)`;
+const NOUN = `(?:(?<password>${PASSWORD_WORDS})|(?<![a-z])(?<short>pass|pwd?|secret|credentials|creds|clave)|(?<issued>token|(?:api|access|secret|license|private)[ _-]?key)|key)`;
 const VERB = "(?: (?:is|was|are|est|es|ist|lautet|це|это)|['’]s)(?: (?:now|still|just|actually))?:?";
-const LINK = '(?: (?:is|was|should|will|be|been|has|set|reset|changed|to|as|now|[—–=-])){1,4}:?|:';
+const LINK = '(?: (?:is|was|should|will|be|been|has|set|reset|changed|to|as|now|->|[—–=→-])){1,4}:?|[:,]';
 const QUALIFIER = String.raw` (?:for|to|of|on|in|de|du|para|für|від|для|от) (?:[^\s,;:]{1,40} ){0,4}?[^\s,;:]{1,40}?`;
 const USER = String.raw`(?:[\w.@-]{1,60} \/ )?`;
 
 /** What "the password is …" goes on to say when it gives no password. */
 const DESCRIPTION =
-  /^(?:\S+(?:ed|ing|ly|able|ible|ive|less|é)|\w{1,5}|(?:in|un)?(?:valid|válid|correct|secure|gültig)\w*|empty|unknown|different|always|already|present|absent|shorter|longer|strong|weaker|hidden|written|public|private|secret|plain-?text|[bs]crypt|mandatory|random|simple|unique|enough|elsewhere|falsch|richtig|requis|obligato\w+)$/i;
+  /^(?:\S{1,14}(?:ed|ing|ly|able|ible|ive|less|é)|\w{1,5}|(?:in|un)?(?:valid|válid|correct|secure|gültig)[aeo]?|empty|unknown|different|always|already|present|absent|shorter|longer|strong|weaker|hidden|written|public|private|secret|plain-?text|[bs]crypt|mandatory|random|simple|unique|enough|elsewhere|falsch|richtig|requis|obligato\w+)$/i;
 
 function acceptsTold({ value, isQuoted, groups, after }: Candidate): boolean {
   if (isQuoted ? isStandIn(value) : !isLiteral(value)) return false;
@@ -21,18 +21,21 @@ function acceptsTold({ value, isQuoted, groups, after }: Candidate): boolean {
   if (!groups.password || !groups.verb || isTechnicalTerm(value)) return false;
   if (isQuoted || /^\d{4,}$/.test(value)) return true;
   const endsClause = /^(?:[.,;)]|\s*$|[ \t]*\r?\n| (?:and|but|so|for|on|if|[—–(-]))/.test(after);
-  return endsClause && !DESCRIPTION.test(value.replace(/[?:]$/, ''));
+  return (
+    (endsClause || /^[a-z]{12,}$/i.test(value) || /^\w+(?:-\w+){3,}$/.test(value)) &&
+    !DESCRIPTION.test(value.replace(/[?:]$/, ''))
+  );
 }
 
 /** A word for a password; one that might be, with a verb; or one for a key, with a long word after it. */
 const GATE =
-  /pass[wpc]|de passe|ña|wort|оль|(?:pass|pwd?|secret|cred[a-z]+)(?: is| was| are| for|['’]s)|(?:token|key|secret)[^\n]{1,120}?[\w+/-]{20}/;
+  /pass[wpc]|de passe|ña|senha|clave|wort|оль|(?:pass|pwd?|secret|cred[a-z]+)(?: is| was| are| for|['’]s)|(?:token|key|secret)[^\n]{1,120}?[\w+/-]{20}/;
 
 const told = (lead: string): Rule => ({
   kind: ({ groups }) => (groups.password || groups.short ? 'password' : 'token'),
-  hints: [...PASSWORD_HINTS, 'secret', 'cred', 'token', 'key'],
+  hints: [...PASSWORD_HINTS, 'secret', 'cred', 'clave es', 'token', 'key'],
   gate: GATE,
-  source: `${NOUN}${lead} ${USER}${VALUE}`,
+  source: `${NOUN}${lead} \\(?${USER}${VALUE}`,
   accepts: acceptsTold,
 });
 
@@ -43,6 +46,12 @@ export const PROSE_RULES: readonly Rule[] = [
     kind: 'password',
     hints: ['the password', 'my password', 'as password'],
     source: String.raw` (?:is|as) (?:the |my )?password(?<=(?:^|\s)(?<value>\S{6,80}) (?:is|as) (?:the |my )?password)`,
+    accepts: ({ value }) => isLiteral(value) && looksChosen(value),
+  },
+  {
+    kind: 'password',
+    hints: ['login:', 'login is'],
+    source: String.raw`login(?: is|:) [\w.@-]{1,60} \/ ${VALUE}`,
     accepts: ({ value }) => isLiteral(value) && looksChosen(value),
   },
   {

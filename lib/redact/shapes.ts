@@ -1,6 +1,6 @@
 // Secrets known by their shape, or by their place in a URL, a header or a command line.
 import { type Candidate, type Rule, VALUE } from './rule.ts';
-import { isLiteral, isNoWord, isOpaque, isStandIn, looksIssued, looksRandom } from './values.ts';
+import { isLiteral, isNoWord, isOpaque, isStandIn, looksIssued } from './values.ts';
 
 const BEGIN = '-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----';
 const END = '-----END [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----';
@@ -57,8 +57,10 @@ export const SYNTAX_RULES: readonly Rule[] = [
     accepts: ({ value, groups }) =>
       isLiteral(value) &&
       (groups.basic
-        ? isOpaque(value) || value.endsWith('=') || (looksRandom(value) && !/[-/.]/.test(value))
-        : isNoWord(value) || (groups.header !== undefined && /^[A-Za-z]{16}/.test(value))),
+        ? isOpaque(value) ||
+          value.endsWith('=') ||
+          /^[!-~]+:[!-~]+$/.test(Buffer.from(value, 'base64').toString('latin1'))
+        : isNoWord(value) || /^[A-Za-z]{20}/.test(value) || (!!groups.header && value.length >= 12)),
   },
   {
     kind: 'cookie',
@@ -68,7 +70,7 @@ export const SYNTAX_RULES: readonly Rule[] = [
   {
     kind: ({ groups }) => (groups.password ? 'password' : 'token'),
     hints: ['-pass', 'storepass', 'keypass', 'requirepass', '-token', '-secret', '-key', '-apikey'],
-    source: `(?:(?:--[a-z-]{0,30}| -(?:store|key)?|require)(?<password>pass(?:word|wd|phrase)?)|--[a-z-]{0,30}(?:token|secret|api-?key|access-key)) {1,8}(?!-)${VALUE}`,
+    source: `(?:(?:--[a-z-]{0,30}| -(?:store|key)?|require)(?<password>pass(?:word|wd|phrase)?)|--[a-z-]{0,30}(?:token|secret|api-?key|access-key))(?: {1,8}|["'], ?(?=["']))(?!["']?-)${VALUE}`,
     // A sentence about the flag goes on with a word.
     accepts: ({ value, isQuoted, groups }) =>
       isLiteral(value) &&
