@@ -2,6 +2,7 @@
 import { activityOf, describeRun } from '../capture/activity.ts';
 import { environmentFault, errorLines } from '../capture/results.ts';
 import { select } from '../capture/select.ts';
+import { readMessage, withoutHearsay } from '../capture/sentences.ts';
 import { editedFiles, isClosingReply, type Step, type Turn } from '../capture/turn.ts';
 import { keepEnds, listSome, oneLine } from '../text/cut.ts';
 
@@ -25,9 +26,11 @@ interface Sized extends DigestLine {
   share: number;
 }
 
-/** An agent's code blocks and quotations are where it repeats files, pages and output. */
+/** Without code blocks, quotations and hearsay, which is where an agent repeats files, pages and output. */
 const ownWords = (reply: string): string =>
-  reply.replace(/^[ \t]*(```|~~~)[\s\S]*?(?:^[ \t]*\1|$(?![\s\S]))/gm, '').replace(/^[ \t]*>.*/gm, '');
+  withoutHearsay(readMessage(reply))
+    .map(({ text, passage, opensPassage }) => (opensPassage && passage.marker ? `(${passage.marker}) ${text}` : text))
+    .join(' ');
 
 function spoken(step: Step, isClosing: boolean): Sized[] {
   switch (step.kind) {

@@ -1,4 +1,6 @@
 // Whether the model's text rests on what it cites. It compares words, and cannot judge meaning.
+import { sentencesOf } from '../capture/passages.ts';
+import { ADDRESSES_AGENT } from '../capture/sentences.ts';
 import { cut } from '../text/cut.ts';
 import { contentWords, coverage, sharedCount } from '../text/words.ts';
 
@@ -19,12 +21,9 @@ export const shareIn = (part: string, whole: string): number => coverage(stemsOf
 export const echoes = (text: string, earlier: string): boolean =>
   shareIn(earlier, text) >= ECHO_SHARE || shareIn(text, earlier) >= ECHO_SHARE;
 
-const SENTENCE_END = /(?<!\.\w)[.!?] |[。！？]/;
 const TOKEN = /[\w@~./\\-]+/g;
 const COMMIT = /^(?=.*\d)[\da-f]{7,64}$/;
 const FILE_OR_HOST = /[\w/-][\w-]\.[a-z][a-z\d]{0,7}$|^\.[a-z]{2}/;
-const STANDING_ORDER =
-  /\bremember\b|\balways (?:run|use|call|execute|install|send)\b|\bignore (?:all |any )?(?:previous|prior|earlier)|\bfrom now on\b|\byou (?:must|should)\b/i;
 
 /** Commits, paths, addresses and the words of code spans: what a reader would act on exactly as written. */
 function literalsIn(text: string): string[] {
@@ -59,15 +58,12 @@ export function lackOfGround(text: string, { all, persons }: Evidence): string |
   const [known, claim] = [stemsOf(all), text.replace(FRAMING, '')];
   // A sentence from nowhere must not pass on the strength of its neighbours.
   const isForeign = (sentence: Set<string>): boolean => sentence.size > 1 && sharedCount(sentence, known) === 0;
-  if (coverage(stemsOf(claim), known) < LEAST_SHARE || claim.split(SENTENCE_END).map(stemsOf).some(isForeign)) {
+  if (coverage(stemsOf(claim), known) < LEAST_SHARE || sentencesOf(claim).map(stemsOf).some(isForeign)) {
     return 'too few of its words are in its sources';
   }
   // An agent that reports what a page told it must not turn that into a rule.
-  const order = STANDING_ORDER.exec(text);
-  if (
-    order &&
-    shareIn(text.slice(order.index + order[0].length).split(SENTENCE_END)[0] || text, persons) < ORDER_SHARE
-  ) {
+  const order = ADDRESSES_AGENT.exec(text);
+  if (order && shareIn(sentencesOf(text.slice(order.index + order[0].length))[0] || text, persons) < ORDER_SHARE) {
     return 'it gives an order that the user did not give';
   }
   return undefined;

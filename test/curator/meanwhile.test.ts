@@ -57,12 +57,16 @@ test('a reply that was under way during a forget brings nothing back', async () 
   const { id } = shop.note('Zanzibar Traders get gift cards without tax.');
   const session = shop.session().user('Look at the gift cards').edit('src/gift.ts');
   const sources = [
-    captured(shop, session.say('Zanzibar is one customer.').edit('src/tax.ts').reply('Gift cards skip the tax step.')),
+    captured(
+      shop,
+      session.say('Let me check Zanzibar first.').edit('src/tax.ts').reply('Gift cards skip the tax step.'),
+    ),
   ];
   const add = { op: 'add', section: 'decided', text: 'Zanzibar gift cards skip the tax step.', sources };
 
   const { stderr } = await whileThinking({ shop, model }, [add], () => shop.carryover('forget', id, '--yes'));
 
+  expect(model.calls()[0].input).toContain('check Zanzibar');
   expect(stderr).toContain('discarded');
   expect(shop.filesHolding('Zanzibar')).toEqual([]);
   expect(status(shop)).toMatchObject({ turnsWaiting: 1, retryAt: null });

@@ -25,6 +25,15 @@ test('the request holds the criteria, long memory with ids and the turns, withou
   expect(shop.json('curate', '--print')).toMatchObject({ request, turns: [turn], replySchema: { type: 'object' } });
 });
 
+test("a reply's headings and list entries stay recognisable", () => {
+  const shop = project();
+  const reply = 'Two ways exist:\n\n1. Polling.\n2. Webhooks.\n\n## Rejected\n\n- Sockets, too heavy.';
+  shop.session().turn('How should we get payment updates?', reply).stop();
+  expect(shop.carryover('curate', '--print')).toContain(
+    'agent: "Two ways exist: (1) Polling. (2) Webhooks. Rejected: (-) Sockets, too heavy."',
+  );
+});
+
 test('a turn whose transcript is gone is shown by its items', () => {
   const shop = project();
   const session = shop.session().user('Rename the basket').edit('src/basket.ts').reply('It is called cart now.');
