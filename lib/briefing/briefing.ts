@@ -1,27 +1,26 @@
 // The one builder behind SessionStart, /reload-memory and `carryover reload`.
-import { type Item, isPersons, titleOf } from '../memory/item.ts';
-import { headingFor, LONG_LAYOUT } from '../memory/long-memory.ts';
+import { type Item, isPersons } from '../memory/item.ts';
+import { LONG_LAYOUT } from '../memory/long-memory.ts';
 import { count } from '../text/cut.ts';
-import { shortHash } from '../text/hash.ts';
 import { byTime, spokenDay, stampOf, weekdayOf } from '../text/time.ts';
 import { currentAmong, withCommitsSince } from './current.ts';
 import { type ActiveHandoff, HANDOFFS, HandoffLines } from './handoffs.ts';
-import { datedItem, describeItem, frame, inert, isOthers, type Viewpoint } from './lines.ts';
-import { rankLasting, rankRecent } from './rank.ts';
+import { lastingLines, logLine, longHeading, plainLines } from './item-lines.ts';
+import { frame, inert, type Viewpoint } from './lines.ts';
+import { isNear, rankRecent } from './rank.ts';
 import { type Line, Sheet } from './sheet.ts';
 import { openWorkLines, type Situation, STOPPED, stateLines } from './stopped.ts';
 
 export const BRIEFING_LIMIT = 9500;
 /** Kept for the daily logs, however full long memory is. */
 const LOG_RESERVE = 3500;
-/** Kept for a long last day, at the cost of what the rules alone put into long memory. */
-const LAST_DAY_RESERVE = 6800;
+/** What the rules alone put into long memory gives way to a long last day, but keeps this much. */
+const OLDER_FACTS = 1000;
 const ALLOWANCE = { state: 1700, openWork: 1100, ownSession: 4500, handoffs: 1000, personal: 900 };
 
 const OWN_SESSION = 'Earlier in this session';
 const PERSONAL = "The user's notes for all projects";
 const PROSE = 'Long memory: written by hand';
-const longHeading = (name: string): string => `Long memory: ${titleOf(name)}`;
 const dayHeading = (date: string): string => `Log of ${weekdayOf(date)} ${date}`;
 
 export interface Material extends Situation {
@@ -63,8 +62,18 @@ export function buildBriefing(material: Material): Briefing {
   const open = [...new Map([...long, ...recent].map((item) => [item.id, item])).values()].filter(isPending);
   const ranked = rankRecent(recent, viewpoint);
   const own = ranked.filter(({ session }) => session && session === material.compactedSession);
+  const places = new Map(recent.map((item, place) => [item, place]));
+  const dayHeadings = new Map(dates.map((date) => [date, dayHeading(date)]));
   const logLines = (items: Item[], heading?: string): Line[] =>
-    items.map((item) => logLine(item, heading ?? dayHeading(item.date), recent.indexOf(item), material));
+    items.map((item) =>
+      logLine(
+        item,
+        heading ?? dayHeadings.get(item.date) ?? '',
+        places.get(item) ?? 0,
+        viewpoint,
+        material.work?.goals[0]?.request,
+      ),
+    );
 
   const budget = BRIEFING_LIMIT - measure(frame(viewpoint.today, footer(99_999, material.handoffs.length, program)));
   const sheet = new Sheet(budget, measure, material.given);
@@ -74,14 +83,31 @@ export function buildBriefing(material: Material): Briefing {
   const handoffs = new HandoffLines(material.handoffs);
   handoffs.addFirst(sheet, ALLOWANCE.handoffs);
   sheet.take(lastingLines(material.personal, viewpoint, PERSONAL), ALLOWANCE.personal);
-  const lasting = [...plainLines(material.prose, PROSE), ...lastingLines(long, viewpoint)];
-  const lastDay = ranked.filter(({ date }) => date === dates[0]);
-  const vouchedFor = [...plainLines(material.prose, PROSE), ...lastingLines(long.filter(isVouchedFor), viewpoint)];
-  sheet.take(vouchedFor, sheet.room - Math.max(0, LOG_RESERVE - forOwn));
-  const forLastDay = Math.min(LAST_DAY_RESERVE, sheet.costOfAll(logLines(lastDay)));
-  sheet.take(lasting, sheet.room - Math.max(0, Math.max(LOG_RESERVE, forLastDay) - forOwn));
-  sheet.take(logLines(ranked));
-  sheet.take([...lasting, ...handoffs.rest, ...lastingLines(material.personal, viewpoint, PERSONAL)]);
+  const prose = plainLines(material.prose, PROSE);
+  const lasting = lastingLines(long, viewpoint);
+  const lastingOf = (isWanted: (item: Item) => boolean): Line[] => {
+    const ids = new Set(long.filter(isWanted).map(({ id }) => id));
+    return lasting.filter(({ key }) => ids.has(key));
+  };
+  const log = logLines(ranked);
+  const outsideReserve = (): number => sheet.room - Math.max(0, LOG_RESERVE - forOwn);
+  sheet.take([...prose, ...lastingOf(isVouchedFor)], outsideReserve());
+  const lastDay = sheet.costOfAll(
+    log.filter((_, index) => ranked[index]?.date === dates[0]),
+    sheet.room,
+  );
+  const isOlder = ({ date }: Item): boolean => date !== dates[0];
+  sheet.take(
+    lastingOf((item) => isOlder(item) && isNear(item, viewpoint)),
+    Math.min(outsideReserve(), OLDER_FACTS),
+  );
+  sheet.take(lastingOf(isOlder), Math.min(outsideReserve(), sheet.room - lastDay));
+  sheet.take(
+    lastingOf((item) => !isOlder(item)),
+    outsideReserve(),
+  );
+  sheet.take(log);
+  sheet.take([...prose, ...lasting, ...handoffs.rest, ...lastingLines(material.personal, viewpoint, PERSONAL)]);
 
   const hasMemory =
     recent.length + long.length + material.personal.length + material.handoffs.length + material.prose.length > 0;
@@ -96,7 +122,7 @@ export function buildBriefing(material: Material): Briefing {
     PERSONAL,
     PROSE,
     ...longHeadings,
-    ...dates.map(dayHeading),
+    ...dayHeadings.values(),
   ]);
   return {
     text: frame(viewpoint.today, `${body}${footer(sheet.leftOut, handoffs.unnamed(sheet, material.given), program)}`),
@@ -115,36 +141,9 @@ const isPending = (item: Item): boolean => item.section === 'pending';
 const isShownAsCheck = (item: Item, { work }: Material): boolean =>
   item.kind === 'check' && !!work?.checks.some(({ turn, passed }) => !passed && item.id.startsWith(turn));
 
-/** One's own, on this branch. The rest stays under long memory, with its marks. */
-function rankOpenWork(open: readonly Item[], viewpoint: Viewpoint): Item[] {
-  const isNear = (item: Item): boolean =>
-    !isOthers(item, viewpoint) && !item.scripted && !(item.branch && viewpoint.branchNote(item.branch));
-  return rankRecent(open.filter(isNear).sort(byTime), viewpoint);
-}
-
-const plainLines = (texts: readonly string[], heading: string): Line[] =>
-  texts.map((text, order) => ({ key: shortHash(text, 10), heading, order, text: inert(text) }));
-
-function lastingLines(items: readonly Item[], viewpoint: Viewpoint, heading?: string): Line[] {
-  return rankLasting(items, viewpoint).map((item) => ({
-    key: item.id,
-    heading: heading ?? longHeading(headingFor(item)),
-    order: items.indexOf(item) + (isPending(item) && isOthers(item, viewpoint) ? items.length : 0),
-    text: datedItem(item, viewpoint),
-    fact: item.text,
-    restates: item.restates,
-  }));
-}
-
-function logLine(item: Item, heading: string, order: number, { viewpoint, work }: Material): Line {
-  const request = `${work?.goals[0]?.request} →`;
-  // The task's request stands at the top already.
-  const shown = item.text.startsWith(request)
-    ? { ...item, text: item.text.replace(request, 'The task above →') }
-    : item;
-  const text = `${item.time} ${titleOf(item.section)}: ${describeItem(shown as Item, viewpoint)}`.trim();
-  return { key: item.id, heading, order, text, fact: item.text, restates: item.restates };
-}
+/** The rest stays under long memory, with its marks. */
+const rankOpenWork = (open: readonly Item[], viewpoint: Viewpoint): Item[] =>
+  rankRecent(open.filter((item) => isNear(item, viewpoint)).sort(byTime), viewpoint);
 
 function footer(leftOut: number, unnamed: number, program: string): string {
   const omitted = leftOut > 0 ? `Left out: ${count(leftOut, 'item')} and older days.` : 'Older days are left out.';

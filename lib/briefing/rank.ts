@@ -18,6 +18,8 @@ const nearness = (item: Item, viewpoint: Viewpoint): number =>
   (item.scripted ? 0.6 : 1) *
   (item.branch && viewpoint.branchNote(item.branch) ? 0.6 : 1);
 
+export const isNear = (item: Item, viewpoint: Viewpoint): boolean => nearness(item, viewpoint) === 1;
+
 export function rankLasting(items: readonly Item[], viewpoint: Viewpoint): Item[] {
   return byScore(items, (item, index) => {
     const standing = item.pin ? 200 : isPersons(item) ? 100 : 0;
@@ -32,7 +34,7 @@ export function rankLasting(items: readonly Item[], viewpoint: Viewpoint): Item[
  */
 export function rankRecent(items: readonly Item[], viewpoint: Viewpoint): Item[] {
   const dates = [...new Set(items.map(({ date }) => date))].reverse();
-  const lastDone = items.findLast((item) => item.section === 'done' && nearness(item, viewpoint) === 1);
+  const lastDone = items.findLast((item) => item.section === 'done' && isNear(item, viewpoint));
   return byScore(items, (item, index) => {
     const isVital = item === lastDone || item.replaces !== undefined;
     const recency = 0.3 ** dates.indexOf(item.date) * (0.5 + (0.5 * index) / items.length);

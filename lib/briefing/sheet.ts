@@ -8,6 +8,8 @@ export interface Line {
   /** Lines are chosen by value, and shown by this. */
   order: number;
   text: string;
+  /** The text is at least this long. It spares wording a line that cannot fit. */
+  least?: number;
   /** What makes two lines the same fact. */
   fact?: string;
   /** An earlier statement of the same fact. */
@@ -39,6 +41,10 @@ export class Sheet {
   take(lines: readonly Line[], allowance = Infinity): number {
     let used = 0;
     for (const line of lines) {
+      if ((line.least ?? 0) > Math.min(this.spare, allowance - used)) {
+        this.passedOver.add(line.key);
+        continue;
+      }
       const fact = line.fact && (gist(line.fact) || line.fact);
       const isKnown = this.known.has(line.key) || (!!fact && this.known.has(fact));
       const cost = isKnown ? 0 : this.costOf(line);
@@ -54,9 +60,11 @@ export class Sheet {
     return used;
   }
 
-  /** What the lines that are not yet on the page would use, headings aside. */
-  costOfAll(lines: readonly Line[]): number {
-    return lines.reduce((sum, { key, text }) => sum + (this.known.has(key) ? 0 : this.measure(`\n- ${text}`)), 0);
+  /** What the lines that are not yet on the page would use, headings aside, counted up to `most`. */
+  costOfAll(lines: readonly Line[], most: number): number {
+    let cost = 0;
+    for (const line of lines) if (cost < most && !this.known.has(line.key)) cost += this.measure(`\n- ${line.text}`);
+    return Math.min(cost, most);
   }
 
   /** `headings` gives their order. */

@@ -21,32 +21,30 @@ const statesTask = (request: string): boolean =>
   !hasAny(openingCues(request), 'carryOn', 'no') &&
   !(request.length < 60 && openingCues(request).has('yes'));
 
+function isConstraint(sentence: string): boolean {
+  const cues = cuesIn(sentence);
+  if (hasAny(cues, 'demand', 'constraint')) return !hasAny(cues, 'trouble', 'obstacle', 'chore');
+  return cues.has('rule') && sentence.split(/[,:;] | but | and /, 4).some((clause) => openingCues(clause).has('rule'));
+}
+
+/** A question, a long paste or "it still fails" belongs to the task in hand. */
+const opensNewTask = (request: string): boolean =>
+  request.length < 2 * REQUEST_LIMIT && contentWords(request).length >= 5 && !/[?？]|\bstill\b/i.test(request);
+
 function constraintsIn(turn: Turn): string[] {
   const words = [turn.request, ...stepsOf(turn, 'remark').map(({ text }) => text)];
   return words
     .flatMap((text) => text.split('\n').flatMap((line) => sentencesOf(oneLine(line))))
     .filter((sentence) => sentence.length < 200 && !sentence.endsWith('?'))
     .slice(0, SENTENCES_READ)
-    .filter((sentence) => {
-      const cues = cuesIn(sentence);
-      return (
-        !cues.has('chore') &&
-        (openingCues(sentence).has('rule') ||
-          (cues.has('constraint') && !cues.has('trouble')) ||
-          (cues.has('rule') && /\b(?:don['’]t|do not|never)\b/i.test(sentence)))
-      );
-    });
+    .filter(isConstraint);
 }
 
 /** A session keeps its first real request as its goal, until that work is committed and another is asked for. */
 function goalsAfter(work: Work, turn: Turn, date: string): Goal[] {
   const session = turn.session ?? '';
   const own = work.goals.find((goal) => goal.session === session);
-  const isWrappedUp =
-    own?.isCommitted === true &&
-    work.uncommitted.length === 0 &&
-    contentWords(turn.request).length >= 5 &&
-    !/[?？]/.test(turn.request);
+  const isWrappedUp = own?.isCommitted === true && work.uncommitted.length === 0 && opensNewTask(turn.request);
   const isNew = statesTask(turn.request) && own?.turn !== turn.id && (!own || isWrappedUp);
   const request = cut(oneLine(turn.request), REQUEST_LIMIT);
   const goal = isNew

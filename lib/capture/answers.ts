@@ -54,14 +54,15 @@ function pickedEntry(request: string, lists: readonly Passage[][]): { chosen: Pa
 const decided = (text: string, weight: number): Draft => ({ section: 'decided', text, by: 'user', weight, step: -1 });
 
 /** The person's own words, if they say more than yes, no or a number. */
-function remarkOf(request: readonly Sentence[]): string {
+function remarkOf(request: readonly Sentence[], quoted = ''): string {
   const said = joinSentences(
     firstWithin(
       request.filter(({ isQuestion }) => !isQuestion),
       TERSE,
     ),
   );
-  return contentWords(said).length > 3 ? ` The user: ${cut(said, TERSE)}` : '';
+  const known = wordSet(quoted);
+  return [...wordSet(said)].filter((word) => !known.has(word)).length > 3 ? ` The user: ${cut(said, TERSE)}` : '';
 }
 
 function pickDraft({ request, previous }: Dialogue): Draft | undefined {
@@ -81,7 +82,7 @@ function pickDraft({ request, previous }: Dialogue): Draft | undefined {
     !list.includes(passage) &&
     (pickedMarker(text) === chosen.marker || coverage(wordSet(titleOf(chosen)), wordSet(text)) >= 0.6);
   const why = previous().findLast(isForIt)?.text;
-  const text = `Chose: ${asSentence(cut(chosen.text, 220))}${remarkOf(request)}${why ? ` Why: ${asSentence(cut(why, 140))}` : ''} Rejected: ${asSentence(rejected.join('; '))}`;
+  const text = `Chose: ${asSentence(cut(chosen.text, 220))}${remarkOf(request, chosen.text)}${why ? ` Why: ${asSentence(cut(why, 140))}` : ''} Rejected: ${asSentence(rejected.join('; '))}`;
   return decided(text, cuesIn(titleOf(chosen)).has('chore') ? 3 : 7);
 }
 

@@ -123,7 +123,7 @@ export const CUE_TABLE: Record<string, Record<Cue, string>> = {
     openWork:
       "todo|still need*|still to do|still to be done|still have to|still open|still pending|still missing|not yet|left to do|left open|remaining work|remaining task*|remains to|remains open|what's left|next step*|open question*|unresolved|not implemented|not done|not addressed|undecided|not decided|haven't decided|known issue*",
     deferral:
-      "for now|later|deferred|postponed|pending|remaining|follow-up|remains|haven't|didn't get to|tomorrow|future|separate pr|another pr|separately|next time|still fail*|you'll need to|not pushed|uncommitted|untested",
+      "for now|later|deferred to|deferred until|postponed|is pending|are pending|follow-up|remains|haven't|didn't get to|tomorrow|future|separate pr|another pr|separately|next time|still fail*|you'll need to|not pushed|uncommitted|untested",
     blocker:
       "blocked on|blocked by|blocked until|is blocked|i'm blocked|we're blocked|blocker|blockers|waiting for|waiting on",
     offer:

@@ -1,6 +1,7 @@
 // Finds the cue table's phrases in a text. Plain lookups, since compiling the table into patterns is too slow for a hook.
 import { isCjk } from '../text/words.ts';
-import { CUE_TABLE, type Cue } from './cue-table.ts';
+import type { Cue } from './cue-table.ts';
+import { type Phrase, phraseBook } from './phrase-book.ts';
 
 const NOT_A_WORD = /[^a-z0-9\u00c0-\u1fff\u3040-\ud7ff]+/g;
 const CJK_RUN = /[\u3040-\ud7ff]+/g;
@@ -9,71 +10,53 @@ const SEARCHED = 1000;
 
 export type Cues = ReadonlySet<Cue>;
 
-interface Phrase {
-  cue: Cue;
-  text: string;
-  isStem: boolean;
-}
-
-export interface Match {
+interface Match {
   cue: Cue;
   /** Offsets in the text as `spaced` gives it. */
   start: number;
   end: number;
 }
 
-const lookups = new Map<string, Map<string, Phrase[]>>();
-
 /** Lower-case words with single spaces between them. */
-export const spaced = (text: string): string =>
+const spaced = (text: string): string =>
   text.slice(0, SEARCHED).toLowerCase().replace(CJK_RUN, ' $& ').replace(NOT_A_WORD, ' ').trim();
 
-/** A language's phrases by their first character, or by their first two where it has spaces. */
-function lookupFor(language: string): Map<string, Phrase[]> {
-  let lookup = lookups.get(language);
-  if (lookup) return lookup;
-  lookup = new Map();
-  const width = isUnspaced(language) ? 1 : 2;
-  for (const [cue, phrases] of Object.entries(CUE_TABLE[language] ?? {}) as [Cue, string][]) {
-    for (const phrase of phrases.replace(/['-]/g, ' ').split('|')) {
-      const isStem = phrase.endsWith('*');
-      const entry = { cue, text: isStem ? phrase.slice(0, -1) : phrase, isStem };
-      const key = phrase.slice(0, width);
-      if (!lookup.get(key)?.push(entry)) lookup.set(key, [entry]);
-    }
-  }
-  lookups.set(language, lookup);
-  return lookup;
-}
-
-const isUnspaced = (language: string): boolean => language === 'ja' || language === 'zh';
 const LATIN = ['en', 'fr', 'es', 'de'];
-const ENGLISH = /(?:^| )(?:the|is|to|and|of|it|that|this|with|for|we|you|i|are|now|not)(?: |$)/;
+const NOT_LATIN = /[\u0400-\ud7ff]/;
+const ENGLISH =
+  /(?:^| )(?:the|is|to|and|of|it|that|this|with|for|we|you|i|are|now|not|use|still|because|my|be|has|have|from|at|by|what|add|fix)(?: |$)/;
 const NOT_ENGLISH = /[\u00c0-\u024f]| (?:le|les|el|los|una|une|der|und|ist|que|wir) /;
 
 /** Spanish "usa" and French "car" must not be heard in English, whose own cues are heard everywhere. */
 function languagesOf(words: string): string[] {
-  if (/[\u3040-\u30ff]/.test(words)) return ['en', 'ja'];
-  if (/[\u4e00-\u9fff]/.test(words)) return ['en', 'ja', 'zh'];
-  if (/[\u0400-\u04ff]/.test(words)) return ['en', 'uk'];
+  if (NOT_LATIN.test(words)) {
+    if (/[\u3040-\u30ff]/.test(words)) return ['en', 'ja'];
+    return /[\u4e00-\u9fff]/.test(words) ? ['en', 'ja', 'zh'] : ['en', 'uk'];
+  }
   return ENGLISH.test(words) && !NOT_ENGLISH.test(words) ? ['en'] : LATIN;
 }
 
-/** In order of position. `words` is what `spaced` returns. */
-export function matchesIn(words: string): Match[] {
-  const found: Match[] = [];
-  for (const language of languagesOf(words)) {
-    const lookup = lookupFor(language);
-    const isAnywhere = isUnspaced(language);
-    for (let start = 0; start < words.length; ) {
-      for (const { cue, text, isStem } of lookup.get(words.slice(start, start + (isAnywhere ? 1 : 2))) ?? []) {
-        if (!words.startsWith(text, start)) continue;
-        const end = isStem ? wordEnd(words, start + text.length) : start + text.length;
-        if (isAnywhere || (words[end] ?? ' ') === ' ') found.push({ cue, start, end });
-      }
-      start = isAnywhere ? start + 1 : wordEnd(words, start) + 1;
+function findPhrases(words: string, language: string, found: Match[]): void {
+  const book = phraseBook(language);
+  const isAnywhere = !book.isSpaced;
+  let start = 0;
+  for (const unit of words.split(isAnywhere ? '' : ' ')) {
+    const phrases = book.startingWith(unit);
+    for (let at = 0; at < phrases.length; at++) {
+      const { cue, text, isStem } = phrases[at] as Phrase;
+      if (!words.startsWith(text, start)) continue;
+      const end = isStem ? wordEnd(words, start + text.length) : start + text.length;
+      if (isAnywhere || end === words.length || words[end] === ' ') found.push({ cue, start, end });
     }
+    start += isAnywhere ? 1 : unit.length + 1;
   }
+}
+
+/** In order of position. `words` is what `spaced` returns. */
+function matchesIn(words: string): Match[] {
+  const found: Match[] = [];
+  for (const language of languagesOf(words)) findPhrases(words, language, found);
+  if (found.length < 2) return found;
   let longest: Match | undefined;
   return found
     .sort((a, b) => a.start - b.start || b.end - a.end)

@@ -119,7 +119,7 @@ export function doneDraft(
     section: 'done',
     text: [lead, outcome, tail].filter(Boolean).join(' '),
     by: 'agent',
-    weight: didWork ? 5 : 3,
+    weight: didWork ? 5 : turn.steps.some(({ kind }) => kind !== 'reply') ? 3 : 2,
     step: -1,
     files: files.length > 0 ? files : undefined,
     commit,

@@ -40,7 +40,7 @@ function merged(best: Draft, others: readonly Draft[]): Draft {
     let text = '';
     for (const sentence of sentencesOf(other.text)) {
       const words = wordSet(sentence);
-      if (coverage(words, seen) >= 0.7) continue;
+      if (words.size < 5 || coverage(words, seen) >= 0.7) continue;
       if (sentence.length >= room) break;
       text += `${text && ' '}${sentence}`;
       room -= sentence.length + 1;

@@ -43,8 +43,13 @@ function wordsOf(item: Item): string[] {
 /** The same statement, give or take case and punctuation. */
 export function findSame(text: string, section: string, known: readonly Item[]): Item | undefined {
   const words = gist(text);
+  const last = words.slice(words.lastIndexOf(' ') + 1);
   return known.findLast(
-    (item) => item.section === section && Math.abs(item.text.length - text.length) < 20 && gistOf(item) === words,
+    (item) =>
+      item.section === section &&
+      Math.abs(item.text.length - text.length) < 20 &&
+      wordingOf(item).lowerCase.includes(last) &&
+      gistOf(item) === words,
   );
 }
 

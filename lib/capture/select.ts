@@ -1,4 +1,6 @@
 // Turn → drafts, by rules alone.
+
+import { cut } from '../text/cut.ts';
 import type { Activity } from './activity.ts';
 import { choiceDrafts } from './choices.ts';
 import { isForgetting } from './commands.ts';
@@ -37,6 +39,16 @@ function offerDrafts({ replies }: Dialogue): Draft[] {
   return [{ section: 'pending', kind: 'offer', text, source: offer[0].text, by: 'agent', weight: 3, step: last.step }];
 }
 
+/** "Next: push it" is about the commit that the turn made. */
+function namingCommit(draft: Draft, { commits }: Activity): Draft {
+  const commit = commits.at(-1);
+  if (!commit || draft.section !== 'pending' || !/\bpush/i.test(draft.text)) return draft;
+  return {
+    ...draft,
+    text: `${draft.text} (Commit ${commit.sha.slice(0, 7)} ${cut(commit.subject, 70)}`.trimEnd().concat(')'),
+  };
+}
+
 /** The Done draft comes first. `isKnown` tells whether a sentence only quotes what memory holds. */
 export function select(
   turn: Turn,
@@ -54,5 +66,8 @@ export function select(
   const said = strongest([...choiceDrafts(turn, dialogue, setting), ...stated], closingFrom);
   const observed = [...failureDrafts(activity), ...failingCheckDrafts(activity)];
   const done = doneDraft(turn, dialogue, activity, said, isKnown);
-  return [done, ...said.map((draft) => withEnvironmentTag(draft, activity)), ...offerDrafts(dialogue), ...observed];
+  const marked = [...said, ...offerDrafts(dialogue)].map((draft) =>
+    namingCommit(withEnvironmentTag(draft, activity), activity),
+  );
+  return [done, ...marked, ...observed];
 }

@@ -37,6 +37,7 @@ const RIVALS = [
 ].map((names) => names.split(' '));
 
 const CLAUSE_END = /[,;:(，。、；]|\.(?: |$)| [-–—→] | (?:as|in|on|when|to|for|pour|para|für|для) /;
+const CLAUSE_BREAK = /[,;.] | because | since /;
 const SCOPE = / (?:for|pour|para|für|для) (.*)/;
 const MOVE =
   / (?:from|de|von|з|із) (.{1,60}?) (?:to|à|vers|a|auf|zu|на) |([\w.+-]+) ?から|从 ?(.{1,20}?) ?(?:切换|改|换|迁移)/;
@@ -91,6 +92,8 @@ function choiceIn(text: string): Choice {
   };
 }
 
+const choices = new WeakMap<Item, Choice>();
+
 const namesIn = (text: string): string[] => text.split(/[^a-z]+/);
 
 function rivalsOf({ chosen }: Choice): string[] {
@@ -101,12 +104,13 @@ function rivalsOf({ chosen }: Choice): string[] {
 }
 
 /** `rivals` are the tools that the new choice gives up by itself; `isInstead` says that it gives up something unnamed. */
-function corrects(choice: Choice, oldText: string, rivals: readonly string[], isInstead: boolean): boolean {
-  const old = choiceIn(oldText);
+function corrects(choice: Choice, item: Item, rivals: readonly string[], isInstead: boolean): boolean {
+  const old = choices.get(item) ?? choiceIn(item.text);
+  choices.set(item, old);
   const isSameScope = sharedCount(choice.scope, old.scope) > 0;
   const isOtherScope = choice.scope.size > 0 && old.scope.size > 0 && !isSameScope;
   if (isOtherScope || NEGATED.test(old.chosen) || coverage(choice.topic, old.topic) === 1) return false;
-  const namesMeans = hasAny(cuesIn(oldText), 'use', 'decision');
+  const namesMeans = hasAny(cuesIn(item.text), 'use', 'decision');
   const means = [...old.topic].slice(0, 3);
   if (choice.rejected.size > 0) {
     const isNamed = [...choice.rejected].filter((word) => old.topic.has(word) && !choice.topic.has(word));
@@ -137,9 +141,17 @@ export function replacedDecisions(
   const isInstead = cues.has('instead');
   const rivals = isInstead || (by === 'user' && hasAny(cues, 'use', 'decision')) ? rivalsOf(choice) : [];
   const clues = choice.rejected.size > 0 ? [...choice.rejected] : [...rivals, ...(isInstead ? choice.scope : [])];
+  const scope = [...choice.scope];
   const replaced = known.filter((old) => {
     const lowerCase = old.text.toLowerCase();
-    return clues.some((clue) => lowerCase.includes(clue)) && corrects(choice, old.text, rivals, isInstead);
+    const has = (word: string): boolean => lowerCase.includes(word);
+    // Cheap tests first: nearly every item fails them.
+    if (
+      !clues.some(has) ||
+      (scope.length > 0 && !scope.some(has) && SCOPE.test(lowerCase.split(CLAUSE_BREAK)[0] ?? ''))
+    )
+      return false;
+    return corrects(choice, old, rivals, isInstead);
   });
   if (
     replaced.length > 0 ||
