@@ -9,6 +9,8 @@ import { fold } from './terms.ts';
 const PROMPT_LIMIT = 1200;
 /** What is known of words in general counts as much as this many of the project's own items. */
 const PRIOR_ITEMS = 400;
+/** It takes many more to show that a common word is rare here. */
+const COMMON_PRIOR_ITEMS = 4000;
 /** A smaller memory is no excuse for a weaker match. */
 const LEAST_ITEMS = 100;
 /** A word that more items hold than this is too common to lead anywhere. */
@@ -53,8 +55,9 @@ export class Evidence {
     this.tellingWeights = telling.map((term, number) => {
       const chance = chances.get(term) ?? 1;
       // The item that matches says nothing about chance.
-      const share = (Math.max(0, (frequencies[number] ?? 0) - 1) + PRIOR_ITEMS * chance) / (total + PRIOR_ITEMS);
-      return -Math.log(chance <= CHANCE.other ? share : Math.max(share, chance));
+      const others = Math.max(0, (frequencies[number] ?? 0) - 1);
+      const shareWith = (prior: number): number => (others + prior * chance) / (total + prior);
+      return -Math.log(Math.max(shareWith(PRIOR_ITEMS), chance > CHANCE.other ? shareWith(COMMON_PRIOR_ITEMS) : 0));
     });
     this.weights = query.terms.map((term) => this.tellingWeights[telling.indexOf(term)] ?? EVERYDAY);
     this.unlisted = this.tellingWeights.filter((_, number) => (frequencies[number] ?? 0) > MOST_HOLDERS);
