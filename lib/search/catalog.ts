@@ -25,8 +25,8 @@ interface Part {
 export class Catalog {
   private readonly store: Memory;
   private readonly isHurried: boolean;
-  private readonly versions = new Map<string, string>();
-  private readonly indexedVersions = new Map<string, string>();
+  private readonly versions = new Map<string, number>();
+  private readonly indexedVersions = new Map<string, number>();
   private loadedDates?: string[];
   private unindexedText = 0;
 
@@ -123,7 +123,7 @@ export class Catalog {
     return { days, total, frequencies: listing.holders.map((list) => list.length) };
   }
 
-  private versionOn(date: string): string {
+  private versionOn(date: string): number {
     const version = this.versions.get(date) ?? dayVersion(this.store, date);
     this.versions.set(date, version);
     return version;

@@ -3,13 +3,14 @@ import { closeSync, openSync, readSync } from 'node:fs';
 import { FILE_LIMIT, versionOf } from '../store/folder.ts';
 import { dayFile } from '../store/layout.ts';
 import type { Memory } from '../store/memory.ts';
+import { hash32 } from '../text/hash.ts';
 import { searchableText } from './entries.ts';
 
 /** One buffer serves all files: fresh memory for each would cost more than reading them. */
 let buffer = Buffer.alloc(0);
 
-export const dayVersion = (store: Memory, date: string): string =>
-  versionOf(store.tolerate(() => store.folder.stat(dayFile(date))));
+export const dayVersion = (store: Memory, date: string): number =>
+  hash32(versionOf(store.tolerate(() => store.folder.stat(dayFile(date)))));
 
 /** Undefined, with a warning, if the file cannot be read. */
 export function dayText(store: Memory, date: string): string | undefined {

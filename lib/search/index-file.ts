@@ -6,15 +6,16 @@ import { LOCAL } from '../store/layout.ts';
 
 export const INDEX_FILE = `${LOCAL.cache}/search-index`;
 
-const FORMAT = 0xca770002;
-const HEADER_WORDS = 7;
+const FORMAT = 0xca770003;
+const HEADER_WORDS = 6;
 /** A term's hash; the number, place and checksum of its postings; the slot's own checksum. */
 const SLOT_WORDS = 5;
 
 /** Entries are numbered through all days, in this order. */
 export interface IndexedDay {
   date: string;
-  version: string;
+  /** A hash of the file's size, time and inode. */
+  version: number;
   entries: number;
 }
 
@@ -34,8 +35,19 @@ function checksum(words: Uint32Array, seed = 0): number {
   return sum >>> 0;
 }
 
+/** Postings vouch for the shapes of their entries too, so that nobody has to check all shapes to use a few. */
+function postingsChecksum(holders: ArrayLike<number>, shapes: ArrayLike<number>): number {
+  let sum = 1;
+  for (let at = 0; at < holders.length; at++) {
+    const entry = holders[at] as number;
+    sum = Math.imul(Math.imul(sum ^ entry, 0x01000193) ^ (shapes[entry] as number), 0x01000193);
+    sum ^= sum >>> 15;
+  }
+  return sum >>> 0;
+}
+
 export function encodeIndex({ days, shapes, postings }: IndexContent): Uint8Array {
-  const dayList = JSON.stringify(days);
+  const dayList = JSON.stringify((['date', 'version', 'entries'] as const).map((key) => days.map((day) => day[key])));
   const dayWords = Math.ceil(dayList.length / 4);
   const slots = Math.ceil(postings.size * 1.5) + 1;
   const shapesAt = HEADER_WORDS + dayWords;
@@ -49,11 +61,11 @@ export function encodeIndex({ days, shapes, postings }: IndexContent): Uint8Arra
     let slot = hash % slots;
     while (words[slotsAt + slot * SLOT_WORDS + 1] !== 0) slot = (slot + 1) % slots;
     words.set(holders, end);
-    words.set([hash, holders.length, end, sumOf(end, holders.length)], slotsAt + slot * SLOT_WORDS);
+    words.set([hash, holders.length, end, postingsChecksum(holders, shapes)], slotsAt + slot * SLOT_WORDS);
     end += holders.length;
   }
   for (let slot = 0, at = slotsAt; slot < slots; slot++, at += SLOT_WORDS) words[at + 4] = sumOf(at, 4, slot);
-  words.set([FORMAT, dayWords, sumOf(HEADER_WORDS, dayWords), shapes.length, sumOf(shapesAt, shapes.length), slots]);
+  words.set([FORMAT, dayWords, sumOf(HEADER_WORDS, dayWords), shapes.length, slots]);
   words[HEADER_WORDS - 1] = sumOf(0, HEADER_WORDS - 1);
   return new Uint8Array(words.buffer);
 }
@@ -76,31 +88,32 @@ function check(isSound: boolean): void {
   if (!isSound) throw new Error('The search index is damaged');
 }
 
-/** One search asks the index several times, and this is the one large part that each time needs. */
-let lastShapes: { sum: number; words: Uint32Array } | undefined;
-
 export class IndexReader {
   readonly days: IndexedDay[];
   private readonly descriptor: number;
   private readonly size: number;
-  private readonly shapeList: { at: number; length: number; sum: number };
+  private readonly shapeList: { at: number; length: number };
+  private loadedShapes?: Uint32Array;
   private readonly table: { at: number; slots: number };
 
   constructor(descriptor: number) {
     this.descriptor = descriptor;
     this.size = fstatSync(descriptor).size / 4;
     const header = this.read(0, HEADER_WORDS);
-    const [format, dayWords = 0, daySum, entries = 0, shapeSum = 0, slots = 0, sum] = header;
+    const [format, dayWords = 0, daySum, entries = 0, slots = 0, sum] = header;
     check(format === FORMAT && sum === checksum(header.subarray(0, -1)));
-    this.days = JSON.parse(Buffer.from(this.readChecked(HEADER_WORDS, dayWords, daySum).buffer).toString('latin1'));
-    this.shapeList = { at: HEADER_WORDS + dayWords, length: entries, sum: shapeSum };
+    const dayList = this.read(HEADER_WORDS, dayWords);
+    check(checksum(dayList) === daySum);
+    const [dates, versions, counts] = JSON.parse(Buffer.from(dayList.buffer).toString('latin1'));
+    this.days = dates.map((date: string, at: number) => ({ date, version: versions[at], entries: counts[at] }));
+    this.shapeList = { at: HEADER_WORDS + dayWords, length: entries };
     this.table = { at: this.shapeList.at + entries, slots };
   }
 
+  /** Only those of entries that `lookUp` has listed are known to be sound. */
   shapes(): Uint32Array {
-    const { at, length, sum } = this.shapeList;
-    if (lastShapes?.sum !== sum) lastShapes = { sum, words: this.readChecked(at, length, sum) };
-    return lastShapes.words;
+    this.loadedShapes ??= this.read(this.shapeList.at, this.shapeList.length);
+    return this.loadedShapes;
   }
 
   /** How many entries hold a term, and which, unless they are more than `most`. */
@@ -110,7 +123,8 @@ export class IndexReader {
       const slot = (hash + tries) % slots;
       const [stored, count = 0, from = 0, sum] = checkedSlot(this.read(at + slot * SLOT_WORDS, SLOT_WORDS), slot);
       if (count === 0) break;
-      if (stored === hash) return { count, holders: count > most ? undefined : this.readChecked(from, count, sum) };
+      if (stored === hash)
+        return { count, holders: count > most ? undefined : this.checked(this.read(from, count), sum) };
     }
     return { count: 0 };
   }
@@ -120,16 +134,9 @@ export class IndexReader {
     const postings: IndexContent['postings'] = new Map();
     for (let slot = 0, at = this.table.at; slot < this.table.slots; slot++, at += SLOT_WORDS) {
       const [hash = 0, count = 0, from = 0, sum] = checkedSlot(words.subarray(at, at + SLOT_WORDS), slot);
-      if (count === 0) continue;
-      const holders = words.subarray(from, from + count);
-      check(checksum(holders) === sum);
-      postings.set(hash, holders);
+      if (count > 0) postings.set(hash, this.checked(words.subarray(from, from + count), sum));
     }
-    return {
-      days: this.days,
-      shapes: this.readChecked(this.shapeList.at, this.shapeList.length, this.shapeList.sum),
-      postings,
-    };
+    return { days: this.days, shapes: this.shapes(), postings };
   }
 
   private read(from: number, length: number): Uint32Array {
@@ -139,10 +146,9 @@ export class IndexReader {
     return words;
   }
 
-  private readChecked(from: number, length: number, sum: number | undefined): Uint32Array {
-    const words = this.read(from, length);
-    check(checksum(words) === sum);
-    return words;
+  private checked(holders: Uint32Array, sum: number | undefined): Uint32Array {
+    check(postingsChecksum(holders, this.shapes()) === sum);
+    return holders;
   }
 }
 

@@ -86,7 +86,7 @@ class IndexBuilder {
     }
   }
 
-  add(date: string, version: string, text: string): void {
+  add(date: string, version: number, text: string): void {
     const entries = entriesOf(text);
     const words = new RegExp(WORD, 'g');
     const first = this.shapes.length;

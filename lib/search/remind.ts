@@ -1,10 +1,11 @@
 // Before a prompt: the few past failures, decisions and handoffs that bear on it, or nothing.
 import { TAG, type Viewpoint } from '../briefing/lines.ts';
 import { SLASH_COMMANDS } from '../hosts/slash-commands.ts';
-import { type Item, isLive, sessionPrefix } from '../memory/item.ts';
+import { ITEM_LIMIT, type Item, isLive, sessionPrefix } from '../memory/item.ts';
 import { deletedIds } from '../memory/long-memory.ts';
 import type { Hook } from '../session/run-hook.ts';
 import { readHead } from '../store/checkout.ts';
+import { LONG_MEMORY } from '../store/layout.ts';
 import { readSessionState } from '../store/session-state.ts';
 import { cut } from '../text/cut.ts';
 import { byTime, localToday } from '../text/time.ts';
@@ -69,6 +70,7 @@ function isOwnCommand(prompt: string): boolean {
 
 /** Also what replaced an item that matches: a prompt in the old words is just when the correction helps. */
 function strongItems(shelf: Shelf, evidence: Evidence): Hit[] {
+  const { store } = shelf;
   const isAdvice = (section = 'decided'): boolean => section === 'decided' || section === 'encountered';
   const scores = new Map<string, number>();
   const isStrong = (item: Item): boolean => {
@@ -77,10 +79,11 @@ function strongItems(shelf: Shelf, evidence: Evidence): Hit[] {
     return score > 0;
   };
   const leads = evidence.leads((shape) => isAdvice(sectionOf(shape)));
-  const matching = [...shelf.longOnly(isStrong), ...shelf.itemsAt(leads).filter(isStrong)];
+  const longText = store.tolerate(() => store.folder.read(LONG_MEMORY))?.text ?? '';
+  const inLongMemory = evidence.isInDocument('', longText, ITEM_LIMIT) ? shelf.longOnly(isStrong) : [];
+  const matching = [...inLongMemory, ...shelf.itemsAt(leads).filter(isStrong)];
   if (matching.length === 0) return [];
 
-  const { store } = shelf;
   const items = shelf.followLinks(matching);
   for (const old of matching) {
     for (const { id } of replacementsOf(old, items))

@@ -61,6 +61,11 @@ test('a replaced item gives way to its replacement; expired, deleted and forgott
   shop.carryover('forget', id, '--yes');
   expect(reminder(shop, ASKING)).toBe('');
 
+  shop.write(
+    '.memory/long_memory.md',
+    shop.longMemory.replace('## Learned', `## Learned\n- ${daysAgo(9)} The zebra VPN drops uploads.`),
+  );
+  expect(reminder(shop, 'Upload it over the zebra VPN')).toContain('drops uploads');
   log(shop, 100, 'decided', 'Freeze the walrus gateway.', { expires: daysAgo(1) });
   expect(reminder(shop, 'Freeze the walrus gateway')).toBe('');
   shop.note('Throttle the quokka exporter.');
