@@ -71,8 +71,14 @@ export async function askModel({
           scratch,
         });
     const environment = { ...call.environment, [INERT_VARIABLE]: '1' };
-    const launch = { ...call, environment, isShell: command !== '', cwd: scratch, timeoutMs: seconds * 1000 };
-    const finished = await runChild(launch);
+    const launch = {
+      ...call,
+      environment,
+      isShell: command !== '',
+      cwd: call.cwd ?? scratch,
+      timeoutMs: seconds * 1000,
+    };
+    const finished = await runChild(launch).finally(call.cleanUp);
     const name = command ? 'curator.command' : `\`${call.program}\``;
     assertRanToItsEnd(finished, name, seconds);
     try {
