@@ -23,9 +23,11 @@ export async function run(dir: string | undefined, flags: Flags): Promise<void> 
   const project = locateProject(folderFrom(dir));
   if (flags.track && !project.checkout) throw new Problem('--track needs a git repository.', 'Run `git init` first.');
   const isFirstTime = !project.marker;
-  const wired = project.marker?.hosts.length ? project.marker.hosts : [DEFAULT_HOST.name];
-  const names = flags.host?.split(',').map((name) => name.trim().toLowerCase()) ?? wired;
-  const setups = flags.plugin ? [] : [...new Set(names)].map(setupNamed);
+  const wired = project.marker?.hosts ?? [];
+  const usual = wired.length > 0 || flags.plugin ? [] : [DEFAULT_HOST.name];
+  const named = flags.host?.split(',').map((name) => name.trim().toLowerCase()) ?? usual;
+  // All hosts share the bundles, so those that were wired before are renewed too.
+  const setups = [...new Set([...wired, ...named])].map(setupNamed);
   const local = flags.local ?? (readInstalled(project).isLocal && !flags.track);
 
   // An upgrade never turns the curator back on.

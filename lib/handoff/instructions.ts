@@ -23,7 +23,7 @@ const REVISING =
 /** The quoted delimiter keeps the shell from reading anything in the text. */
 function howToSave(program: string, topic: string, isRevision: boolean): string {
   return [
-    "Save it with this one command at the project's root, with nothing before or after it. Write no file yourself.",
+    'Save it with this one command, as it stands, with nothing before or after it. Write no file yourself.',
     '',
     `${program} handoff save ${topic}${isRevision ? " --reason '<what changed, and why>'" : ''} <<'${DELIMITER}'`,
     '---',

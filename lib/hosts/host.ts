@@ -44,6 +44,8 @@ export interface Host {
   createDecoder(path: string): Decoder;
   /** No session start follows a compaction: only the transcript shows it. */
   compactsSilently?: boolean;
+  /** Whether the project's own settings run our hooks in this session, in which case the plugin's stand back. */
+  runsProjectHooks?(root: string, environment: NodeJS.ProcessEnv): boolean;
   /** The folder of the host's own notes on a project, given one of that project's transcripts or its root. */
   notesFolder?(root: string, transcript?: string): string;
 }
@@ -52,6 +54,14 @@ export interface HookEntry {
   event: string;
   /** One element of the event's list in the host's settings. */
   group: object;
+}
+
+export interface SettingsFile {
+  /** From the project's root. */
+  path: string;
+  /** Kept out of git. */
+  isPersonal: boolean;
+  allowsComments?: boolean;
 }
 
 export interface ModelRequest {
@@ -84,14 +94,15 @@ export interface ModelCall {
 export interface HostSetup {
   host: Host;
   title: string;
-  /** Paths from the project's root. A personal file is kept out of git. */
-  settingsFiles(options: { local: boolean }): { path: string; isPersonal: boolean }[];
+  settingsFiles(options: { local: boolean }): SettingsFile[];
   hookEntries(): HookEntry[];
   /** Slash commands or skills: their text, by path from the project's root. */
   commandFiles(): Record<string, string>;
   /** What the person must do before the host runs the hooks. */
   nextStep: string;
-  /** What keeps the host from running hooks that are registered, as far as its settings show. */
+  /** Finds the setting that turns all hooks off in one of those files, and captures its name. */
+  offSwitch?: RegExp;
+  /** What in the person's own configuration keeps the host from running the project's hooks. */
   obstacles?(root: string): Problem[];
   /** Whether a transcript that starts with this text is this host's. */
   recognises(head: string): boolean;

@@ -1,3 +1,4 @@
+import type { HostSetup, SettingsFile } from '../hosts/host.ts';
 import { SETUPS } from '../hosts/setups.ts';
 import { Folder } from '../store/folder.ts';
 import { readInstalled } from '../store/installed.ts';
@@ -7,6 +8,7 @@ import { listSome } from '../text/cut.ts';
 import { asProblem, Problem } from '../text/problem.ts';
 import { outdatedBundles, readBundles } from './bundles.ts';
 import { isRegistered } from './hook-entries.ts';
+import { treeOf } from './json-edit.ts';
 
 const FIX = 'Run `carryover init`.';
 
@@ -17,15 +19,9 @@ export function checkWiring(project: Project): { broken: Problem[]; doubtful: Pr
   const [broken, doubtful]: [Problem[], Problem[]] = [[], []];
   for (const setup of setups) {
     const files = setup.settingsFiles({ local: readInstalled(project).isLocal });
-    const faults = files.flatMap(
-      ({ path }) =>
-        faultIn(
-          root,
-          path,
-          setup.hookEntries().map(({ event }) => event),
-        ) ?? [],
-    );
+    const faults = files.flatMap((file) => faultIn(root, file, setup) ?? []);
     (faults.length === files.length ? broken : doubtful).push(...faults);
+    doubtful.push(...(setup.obstacles?.(project.root) ?? []));
   }
   const outdated = setups.length > 0 ? outdatedBundles(root, readBundles()) : [];
   const missing = ['hooks.cjs', 'stop.cjs', 'session-start.cjs', ...outdated].filter(
@@ -38,14 +34,14 @@ export function checkWiring(project: Project): { broken: Problem[]; doubtful: Pr
   return { broken, doubtful };
 }
 
-function faultIn(root: Folder, path: string, events: readonly string[]): Problem | undefined {
+function faultIn(root: Folder, { path, allowsComments = false }: SettingsFile, setup: HostSetup): Problem | undefined {
   try {
     const text = root.read(path)?.text.trim() || '{}';
-    const missing = events.filter((event) => !isRegistered(text, event));
+    treeOf(text, { allowsComments });
+    const missing = setup.hookEntries().flatMap(({ event }) => (isRegistered(text, event) ? [] : event));
     if (missing.length > 0) return new Problem(`${path} has no Carryover hook for ${listSome(missing, 6)}.`, FIX);
-    return JSON.parse(text).disableAllHooks === true
-      ? new Problem(`${path} turns all hooks off.`, 'Remove disableAllHooks from it.')
-      : undefined;
+    const setting = setup.offSwitch?.exec(text)?.[1];
+    return setting ? new Problem(`${path} turns all hooks off.`, `Remove ${setting} from it.`) : undefined;
   } catch (error) {
     return new Problem(`${path} ${asProblem(error).message}`, 'Correct the file.');
   }

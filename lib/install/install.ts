@@ -16,6 +16,7 @@ import {
   type Edit,
   foldersAbove,
   isForeign,
+  refuseComments,
   settingsEdit,
   surveyBefore,
 } from './wiring.ts';
@@ -28,6 +29,7 @@ export interface Installation {
   skipped: string[];
 }
 
+/** `setups` are all the hosts to have wired: none, if the plugin runs the hooks. */
 export function install(project: Project, setups: readonly HostSetup[], local: boolean): Installation {
   const root = new Folder(project.root);
   const bundles = readBundles();
@@ -42,16 +44,23 @@ export function install(project: Project, setups: readonly HostSetup[], local: b
     Object.assign({}, ...setups.map((setup) => setup.commandFiles())) as Record<string, string>,
   );
   const skipped = commands.flatMap(([path]) => (isForeign(root, path) ? path : []));
+  for (const file of settings) if (!file.allowsComments) refuseComments(root, file.path);
   const ours = commands.filter(([path]) => !skipped.includes(path));
   const edits: Edit[] = [
     ...settings.map(({ path, setup }) => settingsEdit(root, path, setup.hookEntries(), found)),
     ...ours.map(([path, text]) => ({ path, text, before: root.read(path) })),
   ];
 
-  setUpStore(project, [...new Set([...wired, ...setups.map(({ host }) => host.name)])]);
+  setUpStore(
+    project,
+    setups.map(({ host }) => host.name),
+  );
   writeInstalled(project, { isLocal: local, found, foreignCommands: skipped.map(commandNameOf) });
   const personal = settings.flatMap(({ path, isPersonal }) => (isPersonal || local ? path : []));
-  excludeFromGit(project, local ? [...personal, PROGRAM_FOLDER, ...ours.map(([path]) => path)] : personal);
+  excludeFromGit(
+    project,
+    local || setups.length === 0 ? [...personal, PROGRAM_FOLDER, ...ours.map(([path]) => path)] : personal,
+  );
   const hasNewBundles = placeBundles(root, bundles);
   return { changed: [...(hasNewBundles ? [`${PROGRAM_FOLDER}/`] : []), ...applyEdits(root, edits)], skipped };
 }

@@ -8,10 +8,10 @@ import {
   printParseErrorCode,
 } from 'jsonc-parser';
 
-/** Throws, saying where but never quoting, unless the text is strict JSON. */
-export function treeOf(text: string): Node {
+/** Throws, saying where but never quoting, unless the text is JSON. */
+export function treeOf(text: string, { allowsComments = true } = {}): Node {
   const errors: ParseError[] = [];
-  const tree = parseTree(text, errors, { disallowComments: true, allowTrailingComma: false });
+  const tree = parseTree(text, errors, { disallowComments: !allowsComments, allowTrailingComma: false });
   const [first] = errors;
   if (tree && !first) return tree;
   const line = text.slice(0, first?.offset).split('\n').length;
@@ -21,6 +21,8 @@ export function treeOf(text: string): Node {
 export const nodeAt = (text: string, path: JSONPath): Node | undefined => findNodeAtLocation(treeOf(text), path);
 
 const endOf = ({ offset, length }: Node): number => offset + length;
+/** Where the blank space before `offset` begins. */
+const endOfText = (text: string, offset: number): number => text.slice(0, offset).trimEnd().length;
 const indentAt = (text: string, offset: number): string =>
   /^[ \t]*/.exec(text.slice(text.lastIndexOf('\n', offset) + 1))?.[0] ?? '';
 
@@ -38,7 +40,7 @@ export function append(text: string, parent: Node, value: unknown, key?: string)
   const indented = `\n${entry}`.replaceAll('\n', `\n${outer}${unit}`);
   const last = parent.children?.at(-1);
   if (last) return splice(text, endOf(last), endOf(last), `,${indented}`);
-  return splice(text, parent.offset + 1, endOf(parent) - 1, `${indented}\n${outer}`);
+  return splice(text, endOfText(text, endOf(parent) - 1), endOf(parent) - 1, `${indented}\n${outer}`);
 }
 
 /** The exact reverse of `append`. */
@@ -50,5 +52,7 @@ export function remove(text: string, value: Node): string {
   const [before, after] = [siblings[siblings.indexOf(node) - 1], siblings[siblings.indexOf(node) + 1]];
   if (before) return splice(text, endOf(before), endOf(node), '');
   if (after) return splice(text, node.offset, after.offset, '');
-  return splice(text, parent.offset + 1, endOf(parent) - 1, '');
+  const start = endOfText(text, node.offset);
+  const hasComments = start > parent.offset + 1 || text.slice(endOf(node), endOf(parent) - 1).trim() !== '';
+  return splice(text, start, hasComments ? endOf(node) : endOf(parent) - 1, '');
 }

@@ -5,6 +5,7 @@ import { SIGNATURE } from '../hosts/slash-commands.ts';
 import type { Folder, TextFile } from '../store/folder.ts';
 import { Problem } from '../text/problem.ts';
 import { containersIn, withEntries } from './hook-entries.ts';
+import { treeOf } from './json-edit.ts';
 
 export interface Edit {
   path: string;
@@ -23,6 +24,11 @@ function inSettings<Result>(root: Folder, path: string, use: (text: string, file
     const cause = `${root.path(path)} ${(error as Error).message}; nothing was changed.`;
     throw new Problem(cause, 'Correct the file, then run the command again.');
   }
+}
+
+/** The host would ignore the whole file, and our hooks with it. */
+export function refuseComments(root: Folder, path: string): void {
+  inSettings(root, path, (text) => treeOf(text, { allowsComments: false }));
 }
 
 export const allSettingsPaths = (setup: HostSetup): string[] => [

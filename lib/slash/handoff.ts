@@ -18,7 +18,7 @@ export async function serve(hook: Hook, words: string): Promise<HookReply> {
 }
 
 async function wordingsFor({ project, host, event }: Hook, words: string): Promise<string[]> {
-  const program = programOf(project);
+  const program = programOf(project, event.folders[0]);
   const handoffs = await readHandoffs(project, { host, transcript: event.transcript });
   if (words === '' || words.split(/\s+/).length > LONGEST_TOPIC_WORDS) {
     const active = handoffs.filter(({ status }) => status !== 'RESOLVED');

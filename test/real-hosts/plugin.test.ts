@@ -28,7 +28,7 @@ test('it is inert until its init command is typed, and then does the main job', 
   expect([shop.exists('.memory'), shop.exists('.git/carryover')]).toEqual([false, false]);
 
   expect((await ask('/carryover:init --no-model')).first).toContain('No model is called');
-  expect(shop.files('.claude').filter((name) => !name.startsWith('hooks/'))).toEqual([]);
+  expect(shop.git('status', '--porcelain')).toBe('');
   await ask(DECISION);
   await ask(`/carryover:remember It's "make ship", never $(touch ran)`);
   const { first } = await ask('Where were we?');
@@ -38,8 +38,13 @@ test('it is inert until its init command is typed, and then does the main job', 
   expect(shop.cli(['doctor']).code).toBe(0);
 });
 
-test("it does not double up with the project's own hooks", async () => {
+test.each(['this person', 'a teammate'])('it does not double up with hooks that %s set up', async (who) => {
   const { shop, ask } = await withPlugin();
+  if (who === 'a teammate') {
+    shop.commit('Set Carryover up');
+    shop.run('rm', ['-r', '.memory', '.git/carryover', '.claude/settings.local.json']);
+    await ask('/carryover:init --no-model');
+  }
   await ask(DECISION);
   expect(occurrences((await ask('/carryover:remember Ship on Tuesdays')).first, 'saved the note')).toBe(1);
   expect(occurrences((await ask('Where were we?')).first, 'handed back on')).toBe(1);

@@ -1,5 +1,6 @@
 import { dirname, join } from 'node:path';
-import { homeFolder } from '../../store/system.ts';
+import { PROGRAM_FOLDER } from '../../store/layout.ts';
+import { homeFolder, readIfPresent } from '../../store/system.ts';
 import { asFields, asNumber, asText } from '../fields.ts';
 import type { HookEvent, HookName, HookReply, Host } from '../host.ts';
 import { commonEvent, jsonReply, payloadSchema } from '../protocol.ts';
@@ -30,6 +31,12 @@ function parseEvent(payload: unknown, environment: NodeJS.ProcessEnv): HookEvent
 const formatReply = (hook: HookName, reply: HookReply): string =>
   hook === 'pre-compact' ? (reply.compactionAdvice ?? '') : jsonReply(EVENT_NAMES[hook], reply);
 
+/** The shared file counts only in the folder where the session was started. */
+const runsProjectHooks = (root: string, { CLAUDE_PROJECT_DIR = root }: NodeJS.ProcessEnv): boolean =>
+  [join(CLAUDE_PROJECT_DIR, '.claude/settings.json'), join(root, '.claude/settings.local.json')].some((path) =>
+    readIfPresent(path)?.includes(PROGRAM_FOLDER),
+  );
+
 export const projectsFolder = (): string =>
   join(process.env.CLAUDE_CONFIG_DIR || join(homeFolder(), '.claude'), 'projects');
 export const slugOf = (folder: string): string => folder.replace(/[^A-Za-z0-9]/g, '-');
@@ -40,6 +47,7 @@ export const claude: Host = {
   formatReply,
   measure: (injected) => injected.length,
   createDecoder,
+  runsProjectHooks,
   notesFolder: (root, transcript) =>
     join(
       transcript && dirname(transcript).endsWith(slugOf(root))

@@ -40,6 +40,7 @@ export const claudeSetup: HostSetup = {
   commandFiles: () =>
     Object.fromEntries(SLASH_COMMANDS.map((command) => [`.claude/commands/${command.name}.md`, commandFile(command)])),
   nextStep: 'Start Claude Code here (restart it if it is open), and trust the folder if it asks.',
+  offSwitch: /"(disableAllHooks)"\s*:\s*true/,
   recognises: (head) => /"(?:parentUuid|leafUuid|messageId|sessionId)":|"type":\s*"(?:user|assistant)"/.test(head),
   pastTranscripts,
   modelCall,

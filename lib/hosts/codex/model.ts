@@ -4,7 +4,6 @@ import { join } from 'node:path';
 import { Problem } from '../../text/problem.ts';
 import { asFields, asText, parseJsonLines } from '../fields.ts';
 import type { ModelCall, ModelRequest } from '../host.ts';
-import { withSchema } from '../schema-prompt.ts';
 import { serverNames, smallModel } from './config.ts';
 
 /** The host always offers a tool that runs scripts. Without `code_mode_host`, it refuses every one. */
@@ -26,11 +25,10 @@ const SETTINGS = [
   ...FEATURES_OFF.split(' ').map((name) => `features.${name}=false`),
 ];
 
-export function modelCall(request: ModelRequest): ModelCall {
-  const { prompt, useApiKey, scratch } = request;
-  const model = request.model || smallModel();
+export function modelCall({ system, prompt, model: chosen, useApiKey, scratch }: ModelRequest): ModelCall {
+  const model = chosen || smallModel();
   const instructions = join(scratch, 'instructions.md');
-  writeFileSync(instructions, withSchema(request));
+  writeFileSync(instructions, system);
   const settings = [
     ...SETTINGS,
     ...serverNames().map((name) => `mcp_servers.${name}.enabled=false`),

@@ -6,7 +6,6 @@ import { personalFolder } from '../../store/system.ts';
 import { Problem } from '../../text/problem.ts';
 import { asFields, asText, parseJsonLines } from '../fields.ts';
 import type { ModelCall, ModelRequest } from '../host.ts';
-import { withSchema } from '../schema-prompt.ts';
 import { chatFolders } from './home.ts';
 import { withoutMentions } from './host.ts';
 
@@ -21,13 +20,12 @@ const SETTINGS = {
   general: { maxAttempts: 1 },
 };
 
-export function modelCall(request: ModelRequest): ModelCall {
-  const { prompt, model, useApiKey, scratch } = request;
+export function modelCall({ system, prompt, model, useApiKey, scratch }: ModelRequest): ModelCall {
   // Always the same folder, because the host keeps a record of each one that it has run in.
   const folder = new Folder(join(personalFolder('data'), 'curator'));
   const instructions = join(scratch, 'instructions.md');
   folder.write('.gemini/settings.json', JSON.stringify(SETTINGS));
-  writeFileSync(instructions, withSchema(request));
+  writeFileSync(instructions, system);
   return {
     program: 'gemini',
     args: [

@@ -9,7 +9,7 @@ import { chatFolders, geminiHome } from './home.ts';
 import { EVENT_NAMES, gemini } from './host.ts';
 import { modelCall } from './model.ts';
 
-const SETTINGS_FILE = '.gemini/settings.json';
+const OFF_SWITCH = /"(hooksConfig)"\s*:\s*\{[^}]*"enabled"\s*:\s*false/;
 const TIMEOUT_MS = 30_000;
 
 /** The command must never fail: to this host, any exit code but 0 or 1 means "ask the model again". */
@@ -19,11 +19,12 @@ const hookEntries = (): HookEntry[] =>
     return { event, group: { hooks: [{ name: `carryover-${hook}`, type: 'command', command, timeout: TIMEOUT_MS }] } };
   });
 
-/** The file may have comments, so it is searched and not parsed. */
-const obstacles = (root: string): Problem[] =>
-  [join(root, SETTINGS_FILE), join(geminiHome(), 'settings.json')]
-    .filter((path) => /"hooksConfig"\s*:\s*\{[^}]*"enabled"\s*:\s*false/.test(headOf(path)))
-    .map((path) => new Problem(`${path} turns all hooks off.`, 'Remove hooksConfig.enabled from it.'));
+function obstacles(): Problem[] {
+  const path = join(geminiHome(), 'settings.json');
+  return OFF_SWITCH.test(headOf(path))
+    ? [new Problem(`${path} turns all hooks off.`, 'Remove hooksConfig from it.')]
+    : [];
+}
 
 /** Subagents' sessions lie a level deeper. */
 const pastTranscripts = (roots: readonly string[]): string[] =>
@@ -34,11 +35,12 @@ const pastTranscripts = (roots: readonly string[]): string[] =>
 export const geminiSetup: HostSetup = {
   host: gemini,
   title: 'Gemini CLI',
-  settingsFiles: () => [{ path: SETTINGS_FILE, isPersonal: false }],
+  settingsFiles: () => [{ path: '.gemini/settings.json', isPersonal: false, allowsComments: true }],
   hookEntries,
   commandFiles: skillFiles,
   nextStep:
     'Start Gemini CLI in this very folder (in a subfolder it finds no hooks), and trust the folder when it asks.',
+  offSwitch: OFF_SWITCH,
   obstacles,
   recognises: (head) => /^\s*\{[^{\n]*"projectHash":/.test(head),
   pastTranscripts,
