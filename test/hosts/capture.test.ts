@@ -73,6 +73,23 @@ describe('codex', () => {
     expect(shop.items()).toMatchObject([{ text: expect.stringMatching(/^Start the cart fix/), branch: 'fix/cart' }]);
   });
 
+  test('a session in the format of earlier versions is captured too', () => {
+    const { shop, session } = begin('codex');
+    const older = (type, fields) => session.record('event_msg', { type, ...fields });
+    older('task_started', { turn_id: 'first' });
+    older('user_message', { message: 'Convert the cart' });
+    older('agent_message', { message: 'Looking around first.' });
+    session.record('response_item', { type: 'function_call', name: 'exec_command' });
+    older('agent_message', { message: 'It has been converted.' }).stop();
+    older('task_started', { turn_id: 'second' });
+    older('user_message', { message: 'Now the till' });
+    older('patch_apply_end', { status: 'completed', changes: { [shop.path('till.ts')]: {} } }).stop();
+    expect(shop.texts()).toEqual([
+      'Convert the cart → It has been converted.',
+      expect.stringMatching(/^Now the till.*till\.ts/),
+    ]);
+  });
+
   test("import passes over subagents' sessions", () => {
     const { shop } = begin('codex');
     new SESSIONS.codex(shop, { source: { subagent: 'review' } }).user(DECISION).reply('Noted.');

@@ -57,13 +57,11 @@ test('$remember keeps its text, and $reload-memory hands it back', async () => {
 
 test('after the trust steps that init names, the terminal UI captures, and briefs again after /clear', async () => {
   const on = await stage(['codex']);
-  const { sees, enter, press } = openTerminal(on, [installed('codex')]);
-  await sees('Trust and continue');
-  await enter();
-  await sees('hooks are new or changed');
-  press('2');
-  await enter();
+  const { sees, enter, choose } = openTerminal(on, [installed('codex')]);
+  await choose('Trust and continue');
+  await choose('Trust all and continue', '2');
   await eventually(() => on.shop.read(`${on.shop.home}/.codex/config.toml`).includes('trusted_hash'));
+  await sees('Ask Codex');
   await enter(DECISION);
   await eventually(() => on.shop.texts('decided').length === 1);
 

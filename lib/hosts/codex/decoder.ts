@@ -6,6 +6,8 @@ import type { Decoder } from '../host.ts';
 
 /** These repeat the conversation and our own injections, and are most of the file. */
 const UNWANTED = /^\{[^{]*"type":"(?:response_item|compacted|world_state|token_usage_record)"/;
+/** Some calls yield no item, and still show that the words before them did not close the turn. */
+const TOOL_CALL = /"payload":\{"type":"(?:function|custom_tool)_call"/;
 const IDE_REQUEST = '## My request for Codex:';
 const SILENT_ITEMS = ['Reasoning', 'HookPrompt'];
 
@@ -50,13 +52,28 @@ const editEvents = ({ status, changes }: Fields): TranscriptEvent[] =>
       }))
     : [{ kind: 'tool' }];
 
+/** Sessions begun by earlier versions have these events instead, even when resumed, and no outcomes of commands. */
+const OLDER_ITEMS = new Map([
+  ['user_message', 'UserMessage'],
+  ['agent_message', 'AgentMessage'],
+  ['patch_apply_end', 'FileChange'],
+  ['context_compacted', 'ContextCompaction'],
+]);
+
+function olderItem(payload: Fields): Fields | undefined {
+  const type = OLDER_ITEMS.get(asText(payload.type));
+  return type ? { ...payload, type, content: payload.message } : undefined;
+}
+
 class CodexDecoder {
   /** The turn that has had its prompt. More of the person's words within it are remarks. */
   private turn = '';
+  private started = '';
   private isScripted = false;
 
   decode(bytes: Buffer): TranscriptEvent[] {
-    if (UNWANTED.test(bytes.toString('latin1', 0, 120))) return [];
+    const head = bytes.toString('latin1', 0, 160);
+    if (UNWANTED.test(head)) return TOOL_CALL.test(head) ? [{ kind: 'tool' }] : [];
     const line = asFields(parseJson(bytes));
     const payload = asFields(line.payload);
     if (line.type === 'session_meta' || line.type === 'turn_context') {
@@ -64,10 +81,11 @@ class CodexDecoder {
       return [{ kind: 'place', cwd: asText(payload.cwd) || undefined, branch }];
     }
     if (line.type !== 'event_msg') return [];
+    const item = payload.type === 'item_completed' ? asFields(payload.item) : olderItem(payload);
+    if (item) return this.fromItem(item, payload, Date.parse(asText(line.timestamp)));
     switch (payload.type) {
-      case 'item_completed':
-        return this.fromItem(asFields(payload.item), payload, Date.parse(asText(line.timestamp)));
       case 'task_started':
+        this.started = asText(payload.turn_id);
         this.isScripted = asFields(payload.turn_attribution).turn_trigger === 'exec';
         return [];
       case 'task_complete':
@@ -85,7 +103,7 @@ class CodexDecoder {
   }
 
   private fromItem(item: Fields, { turn_id, thread_id }: Fields, at: number): TranscriptEvent[] {
-    const turn = asText(turn_id);
+    const turn = asText(turn_id) || this.started;
     switch (item.type) {
       case 'UserMessage': {
         const hasImage = asList(item.content).some(({ type }) => asText(type).endsWith('image'));
