@@ -82,8 +82,8 @@ function findProject([first = process.cwd(), ...others]: readonly string[]): Pro
   return project.marker ? project : (others.map(locateProject).find(({ marker }) => marker) ?? project);
 }
 
-const hasOwnHooks = ({ root, marker }: Project, host: Host): boolean =>
-  marker?.hosts.includes(host.name) === true && statOf(join(root, PROGRAM_FOLDER, 'stop.cjs')) !== undefined;
+const hasOwnHooks = ({ root }: Project, host: Host): boolean =>
+  host.runsProjectHooks?.(root, process.env) === true && statOf(join(root, PROGRAM_FOLDER, 'stop.cjs')) !== undefined;
 
 function transcriptOf(host: Host, { transcript: path, session }: HookEvent, { worktree }: Project): Hook['transcript'] {
   return path ? { host: host.name, path, session, worktree, isOff: process.env.CARRYOVER === '0' } : undefined;
