@@ -1,3 +1,4 @@
+import { resolveProblem } from '../store/health.ts';
 import { LONG_MEMORY } from '../store/layout.ts';
 import { DEFINITIONS, isSettingKey, type SettingKey, saveSetting, settingsFile } from '../store/settings.ts';
 import { transact } from '../store/transaction.ts';
@@ -17,6 +18,7 @@ export async function run(key: string | undefined, text: string | undefined, { j
   if (text === undefined) return json ? printJson(settings[key]) : print(String(settings[key]));
   const value = parseValue(key, text);
   saveSetting(project, key, value);
+  if (key === 'curator.enabled' && !value) resolveProblem(project, 'curator');
   if (key === 'longMemoryBytes' && project.memory.stat(LONG_MEMORY)) {
     transact(project.memory, (store) => {
       store.save(Number(value), { rebuild: true });
