@@ -1,8 +1,9 @@
 // `init --track`: .memory/ is committed with the code, and git is taught to merge it.
 
+import { join } from 'node:path';
 import { TEMPORARY_SUFFIX } from '../store/folder.ts';
 import { askGit } from '../store/git.ts';
-import { LOCAL_FOLDER, MEMORY_FOLDER } from '../store/layout.ts';
+import { LOCAL_FOLDER, MEMORY_FOLDER, PROGRAM_FOLDER } from '../store/layout.ts';
 import { programOf } from '../store/program.ts';
 import type { Project } from '../store/project.ts';
 import { Problem } from '../text/problem.ts';
@@ -26,13 +27,23 @@ export async function startTracking(project: Project): Promise<void> {
   // This one holds even on a branch that has no .memory/.gitignore.
   addLines(project, `${LOCAL_FOLDER}/${IGNORE_FILE}`, ['*']);
   addLines(project, '.gitattributes', ['*.md merge=carryover', 'ledger.jsonl merge=carryover']);
-  const command = `${programOf({ ...project, worktree: root }).replaceAll('%', '%%')} merge-driver %O %A %B %P`;
-  for (const [key, value] of Object.entries({ name: 'Carryover memory, by item', driver: command })) {
+  for (const [key, value] of Object.entries({ name: 'Carryover memory, by item', driver: driverCommand(project) })) {
     if (askGit(root, ['config', '--local', `${DRIVER}.${key}`, value]) === undefined) {
       throw new Problem("Git's merge driver could not be set.", 'Check that `git config --local --list` works here.');
     }
   }
   addLines(project, IGNORE_FILE, [`${LOCAL_FOLDER}/`, `*${TEMPORARY_SUFFIX}`], IGNORE_ALL);
+}
+
+function driverCommand(project: Project): string {
+  const { root, checkout } = project;
+  // Git runs it in whichever worktree is merging, and only the main one is sure to have the program.
+  const program =
+    checkout?.commonDir === join(root, '.git')
+      ? `node "$(git rev-parse --git-common-dir)/../${PROGRAM_FOLDER}/cli.cjs"`
+      : programOf({ ...project, worktree: root }).replaceAll('%', '%%');
+  // When a driver fails, git keeps one side and no trace of the other. Conflict markers keep both.
+  return `${program} merge-driver %O %A %B %P || git merge-file %A %O %B`;
 }
 
 /** The tracked files are the team's, and stay. Without the driver, git merges them as text. */

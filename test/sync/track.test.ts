@@ -100,6 +100,20 @@ test("a teammate's init sets the driver up; ledgers, handoffs and deletions merg
   expect(ben.read('.git/config')).not.toContain('merge-driver');
 });
 
+test('the driver works in a linked worktree, and without its program leaves both sides', () => {
+  const shop = project({ init: false });
+  shop.write('.gitignore', '.claude\n');
+  shop.carryover('init', '--no-model', '--track');
+  diverged(shop);
+  shop.git('worktree', 'add', '-q', '../linked', 'side');
+  expect(shop.run('git', ['merge', 'main'], { cwd: '../linked' }).code).toBe(0);
+  expect(shop.read(`../linked/${TODAY}`)).toMatch(/\[x\] .*the CSV export/);
+
+  shop.run('rm', ['-r', '.claude']);
+  expect(shop.run('git', ['merge', 'side~1']).code).toBe(1);
+  expect(summary(shop)).toEqual(MERGED);
+});
+
 test('.local/ stays out of git on a branch from before tracking', () => {
   const shop = project({ init: ['--no-model', '--track'] });
   shop.commit('Track the memory');
