@@ -1,4 +1,4 @@
-// `tsx bench/reminders.ts FOLDER [--show]`: how often the prompt hook speaks when it should not, and when it should.
+// `npx tsx bench/reminders.ts FOLDER [--show]`, after a build: how often the prompt hook speaks, wrongly and rightly.
 // The folder holds NAME.jsonl for each transcript, SOURCES.tsv (name, project) and facts.json (see `Fact`).
 import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';

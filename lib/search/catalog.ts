@@ -10,7 +10,7 @@ import type { Query } from './query.ts';
 import { beginningOf } from './terms.ts';
 
 /** In a hurry, older days are taken to be as they were indexed, and only this much text is scanned, newest first. */
-const HURRIED = { daysChecked: 3, scanned: 16_000_000 };
+const HURRIED = { daysChecked: 30, scanned: 16_000_000 };
 /** Scanning less than this is about as quick as reading an index. */
 const WORTH_INDEXING = 200_000;
 const REQUEST = `${LOCAL.cache}/index-requested`;
@@ -35,12 +35,12 @@ export class Catalog {
     this.isHurried = isHurried;
   }
 
-  /** A term that more than `most` entries hold is counted, but its entries are not listed. */
-  find(query: Query, most = Infinity): Findings {
+  /** A term that more than `most` entries hold is counted, but not listed. Days before `since` may be left out. */
+  find(query: Query, { most = Infinity, since = '' } = {}): Findings {
     const indexed = withIndex(this.store.folder, (index) => this.lookUp(index, query, most));
     if (!indexed) this.indexedVersions.clear();
     const covered = new Set(indexed?.days.map(({ date }) => date));
-    const scanned = this.scan(this.dates.filter((date) => !covered.has(date)).reverse(), query);
+    const scanned = this.scan(this.dates.filter((date) => date >= since && !covered.has(date)).reverse(), query);
     const frequencies = scanned.frequencies.map((frequency, number) => frequency + (indexed?.frequencies[number] ?? 0));
     const days = [...(indexed?.days ?? []), ...scanned.days];
     for (const { holders } of new Set(days.map(({ listing }) => listing))) {
@@ -95,10 +95,8 @@ export class Catalog {
       const mayMatch = new Uint8Array(end);
       for (const list of holders) for (const entry of list) mayMatch[entry] = 1;
       listing.holders = [];
-      return partOf(
-        days.filter((day) => !mayMatch.subarray(day.first, day.end).includes(1)),
-        [],
-      );
+      const ruledOut = days.filter((day) => !mayMatch.subarray(day.first, day.end).includes(1));
+      return partOf(ruledOut, []);
     }
     for (let number = 0; number < holders.length && days.length < index.days.length; number++) {
       frequencies[number] = (frequencies[number] ?? 0) - countMarked(holders[number] ?? [], isStale);

@@ -12,19 +12,24 @@ let buffer = Buffer.alloc(0);
 export const dayVersion = (store: Memory, date: string): number =>
   hash32(versionOf(store.tolerate(() => store.folder.stat(dayFile(date)))));
 
-/** Undefined, with a warning, if the file cannot be read. */
-export function dayText(store: Memory, date: string): string | undefined {
+/** The bytes are valid only during `use`. Undefined, with a warning, if the file cannot be read. */
+export function withDayBytes<Result>(store: Memory, date: string, use: (bytes: Buffer) => Result): Result | undefined {
   const name = dayFile(date);
   return store.tolerate(() => {
     const stats = store.folder.stat(name);
-    // The folder knows how to refuse these.
-    if (!stats?.isFile() || stats.size > FILE_LIMIT) return store.folder.read(name)?.text;
+    if (!stats?.isFile() || stats.size > FILE_LIMIT) {
+      // The folder words the refusal.
+      store.folder.read(name);
+      return undefined;
+    }
     if (buffer.length < stats.size) buffer = Buffer.allocUnsafe(2 * stats.size);
     const descriptor = openSync(store.folder.path(name), 'r');
     try {
-      return searchableText(buffer.subarray(0, readSync(descriptor, buffer, 0, stats.size, 0)));
+      return use(buffer.subarray(0, readSync(descriptor, buffer, 0, stats.size, 0)));
     } finally {
       closeSync(descriptor);
     }
   });
 }
+
+export const dayText = (store: Memory, date: string): string | undefined => withDayBytes(store, date, searchableText);

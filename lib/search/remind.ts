@@ -32,7 +32,7 @@ export async function remind(hook: Hook): Promise<string | undefined> {
   const prompt = event.prompt?.trim() ?? '';
   if (prompt === '' || isOwnCommand(prompt)) return undefined;
   const shelf = new Shelf(project.memory, { isHurried: true });
-  const evidence = new Evidence(promptQuery(prompt), (telling, most) => shelf.catalog.find(telling, most));
+  const evidence = new Evidence(promptQuery(prompt), (telling, most) => shelf.catalog.find(telling, { most }));
   if (shelf.catalog.claimRefresh()) hook.jobs.push('index');
   if (evidence.telling.terms.length === 0) return undefined;
 
@@ -48,19 +48,10 @@ export async function remind(hook: Hook): Promise<string | undefined> {
   // Asking git whether a branch was merged would take longer than all the rest.
   const branchNote = (other: string): string | undefined =>
     [branch, 'main', 'master'].includes(other) ? undefined : `branch ${other}`;
-  const { text, shown } = word(
-    fresh,
-    { today: localToday(), author: project.marker?.author, branchNote },
-    host.measure,
-  );
+  const viewpoint = { today: localToday(), author: project.marker?.author, branchNote };
+  const { text, ids } = render(fresh, viewpoint, host);
   // A reminder that cannot be recorded would come with every prompt.
-  return shown.length > 0 &&
-    noteGiven(
-      hook,
-      shown.map(({ item }) => item.id),
-    )
-    ? text
-    : undefined;
+  return ids.length > 0 && noteGiven(hook, ids) ? text : undefined;
 }
 
 function isOwnCommand(prompt: string): boolean {
@@ -86,8 +77,8 @@ function strongItems(shelf: Shelf, evidence: Evidence): Hit[] {
 
   const items = shelf.followLinks(matching);
   for (const old of matching) {
-    for (const { id } of replacementsOf(old, items))
-      scores.set(id, Math.max(scores.get(old.id) ?? 0, scores.get(id) ?? 0));
+    const score = scores.get(old.id) ?? 0;
+    for (const { id } of replacementsOf(old, items)) scores.set(id, Math.max(score, scores.get(id) ?? 0));
   }
   const deleted = new Set(store.tolerate(() => deletedIds(store.longMemory())));
   const today = localToday();
@@ -115,16 +106,12 @@ function chooseFresh(hits: readonly Hit[], isKnown: (item: Item) => boolean): Hi
 }
 
 /** Whole items as far as they fit. Only the first is shortened, if it would not fit alone. */
-function word(
-  hits: readonly Hit[],
-  viewpoint: Viewpoint,
-  measure: (text: string) => number,
-): { text: string; shown: Hit[] } {
+function render(hits: readonly Hit[], viewpoint: Viewpoint, host: Hook['host']): { text: string; ids: string[] } {
   const framed = (lines: readonly string[]): string =>
     `<${TAG}>\n${PREFACE}\n${lines.map((line) => `- ${line}\n`).join('')}</${TAG}>`;
-  const fits = (lines: readonly string[]): boolean => measure(framed(lines)) <= REMINDER_LIMIT;
+  const fits = (lines: readonly string[]): boolean => host.measure(framed(lines)) <= REMINDER_LIMIT;
   const lines: string[] = [];
-  const shown: Hit[] = [];
+  const ids: string[] = [];
   for (const hit of hits) {
     const lineOf = (limit: number): string => {
       const item = { ...hit.item, text: cut(hit.item.text, limit) } as Item;
@@ -134,7 +121,7 @@ function word(
     while (lines.length === 0 && limit > 100 && !fits([lineOf(limit)])) limit -= 40;
     if (!fits([...lines, lineOf(limit)])) continue;
     lines.push(lineOf(limit));
-    shown.push(hit);
+    ids.push(hit.item.id);
   }
-  return { text: framed(lines), shown };
+  return { text: framed(lines), ids };
 }

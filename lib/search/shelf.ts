@@ -1,7 +1,7 @@
 // One store's items as they stand now, read a day at a time.
 import { type Item, isReworded, turnOf } from '../memory/item.ts';
 import type { Folder } from '../store/folder.ts';
-import { isDate } from '../text/time.ts';
+import { addDays, isDate } from '../text/time.ts';
 import { Catalog } from './catalog.ts';
 import { ExcerptMemory } from './excerpt.ts';
 import type { Lead } from './findings.ts';
@@ -102,7 +102,9 @@ export class Shelf {
     const ids = new Set(items.map(({ id }) => id));
     const replacements = new Set(items.flatMap(({ replacedBy }) => replacedBy ?? []));
     const turns = [...new Set([...ids, ...replacements].map(turnOf))].filter((turn) => /^[0-9a-z]+$/.test(turn));
-    const findings = this.catalog.find(Query.forWords(turns));
+    // Links point back in time, give or take a time zone.
+    const [earliest = ''] = items.map(({ date }) => date).sort();
+    const findings = this.catalog.find(Query.forWords(turns), { since: isDate(earliest) ? addDays(earliest, -1) : '' });
     const leads = findings.best({ weights: turns.map(() => 1), rate: () => 1 }, Infinity);
     const isLinked = ({ id, replacedBy, restates = '', replaces = [], closes = [] }: Item): boolean =>
       replacements.has(id) ||

@@ -101,6 +101,7 @@ test('a handoff is offered with its path, unless the briefing named it', () => {
 test('a large memory reminds before it has an index, asks for one, and never trusts it over the file', async () => {
   const shop = project();
   writeHistory(shop, 500);
+  for (let age = 100; age < 130; age++) log(shop, age, 'done', 'Another day → Done.');
   log(shop, 700, 'decided', 'Never cache the zebra manifest in the quokka proxy.');
   rmSync(shop.path('.memory/.local/cache'), { recursive: true, force: true });
   const prompt = 'Cache the zebra manifest in the quokka proxy';
@@ -114,6 +115,6 @@ test('a large memory reminds before it has an index, asks for one, and never tru
   expect(reminder(shop, prompt)).toContain('Always cache');
   shop.write(dayPath(700), shop.read(dayPath(700)).replace(/^.*zebra.*\n/m, ''));
   expect(reminder(shop, prompt)).toBe('');
-  log(shop, 0, 'decided', 'The zebra manifest bypasses the quokka proxy.');
+  log(shop, 2, 'decided', 'The zebra manifest bypasses the quokka proxy.');
   expect(reminder(shop, prompt)).toContain('bypasses');
 });
