@@ -1,6 +1,7 @@
 // The one builder behind SessionStart, /reload-memory and `carryover reload`.
 import { type Item, isPersons } from '../memory/item.ts';
 import { LONG_LAYOUT } from '../memory/long-memory.ts';
+import { SURE_WEIGHT, weightOf } from '../memory/value.ts';
 import { count } from '../text/cut.ts';
 import { byTime, spokenDay, stampOf, weekdayOf } from '../text/time.ts';
 import { currentAmong, withCommitsSince } from './current.ts';
@@ -14,8 +15,8 @@ import { openWorkLines, type Situation, STOPPED, stateLines } from './stopped.ts
 export const BRIEFING_LIMIT = 9500;
 /** Kept for the daily logs, however full long memory is. */
 const LOG_RESERVE = 3500;
-/** What the rules alone put into long memory gives way to a long last day, but keeps this much. */
-const OLDER_FACTS = 1000;
+/** Kept for older facts, however long the last day is. */
+const OLDER_FACTS = 400;
 const ALLOWANCE = { state: 1700, openWork: 1100, ownSession: 4500, handoffs: 1000, personal: 900 };
 
 const OWN_SESSION = 'Earlier in this session';
@@ -97,11 +98,12 @@ export function buildBriefing(material: Material): Briefing {
     sheet.room,
   );
   const isOlder = ({ date }: Item): boolean => date !== dates[0];
-  sheet.take(
-    lastingOf((item) => isOlder(item) && isNear(item, viewpoint)),
-    Math.min(outsideReserve(), OLDER_FACTS),
+  const forSure = sheet.take(
+    lastingOf((item) => isOlder(item) && weightOf(item) >= SURE_WEIGHT && isNear(item, viewpoint)),
+    outsideReserve(),
   );
-  sheet.take(lastingOf(isOlder), Math.min(outsideReserve(), sheet.room - lastDay));
+  // The rules' lesser finds give way to a long last day.
+  sheet.take(lastingOf(isOlder), Math.min(outsideReserve(), Math.max(OLDER_FACTS - forSure, sheet.room - lastDay)));
   sheet.take(
     lastingOf((item) => !isOlder(item)),
     outsideReserve(),

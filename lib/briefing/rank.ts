@@ -28,6 +28,9 @@ export function rankLasting(items: readonly Item[], viewpoint: Viewpoint): Item[
   });
 }
 
+/** What was said about the work is worth more to the next session than the record of it. */
+const worthOf = (item: Item): number => weightOf(item) + (item.section === 'done' || item.by === 'tool' ? 0 : 2);
+
 /**
  * `items` are oldest first. The later an item, the likelier it is where the work stands; and of two that are worth
  * the same, the shorter leaves room for a third.
@@ -38,7 +41,8 @@ export function rankRecent(items: readonly Item[], viewpoint: Viewpoint): Item[]
   return byScore(items, (item, index) => {
     const isVital = item === lastDone || item.replaces !== undefined;
     const recency = 0.3 ** dates.indexOf(item.date) * (0.5 + (0.5 * index) / items.length);
-    const density = isVital ? 1 : Math.sqrt(weightOf(item) / (item.text.length + LINE_OVERHEAD));
-    return density * recency * nearness(item, viewpoint);
+    const density = isVital ? 1 : Math.sqrt(worthOf(item) / (item.text.length + LINE_OVERHEAD));
+    // The last session's work counts in full, on whichever branch it was done.
+    return density * recency * (item.session && item.session === lastDone?.session ? 1 : nearness(item, viewpoint));
   });
 }

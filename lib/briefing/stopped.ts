@@ -40,6 +40,10 @@ export function stateLines({ work, commit, drift }: Situation, isOutdated: Curre
   const constraints = (goal?.constraints ?? []).filter(
     ({ text, turn }) => !isOutdated(text, turn) && !goal?.request.includes(text),
   );
+  // That the build passed goes without saying once the tests have been run.
+  const hasTests = (folder: string): boolean =>
+    work.checks.some((check) => check.kind === 'test' && check.folder === folder);
+  const checks = work.checks.filter(({ kind, passed, folder }) => kind !== 'build' || !passed || !hasTests(folder));
   const facts: [label: string, fact: string][] = [
     [
       `The task began on ${goal?.date} with this request`,
@@ -47,7 +51,7 @@ export function stateLines({ work, commit, drift }: Situation, isOutdated: Curre
     ],
     ['Last turn', work.at > 0 ? `${[weekdayOf(date), date, time, ...place].filter(Boolean).join(' ')}.` : ''],
     ...drift.map((sentence): [string, string] => ['Since then', sentence]),
-    ...work.checks.map((check): [string, string] => [`Last ${check.kind} [tool output]`, describeCheck(check, commit)]),
+    ...checks.map((check): [string, string] => [`Last ${check.kind} [tool output]`, describeCheck(check, commit)]),
     ['Edited and not committed', hasEdits ? listSome(work.uncommitted, 6) : ''],
     ...constraints.map(({ text }): [string, string] => ['Constraint', text]),
   ];

@@ -69,7 +69,7 @@ function pickDraft({ request, previous }: Dialogue): Draft | undefined {
   const [first] = request;
   const opening = first && isNumbered(first.passage) ? `${first.passage.marker})` : first?.text.slice(0, TERSE);
   const picked = opening && pickedEntry(opening, listsIn(previous()));
-  if (!picked || !asksToChoose(previous())) return undefined;
+  if (!opening || !picked || !asksToChoose(previous())) return undefined;
   const { chosen, list } = picked;
   const rejected = list
     .filter((entry) => entry !== chosen)
@@ -77,13 +77,16 @@ function pickDraft({ request, previous }: Dialogue): Draft | undefined {
     .map(titleOf);
   // "Something else" is whatever the person goes on to say.
   if (/^(?:something else|other|none)\b/i.test(chosen.text)) return undefined;
+  // "2 first" turns nothing down.
+  const isOrdering =
+    /\b(?:\w first\b(?! one| option)|start with|and then)/i.test(opening) && !/\bthe first\b/i.test(opening);
   const isForIt = ({ cues, text, passage }: Sentence): boolean =>
     cues.has('advice') &&
     !list.includes(passage) &&
     (pickedMarker(text) === chosen.marker || coverage(wordSet(titleOf(chosen)), wordSet(text)) >= 0.6);
   const why = previous().findLast(isForIt)?.text;
-  const text = `Chose: ${asSentence(cut(chosen.text, 220))}${remarkOf(request, chosen.text)}${why ? ` Why: ${asSentence(cut(why, 140))}` : ''} Rejected: ${asSentence(rejected.join('; '))}`;
-  return decided(text, cuesIn(titleOf(chosen)).has('chore') ? 3 : 7);
+  const text = `Chose: ${asSentence(cut(chosen.text, 220))}${remarkOf(request, chosen.text)}${why ? ` Why: ${asSentence(cut(why, 140))}` : ''}${isOrdering ? '' : ` Rejected: ${asSentence(rejected.join('; '))}`}`;
+  return decided(text, cuesIn(titleOf(chosen)).has('chore') ? 3 : 6);
 }
 
 /** "1. no  2. keep both": each answer with the question that has its number. */

@@ -21,6 +21,8 @@ const DOCUMENT = 1500;
 const LONG_REQUEST = 24;
 const OWN_WORDS = 4;
 
+const DESCRIBES = /^(?:the|an?|it|this|that|there|i|we|you|my|when|if|also|now|but|and)\b|^\W|\d/i;
+
 /** Pasted logs and data are not the person's words. */
 const isProse = ({ text }: Sentence): boolean => text.length < WORDS_LIMIT && !/^["{[<]|^\S+:\d|^\d\d:\d\d/.test(text);
 const pointsAtSomething = (words: string): boolean => /\b(?:this|that|it|them|those|these)\b/i.test(words);
@@ -31,6 +33,8 @@ function isRule(sentence: Sentence): boolean {
   if (isQuestion || cues.size === 0) return false;
   if (hasAny(cues, 'decision', 'demand')) return true;
   if (hasAny(cues, 'contrast', 'instead') && hasAny(cues, 'use', 'wish', 'rule', 'reason', 'stance')) return true;
+  // "Store cents rather than floats" is an order; "it shows 10 instead of 30" is a complaint.
+  if (cues.has('contrast') && !hasAny(cues, 'trouble', 'obstacle') && !DESCRIBES.test(text)) return true;
   // In Japanese the verb comes last.
   return (
     hasAny(cues, 'rule', 'use') &&
@@ -39,8 +43,18 @@ function isRule(sentence: Sentence): boolean {
   );
 }
 
-const isOpenWork = (sentence: Sentence): boolean =>
-  !sentence.isQuestion && hasAny(cuesInPlace(sentence), 'openWork', 'postponing') && !sentence.cues.has('decision');
+function isOpenWork(sentence: Sentence): boolean {
+  const cues = cuesInPlace(sentence);
+  const isPutOff =
+    cues.has('deferral') && /\b(?:we['’]ll|we will|we can|i['’]ll)\b.*\b(?:later|tomorrow)\b/i.test(sentence.text);
+  return (
+    !sentence.isQuestion &&
+    !cues.has('decision') &&
+    (isPutOff ||
+      cues.has('postponing') ||
+      (cues.has('openWork') && !/\bstill (?:broken|missing)\b/i.test(sentence.text)))
+  );
+}
 
 /** The sentence with those after it that give its reason or its limits, or list its parts. */
 function withRest(sentences: readonly Sentence[], at: number): Sentence[] {
@@ -95,7 +109,8 @@ function wishIn(sentences: readonly Sentence[], step: number, dialogue: Dialogue
 /** The symptom as the person saw it, to stand before the agent's explanation. */
 function symptomIn(sentences: readonly Sentence[], step: number): Draft[] {
   const symptom = sentences.find(
-    ({ cues, text }) => hasAny(cues, 'trouble', 'obstacle') && text.length > 30 && text.length < 200,
+    ({ cues, text, isQuestion }) =>
+      !isQuestion && hasAny(cues, 'trouble', 'obstacle') && text.length > 30 && text.length < 200,
   );
   return symptom
     ? [{ section: 'encountered', text: joinSentences([symptom]), by: 'user', weight: 4, step, evidence: 0 }]
@@ -150,7 +165,7 @@ export function choiceDrafts(turn: Turn, dialogue: Dialogue, setting: Setting): 
     if (step.kind !== 'answer') return [];
     const rejected = step.passedOver.length > 0 ? ` Rejected: ${asSentence(step.passedOver.join('; '))}` : '';
     const text = oneLine(`${step.question} ${asSentence(step.answer)}${rejected}`);
-    return [{ section: 'decided', text, by: 'user', weight: 8, step: index }];
+    return [{ section: 'decided', text, by: 'user', weight: 7, step: index }];
   });
   return [...(answers.length > 0 ? answers : fromWords(request, -1, dialogue, setting)), ...later];
 }

@@ -1,80 +1,7 @@
 // Cue words, by language. Phrases are lower case and split by `|`. They match whole words, or the start of a word
 // if they end in `*`; in Japanese and Chinese they match anywhere. A phrase inside a longer one is not heard, so
 // "not the cause" is no cause. To add a language, add an entry.
-
-export type Cue =
-  /** A choice was made. */
-  | 'decision'
-  /** Marks a choice only as a label or a heading. */
-  | 'choiceLabel'
-  /** One thing over another. The rejected one follows the cue, or precedes it in Japanese. */
-  | 'contrast'
-  /** One thing over another that is not named. */
-  | 'instead'
-  /** Opens a person's rule. */
-  | 'rule'
-  /** Opens a person's rule that names a means. */
-  | 'use'
-  /** A person's rule, wherever it stands. */
-  | 'demand'
-  /** Names what a decision turned down. */
-  | 'rejection'
-  /** A person puts something off. */
-  | 'postponing'
-  /** Something went into an issue tracker. */
-  | 'filing'
-  /** Opens a question that is put as an order. */
-  | 'asking'
-  /** The agent reports what it made. */
-  | 'change'
-  /** Limits a task. */
-  | 'constraint'
-  /** A person says how it should be. */
-  | 'wish'
-  /** A person suggests something, often as a question. */
-  | 'proposal'
-  /** The agent favours one way. */
-  | 'advice'
-  /** Something is kept, dropped or left alone. */
-  | 'stance'
-  | 'option'
-  | 'reason'
-  | 'cause'
-  /** Weaker than a cause: the agent explains a problem. */
-  | 'diagnosis'
-  | 'trouble'
-  /** Something cannot be done, or does not happen. */
-  | 'obstacle'
-  | 'remedy'
-  | 'ruledOut'
-  /** An earlier statement was wrong. */
-  | 'correction'
-  | 'hedge'
-  | 'openWork'
-  /** Marks open work only as a label or a heading. */
-  | 'workLabel'
-  /** Weaker than open work: something is put off. */
-  | 'deferral'
-  | 'blocker'
-  | 'offer'
-  /** The agent says what it is about to do. */
-  | 'narration'
-  /** The routine of the work, which settles nothing. */
-  | 'chore'
-  /** The agent passes on what a page or a program said. */
-  | 'hearsay'
-  /** The agent speaks from its memory. */
-  | 'recall'
-  /** The agent grants the person's point. */
-  | 'agreement'
-  | 'yes'
-  | 'no'
-  /** Pleasantries and exclamations. */
-  | 'filler'
-  /** The person carries on with the task in hand. */
-  | 'carryOn'
-  /** Means nothing, and is listed to silence a cue inside it. */
-  | 'neutral';
+import type { Cue } from './cue.ts';
 
 export const CUE_TABLE: Record<string, Record<Cue, string>> = {
   en: {
@@ -85,18 +12,19 @@ export const CUE_TABLE: Record<string, Record<Cue, string>> = {
       'to do|pending|remaining|follow-up*|outstanding|open|next|later|left|future work|next up|open items|open issues|remaining issues|remaining items|pending work|pending items',
     contrast: 'instead of|rather than|in favor of|in favour of',
     instead: 'instead|no longer use|anymore',
-    rule: "always|never|don't|do not|prefer|remember that|remember to|avoid|no need|keep|stop using|we don't use|we never|we always",
+    rule: "always|never|don't|do not|prefer|remember|avoid|no need|keep|stop using|we don't use|we never|we always",
     use: 'use|using|used|switch to|we use|please use|only use',
-    demand: 'must|from now on|going forward',
+    demand: "must|from now on|going forward|i prefer|i'd rather|going to use|want to use",
     rejection: 'rejected|we rejected|i rejected|considered|alternative considered',
     postponing:
-      'for later|until later|maybe later|do that later|do it later|do this later|for a future|for the future|for tomorrow|until tomorrow|another time|postpone|defer|remind me to',
+      "for later|until later|maybe later|do that later|do it later|do this later|for a future|for the future|for tomorrow|until tomorrow|another time|postpone|defer|remind me to|remember to|don't forget to",
     filing: 'created|filed|opened|tracked in',
     asking: 'tell me|show me|remind me|list|summari*|recap|explain|describe|what|which|why|how|find|check',
     change:
-      'added|created|implemented|replaced|fixed|moved|renamed|changed|refactored|rewrote|built|introduced|removed',
+      'added|created|implemented|replaced|fixed|moved|renamed|changed|refactored|rewrote|built|set up|introduced|removed',
+    attempt: 'tried|attempted|hypothesis|suspected|my first guess',
     constraint: "without|only|should not|shouldn't|has to|have to|constraint*",
-    wish: "let's|lets|i'd prefer|i prefer|i'd rather|i'd like|i would like|i want|i don't want|we want|we don't want|we don't need|should|ideally|needs to|need to|we can just|i think we",
+    wish: "let's|lets|i'd prefer|i'd like|i would like|i want|i don't want|we want|we don't want|we don't need|should|ideally|needs to|need to|we can just|i think we",
     proposal:
       "can we|could we|should we|shall we|wouldn't it|why not|how about|what about|what if|do we need|maybe|do you think",
     advice:
@@ -105,9 +33,9 @@ export const CUE_TABLE: Record<string, Record<Cue, string>> = {
       "i'll use|i used|i kept|i left|kept|keeping|skipped|skip|dropped|reverted|revert|rolled back|switch*|replac*|deliberately|intentionally|on purpose|as is|out of scope|cancel*|not needed|stays|no longer|now uses|now only|keep|remove|removed|approach|trade-off|by design",
     option: 'option|options|approach|approaches|alternative*|choice*|either',
     reason:
-      'because|since|so that|so|to avoid|to prevent|due to|otherwise|why|reason|which means|this means|this way|this ensures',
+      'because|since|so that|so|to avoid|to prevent|for backward*|for compatibility|due to|otherwise|why|reason|which means|this means|this way|this ensures',
     cause:
-      'root cause|root causes|the cause|cause is|cause was|real cause|actual cause|caused by|culprit|fails because|failed because|failing because|fail because|happens because|happened because|gotcha|lesson learned|the problem was|the issue was|the bug was|turns out|turned out',
+      'root cause|root causes|the cause|cause is|cause was|real cause|actual cause|caused by|culprit|fails because|failed because|failing because|fail because|failing due to|failed due to|fails due to|was due to|is due to|crashes because|crashed because|broke because|happens because|happened because|gotcha|lesson learned|the problem was|the issue was|the bug was|turns out|turned out',
     diagnosis:
       "found it|found the|the issue|the problem|the bug|the reason|real issue|real problem|actual issue|main issue|there's a bug|that's why|which is why|that explains|this explains|comes from|causes|caused|causing|what happened|what's happening|problem found|discovered",
     trouble:
@@ -116,14 +44,14 @@ export const CUE_TABLE: Record<string, Record<Cue, string>> = {
       "can't|cannot|couldn't|unable|doesn't|does not|don't have|isn't|aren't|wasn't|won't|not being|never|not supported|only works|expects|blocked",
     remedy: 'the fix|fix is|fix was|solution|workaround|to fix this|fixed by|resolved by',
     ruledOut:
-      "ruled out|ruled it out|ruled that out|ruling out|rules out|rules that out|rules it out|can rule out|not the cause|not the root cause|isn't the cause|wasn't the cause|not the problem|isn't the problem|wasn't the problem|not the issue|isn't the issue|wasn't the issue|not the culprit|isn't the culprit|not caused by|didn't help|did not help|didn't work|did not work|didn't fix|did not fix|had no effect|made no difference|changed nothing|red herring|dead end|not to blame|wrong turn*|disproved|hypothesis rejected|rejected hypothesis|rejected because|but it still fail*",
+      "ruled out|ruled it out|ruled that out|ruling out|rules out|rules that out|rules it out|can rule out|not the cause|not the root cause|isn't the cause|wasn't the cause|not the problem|isn't the problem|wasn't the problem|not the issue|isn't the issue|wasn't the issue|not the culprit|isn't the culprit|not caused by|didn't help|did not help|didn't work|did not work|didn't fix|did not fix|had no effect|made no difference|changed nothing|red herring|dead end|not to blame|it's not the|it wasn't the|made things worse|made it worse|wrong turn*|disproved|hypothesis rejected|rejected hypothesis|rejected because|but it still fail*",
     correction:
       'i was wrong|real cause|actual cause|real root cause|actual root cause|after all|correction|was wrong|misdiagnos*|my mistake',
     hedge: 'might|maybe|perhaps|could|possibly|whether|if',
     openWork:
-      "todo|still need*|still to do|still to be done|still have to|still open|still pending|still missing|not yet|left to do|left open|remaining work|remaining task*|remains to|remains open|what's left|next step*|open question*|unresolved|not implemented|not done|not addressed|undecided|not decided|haven't decided|known issue*",
+      "todo|still need*|still to do|still to be done|still have to|still open|still pending|still missing|still broken|should still|next we need|next we should|left for later|not yet|left to do|left open|remaining work|remaining task*|remains to|remains open|what's left|next step*|open question*|unresolved|not implemented|not done|not addressed|undecided|not decided|haven't decided|known issue*",
     deferral:
-      "for now|later|deferred to|deferred until|postponed|is pending|are pending|follow-up|remains|haven't|didn't get to|tomorrow|future|separate pr|another pr|separately|next time|still fail*|you'll need to|not pushed|uncommitted|untested",
+      "for now|later|deferred to|deferred until|postponed|is pending|are pending|follow-up|remains|haven't|didn't get to|tomorrow|future|separate pr|another pr|separately|next time|still|you'll need to|not pushed|uncommitted|untested",
     blocker:
       "blocked on|blocked by|blocked until|is blocked|i'm blocked|we're blocked|blocker|blockers|waiting for|waiting on",
     offer:
@@ -141,10 +69,10 @@ export const CUE_TABLE: Record<string, Record<Cue, string>> = {
     yes: 'yes|yeah|yep|yup|sure|ok|okay|go ahead|go for it|do it|do that|sounds good|please do|lgtm|agreed|agree',
     no: "no|nope|nah|not now|skip it|leave it|let's not",
     filler:
-      "also|and|but|actually|thanks|thank you|thx|cheers|please|great|perfect|excellent|nice|cool|awesome|done|all done|good|got it|understood|noted|will do|hi|hello|bye|ah|oh|hmm|i see|now|exactly|absolutely|that|you're welcome|good question|good questions|great observation|great question|no problem|anytime|a lot|so much|that's all",
+      "also|and|but|actually|thanks|thank you|thx|cheers|please|great|perfect|excellent|nice|cool|awesome|done|all done|good|got it|understood|noted|will do|hi|hello|bye|ah|oh|hmm|i see|now|exactly|absolutely|that|you're welcome|good question|good questions|great observation*|great question|no problem|anytime|a lot|so much|that's all",
     carryOn: "continue|go on|carry on|keep going|proceed|resume|where were we|pick up|let's keep going|let's continue",
     neutral:
-      'nothing left to do|nothing remaining|no remaining|no blocker*|no follow-up|no next step*|no open question*|no errors|no error|no failures|no problems|no known issue*|without errors|error handling|error message*|no longer fail*|todo list|todo app|the todo|a todo|as expected',
+      "nothing left to do|nothing remaining|no remaining|no blocker*|no follow-up|no next step*|no open question*|no errors|no error|no failures|no problems|no known issue*|without errors|error handling|error message*|no longer fail*|todo list|todo app|the todo|a todo|as expected|the decided|must pass|don't stop",
   },
   fr: {
     decision: 'décidé|décidons|choisi*|opté|on garde|nous utiliserons|on part sur|retenu*|utilisons|passés de|passé de',
@@ -160,6 +88,7 @@ export const CUE_TABLE: Record<string, Record<Cue, string>> = {
     filing: 'créé',
     asking: 'dis-moi|rappelle-moi|résume|explique',
     change: 'ajouté|créé|corrigé|modifié',
+    attempt: 'essayé|hypothèse',
     constraint: 'doit|doivent|sans|uniquement|ne pas',
     wish: 'je préfère|je veux|je voudrais|il faut|on devrait',
     proposal: 'peut-on|pourrait-on|et si|pourquoi pas',
@@ -207,6 +136,7 @@ export const CUE_TABLE: Record<string, Record<Cue, string>> = {
     filing: 'creado|creé',
     asking: 'dime|recuérdame|resume|explica',
     change: 'añadí|añadido|creé|corregí|cambié',
+    attempt: 'probé|intenté|hipótesis',
     constraint: 'debe|deben|sin|solo',
     wish: 'prefiero|quiero|hay que|deberíamos',
     proposal: 'podemos|podríamos|y si|qué tal',
@@ -253,6 +183,7 @@ export const CUE_TABLE: Record<string, Record<Cue, string>> = {
     filing: 'angelegt',
     asking: 'sag mir|zeig mir|erkläre|fasse',
     change: 'hinzugefügt|erstellt|behoben|geändert',
+    attempt: 'versucht|ausprobiert|hypothese',
     constraint: 'muss|müssen|ohne|nur|darf nicht',
     wish: 'ich möchte|ich will|wir sollten|lieber',
     proposal: 'können wir|könnten wir|wie wäre es',
@@ -300,6 +231,7 @@ export const CUE_TABLE: Record<string, Record<Cue, string>> = {
     filing: 'створив|створено',
     asking: 'нагадай|розкажи|поясни|покажи',
     change: 'додав|створив|виправив|змінив',
+    attempt: 'спробував|спробували|гіпотеза',
     constraint: 'має|повин*|без|лише|тільки',
     wish: 'хочу|потрібно|треба|краще|давай*',
     proposal: 'чи можемо|може|а якщо',
@@ -345,9 +277,10 @@ export const CUE_TABLE: Record<string, Record<Cue, string>> = {
     filing: '起票',
     asking: '教えて',
     change: '追加しました|作成しました|修正しました|変更しました|実装しました',
+    attempt: '試しましたが|仮説',
     constraint: 'のみ|せずに|なければ',
     wish: 'べき|したい|ほしい|欲しい|ましょう|不要|にして',
-    proposal: 'どうですか|できますか|ませんか',
+    proposal: 'どうですか|ませんか',
     advice: '推奨|おすすめ|お勧め|最適|が適切',
     stance: 'にします|廃止|戻し|スキップ|意図的|見送|そのまま|方式',
     option: '案|選択肢|方法|オプション',
@@ -391,6 +324,7 @@ export const CUE_TABLE: Record<string, Record<Cue, string>> = {
     filing: '已创建',
     asking: '告诉我|总结|列出',
     change: '添加了|创建了|修复了|修改了|实现了',
+    attempt: '试过|尝试了',
     constraint: '只能|不能',
     wish: '我想|我希望|应该|最好',
     proposal: '能不能|要不要|是不是|怎么样',

@@ -1,6 +1,6 @@
 // Finds the cue table's phrases in a text. Plain lookups, since compiling the table into patterns is too slow for a hook.
 import { isCjk } from '../text/words.ts';
-import type { Cue } from './cue-table.ts';
+import type { Cue } from './cue.ts';
 import { type Phrase, phraseBook } from './phrase-book.ts';
 
 const NOT_A_WORD = /[^a-z0-9\u00c0-\u1fff\u3040-\ud7ff]+/g;

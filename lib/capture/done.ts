@@ -14,6 +14,7 @@ import { editedFiles, isAnswered, stepsOf, type Turn } from './turn.ts';
 const REQUEST_LIMIT = 160;
 /** A turn that changed nothing gets this much, and more if its reply was long. */
 const TALK_LIMIT = 320;
+const MANY_FILES = 3;
 const FILES_LISTED = 12;
 const SENTENCES_WEIGHED = 80;
 const REPLIES_WEIGHED = 12;
@@ -119,7 +120,7 @@ export function doneDraft(
     section: 'done',
     text: [lead, outcome, tail].filter(Boolean).join(' '),
     by: 'agent',
-    weight: didWork ? 5 : turn.steps.some(({ kind }) => kind !== 'reply') ? 3 : 2,
+    weight: files.length >= MANY_FILES ? 8 : didWork || /\/(?:pull|merge_requests)\/\d/.test(outcome) ? 5 : 3,
     step: -1,
     files: files.length > 0 ? files : undefined,
     commit,

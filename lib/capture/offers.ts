@@ -1,4 +1,5 @@
 // The question with which the agent hands the turn back.
+import { hasAny } from './cues.ts';
 import { firstWithin, joinSentences, lengthOf, type Sentence } from './sentences.ts';
 import { isTelling, summarize } from './summary.ts';
 
@@ -21,7 +22,12 @@ export function describeOffer(sentences: readonly Sentence[], offer: readonly Se
   const [question] = offer;
   if (!question) return '';
   const isPlain = lengthOf(offer) >= 100 && !/\b(?:that|this|it|these|those|them)\b/i.test(question.text);
-  const before = isPlain ? [] : sentences.slice(0, sentences.indexOf(question)).filter(isTelling).slice(-8);
+  const before = isPlain
+    ? []
+    : sentences
+        .slice(0, sentences.indexOf(question))
+        .filter((sentence) => isTelling(sentence) && !hasAny(sentence.cues, 'openWork', 'decision', 'cause'))
+        .slice(-8);
   const context = summarize(before.toReversed(), CONTEXT_LIMIT).reverse();
   return joinSentences([...(lengthOf(context) > CONTEXT_LIMIT ? [] : context), ...offer]);
 }

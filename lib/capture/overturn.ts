@@ -1,7 +1,7 @@
 // When a later finding shows an earlier diagnosis to be wrong.
 import { type Item, turnOf } from '../memory/item.ts';
 import { coverage, sharedCount, wordSet } from '../text/words.ts';
-import type { Cue } from './cue-table.ts';
+import type { Cue } from './cue.ts';
 import { cuesIn, hasAny, splitAtCue, withoutCues } from './cues.ts';
 import { sentencesOf } from './passages.ts';
 

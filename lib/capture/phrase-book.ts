@@ -1,5 +1,6 @@
 // One language's phrases, indexed only as far as they are asked for: a hook meets a hundred words, of a thousand.
-import { CUE_TABLE, type Cue } from './cue-table.ts';
+import type { Cue } from './cue.ts';
+import { CUE_TABLE } from './cue-table.ts';
 
 /** No stem in the table is shorter. */
 const KEY_WIDTH = 4;

@@ -60,7 +60,7 @@ export function findSame(text: string, section: string, known: readonly Item[]):
 export function findQuoted(text: string, known: readonly Item[]): Item | undefined {
   const bare = text.replace(/\b\d{4}-\d\d-\d\d\b|\b\d\d:\d\d\b|\[[^\]]{0,60}\]/g, ' ');
   const words = contentWords(bare).filter((word) => !FRAMING.has(word));
-  if (words.length < 2 || known.length === 0) return undefined;
+  if (words.length === 0 || known.length === 0) return undefined;
   const isRecalled = cuesIn(text).has('recall');
   const telling = words.toSorted((a, b) => b.length - a.length).slice(0, isRecalled ? 4 : 1);
   const said = gist(bare);
@@ -70,6 +70,7 @@ export function findQuoted(text: string, known: readonly Item[]): Item | undefin
     const itemGist = gistOf(item);
     if (itemGist.length >= SHORTEST_QUOTE && said.includes(itemGist) && said.length < itemGist.length + 30) return true;
     const own = wordsOf(item);
+    if (words.length === 1) return own.every((word) => word === words[0] || FRAMING.has(word));
     if (isRecalled) return coverage(wordSet(words.join(' ')), wordSet(item.text)) >= 0.6;
     let at = -1;
     return words.every((word) => {

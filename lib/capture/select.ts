@@ -1,5 +1,6 @@
 // Turn → drafts, by rules alone.
 
+import { LASTING_WEIGHT } from '../memory/value.ts';
 import { cut } from '../text/cut.ts';
 import type { Activity } from './activity.ts';
 import { choiceDrafts } from './choices.ts';
@@ -15,6 +16,8 @@ import { lengthOf } from './sentences.ts';
 import { statementDrafts } from './statements.ts';
 import { stepsOf, type Turn } from './turn.ts';
 import type { Setting } from './verdicts.ts';
+
+const SHORT_REPLY = 200;
 
 /** These only move memory around; logging them would feed it back to itself. */
 const OWN_COMMAND = /^[/$](?:carryover:)?(?:reload-memory|remember|recall|forget)\b|^\/carryover:init\b/;
@@ -63,7 +66,17 @@ export function select(
   const setting = { hasComplaint, lastEdit: activity.lastEdit, mending: mendingReplies(turn, activity), isKnown };
   const stated = dialogue.replies.flatMap((reply) => statementDrafts(reply, setting));
   const closingFrom = dialogue.replies.find(({ isClosing }) => isClosing)?.step ?? Infinity;
-  const said = strongest([...choiceDrafts(turn, dialogue, setting), ...stated], closingFrom);
+  // A short reply is the turn's outcome, and a mere hint in it stays with the Done item.
+  const isOutcome = ({ step, evidence, kind, weight }: Draft): boolean =>
+    evidence !== undefined &&
+    step >= closingFrom &&
+    kind === 'cause' &&
+    weight <= LASTING_WEIGHT &&
+    lengthOf(dialogue.closing) < SHORT_REPLY;
+  const said = strongest(
+    [...choiceDrafts(turn, dialogue, setting), ...stated.filter((draft) => !isOutcome(draft))],
+    closingFrom,
+  );
   const observed = [...failureDrafts(activity), ...failingCheckDrafts(activity)];
   const done = doneDraft(turn, dialogue, activity, said, isKnown);
   const marked = [...said, ...offerDrafts(dialogue)].map((draft) =>

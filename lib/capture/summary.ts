@@ -1,10 +1,23 @@
 // Picks the sentences that say the most in the room there is.
 import { wordSet } from '../text/words.ts';
+import type { Cue } from './cue.ts';
 import { hasAny } from './cues.ts';
 import { endsInColon } from './passages.ts';
 import { isOption, isPadding, type Sentence } from './sentences.ts';
 
 const SENTENCES_WEIGHED = 80;
+const SHORT = 50;
+const EXPLAINING: Cue[] = [
+  'reason',
+  'contrast',
+  'stance',
+  'remedy',
+  'diagnosis',
+  'trouble',
+  'obstacle',
+  'advice',
+  'deferral',
+];
 const HANGS_ON = /^(?:this|that|it|they|these|but|so|or|and|however|which)\b/i;
 
 /** A statement that can be quoted by itself. */
@@ -17,22 +30,18 @@ export const isTelling = (sentence: Sentence): boolean =>
 
 export const refersBack = ({ text }: Sentence): boolean => HANGS_ON.test(text);
 
-function standingOf(sentence: Sentence, at: number): number {
-  const { cues, passage, text, opensPassage } = sentence;
-  const isRoutine = cues.has('chore') && text.length < 60 && !/\d/.test(text);
-  return (
-    ((at === 0 ? 2 : 1) *
-      (opensPassage ? 1.2 : 1) *
-      (passage.marker === '-' ? 0.9 : 1) *
-      (/[`\d]/.test(text) ? 1.2 : 1) *
-      (endsInColon(text) ? 0.5 : 1) *
-      (cues.has('change') ? 1.5 : 1) *
-      (isRoutine ? 0.4 : 1) *
-      (hasAny(cues, 'reason', 'contrast', 'stance', 'remedy', 'diagnosis', 'trouble', 'obstacle', 'advice', 'deferral')
-        ? 1.4
-        : 1)) /
-    (1 + at / 20)
-  );
+/** A report puts its main points in paragraphs and at the head of its lists, and the details under them. */
+function standingOf({ cues, passage, text, opensPassage }: Sentence, at: number): number {
+  let standing = 1 / (1 + at / 20);
+  if (at === 0) standing *= text.length > SHORT ? 2 : 1.3;
+  if (opensPassage) standing *= 1.2;
+  if (passage.marker === '-') standing *= 0.8;
+  if (/[`\d]/.test(text)) standing *= 1.2;
+  if (cues.has('change')) standing *= passage.marker ? 1.4 : 2;
+  else if (endsInColon(text)) standing *= 0.5;
+  if (cues.has('chore') && text.length < SHORT) standing *= 0.4;
+  if (hasAny(cues, ...EXPLAINING)) standing *= 1.4;
+  return standing;
 }
 
 export interface Focus {

@@ -1,7 +1,7 @@
 // When a later decision plainly corrects an earlier one. In doubt both stay: a wrong replacement hides a true fact.
 import type { Item, Provenance } from '../memory/item.ts';
 import { coverage, sharedCount, wordSet } from '../text/words.ts';
-import type { Cue } from './cue-table.ts';
+import type { Cue } from './cue.ts';
 import { cuesIn, hasAny, splitAtCue, withoutCues } from './cues.ts';
 import { sentencesOf } from './passages.ts';
 

@@ -1,5 +1,5 @@
 // What a sentence of the agent's is: something said outright, or a hint with more or less evidence behind it.
-import type { Cue } from './cue-table.ts';
+import type { Cue } from './cue.ts';
 import { type Cues, hasAny, openingCues } from './cues.ts';
 import type { Message } from './dialogue.ts';
 import type { Draft } from './draft.ts';
@@ -32,7 +32,7 @@ const EVIDENCE: Record<Verdict['section'], Partial<Record<Cue, number>>> = {
     chore: -2,
   },
   decided: { contrast: 3, stance: 2.5, instead: 2, advice: 2, reason: 2, deferral: 1, chore: -1 },
-  pending: { postponing: 5, deferral: 3, stance: 1, obstacle: 1, constraint: 1, hedge: -1 },
+  pending: { postponing: 5, deferral: 3, trouble: 0.5, stance: 1, obstacle: 1, constraint: 1, hedge: -1 },
 };
 
 /** "Next steps" has an item in each entry; "Root cause" has one in all. */
@@ -57,7 +57,13 @@ export function saidOutright(sentence: Sentence, cues: Cues, isClosing: boolean)
   if (cues.size === 0 || !isAssertion(sentence)) return undefined;
   if (cues.has('openWork') && isClosing && hasAny(openingCues(sentence.text), 'openWork', 'workLabel'))
     return { section: 'pending', weight: 6 };
-  if (cues.has('ruledOut') && !cues.has('decision')) return { section: 'encountered', kind: 'wrong-turn', weight: 7 };
+  const hasFailed =
+    cues.has('attempt') &&
+    !cues.has('cause') &&
+    (hasAny(cues, 'correction', 'rejection') ||
+      (/\bbut\b/.test(sentence.text) && hasAny(cues, 'trouble', 'obstacle', 'stance', 'reason', 'deferral')));
+  if ((cues.has('ruledOut') || hasFailed) && !cues.has('decision'))
+    return { section: 'encountered', kind: 'wrong-turn', weight: 7 };
   const isFirm = !hasAny(cues, 'hedge', 'advice') || cues.has('reason');
   const isChoice =
     cues.has('decision') || (cues.has('contrast') && cues.has('use') && (isClosing || cues.has('reason')));

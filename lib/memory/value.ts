@@ -7,6 +7,8 @@ const HALF_LIFE: Record<Section, number> = { decided: 120, encountered: 30, pend
 
 /** Below this, a guess of the rules stays in the log. */
 export const LASTING_WEIGHT = 4;
+/** A rule, a decision with its reason or a wrong turn, said in so many words. */
+export const SURE_WEIGHT = 7;
 export const TOP_WEIGHT = 9;
 
 export const weightOf = (item: Item): number => item.weight ?? (item.by === 'hand' ? 8 : 5);

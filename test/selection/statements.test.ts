@@ -32,6 +32,8 @@ describe('a decision', () => {
 
   test.each([
     'Use pnpm',
+    'I prefer small commits.',
+    'Store cents rather than floats.',
     'Always run the linter before a commit.',
     "Don't touch the public API.",
     'From now on, write tests first.',
@@ -47,6 +49,7 @@ describe('a decision', () => {
     'Should we use Redis instead of Postgres?',
     'Find the root cause',
     'use that',
+    'The total shows 10 instead of 30',
   ])('is not: %s', (words) => expect(selected(words, 'I had a look.').drafts).toHaveLength(1));
 
   test('is not one of the options that the agent lays out', () => {
@@ -73,6 +76,7 @@ describe('a cause', () => {
     'The problem was that the clock on the runner is in UTC.',
     'Found it! The clock on the runner is in UTC.',
     'It fails because the clock on the runner is in UTC.',
+    'It was failing due to the clock on the runner, which is in UTC.',
     'Turns out the clock on the runner is in UTC.',
     '## Root cause\n\nThe clock on the runner is in UTC.',
   ])('is kept from mid-turn or from the closing reply: %s', (words) => {
@@ -99,6 +103,16 @@ describe('a cause', () => {
     ];
     expect(selected('Add a key', steps).encountered).toContainEqual(holding('inside the retry loop'));
   });
+});
+
+test.each([
+  'I tried memoizing, but it made things worse, so I reverted it.',
+  'Hypothesis 1 (memoizing) was wrong, because no value repeats.',
+  "It's not the memoizing: the cache is never read.",
+])('a wrong turn is kept as one: %s', (words) => {
+  expect(selected('Why is it slow?', [words, TOOL, 'Done.']).drafts.slice(1)).toMatchObject([
+    { kind: 'wrong-turn', text: words },
+  ]);
 });
 
 describe('open work', () => {
