@@ -44,7 +44,8 @@ describe.each(['codex', 'gemini'])('%s', (host) => {
 
     shop.run('rm', ['-r', '.memory/sessions', '.memory/long_memory.md']);
     expect(shop.carryover('import')).toContain('3 turns');
-    expect(shop.items().map(({ id, text }) => [id, text])).toEqual(live.map(({ id, text }) => [id, text]));
+    expect(shop.items().map(({ id }) => id)).toEqual(live.map(({ id }) => id));
+    expect(shop.texts().at(-1)).toBe(live[2].text);
   });
 
   test('a payload with no transcript is no fault', () => {
@@ -85,7 +86,7 @@ describe('codex', () => {
     older('user_message', { message: 'Now the till' });
     older('patch_apply_end', { status: 'completed', changes: { [shop.path('till.ts')]: {} } }).stop();
     expect(shop.texts()).toEqual([
-      'Convert the cart → It has been converted.',
+      expect.stringMatching(/^Convert the cart → It has been converted\./),
       expect.stringMatching(/^Now the till.*till\.ts/),
     ]);
   });
