@@ -62,9 +62,12 @@ const TECHNICAL =
 /** The share of items that would hold a word by chance. */
 export const CHANCE = { everyday: 1 / 3, syllables: 1 / 8, technical: 1 / 25, other: 1 / 400, code: 1 / 20_000 };
 
+/** Characters that mostly spell grammar: hiragana, Korean endings and particles, Chinese function words. */
+const GRAMMAR = /[\u3041-\u309f했습니다요는을를은에해하합的了是吗呢吧我你请这那们帮一不在有]/;
+
 export function chanceOf({ word, stem, isCapitals }: Term): number {
-  // Japanese writes its grammar in hiragana, and one loanword in katakana makes several pairs of characters.
-  if (/[\u3041-\u309f]/.test(word) || word.length === 1 || /^\d\d?$/.test(word)) return CHANCE.everyday;
+  if (GRAMMAR.test(word) || word.length === 1 || /^\d\d?$/.test(word)) return CHANCE.everyday;
+  // One word in katakana or Thai makes several pairs of characters.
   if (isUnspaced(word)) return word < '\u3400' ? CHANCE.syllables : CHANCE.technical;
   const forms = [word, stem, `${stem}e`, stem.replace(/i$/, 'y'), word.replace(/(?:s|d|ed|ing|ly)$/, '')];
   const isIn = (list: string): boolean => forms.some((form) => list.includes(` ${form} `));

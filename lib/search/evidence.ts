@@ -4,7 +4,7 @@ import { CHANCE, chanceOf } from './common-words.ts';
 import { Findings, type Lead, termsOfLead } from './findings.ts';
 import { Query, termsIn } from './query.ts';
 import { phraseEnds, weightOfAll } from './rank.ts';
-import { fold } from './terms.ts';
+import { fold, isUnspaced } from './terms.ts';
 
 const PROMPT_LIMIT = 1200;
 /** What is known of words in general counts as much as this many of the project's own items. */
@@ -67,8 +67,10 @@ export class Evidence {
   /** Above 0, the match is strong. */
   of(text: string): number {
     const places = this.query.placesIn(text);
-    const isTelling = (number: number): boolean => (this.weights[number] ?? 0) > EVERYDAY;
-    const phrases = phraseEnds(places).filter((number) => isTelling(number) && isTelling(number - 1));
+    // Overlapping pairs of characters follow each other anyway, and prove no phrase.
+    const isWord = (number: number): boolean =>
+      (this.weights[number] ?? 0) > EVERYDAY && !isUnspaced(this.query.terms[number]?.word ?? '');
+    const phrases = phraseEnds(places).filter((number) => isWord(number) && isWord(number - 1));
     return this.surplus(
       [...places.keys()].map((number) => this.weights[number] ?? 0),
       phrases.length,

@@ -16,6 +16,7 @@ test('a strong match brings an old item back once, dated, as advice; anything le
     branch: 'avatars',
   });
   log(shop, 80, 'decided', '決済のリトライは冪等キーを使うことにした。');
+  log(shop, 75, 'decided', '로그인 테스트를 수정했습니다');
   log(shop, 70, 'done', 'Translate the checkout banner into Welsh → Done.');
   const session = shop.session();
   const { context } = session.prompt(ASKING);
@@ -24,7 +25,14 @@ test('a strong match brings an old item back once, dated, as advice; anything le
   expect(session.prompt(ASKING).context).toBe('');
   expect(reminder(shop, 'why do I get ECONNRESET?')).toContain('[tool output; branch avatars] `npm test` failed');
   expect(reminder(shop, '決済のリトライを追加して')).toContain('冪等キー');
-  const unrelated = ['', 'yes', 'run npm test and commit', 'Add a cache header to the logo', 'Is Redis free?'];
+  const unrelated = [
+    '',
+    'yes',
+    'run npm test and commit',
+    'Add a cache header to the logo',
+    'Is Redis free?',
+    '빌드 스크립트를 수정했습니다',
+  ];
   for (const prompt of [
     ...unrelated,
     'Translate the checkout banner into Welsh',
