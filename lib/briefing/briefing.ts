@@ -17,6 +17,8 @@ export const BRIEFING_LIMIT = 9500;
 const LOG_RESERVE = 3500;
 /** Kept for older facts, however long the last day is. */
 const OLDER_FACTS = 400;
+/** About what the headings over the last day's items use. */
+const HEADINGS = 150;
 const ALLOWANCE = { state: 1700, openWork: 1100, ownSession: 4500, handoffs: 1000, personal: 900 };
 
 const OWN_SESSION = 'Earlier in this session';
@@ -103,7 +105,7 @@ export function buildBriefing(material: Material): Briefing {
     outsideReserve(),
   );
   // The rules' lesser finds give way to a long last day.
-  sheet.take(lastingOf(isOlder), Math.min(outsideReserve(), Math.max(OLDER_FACTS - forSure, sheet.room - lastDay)));
+  sheet.take(lastingOf(isOlder), Math.min(outsideReserve(), Math.max(OLDER_FACTS - forSure, sheet.room - lastDay - HEADINGS)));
   sheet.take(
     lastingOf((item) => !isOlder(item)),
     outsideReserve(),

@@ -1,6 +1,6 @@
 // Which items a briefing shows first when not all of them fit.
 import { type Item, isPersons } from '../memory/item.ts';
-import { valueOn, weightOf } from '../memory/value.ts';
+import { isLasting, valueOn, weightOf } from '../memory/value.ts';
 import { isOthers, type Viewpoint } from './lines.ts';
 
 /** Keeps a very short line from outranking everything. */
@@ -28,8 +28,8 @@ export function rankLasting(items: readonly Item[], viewpoint: Viewpoint): Item[
   });
 }
 
-/** What was said about the work is worth more to the next session than the record of it. */
-const worthOf = (item: Item): number => weightOf(item) + (item.section === 'done' || item.by === 'tool' ? 0 : 2);
+/** A lasting fact is worth more to the next session than the record of the work. */
+const worthOf = (item: Item): number => weightOf(item) + (isLasting(item) ? 2 : 0);
 
 /**
  * `items` are oldest first. The later an item, the likelier it is where the work stands; and of two that are worth

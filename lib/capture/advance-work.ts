@@ -21,37 +21,38 @@ const statesTask = (request: string): boolean =>
   !hasAny(openingCues(request), 'carryOn', 'no') &&
   !(request.length < 60 && openingCues(request).has('yes'));
 
-function isConstraint(sentence: string): boolean {
+function isConstraint(sentence: string, isOpening: boolean): boolean {
   const cues = cuesIn(sentence);
-  if (hasAny(cues, 'demand', 'constraint')) return !hasAny(cues, 'trouble', 'obstacle', 'chore');
+  // "Without" and "only" limit a task where it is set; later they are mostly just words.
+  if (cues.has('demand') || (isOpening && cues.has('constraint'))) return !hasAny(cues, 'trouble', 'obstacle', 'chore');
   return cues.has('rule') && sentence.split(/[,:;] | but | and /, 4).some((clause) => openingCues(clause).has('rule'));
 }
 
-/** A question, a long paste or "it still fails" belongs to the task in hand. */
-const opensNewTask = (request: string): boolean =>
-  request.length < 2 * REQUEST_LIMIT && contentWords(request).length >= 5 && !/[?？]|\bstill\b/i.test(request);
+/** A question, an answer, a long paste or "it still fails" belongs to the task in hand. */
+const opensNewTask = ({ request, previousReply }: Turn): boolean =>
+  !/^\W*[1-9A-D][).]/.test(request) && !(/[?？]$/.test(previousReply) && openingCues(request).has('yes')) && request.length < 2 * REQUEST_LIMIT && contentWords(request).length >= 5 && !/[?？]|\bstill\b/i.test(request);
 
-function constraintsIn(turn: Turn): string[] {
+function constraintsIn(turn: Turn, isOpening: boolean): string[] {
   const words = [turn.request, ...stepsOf(turn, 'remark').map(({ text }) => text)];
   return words
     .flatMap((text) => text.split('\n').flatMap((line) => sentencesOf(oneLine(line))))
     .filter((sentence) => sentence.length < 200 && !sentence.endsWith('?'))
     .slice(0, SENTENCES_READ)
-    .filter(isConstraint);
+    .filter((sentence) => isConstraint(sentence, isOpening));
 }
 
 /** A session keeps its first real request as its goal, until that work is committed and another is asked for. */
 function goalsAfter(work: Work, turn: Turn, date: string): Goal[] {
   const session = turn.session ?? '';
   const own = work.goals.find((goal) => goal.session === session);
-  const isWrappedUp = own?.isCommitted === true && work.uncommitted.length === 0 && opensNewTask(turn.request);
+  const isWrappedUp = own?.isCommitted === true && work.uncommitted.length === 0 && opensNewTask(turn);
   const isNew = statesTask(turn.request) && own?.turn !== turn.id && (!own || isWrappedUp);
   const request = cut(oneLine(turn.request), REQUEST_LIMIT);
   const goal = isNew
     ? { session, turn: turn.id, date, request, constraints: [], isCommitted: false }
     : (own ?? work.goals[0]);
   if (!goal) return [];
-  const added = constraintsIn(turn).filter(
+  const added = constraintsIn(turn, goal.turn === turn.id).filter(
     (text) => !goal.request.includes(text) && !goal.constraints.some((old) => old.text === text),
   );
   const constraints = [...goal.constraints, ...added.map((text) => ({ turn: turn.id, text }))].slice(-CONSTRAINTS_KEPT);

@@ -52,7 +52,7 @@ function isOpenWork(sentence: Sentence): boolean {
     !cues.has('decision') &&
     (isPutOff ||
       cues.has('postponing') ||
-      (cues.has('openWork') && !/\bstill (?:broken|missing)\b/i.test(sentence.text)))
+      cues.has('openWork'))
   );
 }
 

@@ -44,14 +44,14 @@ export const CUE_TABLE: Record<string, Record<Cue, string>> = {
       "can't|cannot|couldn't|unable|doesn't|does not|don't have|isn't|aren't|wasn't|won't|not being|never|not supported|only works|expects|blocked",
     remedy: 'the fix|fix is|fix was|solution|workaround|to fix this|fixed by|resolved by',
     ruledOut:
-      "ruled out|ruled it out|ruled that out|ruling out|rules out|rules that out|rules it out|can rule out|not the cause|not the root cause|isn't the cause|wasn't the cause|not the problem|isn't the problem|wasn't the problem|not the issue|isn't the issue|wasn't the issue|not the culprit|isn't the culprit|not caused by|didn't help|did not help|didn't work|did not work|didn't fix|did not fix|had no effect|made no difference|changed nothing|red herring|dead end|not to blame|it's not the|it wasn't the|made things worse|made it worse|wrong turn*|disproved|hypothesis rejected|rejected hypothesis|rejected because|but it still fail*",
+      "ruled out|ruled it out|ruled that out|ruling out|rules out|rules that out|rules it out|can rule out|not the cause|not the root cause|isn't the cause|wasn't the cause|not the problem|isn't the problem|wasn't the problem|not the issue|isn't the issue|wasn't the issue|not the culprit|isn't the culprit|not caused by|didn't help|did not help|didn't work|did not work|didn't fix|did not fix|had no effect|made no difference|changed nothing|red herring|dead end|not to blame|made things worse|made it worse|wrong turn*|disproved|hypothesis rejected|rejected hypothesis|rejected because|but it still fail*",
     correction:
       'i was wrong|real cause|actual cause|real root cause|actual root cause|after all|correction|was wrong|misdiagnos*|my mistake',
     hedge: 'might|maybe|perhaps|could|possibly|whether|if',
     openWork:
-      "todo|still need*|still to do|still to be done|still have to|still open|still pending|still missing|still broken|should still|next we need|next we should|left for later|not yet|left to do|left open|remaining work|remaining task*|remains to|remains open|what's left|next step*|open question*|unresolved|not implemented|not done|not addressed|undecided|not decided|haven't decided|known issue*",
+      "todo|still need*|still to do|still to be done|still have to|still open|still pending|still missing|should still|next we need|next we should|left for later|not yet|left to do|left open|remaining work|remaining task*|remains to|remains open|what's left|next step*|open question*|unresolved|not implemented|not done|not addressed|undecided|not decided|haven't decided|known issue*",
     deferral:
-      "for now|later|deferred to|deferred until|postponed|is pending|are pending|follow-up|remains|haven't|didn't get to|tomorrow|future|separate pr|another pr|separately|next time|still|you'll need to|not pushed|uncommitted|untested",
+      "for now|later|deferred to|deferred until|postponed|is pending|are pending|follow-up|remains|haven't|didn't get to|tomorrow|future|separate pr|another pr|separately|next time|you'll need to|not pushed|uncommitted|untested",
     blocker:
       "blocked on|blocked by|blocked until|is blocked|i'm blocked|we're blocked|blocker|blockers|waiting for|waiting on",
     offer:

@@ -42,7 +42,7 @@ export function failureDrafts({ runs, lastEdit }: Activity): Draft[] {
     );
     const kind = fault ? 'environment' : 'failure';
     const ref = !pass && last.check ? checkRef(last.check) : undefined;
-    const weight = pass || !last.check ? 2 : 5;
+    const weight = pass ? 1 : last.check ? 5 : 2;
     return [
       { section: 'encountered', text, by: 'tool', kind, weight, source: `failed ${last.label}`, step: first.step, ref },
     ];

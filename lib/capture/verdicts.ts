@@ -53,8 +53,13 @@ const isAssertion = (sentence: Sentence): boolean =>
 const isTicket = ({ text, cues }: Sentence): boolean =>
   cues.has('filing') && /\b(?:issue|ticket)\b.{0,20}\d|^.{0,40}\b[A-Z]{2,8}-\d{2}/.test(text);
 
+const isDenial = ({ text }: Sentence): boolean => text.startsWith('It') && /^It(?:['’]s not| is not| wasn['’]t) the .{2,40}:/.test(text);
+
+const stillFails = ({ text, cues }: Sentence): boolean =>
+  cues.has('trouble') && text.includes(' still ') && !/\b(?:would|will|should|can|no)\b/i.test(text);
+
 export function saidOutright(sentence: Sentence, cues: Cues, isClosing: boolean): Verdict | undefined {
-  if (cues.size === 0 || !isAssertion(sentence)) return undefined;
+  if (!isAssertion(sentence)) return undefined;
   if (cues.has('openWork') && isClosing && hasAny(openingCues(sentence.text), 'openWork', 'workLabel'))
     return { section: 'pending', weight: 6 };
   const hasFailed =
@@ -62,7 +67,7 @@ export function saidOutright(sentence: Sentence, cues: Cues, isClosing: boolean)
     !cues.has('cause') &&
     (hasAny(cues, 'correction', 'rejection') ||
       (/\bbut\b/.test(sentence.text) && hasAny(cues, 'trouble', 'obstacle', 'stance', 'reason', 'deferral')));
-  if ((cues.has('ruledOut') || hasFailed) && !cues.has('decision'))
+  if ((cues.has('ruledOut') || hasFailed || isDenial(sentence)) && !cues.has('decision'))
     return { section: 'encountered', kind: 'wrong-turn', weight: 7 };
   const isFirm = !hasAny(cues, 'hedge', 'advice') || cues.has('reason');
   const isChoice =
@@ -71,7 +76,7 @@ export function saidOutright(sentence: Sentence, cues: Cues, isClosing: boolean)
   if (cues.has('cause') && isFirm) return { section: 'encountered', kind: 'cause', weight: 6 };
   if (!isClosing || cues.has('hedge')) return undefined;
   if (cues.has('blocker')) return { section: 'pending', kind: 'blocker', weight: 7 };
-  return cues.has('openWork') || isTicket(sentence) ? { section: 'pending', weight: 5 } : undefined;
+  return cues.has('openWork') || stillFails(sentence) || isTicket(sentence) ? { section: 'pending', weight: 5 } : undefined;
 }
 
 export function hintedAt(sentence: Sentence, cues: Cues, { isClosing, step }: Message, setting: Setting): Verdict[] {
@@ -111,6 +116,8 @@ export function evidenceFor(
     evidence += 0.5;
   if (section === 'encountered') {
     if (hasComplaint) evidence += 1;
+    // In a discussion, faults are mostly hypothetical.
+    else if (lastEdit < 0 && !cues.has('diagnosis')) evidence -= 0.5;
     if (mending.has(step) && lengthOf(said) > 60) evidence += 3.5;
     // The agent found something in its way, and turned to deal with it.
     if (lastEdit > step && sentences.at(-1)?.cues.has('narration')) evidence += 0.5;

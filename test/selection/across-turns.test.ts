@@ -279,3 +279,30 @@ test('what a page or a program says never reaches long memory', () => {
     expect.stringContaining('[tool output]'),
   ]);
 });
+
+test('a long day leaves room in the briefing for older decisions and their reasons', () => {
+  const shop = project();
+  const older = shop.session(on(40));
+  const topics = ['invoices', 'refunds', 'coupons', 'receipts', 'taxes', 'carts', 'gifts', 'returns'];
+  for (const topic of topics) older.turn(`How are ${topic} kept?`, `We decided to keep ${topic} in a table of their own, because the auditors read them apart.`);
+  const busy = shop.session(on(1));
+  for (let page = 0; page < 80; page++) busy.user(`Restyle page ${page}`).edit(`page${page}.css`).reply(`Page ${page} has the new colours, spacing and type sizes of the style guide.`);
+  shop.carryover('import', older.path, busy.path);
+  const { briefing } = shop;
+  expect(briefing.length).toBeLessThanOrEqual(9501);
+  for (const fact of [...topics.map((topic) => `keep ${topic}`), 'Restyle page 79']) expect(briefing).toContain(fact);
+});
+
+test('the task keeps its request and its limits, and a later commit ends "not committed"', () => {
+  const shop = project();
+  const session = shop.session().user('Speed up the product search').edit('search.ts').reply('It uses an index now.');
+  session.user("Good. Don't add a dependency. It only matters on phones.").reply('I will not.').stop();
+  expect(shop.briefing).toContain('search.ts (not committed)');
+  session.user('commit').bash('git commit -am x', '[main 9f2c1ab] Index the search').reply('Committed.');
+  session.turn('It is still slow when the category has many products', 'I will measure it.').stop();
+  const { briefing } = shop;
+  expect(briefing).toContain('with this request: Speed up the product search');
+  expect(briefing.match(/Constraint: .*/g) ?? []).not.toContainEqual(expect.stringContaining('phones'));
+  expect(briefing).toContain("Don't add a dependency");
+  expect(briefing).not.toContain('(not committed)');
+});

@@ -71,6 +71,11 @@ const SAID = {
 
 test('every language in the table is tested', () => expect(Object.keys(SAID)).toEqual(Object.keys(CUE_TABLE)));
 
+test('no stem is shorter than the four letters that it is looked up by', () => {
+  const phrases = Object.values(CUE_TABLE).flatMap((cues) => Object.values(cues).join('|').split('|'));
+  expect(phrases.filter((phrase) => phrase.endsWith('*') && phrase.length < 5)).toEqual([]);
+});
+
 describe.each(Object.entries(SAID))('%s', (_, [decision, cause, wrongTurn, open, ...corrections]) => {
   test('each statement goes to its section', () => {
     const { decided, encountered, pending, drafts } = selected('cache.ts', [
