@@ -105,7 +105,10 @@ export function buildBriefing(material: Material): Briefing {
     outsideReserve(),
   );
   // The rules' lesser finds give way to a long last day.
-  sheet.take(lastingOf(isOlder), Math.min(outsideReserve(), Math.max(OLDER_FACTS - forSure, sheet.room - lastDay - HEADINGS)));
+  sheet.take(
+    lastingOf(isOlder),
+    Math.min(outsideReserve(), Math.max(OLDER_FACTS - forSure, sheet.room - lastDay - HEADINGS)),
+  );
   sheet.take(
     lastingOf((item) => !isOlder(item)),
     outsideReserve(),

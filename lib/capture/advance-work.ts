@@ -30,7 +30,11 @@ function isConstraint(sentence: string, isOpening: boolean): boolean {
 
 /** A question, an answer, a long paste or "it still fails" belongs to the task in hand. */
 const opensNewTask = ({ request, previousReply }: Turn): boolean =>
-  !/^\W*[1-9A-D][).]/.test(request) && !(/[?？]$/.test(previousReply) && openingCues(request).has('yes')) && request.length < 2 * REQUEST_LIMIT && contentWords(request).length >= 5 && !/[?？]|\bstill\b/i.test(request);
+  !/^\W*[1-9A-D][).]/.test(request) &&
+  !(/[?？]$/.test(previousReply) && openingCues(request).has('yes')) &&
+  request.length < 2 * REQUEST_LIMIT &&
+  contentWords(request).length >= 5 &&
+  !/[?？]|\bstill\b/i.test(request);
 
 function constraintsIn(turn: Turn, isOpening: boolean): string[] {
   const words = [turn.request, ...stepsOf(turn, 'remark').map(({ text }) => text)];

@@ -47,13 +47,7 @@ function isOpenWork(sentence: Sentence): boolean {
   const cues = cuesInPlace(sentence);
   const isPutOff =
     cues.has('deferral') && /\b(?:we['’]ll|we will|we can|i['’]ll)\b.*\b(?:later|tomorrow)\b/i.test(sentence.text);
-  return (
-    !sentence.isQuestion &&
-    !cues.has('decision') &&
-    (isPutOff ||
-      cues.has('postponing') ||
-      cues.has('openWork'))
-  );
+  return !sentence.isQuestion && !cues.has('decision') && (isPutOff || cues.has('postponing') || cues.has('openWork'));
 }
 
 /** The sentence with those after it that give its reason or its limits, or list its parts. */

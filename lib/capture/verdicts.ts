@@ -53,7 +53,8 @@ const isAssertion = (sentence: Sentence): boolean =>
 const isTicket = ({ text, cues }: Sentence): boolean =>
   cues.has('filing') && /\b(?:issue|ticket)\b.{0,20}\d|^.{0,40}\b[A-Z]{2,8}-\d{2}/.test(text);
 
-const isDenial = ({ text }: Sentence): boolean => text.startsWith('It') && /^It(?:['’]s not| is not| wasn['’]t) the .{2,40}:/.test(text);
+const isDenial = ({ text }: Sentence): boolean =>
+  text.startsWith('It') && /^It(?:['’]s not| is not| wasn['’]t) the .{2,40}:/.test(text);
 
 const stillFails = ({ text, cues }: Sentence): boolean =>
   cues.has('trouble') && text.includes(' still ') && !/\b(?:would|will|should|can|no)\b/i.test(text);
@@ -76,7 +77,9 @@ export function saidOutright(sentence: Sentence, cues: Cues, isClosing: boolean)
   if (cues.has('cause') && isFirm) return { section: 'encountered', kind: 'cause', weight: 6 };
   if (!isClosing || cues.has('hedge')) return undefined;
   if (cues.has('blocker')) return { section: 'pending', kind: 'blocker', weight: 7 };
-  return cues.has('openWork') || stillFails(sentence) || isTicket(sentence) ? { section: 'pending', weight: 5 } : undefined;
+  return cues.has('openWork') || stillFails(sentence) || isTicket(sentence)
+    ? { section: 'pending', weight: 5 }
+    : undefined;
 }
 
 export function hintedAt(sentence: Sentence, cues: Cues, { isClosing, step }: Message, setting: Setting): Verdict[] {

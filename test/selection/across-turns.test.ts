@@ -284,9 +284,17 @@ test('a long day leaves room in the briefing for older decisions and their reaso
   const shop = project();
   const older = shop.session(on(40));
   const topics = ['invoices', 'refunds', 'coupons', 'receipts', 'taxes', 'carts', 'gifts', 'returns'];
-  for (const topic of topics) older.turn(`How are ${topic} kept?`, `We decided to keep ${topic} in a table of their own, because the auditors read them apart.`);
+  for (const topic of topics)
+    older.turn(
+      `How are ${topic} kept?`,
+      `We decided to keep ${topic} in a table of their own, because the auditors read them apart.`,
+    );
   const busy = shop.session(on(1));
-  for (let page = 0; page < 80; page++) busy.user(`Restyle page ${page}`).edit(`page${page}.css`).reply(`Page ${page} has the new colours, spacing and type sizes of the style guide.`);
+  for (let page = 0; page < 80; page++)
+    busy
+      .user(`Restyle page ${page}`)
+      .edit(`page${page}.css`)
+      .reply(`Page ${page} has the new colours, spacing and type sizes of the style guide.`);
   shop.carryover('import', older.path, busy.path);
   const { briefing } = shop;
   expect(briefing.length).toBeLessThanOrEqual(9501);
