@@ -57,7 +57,7 @@ export function findSame(text: string, section: string, known: readonly Item[]):
  * The item that the agent is quoting: the text adds no word to it and keeps its order, or is said to come from
  * memory and is mostly its words.
  */
-export function findQuoted(text: string, known: readonly Item[]): Item | undefined {
+function findQuoted(text: string, known: readonly Item[]): Item | undefined {
   const bare = text.replace(/\b\d{4}-\d\d-\d\d\b|\b\d\d:\d\d\b|\[[^\]]{0,60}\]/g, ' ');
   const words = contentWords(bare).filter((word) => !FRAMING.has(word));
   if (words.length === 0 || known.length === 0) return undefined;

@@ -5,7 +5,7 @@ import { type Item, turnOf } from './item.ts';
 
 const REQUESTS_SHOWN = 3;
 
-export const timelineId = (date: string): string => `${date}.day`;
+const timelineId = (date: string): string => `${date}.day`;
 
 /** Follows the files in a Done item, if no commit came after the edits. */
 export const NOT_COMMITTED = ' (not committed)';
