@@ -1,5 +1,5 @@
 // Bundles the hooks and the command into dist/. Plain JavaScript, because it runs where tsx may not be installed.
-import { chmodSync, readdirSync, readFileSync } from 'node:fs';
+import { chmodSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { build } from 'esbuild';
@@ -58,12 +58,21 @@ const cliEntry = `
   if (require.main === module) require('./lib/cli/main.ts');
   else module.exports = require('./lib/slash/apart.ts');`;
 
+/** In the form that lib/session/loader.ts reads. esbuild escapes what is not ASCII, except in regular expressions. */
+async function bundleHooks() {
+  const plugins = [frontMatterApart, slashCommandsApart];
+  const [{ path, text }] = (await bundle('hooks', hooksEntry, { plugins, write: false })).outputFiles;
+  const ascii = text.replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+  writeFileSync(path, `(function(require,module){${ascii}return module.exports})`);
+}
+
+mkdirSync(outdir, { recursive: true });
 await Promise.all([
-  bundle('hooks', hooksEntry, { plugins: [frontMatterApart, slashCommandsApart] }),
+  bundleHooks(),
   ...hooks.map((name) =>
     bundle(name, `import { load } from './lib/session/loader.ts'; load(__dirname, '${name}', require);`),
   ),
-  bundle('cli', cliEntry, { plugins: [frontMatterApart, pageCompiled], banner: { js: '#!/usr/bin/env node' } }),
+  bundle('cli', cliEntry, { plugins: [frontMatterApart, pageCompiled], charset: 'utf8', banner: { js: '#!/usr/bin/env node' } }),
   bundle('front-matter', `export * from './lib/store/front-matter.ts';`),
 ]);
 chmodSync(join(outdir, 'cli.cjs'), 0o755);

@@ -25,16 +25,15 @@ export function load(folder: string, hook: string, require: NodeJS.Require): voi
   // V8 checks that a cache is its own, but not that it is of this source.
   const cachePath = join(folder, CODE_CACHE, `${hook}.${process.version}-${process.arch}.${size}-${mtimeMs}`);
   const saved = readCache(cachePath);
-  const source = `(function(module,require){${fs.readFileSync(filename, 'utf8')}\n})`;
-  const script = new Script(source, { filename, cachedData: saved?.code });
-  const module = { exports: {} as Bundle };
-  script.runInThisContext()(module, require);
+  // The build keeps it to ASCII, and wraps it in a function, so that it needs neither decoding nor copying.
+  const script = new Script(fs.readFileSync(filename).toString('latin1'), { filename, cachedData: saved?.code });
+  const bundle: Bundle = script.runInThisContext()(require, {});
   const saves = script.cachedDataRejected ? 0 : (saved?.saves ?? 0);
   if (saves < FIRST_SAVES || !saved?.isRecent) {
-    process.on('exit', () => module.exports.hasWorked() && writeCache(cachePath, script, saves));
+    process.on('exit', () => bundle.hasWorked() && writeCache(cachePath, script, saves));
   }
   tuneEngine(SHORT_RUN);
-  module.exports.run(hook);
+  bundle.run(hook);
 }
 
 /** Not through node:v8, which takes as long to load as this saves. Where the binding is gone, nothing changes. */
