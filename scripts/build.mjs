@@ -72,7 +72,11 @@ await Promise.all([
   ...hooks.map((name) =>
     bundle(name, `import { load } from './lib/session/loader.ts'; load(__dirname, '${name}', require);`),
   ),
-  bundle('cli', cliEntry, { plugins: [frontMatterApart, pageCompiled], charset: 'utf8', banner: { js: '#!/usr/bin/env node' } }),
+  bundle('cli', cliEntry, {
+    plugins: [frontMatterApart, pageCompiled],
+    charset: 'utf8',
+    banner: { js: '#!/usr/bin/env node' },
+  }),
   bundle('front-matter', `export * from './lib/store/front-matter.ts';`),
 ]);
 chmodSync(join(outdir, 'cli.cjs'), 0o755);

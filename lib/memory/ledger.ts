@@ -1,13 +1,13 @@
 // Ids and times, never text: what must stay out of memory, whatever is replayed, rebuilt or merged.
-import * as z from 'zod/mini';
+import * as shape from '../text/shape.ts';
 
 /** docs/format.md says what each means. */
 export type Operation = 'forgotten' | 'deleted' | 'replaced' | 'skipped' | 'redated' | 'paused' | 'resumed' | 'pruned';
 
-const token = z.string().check(z.regex(/^[\w.:+-]{1,64}$/));
-const entrySchema = z.object({ op: token, id: token, at: token, to: z.optional(token) });
+const token = shape.where<string>((value) => typeof value === 'string' && /^[\w.:+-]{1,64}$/.test(value));
+const entryShape = shape.object({ op: token, id: token, at: token, to: shape.optional(token) });
 
-export type LedgerEntry = z.infer<typeof entrySchema>;
+export type LedgerEntry = shape.Of<typeof entryShape>;
 
 export const ledgerEntry = (op: Operation, id: string, to?: string): LedgerEntry => ({
   op,
@@ -23,7 +23,7 @@ export const formatEntries = (entries: readonly LedgerEntry[]): string =>
 export function parseEntries(text: string): LedgerEntry[] {
   return text.split('\n').flatMap((line) => {
     try {
-      return line ? [entrySchema.parse(JSON.parse(line))] : [];
+      return line ? [entryShape.parse(JSON.parse(line))] : [];
     } catch {
       return [];
     }

@@ -1,20 +1,19 @@
 // The state of the work on one branch in one worktree.
-import * as z from 'zod/mini';
+import * as shape from '../text/shape.ts';
 
-const text = z.string();
-const optionalText = z.optional(text);
-const flag = z.boolean();
+const { text, flag } = shape;
+const optionalText = shape.optional(text);
 
-const goalSchema = z.object({
+const goalShape = shape.object({
   session: text,
   turn: text,
   date: text,
   request: text,
-  constraints: z.array(z.object({ turn: text, text })),
+  constraints: shape.list(shape.object({ turn: text, text })),
   isCommitted: flag,
 });
 
-const checkSchema = z.object({
+const checkShape = shape.object({
   turn: text,
   /** test, lint or build */
   kind: text,
@@ -28,26 +27,26 @@ const checkSchema = z.object({
   isEditedSince: flag,
 });
 
-export const workSchema = z.object({
+export const workShape = shape.object({
   branch: optionalText,
   worktree: text,
   /** The time of the last turn. */
-  at: z.number(),
+  at: shape.number,
   isScripted: flag,
   /** HEAD, as memory last saw it. */
   commit: optionalText,
   /** The task of each recent session, the latest first. */
-  goals: z.array(goalSchema),
-  checks: z.array(checkSchema),
+  goals: shape.list(goalShape),
+  checks: shape.list(checkShape),
   /** Files edited since the last commit. */
-  uncommitted: z.array(text),
+  uncommitted: shape.list(text),
   /** Files edited lately, committed or not. */
-  files: z.array(text),
+  files: shape.list(text),
 });
 
-export type Goal = z.infer<typeof goalSchema>;
-export type CheckRecord = z.infer<typeof checkSchema>;
-export type Work = z.infer<typeof workSchema>;
+export type Goal = shape.Of<typeof goalShape>;
+export type CheckRecord = shape.Of<typeof checkShape>;
+export type Work = shape.Of<typeof workShape>;
 
 const CHECKS_KEPT = 8;
 

@@ -1,45 +1,46 @@
 // How far each transcript has been read. Losing a cursor costs a second reading, and nothing else.
-import * as z from 'zod/mini';
+
 import { shortHash } from '../text/hash.ts';
+import * as shape from '../text/shape.ts';
 import type { Folder } from './folder.ts';
 import { LOCAL } from './layout.ts';
 
-const positionSchema = z.object({
+const positionShape = shape.object({
   /** The end of the last whole line that was read. */
-  end: z.number(),
+  end: shape.number,
   /** A hash of the bytes before `end`, which shows when the file was cut or replaced. */
-  anchor: z.string(),
+  anchor: shape.text,
   /** The last reply, which the next turn may be answering. */
-  lastReply: z.number(),
+  lastReply: shape.number,
   /** Where to start again if the last turn grows. */
-  lastTurn: z.number(),
+  lastTurn: shape.number,
   /** The last turn had no closing reply yet. */
-  isOpen: z.boolean(),
+  isOpen: shape.flag,
 });
 
-const cursorSchema = z.object({
-  host: z.string(),
-  path: z.string(),
-  session: z.string(),
-  worktree: z.string(),
+const cursorShape = shape.object({
+  host: shape.text,
+  path: shape.text,
+  session: shape.text,
+  worktree: shape.text,
   /** The run was started with CARRYOVER=0. */
-  isOff: z.boolean(),
-  skippedLines: z.number(),
-  position: positionSchema,
+  isOff: shape.flag,
+  skippedLines: shape.number,
+  position: positionShape,
 });
 
-export type Position = z.infer<typeof positionSchema>;
-export type Cursor = z.infer<typeof cursorSchema>;
+export type Position = shape.Of<typeof positionShape>;
+export type Cursor = shape.Of<typeof cursorShape>;
 
 export const START: Position = { end: 0, anchor: '', lastReply: 0, lastTurn: 0, isOpen: false };
 
 const fileName = (path: string): string => `${shortHash(path, 16)}.json`;
 
 export const readActiveCursor = (folder: Folder, path: string): Cursor | undefined =>
-  folder.readState(`${LOCAL.cursors}/${fileName(path)}`, cursorSchema);
+  folder.readState(`${LOCAL.cursors}/${fileName(path)}`, cursorShape);
 
 export const readCursor = (folder: Folder, path: string): Cursor | undefined =>
-  readActiveCursor(folder, path) ?? folder.readState(`${LOCAL.endedCursors}/${fileName(path)}`, cursorSchema);
+  readActiveCursor(folder, path) ?? folder.readState(`${LOCAL.endedCursors}/${fileName(path)}`, cursorShape);
 
 /** Ended sessions are kept apart, so that a start looks only at the few that may have turns waiting. */
 export function writeCursor(folder: Folder, cursor: Cursor, { ended = false } = {}): void {
@@ -51,7 +52,7 @@ export function writeCursor(folder: Folder, cursor: Cursor, { ended = false } = 
 const cursorsIn = (folder: Folder, place: string): Cursor[] =>
   folder
     .list(place)
-    .flatMap((name) => (name.endsWith('.json') && folder.readState(`${place}/${name}`, cursorSchema)) || []);
+    .flatMap((name) => (name.endsWith('.json') && folder.readState(`${place}/${name}`, cursorShape)) || []);
 
 export const activeCursors = (folder: Folder): Cursor[] => cursorsIn(folder, LOCAL.cursors);
 export const allCursors = (folder: Folder): Cursor[] => [

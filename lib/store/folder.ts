@@ -1,9 +1,9 @@
 // A handle on one folder. Nothing outside it can be reached, by `..` or by symbolic link, and every write is atomic.
 import * as fs from 'node:fs';
 import { dirname, sep } from 'node:path';
-import type * as z from 'zod/mini';
 import { type Decoded, decode, encode, PLAIN } from '../text/encoding.ts';
 import { errorCode, Problem } from '../text/problem.ts';
+import type { Shape } from '../text/shape.ts';
 import { renameWithRetry, statOf, uniqueName } from './system.ts';
 
 export const FILE_LIMIT = 16 * 1024 * 1024;
@@ -70,11 +70,11 @@ export class Folder {
   }
 
   /** For our own disposable state: a file that is missing or damaged is simply absent. */
-  readState<Schema extends z.ZodMiniType>(name: string, schema: Schema): z.output<Schema> | undefined {
+  readState<State>(name: string, shape: Shape<State>): State | undefined {
     try {
       const stats = this.stat(name);
       if (!stats?.isFile() || stats.size > FILE_LIMIT) return undefined;
-      return schema.parse(JSON.parse(fs.readFileSync(this.path(name), 'utf8')));
+      return shape.parse(JSON.parse(fs.readFileSync(this.path(name), 'utf8')));
     } catch {
       return undefined;
     }

@@ -1,8 +1,9 @@
 // What went wrong where nobody was watching. Each problem is shown once, at the next start, and stays in `doctor`.
-import * as z from 'zod/mini';
+
 import { cut, oneLine } from '../text/cut.ts';
 import { shortHash } from '../text/hash.ts';
 import { asProblem } from '../text/problem.ts';
+import * as shape from '../text/shape.ts';
 import { Folder } from './folder.ts';
 import { LOCAL } from './layout.ts';
 import type { Project } from './project.ts';
@@ -13,17 +14,17 @@ import { personalFolder } from './system.ts';
 export type Area =
   'capture' | 'input' | 'briefing' | 'files' | 'cap' | 'settings' | 'restored' | 'curator' | 'sync' | 'upkeep';
 
-const reportSchema = z.object({
-  area: z.string(),
-  cause: z.string(),
-  fix: z.string(),
-  at: z.string(),
-  shown: z.boolean(),
-  resolved: z.boolean(),
+const reportShape = shape.object({
+  area: shape.text,
+  cause: shape.text,
+  fix: shape.text,
+  at: shape.text,
+  shown: shape.flag,
+  resolved: shape.flag,
 });
-const healthSchema = z.array(reportSchema);
+const healthShape = shape.list(reportShape);
 
-export type Report = z.infer<typeof reportSchema>;
+export type Report = shape.Of<typeof reportShape>;
 
 /** When the store itself cannot be written, the news goes to this person's own folder. */
 const places = (project: Project): [Folder, string][] => [
@@ -32,7 +33,7 @@ const places = (project: Project): [Folder, string][] => [
 ];
 
 export function readHealth(project: Project): Report[] {
-  const all = places(project).flatMap(([folder, name]) => folder.readState(name, healthSchema) ?? []);
+  const all = places(project).flatMap(([folder, name]) => folder.readState(name, healthShape) ?? []);
   return [...new Map(all.map((report) => [report.area, report])).values()];
 }
 

@@ -1,17 +1,17 @@
 // Finding a project's memory, and whether this person has opted in to it.
 import { join } from 'node:path';
-import * as z from 'zod/mini';
 import { shortHash } from '../text/hash.ts';
 import { Problem } from '../text/problem.ts';
+import * as shape from '../text/shape.ts';
 import { type Checkout, findCheckout, selfAndParents } from './checkout.ts';
 import { Folder } from './folder.ts';
 import { LOCAL, MEMORY_FOLDER } from './layout.ts';
 import { realPath, statOf } from './system.ts';
 
 const GIT_MARKER = 'marker.json';
-const markerSchema = z.object({ root: z.string(), author: z.string(), hosts: z.array(z.string()) });
+const markerShape = shape.object({ root: shape.text, author: shape.text, hosts: shape.list(shape.text) });
 
-export type Marker = z.infer<typeof markerSchema>;
+export type Marker = shape.Of<typeof markerShape>;
 
 export interface Project {
   root: string;
@@ -46,9 +46,9 @@ function projectAt(root: string, checkout: Checkout | undefined): Project {
 }
 
 function readMarker({ root, memory, gitFolder, checkout }: Project): Marker | undefined {
-  const inGit = gitFolder?.readState(GIT_MARKER, markerSchema);
+  const inGit = gitFolder?.readState(GIT_MARKER, markerShape);
   if (inGit) return inGit;
-  const local = memory.readState(LOCAL.marker, markerSchema);
+  const local = memory.readState(LOCAL.marker, markerShape);
   // A marker that came with a clone names another folder, and is nobody's consent.
   if (local) return local.root === root || (!checkout && !findCheckout(root)) ? local : undefined;
   // A damaged marker still shows that `init` was run.

@@ -1,5 +1,5 @@
 // Turns that wait for the curator. An entry says where a turn is, and holds none of its text.
-import * as z from 'zod/mini';
+import * as shape from '../text/shape.ts';
 import type { Folder } from './folder.ts';
 import { LOCAL } from './layout.ts';
 
@@ -35,14 +35,14 @@ export function enqueue(folder: Folder, entries: readonly QueuedTurn[]): void {
 
 /** Oldest first, each turn once. */
 export function readQueue(folder: Folder): QueuedTurn[] {
-  const text = z.optional(z.string());
-  const schema = z.object({
-    turn: z.string(),
-    date: z.string(),
+  const text = shape.optional(shape.text);
+  const schema = shape.object({
+    turn: shape.text,
+    date: shape.text,
     host: text,
     path: text,
-    offset: z.optional(z.number()),
-    failures: z.optional(z.number()),
+    offset: shape.optional(shape.number),
+    failures: shape.optional(shape.number),
   });
   const entries = (folder.read(LOCAL.queue)?.text.split('\n') ?? []).flatMap((line) => {
     try {

@@ -127,7 +127,7 @@ function refusal(key: string, value: unknown, scope: Scope, path: string): Probl
       `Remove it there; set it for yourself with \`carryover config ${key}\`.`,
     );
   }
-  if (definition.schema().safeParse(value).success) return undefined;
+  if (value === definition.fallback || definition.schema().safeParse(value).success) return undefined;
   return new Problem(`${ignored}: it must be ${definition.expects}.`, `Set it with \`carryover config ${key}\`.`);
 }
 

@@ -1,11 +1,12 @@
 // Changing a store: under its lock, the ledger first, then the log, then long memory. Each step is safe to repeat.
-import * as z from 'zod/mini';
+
 import { condense } from '../memory/condense.ts';
 import type { Item } from '../memory/item.ts';
 import { formatEntries, type LedgerEntry, ledgerEntry, type Operation } from '../memory/ledger.ts';
 import { tickLine } from '../memory/line.ts';
 import { deletedIds, isPersonsLine } from '../memory/long-memory.ts';
 import { Problem } from '../text/problem.ts';
+import * as shape from '../text/shape.ts';
 import { isDate, localToday } from '../text/time.ts';
 import { ChangedMeanwhile, type Folder, versionOf } from './folder.ts';
 import { dayFile, LEDGER, LOCAL, LONG_MEMORY } from './layout.ts';
@@ -16,7 +17,7 @@ const ATTEMPTS = 4;
 export const COMMAND_WAIT_MS = 40_000;
 
 /** The version of each daily file when long memory last read it. */
-const condensedSchema = z.object({ versions: z.array(z.object({ date: z.string(), version: z.string() })) });
+const condensedShape = shape.object({ versions: shape.list(shape.object({ date: shape.text, version: shape.text })) });
 
 export class Transaction extends Memory {
   readonly lock: Lock;
@@ -114,7 +115,7 @@ export class Transaction extends Memory {
   }
 
   private changedSinceCondensing(dates: readonly string[]): string[] {
-    const known = this.folder.readState(LOCAL.condensed, condensedSchema)?.versions ?? [];
+    const known = this.folder.readState(LOCAL.condensed, condensedShape)?.versions ?? [];
     return dates.filter((date) => this.dayVersion(date) !== (known.find((day) => day.date === date)?.version ?? ''));
   }
 

@@ -1,18 +1,19 @@
 // Where work stopped: one file per branch, with an entry per worktree, so that parallel sessions keep their own.
-import * as z from 'zod/mini';
-import { type Work, workSchema } from '../memory/work.ts';
+
+import { type Work, workShape } from '../memory/work.ts';
 import { shortHash } from '../text/hash.ts';
+import * as shape from '../text/shape.ts';
 import type { Folder } from './folder.ts';
 import { LOCAL } from './layout.ts';
 
-const fileSchema = z.array(workSchema);
+const fileShape = shape.list(workShape);
 const WORKTREES_KEPT = 8;
 
 const fileName = (branch = ''): string => `${LOCAL.work}/${shortHash(branch, 12)}.json`;
 
 /** Newest first. */
 export const workOnBranch = (folder: Folder, branch?: string): Work[] =>
-  folder.readState(fileName(branch), fileSchema) ?? [];
+  folder.readState(fileName(branch), fileShape) ?? [];
 
 /** This worktree's, or else that of another which had the branch before. */
 export function readWork(folder: Folder, branch: string | undefined, worktree: string): Work | undefined {
@@ -29,13 +30,13 @@ export function writeWork(folder: Folder, work: Work): void {
 export function* recentWork(folder: Folder): Generator<Work> {
   const files = folder.list(LOCAL.work).flatMap((name) => (name.endsWith('.json') ? `${LOCAL.work}/${name}` : []));
   const dated = files.map((name) => ({ name, at: folder.stat(name)?.mtimeMs ?? 0 })).sort((a, b) => b.at - a.at);
-  for (const { name } of dated) yield* folder.readState(name, fileSchema) ?? [];
+  for (const { name } of dated) yield* folder.readState(name, fileShape) ?? [];
 }
 
 /** Rewrites every state that `change` alters; undefined removes one. */
 export function editAllWork(folder: Folder, change: (work: Work) => Work | undefined): void {
   for (const name of folder.walk(LOCAL.work)) {
-    const before = folder.readState(name, fileSchema);
+    const before = folder.readState(name, fileShape);
     const after = before?.flatMap((work) => change(work) ?? []) ?? [];
     if (after.length === 0) folder.remove(name);
     else if (JSON.stringify(after) !== JSON.stringify(before)) folder.writeState(name, after);
