@@ -16,7 +16,6 @@ export class Shelf {
   readonly catalog: Catalog;
   private readonly days = new Map<string, Item[]>();
   private readonly excerpts = new Map<string, { lines: Set<number | undefined>; items: Item[] }>();
-  private loadedLong?: Item[];
 
   constructor(folder: Folder, options: { isHurried?: boolean } = {}) {
     this.store = new ExcerptMemory(folder);
@@ -48,7 +47,7 @@ export class Shelf {
   longOnly(isWanted: (item: Item) => boolean = () => true): Item[] {
     const { store } = this;
     const prose = store.tolerate(() => proseItems(store.longMemory(), '', store.redact)) ?? [];
-    return [...this.long, ...prose].filter(isWanted).flatMap((item) => {
+    return [...store.longItems(), ...prose].filter(isWanted).flatMap((item) => {
       if (!isDate(item.date) || !store.hasDay(item.date)) return item;
       if (item.hash && !isReworded(item)) return [];
       return this.itemsOn(item.date).find(({ id }) => id === item.id) ?? item;
@@ -79,18 +78,14 @@ export class Shelf {
     return [...met.values()];
   }
 
-  private get long(): Item[] {
-    this.loadedLong ??= this.store.longItems();
-    return this.loadedLong;
-  }
-
   /** With the edits that a person made in long memory. */
   private itemsOf(date: string): Item[] {
     const { store } = this;
     const logged = store.itemsOn(date);
-    for (const edited of this.long.filter((item) => item.date === date)) {
+    for (const { item: edited } of store.tolerate(() => store.longMemory().blocks) ?? []) {
+      if (edited?.date !== date) continue;
       const item = logged.find(({ id }) => id === edited.id);
-      if (item && isReworded(edited)) item.text = edited.text;
+      if (item && isReworded(edited)) item.text = store.checked(edited).text;
       if (item && edited.ticked) item.ticked = true;
     }
     const prose = isDate(date) ? store.tolerate(() => proseItems(store.day(date).page, date, store.redact)) : [];
