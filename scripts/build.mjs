@@ -50,33 +50,42 @@ const bundle = (name, contents, options = {}) =>
     ...options,
   });
 
+/** In the form that lib/session/loader.ts reads. */
+async function bundleForLoader(name, contents, options, finish = (text) => text) {
+  const [{ path, text }] = (await bundle(name, contents, { ...options, write: false })).outputFiles;
+  writeFileSync(path, `(function(require,module){${finish(text)}return module.exports})`);
+}
+
+/** ASCII needs no decoding. esbuild escapes everything else itself, except in regular expressions. */
+const asAscii = (text) =>
+  text.replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+
 const hooks = readdirSync(join(root, 'hooks')).map((name) => basename(name, '.ts'));
-const hooksEntry = `
+const LOADER = `import { load, runQuickly } from './lib/session/loader.ts';`;
+
+const allHooks = `
   const hooks = { ${hooks.map((name) => `'${name}': () => require('./hooks/${name}.ts')`)} };
   module.exports = { run: (name) => hooks[name](), hasWorked: () => require('./lib/session/run-hook.ts').hasWorked };`;
-const cliEntry = `
-  if (require.main === module) require('./lib/cli/main.ts');
-  else module.exports = require('./lib/slash/apart.ts');`;
-
-/** In the form that lib/session/loader.ts reads. esbuild escapes what is not ASCII, except in regular expressions. */
-async function bundleHooks() {
-  const plugins = [frontMatterApart, slashCommandsApart];
-  const [{ path, text }] = (await bundle('hooks', hooksEntry, { plugins, write: false })).outputFiles;
-  const ascii = text.replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
-  writeFileSync(path, `(function(require,module){${ascii}return module.exports})`);
-}
+const oneHook = (name) => `${LOADER} runQuickly(__dirname + '/hooks.cjs', '${name}', require, true);`;
+const allCommands = `
+  module.exports = {
+    run: () => require('./lib/cli/main.ts'),
+    hasWorked: () => true,
+    slash: () => require('./lib/slash/apart.ts'),
+  };`;
+// Of the commands, only search is run often enough to earn a cache.
+const command = `${LOADER}
+  const path = __dirname + '/commands.cjs';
+  if (require.main !== module) module.exports = load(path, require).bundle.slash();
+  else if (process.argv[2] === 'search') runQuickly(path, 'search', require, false);
+  else load(path, require).bundle.run();`;
 
 mkdirSync(outdir, { recursive: true });
 await Promise.all([
-  bundleHooks(),
-  ...hooks.map((name) =>
-    bundle(name, `import { load } from './lib/session/loader.ts'; load(__dirname, '${name}', require);`),
-  ),
-  bundle('cli', cliEntry, {
-    plugins: [frontMatterApart, pageCompiled],
-    charset: 'utf8',
-    banner: { js: '#!/usr/bin/env node' },
-  }),
+  bundleForLoader('hooks', allHooks, { plugins: [frontMatterApart, slashCommandsApart] }, asAscii),
+  bundleForLoader('commands', allCommands, { plugins: [frontMatterApart, pageCompiled], charset: 'utf8' }),
+  ...hooks.map((name) => bundle(name, oneHook(name))),
+  bundle('cli', command, { banner: { js: '#!/usr/bin/env node' } }),
   bundle('front-matter', `export * from './lib/store/front-matter.ts';`),
 ]);
 chmodSync(join(outdir, 'cli.cjs'), 0o755);

@@ -1,7 +1,8 @@
-// Each installed hook script is this loader. It runs the hook out of the shared bundle, with V8's compiled code
-// kept from earlier runs: compiling would cost more than the hook's own work.
-import * as fs from 'node:fs';
-import { join } from 'node:path';
+// Each installed script is this loader. It runs a bundle with V8's compiled code kept from earlier runs, because
+// compiling would cost more than a hook's own work.
+import { isAscii } from 'node:buffer';
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import { Script } from 'node:vm';
 
 export const CODE_CACHE = '.cache';
@@ -14,26 +15,35 @@ const SHORT_RUN = '--no-opt --no-regexp-tier-up --semi-space-growth-factor=8';
 const USUAL_RUN = '--opt --regexp-tier-up --semi-space-growth-factor=2';
 
 export interface Bundle {
-  run(hook: string): void;
+  run(task: string): void;
   /** False until a hook has found a project that is set up. Elsewhere, nothing may be written. */
   hasWorked(): boolean;
 }
 
-export function load(folder: string, hook: string, require: NodeJS.Require): void {
-  const filename = join(folder, 'hooks.cjs');
-  const { size, mtimeMs } = fs.statSync(filename);
+/** The build wraps a bundle in a function, so that its text need not be copied here. */
+export function load(
+  filename: string,
+  require: NodeJS.Require,
+  cachedData?: Buffer,
+): { script: Script; bundle: Bundle } {
+  const source = readFileSync(filename);
+  const script = new Script(source.toString(isAscii(source) ? 'latin1' : 'utf8'), { filename, cachedData });
+  return { script, bundle: script.runInThisContext()(require, {}) };
+}
+
+/** Each task has a cache of its own, which holds only the code that it runs. */
+export function runQuickly(filename: string, task: string, require: NodeJS.Require, isShort: boolean): void {
+  const { size, mtimeMs } = statSync(filename);
   // V8 checks that a cache is its own, but not that it is of this source.
-  const cachePath = join(folder, CODE_CACHE, `${hook}.${process.version}-${process.arch}.${size}-${mtimeMs}`);
+  const cachePath = join(filename, '..', CODE_CACHE, `${task}.${process.version}-${process.arch}.${size}-${mtimeMs}`);
   const saved = readCache(cachePath);
-  // The build keeps it to ASCII, and wraps it in a function, so that it needs neither decoding nor copying.
-  const script = new Script(fs.readFileSync(filename).toString('latin1'), { filename, cachedData: saved?.code });
-  const bundle: Bundle = script.runInThisContext()(require, {});
+  const { script, bundle } = load(filename, require, saved?.code);
   const saves = script.cachedDataRejected ? 0 : (saved?.saves ?? 0);
   if (saves < FIRST_SAVES || !saved?.isRecent) {
     process.on('exit', () => bundle.hasWorked() && writeCache(cachePath, script, saves));
   }
-  tuneEngine(SHORT_RUN);
-  bundle.run(hook);
+  if (isShort) tuneEngine(SHORT_RUN);
+  bundle.run(task);
 }
 
 /** Not through node:v8, which takes as long to load as this saves. Where the binding is gone, nothing changes. */
@@ -49,8 +59,8 @@ function tuneEngine(flags: string): void {
 /** The file is the code, then one byte that counts the saves. */
 function readCache(path: string): { code: Buffer; saves: number; isRecent: boolean } | undefined {
   try {
-    const bytes = fs.readFileSync(path);
-    const isRecent = Math.abs(Date.now() - fs.statSync(path).mtimeMs) < REFRESH_MS;
+    const bytes = readFileSync(path);
+    const isRecent = Math.abs(Date.now() - statSync(path).mtimeMs) < REFRESH_MS;
     return { code: bytes.subarray(0, -1), saves: bytes.at(-1) ?? 0, isRecent };
   } catch {
     return undefined;
@@ -58,21 +68,21 @@ function readCache(path: string): { code: Buffer; saves: number; isRecent: boole
 }
 
 function writeCache(path: string, script: Script, saves: number): void {
-  const folder = join(path, '..');
-  const ownPrefix = `${path.slice(folder.length + 1).split('.')[0]}.`;
+  const folder = dirname(path);
+  const ownPrefix = `${basename(path).split('.')[0]}.`;
   const temporary = `${path}.${process.pid}`;
   // A cache is accepted only under the flags that it was made with.
   tuneEngine(USUAL_RUN);
   try {
-    if (fs.mkdirSync(folder, { recursive: true })) fs.writeFileSync(join(folder, '.gitignore'), '*\n');
-    for (const name of fs.readdirSync(folder)) {
-      if (name.startsWith(ownPrefix) && join(folder, name) !== path) fs.rmSync(join(folder, name), { force: true });
+    if (mkdirSync(folder, { recursive: true })) writeFileSync(join(folder, '.gitignore'), '*\n');
+    for (const name of readdirSync(folder)) {
+      if (name.startsWith(ownPrefix) && name !== basename(path)) rmSync(join(folder, name), { force: true });
     }
     // Flushed before the rename, because V8 would crash on half a cache.
     const bytes = Buffer.concat([script.createCachedData(), Buffer.of(Math.min(saves + 1, FIRST_SAVES))]);
-    fs.writeFileSync(temporary, bytes, { flush: true });
-    fs.renameSync(temporary, path);
+    writeFileSync(temporary, bytes, { flush: true });
+    renameSync(temporary, path);
   } catch {
-    // Without it the hook is only slower.
+    // Without it the next run is only slower.
   }
 }
