@@ -9,6 +9,8 @@ import type { Passage } from './passages.ts';
 import { firstWithin, joinSentences, type Sentence } from './sentences.ts';
 
 const TERSE = 200;
+/** An answer this short may name an option instead of giving its number. */
+const NAMING = 40;
 const ORDINALS = ['first', 'second', 'third', 'fourth'];
 /** A number or a capital that stands alone or after "option", and counts nothing: not "fix 2 bugs", nor "A test". */
 const PICK =
@@ -44,7 +46,8 @@ function pickedEntry(request: string, lists: readonly Passage[][]): { chosen: Pa
   const marker = pickedMarker(request);
   const words = wordSet(request);
   for (const list of lists.toReversed()) {
-    const isNamed = (entry: Passage): boolean => request.length < 60 && coverage(wordSet(titleOf(entry)), words) === 1;
+    const isNamed = (entry: Passage): boolean =>
+      request.length <= NAMING && coverage(wordSet(titleOf(entry)), words) === 1;
     const matches = list.filter((entry) => (marker ? entry.marker === marker : isNamed(entry)));
     if (matches[0] && matches.length === 1) return { chosen: matches[0], list };
   }
@@ -68,7 +71,8 @@ function remarkOf(request: readonly Sentence[], quoted = ''): string {
 function pickDraft({ request, previous }: Dialogue): Draft | undefined {
   const [first] = request;
   const opening = first && isNumbered(first.passage) ? `${first.passage.marker})` : first?.text.slice(0, TERSE);
-  const picked = opening && pickedEntry(opening, listsIn(previous()));
+  const mayPick = opening && (opening.length <= NAMING || pickedMarker(opening));
+  const picked = mayPick && pickedEntry(opening, listsIn(previous()));
   if (!opening || !picked || !asksToChoose(previous())) return undefined;
   const { chosen, list } = picked;
   const rejected = list

@@ -66,7 +66,8 @@ function findQuoted(text: string, known: readonly Item[]): Item | undefined {
   const said = gist(bare);
   return known.findLast((item) => {
     // A cheap test first: nearly every item fails it.
-    if (!telling.some((word) => wordingOf(item).lowerCase.includes(word))) return false;
+    const { lowerCase } = wordingOf(item);
+    if (!telling.some((word) => lowerCase.includes(word))) return false;
     const itemGist = gistOf(item);
     if (itemGist.length >= SHORTEST_QUOTE && said.includes(itemGist) && said.length < itemGist.length + 30) return true;
     const own = wordsOf(item);
@@ -80,5 +81,12 @@ function findQuoted(text: string, known: readonly Item[]): Item | undefined {
   });
 }
 
-export const isFromMemory = (sentence: string, known: readonly Item[]): boolean =>
-  BRIEFING_LINE.test(sentence) || findQuoted(sentence, known) !== undefined;
+/** Tells whether a sentence comes from these items, or from a briefing. Several rules ask about the same sentence. */
+export function recallOf(known: readonly Item[]): (sentence: string) => boolean {
+  const answers = new Map<string, boolean>();
+  return (sentence) => {
+    const answer = answers.get(sentence) ?? (BRIEFING_LINE.test(sentence) || findQuoted(sentence, known) !== undefined);
+    answers.set(sentence, answer);
+    return answer;
+  };
+}

@@ -3,7 +3,7 @@ import { type Activity, activityOf } from '../capture/activity.ts';
 import { type Progress, progressOn } from '../capture/closing.ts';
 import { readDialogue } from '../capture/dialogue.ts';
 import type { Draft } from '../capture/draft.ts';
-import { isFromMemory } from '../capture/repeats.ts';
+import { recallOf } from '../capture/repeats.ts';
 import { select } from '../capture/select.ts';
 import { taskChanges } from '../capture/tasks.ts';
 import { isAnswered, type Turn } from '../capture/turn.ts';
@@ -59,7 +59,7 @@ export class TurnRecorder {
     const known = this.knownOn(stamp.date);
     const earlier = before ? known.filter(({ id }) => !id.startsWith(turn.id)) : [...known];
     const facts = earlier.filter(({ section, kind, ticked }) => section !== 'done' && kind !== 'offer' && !ticked);
-    const [done, ...drafts] = select(turn, activity, dialogue, (sentence) => isFromMemory(sentence, facts));
+    const [done, ...drafts] = select(turn, activity, dialogue, recallOf(facts));
     if (!done) return undefined;
     if (isAnswered(turn)) this.withdrawOffers(turn, earlier);
     const waiting = earlier.filter((item) => isWaiting(item, turn, stamp.date));
@@ -119,14 +119,15 @@ export class TurnRecorder {
 
   private toItem(draft: Draft, turn: Turn, { date, time, tz }: Stamp): Item {
     const { source, step: _step, evidence: _evidence, ...fields } = draft;
+    // Joining and unwrapping text can bring a name and its value together, so it is checked once more.
+    const checked = this.store.redact(oneLine(draft.text));
     return {
       ...fields,
       id: draft.section === 'done' ? `${turn.id}.0` : passageId(turn.id, source ?? draft.text),
       date,
       time,
       tz,
-      // Joining and unwrapping text can bring a name and its value together, so it is checked once more.
-      text: this.store.redact(cut(oneLine(this.store.redact(draft.text)), ITEM_LIMIT)),
+      text: checked.length > ITEM_LIMIT ? this.store.redact(cut(checked, ITEM_LIMIT)) : checked,
       session: turn.session && sessionPrefix(turn.session),
       branch: turn.branch,
       author: this.author,
