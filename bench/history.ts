@@ -81,6 +81,12 @@ export function appendTurn(session: SampleSession, random: Random, fileBytes = 6
     .reply(`${outcome}\n\nDecision: ${decision}\n\nStill to do: ${leftOpen}`);
 }
 
+/** The commonest kind of turn: it earns a Done item and nothing else. */
+export function appendPlainTurn(session: SampleSession, random: Random): void {
+  const { request, outcome, file } = madeUpTurn(random);
+  session.user(request).edit(file).bash('npm test', 'Tests  43 passed (43)').reply(outcome);
+}
+
 /** About 95 KB a turn; real sessions are 99% tool traffic too. */
 export function growTranscript(session: SampleSession, bytes: number, random: Random): void {
   appendFileSync(session.path, '');

@@ -44,7 +44,7 @@ function benchmark(scratch: Scratch, { name, bytes, turns }: (typeof SIZES)[numb
   row('', 'Over bare Node', 'Time', 'Peak memory');
   row('---', '---', '---', '---');
   for (const [title, subject] of Object.entries(subjectsOf(scratch, session.at(Date.now()), random))) {
-    if (values.only && !values.only.split(',').includes(title)) continue;
+    if (values.only && !values.only.split(',').some((name) => title.startsWith(name))) continue;
     const measured = measure(scratch, subject, pairs);
     row(title, measured.ratio.toFixed(2), `${measured.milliseconds.toFixed(0)} ms`, mebibytes(measured.mebibytes));
   }

@@ -3,7 +3,7 @@ import type { SampleSession } from '../demo/sample-session.ts';
 import type { Scratch } from '../demo/scratch.ts';
 import type { HookName } from '../lib/hosts/host.ts';
 import { PROGRAM_FOLDER } from '../lib/store/layout.ts';
-import { appendTurn } from './history.ts';
+import { appendPlainTurn, appendTurn } from './history.ts';
 import type { Subject } from './measure.ts';
 import { madeUpTurn } from './prose.ts';
 import type { Random } from './random.ts';
@@ -12,13 +12,13 @@ export const installed = (name: string): string => `${PROGRAM_FOLDER}/${name}.cj
 
 export function subjectsOf(scratch: Scratch, session: SampleSession, random: Random): Record<string, Subject> {
   const todaysLog = (): string => scratch.read(`.memory/sessions/${new Date().toISOString().slice(0, 10)}.md`);
-  const capturing = (hook: HookName): Subject => {
+  const capturing = (hook: HookName, append = appendTurn): Subject => {
     let before = '';
     return {
       args: [installed(hook)],
       prepare: () => {
         before = todaysLog();
-        appendTurn(session, random);
+        append(session, random);
         return JSON.stringify(session.payload(hook));
       },
       didItsJob: () => todaysLog().length > before.length,
@@ -29,8 +29,9 @@ export function subjectsOf(scratch: Scratch, session: SampleSession, random: Ran
   const note = 'Never cache the zebra manifest in the quokka proxy, because it goes stale after a deploy.';
   scratch.carryover('note', note);
   return {
-    Stop: capturing('stop'),
-    PreCompact: capturing('pre-compact'),
+    'Stop, plain turn': capturing('stop', appendPlainTurn),
+    'Stop, debugging turn': capturing('stop'),
+    'PreCompact, debugging turn': capturing('pre-compact'),
     SessionStart: {
       args: [installed('session-start')],
       prepare: () => inNewSession('session-start', () => ({ source: 'startup' })),

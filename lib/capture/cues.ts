@@ -52,8 +52,19 @@ function findPhrases(words: string, language: string, found: Match[]): void {
   }
 }
 
+/** Several rules ask about the same few sentences. */
+const recentMatches = new Map<string, readonly Match[]>();
+const MATCHES_KEPT = 200;
+
 /** In order of position. `words` is what `spaced` returns. */
-function matchesIn(words: string): Match[] {
+function matchesIn(words: string): readonly Match[] {
+  if (recentMatches.size === MATCHES_KEPT) recentMatches.clear();
+  const matches = recentMatches.get(words) ?? longestMatches(words);
+  recentMatches.set(words, matches);
+  return matches;
+}
+
+function longestMatches(words: string): Match[] {
   const found: Match[] = [];
   for (const language of languagesOf(words)) findPhrases(words, language, found);
   if (found.length < 2) return found;

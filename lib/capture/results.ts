@@ -15,6 +15,8 @@ const COUNTS =
   /(?<![\w.])(\d+) (?:tests? )?(passed|passing|pass|failed|failing|fail|failures?|errors?|skipped|problems?|issues?|offenses?|examples?)\b/gi;
 const LABELLED_COUNTS = /(?:^[#ℹ] |\b)(pass|fail|passed|failed|failures|errors|tests run)(?:[:=] *| )(\d+)(?=$|[,)])/gi;
 
+const COUNTED = /pass|fail|error|problem|issue|offense|example|tests run/i;
+
 interface Counts {
   passed?: number;
   failed?: number;
@@ -41,7 +43,7 @@ function countsIn(line: string): Counts {
 function totals(lines: readonly string[]): Counts {
   const counts: Counts = {};
   for (const line of lines) {
-    if (!/\d/.test(line) || /^(?:test (?:files|suites)|snapshots|[✓✔√×✗❯]|ok \d|not ok)/i.test(line)) continue;
+    if (!COUNTED.test(line) || /^(?:test (?:files|suites)|snapshots|[✓✔√×✗❯]|ok \d|not ok)/i.test(line)) continue;
     const found = countsIn(line);
     const isPartial = line.startsWith('test result:');
     for (const key of ['passed', 'failed', 'errors'] as const) {

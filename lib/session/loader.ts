@@ -10,9 +10,9 @@ export const CODE_CACHE = '.cache';
 const FIRST_SAVES = 3;
 const REFRESH_MS = 3_600_000;
 
-/** A hook ends before optimised code pays back, and should compile each regular expression once, not twice. */
-const SHORT_RUN = '--no-opt --no-regexp-tier-up --semi-space-growth-factor=8';
-const USUAL_RUN = '--opt --regexp-tier-up --semi-space-growth-factor=2';
+/** A hook ends before optimising anything, or starting threads to collect garbage, pays back. */
+const SHORT_RUN = '--no-opt --no-regexp-tier-up --no-regexp-optimization --no-parallel-scavenge';
+const USUAL_RUN = '--opt --regexp-tier-up --regexp-optimization --parallel-scavenge';
 
 export interface Bundle {
   run(task: string): void;
