@@ -1,5 +1,8 @@
 // Retention: old daily files go, and what is still live in them moves to the oldest day that is kept.
+import { DAY_LAYOUT, type Day } from '../memory/day.ts';
 import { type Item, isLive, isPersons } from '../memory/item.ts';
+import { findComment } from '../memory/line.ts';
+import { type Block, ensureHeadings } from '../memory/page.ts';
 import { isLasting } from '../memory/value.ts';
 import { dayFile } from '../store/layout.ts';
 import type { Transaction } from '../store/transaction.ts';
@@ -28,8 +31,31 @@ export function pruneOldDays(store: Transaction, retentionDays: number): number 
     // `touched` keeps its age.
     store.day(firstKept).put({ ...item, text, by, date: firstKept, touched: item.touched ?? item.date });
   }
+  for (const date of old) carryProse(store.day(date), () => store.day(firstKept));
   store.record('pruned', firstKept);
   store.saveLog();
   for (const date of old) store.folder.remove(dayFile(date));
   return old.length;
+}
+
+/** What a person wrote beside the items goes to the end of the kept day, under a heading that dates it. */
+function carryProse({ date, page }: Day, keptDay: () => Day): void {
+  const isOurs = ({ raw, item, isHeading, isConflictMarker }: Block): boolean =>
+    !!(item || isHeading || isConflictMarker || findComment(raw)) ||
+    raw.startsWith('<!-- turns') ||
+    raw === `# ${date}`;
+  const prose = page.blocks
+    .filter((block) => !isOurs(block))
+    .filter(({ raw }, index, all) => raw.trim() || all[index - 1]?.raw.trim())
+    .map(({ raw }) => raw)
+    .join('\n')
+    .trimEnd();
+  if (!prose) return;
+  const kept = keptDay();
+  // A run that was cut short may have carried it already.
+  if (kept.toString().includes(prose)) return;
+  ensureHeadings(kept.page, DAY_LAYOUT);
+  const heading = /^## From \d{4}-/.test(prose) ? '' : `## From ${date}\n\n`;
+  kept.page.blocks.push({ raw: `\n${heading}${prose}`, under: '' });
+  kept.changed = true;
 }
