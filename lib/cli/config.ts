@@ -1,8 +1,10 @@
+import { readState, updateState } from '../curator/state.ts';
+import type { Folder } from '../store/folder.ts';
 import { resolveProblem } from '../store/health.ts';
 import { LONG_MEMORY } from '../store/layout.ts';
 import { DEFINITIONS, isSettingKey, type SettingKey, saveSetting, settingsFile } from '../store/settings.ts';
 import { transact } from '../store/transaction.ts';
-import { UsageProblem } from '../text/problem.ts';
+import { Problem, UsageProblem } from '../text/problem.ts';
 import { openProject } from './open.ts';
 import { type JsonFlag, print, printJson, printWarnings } from './output.ts';
 
@@ -10,7 +12,8 @@ export async function run(key: string | undefined, text: string | undefined, { j
   if (key !== undefined && !isSettingKey(key)) {
     throw new UsageProblem('There is no such setting.', `Choose from ${Object.keys(DEFINITIONS).join(', ')}.`);
   }
-  const { project, settings } = await openProject(text === undefined ? 'read' : 'write');
+  const isPersonal = key !== undefined && DEFINITIONS[key].scope === 'person';
+  const { project, settings } = await openProject(isPersonal ? 'personal' : text === undefined ? 'read' : 'write');
   if (key === undefined) {
     const lines = Object.entries(settings).map(([name, value]) => `${name} = ${JSON.stringify(value)}`);
     return json ? printJson(settings) : print(...lines);
@@ -19,6 +22,11 @@ export async function run(key: string | undefined, text: string | undefined, { j
   const value = parseValue(key, text);
   saveSetting(project, key, value);
   if (key === 'curator.enabled' && !value) resolveProblem(project, 'curator');
+  if (key.startsWith('curator.') && key !== 'curator.dailyCalls' && value !== settings[key]) endWait(project.memory);
+  if (key === 'curator.command' && value && project.marker && !settings['curator.enabled']) {
+    const cause = 'The curator is off in this project, so only `carryover curate` runs the command.';
+    printWarnings([new Problem(cause, 'To have it run by itself: `carryover config curator.enabled true`.')]);
+  }
   if (key === 'longMemoryBytes' && project.memory.stat(LONG_MEMORY)) {
     transact(project.memory, (store) => {
       store.save(Number(value), { rebuild: true });
@@ -27,6 +35,11 @@ export async function run(key: string | undefined, text: string | undefined, { j
   }
   const [folder, name] = settingsFile(project, DEFINITIONS[key].scope);
   return json ? printJson(value) : print(`Set ${key} in ${folder.path(name)}.`);
+}
+
+/** The change may be the cure for the curator's failures, so it need not sit out their wait. */
+function endWait(memory: Folder): void {
+  if (readState(memory).failures > 0) transact(memory, () => updateState(memory, () => ({ lastCallAt: 0 })));
 }
 
 function parseValue(key: SettingKey, text: string): unknown {

@@ -3,6 +3,7 @@ import { restoreIfVanished } from '../store/copy.ts';
 import { LOCAL } from '../store/layout.ts';
 import { locateProject, type Project, requireSetUp } from '../store/project.ts';
 import { loadSettings, type Settings } from '../store/settings.ts';
+import type { Problem } from '../text/problem.ts';
 import { printWarnings } from './output.ts';
 
 export interface Opened {
@@ -10,13 +11,19 @@ export interface Opened {
   settings: Settings;
 }
 
-/** Reading needs no consent to be recorded, so it also works after `uninstall` and in a teammate's clone. */
-export async function openProject(purpose: 'read' | 'write'): Promise<Opened> {
+/**
+ * Reading needs no consent to be recorded, so it also works after `uninstall` and in a teammate's clone.
+ * What is `personal` belongs to no project, and works anywhere.
+ */
+export async function openProject(
+  purpose: 'read' | 'write' | 'personal',
+  warn: (warnings: Problem[]) => void = printWarnings,
+): Promise<Opened> {
   const project = locateProject(process.cwd());
-  if (purpose === 'write' || project.memory.list('').length === 0) requireSetUp(project);
+  if (purpose === 'write' || (purpose === 'read' && project.memory.list('').length === 0)) requireSetUp(project);
   if (restoreIfVanished(project)) process.stderr.write(".memory/ had vanished, and was restored from git's folder.\n");
   const { settings, warnings } = loadSettings(project);
-  printWarnings(warnings);
+  warn(warnings);
   if (project.marker && project.memory.stat(LOCAL.forgetting)) {
     await (await import('../forget/finish.ts')).finishForgetting(project, settings);
   }

@@ -1,4 +1,5 @@
 // The request, and the way round a model: print it, have anyone answer it, and apply the answer.
+import { turnOf } from '../memory/item.ts';
 import { CRITERIA } from '../store/layout.ts';
 import { Memory } from '../store/memory.ts';
 import type { Project } from '../store/project.ts';
@@ -32,7 +33,9 @@ export function applyReply(project: Project, settings: Settings, reply: string):
   const { memory, marker } = project;
   const operations = parseReply(reply);
   const { printed } = readState(memory);
-  const gathered = gatherBatch(project, new Memory(memory), printed?.turns);
+  // A reply may also cite a turn that has come since the request was printed.
+  const cited = operations.flatMap((each) => (typeof each === 'string' ? [] : each.sources.map(turnOf)));
+  const gathered = gatherBatch(project, new Memory(memory), printed && [...printed.turns, ...cited]);
   const batch = { ...gathered, forgettings: printed?.forgettings ?? gathered.forgettings };
   const applying = { batch, operations, author: marker?.author, cap: settings.longMemoryBytes };
   return transact(memory, (store) => {

@@ -4,7 +4,7 @@ import { Folder } from '../../lib/store/folder.ts';
 import { enqueue, readQueue } from '../../lib/store/queue.ts';
 import { project, randomText, today } from '../support/project.ts';
 import { captured, ordinaryTurn, seed } from './seed.ts';
-import { apply, status, work } from './stubs.ts';
+import { apply, status, withCommand, work } from './stubs.ts';
 
 test('the request holds the criteria, long memory with ids and the turns, without secrets', () => {
   const shop = project();
@@ -116,4 +116,22 @@ test('the queue stays bounded, and keeps the newest turns', () => {
   expect(shop.read('.memory/.local/queue.jsonl').length).toBeLessThanOrEqual(512 * 1024);
   expect(kept.length).toBeGreaterThan(1000);
   expect(kept.at(-1).turn).toBe('9999');
+});
+
+test('a reply may cite a turn that came after the last --print', () => {
+  const shop = project();
+  shop.carryover('curate', '--print');
+  shop.session().turn('Look at the checkout', 'It is fine. Gift cards skip the tax step, by the way.').stop();
+  const [{ turn }] = shop.items('done');
+  const text = 'Gift cards skip the tax step.';
+  expect(apply(shop, { op: 'add', section: 'decided', text, sources: [turn] }).applied).toMatchObject([{ text }]);
+});
+
+test('a changed setting ends the wait after a failure', () => {
+  const { shop } = withCommand('process.exit(1)');
+  work(shop.session(), 1);
+  shop.cli(['curate']);
+  expect(status(shop).retryAt).not.toBeNull();
+  expect(shop.cli(['config', 'curator.command', 'other-model']).stderr).toContain('curator.enabled true');
+  expect(status(shop).retryAt).toBeNull();
 });
