@@ -2,9 +2,11 @@
 import { ITEM_LIMIT, type Item, passageId, turnId } from '../memory/item.ts';
 import type { Redactor } from '../redact/redact.ts';
 import { cut } from '../text/cut.ts';
-import { addDays } from '../text/time.ts';
 import { gist } from '../text/words.ts';
 import type { Entry } from './entries.ts';
+
+/** In place of the id of a successor, which notes do not give. */
+export const WITHDRAWN = 'withdrawn';
 
 const LEAD_LIMIT = 70;
 /** Redacting a part once more may lengthen it. */
@@ -23,7 +25,7 @@ export function itemsFor(entry: Entry, otherwiseOn: string, redact: Redactor): I
     const id =
       section === 'done' ? `${turnFor(text, entry.date ?? 'any day')}.0` : passageId(turnFor(text), wordsOf(text));
     // What was withdrawn is history: in the log, and never handed back.
-    const ended = entry.isWithdrawn && (section === 'pending' ? { ticked: true } : { expires: addDays(date, -1) });
+    const ended = entry.isWithdrawn && (section === 'pending' ? { ticked: true } : { replacedBy: WITHDRAWN });
     return { id, date, time, section, kind, text, by: 'user', ...ended };
   });
 }

@@ -25,12 +25,15 @@ const BECAUSE = words(
     'porque|ya que|weil|тому що|оскільки|бо',
 );
 const INSTEAD = words(
-  "instead of|rather than|(?<=, )not|we rejected|au lieu d(?:e|u|['’])|plutôt qu(?:e|['’])|en lugar de|en vez de|" +
+  "instead of|rather than|(?<=, )not|au lieu d(?:e|u|['’])|plutôt qu(?:e|['’])|en lugar de|en vez de|" +
     'anstatt|statt|замість',
 );
+const REJECTING = words('(?<!(?:is|are|was|were|be|been) )(?:rejected|ruled out)|decided against|(?:we|i) considered');
+const AS = String.raw`(?<= )as (?=(?:it|they|we)\b)`;
 const PROVIDED = words('as long as|provided that|only if|only when|unless');
 const PURPOSE = words('to avoid|to prevent');
 const OBLIGATION = words("must|cannot|can’t|can't|has to|have to|never");
+const PAUSE = String.raw`[,:]\s|，| [(—–-]`;
 const SENTENCE_END = String.raw`[.!?;](?:\s|$)|[。；]|$`;
 
 const upTo = (lead: string, ...ends: string[]): RegExp =>
@@ -38,10 +41,17 @@ const upTo = (lead: string, ...ends: string[]): RegExp =>
 
 /** For each part, the patterns to try in turn. The first group is the part. */
 const WORDINGS: Record<Part, RegExp[]> = {
-  reason: [upTo(`${BECAUSE}|因为|由于|理由は`, `, ${INSTEAD}`, PROVIDED, '，所以'), upTo(`(?=${PURPOSE})`, PROVIDED)],
+  reason: [
+    upTo(`${BECAUSE}|因为|由于|理由は`, `, ${INSTEAD}`, PROVIDED, '，所以'),
+    upTo(`(?=${PURPOSE})`, PROVIDED),
+    upTo(`(?<=, )${AS}`, PROVIDED),
+  ],
   rejected: [
-    upTo(`${INSTEAD}|而不是`, BECAUSE, PROVIDED, PURPOSE, String.raw`[,:]\s|，| [(—–-]`),
-    upTo(String.raw`\b(?:chose|choose|picked|prefer)\b[^.;]{1,80}? over `, BECAUSE, String.raw`[,:]\s| [(—–-]`),
+    upTo(`${INSTEAD}|而不是`, BECAUSE, PROVIDED, PURPOSE, PAUSE),
+    upTo(REJECTING, BECAUSE, AS, ' but ', PAUSE),
+    upTo(String.raw`\b(?:chose|choose|picked|prefer)\b[^.;]{1,80}? over `, BECAUSE, PAUSE),
+    /\b(?:switch|mov|migrat)(?:e|ed|ing)? from ([^,;]{1,60}?) to /di,
+    /(?:^|[.;,] )((?:[^\s,;]*[^\s.,;] ){1,4})(?:was|were) (?:rejected|ruled out)/di,
     /([^、。は\s]{1,60}) ?(?:ではなく|の代わりに)/d,
   ],
   constraint: [upTo(`(?=${PROVIDED})`, BECAUSE), upTo(`[.;] (?=[^.;]{0,80}${OBLIGATION})`, BECAUSE)],

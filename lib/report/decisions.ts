@@ -11,14 +11,16 @@ export interface Decision extends DecisionParts {
   replacement?: Item;
 }
 
-/** Newest first. One that was repeated in the same words stands once. */
+/** Newest first. One that was repeated in the same words stands once, and one that the curator dropped was none. */
 export function decidedItems({ items, deleted }: History): Item[] {
   const decided = new Map(items.flatMap((item) => (item.section === 'decided' ? [[item.id, item]] : [])));
   for (const { restates = '', text } of [...decided.values()]) {
     const earlier = decided.get(restates);
     if (earlier && gist(earlier.text) === gist(text)) decided.delete(restates);
   }
-  return [...decided.values()].filter(({ id }) => !deleted.has(id)).reverse();
+  return [...decided.values()]
+    .filter(({ id, replacedBy }) => !deleted.has(id) && !replacedBy?.startsWith('dropped:'))
+    .reverse();
 }
 
 export function decisionsIn(history: History): Decision[] {

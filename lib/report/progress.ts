@@ -41,7 +41,9 @@ export function progressOf(history: History, checkout: Checkout, handoffs: reado
   const open = openWork(history);
   const blocking = open.filter(({ kind }) => kind === 'blocker' || kind === 'check');
   const isCompleted = (item: Item): boolean =>
-    item.section === 'done' ? !isUnfinished(item) && holds(item) : !!item.ticked && !isNoAchievement(item);
+    item.section === 'done'
+      ? item.by !== 'tool' && !isUnfinished(item) && holds(item)
+      : !!item.ticked && !isNoAchievement(item);
   const hasItem = ({ turn }: CheckRecord): boolean => blocking.some(({ id, ref }) => ref && turnOf(id) === turn);
   return {
     ...checkout,

@@ -41,6 +41,7 @@ test('every operation is logged with its lineage, and survives a rebuild', () =>
   );
 
   expect(reasons).toEqual([]);
+  expect(shop.carryover('report', 'decisions')).not.toContain(noise);
   const after = shop.longMemory;
   for (const text of ['src/gift.ts', 'from pnpm', 'Prices are integer', 'Redis holds', 'leading zeros']) {
     expect(after).toContain(text);

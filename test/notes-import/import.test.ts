@@ -114,7 +114,8 @@ test('a superseded decision is logged and not handed back', () => {
   const shop = imported(
     `# Decisions\n## ${LATER} Floats\n- Status: superseded\n- Decision: Keep prices as floats\n## ${LATER} Cents\nKeep cents.`,
   );
-  expect(shop.items().map(({ status }) => status)).toEqual(['expired', 'current']);
+  expect(shop.items().map(({ status }) => status)).toEqual(['replaced', 'current']);
+  expect(shop.carryover('report', 'decisions')).toMatch(/No longer standing[^#]*floats.*\n.*the imported notes/);
   expect(shop.briefing).not.toContain('floats');
 });
 

@@ -18,6 +18,15 @@ test.each([
   ['Use a worker. **Alternatives:** Comlink', { rejected: 'Comlink' }],
   ['Use Postgres because we need two writers.', { reason: 'we need two writers' }],
   ['Tidy up (map instead of `each()`) first', { rejected: '`each()`' }],
+  [
+    'Keep cents because floats drift; I rejected decimal.js as it is big.',
+    { reason: 'floats drift', rejected: 'decimal.js' },
+  ],
+  ['Use zod. We ruled out yup.', { rejected: 'yup' }],
+  ['Keep cents. decimal.js was rejected for its size', { rejected: 'decimal.js' }],
+  ['We decided against GraphQL since clients are uniform', { rejected: 'GraphQL', reason: 'clients are uniform' }],
+  ['We switched from Jest to Vitest, as it is faster', { rejected: 'Jest', reason: 'it is faster' }],
+  ['Poll; we considered websockets but the proxy drops them', { rejected: 'websockets' }],
   ['Use pnpm instead of npm', { rejected: 'npm' }],
   ['Use ky rather than axios v1.2, because it is smaller.', { rejected: 'axios v1.2', reason: 'it is smaller' }],
   [

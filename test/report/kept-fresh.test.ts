@@ -91,3 +91,14 @@ test('a forgotten decision leaves both views, and does not bring back the one th
     /No longer standing.*Dublin.*Replaced by: an item that is no longer in the log/s,
   );
 });
+
+test('a view that a formatter has wrapped is still kept fresh', () => {
+  const shop = project();
+  shop.note('Keep cents');
+  shop.write(
+    '.memory/DECISIONS.md',
+    shop.read('.memory/DECISIONS.md').replace('from the memory', 'from\n> the memory'),
+  );
+  shop.note('Ship on Mondays');
+  expect(shop.read('.memory/DECISIONS.md')).toContain('Ship on Mondays');
+});

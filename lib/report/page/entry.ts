@@ -36,7 +36,7 @@ export function successorOf({ replacedBy }: Entry): Child {
   const successor = byId.get(replacedBy);
   const words = successor
     ? [...prose(successor.text), ' ', dateOf(successor)]
-    : ['an item that is no longer in the log'];
+    : [replacedBy.includes('.') ? 'an item that is no longer in the log' : 'nothing that the log names'];
   return element('p', { className: 'successor' }, element('b', {}, 'Replaced by '), ...words);
 }
 
