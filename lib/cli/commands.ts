@@ -10,9 +10,20 @@ const SECTION = 'done, decided, encountered or pending';
 function define(parent: Command, usage: string, summary: string, flags: Flags, load: () => Promise<Run>): void {
   const command = parent.command(usage, { hidden: summary === '' }).description(summary);
   for (const [flag, meaning] of Object.entries(flags)) command.option(flag, meaning);
+  if (usage.endsWith('...>')) takeSentencesAsWords(command);
   command.action(async (...args) => {
     await (await load())(...(args as never[]));
   });
+}
+
+/** "--force is banned" is text and no flag, though it starts like one. */
+function takeSentencesAsWords(command: Command): void {
+  const parse = command.parseOptions.bind(command);
+  command.parseOptions = (args) => {
+    const { operands, unknown } = parse(args);
+    const isText = unknown.every((word) => !word.startsWith('-') || /^[^\s=]*\s/.test(word));
+    return isText ? { operands: [...operands, ...unknown], unknown: [] } : { operands, unknown };
+  };
 }
 
 export function defineCommands(program: Command): void {
@@ -67,7 +78,7 @@ export function defineCommands(program: Command): void {
     },
     () => import('./note.ts'),
   );
-  add('close <id>', 'close a pending item', {}, () => import('./close.ts'));
+  add('close <id>', 'close a pending item', JSON_FLAG, () => import('./close.ts'));
   add(
     'curate',
     'run the model pass now',
@@ -136,6 +147,11 @@ function defineHandoff(handoff: Command): void {
   );
   add('list', 'list handoffs', JSON_FLAG, 'list');
   add('show <topic...>', 'print a handoff', { '--revision <n>': 'an earlier text', ...JSON_FLAG }, 'show');
-  add('start <topic...>', 'mark it IN PROGRESS', {}, 'start');
-  add('resolve <topic...>', 'mark it RESOLVED', { '--commit <sha>': 'the implementing commit' }, 'resolve');
+  add('start <topic...>', 'mark it IN PROGRESS', JSON_FLAG, 'start');
+  add(
+    'resolve <topic...>',
+    'mark it RESOLVED',
+    { '--commit <sha>': 'the implementing commit', ...JSON_FLAG },
+    'resolve',
+  );
 }

@@ -13,7 +13,8 @@ import { openProject } from './open.ts';
 import { type JsonFlag, print, printJson, styled } from './output.ts';
 
 export async function run({ json }: JsonFlag): Promise<void> {
-  const { project, settings } = await openProject('write');
+  const ignored: Problem[] = [];
+  const { project, settings } = await openProject('write', (warnings) => ignored.push(...warnings));
   const store = new Memory(project.memory);
   const sizeOf = (name: string): number => store.tolerate(() => store.folder.stat(name)?.size) ?? 0;
   const dates = store.tolerate(() => store.dates()) ?? [];
@@ -33,7 +34,7 @@ export async function run({ json }: JsonFlag): Promise<void> {
       .map(({ cause, fix }) => new Problem(cause, fix));
   const wiring = checkWiring(project);
   const errors = [...wiring.broken, ...unwritable(project), ...reported(true)];
-  const warnings = [...wiring.doubtful, ...store.warnings, ...reported(false)];
+  const warnings = [...wiring.doubtful, ...ignored, ...store.warnings, ...reported(false)];
   const listed = (problems: Problem[]): { cause: string; fix: string }[] => [
     ...new Map(problems.map(({ message, fix }) => [message, { cause: message, fix }])).values(),
   ];
@@ -58,7 +59,7 @@ export async function run({ json }: JsonFlag): Promise<void> {
     ),
     curator: curator.figures,
     errors: listed(errors),
-    warnings: listed(warnings),
+    warnings: listed(warnings.filter(({ message }) => !errors.some((error) => error.message === message))),
   };
   if (!report.ok) process.exitCode = 1;
   if (json) return printJson(report);

@@ -67,20 +67,22 @@ export async function show(words: string[], { revision, json }: JsonFlag & { rev
   remark([...flagsOf(handoff).map((flag) => `This handoff is ${flag}.`), ...remarksOn(handoff.body)]);
 }
 
-export async function start(words: string[]): Promise<void> {
+export async function start(words: string[], { json }: JsonFlag): Promise<void> {
   const { project, topic } = await openTopic(words, 'write');
   const handoff = await find(project, topic);
   setStatus(project, handoff.topic, 'IN PROGRESS');
   await settleHandoffs(project);
+  if (json) return printJson(await find(project, topic));
   print(`${handoff.topic} is IN PROGRESS${handoff.status === 'RESOLVED' ? ' again' : ''}: ${handoff.path}`);
 }
 
-export async function resolve(words: string[], flags: { commit?: string }): Promise<void> {
+export async function resolve(words: string[], flags: JsonFlag & { commit?: string }): Promise<void> {
   const { project, topic } = await openTopic(words, 'write');
   const commit = existingCommit(project, flags.commit);
   const handoff = await find(project, topic);
   setStatus(project, handoff.topic, 'RESOLVED', commit);
   await settleHandoffs(project);
+  if (flags.json) return printJson(await find(project, topic));
   print(
     `${handoff.topic} is RESOLVED${commit ? ` by ${commit.slice(0, 7)}` : ''}, and stays as history in ${handoff.path}`,
   );

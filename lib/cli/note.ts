@@ -3,7 +3,7 @@ import { addNote } from '../notes/add.ts';
 import { localToday } from '../text/time.ts';
 import { dateFrom, oneOf } from './arguments.ts';
 import { openProject } from './open.ts';
-import { itemJson, type JsonFlag, print, printJson } from './output.ts';
+import { itemJson, type JsonFlag, print, printJson, printWarnings } from './output.ts';
 import { settle } from './settle.ts';
 
 interface Flags extends JsonFlag {
@@ -23,10 +23,11 @@ export async function run(words: string[], flags: Flags): Promise<void> {
     expires: flags.expires === undefined ? undefined : dateFrom('--expires', flags.expires, 'ahead'),
     isPersonal: oneOf('--scope', flags.scope ?? 'project', ['project', 'user']) === 'user',
   };
-  const { project, settings } = await openProject('write');
-  const item = addNote(project, settings, note);
-  await settle(project);
+  const { project, settings } = await openProject(note.isPersonal ? 'personal' : 'write');
+  const item = addNote(project, settings, note, printWarnings);
+  if (!note.isPersonal) await settle(project);
   if (flags.json) return printJson(itemJson(item, localToday()));
   const replacing = item.replaces ? `, replacing ${item.replaces.join(', ')}` : '';
-  print(`Remembered as ${item.id}${note.isPersonal ? ' for all your projects' : ''}${replacing}.`);
+  const until = item.expires ? ` until ${item.expires}` : '';
+  print(`Remembered as ${item.id}${note.isPersonal ? ' for all your projects' : ''}${until}${replacing}.`);
 }

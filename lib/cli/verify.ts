@@ -26,7 +26,8 @@ export async function run(words: string[], { json }: JsonFlag): Promise<void> {
   const here = relative(project.worktree, realPath(process.cwd())).replaceAll('\\', '/');
   const folder = isGiven ? here : settings['verify.folder'];
   const head = readHead(project.checkout);
-  const needsShell = words.length <= 1 || /^\w+=/.test(command);
+  // A mistyped program is an error, and must not take the place of the remembered check.
+  const needsShell = !isGiven || /^\w+=/.test(command) || (words.length === 1 && /[^\w./-]/.test(command));
   const ran = await runCheck(
     needsShell ? command : words,
     join(project.worktree, folder),

@@ -1,14 +1,14 @@
 // A note: something a person wants kept word for word.
 import { randomUUID } from 'node:crypto';
 import { ITEM_LIMIT, type Item, isLive, passageId, type Section, sessionPrefix, turnId } from '../memory/item.ts';
-import { TOP_WEIGHT } from '../memory/value.ts';
+import { isLasting, TOP_WEIGHT } from '../memory/value.ts';
 import { fileItem, knownAround } from '../pipeline/file-item.ts';
 import { readHead } from '../store/checkout.ts';
 import { personalStore } from '../store/personal.ts';
 import type { Project } from '../store/project.ts';
 import { DEFINITIONS, type Settings } from '../store/settings.ts';
 import { type Transaction, transact } from '../store/transaction.ts';
-import { oneLine, printable } from '../text/cut.ts';
+import { count, listSome, oneLine, printable } from '../text/cut.ts';
 import { Problem, UsageProblem } from '../text/problem.ts';
 import { stampOf } from '../text/time.ts';
 import { findItem, noSuchItem } from './find.ts';
@@ -27,7 +27,7 @@ export interface Note {
   session?: string;
 }
 
-export function addNote(project: Project, settings: Settings, note: Note): Item {
+export function addNote(project: Project, settings: Settings, note: Note, warn?: (warnings: Problem[]) => void): Item {
   const folder = note.isPersonal ? personalStore() : project.memory;
   return transact(folder, (store) => {
     const item = toItem(store, note);
@@ -39,9 +39,27 @@ export function addNote(project: Project, settings: Settings, note: Note): Item 
     const known = knownAround(store, item.date).filter((old) => old.id !== replaced[0]?.id);
     const same = known.find((old) => isRepeatedBy(old, item));
     const written = same && replaced.length === 0 ? same : fileItem(store, item, known, replaced);
+    const notes = [...store.longItems().filter(({ kind }) => kind === 'note'), written];
     store.save(note.isPersonal ? PERSONAL_CAP : settings.longMemoryBytes);
+    warn?.([...store.warnings, ...notHandedBack(store, notes, written)]);
     return written;
   });
+}
+
+/** Whoever takes the trouble to write a note expects it back. */
+function notHandedBack(store: Transaction, notes: readonly Item[], written: Item): Problem[] {
+  if (!isLive(written, written.date)) {
+    return [new Problem('The note has expired already, so it is only logged.', 'Give a later date to get it back.')];
+  }
+  const kept = new Set(store.longItems().map(({ id }) => id));
+  const isLeftOut = ({ id, date }: Item): boolean =>
+    !kept.has(id) &&
+    store.itemsOn(date).some((item) => item.id === id && isLasting(item) && isLive(item, written.date));
+  const leftOut = new Set(notes.filter(isLeftOut).map(({ id }) => id));
+  for (const id of [written.restates ?? [], written.replaces ?? []].flat()) leftOut.delete(id);
+  if (leftOut.size === 0) return [];
+  const cause = `Long memory is full, and has no room for ${count(leftOut.size, 'note')}: ${listSome([...leftOut], 3)}.`;
+  return [new Problem(cause, 'Nothing left the log. Delete lines from long_memory.md, or raise `longMemoryBytes`.')];
 }
 
 const isRepeatedBy = (old: Item, item: Item): boolean =>

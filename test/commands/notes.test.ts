@@ -91,3 +91,52 @@ test('retention prunes old days, carries live items forward, and import does not
     expect(shop.longMemory).toContain('partial indexes');
   }
 });
+
+test("retention carries a person's prose and sections forward, once", () => {
+  const shop = project();
+  const prose = 'Ask before a release.\n\n## Reading\n- The tax ruling\n\n```\nmake\n\n\nmake check\n```';
+  shop.write(`.memory/sessions/${daysAgo(90)}.md`, `# ${daysAgo(90)}\n\n## Done\n\n${prose}\n`);
+  for (const days of [30, 10]) {
+    shop.carryover('config', 'retentionDays', String(days));
+    shop.carryover('condense');
+    expect(shop.files('.memory/sessions')).toEqual([`${daysAgo(days)}.md`]);
+    const [, carried] = shop.read(`.memory/sessions/${daysAgo(days)}.md`).split('## Pending\n');
+    expect(carried).toBe(`\n## From ${daysAgo(90)}\n\n${prose}\n`);
+  }
+});
+
+test('a note may start with a dash, and a mistyped flag is still refused', () => {
+  const shop = project();
+  for (const text of ['--force is banned here', '- keep cents']) expect(shop.note(text, '--pin').text).toBe(text);
+  expect(JSON.parse(shop.carryover('note', '--json', '--', 'Use', '--force')).text).toBe('Use --force');
+  expect(shop.cli(['note', 'Keep cents', '--pinn'])).toMatchObject({ code: 2, stdout: '' });
+});
+
+test('a note that will not be handed back says so', () => {
+  const shop = project();
+  expect(shop.cli(['note', 'Freeze the API', '--expires', daysAgo(2)]).stderr).toContain('has expired already');
+  shop.carryover('config', 'longMemoryBytes', '500');
+  const pin = (topic) => shop.cli(['note', `Pin ${topic}: ${`${topic} `.repeat(25)}`, '--pin']).stderr;
+  expect(pin('taxes')).toBe('');
+  expect(pin('fonts')).toMatch(/Long memory is full.*1 note.*\n.*longMemoryBytes/);
+});
+
+test('what belongs to the person can be set outside any project', () => {
+  const shop = project();
+  const atHome = (...args) => shop.cli(args, { cwd: shop.home });
+  expect(atHome('note', 'Answer briefly', '--scope', 'user').code).toBe(0);
+  expect(atHome('config', 'curator.model', 'small').code).toBe(0);
+  expect(atHome('config', 'curator.model').stdout).toBe('small\n');
+  expect(atHome('config', 'retentionDays', '5').code).toBe(1);
+  expect(shop.exists(`${shop.home}/.memory`)).toBe(false);
+  expect(shop.briefing).toContain('Answer briefly');
+});
+
+test('close prints the item as JSON, and doctor lists each ignored setting once', () => {
+  const shop = project();
+  const { id } = shop.note('Add tax', '--section', 'pending');
+  expect(shop.json('close', id)).toMatchObject({ id, status: 'closed' });
+  shop.write('.memory/config.json', '{"colour": "red"}');
+  expect(shop.json('doctor').warnings).toMatchObject([{ cause: expect.stringContaining('colour') }]);
+  expect(shop.cli(['doctor']).stderr).toBe('');
+});

@@ -51,3 +51,11 @@ test('a program that does not exist is an error, not a result', () => {
   });
   expect(shop.items()).toEqual([]);
 });
+
+test('a mistyped program is neither recorded nor remembered, and a pass is no achievement', () => {
+  const shop = project();
+  shop.carryover('verify', '--', 'true');
+  expect(shop.cli(['verify', '--', 'pytset'])).toMatchObject({ code: 1, stderr: expect.stringContaining('not found') });
+  expect(shop.json('config', 'verify.command')).toBe('true');
+  expect(shop.json('report', 'progress')).toMatchObject({ completed: [], knownIssues: [] });
+});
