@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 import { readBytes } from '../hosts/lines.ts';
 import { SETUPS } from '../hosts/setups.ts';
 import { importNotes } from '../notes-import/import-notes.ts';
@@ -29,6 +30,8 @@ interface Imported {
 }
 
 export async function run(files: string[], { json, curate = false }: JsonFlag & { curate?: boolean }): Promise<void> {
+  // Left to itself, V8 adds 40 MB for the garbage of parsing, and is no faster for it.
+  if (Number.parseInt(process.versions.node, 10) <= 22) setFlagsFromString('--semi-space-growth-factor=1');
   const opened = await openProject('write');
   const { project, settings } = opened;
   const paths = files.length > 0 ? files.map((file) => resolve(file)) : pastSessions(project);
@@ -47,8 +50,7 @@ export async function run(files: string[], { json, curate = false }: JsonFlag & 
   showProgress(1, '');
   if (results.some(({ items }) => items > 0)) {
     transact(project.memory, (store) => {
-      pruneOldDays(store, settings.retentionDays);
-      store.save(settings.longMemoryBytes, { rebuild: true });
+      store.save(settings.longMemoryBytes, { rebuild: pruneOldDays(store, settings.retentionDays) > 0 });
       printWarnings(store.warnings);
     });
     await settle(project);

@@ -12,7 +12,7 @@ import { LONG_MEMORY } from '../store/layout.ts';
 import { Memory } from '../store/memory.ts';
 import { personalStore } from '../store/personal.ts';
 import { programOf } from '../store/program.ts';
-import type { Project } from '../store/project.ts';
+import { type Project, personId } from '../store/project.ts';
 import { readWork, recentWork } from '../store/work-state.ts';
 import { cut } from '../text/cut.ts';
 import type { Problem } from '../text/problem.ts';
@@ -37,7 +37,7 @@ export interface Audience {
 export async function gatherBriefing(
   project: Project,
   { host = DEFAULT_HOST, transcript, given = [], compactedSession, isAtLeisure = false }: Audience = {},
-): Promise<Briefing & { warnings: Problem[] }> {
+): Promise<Briefing & { warnings: Problem[]; isPaused?: boolean }> {
   const store = new Memory(project.memory);
   const today = localToday();
   const head = readHead(project.checkout);
@@ -63,7 +63,7 @@ export async function gatherBriefing(
   // Only what is shown is checked for secrets that a person typed. It nearly never holds one.
   const isClean = recent.every((item) => !draft.given.includes(item.id) || store.checked(item) === item);
   const briefing = isClean ? draft : buildBriefing({ ...material, recent: recent.map(store.checked) });
-  return { ...briefing, warnings: store.warnings };
+  return { ...briefing, warnings: store.warnings, isPaused: store.ledger.wasPaused(personId(project), Infinity) };
 }
 
 /** This branch's, or else the latest anywhere. A session that goes on after a compaction keeps its own task. */

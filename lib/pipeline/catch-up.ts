@@ -9,12 +9,14 @@ import { DAY_MS } from '../text/time.ts';
 import { capture, type Transcript } from './capture.ts';
 
 const SESSIONS_WATCHED = 24;
+/** Sessions with no transcript yet. The prompt hook watches one again as soon as it is used. */
+const UNUSED_SESSIONS_WATCHED = 6;
 
 /** Notes a transcript before its first Stop, so that a first turn which never gets one is found. */
 export function watchTranscript(project: Project, transcript: Transcript): void {
   if (readActiveCursor(project.memory, transcript.path)?.isOff === transcript.isOff) return;
   const known = readCursor(project.memory, transcript.path);
-  writeCursor(project.memory, { skippedLines: 0, position: START, ...known, ...transcript });
+  writeCursor(project.memory, { skippedLines: 0, position: START, watchedAt: Date.now(), ...known, ...transcript });
 }
 
 /** Returns whether a backlog is left for a worker. `running` is a transcript whose last turn is still under way. */
@@ -22,8 +24,10 @@ export function catchUp(project: Project, settings: Settings, { isHurried = fals
   let hasBacklog = false;
   const cursors = activeCursors(project.memory)
     .map((cursor) => ({ cursor, stats: statSync(cursor.path, { throwIfNoEntry: false }) }))
-    .sort((a, b) => (b.stats?.mtimeMs ?? 0) - (a.stats?.mtimeMs ?? 0));
-  for (const [rank, { cursor, stats }] of [...cursors.entries()].reverse()) {
+    .sort((a, b) => (b.stats?.mtimeMs ?? b.cursor.watchedAt ?? 0) - (a.stats?.mtimeMs ?? a.cursor.watchedAt ?? 0));
+  const unused = cursors.filter(({ stats }) => !stats).slice(UNUSED_SESSIONS_WATCHED);
+  for (const [rank, watched] of [...cursors.entries()].reverse()) {
+    const { cursor, stats } = watched;
     const hasEnded = rank >= SESSIONS_WATCHED || (stats !== undefined && Date.now() - stats.mtimeMs > 7 * DAY_MS);
     const { host, path, session, worktree, isOff } = cursor;
     try {
@@ -31,7 +35,7 @@ export function catchUp(project: Project, settings: Settings, { isHurried = fals
         const options = { mode: 'late', isHurried, hasEnded, isInProgress: path === running } as const;
         hasBacklog =
           capture(project, settings, { host, path, session, worktree, isOff }, options).hasBacklog || hasBacklog;
-      } else if (hasEnded) writeCursor(project.memory, cursor, { ended: true });
+      } else if (hasEnded || unused.includes(watched)) writeCursor(project.memory, cursor, { ended: true });
     } catch (error) {
       reportProblem(project, 'capture', error);
       if (error instanceof LockBusy) return true;

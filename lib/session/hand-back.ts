@@ -5,6 +5,8 @@ import { reportProblem, resolveProblem, takeUnseenProblems } from '../store/heal
 import { readSessionState, updateSessionState } from '../store/session-state.ts';
 import type { Hook } from './run-hook.ts';
 
+const PAUSED = 'Carryover: capture is paused. `carryover resume` restarts it.';
+
 export async function handBack(hook: Hook, start = hook.event.start): Promise<HookReply> {
   if (hook.event.dropsContext) {
     updateSessionState(hook.project.memory, hook.event.session, { needsBriefing: true });
@@ -14,7 +16,7 @@ export async function handBack(hook: Hook, start = hook.event.start): Promise<Ho
     reportProblem(hook.project, 'briefing', error);
     return {};
   });
-  const problems = takeUnseenProblems(hook.project).map((problem) => `Carryover: ${problem}`);
+  const problems = [...new Set(takeUnseenProblems(hook.project))].map((problem) => `Carryover: ${problem}`);
   return { ...reply, notice: [reply.notice, ...problems].filter(Boolean).join('\n') };
 }
 
@@ -32,5 +34,5 @@ async function brief({ project, host, event }: Hook, start: Hook['event']['start
   } catch {
     // A store that cannot be written can still be read from. Capture reports it.
   }
-  return { context: briefing.text, notice: briefing.notice };
+  return { context: briefing.text, notice: [briefing.notice, briefing.isPaused && PAUSED].filter(Boolean).join('\n') };
 }

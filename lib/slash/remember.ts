@@ -3,6 +3,10 @@ import { addNote } from '../notes/add.ts';
 import type { Hook } from '../session/run-hook.ts';
 
 export function serve({ project, settings, event }: Hook, text: string): HookReply {
-  const { id } = addNote(project, settings, { text, session: event.session });
-  return { context: `Carryover saved the note word for word, as ${id}.`, notice: `Carryover: remembered as ${id}` };
+  const warnings: string[] = [];
+  const { id } = addNote(project, settings, { text, session: event.session }, (problems) =>
+    warnings.push(...problems.map(({ message, fix }) => `${message} ${fix}`)),
+  );
+  const notice = [`Carryover: remembered as ${id}`, ...warnings].join('\n');
+  return { context: `Carryover saved the note word for word, as ${id}.`, notice };
 }

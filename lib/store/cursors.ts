@@ -26,6 +26,8 @@ const cursorShape = shape.object({
   /** The run was started with CARRYOVER=0. */
   isOff: shape.flag,
   skippedLines: shape.number,
+  /** When its session began, which may be well before the transcript exists. */
+  watchedAt: shape.optional(shape.number),
   position: positionShape,
 });
 

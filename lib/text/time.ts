@@ -25,10 +25,15 @@ export const localToday = (): string => stampOf(Date.now()).date;
 export const instantOf = ({ date, time, tz }: Stamp): number =>
   Date.parse(`${date}T${time || '23:59'}:00${tz ?? 'Z'}`) || Date.parse(date) || 0;
 
-export const byTime = (first: Stamp, second: Stamp): number => instantOf(first) - instantOf(second);
+export function byTime(first: Stamp, second: Stamp): number {
+  if (first.tz !== second.tz || !first.time || !second.time) return instantOf(first) - instantOf(second);
+  // Within one zone the text sorts as the time does, and need not be parsed.
+  if (first.date !== second.date) return first.date < second.date ? -1 : 1;
+  return first.time < second.time ? -1 : Number(first.time > second.time);
+}
 
 export const daysBetween = (earlier: string, later: string): number =>
-  Math.round((Date.parse(later) - Date.parse(earlier)) / DAY_MS);
+  earlier === later ? 0 : Math.round((Date.parse(later) - Date.parse(earlier)) / DAY_MS);
 
 export const addDays = (date: string, days: number): string =>
   new Date(Date.parse(date) + days * DAY_MS).toISOString().slice(0, 10);

@@ -111,6 +111,7 @@ test('damaged or deleted state costs nothing, and paused turns stay out', () => 
   const session = shop.session({ at: '2099-01-01T00:00:00Z' }).turn('Add search', 'Search is in.');
   session.stop();
   shop.carryover('pause');
+  expect(shop.session().start().notice).toContain('capture is paused');
   session.at(Date.now()).turn('Discuss salaries', 'Here is the table.').stop();
   shop.carryover('resume');
   for (const name of shop.files('.memory/.local')) truncateSync(shop.path(`.memory/.local/${name}`), 5);
