@@ -31,7 +31,7 @@ interface Imported {
 
 export async function run(files: string[], { json, curate = false }: JsonFlag & { curate?: boolean }): Promise<void> {
   // Left to itself, V8 adds 40 MB for the garbage of parsing, and is no faster for it.
-  if (Number.parseInt(process.versions.node, 10) <= 22) setFlagsFromString('--semi-space-growth-factor=1');
+  setFlagsFromString('--semi-space-growth-factor=1');
   const opened = await openProject('write');
   const { project, settings } = opened;
   const paths = files.length > 0 ? files.map((file) => resolve(file)) : pastSessions(project);
