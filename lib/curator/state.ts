@@ -1,32 +1,31 @@
 // What the curator has spent and how it has fared: counts, times and ids, and no text. Hooks read it.
-import * as z from 'zod/mini';
+
 import type { Folder } from '../store/folder.ts';
 import { LOCAL } from '../store/layout.ts';
+import * as shape from '../text/shape.ts';
 import { localToday } from '../text/time.ts';
 
 const FIRST_WAIT_MS = 5 * 60_000;
 const LONGEST_WAIT_MS = 6 * 60 * 60_000;
 
-/** Built on demand: a hook seldom gets as far as reading it. */
-const stateSchema = () =>
-  z.object({
-    day: z.string(),
-    callsToday: z.number(),
-    costToday: z.number(),
-    calls: z.number(),
-    cost: z.number(),
-    /** In a row. A call counts as failed from before it starts until it has succeeded. */
-    failures: z.number(),
-    lastCallAt: z.number(),
-    turnsSetAside: z.number(),
-    /** What `curate --print` last showed, for `--apply` to answer. */
-    printed: z.optional(z.object({ turns: z.array(z.string()), forgettings: z.number() })),
-  });
+const stateShape = shape.object({
+  day: shape.text,
+  callsToday: shape.number,
+  costToday: shape.number,
+  calls: shape.number,
+  cost: shape.number,
+  /** In a row. A call counts as failed from before it starts until it has succeeded. */
+  failures: shape.number,
+  lastCallAt: shape.number,
+  turnsSetAside: shape.number,
+  /** What `curate --print` last showed, for `--apply` to answer. */
+  printed: shape.optional(shape.object({ turns: shape.list(shape.text), forgettings: shape.number })),
+});
 
-export type CuratorState = z.infer<ReturnType<typeof stateSchema>>;
+export type CuratorState = shape.Of<typeof stateShape>;
 
 export function readState(folder: Folder): CuratorState {
-  const stored = folder.readState(LOCAL.curator, stateSchema());
+  const stored = folder.readState(LOCAL.curator, stateShape);
   const newDay = { day: localToday(), callsToday: 0, costToday: 0 };
   if (!stored) return { ...newDay, calls: 0, cost: 0, failures: 0, lastCallAt: 0, turnsSetAside: 0 };
   return stored.day === newDay.day ? stored : { ...stored, ...newDay };

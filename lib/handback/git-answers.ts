@@ -1,18 +1,24 @@
 // Git's answers about fixed commits never change, so each question costs a process only once.
-import * as z from 'zod/mini';
+
 import { askGit } from '../store/git.ts';
 import { LOCAL } from '../store/layout.ts';
 import type { Project } from '../store/project.ts';
 import { redactorFor } from '../store/redactor.ts';
+import * as shape from '../text/shape.ts';
 
 const FILE = `${LOCAL.cache}/git.json`;
 const ANSWERS_KEPT = 40;
-const answersSchema = z.array(z.object({ question: z.string(), answer: z.nullable(z.string()) }));
+const answersShape = shape.list(
+  shape.object({
+    question: shape.text,
+    answer: shape.where<string | null>((value) => value === null || typeof value === 'string'),
+  }),
+);
 
 export class GitAnswers {
   private readonly project: Project;
   private readonly mayAsk: boolean;
-  private answers?: z.infer<typeof answersSchema>;
+  private answers?: shape.Of<typeof answersShape>;
 
   constructor(project: Project, mayAsk: boolean) {
     this.project = project;
@@ -23,7 +29,7 @@ export class GitAnswers {
   ask(...args: string[]): string | null | undefined {
     const { memory, worktree } = this.project;
     const question = args.join(' ');
-    this.answers ??= memory.readState(FILE, answersSchema) ?? [];
+    this.answers ??= memory.readState(FILE, answersShape) ?? [];
     const known = this.answers.find((entry) => entry.question === question);
     if (known || !this.mayAsk) return known?.answer;
     const output = askGit(worktree, args);

@@ -1,38 +1,37 @@
 // The active handoffs, worded for the briefing. This runs at every start, so it reads a cache and not the files.
-import * as z from 'zod/mini';
+
 import type { ActiveHandoff } from '../briefing/handoffs.ts';
 import { versionOf } from '../store/folder.ts';
 import { LOCAL, MEMORY_FOLDER } from '../store/layout.ts';
 import { Memory } from '../store/memory.ts';
 import type { Project } from '../store/project.ts';
 import { count } from '../text/cut.ts';
+import * as shape from '../text/shape.ts';
 import { type HandoffFile, handoffFiles, type Lookup, onePerTopic, orWarn, rivalFinder } from './files.ts';
-import { STATUSES } from './handoff.ts';
+import { type HandoffStatus, STATUSES } from './handoff.ts';
 import { byRelevance } from './read.ts';
 import { whyStale } from './stale.ts';
 
 const CACHE = `${LOCAL.cache}/handoffs.json`;
 
-/** Built on first use: most projects have no handoff. */
-const cacheSchema = () =>
-  z.array(
-    z.object({
-      path: z.string(),
-      version: z.string(),
-      topic: z.string(),
-      description: z.string(),
-      status: z.enum(STATUSES),
-      revisions: z.number(),
-      date: z.string(),
-      touchedAt: z.number(),
-      cited: z.array(z.string()),
-      wereSeen: z.boolean(),
-      merged: z.array(z.string()),
-      findings: z.array(z.string()),
-    }),
-  );
+const cacheShape = shape.list(
+  shape.object({
+    path: shape.text,
+    version: shape.text,
+    topic: shape.text,
+    description: shape.text,
+    status: shape.where<HandoffStatus>((value) => STATUSES.includes(value as HandoffStatus)),
+    revisions: shape.number,
+    date: shape.text,
+    touchedAt: shape.number,
+    cited: shape.list(shape.text),
+    wereSeen: shape.flag,
+    merged: shape.list(shape.text),
+    findings: shape.list(shape.text),
+  }),
+);
 
-export type Digest = z.infer<ReturnType<typeof cacheSchema>>[number];
+export type Digest = shape.Of<typeof cacheShape>[number];
 
 /** The most relevant first. */
 export async function activeHandoffs(project: Project, lookup: Lookup = {}): Promise<ActiveHandoff[]> {
@@ -55,7 +54,7 @@ export async function activeHandoffs(project: Project, lookup: Lookup = {}): Pro
 }
 
 async function digestsOf({ memory }: Project, files: HandoffFile[], { warnings }: Lookup): Promise<Digest[]> {
-  const cached = new Map(memory.readState(CACHE, cacheSchema())?.map((digest) => [digest.path, digest]));
+  const cached = new Map(memory.readState(CACHE, cacheShape)?.map((digest) => [digest.path, digest]));
   const store = new Memory(memory);
   const digests: Digest[] = [];
   for (const file of files) {
