@@ -153,7 +153,8 @@ const rankOpenWork = (open: readonly Item[], viewpoint: Viewpoint): Item[] =>
   rankRecent(open.filter((item) => isNear(item, viewpoint)).sort(byTime), viewpoint);
 
 function footer(leftOut: number, unnamed: number, program: string): string {
-  const omitted = leftOut > 0 ? `Left out: ${count(leftOut, 'item')} and older days.` : 'Older days are left out.';
+  const omitted =
+    leftOut > 0 ? `Left out: ${count(leftOut, 'item')} and any older days.` : 'Any older days are left out.';
   const handoffs =
     unnamed > 0 ? ` Not named: ${count(unnamed, 'more active handoff')}; see \`${program} handoff list\`.` : '';
   return `\n\n${omitted}${handoffs} All of it is in .memory/; to search it, run \`${program} search <words>\` at the project's root.`;
