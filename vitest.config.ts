@@ -6,6 +6,8 @@ const project = (name, include, exclude = []) => ({
 
 export default defineConfig({
   test: {
+    // Tests mostly wait for the processes that they start.
+    maxWorkers: '100%',
     globalSetup: 'test/support/build.ts',
     projects: [
       project('main', ['test/**/*.test.ts'], ['test/real-hosts/**', 'test/browser/**', 'test/packaging/**']),

@@ -1,6 +1,7 @@
 // Which drafts a turn keeps: all that was said outright, and one well-founded guess for each section.
 import { LASTING_WEIGHT } from '../memory/value.ts';
 import { coverage, wordSet } from '../text/words.ts';
+import { withoutCues } from './cues.ts';
 import type { Draft } from './draft.ts';
 import { sentencesOf } from './passages.ts';
 
@@ -14,6 +15,14 @@ const LASTING = 6;
 
 const isGuess = (draft: Draft): boolean => draft.evidence !== undefined;
 
+/** "OK, going with SQLite" adds nothing to the person's own choice of it. */
+const isEcho = ({ section, text }: Draft, chosen: ReadonlySet<string>): boolean =>
+  section === 'decided' &&
+  coverage(
+    wordSet(withoutCues(text, ['decision', 'use', 'filler', 'yes', 'agreement', 'instead', 'contrast'])),
+    chosen,
+  ) === 1;
+
 /** A fact that was said in mid-turn and again in closing is kept once. */
 function withoutRepeats(drafts: readonly Draft[], closingFrom: number): Draft[] {
   const kept: { draft: Draft; words: Set<string> }[] = [];
@@ -22,6 +31,7 @@ function withoutRepeats(drafts: readonly Draft[], closingFrom: number): Draft[] 
     const words = wordSet(draft.text);
     const isRepeat = kept.some(({ draft: other, words: theirs }) => {
       if (other.section !== draft.section) return false;
+      if (other.by === 'user' && draft.by === 'agent' && isEcho(draft, theirs)) return true;
       const overlap = Math.max(coverage(words, theirs), coverage(theirs, words));
       const isRetold = other.kind === draft.kind && other.step >= closingFrom !== draft.step >= closingFrom;
       return coverage(words, theirs) === 1 || (isRetold && overlap >= (draft.kind === 'wrong-turn' ? 0.9 : 0.6));

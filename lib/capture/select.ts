@@ -5,7 +5,7 @@ import { cut } from '../text/cut.ts';
 import type { Activity } from './activity.ts';
 import { choiceDrafts } from './choices.ts';
 import { isForgetting } from './commands.ts';
-import { hasAny, isOnly } from './cues.ts';
+import { cuesIn, hasAny, isOnly } from './cues.ts';
 import { type Dialogue, readDialogue } from './dialogue.ts';
 import { doneDraft } from './done.ts';
 import type { Draft } from './draft.ts';
@@ -73,8 +73,14 @@ export function select(
     kind === 'cause' &&
     weight <= LASTING_WEIGHT &&
     lengthOf(dialogue.closing) < SHORT_REPLY;
+  // `/create-issue` is finished once the issue is filed.
+  const isFiledOnCommand = ({ section, text }: Draft): boolean =>
+    section === 'pending' && /^[/$][a-z]/.test(turn.request) && cuesIn(text).has('filing');
   const said = strongest(
-    [...choiceDrafts(turn, dialogue, setting), ...stated.filter((draft) => !isOutcome(draft))],
+    [
+      ...choiceDrafts(turn, dialogue, setting),
+      ...stated.filter((draft) => !isOutcome(draft) && !isFiledOnCommand(draft)),
+    ],
     closingFrom,
   );
   const observed = [...failureDrafts(activity), ...failingCheckDrafts(activity)];

@@ -1,5 +1,5 @@
-import { statSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { readdirSync, statSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import { readBytes } from '../hosts/lines.ts';
 import { SETUPS } from '../hosts/setups.ts';
@@ -10,7 +10,7 @@ import { refreshIndex } from '../search/refresh.ts';
 import { readCursor } from '../store/cursors.ts';
 import { askGit } from '../store/git.ts';
 import type { Project } from '../store/project.ts';
-import { realPath } from '../store/system.ts';
+import { realPath, statOf } from '../store/system.ts';
 import { transact } from '../store/transaction.ts';
 import { count } from '../text/cut.ts';
 import { asProblem, Problem } from '../text/problem.ts';
@@ -34,7 +34,7 @@ export async function run(files: string[], { json, curate = false }: JsonFlag & 
   setFlagsFromString('--semi-space-growth-factor=1');
   const opened = await openProject('write');
   const { project, settings } = opened;
-  const paths = files.length > 0 ? files.map((file) => resolve(file)) : pastSessions(project);
+  const paths = files.length > 0 ? files.flatMap((file) => filesAt(resolve(file))) : pastSessions(project);
   const results: Imported[] = [];
   for (const [index, path] of paths.entries()) {
     const onProgress = (share: number): void =>
@@ -61,6 +61,13 @@ export async function run(files: string[], { json, curate = false }: JsonFlag & 
   else if (results.length > 0) print(...summaryOf(results));
 }
 
+/** A folder stands for the notes and transcripts directly in it, by name, which for daily files is by date. */
+function filesAt(path: string): string[] {
+  if (!statOf(realPath(path))?.isDirectory()) return [path];
+  const names = readdirSync(path).filter((name) => /\.(?:md|markdown|txt|jsonl)$/i.test(name));
+  return names.length > 0 ? names.sort().map((name) => join(path, name)) : [path];
+}
+
 /** Oldest first, so that later work can close and replace earlier items. */
 function pastSessions({ root, checkout }: Project): string[] {
   const worktrees = (checkout && askGit(root, ['worktree', 'list', '--porcelain'])?.match(/(?<=^worktree ).*/gm)) || [];
@@ -78,7 +85,10 @@ async function importFile(
   onProgress: (share: number) => void,
 ): Promise<Imported> {
   const stats = statSync(path, { throwIfNoEntry: false });
-  if (!stats?.isFile()) throw new Problem(`${path} is not a file.`, 'Give the path of a transcript or a notes file.');
+  if (!stats?.isFile()) {
+    const cause = stats ? `${path} holds no notes or transcripts.` : `${path} does not exist.`;
+    throw new Problem(cause, 'Give a transcript, a notes file, or a folder of them.');
+  }
   onProgress(0);
   const head = readBytes(path, 0, HEAD_BYTES).toString();
   if (!/\.jsonl?$/i.test(path) && !/^\s*\{\s*"/.test(head)) {

@@ -105,17 +105,13 @@ class CaptureRun {
       if (!turn) continue;
       turnsRead++;
       const recorded = this.isExcluded(store, turn) ? undefined : recorder.record(this.withDefaults(turn));
+      const date = recorded?.date ?? (this.options.shouldCurate && recorder.dayOf(turn));
+      if (date)
+        queued.push({ turn: turn.id, date, host: this.cursor.host, path: this.cursor.path, offset: turn.offset });
       if (!recorded) continue;
       this.result.turns++;
       this.result.items += recorded.added;
       this.advance(works, turn, recorded);
-      queued.push({
-        turn: turn.id,
-        date: recorded.date,
-        host: this.cursor.host,
-        path: this.cursor.path,
-        offset: turn.offset,
-      });
     }
     store.saveLog();
     for (const work of works.values()) writeWork(store.folder, work);

@@ -94,6 +94,13 @@ export class TurnRecorder {
     return { date: stamp.date, activity, added };
   }
 
+  /** The day whose log already has the turn. */
+  dayOf(turn: Turn): string | undefined {
+    if (this.store.ledger.isSealed(turn.id)) return undefined;
+    const { date } = this.stampFor(turn);
+    return this.store.day(date).find(`${turn.id}.0`) && date;
+  }
+
   /** The turn's own local time, or the day under which an earlier capture filed it. */
   private stampFor(turn: Turn): Stamp {
     const { store } = this;

@@ -41,3 +41,13 @@ test('a 600 MB transcript with huge lines is streamed within a small heap', () =
   expect(text).toMatch(/^Explain this log.*one restart/);
   expect(shop.json('doctor').skippedLines).toBe(1);
 });
+
+test('history is curated only when asked, also if it was imported before', () => {
+  const shop = project();
+  shop.session().turn('Add search', 'Search is in.');
+  const waiting = () => shop.json('curate', '--print').turns.length;
+  shop.carryover('import');
+  expect(waiting()).toBe(0);
+  shop.carryover('import', '--curate');
+  expect(waiting()).toBe(1);
+});

@@ -142,6 +142,7 @@ test('a slash command comes back after a compaction as finished history', () => 
   const command = '<command-name>/create-issue</command-name>\n<command-args>Login times out</command-args>';
   session.turn(command, 'Created issue 12.').stop();
   const { context } = session.compact().start('compact');
+  expect(shop.items('pending')).toEqual([]);
   const mentions = context.split('\n').filter((line) => line.includes('/create-issue'));
   expect(mentions).toEqual([expect.stringContaining('Done: /create-issue Login times out → Created issue 12.')]);
 });

@@ -26,3 +26,16 @@ test("Monday's session is handed Friday's work", () => {
   expect(notice).toMatch(/^Carryover: \w+ on main, 1 open$/);
   expect(shop.briefing).toBe(`${context}\n`);
 });
+
+test("the agent's echo of a choice is no second decision", () => {
+  const shop = project();
+  shop
+    .session()
+    .turn('Use pnpm instead of npm', 'OK, switched to pnpm.')
+    .turn("Let's use SQLite", 'Going with SQLite.')
+    .stop();
+  expect(shop.texts('decided')).toEqual([
+    expect.stringContaining('instead of npm'),
+    expect.stringContaining('use SQLite'),
+  ]);
+});

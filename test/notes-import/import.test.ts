@@ -137,3 +137,17 @@ test('a file that is not text is refused with its cause', () => {
   expect(shop.cli(['import', 'notes.md'])).toMatchObject({ code: 1, stderr: expect.stringContaining('UTF-8') });
   expect(shop.items()).toEqual([]);
 });
+
+test('a folder stands for the notes in it', () => {
+  const shop = project();
+  shop.write('journal/2026-03-19.md', '## Done\n- Added search\n');
+  shop.write('journal/2026-03-20.MD', '## Done\n- Added tax\n');
+  shop.write('journal/photo.png', '\0');
+  shop.write('pictures/photo.png', '\0');
+  shop.carryover('import', 'journal');
+  expect(shop.items().map(({ date }) => date)).toEqual(['2026-03-19', '2026-03-20']);
+  expect(shop.cli(['import', 'pictures'])).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('holds no notes'),
+  });
+});
