@@ -47,7 +47,8 @@ function outcomeText(
   const onTheWay = replies
     .filter(({ isClosing }) => !isClosing)
     .slice(-REPLIES_WEIGHED)
-    .flatMap(({ sentences }) => sentences.filter(isTelling));
+    // What the agent wondered on the way is no outcome, and may since have been ruled out.
+    .flatMap(({ sentences }) => sentences.filter((sentence) => isTelling(sentence) && !sentence.cues.has('hedge')));
   const own = told.filter(({ text }) => !isKnown(text));
   if (told.length > 0 && own.length === 0 && replies.length === 1 && !didWork) return 'Answered from memory.';
   const isFresh = ({ text }: Sentence): boolean => !taken.includes(text.slice(8, -1));

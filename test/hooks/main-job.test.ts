@@ -39,3 +39,25 @@ test("the agent's echo of a choice is no second decision", () => {
     expect.stringContaining('use SQLite'),
   ]);
 });
+
+test('a Done line repeats no hunch from the way', () => {
+  const shop = project();
+  shop
+    .session()
+    .user('Why is login flaky?')
+    .say("Maybe it's the session cache.")
+    .edit('auth.ts')
+    .reply('Allowed 30 s of skew.')
+    .stop();
+  expect(shop.texts('done')).toEqual(['Why is login flaky? → Allowed 30 s of skew. Changed auth.ts (not committed).']);
+});
+
+test('a prompt and a reply of 10 MB each give bounded items', () => {
+  const shop = project();
+  const { path } = shop
+    .session()
+    .turn(`Explain ${'a.b(c) "x" '.repeat(900_000)}`, 'The cause is, because '.repeat(450_000));
+  shop.carryover('import', path);
+  expect(shop.texts('done')).toHaveLength(1);
+  expect(Math.max(...shop.texts().map(({ length }) => length))).toBeLessThanOrEqual(600);
+});
