@@ -32,13 +32,14 @@ function onlyTarget(given: Record<Target['by'], string | undefined>): Target {
   throw new UsageProblem('Forget needs exactly one thing to look for.', 'Give an id, --text <text> or --session <id>.');
 }
 
-function outcomeJson({ items, passages, labels, turns, transcripts, checked }: Outcome): object {
+function outcomeJson({ items, passages, labels, files, turns, transcripts, checked }: Outcome): object {
   const unlessErased = checked && { text: null };
   return {
     erased: checked !== undefined,
     items: items.map((item) => ({ ...itemJson(item, localToday()), ...unlessErased })),
     passages: passages.map((passage) => ({ ...passage, ...unlessErased })),
     labels,
+    files,
     turns,
     checked: checked ?? null,
     cannotErase: CANNOT_ERASE,

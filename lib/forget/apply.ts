@@ -1,6 +1,6 @@
 // Erases what the ledger's tombstones name. It needs nothing else, so it also serves after a crash or a merge.
-import type { Item } from '../memory/item.ts';
 import type { Ledger } from '../memory/ledger.ts';
+import { undoneIn } from '../memory/merge.ts';
 import type { Work } from '../memory/work.ts';
 import { type Folder, TEMPORARY_SUFFIX } from '../store/folder.ts';
 import { DISPOSABLE, LOCAL } from '../store/layout.ts';
@@ -8,9 +8,9 @@ import { keepQueued } from '../store/queue.ts';
 import type { Transaction } from '../store/transaction.ts';
 import { editAllWork } from '../store/work-state.ts';
 import { readContents } from './contents.ts';
-import { withDerived } from './lineage.ts';
+import { leftOfHandoff } from './documents.ts';
 import { eraseFromPage } from './pages.ts';
-import { withoutForgotten } from './passages.ts';
+import { settleLineage, tidyLedger } from './tombstones.ts';
 
 /** Returns whether anything was erased. Follow it with `store.save(cap, { rebuild: true })`. */
 export function applyTombstones(store: Transaction): boolean {
@@ -27,37 +27,18 @@ export function applyTombstones(store: Transaction): boolean {
     hasErased = true;
   }
   store.saveLog();
+  if (undoneIn(ledger.entries('forgotten')).size > 0) tidyLedger(store);
   for (const { name, file } of handoffs) {
-    const kept = withoutForgotten(file.text, ledger);
+    const kept = leftOfHandoff(file.text, ledger);
     if (kept === file.text) continue;
-    folder.rewrite(name, kept, file, store.lock.assertHeld);
+    if (kept === undefined) folder.remove(name);
+    else folder.rewrite(name, kept, file, store.lock.assertHeld);
     hasErased = true;
   }
   editAllWork(folder, (work) => withoutSealed(work, ledger));
   keepQueued(folder, ({ turn }) => !ledger.isSealed(turn));
   if (hasErased) clearDisposable(folder);
   return hasErased;
-}
-
-/** Records what only the forgotten lines know, so call it before the log is saved without them. */
-export function settleLineage(store: Transaction, items: readonly Item[]): void {
-  const { ledger } = store;
-  // Another clone may have built on an item before it heard that the item was forgotten.
-  const forgotten = ledger.entries('forgotten').flatMap(({ id }) => (id.includes('.') ? id : []));
-  for (const id of withDerived(forgotten, items)) store.record('forgotten', id);
-  // What a line replaced stays replaced; so does an earlier statement of a line that was replaced or closed.
-  const byId = new Map(items.toReversed().map((item) => [item.id, item]));
-  for (const item of [...byId.values()].filter(({ id }) => ledger.has('forgotten', id))) {
-    for (const id of item.replaces ?? []) store.record('replaced', id, item.id);
-  }
-  for (const item of items.toReversed()) {
-    const earlier = byId.get(item.restates ?? '');
-    if (!earlier || !ledger.has('forgotten', item.id)) continue;
-    const replacement = item.replacedBy ?? ledger.find('replaced', item.id)?.to;
-    if (replacement) store.replace(earlier, replacement);
-    if (item.ticked) store.close(earlier);
-    earlier.ticked ||= item.ticked;
-  }
 }
 
 function withoutSealed(work: Work, ledger: Ledger): Work {

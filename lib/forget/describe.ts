@@ -3,6 +3,7 @@ import { relative } from 'node:path';
 import { count, cut, listSome, printable } from '../text/cut.ts';
 import type { Checked } from './check.ts';
 import type { Outcome } from './forget.ts';
+import { undoneAmong } from './lineage.ts';
 
 const TEXT_SHOWN = 160;
 const BRIEF_LINES = 25;
@@ -26,23 +27,24 @@ export interface Wording {
 export const isComplete = ({ problems, checked }: Outcome): boolean =>
   problems.length + (checked?.unread.length ?? 0) === 0;
 
-function amounts({ items, passages, labels }: Outcome): string {
+function amounts({ items, passages, labels, files }: Outcome): string {
   const parts = [
     items.length > 0 && count(items.length, 'item'),
     passages.length > 0 && count(passages.length, 'passage'),
+    files.length > 0 && count(files.length, 'handoff file'),
     labels > 0 && `${count(labels, 'label')} on other items`,
   ].filter(Boolean);
   return parts.join(', ').replace(/, (?!.*,)/, ' and ');
 }
 
-function listing({ items, passages, checked }: Outcome, { quotes }: Wording): string[] {
+function listing({ items, passages, files, checked }: Outcome, { quotes }: Wording): string[] {
   const shown = (text: string): string => (quotes && !checked ? `  ${cut(text, TEXT_SHOWN)}` : '');
   return [
     ...items.map(({ id, date, section, text, isPersonal }) => {
       const place = `${date || 'long memory'} ${section}${isPersonal ? ', in all your projects' : ''}`;
       return `  ${id}  ${place}${shown(text)}`;
     }),
-    ...passages.map(({ file, text }) => `  ${file}${shown(text)}`),
+    ...new Set([...passages.map(({ file, text }) => `  ${file}${shown(text)}`), ...files.map((file) => `  ${file}`)]),
   ];
 }
 
@@ -69,12 +71,17 @@ export function describe(outcome: Outcome, wording: Wording): string {
       : all;
   if (!what && turns.length === 0 && !checked) return 'Nothing in memory matches.';
   const ids = new Set(items.map(({ id }) => id));
-  const retired = new Set(items.flatMap(({ replaces = [] }) => replaces.filter((id) => !ids.has(id))));
+  const undone = undoneAmong(items);
+  const replacedBy = (some: Outcome['items']): string =>
+    listSome([...new Set(some.flatMap(({ replaces = [] }) => replaces.filter((id) => !ids.has(id))))], 10);
+  const retired = replacedBy(items.filter(({ id }) => !undone.has(id)));
+  const restored = replacedBy(items.filter(({ id }) => undone.has(id)));
   const lines = [
     what ? `${checked ? 'Forgot' : 'This would forget'} ${what}:` : 'No line of memory matches.',
     ...bounded(listing(outcome, wording)),
     turns.length > 0 && `${count(turns.length, 'turn')} ${checked ? 'will' : 'would'} never be read again.`,
-    retired.size > 0 && `What was replaced stays replaced: ${listSome([...retired], 10)}.`,
+    retired && `What was replaced stays replaced: ${retired}.`,
+    restored && `What the curator had merged or reworded counts again: ${restored}.`,
     ...(checked ? checkLines(checked, wording.root) : []),
     'Carryover cannot erase it from:',
     ...CANNOT_ERASE.map((place) => `  ${place}`),

@@ -8,13 +8,13 @@ import { type Transaction, transact } from '../store/transaction.ts';
 import { editAllWork } from '../store/work-state.ts';
 import { cut, oneLine } from '../text/cut.ts';
 import { Problem } from '../text/problem.ts';
-import { settleLineage } from './apply.ts';
 import { type Checked, checkFiles } from './check.ts';
 import { readContents } from './contents.ts';
 import { eraseForgotten, markForgetting } from './finish.ts';
 import { type Plan, planFor } from './plan.ts';
 import { type Store, storesOf } from './stores.ts';
 import { fold, holding, type Target } from './target.ts';
+import { settleLineage } from './tombstones.ts';
 import { findTurns } from './transcripts.ts';
 
 /** A shorter text turns up in other files by chance, and its id is looked for anyway. */
@@ -26,6 +26,8 @@ export interface Outcome {
   passages: Plan['passages'];
   labels: number;
   turns: string[];
+  /** Handoff files that go whole. */
+  files: string[];
   /** The host's files that are known to hold it. */
   transcripts: string[];
   /** Files that could not be read or edited. */
@@ -41,11 +43,10 @@ export async function forget(project: Project, settings: Settings, target: Targe
   const reader = new Memory(project.memory);
   // Transcripts can be long, so they are read before the lock is taken.
   const found = findTurns(project, reader, target);
-  const outcome: Outcome = { items: [], passages: [], labels: 0, turns: [], transcripts: [], problems: [] };
+  const outcome: Outcome = { items: [], passages: [], labels: 0, turns: [], files: [], transcripts: [], problems: [] };
   let isKnown = target.by === 'text';
 
-  const planIn = (memory: Memory, { isPersonal }: Store): Plan =>
-    planFor(target, readContents(memory), isPersonal ? [] : found);
+  const planIn = (memory: Memory, { isPersonal }: Store): Plan => planFor(target, memory, isPersonal ? [] : found);
   const planned = stores.map((store) => {
     const memory = new Memory(store.folder);
     const plan = planIn(memory, store);
@@ -67,6 +68,7 @@ export async function forget(project: Project, settings: Settings, target: Targe
     }
     outcome.labels += plan.labels;
     outcome.turns.push(...plan.turns);
+    outcome.files.push(...plan.files);
   }
   const turns = new Set(outcome.turns);
   outcome.transcripts = [...new Set(found.flatMap(({ id, path }) => (turns.has(id) ? path : [])))];
@@ -88,8 +90,7 @@ function writeTombstones(project: Project, store: Transaction, plan: Plan): Plan
   markForgetting(project);
   // No tombstone names this state, so it is cleaned while the text is still known.
   editAllWork(store.folder, (work) => withoutMeant(work, plan));
-  for (const id of plan.tombstones) store.record('forgotten', id);
-  settleLineage(store, readContents(store).items);
+  settleLineage(store, readContents(store).items, plan.tombstones);
   store.saveLog();
   return plan;
 }

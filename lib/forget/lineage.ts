@@ -1,5 +1,5 @@
 // What goes with a forgotten item: whatever was made from it, and whatever says it again.
-import { type Item, turnOf } from '../memory/item.ts';
+import { type Item, passageId, turnOf } from '../memory/item.ts';
 import { requestOf } from '../memory/timeline.ts';
 import { coverage, gist, wordSet } from '../text/words.ts';
 
@@ -19,6 +19,10 @@ export function withDerived(ids: Iterable<string>, items: readonly Item[]): Set<
   return all;
 }
 
+/** The first line with each id, which is the log's if it has one. */
+export const oncePerId = (lines: readonly Item[]): Item[] =>
+  [...new Map(lines.toReversed().map((item) => [item.id, item])).values()].reverse();
+
 const holdsWords = (whole: string, part: string): boolean => ` ${whole} `.includes(` ${part} `);
 
 /** Whether a text has all the words of one of the facts, or is a telling part of one. One other word may be another fact. */
@@ -33,14 +37,40 @@ export function quoting(facts: readonly string[]): (text: string) => boolean {
   };
 }
 
+/**
+ * Whether the curator wrote it to say again what it replaces, and not to correct that. Such a line belongs to the turn
+ * of one of those items; a correction within one turn does too, and is told apart by its id.
+ */
+export function isRewording({ id, by, text, replaces = [] }: Item): boolean {
+  if (by !== 'model' || !replaces.some((old) => turnOf(old) === turnOf(id))) return false;
+  return id !== passageId(turnOf(id), `replace ${replaces.join(' ')} ${text}`);
+}
+
+/** Of the lines that go, the rewordings that still held: what they stood for must count again. */
+export function undoneAmong(going: readonly Item[]): Set<string> {
+  const undone = new Set<string>();
+  const rewordings = going.filter(isRewording);
+  for (let known = -1; known < undone.size; ) {
+    known = undone.size;
+    for (const { id, replacedBy } of rewordings) if (!replacedBy || undone.has(replacedBy)) undone.add(id);
+  }
+  return undone;
+}
+
 function isSameFact(item: Item, fact: Item): boolean {
   if (item.restates === fact.id || fact.restates === item.id) return true;
   // The curator's rewording stands for the words that it was made from.
-  return fact.by === 'model' && !!fact.sources?.includes(item.id) && !!fact.replaces?.includes(item.id);
+  return !!fact.replaces?.includes(item.id) && isRewording(fact);
 }
 
 const isWithin = (part: ReadonlySet<string>, whole: ReadonlySet<string>, share: number): boolean =>
   part.size >= TELLING_WORDS && coverage(part, whole) >= share;
+
+/** Whether a text says nothing but what one of the items says. */
+export function sayingOnly(items: readonly Item[]): (text: string) => boolean {
+  const known = items.map(({ text }) => wordSet(text));
+  return (text) => known.some((words) => isWithin(wordSet(text), words, 1));
+}
 
 function repeating(fact: Item): (item: Item) => boolean {
   const [factGist, factWords] = [gist(fact.text), wordSet(fact.text)];

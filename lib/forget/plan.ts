@@ -1,10 +1,12 @@
 // What one forget would remove from one store, and the tombstones that say so.
 import { type Item, isReworded, isTyped, sessionPrefix, turnOf } from '../memory/item.ts';
 import { dayFile, LONG_MEMORY } from '../store/layout.ts';
+import type { Memory } from '../store/memory.ts';
 import { listSome } from '../text/cut.ts';
 import { Problem } from '../text/problem.ts';
-import type { Contents } from './contents.ts';
-import { quoting, withDerived, withRepeats } from './lineage.ts';
+import { type Contents, readContents } from './contents.ts';
+import { documentWithId } from './documents.ts';
+import { oncePerId, quoting, sayingOnly, undoneAmong, withDerived, withRepeats } from './lineage.ts';
 import { labelsOf, labelTombstone, proseOn } from './pages.ts';
 import { passagesIn, tombstoneOf } from './passages.ts';
 import { holding, isCutOffIn, piecesHolding, type Target } from './target.ts';
@@ -20,6 +22,8 @@ export interface Plan {
   labels: number;
   /** Never read again. */
   turns: string[];
+  /** Removed whole. */
+  files: string[];
   tombstones: string[];
   /** Whether a text that is not an item says what is being forgotten. */
   isMeant(text: string): boolean;
@@ -38,7 +42,8 @@ function itemsWithId(given: string, items: readonly Item[]): Item[] {
   const ofTurn = items.filter(({ id }) => turnOf(id) === given);
   if (ofTurn.length > 0) return ofTurn;
   const ids = items.map(({ id }) => id);
-  const wanted = named(given, ids, SHORTEST_ID, 'items');
+  // A Done item's id is also the start of others in its turn, which are not meant even when it is gone.
+  const wanted = given.endsWith('.0') ? given : named(given, ids, SHORTEST_ID, 'items');
   return items.filter(({ id }) => id === wanted);
 }
 
@@ -69,18 +74,25 @@ function choose({ by, value }: Target, contents: Contents, found: readonly Found
   return [holders.filter((item) => !isRewritten(item)), found.map(({ id }) => id)];
 }
 
-export function planFor(target: Target, contents: Contents, found: readonly FoundTurn[]): Plan {
+export function planFor(target: Target, store: Memory, found: readonly FoundTurn[]): Plan {
+  const contents = readContents(store);
+  const document = target.by === 'id' && documentWithId(target.value, contents, store.redact);
+  if (document) {
+    const whole = contents.handoffs.flatMap(({ name, file }) => (document.files.includes(name) ? file : []));
+    const tombstones = [...document.passages, ...whole].map(({ text }) => tombstoneOf(text));
+    return { ...document, items: [], labels: 0, turns: [], tombstones, isMeant: () => false };
+  }
   const [chosen, sealed] = choose(target, contents, found);
   const ids = withDerived(
     chosen.map(({ id }) => id),
     contents.items,
   );
   const lines = contents.items.filter(({ id }) => ids.has(id));
-  const items = [...new Map(lines.toReversed().map((item) => [item.id, item])).values()].reverse();
+  const items = oncePerId(lines);
   const turns = new Set([...sealed, ...items.flatMap((it) => (isTyped(it) || it.kind === 'day' ? [] : turnOf(it.id)))]);
 
   const isText = target.by === 'text';
-  const isMeant = isText ? holding(target.value) : quoting(lines.map(({ text }) => text));
+  const isMeant = isText ? holding(target.value) : quotingOnly(lines, contents.items);
   const passages = proseOf(contents).flatMap(([file, markdown]) => {
     const texts = passagesIn(markdown).map(({ text }) => text);
     const hits = isText ? piecesHolding(target.value, texts) : texts.map(isMeant);
@@ -91,7 +103,15 @@ export function planFor(target: Target, contents: Contents, found: readonly Foun
     labelled.flatMap((item) => labelsOf(item).flatMap((label) => (isMeant(label) ? labelTombstone(item, label) : []))),
   );
   const tombstones = [...ids, ...turns, ...passages.map(({ text }) => tombstoneOf(text)), ...labels];
-  return { items, passages, labels: labels.size, turns: [...turns], tombstones, isMeant };
+  return { items, passages, labels: labels.size, turns: [...turns], files: [], tombstones, isMeant };
+}
+
+/** A merge holds the words of its other sources too, and a passage with only those stays, as they do. */
+function quotingOnly(going: readonly Item[], items: readonly Item[]): (text: string) => boolean {
+  const undone = undoneAmong(oncePerId(going));
+  const isQuoted = quoting(going.map(({ text }) => text));
+  const isKept = sayingOnly(items.filter((item) => undone.has(item.replacedBy ?? '') && !going.includes(item)));
+  return (text) => isQuoted(text) && !isKept(text);
 }
 
 /** Each file's name with the Markdown in it that is not items. */

@@ -106,12 +106,20 @@ const parseProse = (text: string): Page => parsePage(text, {});
 export const mergeProse = (texts: Three<string>): string =>
   resolving((sides) => pick(sides, () => mergePages(mapThree(sides, parseProse))), parseProse)(texts);
 
-/** Entries are never taken back, so this is a union, in an order that is the same everywhere. */
+/** On the tombstone of a rewording or merge: the items that it stood for count again. */
+export const UNDONE = 'undone';
+
+export const undoneIn = (entries: readonly LedgerEntry[]): Set<string> =>
+  new Set(entries.flatMap(({ op, id, to }) => (op === 'forgotten' && to === UNDONE ? id : [])));
+
+/** A union, in an order that is the same everywhere. Only a replacement that was undone is ever taken back. */
 export function mergeLedgers(entries: readonly LedgerEntry[]): string {
   const forgotten = new Set(entries.flatMap(({ op, id }) => (op === 'forgotten' ? id : [])));
   // Each clone that erases a forgotten line from long memory notes it as deleted, which is no news.
   const news = entries.filter(({ op, id }) => op !== 'deleted' || !forgotten.has(id));
-  const lines = new Set(news.map((entry) => `${entry.at} ${formatEntries([entry])}`));
+  const undone = undoneIn(entries);
+  const standing = news.filter(({ op, to = '' }) => op !== 'replaced' || !undone.has(to));
+  const lines = new Set(standing.map((entry) => `${entry.at} ${formatEntries([entry])}`));
   return [...lines]
     .sort()
     .map((line) => line.slice(line.indexOf(' ') + 1))

@@ -31,7 +31,7 @@ function entropy(text: string): number {
 }
 
 /** Names are made of words, however they are joined; a random string seldom forms one. */
-export function looksRandom(text: string): boolean {
+function looksRandom(text: string): boolean {
   if (text.length < 12) return false;
   const sample = text.slice(0, 200);
   const runs = sample.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g) ?? [];

@@ -2,11 +2,11 @@
 import { type HandoffFile, handoffFiles, type Lookup, onePerTopic, orWarn } from '../handoff/files.ts';
 import { type Handoff, topicOf } from '../handoff/handoff.ts';
 import type { Item } from '../memory/item.ts';
+import { PASSAGE_LIMIT, passagesOf } from '../memory/prose.ts';
 import { alreadyRedacted } from '../redact/redact.ts';
 import type { Memory } from '../store/memory.ts';
 import type { Project } from '../store/project.ts';
 import { asSentence, cut } from '../text/cut.ts';
-import { PASSAGE_LIMIT, passagesOf } from './prose.ts';
 import type { Query } from './query.ts';
 
 const PASSAGES_SHOWN = 2;

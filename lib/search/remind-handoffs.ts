@@ -1,9 +1,9 @@
+import { PASSAGE_LIMIT } from '../memory/prose.ts';
 import type { Hook } from '../session/run-hook.ts';
 import type { Memory } from '../store/memory.ts';
 import { shortHash } from '../text/hash.ts';
 import type { Evidence } from './evidence.ts';
 import { handoffId, handoffItem, parseHandoff, unparsedHandoffs } from './handoffs.ts';
-import { PASSAGE_LIMIT } from './prose.ts';
 import type { Hit } from './search.ts';
 
 const MOST_PARSED = 4;

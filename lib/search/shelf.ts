@@ -1,11 +1,11 @@
 // One store's items as they stand now, read a day at a time.
 import { type Item, isReworded, turnOf } from '../memory/item.ts';
+import { proseItems } from '../memory/prose.ts';
 import type { Folder } from '../store/folder.ts';
 import { addDays, isDate } from '../text/time.ts';
 import { Catalog } from './catalog.ts';
 import { ExcerptMemory } from './excerpt.ts';
 import type { Lead } from './findings.ts';
-import { proseItems } from './prose.ts';
 import { Query } from './query.ts';
 
 /** How many statements of one fact are followed from one to the next. */

@@ -38,6 +38,8 @@ export interface Story {
 
 export function storyOf(shelf: Shelf, id: string): Story | undefined {
   const { store } = shelf;
+  // Its id may be the start of another's.
+  if (id.includes('.') && store.ledger.has('forgotten', id)) return undefined;
   const logged = store.allItems();
   const byId = new Map([...shelf.longOnly(), ...logged].map((item) => [item.id, item]));
   const isIt = (item: Item): boolean => item.id === id;

@@ -6,7 +6,7 @@ import type { Hook } from '../session/run-hook.ts';
 import { UsageProblem } from '../text/problem.ts';
 
 const YES = /^--yes(?:\s+|$)|\s--yes$/;
-const LOOKS_LIKE_ID = /^(?:[0-9a-f]{10}(?:\.\w+)?|\d{4}-\d\d-\d\d\.day)$/;
+const LOOKS_LIKE_ID = /^(?:[0-9a-f]{10}(?:\.\w+)?|\d{4}-\d\d-\d\d\.day|handoff-\S+)$/;
 
 export async function serve(hook: Hook, typed: string): Promise<HookReply> {
   const outcome = await forgetTyped(hook, typed.replace(YES, '').trim(), YES.test(typed));

@@ -12,7 +12,7 @@ import { Problem } from '../text/problem.ts';
 import { localToday } from '../text/time.ts';
 import { capIn } from './cap.ts';
 import { type Files, isNewer } from './files.ts';
-import { eraseForgotten, mergeMarkdown } from './merge-file.ts';
+import { mergeMarkdown, withoutTombstoned } from './merge-file.ts';
 
 /** Returns the merged file, and any other that must be written beside it. */
 export function mergeTracked(memory: Folder, name: string, texts: Three<string>): Files {
@@ -26,7 +26,7 @@ export function mergeTracked(memory: Folder, name: string, texts: Three<string>)
   const ledger = new Ledger(memory.read(LEDGER)?.text ?? '');
   const merged = mergeMarkdown(
     name,
-    mapThree(texts, (text) => eraseForgotten(name, text, ledger)),
+    mapThree(texts, (text) => withoutTombstoned(name, text, ledger)),
   );
   if (name !== LONG_MEMORY) return merged;
   const cap = capIn(memory.read(CONFIG)?.text) ?? DEFINITIONS.longMemoryBytes.fallback;

@@ -12,7 +12,7 @@ import type { Version } from './commits.ts';
 import { changesFrom, type Files, kindOf } from './files.ts';
 import { knowledgeOfDay, knowledgeOfLongMemory } from './knowledge.ts';
 import { mask } from './mask.ts';
-import { eraseForgotten, layoutOf } from './merge-file.ts';
+import { layoutOf, withoutTombstoned } from './merge-file.ts';
 import { withoutCopies } from './retention.ts';
 import { isMarkdown, markdownIn, readOwn, sharedEntries } from './take-in.ts';
 
@@ -22,10 +22,10 @@ export function giveOut(store: Memory, theirs: Version, cap: number, isKnowledge
     if (theirs.newer.includes(name)) continue;
     const own = store.tolerate(() => readOwn(store, name))?.text;
     const stored = theirs.files.get(name);
-    const shared = own === stored ? stored : stored && eraseForgotten(name, stored, store.ledger);
+    const shared = own === stored ? stored : stored && withoutTombstoned(name, stored, store.ledger);
     // A day that was pruned here stays for the others.
     const text = own?.trim() && own !== shared ? shareable(store, name, own, shared, isKnowledgeOnly) : shared;
-    if (text !== undefined) files.set(name, text);
+    if (text !== undefined && (text || !stored)) files.set(name, text);
   }
   const ledger = mergeLedgers(sharedEntries(store.folder.read(LEDGER)?.text));
   if (ledger) files.set(LEDGER, ledger);

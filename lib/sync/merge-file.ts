@@ -1,6 +1,7 @@
 // The merge that suits a file, for sync and for git's merge driver alike.
+
+import { leftOfHandoff } from '../forget/documents.ts';
 import { eraseFromPage } from '../forget/pages.ts';
-import { withoutForgotten } from '../forget/passages.ts';
 import { rivalFile, topicOf } from '../handoff/handoff.ts';
 import { DAY_LAYOUT } from '../memory/day.ts';
 import type { Ledger } from '../memory/ledger.ts';
@@ -37,15 +38,15 @@ export function mergeMarkdown(name: string, texts: Three<string>): Files {
   }
 }
 
-/** Done to all three sides first, so that forgetting is taken for neither a revision nor a conflict. */
-export function eraseForgotten(name: string, text: string, ledger: Ledger): string {
+/** Done to all three sides first, so that forgetting is taken for neither a revision nor a conflict. Empty if all of it was. */
+export function withoutTombstoned(name: string, text: string, ledger: Ledger): string {
   if (ledger.entries('forgotten').length === 0) return text;
   const kind = kindOf(name);
   if (kind === 'long') {
     const page = parseLongMemory(text);
     return eraseFromPage(page, ledger) ? formatLongMemory(page, []) : text;
   }
-  if (kind !== 'day') return kind === 'criteria' ? text : withoutForgotten(text, ledger);
+  if (kind !== 'day') return kind === 'criteria' ? text : (leftOfHandoff(text, ledger) ?? '');
   const page = parsePage(text, DAY_LAYOUT, dateOfFile(name));
   return eraseFromPage(page, ledger, dateOfFile(name)) ? formatPage(page) : text;
 }

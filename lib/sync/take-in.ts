@@ -1,8 +1,9 @@
 // Merges another version of the memory into the store. It runs under the store's lock, and is safe to repeat.
 import { DEFAULT_CRITERIA } from '../curator/criteria.ts';
 import { applyTombstones } from '../forget/apply.ts';
+import { tidyLedger } from '../forget/tombstones.ts';
 import { formatEntries, type LedgerEntry, parseEntries } from '../memory/ledger.ts';
-import { mergeLedgers, mergeLongMemory } from '../memory/merge.ts';
+import { mergeLongMemory } from '../memory/merge.ts';
 import type { TextFile } from '../store/folder.ts';
 import { CONFIG, CRITERIA, DAYS, dateOfFile, HANDOFFS, LEDGER, LOCAL, LONG_MEMORY } from '../store/layout.ts';
 import type { Memory } from '../store/memory.ts';
@@ -13,7 +14,7 @@ import { Problem } from '../text/problem.ts';
 import { capIn, mergeCaps } from './cap.ts';
 import { type Files, isNewer, kindOf } from './files.ts';
 import { mask, unmask } from './mask.ts';
-import { eraseForgotten, layoutOf, mergeMarkdown } from './merge-file.ts';
+import { layoutOf, mergeMarkdown, withoutTombstoned } from './merge-file.ts';
 import { dropCopies } from './retention.ts';
 
 /** When one person paused capture, and how long they keep old days, is no business of another clone. */
@@ -61,7 +62,7 @@ export function takeIn(store: Transaction, project: Project, settings: Settings,
     if (!isNews && found === undefined) continue;
     for (const [path, text] of mergeFile(store, name, found?.text, incoming)) {
       const before = path === name ? (found ?? undefined) : folder.read(path);
-      if (before?.text === text) continue;
+      if ((before?.text ?? '') === text) continue;
       folder.rewrite(path, text, before, lock.assertHeld);
       if (path !== LONG_MEMORY || isNews) received.push(path);
     }
@@ -72,7 +73,7 @@ export function takeIn(store: Transaction, project: Project, settings: Settings,
   dropCopies(merged, returned, base);
   applyTombstones(merged);
   if (merged.dates().length > 0 || folder.stat(LONG_MEMORY)) merged.save(cap, { rebuild: true });
-  sortLedger(merged);
+  tidyLedger(merged);
   folder.write(LOCAL.merged, '');
   merged.warnings.push(...store.warnings);
   return { received, cap, store: merged };
@@ -102,18 +103,12 @@ function adoptLedger(store: Transaction, theirs: string | undefined): boolean {
   return fresh.length > 0;
 }
 
-function sortLedger({ folder, lock }: Transaction): void {
-  const found = folder.read(LEDGER);
-  const sorted = mergeLedgers(parseEntries(found?.text ?? ''));
-  if (found && !found.isLossy && sorted !== found.text) folder.rewrite(LEDGER, sorted, found, lock.assertHeld);
-}
-
 /** A file that is missing or empty on one side says nothing. */
 function mergeFile(store: Memory, name: string, own: string | undefined, { base, theirs }: Incoming): Files {
   const [was, other] = [base.get(name), theirs.get(name)];
   if (own === other || (!own?.trim() && !other?.trim())) return new Map();
   const clean = (text: string): string =>
-    mask(eraseForgotten(name, text, store.ledger), store.redact, layoutOf(name)).text;
+    mask(withoutTombstoned(name, text, store.ledger), store.redact, layoutOf(name)).text;
   if (!own?.trim()) return new Map([[name, clean(other ?? '')]]);
   const masked = mask(own, store.redact, layoutOf(name));
   // Every clone starts with the default criteria.

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { passagesOf } from '../../lib/search/prose.ts';
+import { passagesOf } from '../../lib/memory/prose.ts';
 import { Query, termsIn } from '../../lib/search/query.ts';
 import { fold, termsOf, wordsOf } from '../../lib/search/terms.ts';
 

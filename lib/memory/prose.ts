@@ -1,8 +1,9 @@
 // Text that is not a list of items: what a person wrote around them, and handoff documents.
-import { handId, type Item } from '../memory/item.ts';
-import type { Page } from '../memory/page.ts';
+
 import { alreadyRedacted, type Redactor } from '../redact/redact.ts';
 import { cut, oneLine } from '../text/cut.ts';
+import { handId, type Item } from './item.ts';
+import type { Page } from './page.ts';
 
 export const PASSAGE_LIMIT = 280;
 
