@@ -43,9 +43,15 @@ export async function run(words: string[], { json }: JsonFlag): Promise<void> {
   print(styled(passed ? 'green' : 'red', `Recorded: ${result}${commit ? ` at ${commit.slice(0, 7)}` : ''}.`));
 }
 
+/** A remembered command runs in the platform's shell, and cmd.exe knows only double quotes. */
+const quote = (word: string): string =>
+  process.platform === 'win32'
+    ? word.replace(/^.*[\s"&|<>^()].*$/s, (all) => `"${all.replaceAll('"', '""')}"`)
+    : shellQuote(word);
+
 /** One word is a command line already. */
 const asCommandLine = (words: readonly string[]): string =>
-  words.length === 1 ? words.join('') : words.map(shellQuote).join(' ');
+  words.length === 1 ? words.join('') : words.map(quote).join(' ');
 
 function remember(project: Project, command: string, folder: string): void {
   if (redactorFor(project.memory)(command) === command) {

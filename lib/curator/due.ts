@@ -6,7 +6,7 @@ import { hasQueued } from '../store/queue.ts';
 import type { Settings } from '../store/settings.ts';
 import { readState, retryTime } from './state.ts';
 
-export const TURNS_PER_RUN = 5;
+const TURNS_PER_RUN = 5;
 /** A run renews its lock several times within this span. */
 export const RUN_STALLED_MS = 30_000;
 

@@ -2,13 +2,13 @@
 import { topicOf } from '../handoff/handoff.ts';
 import type { Ledger } from '../memory/ledger.ts';
 import { splitFrontMatter } from '../memory/page.ts';
+import { passagesIn, tombstoneOf, withoutForgotten } from '../memory/passages.ts';
 import { proseItems } from '../memory/prose.ts';
 import type { Redactor } from '../redact/redact.ts';
 import { dayFile, LONG_MEMORY, REVISIONS } from '../store/layout.ts';
 import { gist } from '../text/words.ts';
 import type { Contents } from './contents.ts';
 import { proseOn } from './pages.ts';
-import { passagesIn, tombstoneOf, withoutForgotten } from './passages.ts';
 
 /** A tombstone holds in every file and for good, so "None." or a branch's name must not get one. */
 const TELLING_LENGTH = 20;

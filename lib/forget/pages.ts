@@ -3,7 +3,7 @@ import type { Item } from '../memory/item.ts';
 import type { Ledger } from '../memory/ledger.ts';
 import { findComment, formatComment, parseLine } from '../memory/line.ts';
 import { type Block, formatPage, type Page } from '../memory/page.ts';
-import { tombstoneOf, withoutForgotten } from './passages.ts';
+import { tombstoneOf, withoutForgotten } from '../memory/passages.ts';
 
 /** The base of a merge conflict holds lines that are not read as items. */
 const itemIn = ({ item, raw }: Block, date: string): Item | undefined =>

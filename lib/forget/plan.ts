@@ -1,5 +1,6 @@
 // What one forget would remove from one store, and the tombstones that say so.
 import { type Item, isReworded, isTyped, sessionPrefix, turnOf } from '../memory/item.ts';
+import { passagesIn, tombstoneOf } from '../memory/passages.ts';
 import { dayFile, LONG_MEMORY } from '../store/layout.ts';
 import type { Memory } from '../store/memory.ts';
 import { listSome } from '../text/cut.ts';
@@ -8,7 +9,6 @@ import { type Contents, readContents } from './contents.ts';
 import { documentWithId } from './documents.ts';
 import { oncePerId, quoting, sayingOnly, undoneAmong, withDerived, withRepeats } from './lineage.ts';
 import { labelsOf, labelTombstone, proseOn } from './pages.ts';
-import { passagesIn, tombstoneOf } from './passages.ts';
 import { holding, isCutOffIn, piecesHolding, type Target } from './target.ts';
 import type { FoundTurn } from './transcripts.ts';
 

@@ -1,6 +1,7 @@
 // Reads one handoff's file. It loads the YAML parser, so hooks reach it only through `import()`.
-import { withoutForgotten } from '../forget/passages.ts';
+
 import { textHash } from '../memory/item.ts';
+import { withoutForgotten } from '../memory/passages.ts';
 import type { Memory } from '../store/memory.ts';
 import { Problem } from '../text/problem.ts';
 import { isDate, stampOf } from '../text/time.ts';

@@ -1,6 +1,7 @@
 // Changing a handoff: saving a text, and moving it from one status to the next.
-import { withoutForgotten } from '../forget/passages.ts';
+
 import { textHash } from '../memory/item.ts';
+import { withoutForgotten } from '../memory/passages.ts';
 import type { Redactor } from '../redact/redact.ts';
 import type { TextFile } from '../store/folder.ts';
 import type { Project } from '../store/project.ts';
@@ -95,7 +96,7 @@ export function setStatus(project: Project, topic: string, status: HandoffStatus
 export const noSuchHandoff = (topic: string): Problem =>
   new Problem(`There is no handoff on ${topic}.`, '`carryover handoff list` names those that there are.');
 
-export const fileOn = (project: Project, topic: string): HandoffFile | undefined =>
+const fileOn = (project: Project, topic: string): HandoffFile | undefined =>
   handoffFiles(project, {}).find(({ name }) => topicOf(name) === topic);
 
 const quoting = (lead: string, texts: readonly string[]): string[] => [

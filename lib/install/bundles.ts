@@ -1,9 +1,8 @@
 // The bundles that `init` copies into a project, so that hooks need no node_modules and no network.
 import { readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { CODE_CACHE } from '../session/loader.ts';
 import type { Folder } from '../store/folder.ts';
-import { PROGRAM_FOLDER } from '../store/layout.ts';
+import { CODE_CACHE, PROGRAM_FOLDER } from '../store/layout.ts';
 import { statOf } from '../store/system.ts';
 import { ownScript } from '../store/worker.ts';
 import { Problem } from '../text/problem.ts';

@@ -1,9 +1,9 @@
 // Brings a file of notes into the log. The file itself is only read.
 import { readFileSync, statSync } from 'node:fs';
 import { basename, dirname, relative, sep } from 'node:path';
-import { withoutForgotten } from '../forget/passages.ts';
 import { isHandoffName, topicOf } from '../handoff/handoff.ts';
 import { statusOf } from '../memory/item.ts';
+import { withoutForgotten } from '../memory/passages.ts';
 import { isGeneratedView } from '../report/markdown.ts';
 import { FILE_LIMIT } from '../store/folder.ts';
 import { askGit } from '../store/git.ts';

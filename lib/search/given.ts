@@ -1,4 +1,4 @@
-import type { Hook } from '../session/run-hook.ts';
+import type { Hook } from '../pipeline/hook.ts';
 import { readSessionState, updateSessionState } from '../store/session-state.ts';
 
 /** Records that the session now has these items. False if the store cannot be written. */

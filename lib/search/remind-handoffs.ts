@@ -1,5 +1,5 @@
 import { PASSAGE_LIMIT } from '../memory/prose.ts';
-import type { Hook } from '../session/run-hook.ts';
+import type { Hook } from '../pipeline/hook.ts';
 import type { Memory } from '../store/memory.ts';
 import { shortHash } from '../text/hash.ts';
 import type { Evidence } from './evidence.ts';

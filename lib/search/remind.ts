@@ -3,7 +3,7 @@ import { TAG, type Viewpoint } from '../briefing/lines.ts';
 import { SLASH_COMMANDS } from '../hosts/slash-commands.ts';
 import { ITEM_LIMIT, type Item, isLive, sessionPrefix } from '../memory/item.ts';
 import { deletedIds } from '../memory/long-memory.ts';
-import type { Hook } from '../session/run-hook.ts';
+import type { Hook } from '../pipeline/hook.ts';
 import { readHead } from '../store/checkout.ts';
 import { LONG_MEMORY } from '../store/layout.ts';
 import { readSessionState } from '../store/session-state.ts';

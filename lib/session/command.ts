@@ -1,6 +1,6 @@
 import type { HookReply } from '../hosts/host.ts';
 import { ownCommandName, PLUGIN_PREFIX } from '../hosts/slash-commands.ts';
-import type { Hook } from './run-hook.ts';
+import type { Hook } from '../pipeline/hook.ts';
 
 /** Undefined unless the user typed one of our commands. Nobody else's command loads the code that serves ours. */
 export async function answerCommand(hook: Hook): Promise<HookReply | undefined> {

@@ -4,8 +4,8 @@ import { isAscii } from 'node:buffer';
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { Script } from 'node:vm';
+import { CODE_CACHE } from '../store/layout.ts';
 
-export const CODE_CACHE = '.cache';
 /** One run does not take every path, so the cache is saved again after the first few, and then hourly. */
 const FIRST_SAVES = 3;
 const REFRESH_MS = 3_600_000;

@@ -1,6 +1,6 @@
 import { searchForCompaction } from '../hosts/transcript.ts';
+import type { Hook } from '../pipeline/hook.ts';
 import { readSessionState, updateSessionState } from '../store/session-state.ts';
-import type { Hook } from './run-hook.ts';
 
 /** Whether the host has dropped its context since the last prompt, with no chance to hand the briefing back. */
 export function hasLostBriefing({ host, project, event }: Hook): boolean {

@@ -1,6 +1,6 @@
 import type { Captured } from '../pipeline/capture.ts';
+import type { Hook } from '../pipeline/hook.ts';
 import { readSessionState, updateSessionState } from '../store/session-state.ts';
-import type { Hook } from './run-hook.ts';
 
 const USUAL_WINDOW = 200_000;
 

@@ -2,26 +2,16 @@
 import { join } from 'node:path';
 import type { HookEvent, HookName, HookReply, Host } from '../hosts/host.ts';
 import { hostNamed } from '../hosts/index.ts';
-import type { Transcript } from '../pipeline/capture.ts';
+import type { Hook } from '../pipeline/hook.ts';
 import { restoreIfVanished } from '../store/copy.ts';
 import { type Area, reportProblem, resolveProblem } from '../store/health.ts';
 import { PROGRAM_FOLDER } from '../store/layout.ts';
 import { locateProject, type Project } from '../store/project.ts';
-import { loadSettings, type Settings } from '../store/settings.ts';
+import { loadSettings } from '../store/settings.ts';
 import { statOf } from '../store/system.ts';
 import { INERT_VARIABLE, type Job, startWorker } from '../store/worker.ts';
 import { Problem } from '../text/problem.ts';
 import { readPayload, writeReply } from './stdio.ts';
-
-export interface Hook {
-  host: Host;
-  event: HookEvent;
-  project: Project;
-  settings: Settings;
-  transcript?: Transcript;
-  /** Started in one detached worker as the hook ends. */
-  jobs: Job[];
-}
 
 type Reply = HookReply | undefined;
 type Steps = (hook: Hook) => Reply | Promise<Reply>;

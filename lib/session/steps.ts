@@ -2,11 +2,11 @@
 import { isCurationDue } from '../curator/due.ts';
 import { type Captured, type CaptureOptions, capture } from '../pipeline/capture.ts';
 import { catchUp, watchTranscript } from '../pipeline/catch-up.ts';
+import type { Hook } from '../pipeline/hook.ts';
 import { refreshCopy } from '../store/copy.ts';
 import { reportProblem } from '../store/health.ts';
 import { LOCAL } from '../store/layout.ts';
 import { transact } from '../store/transaction.ts';
-import type { Hook } from './run-hook.ts';
 
 /** The host gives a session's last hook about a second and a half. */
 const LAST_WAIT_MS = 300;

@@ -1,5 +1,5 @@
 // What the hooks' bundle gets when it asks the command's bundle to serve a slash command.
-import type { Hook } from '../session/run-hook.ts';
+import type { Hook } from '../pipeline/hook.ts';
 import { locateProject } from '../store/project.ts';
 import { serveSlashCommand as serve } from './serve.ts';
 

@@ -2,7 +2,7 @@ import { describe } from '../forget/describe.ts';
 import { forget, NothingToForget, type Outcome } from '../forget/forget.ts';
 import { targetOf } from '../forget/target.ts';
 import type { HookReply } from '../hosts/host.ts';
-import type { Hook } from '../session/run-hook.ts';
+import type { Hook } from '../pipeline/hook.ts';
 import { UsageProblem } from '../text/problem.ts';
 
 const YES = /^--yes(?:\s+|$)|\s--yes$/;

@@ -4,7 +4,7 @@ import { toChooseTopic, toRevise, toWriteNew } from '../handoff/instructions.ts'
 import { readHandoffs } from '../handoff/read.ts';
 import { handoffOn, topicFrom } from '../handoff/topic.ts';
 import type { HookReply } from '../hosts/host.ts';
-import type { Hook } from '../session/run-hook.ts';
+import type { Hook } from '../pipeline/hook.ts';
 import { Memory } from '../store/memory.ts';
 import { programOf } from '../store/program.ts';
 import { localToday } from '../text/time.ts';

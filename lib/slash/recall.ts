@@ -1,7 +1,7 @@
 import type { HookReply } from '../hosts/host.ts';
+import type { Hook } from '../pipeline/hook.ts';
 import { noteGiven } from '../search/given.ts';
 import { recall } from '../search/topic.ts';
-import type { Hook } from '../session/run-hook.ts';
 import { UsageProblem } from '../text/problem.ts';
 
 export async function serve(hook: Hook, query: string): Promise<HookReply> {

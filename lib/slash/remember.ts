@@ -1,6 +1,6 @@
 import type { HookReply } from '../hosts/host.ts';
 import { addNote } from '../notes/add.ts';
-import type { Hook } from '../session/run-hook.ts';
+import type { Hook } from '../pipeline/hook.ts';
 
 export function serve({ project, settings, event }: Hook, text: string): HookReply {
   const warnings: string[] = [];

@@ -1,6 +1,6 @@
 import type { HookReply } from '../hosts/host.ts';
 import { ownCommandName } from '../hosts/slash-commands.ts';
-import type { Hook } from '../session/run-hook.ts';
+import type { Hook } from '../pipeline/hook.ts';
 import { readInstalled } from '../store/installed.ts';
 import { asProblem } from '../text/problem.ts';
 

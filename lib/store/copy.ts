@@ -11,8 +11,7 @@ import { transact } from './transaction.ts';
 
 const RESTORING = 'restoring';
 
-export const copyOf = ({ gitFolder }: Project): Folder | undefined =>
-  gitFolder && new Folder(join(gitFolder.root, 'copy'));
+const copyOf = ({ gitFolder }: Project): Folder | undefined => gitFolder && new Folder(join(gitFolder.root, 'copy'));
 
 function filesWorthKeeping(folder: Folder): string[] {
   const shared = folder.list('').filter((name) => name !== LOCAL_FOLDER);

@@ -61,7 +61,3 @@ export const allCursors = (folder: Folder): Cursor[] => [
   ...activeCursors(folder),
   ...cursorsIn(folder, LOCAL.endedCursors),
 ];
-
-export function removeCursor(folder: Folder, path: string): void {
-  for (const place of [LOCAL.cursors, LOCAL.endedCursors]) folder.remove(`${place}/${fileName(path)}`);
-}

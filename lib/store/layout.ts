@@ -2,6 +2,8 @@
 
 export const MEMORY_FOLDER = '.memory';
 export const PROGRAM_FOLDER = '.claude/hooks/carryover';
+/** Beside the bundles. It holds compiled code, and nothing of the memory. */
+export const CODE_CACHE = '.cache';
 
 export const LONG_MEMORY = 'long_memory.md';
 export const DAYS = 'sessions';

@@ -17,7 +17,7 @@ const stateShape = shape.object({
 
 export type SessionState = shape.Of<typeof stateShape>;
 
-export const NEW_SESSION: SessionState = { given: [], wasNudged: false, needsBriefing: false };
+const NEW_SESSION: SessionState = { given: [], wasNudged: false, needsBriefing: false };
 
 const fileName = (session: string): string => `${LOCAL.sessions}/${shortHash(session, 16)}.json`;
 

@@ -65,7 +65,7 @@ export type Settings = { [Key in SettingKey]: (typeof DEFINITIONS)[Key]['fallbac
 export type Values = Record<string, unknown>;
 
 export const isSettingKey = (key: string): key is SettingKey => Object.hasOwn(DEFINITIONS, key);
-export const isValues = (value: unknown): value is Values =>
+const isValues = (value: unknown): value is Values =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
 export function settingsFile(project: Project, scope: Scope): [Folder, string] {
@@ -74,7 +74,7 @@ export function settingsFile(project: Project, scope: Scope): [Folder, string] {
   return [new Folder(join(path, '..')), path.split(/[\\/]/).at(-1) ?? CONFIG];
 }
 
-export function readValues([folder, name]: [Folder, string]): Values {
+function readValues([folder, name]: [Folder, string]): Values {
   const content = folder.read(name)?.text.trim() || '{}';
   try {
     const values: unknown = JSON.parse(content);

@@ -1,8 +1,9 @@
 // Free Markdown as passages that can be erased one by one. A passage has no id, so its tombstone is a hash of its words.
-import type { Ledger } from '../memory/ledger.ts';
-import { splitFrontMatter } from '../memory/page.ts';
+
 import { shortHash } from '../text/hash.ts';
 import { gist } from '../text/words.ts';
+import type { Ledger } from './ledger.ts';
+import { splitFrontMatter } from './page.ts';
 
 /** A sentence, a list entry, a heading, a row, a line of code, or a value in the front matter. */
 export interface Passage {
