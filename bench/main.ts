@@ -2,7 +2,7 @@
 import { statSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { Scratch } from '../demo/scratch.ts';
-import { growTranscript, writeHistory, YEAR_OF_TURNS } from './history.ts';
+import { appendTurn, growTranscript, writeHistory, YEAR_OF_TURNS } from './history.ts';
 import { BARE_NODE, measure, runOnce } from './measure.ts';
 import { Random } from './random.ts';
 import { installed, subjectsOf } from './subjects.ts';
@@ -12,6 +12,7 @@ const SIZES = [
   { name: '100 KB transcript, new memory', bytes: 0.1 * MB, turns: 0 },
   { name: '100 MB transcript, a year of memory', bytes: 100 * MB, turns: YEAR_OF_TURNS },
   { name: '1 GB transcript, ten years of memory', bytes: 1000 * MB, turns: 10 * YEAR_OF_TURNS },
+  { name: 'A day of 1,000 turns', bytes: 0.1 * MB, turns: 0, turnsToday: 1000 },
 ];
 
 const { values } = parseArgs({ options: { quick: { type: 'boolean' }, only: { type: 'string' } } });
@@ -27,22 +28,30 @@ function setUp(): Scratch {
   return scratch;
 }
 
-function benchmark(scratch: Scratch, { name, bytes, turns }: (typeof SIZES)[number]): void {
+function benchmark(scratch: Scratch, { name, bytes, turns, turnsToday = 0 }: (typeof SIZES)[number]): void {
   const random = new Random(2);
   if (turns > 0) writeHistory(scratch, turns);
-  // Its turns are spread over earlier days, so that today's log has a day's usual size.
+  // Its turns are spread over earlier days, about 35 to a day.
+  const days = Math.ceil(bytes / (3.3 * MB));
   const session = scratch.session();
-  for (let part = 30; part > 0; part--) {
-    growTranscript(session.at(Date.now() - part * 86_400_000), (bytes * (31 - part)) / 30, random);
+  for (let part = days; part > 0; part--) {
+    growTranscript(session.at(Date.now() - part * 86_400_000), (bytes * (days + 1 - part)) / days, random);
   }
   const importing = runOnce(scratch, {
     args: [installed('cli'), 'import', session.path],
     didItsJob: ({ stdout }) => stdout.includes('new item'),
   });
   const speed = statSync(session.path).size / MB / (importing.milliseconds / 1000);
+  // This leaves the index current, as the end of a session does.
+  scratch.carryover('search', 'cart');
   console.log(`\n${name}\n`);
   row('', 'Over bare Node', 'Time', 'Peak memory');
   row('---', '---', '---', '---');
+  if (turnsToday > 0) {
+    session.at(Date.now());
+    for (let turn = 0; turn < turnsToday; turn++) appendTurn(session, random, 0);
+    scratch.carryover('import', session.path);
+  }
   for (const [title, subject] of Object.entries(subjectsOf(scratch, session.at(Date.now()), random))) {
     if (values.only && !values.only.split(',').some((name) => title.startsWith(name))) continue;
     const measured = measure(scratch, subject, pairs);

@@ -9,15 +9,18 @@ import { pruneOldDays } from '../pipeline/prune.ts';
 import { refreshIndex } from '../search/refresh.ts';
 import { readCursor } from '../store/cursors.ts';
 import { askGit } from '../store/git.ts';
+import { DAYS } from '../store/layout.ts';
 import type { Project } from '../store/project.ts';
 import { realPath, statOf } from '../store/system.ts';
 import { transact } from '../store/transaction.ts';
+import { startWorker } from '../store/worker.ts';
 import { count } from '../text/cut.ts';
 import { asProblem, Problem } from '../text/problem.ts';
 import { type Opened, openProject } from './open.ts';
 import { type JsonFlag, print, printJson, printProblem, printWarnings, showProgress } from './output.ts';
 import { settle } from './settle.ts';
 
+const DAYS_INDEXED_AT_ONCE = 500;
 const HEAD_BYTES = 256 * 1024;
 
 interface Imported {
@@ -54,7 +57,9 @@ export async function run(files: string[], { json, curate = false }: JsonFlag & 
       printWarnings(store.warnings);
     });
     await settle(project);
-    await refreshIndex(project);
+    // The index of years would take more memory than all the rest, and search does not wait for it.
+    if (project.memory.list(DAYS).length > DAYS_INDEXED_AT_ONCE) startWorker(project, ['index']);
+    else await refreshIndex(project);
   }
   if (json) printJson(results);
   else if (paths.length === 0) print('No past sessions of this project were found.');

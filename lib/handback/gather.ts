@@ -39,6 +39,7 @@ export async function gatherBriefing(
   { host = DEFAULT_HOST, transcript, given = [], compactedSession, isAtLeisure = false }: Audience = {},
 ): Promise<Briefing & { warnings: Problem[]; isPaused?: boolean }> {
   const store = new Memory(project.memory);
+  store.foldsLongDays = true;
   const today = localToday();
   const head = readHead(project.checkout);
   const work = lastWork(project, head, compactedSession);

@@ -90,6 +90,7 @@ class CaptureRun {
 
   /** Returns true when the transcript has been read to its end. */
   savePart(store: Transaction): boolean {
+    store.foldsLongDays = this.options.isHurried === true;
     const reading = this.reading ?? this.startReading(store);
     // If this part fails, the next attempt reads from the cursor again.
     this.reading = undefined;

@@ -46,7 +46,7 @@ export class TurnRecorder {
     if (store.ledger.isSealed(turn.id)) return undefined;
     const stamp = this.stampFor(turn);
     if (stamp.date < store.ledger.prunedBefore) return undefined;
-    const day = store.day(stamp.date);
+    const day = store.dayWithTurn(stamp.date, turn.id);
     const before = day.find(`${turn.id}.0`);
     const hasGrown =
       before &&
