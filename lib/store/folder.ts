@@ -48,7 +48,10 @@ export class Folder {
   list(name: string): string[] {
     if (!this.stat(name)?.isDirectory()) return [];
     const entries = fs.readdirSync(this.path(name), { withFileTypes: true });
-    return entries.flatMap((entry) => (entry.isSymbolicLink() ? [] : entry.name)).sort();
+    return entries
+      .filter((entry) => !entry.isSymbolicLink())
+      .map((entry) => entry.name)
+      .sort();
   }
 
   /** Every file at or below `name`, as paths from the root. */
