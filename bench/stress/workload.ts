@@ -4,6 +4,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import type { Scratch } from '../../demo/scratch.ts';
 import type { HookName } from '../../lib/hosts/host.ts';
 import { LOCAL, MEMORY_FOLDER } from '../../lib/store/layout.ts';
+import { BRANCH_REF } from '../../lib/sync/remote.ts';
 import { DAY_MS } from '../../lib/text/time.ts';
 import { Random } from '../random.ts';
 import { Killer, type Run } from './killer.ts';
@@ -42,7 +43,7 @@ export class Workload {
       this.repeat(1, (random) => this.command(random, random.next() < 0.5 ? ['condense'] : ['condense', '--rebuild'])),
       this.repeat(2, (random) => this.curate(random)),
       this.repeat(3, (random) => this.forget(random)),
-      this.repeat(4, (random) => this.command(random, ['sync', '--yes'])),
+      this.repeat(4, (random) => this.sync(random)),
     ];
     await Promise.all(writing);
     this.isWriting = false;
@@ -81,6 +82,12 @@ export class Workload {
     return this.killer.run({ activity: args[0], command: ['cli.cjs', ...args], risk: COMMAND_RISK, random, excuse });
   }
 
+  private async sync(random: Random): Promise<void> {
+    await this.command(random, ['sync', '--yes']);
+    // The remote's git ran in the group that was killed. A real server outlives its client, and tidies up.
+    rmSync(this.scratch.path(`../origin.git/${BRANCH_REF}.lock`), { force: true });
+  }
+
   private curate(random: Random): Promise<boolean> {
     // Without its count of calls, the curator is not stopped by its daily cap.
     rmSync(this.scratch.path(`${MEMORY_FOLDER}/${LOCAL.curator}`), { force: true });
@@ -92,7 +99,8 @@ export class Workload {
     const [word] = this.toForget;
     if (!word) return;
     const isDone = await this.command(random, ['forget', '--text', word, '--yes']);
+    if (isDone) this.forgotten.push(word);
     // A run that has already failed need not go on asking.
-    if (isDone || this.killer.failures.length > 0) this.forgotten.push(...this.toForget.splice(0, 1));
+    if (isDone || this.killer.failures.length > 0) this.toForget.shift();
   }
 }

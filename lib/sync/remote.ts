@@ -75,7 +75,8 @@ export async function fetchTip(git: Git, { target, name, fetchedRef }: Remote): 
     const fix = `Nothing is lost: the memory is saved on the local branch ${BRANCH}. Run \`carryover sync\` once git can reach it.`;
     throw new RemoteProblem(`Could not fetch from ${name}: ${complaint}`, fix);
   }
-  await git.run(['update-ref', '-d', fetchedRef]);
+  // Deleting locks all of the user's packed refs, so it is not done for nothing.
+  if (await git.commitAt(fetchedRef)) await git.run(['update-ref', '-d', fetchedRef]);
   return undefined;
 }
 

@@ -23,6 +23,7 @@ import {
   RemoteProblem,
   recordAgreement,
 } from './remote.ts';
+import { removeStaleRefLocks } from './stale-locks.ts';
 import { sharedEntries, takeIn } from './take-in.ts';
 
 const PUSH_TRIES = 8;
@@ -81,6 +82,7 @@ export async function sync(project: Project, settings: Settings, options: SyncOp
   const lock = acquireLock(project.memory, LOCAL.syncLock, WAIT_MS, 3 * GIT_TIMEOUT_MS);
   const run = { project, settings, git, lock, outcome };
   try {
+    await removeStaleRefLocks(project.checkout, remote);
     if (remote) await exchange(run, remote, options.yes === true);
     else await saveLocally(run);
   } catch (error) {

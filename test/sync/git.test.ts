@@ -166,3 +166,15 @@ test('what cannot work says why', () => {
   shop.git('worktree', 'add', '-q', '../look', BRANCH);
   expect(refusal(shop, 'one')).toMatch(/^1 .*is checked out/);
 });
+
+test('locks that a killed git left on our refs are cleared, and no others', () => {
+  const { clones } = team(['Ana']);
+  const [ana] = clones;
+  ana.note('Prices are in cents');
+  ana.carryover('sync', '--yes');
+  const ours = ana.files('.git/refs').filter((name) => name.includes('carryover'));
+  for (const name of [...ours, 'heads/main']) ana.write(`.git/refs/${name}.lock`, '');
+  ana.note('Deploy from tags');
+  expect(ana.json('sync')).toMatchObject({ status: 'pushed' });
+  expect(ana.files('.git/refs').filter((name) => name.endsWith('.lock'))).toEqual(['heads/main.lock']);
+});
