@@ -14,6 +14,7 @@ import { editedFiles, isAnswered, stepsOf, type Turn } from './turn.ts';
 const REQUEST_LIMIT = 160;
 /** A turn that changed nothing gets this much, and more if its reply was long. */
 const TALK_LIMIT = 320;
+const SHORT_REMARK = 40;
 const MANY_FILES = 3;
 const FILES_LISTED = 12;
 const SENTENCES_WEIGHED = 80;
@@ -55,12 +56,20 @@ function outcomeText(
   const outcome = summarize(own.filter(isFresh), room);
   // A turn that was cut short, or that ends with a bare "Done", is told by what was said on the way.
   const left = room - lengthOf(outcome);
+  // Beside a real outcome, a few words such as "Running the tests first" add nothing.
+  const least = outcome.length > 0 ? SHORT_REMARK : 0;
   const earlier =
     left > room / 2
       ? summarize(
           onTheWay
             .slice(-SENTENCES_WEIGHED)
-            .filter((sentence) => isFresh(sentence) && sentence.text.length < left && !isKnown(sentence.text)),
+            .filter(
+              (sentence) =>
+                isFresh(sentence) &&
+                sentence.text.length >= least &&
+                sentence.text.length < left &&
+                !isKnown(sentence.text),
+            ),
           left,
           { known: joinSentences(outcome) },
         )

@@ -32,8 +32,7 @@ nothing beyond their Done line.
 
 - One fact to an item, in a sentence or two that stand alone: name the thing, never "it" or "option 2".
 - Exact names, numbers and versions. No reason that was not given, and no more certainty than was shown.
-- As history, not as an order: "Chose integer cents, because floats drifted on long carts. Rejected decimal.js:
-  30 KB for one call."
+- As history, not as an order: "Chose X, because of this. Rejected Y, for that reason."
 - In the language of the conversation.
 
 ## Tidy
