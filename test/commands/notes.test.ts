@@ -24,7 +24,7 @@ test.each([
   [['config', 'colour'], 2, 'longMemoryBytes'],
   [['config', 'longMemoryBytes', 'many'], 2, 'a whole number'],
   [['log', '2026-02-30'], 2, 'not a date'],
-  [['import', 'nothing.jsonl'], 1, 'not a file'],
+  [['import', 'nothing.jsonl'], 1, 'does not exist'],
   [['frobnicate'], 2, 'unknown command'],
 ])('%j is refused with its cause', (args, code, cause) => {
   const shop = project();
