@@ -28,7 +28,6 @@ const dayHeading = (date: string): string => `Log of ${weekdayOf(date)} ${date}`
 
 export interface Material extends Situation {
   viewpoint: Viewpoint;
-  branch?: string;
   /** The most relevant first. */
   handoffs: ActiveHandoff[];
   long: Item[];
@@ -85,7 +84,8 @@ export function buildBriefing(material: Material): Briefing {
   const forOwn = sheet.take(logLines(own, OWN_SESSION), ALLOWANCE.ownSession);
   const handoffs = new HandoffLines(material.handoffs);
   handoffs.addFirst(sheet, ALLOWANCE.handoffs);
-  sheet.take(lastingLines(material.personal, viewpoint, PERSONAL), ALLOWANCE.personal);
+  const personal = lastingLines(material.personal, viewpoint, PERSONAL);
+  sheet.take(personal, ALLOWANCE.personal);
   const prose = plainLines(material.prose, PROSE);
   const lasting = lastingLines(long, viewpoint);
   const lastingOf = (isWanted: (item: Item) => boolean): Line[] => {
@@ -114,7 +114,7 @@ export function buildBriefing(material: Material): Briefing {
     outsideReserve(),
   );
   sheet.take(log);
-  sheet.take([...prose, ...lasting, ...handoffs.rest, ...lastingLines(material.personal, viewpoint, PERSONAL)]);
+  sheet.take([...prose, ...lasting, ...handoffs.rest, ...personal]);
 
   const hasMemory =
     recent.length + long.length + material.personal.length + material.handoffs.length + material.prose.length > 0;

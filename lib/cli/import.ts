@@ -2,6 +2,7 @@ import { readdirSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import { readBytes } from '../hosts/lines.ts';
+import { HEAD_BYTES } from '../hosts/past.ts';
 import { SETUPS } from '../hosts/setups.ts';
 import { importNotes } from '../notes-import/import-notes.ts';
 import { capture } from '../pipeline/capture.ts';
@@ -21,7 +22,6 @@ import { type JsonFlag, print, printJson, printProblem, printWarnings, showProgr
 import { settle } from './settle.ts';
 
 const DAYS_INDEXED_AT_ONCE = 500;
-const HEAD_BYTES = 256 * 1024;
 
 interface Imported {
   file: string;

@@ -1,6 +1,6 @@
 // The model proposes, this decides: each operation becomes a change to the log, or a reason for rejecting it.
 import { environmentFault } from '../capture/results.ts';
-import { ITEM_LIMIT, type Item, passageId, turnOf } from '../memory/item.ts';
+import { ITEM_LIMIT, type Item, passageId, TRUNKS, turnOf } from '../memory/item.ts';
 import { weightOf } from '../memory/value.ts';
 import type { Redactor } from '../redact/redact.ts';
 import { cut, oneLine } from '../text/cut.ts';
@@ -119,7 +119,7 @@ export class Planner {
       if (op === 'promote' && this.view.entries.get(item.id)?.isInLongMemory) reject(`${item.id} is in long memory`);
       if (op !== 'replace' && op !== 'close') continue;
       if (byTime(item, witness) > 0) reject(`${item.id} is later than the turn cited`);
-      const isElsewhere = item.branch && witness.branch && ![witness.branch, 'main', 'master'].includes(item.branch);
+      const isElsewhere = item.branch && witness.branch && ![witness.branch, ...TRUNKS].includes(item.branch);
       if (op === 'replace' && isElsewhere) reject(`${item.id} belongs to another branch`);
     }
   }

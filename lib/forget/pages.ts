@@ -1,4 +1,5 @@
 // Forgetting within a daily file or long memory: its lines, the labels in their comments, and the prose around them.
+import { isTurnList } from '../memory/day.ts';
 import type { Item } from '../memory/item.ts';
 import type { Ledger } from '../memory/ledger.ts';
 import { findComment, formatComment, parseLine } from '../memory/line.ts';
@@ -19,7 +20,7 @@ export const labelsOf = ({ branch, author, ref, files = [] }: Item): string[] =>
 export const labelTombstone = ({ id }: Item, label: string): string => tombstoneOf(`${id} ${label}`);
 
 const isProse = (block: Block): boolean =>
-  !block.isHeading && !block.isConflictMarker && !block.raw.startsWith('<!-- turns') && !itemIn(block, '');
+  !block.isHeading && !block.isConflictMarker && !isTurnList(block) && !itemIn(block, '');
 
 /** Neighbouring blocks of prose are read as one, since a sentence may wrap. */
 function proseRuns(page: Page): Block[][] {

@@ -1,12 +1,13 @@
 // Whether what was done on another branch is part of this one.
+
 import { isSameCommit } from '../briefing/stopped.ts';
+import { TRUNKS } from '../memory/item.ts';
 import { branchTip, type Head, hasMoved } from '../store/checkout.ts';
 import type { Project } from '../store/project.ts';
 import { workOnBranch } from '../store/work-state.ts';
 import { isCommitName } from './drift.ts';
 import type { GitAnswers } from './git-answers.ts';
 
-const TRUNKS = ['main', 'master'];
 const BRANCHES_CHECKED = 8;
 
 export function branchNotes(project: Project, head: Head, git: GitAnswers): (branch: string) => string | undefined {

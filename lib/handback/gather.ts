@@ -13,7 +13,7 @@ import { Memory } from '../store/memory.ts';
 import { personalStore } from '../store/personal.ts';
 import { programOf } from '../store/program.ts';
 import { type Project, personId } from '../store/project.ts';
-import { readWork, recentWork } from '../store/work-state.ts';
+import { nearestWork } from '../store/work-state.ts';
 import { cut } from '../text/cut.ts';
 import type { Problem } from '../text/problem.ts';
 import { addDays, localToday } from '../text/time.ts';
@@ -47,7 +47,7 @@ export async function gatherBriefing(
   const { recent, long } = withHandEdits(store, recentItems(store, today), store.longItems());
   const material = {
     viewpoint: { today, author: project.marker?.author, branchNote: branchNotes(project, head, git) },
-    ...head,
+    commit: head.commit,
     work,
     drift: work ? driftSince(work, head, project, git, recent) : [],
     handoffs: await activeHandoffs(project, { host, transcript, warnings: store.warnings }),
@@ -67,9 +67,9 @@ export async function gatherBriefing(
   return { ...briefing, warnings: store.warnings, isPaused: store.ledger.wasPaused(personId(project), Infinity) };
 }
 
-/** This branch's, or else the latest anywhere. A session that goes on after a compaction keeps its own task. */
+/** A session that goes on after a compaction keeps its own task. */
 function lastWork({ memory, worktree }: Project, head: Head, session: string | undefined): Work | undefined {
-  const latest: Work | undefined = readWork(memory, head.branch, worktree) ?? recentWork(memory).next().value;
+  const latest = nearestWork(memory, head.branch, worktree);
   const own = session && latest?.goals.find((goal) => sessionPrefix(goal.session) === sessionPrefix(session));
   return latest && own ? { ...latest, goals: [own] } : latest;
 }

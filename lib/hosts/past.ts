@@ -5,7 +5,7 @@ import { realPath } from '../store/system.ts';
 import { asText, parseJson } from './fields.ts';
 import { readBytes } from './lines.ts';
 
-const HEAD_BYTES = 256 * 1024;
+export const HEAD_BYTES = 256 * 1024;
 
 /** None where there is no such folder. */
 export function namesIn(folder: string, { recursive = false } = {}): string[] {

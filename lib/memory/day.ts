@@ -16,6 +16,8 @@ import {
 export const DAY_LAYOUT: Layout = { done: 'done', decided: 'decided', encountered: 'encountered', pending: 'pending' };
 const TURN_LIST = '<!-- turns';
 
+export const isTurnList = ({ raw }: Block): boolean => raw.startsWith(TURN_LIST);
+
 export class Day {
   readonly date: string;
   readonly page: Page;
@@ -32,8 +34,7 @@ export class Day {
       date,
     );
     for (const block of this.page.blocks) {
-      if (block.raw.startsWith(TURN_LIST))
-        for (const turn of block.raw.match(/[0-9a-f]{10}/g) ?? []) this.turns.add(turn);
+      if (isTurnList(block)) for (const turn of block.raw.match(/[0-9a-f]{10}/g) ?? []) this.turns.add(turn);
       if (block.item && !this.blockById.has(block.item.id)) this.register(block, block.item);
     }
   }
@@ -98,7 +99,7 @@ export class Day {
 
   toString(): string {
     ensureHeadings(this.page, DAY_LAYOUT);
-    const blocks = this.page.blocks.filter((block) => !block.raw.startsWith(TURN_LIST));
+    const blocks = this.page.blocks.filter((block) => !isTurnList(block));
     if (this.turns.size > 0) {
       const afterTitle = blocks.findIndex((block) => block.under === '' && block.raw.startsWith('# ')) + 1;
       blocks.splice(afterTitle, 0, { raw: `${TURN_LIST} ${[...this.turns].sort().join(' ')} -->`, under: '' });

@@ -5,6 +5,8 @@ import { gist } from '../text/words.ts';
 
 export const SECTIONS = ['done', 'decided', 'encountered', 'pending'] as const;
 export const PROVENANCES = ['user', 'agent', 'tool', 'model', 'hand'] as const;
+/** What was done on these holds on every branch. */
+export const TRUNKS = ['main', 'master'];
 export const ITEM_LIMIT = 600;
 export const FORMAT = 1;
 const PENDING_DAYS = 30;

@@ -1,5 +1,5 @@
 // A three-way merge for each kind of memory file, from texts to a text.
-import { Day } from './day.ts';
+import { Day, isTurnList } from './day.ts';
 import { turnOf } from './item.ts';
 import { formatEntries, type LedgerEntry } from './ledger.ts';
 import { deletedIds, formatLongMemory, isPersonsLine, parseLongMemory } from './long-memory.ts';
@@ -29,8 +29,6 @@ export const mergeDay = (date: string, texts: Three<string>): string =>
     (sides) => mergeCleanDay(date, sides),
     (text) => new Day(date, text).page,
   )(texts);
-
-export const isTurnList = ({ raw }: Block): boolean => raw.startsWith('<!-- turns');
 
 /** A file that was lost and begun again is not: what it lacks was never deleted. Its list of turns gives it away. */
 function descendsFrom(day: Day, base: Day | undefined): boolean {

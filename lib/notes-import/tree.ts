@@ -1,5 +1,5 @@
 // A notes file as a tree: headings hold what follows them, and bullets what is indented below them.
-import { asSentence, oneLine } from '../text/cut.ts';
+import { asSentence, code, oneLine } from '../text/cut.ts';
 import { type Block, outline, plainText } from '../text/outline.ts';
 import { gist } from '../text/words.ts';
 
@@ -53,7 +53,7 @@ export function fieldOf({ kind, text, children }: Note): Field {
 
 /** A note with all below it, as sentences on one line. */
 export function flatten({ kind, text, children }: Note): string {
-  const own = kind === 'code' ? `\`${text.replaceAll('`', "'")}\`` : text;
+  const own = kind === 'code' ? code(text) : text;
   if (children.length === 0) return own;
   const lead = own === '' || /[.:!?。：]$/.test(own) ? own : `${own}:`;
   return [lead, ...children.map((child) => asSentence(flatten(child)))].join(' ').trim();

@@ -8,7 +8,7 @@ import { personalStore } from '../store/personal.ts';
 import type { Project } from '../store/project.ts';
 import { DEFINITIONS, type Settings } from '../store/settings.ts';
 import { type Transaction, transact } from '../store/transaction.ts';
-import { count, listSome, oneLine, printable } from '../text/cut.ts';
+import { count, listSome, oneLine } from '../text/cut.ts';
 import { Problem, UsageProblem } from '../text/problem.ts';
 import { stampOf } from '../text/time.ts';
 import { findItem, noSuchItem } from './find.ts';
@@ -68,7 +68,7 @@ const isRepeatedBy = (old: Item, item: Item): boolean =>
   (!!old.pin || !item.pin);
 
 function toItem(store: Transaction, { text: raw, section = 'decided', pin, expires, session }: Note): Item {
-  const text = store.redact(oneLine(printable(store.redact(raw))));
+  const text = store.redact(oneLine(store.redact(raw)));
   if (!text || text === '[private]')
     throw new UsageProblem('The note is empty.', 'Give the text to remember, outside <private>.');
   if (text.length > ITEM_LIMIT) {

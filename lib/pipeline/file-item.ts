@@ -2,14 +2,13 @@
 import { overturnedCause } from '../capture/overturn.ts';
 import { findSame } from '../capture/repeats.ts';
 import { replacedDecisions } from '../capture/supersede.ts';
-import { ITEM_LIMIT, type Item, isLive, passageId, turnOf } from '../memory/item.ts';
+import { ITEM_LIMIT, type Item, isLive, passageId, TRUNKS, turnOf } from '../memory/item.ts';
 import { LASTING_WEIGHT, TOP_WEIGHT, weightOf } from '../memory/value.ts';
 import type { Memory } from '../store/memory.ts';
 import type { Transaction } from '../store/transaction.ts';
 import { cut } from '../text/cut.ts';
 
 const RECENT_ITEMS = 250;
-const TRUNKS = ['main', 'master'];
 
 /** What a new item is compared with: long memory and the latest items. It does not grow with history. */
 export function knownAround(store: Memory, date: string): Item[] {

@@ -1,7 +1,7 @@
 // Before a prompt: the few past failures, decisions and handoffs that bear on it, or nothing.
 import { TAG, type Viewpoint } from '../briefing/lines.ts';
-import { SLASH_COMMANDS } from '../hosts/slash-commands.ts';
-import { ITEM_LIMIT, type Item, isLive, sessionPrefix } from '../memory/item.ts';
+import { ownCommandName } from '../hosts/slash-commands.ts';
+import { ITEM_LIMIT, type Item, isLive, sessionPrefix, TRUNKS } from '../memory/item.ts';
 import { deletedIds } from '../memory/long-memory.ts';
 import type { Hook } from '../pipeline/hook.ts';
 import { readHead } from '../store/checkout.ts';
@@ -47,17 +47,14 @@ export async function remind(hook: Hook): Promise<string | undefined> {
   const { branch } = readHead(project.checkout);
   // Asking git whether a branch was merged would take longer than all the rest.
   const branchNote = (other: string): string | undefined =>
-    [branch, 'main', 'master'].includes(other) ? undefined : `branch ${other}`;
+    [branch, ...TRUNKS].includes(other) ? undefined : `branch ${other}`;
   const viewpoint = { today: localToday(), author: project.marker?.author, branchNote };
   const { text, ids } = render(fresh, viewpoint, host);
   // A reminder that cannot be recorded would come with every prompt.
   return ids.length > 0 && noteGiven(hook, ids) ? text : undefined;
 }
 
-function isOwnCommand(prompt: string): boolean {
-  const typed = /^\/(?:carryover:)?([\w-]+)/.exec(prompt)?.[1];
-  return SLASH_COMMANDS.some(({ name }) => name === typed);
-}
+const isOwnCommand = (prompt: string): boolean => !!ownCommandName(/^\/((?:carryover:)?[\w-]+)/.exec(prompt)?.[1]);
 
 /** Also what replaced an item that matches: a prompt in the old words is just when the correction helps. */
 function strongItems(shelf: Shelf, evidence: Evidence): Hit[] {

@@ -59,9 +59,8 @@ export const hasQueued = (folder: Folder, turns: number): boolean =>
   queueBytes(folder) > PLENTY_BYTES || new Set(folder.read(LOCAL.queue)?.text.match(/"turn":"\w+"/g)).size >= turns;
 
 /** Call it under the lock. */
-export function keepQueued(folder: Folder, isKept: (entry: QueuedTurn, fromEnd: number) => boolean): void {
-  const entries = readQueue(folder);
-  const kept = entries.filter((entry, index) => isKept(entry, entries.length - index));
+export function keepQueued(folder: Folder, isKept: (entry: QueuedTurn) => boolean): void {
+  const kept = readQueue(folder).filter(isKept);
   // Written even if all are kept, to be rid of torn lines, which `hasQueued` would go on counting.
   if (queueBytes(folder) > 0) folder.write(LOCAL.queue, format(kept));
 }

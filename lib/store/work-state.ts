@@ -27,11 +27,15 @@ export function writeWork(folder: Folder, work: Work): void {
 }
 
 /** Most recently written first, read only as far as the caller goes. */
-export function* recentWork(folder: Folder): Generator<Work> {
+function* recentWork(folder: Folder): Generator<Work> {
   const files = folder.list(LOCAL.work).flatMap((name) => (name.endsWith('.json') ? `${LOCAL.work}/${name}` : []));
   const dated = files.map((name) => ({ name, at: folder.stat(name)?.mtimeMs ?? 0 })).sort((a, b) => b.at - a.at);
   for (const { name } of dated) yield* folder.readState(name, fileShape) ?? [];
 }
+
+/** This branch's, or else the latest anywhere. */
+export const nearestWork = (folder: Folder, branch: string | undefined, worktree: string): Work | undefined =>
+  readWork(folder, branch, worktree) ?? recentWork(folder).next().value;
 
 /** Rewrites every state that `change` alters; undefined removes one. */
 export function editAllWork(folder: Folder, change: (work: Work) => Work | undefined): void {

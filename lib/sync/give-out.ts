@@ -1,8 +1,8 @@
 // What a commit is to hold, given the store and what the branch holds already.
 
-import { DAY_LAYOUT } from '../memory/day.ts';
+import { DAY_LAYOUT, isTurnList } from '../memory/day.ts';
 import { parseLongMemory } from '../memory/long-memory.ts';
-import { isTurnList, mergeLedgers, personsPart } from '../memory/merge.ts';
+import { mergeLedgers, personsPart } from '../memory/merge.ts';
 import { parsePage } from '../memory/page.ts';
 import { CONFIG, dateOfFile, LEDGER, LONG_MEMORY } from '../store/layout.ts';
 import type { Memory } from '../store/memory.ts';

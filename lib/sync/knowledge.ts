@@ -1,8 +1,7 @@
 // `sync.share knowledge`: the record of one's work stays at home. What the branch already has stays on it, so that
 // holding back never reads as deleting.
-import { Day } from '../memory/day.ts';
+import { Day, isTurnList } from '../memory/day.ts';
 import { formatLongMemory, parseLongMemory } from '../memory/long-memory.ts';
-import { isTurnList } from '../memory/merge.ts';
 import { type Block, formatPage, type Page } from '../memory/page.ts';
 
 /** These quote requests. */

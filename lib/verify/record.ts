@@ -11,7 +11,7 @@ import type { Project } from '../store/project.ts';
 import type { Settings } from '../store/settings.ts';
 import { transact } from '../store/transaction.ts';
 import { readWork, writeWork } from '../store/work-state.ts';
-import { cut, oneLine, printable } from '../text/cut.ts';
+import { cut, oneLine } from '../text/cut.ts';
 import { stampOf } from '../text/time.ts';
 import type { Ran } from './run-check.ts';
 
@@ -25,7 +25,7 @@ export interface Verified extends Ran {
 
 export function recordCheck(project: Project, settings: Settings, { failed, head, ...ran }: Verified): CheckRecord {
   return transact(project.memory, (store) => {
-    const [command, output] = [store.redact(ran.command), printable(store.redact(ran.output))];
+    const [command, output] = [store.redact(ran.command), store.redact(ran.output)];
     const check = checkOf(command, ran.folder) ?? {
       kind: 'test',
       label: cut(oneLine(command), 90),

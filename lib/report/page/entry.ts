@@ -1,10 +1,10 @@
 // How an item is drawn, wherever it appears.
+import { TRUNKS } from '../../memory/item.ts';
 import type { Entry } from '../page-data.ts';
 import { byDate, byId } from './data.ts';
 import { badge, type Child, element, link } from './dom.ts';
 
 const KINDS_SHOWN = ['cause', 'wrong-turn', 'blocker', 'environment'];
-const TRUNKS = ['main', 'master'];
 
 /** Code spans are the only Markdown that is honoured. */
 export const prose = (text: string): Child[] =>
