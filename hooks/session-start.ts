@@ -2,11 +2,18 @@
 import { handBack } from '../lib/session/hand-back.ts';
 import { inviteOnce } from '../lib/session/invite.ts';
 import { runHook } from '../lib/session/run-hook.ts';
-import { catchUpMissedTurns, curateIfDue, syncIfWanted, watchForTurns } from '../lib/session/steps.ts';
+import {
+  catchUpMissedTurns,
+  curateIfDue,
+  mendIfOverwritten,
+  syncIfWanted,
+  watchForTurns,
+} from '../lib/session/steps.ts';
 
 runHook(
   'session-start',
-  (hook) => {
+  async (hook) => {
+    await mendIfOverwritten(hook);
     watchForTurns(hook);
     catchUpMissedTurns(hook);
     curateIfDue(hook, 'any');

@@ -17,7 +17,7 @@ const apart = (filter, path) => ({
   },
 });
 const frontMatterApart = apart(/\/front-matter\.ts$/, './front-matter.cjs');
-const slashCommandsApart = apart(/\/slash\/serve\.ts$/, './cli.cjs');
+const commandsApart = apart(/\/(?:slash\/serve|sync\/mend)\.ts$/, './cli.cjs');
 
 /** The page's script and styles are compiled now, so that the command carries them as text and needs no esbuild. */
 const pageCompiled = {
@@ -71,18 +71,18 @@ const allCommands = `
   module.exports = {
     run: () => require('./lib/cli/main.ts'),
     hasWorked: () => true,
-    slash: () => require('./lib/slash/apart.ts'),
+    apart: () => require('./lib/cli/apart.ts'),
   };`;
 // Of the commands, only search is run often enough to earn a cache.
 const command = `${LOADER}
   const path = __dirname + '/commands.cjs';
-  if (require.main !== module) module.exports = load(path, require).bundle.slash();
+  if (require.main !== module) module.exports = load(path, require).bundle.apart();
   else if (process.argv[2] === 'search') runQuickly(path, 'search', require, false);
   else load(path, require).bundle.run();`;
 
 mkdirSync(outdir, { recursive: true });
 await Promise.all([
-  bundleForLoader('hooks', allHooks, { plugins: [frontMatterApart, slashCommandsApart] }, asAscii),
+  bundleForLoader('hooks', allHooks, { plugins: [frontMatterApart, commandsApart] }, asAscii),
   bundleForLoader('commands', allCommands, { plugins: [frontMatterApart, pageCompiled], charset: 'utf8' }),
   ...hooks.map((name) => bundle(name, oneHook(name))),
   bundle('cli', command, { banner: { js: '#!/usr/bin/env node' } }),

@@ -6,6 +6,7 @@ import { readHealth } from '../store/health.ts';
 import { DAYS, dayFile, LOCAL_FOLDER, LONG_MEMORY } from '../store/layout.ts';
 import { Memory } from '../store/memory.ts';
 import { type Project, personId } from '../store/project.ts';
+import { missingDriver } from '../sync/track.ts';
 import { count } from '../text/cut.ts';
 import { asProblem, Problem } from '../text/problem.ts';
 import { byTime } from '../text/time.ts';
@@ -34,7 +35,7 @@ export async function run({ json }: JsonFlag): Promise<void> {
       .map(({ cause, fix }) => new Problem(cause, fix));
   const wiring = checkWiring(project);
   const errors = [...wiring.broken, ...unwritable(project), ...reported(true)];
-  const warnings = [...wiring.doubtful, ...ignored, ...store.warnings, ...reported(false)];
+  const warnings = [...wiring.doubtful, ...missingDriver(project), ...ignored, ...store.warnings, ...reported(false)];
   const listed = (problems: Problem[]): { cause: string; fix: string }[] => [
     ...new Map(problems.map(({ message, fix }) => [message, { cause: message, fix }])).values(),
   ];

@@ -5,7 +5,9 @@ import { type Installation, install } from '../install/install.ts';
 import { readInstalled } from '../store/installed.ts';
 import { locateProject, type Project } from '../store/project.ts';
 import { loadSettings, type Settings, saveSetting } from '../store/settings.ts';
-import { isTracking, startTracking } from '../sync/track.ts';
+import { isTracking } from '../store/tracking.ts';
+import { mendOverwritten } from '../sync/mend.ts';
+import { startTracking } from '../sync/track.ts';
 import { Problem, UsageProblem } from '../text/problem.ts';
 import { folderFrom } from './arguments.ts';
 import { print, printWarnings, styled } from './output.ts';
@@ -33,9 +35,10 @@ export async function run(dir: string | undefined, flags: Flags): Promise<void> 
   // An upgrade never turns the curator back on.
   if (isFirstTime || !flags.model) saveSetting(project, 'curator.enabled', flags.model);
   const installation = install(project, setups, local);
-  if (flags.track || (!local && isTracking(project))) await startTracking(project);
   const { settings, warnings } = loadSettings(project);
-  printWarnings([...warnings, ...installation.skipped.map(skippedCommand)]);
+  const mended = await mendOverwritten(project, settings);
+  if (flags.track || (!local && isTracking(project))) await startTracking(project);
+  printWarnings([...warnings, ...mended, ...installation.skipped.map(skippedCommand)]);
   print(
     styled('bold', `Carryover is ${isFirstTime ? 'set up' : 'up to date'} in ${project.root}`),
     ...[changesOf(installation, local), privacyOf(project), curatorOf(settings)].map((line) => `  ${line}`),

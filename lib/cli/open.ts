@@ -3,6 +3,7 @@ import { restoreIfVanished } from '../store/copy.ts';
 import { LOCAL } from '../store/layout.ts';
 import { locateProject, type Project, requireSetUp } from '../store/project.ts';
 import { loadSettings, type Settings } from '../store/settings.ts';
+import { isTracking } from '../store/tracking.ts';
 import type { Problem } from '../text/problem.ts';
 import { printWarnings } from './output.ts';
 
@@ -24,6 +25,7 @@ export async function openProject(
   if (restoreIfVanished(project)) process.stderr.write(".memory/ had vanished, and was restored from git's folder.\n");
   const { settings, warnings } = loadSettings(project);
   warn(warnings);
+  if (isTracking(project)) warn(await (await import('../sync/mend.ts')).mendOverwritten(project, settings));
   if (project.marker && project.memory.stat(LOCAL.forgetting)) {
     await (await import('../forget/finish.ts')).finishForgetting(project, settings);
   }

@@ -3,7 +3,7 @@ import { userInfo } from 'node:os';
 import { DEFAULT_CRITERIA } from '../curator/criteria.ts';
 import { restoreIfVanished } from '../store/copy.ts';
 import { askGit } from '../store/git.ts';
-import { CONFIG, CRITERIA } from '../store/layout.ts';
+import { CONFIG, CRITERIA, IGNORE_FILE } from '../store/layout.ts';
 import { type Project, writeMarker } from '../store/project.ts';
 import { fingerprintKey } from '../store/redactor.ts';
 import { DEFINITIONS } from '../store/settings.ts';
@@ -28,7 +28,7 @@ export function setUpStore(project: Project, hosts: readonly string[]): void {
   const { memory, root } = project;
   restoreIfVanished(project);
   // First of all, so that nothing can be staged in between.
-  if (!memory.stat('.gitignore')) memory.write('.gitignore', '*\n');
+  if (!memory.stat(IGNORE_FILE)) memory.write(IGNORE_FILE, '*\n');
   for (const [name, text] of Object.entries(STARTING_FILES)) if (!memory.stat(name)) memory.write(name, text);
   fingerprintKey(memory);
   writeMarker(project, { root, author: project.marker?.author || authorIn(root), hosts: [...hosts] });

@@ -4,14 +4,15 @@ import { join } from 'node:path';
 import { Problem } from '../text/problem.ts';
 import { FILE_LIMIT, Folder, TEMPORARY_SUFFIX } from './folder.ts';
 import { reportProblem } from './health.ts';
-import { LOCAL, LOCAL_FOLDER } from './layout.ts';
+import { CRITERIA, IGNORE_FILE, LOCAL, LOCAL_FOLDER } from './layout.ts';
 import { type Project, writeMarker } from './project.ts';
 import { statOf } from './system.ts';
 import { transact } from './transaction.ts';
 
 const RESTORING = 'restoring';
 
-const copyOf = ({ gitFolder }: Project): Folder | undefined => gitFolder && new Folder(join(gitFolder.root, 'copy'));
+export const copyOf = ({ gitFolder }: Project): Folder | undefined =>
+  gitFolder && new Folder(join(gitFolder.root, 'copy'));
 
 function filesWorthKeeping(folder: Folder): string[] {
   const shared = folder.list('').filter((name) => name !== LOCAL_FOLDER);
@@ -21,40 +22,42 @@ function filesWorthKeeping(folder: Folder): string[] {
 }
 
 /** Call it under the lock, so that it cannot bring back what is being forgotten. */
-export function refreshCopy(project: Project): void {
+export function refreshCopy(project: Project, only?: readonly string[]): void {
   const copy = copyOf(project);
   if (!copy) return;
-  const names = new Set(filesWorthKeeping(project.memory));
+  const names = new Set(only ?? filesWorthKeeping(project.memory));
   for (const name of names) {
     const [original, copied] = [project.memory.stat(name), copy.stat(name)];
     if (!original?.isFile() || original.size > FILE_LIMIT) continue;
     if (copied?.size === original.size && copied.mtimeMs > original.ctimeMs) continue;
     copy.write(name, readFileSync(project.memory.path(name)));
   }
-  for (const name of copy.walk()) if (!names.has(name)) copy.remove(name);
+  for (const name of only ? [] : copy.walk()) if (!names.has(name)) copy.remove(name);
 }
 
 /** Puts back what `init` made, if it has vanished. Returns whether the memory itself was restored. */
 export function restoreIfVanished(project: Project): boolean {
   const { memory, marker, gitFolder } = project;
   if (!marker || !gitFolder) return false;
-  const needsCopy = !statOf(memory.root) || gitFolder.stat(RESTORING) !== undefined;
+  const isGone = !statOf(memory.root);
+  // Git removes all but .local/ when it moves to a commit that no longer tracks the memory.
+  const isUntracked = !isGone && !memory.stat(IGNORE_FILE) && !memory.stat(CRITERIA);
+  const needsCopy = isGone || isUntracked || gitFolder.stat(RESTORING) !== undefined;
   if (!needsCopy && memory.stat(LOCAL.marker)) return false;
   const copy = copyOf(project);
   const names = needsCopy && copy ? filesWorthKeeping(copy) : [];
   if (names.length > 0) gitFolder.write(RESTORING, '');
   transact(memory, () => {
+    if (isUntracked) memory.write(IGNORE_FILE, '*\n');
     for (const name of names) if (copy && !memory.stat(name)) memory.write(name, readFileSync(copy.path(name)));
-    if (!memory.stat('.gitignore')) memory.write('.gitignore', '*\n');
+    if (!memory.stat(IGNORE_FILE)) memory.write(IGNORE_FILE, '*\n');
     writeMarker(project, marker);
     gitFolder.remove(RESTORING);
   });
   if (names.length === 0) return false;
-  const fix = 'To remove the memory for good, run `carryover uninstall` first.';
-  reportProblem(
-    project,
-    'restored',
-    new Problem(".memory/ had vanished, and was restored from the copy in git's folder.", fix),
-  );
+  const cause = '.memory/ had vanished, and was restored as it was when a session last ended or a command changed it.';
+  const fix =
+    '`carryover import` adds any later turns. To remove the memory for good, run `carryover uninstall` first.';
+  reportProblem(project, 'restored', new Problem(cause, fix));
   return true;
 }

@@ -12,6 +12,7 @@ export const REVISIONS = 'handoffs/revisions';
 export const LEDGER = 'ledger.jsonl';
 export const CRITERIA = 'criteria.md';
 export const CONFIG = 'config.json';
+export const IGNORE_FILE = '.gitignore';
 export const VIEWS = { progress: 'PROGRESS.md', decisions: 'DECISIONS.md' } as const;
 
 export const dayFile = (date: string): string => `${DAYS}/${date}.md`;

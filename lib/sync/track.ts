@@ -1,20 +1,21 @@
 // `init --track`: .memory/ is committed with the code, and git is taught to merge it.
 
 import { join } from 'node:path';
+import { refreshCopy } from '../store/copy.ts';
 import { TEMPORARY_SUFFIX } from '../store/folder.ts';
 import { askGit } from '../store/git.ts';
-import { LOCAL_FOLDER, MEMORY_FOLDER, PROGRAM_FOLDER } from '../store/layout.ts';
+import { IGNORE_FILE, LOCAL_FOLDER, MEMORY_FOLDER, PROGRAM_FOLDER } from '../store/layout.ts';
 import { programOf } from '../store/program.ts';
 import type { Project } from '../store/project.ts';
+import { IGNORE_ALL, isTracking } from '../store/tracking.ts';
+import { transact } from '../store/transaction.ts';
 import { Problem } from '../text/problem.ts';
 
-const IGNORE_FILE = '.gitignore';
-const IGNORE_ALL = /^\*[ \t\r]*(?:\n|$)/m;
 const DRIVER = 'merge.carryover';
 
-export function isTracking({ memory, checkout }: Project): boolean {
-  const rules = checkout && memory.read(IGNORE_FILE)?.text;
-  return rules !== undefined && !IGNORE_ALL.test(rules);
+export function missingDriver(project: Project): Problem[] {
+  if (!isTracking(project) || askGit(project.root, ['config', `${DRIVER}.driver`])) return [];
+  return [new Problem(`Git tracks ${MEMORY_FOLDER}/, but would merge it as plain text here.`, 'Run `carryover init`.')];
 }
 
 /** Git's configuration is not cloned, so each teammate's `init` comes here too. */
@@ -33,6 +34,8 @@ export async function startTracking(project: Project): Promise<void> {
     }
   }
   addLines(project, IGNORE_FILE, [`${LOCAL_FOLDER}/`, `*${TEMPORARY_SUFFIX}`], IGNORE_ALL);
+  // Or the change would be taken for one that git had made.
+  transact(project.memory, () => refreshCopy(project));
 }
 
 function driverCommand(project: Project): string {

@@ -1,0 +1,129 @@
+import { expect, test } from 'vitest';
+import { daysAgo, eventually, project } from '../support/project.ts';
+import { edit, TODAY, team } from './team.ts';
+
+const TRACKED = ['--no-model', '--track'];
+
+function tracked() {
+  const shop = project({ init: TRACKED });
+  shop.note('Invoices are kept in Postgres');
+  shop.commit('Track the memory');
+  return shop;
+}
+
+test('what a reset takes from a tracked memory is put back, and the user is told', () => {
+  const shop = tracked();
+  const session = shop.session();
+  session.slash('remember', 'Deploy on Tuesdays');
+  session.turn('Add search', 'Search is in.').stop();
+  shop.git('reset', '-q', '--hard');
+  expect(shop.read(TODAY)).not.toContain('Search is in');
+
+  const { context, notice } = shop.session().start();
+  expect(context).toMatch(/^(?=[\s\S]*Deploy on Tuesdays)(?=[\s\S]*Search is in)(?=[\s\S]*Postgres)/);
+  expect(notice).toContain('put back');
+  expect(shop.items()).toHaveLength(3);
+  expect(shop.session().start().notice).not.toContain('put back');
+});
+
+test('a turn after the reset does not cost the copy what it holds', async () => {
+  const shop = tracked();
+  const session = shop.session();
+  session.turn('Add search', 'Search is in.').stop();
+  shop.git('checkout', '-q', '.');
+  session.turn('Add filters', 'Filters are in.').stop();
+  await eventually(() => shop.read(TODAY).includes('Search is in'));
+  expect(shop.texts('done').join()).toMatch(/Search is in.*Filters are in|Filters are in.*Search is in/);
+});
+
+test('what another branch or a stash holds, and lines that a person deleted, stay away', () => {
+  const shop = tracked();
+  shop.note('Exports are CSV');
+  shop.git('switch', '-qc', 'side');
+  shop.commit('Side');
+  shop.git('switch', '-q', 'main');
+  expect(shop.texts()).toEqual(['Invoices are kept in Postgres']);
+  expect(shop.git('status', '--porcelain')).toBe('');
+
+  shop.note('Refunds take a week');
+  shop.git('stash', '-uq');
+  expect(shop.texts()).toEqual(['Invoices are kept in Postgres']);
+  shop.git('stash', 'pop', '-q');
+  edit(shop, TODAY, /.*Refunds take a week.*\n/, '');
+  expect(shop.texts()).toEqual(['Invoices are kept in Postgres']);
+});
+
+test('git cannot undo a forget', () => {
+  const shop = tracked();
+  shop.carryover('forget', '--text', 'postgres', '--yes');
+  shop.git('stash', '-uq');
+  expect(shop.items()).toEqual([]);
+  expect(shop.filesHolding('postgres')).toEqual([]);
+});
+
+test("a pull that turns tracking on keeps one's own memory, and says that it is no longer private", () => {
+  const [ana, ben] = team().clones;
+  ben
+    .session()
+    .at(`${daysAgo(3)}T10:00:00Z`)
+    .turn('Add search', 'Search is in.')
+    .stop();
+  ben.note('Prices are integer cents');
+  edit(ben, '.memory/long_memory.md', '## Pinned\n', '## Pinned\n- Never deploy on Friday\n');
+  ben.carryover('condense');
+  ana.carryover('init', '--track');
+  ana.note('Invoices are PDF files');
+  ana.git('add', '.memory');
+  ana.git('commit', '-qm', 'Track the memory');
+  ana.git('push', '-q');
+  expect(ana.session().start().notice).not.toContain('no longer private');
+  ben.git('pull', '-q');
+  expect(ben.read(TODAY)).not.toContain('integer cents');
+
+  const { context, notice } = ben.session().start();
+  for (const text of ['Search is in', 'integer cents', 'Never deploy on Friday', 'PDF files']) {
+    expect(context).toContain(text);
+  }
+  expect(notice).toContain('no longer private');
+  expect(ben.carryover('doctor')).toContain('as plain text');
+  ben.carryover('init');
+  expect(ben.carryover('doctor')).not.toContain('as plain text');
+});
+
+test("when a teammate stops tracking, one's memory stays, and git ignores it again", () => {
+  const { clones, clone } = team(['Ana']);
+  const [ana] = clones;
+  ana.carryover('init', '--track');
+  ana.note('Invoices are PDF files');
+  ana.commit('Track the memory');
+  ana.git('push', '-q');
+  const ben = clone('Ben');
+  ana.write('.memory/.gitignore', '*\n');
+  ana.git('rm', '-rq', '--cached', '.memory');
+  ana.commit('Stop tracking');
+  ana.git('push', '-q');
+  ben.git('pull', '-q');
+
+  const session = ben.session();
+  expect(session.start().context).toContain('PDF files');
+  session.turn('Add search', 'Search is in.').stop();
+  expect(ben.git('status', '--porcelain')).toBe('');
+});
+
+test('a merge does not bring back, in the views, what a teammate forgot', () => {
+  const { clones, clone } = team(['Ana']);
+  const [ana] = clones;
+  ana.carryover('init', '--track');
+  ana.note('Sessions are cached in Redis');
+  ana.commit('Track the memory');
+  ana.git('push', '-q');
+  const ben = clone('Ben');
+  ana.carryover('forget', '--text', 'redis', '--yes');
+  ana.commit('Forget');
+  ana.git('push', '-q');
+  ben.note('Prices are integer cents');
+  ben.commit('Ben');
+  ben.git('pull', '-q', '--no-rebase', '--no-edit');
+  expect(ben.run('git', ['grep', '-il', 'redis', 'HEAD', '--', '.memory']).stdout).toBe('');
+  expect(ben.read('.memory/DECISIONS.md')).toContain('integer cents');
+});
