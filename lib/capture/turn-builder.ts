@@ -1,6 +1,6 @@
 // Gathers a host's events into turns. Text is redacted here, as it comes in, and only then shortened.
 import { turnId } from '../memory/item.ts';
-import { alreadyRedacted, type Redacted, type Redactor } from '../redact/redact.ts';
+import { alreadyRedacted, type Redacted, type Redactor, withoutTokens } from '../redact/redact.ts';
 import { keepEnds } from '../text/cut.ts';
 import { isWorthReading } from './commands.ts';
 import type { Step, Turn } from './turn.ts';
@@ -48,7 +48,8 @@ export class TurnBuilder {
   }
 
   moveTo(place: { cwd?: string; branch?: string }): void {
-    this.place = { cwd: place.cwd ?? this.place.cwd, branch: place.branch ?? this.place.branch };
+    const branch = place.branch && place.branch !== this.place.branch ? withoutTokens(place.branch) : this.place.branch;
+    this.place = { cwd: place.cwd ?? this.place.cwd, branch };
   }
 
   /** Begins a turn, and returns the one that this ends. */

@@ -1,6 +1,6 @@
 // A value given to a name that says it is secret, in any language's syntax.
 import { type Candidate, QUOTED_VALUE, type Rule, VALUE } from './rule.ts';
-import { isCode, isNoWord, isOpaque, isPath, isStandIn, looksChosen, looksIssued } from './values.ts';
+import { isCode, isLiteral, isNoWord, isOpaque, isPath, isStandIn, looksChosen, looksIssued } from './values.ts';
 
 export const PASSWORD_WORDS = 'password|passphrase|passcode|mot de passe|contraseña|senha|passwort|kennwort|пароль';
 export const PASSWORD_HINTS = ['pass', 'pw', 'contraseña', 'senha', 'kennwort', 'пароль'];
@@ -56,7 +56,7 @@ function accepts(candidate: Candidate): boolean {
     return isRun || (value.length >= (isSetting ? 6 : 8) && isNoWord(value) && !/^[\d_,.]+$/.test(value));
   }
   if (/^(?:pass|creds|auth)$/i.test(name)) return isOpaque(value) || (looksChosen(value) && !/^test/i.test(value));
-  const isIssuedKey = /^[A-Z\d_]+_KEY$|signature$/i.test(name) || /[?&]$/.test(candidate.before);
+  const isIssuedKey = /^[A-Z\d_]+_(?:KEY|AUTH|CREDS)$|signature$/i.test(name) || /[?&]$/.test(candidate.before);
   return isOpaque(value) || (isIssuedKey && !/cache|idempot|public|primary|sort/i.test(name) && looksIssued(value));
 }
 
@@ -75,6 +75,24 @@ export const ASSIGNMENT_RULES: readonly Rule[] = [
     gate: /value["']? ?[:=]|\(["']/,
     source: String.raw`${NAME}(?:["']?,?\s{1,24}["']?value["']? ?[:=] ?|(?<=(?:define|setenv)\(["']\w{1,60})["'], ?(?=["'])|(?<=set\w{1,20})\((?=["']))${VALUE}`,
     accepts: (candidate) => accepts({ ...candidate, groups: { ...candidate.groups, sign: '=' } }),
+  },
+  {
+    // A command stores it: `aws configure set NAME value`, `npm config set NAME value`, `setx NAME value`.
+    kind,
+    hints: ['set ', 'setx ', 'setenv '],
+    gate: /\bset(?:x|env)? \S{0,100}(?:pass|pw|secret|token|cred|key|auth)/,
+    source: String.raw`${NAME}(?<=\bset(?:x|env)? \S{1,120}) (?:--value[ =])?(?!-)${VALUE}`,
+    // In a sentence, "set DB_PASSWORD" goes on with a word.
+    accepts: (candidate) =>
+      (candidate.isQuoted || looksChosen(candidate.value)) &&
+      accepts({ ...candidate, groups: { ...candidate.groups, sign: '=' } }),
+  },
+  {
+    // Whatever its name, what is put into a store of secrets is one.
+    kind: 'token',
+    hints: ['secret set ', '--secret-string', '--secret-value'],
+    source: String.raw`(?: (?:--body|--value|-b)(?<=secret set [^\n|&;]{1,200})|--secret-(?:string|value))[ =]${VALUE}`,
+    accepts: ({ value }) => isLiteral(value) && !value.startsWith('file:'),
   },
   {
     kind: 'password',

@@ -27,6 +27,7 @@ const RULES = [
 ];
 const CONTEXT = 48;
 const MOST_PASSES = 4;
+const SHORTEST_TOKEN = 15;
 
 const patterns = new Map<Rule, RegExp>();
 let restOfWord: RegExp | undefined;
@@ -43,6 +44,16 @@ export function redact(input: string, fingerprint: Fingerprint): Redacted {
     }
   }
   return text as Redacted;
+}
+
+/** For a branch, which must keep one name on every machine, and may well look random without being secret. */
+export function withoutTokens(name: string): string {
+  const lowerCase = name.toLowerCase();
+  const rules = name.length < SHORTEST_TOKEN ? [] : VENDOR_RULES;
+  return rules.reduce(
+    (text, rule) => (rule.hints.some((hint) => lowerCase.includes(hint)) ? applyRule(text, rule, () => '0000') : text),
+    name,
+  );
 }
 
 /** Tags may nest, and one that is never closed hides the rest. */

@@ -1,5 +1,6 @@
 // What git's own files say about a checkout. Starting git would cost a hook more than all its other work.
 import { basename, dirname, join, resolve } from 'node:path';
+import { withoutTokens } from '../redact/redact.ts';
 import { homeFolder, readIfPresent, realPath, statOf } from './system.ts';
 
 export interface Checkout {
@@ -53,7 +54,7 @@ export function readHead(checkout: Checkout | undefined): Head {
   if (!head.startsWith('ref: refs/heads/')) return { commit: /^[0-9a-f]+$/.test(head) ? head : undefined };
   const branch = head.slice('ref: refs/heads/'.length);
   // A repository that keeps its refs in a reftable has only this placeholder here.
-  return branch === '.invalid' ? {} : { branch, commit: branchTip(checkout, branch) };
+  return branch === '.invalid' ? {} : { branch: withoutTokens(branch), commit: branchTip(checkout, branch) };
 }
 
 /** A branch that was created and never moved has nothing to merge, so git would call it merged. */

@@ -38,6 +38,19 @@ const WAYS: [() => string, string[]][] = [
     () => mixed(36),
     ['キーはsk-§です', 'https://hooks.slack.com/services/T01/B02/§', 'https://discord.com/api/webhooks/12/§'],
   ],
+  [
+    () => `${mixed(12)}7a`,
+    [
+      'aws configure set aws_secret_access_key §',
+      'npm config set //registry.example.com/:_authToken §',
+      'setx API_TOKEN "§"',
+      'gh secret set DATABASE --body §',
+      "gh secret set DEPLOY -R shop/api -b '§'",
+      'az keyvault secret set --name db --value §',
+      'aws secretsmanager create-secret --name db --secret-string §',
+    ],
+  ],
+  [() => hex(32), ['TWILIO_AUTH=§']],
   [() => upper(16), ['AKIA§', 'id ASIA§.']],
   [() => mixed(43), [`${base64('{"alg":"HS256"}')}.${base64('{"sub":"1234567"}').replaceAll('=', '')}.§`]],
   [
@@ -217,6 +230,11 @@ export const pastedSecrets = (): { way: string; secret: string; text: string }[]
   );
 
 export const HARMLESS = [
+  'set DB_PASSWORD before running the tests',
+  'set API_KEY to your own',
+  'gh secret set DEPLOY --body "$DEPLOY_KEY"',
+  'aws secretsmanager create-secret --secret-string file://secret.json',
+  'USE_AUTH=enabled',
   `Commit ${hex(40)} fixed it; see also ${hex(7)}.`,
   `COMMIT_SHA=${hex(40)}`,
   `the key commit is ${hex(40)}`,

@@ -63,3 +63,14 @@ test("private text stays out, also when only the hook's input has the reply; has
   expect(shop.texts()).toEqual([expect.stringContaining(`Check that ${harmless} [private] → It does.`)]);
   expect(everythingKept(shop)).not.toMatch(/Ottoline|Leeds/);
 });
+
+test("a token in a branch's name is not kept, and the branch is still known again", () => {
+  const shop = project();
+  const branch = `fix/ghp_${mixed(36)}`;
+  shop.git('switch', '-qc', branch);
+  shop.session({ branch }).turn('Add search to the shop', 'Search is in.').stop();
+  shop.note('Deploy from tags only.');
+  expect(shop.filesHolding('ghp_')).toEqual([]);
+  expect(shop.briefing).toContain('on branch fix/[secret:github');
+  expect(shop.briefing).not.toContain('another branch');
+});
