@@ -9,13 +9,25 @@ export interface Target {
 
 export function targetOf(by: Target['by'], given: string): Target {
   const value = oneLine(printable(given));
-  if (value) return { by, value };
+  if (fold(value)) return { by, value };
   throw new UsageProblem(`The ${by} to forget is empty.`, 'Give an id, --text <text> or --session <id>.');
 }
 
-/** Evens out letter case, composed accents and wrapping. Going through upper case makes ß equal SS. */
+const withoutStyle = (text: string): string =>
+  text
+    .replace(/\*\*|`/g, '')
+    .replace(/[‘’]/g, "'")
+    .replace(/[“”]/g, '"');
+
+/** Evens out letter case, composed accents, quotes, bold, code and wrapping. Going through upper case makes ß equal SS. */
 export const fold = (text: string): string =>
-  oneLine(text).toLowerCase().toUpperCase().toLowerCase().replaceAll('ς', 'σ').replaceAll('i\u0307', 'i').normalize();
+  oneLine(withoutStyle(text))
+    .toLowerCase()
+    .toUpperCase()
+    .toLowerCase()
+    .replaceAll('ς', 'σ')
+    .replaceAll('i\u0307', 'i')
+    .normalize();
 
 /** The text is taken literally. */
 export function holding(wanted: string): (text: string) => boolean {

@@ -252,3 +252,20 @@ test('wrong usage exits 2, an unknown id or session 1, and a repeat 0', () => {
   expect([codeOf('0123456789.abcd'), codeOf('--session', 'nobody'), codeOf(id[0])]).toEqual([1, 1, 1]);
   expect([codeOf(id), codeOf(id)]).toEqual([0, 0]);
 });
+
+test.each(['Jane Doe', "O'Brien Ltd", 'run export_all now'])(
+  'bold, backticks and curly quotes do not hide %s',
+  (text) => {
+    const shop = project();
+    shop.note('Ask **Jane** Doe at O’Brien Ltd to run `export_all` now');
+    shop.carryover('forget', '--text', text, '--yes');
+    expect(shop.filesHolding('Brien')).toEqual([]);
+  },
+);
+
+test('a text of nothing but marks is refused, and does not match everything', () => {
+  const shop = project();
+  shop.note('Keep prices in cents.');
+  expect(shop.cli(['forget', '--text', '**', '--yes']).code).toBe(2);
+  expect(shop.items()).toHaveLength(1);
+});
