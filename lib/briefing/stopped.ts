@@ -1,6 +1,6 @@
 // "Where work stopped": the task, the state of the checkout, and what stands in the way.
 import type { Item } from '../memory/item.ts';
-import type { CheckRecord, Work } from '../memory/work.ts';
+import { atCommit, type CheckRecord, type Work } from '../memory/work.ts';
 import { code, cut, listSome } from '../text/cut.ts';
 import { shortHash } from '../text/hash.ts';
 import { stampOf, weekdayOf } from '../text/time.ts';
@@ -25,7 +25,7 @@ export const isSameCommit = (first?: string, second?: string): boolean =>
 export function describeCheck(check: CheckRecord, head: string | undefined): string {
   const where = check.folder ? ` in ${check.folder}` : '';
   const summary = check.summary ? ` (${check.summary})` : '';
-  const when = `${check.date}${check.commit ? ` at ${check.commit.slice(0, 7)}` : ''}`;
+  const when = `${check.date}${atCommit(check)}`;
   const change = check.isEditedSince ? 'files were edited' : !isSameCommit(check.commit, head) && 'HEAD has moved';
   const result = `${code(check.command)}${where} ${check.passed ? 'passed' : 'failed'}${summary}`;
   return `${result}, ${when}${change ? `; out of date, ${change} since` : ''}.`;

@@ -81,7 +81,7 @@ export function advanceWork(work: Work, turn: Turn, activity: Activity, date: st
   // Committing what was just checked does not make the result old.
   if (lastCommit)
     checks = checks.map((check) =>
-      check.isEditedSince || check.commit !== work.commit ? check : { ...check, commit },
+      check.isEditedSince || check.commit !== work.commit ? check : { ...check, commit, wasDirty: undefined },
     );
   for (const { check, passed, summary, step } of finalChecks(activity)) {
     const { kind, folder, label } = check;

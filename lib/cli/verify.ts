@@ -1,6 +1,9 @@
 import { join, relative } from 'node:path';
 import { describeRun } from '../capture/activity.ts';
+import { atCommit } from '../memory/work.ts';
 import { readHead } from '../store/checkout.ts';
+import { askGit } from '../store/git.ts';
+import { MEMORY_FOLDER } from '../store/layout.ts';
 import { shellQuote } from '../store/program.ts';
 import type { Project } from '../store/project.ts';
 import { redactorFor } from '../store/redactor.ts';
@@ -26,6 +29,7 @@ export async function run(words: string[], { json }: JsonFlag): Promise<void> {
   const here = relative(project.worktree, realPath(process.cwd())).replaceAll('\\', '/');
   const folder = isGiven ? here : settings['verify.folder'];
   const head = readHead(project.checkout);
+  const wasDirty = head.commit !== undefined && hasChanges(project);
   // A mistyped program is an error, and must not take the place of the remembered check.
   const needsShell = !isGiven || /^\w+=/.test(command) || (words.length === 1 && /[^\w./-]/.test(command));
   const ran = await runCheck(
@@ -34,14 +38,17 @@ export async function run(words: string[], { json }: JsonFlag): Promise<void> {
     json ? process.stderr : process.stdout,
   );
   if (isGiven) remember(project, command, folder);
-  const record = recordCheck(project, settings, { ...ran, command, folder, head });
+  const record = recordCheck(project, settings, { ...ran, command, folder, head, wasDirty });
   await settle(project);
   const { passed, summary, commit = null } = record;
   if (!passed) process.exitCode = 1;
   if (json) return printJson({ command: record.command, folder: record.folder, passed, summary, commit });
   const result = describeRun({ label: record.command, passed, summary });
-  print(styled(passed ? 'green' : 'red', `Recorded: ${result}${commit ? ` at ${commit.slice(0, 7)}` : ''}.`));
+  print(styled(passed ? 'green' : 'red', `Recorded: ${result}${atCommit(record)}.`));
 }
+
+const hasChanges = ({ worktree }: Project): boolean =>
+  !!askGit(worktree, ['status', '--porcelain', '--untracked-files=no', '--', `:!${MEMORY_FOLDER}`]);
 
 /** A remembered command runs in the platform's shell, and cmd.exe knows only double quotes. */
 const quote = (word: string): string =>

@@ -25,6 +25,8 @@ const checkShape = shape.object({
   date: text,
   commit: optionalText,
   isEditedSince: flag,
+  /** It ran on changes that the commit lacks. Only `verify` asks git. */
+  wasDirty: shape.optional(flag),
 });
 
 export const workShape = shape.object({
@@ -60,6 +62,9 @@ export const newWork = (branch: string | undefined, worktree: string): Work => (
   uncommitted: [],
   files: [],
 });
+
+export const atCommit = ({ commit, wasDirty }: CheckRecord): string =>
+  commit ? ` at ${commit.slice(0, 7)}${wasDirty ? ' with uncommitted changes' : ''}` : '';
 
 /** The last result of each kind is kept for each folder. */
 export function withCheck(checks: readonly CheckRecord[], check: CheckRecord): CheckRecord[] {

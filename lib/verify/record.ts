@@ -4,7 +4,7 @@ import { checkRef, describeRun, settles } from '../capture/activity.ts';
 import { checkOf } from '../capture/commands.ts';
 import { errorLines, readResult } from '../capture/results.ts';
 import { ITEM_LIMIT, type Item, isLive, turnId } from '../memory/item.ts';
-import { type CheckRecord, newWork, withCheck } from '../memory/work.ts';
+import { atCommit, type CheckRecord, newWork, withCheck } from '../memory/work.ts';
 import { knownAround } from '../pipeline/file-item.ts';
 import type { Head } from '../store/checkout.ts';
 import type { Project } from '../store/project.ts';
@@ -21,6 +21,7 @@ export interface Verified extends Ran {
   folder: string;
   /** As it was when the check began. */
   head: Head;
+  wasDirty: boolean;
 }
 
 export function recordCheck(project: Project, settings: Settings, { failed, head, ...ran }: Verified): CheckRecord {
@@ -49,6 +50,7 @@ export function recordCheck(project: Project, settings: Settings, { failed, head
       date: stamp.date,
       commit: head.commit,
       isEditedSince: false,
+      wasDirty: ran.wasDirty,
     };
 
     const isAnswered = (item: Item): boolean =>
@@ -58,7 +60,7 @@ export function recordCheck(project: Project, settings: Settings, { failed, head
       settles(check, item.ref ?? '');
     const answered = passed ? knownAround(store, stamp.date).filter(isAnswered) : [];
     for (const item of answered) store.close(item);
-    const where = `${folder && ` in ${folder}`}${head.commit ? ` at ${head.commit.slice(0, 7)}` : ''}`;
+    const where = `${folder && ` in ${folder}`}${atCommit(record)}`;
     store.day(stamp.date).put({
       id: `${turn}.0`,
       ...stamp,

@@ -59,3 +59,12 @@ test('a mistyped program is neither recorded nor remembered, and a pass is no ac
   expect(shop.json('config', 'verify.command')).toBe('true');
   expect(shop.json('report', 'progress')).toMatchObject({ completed: [], knownIssues: [] });
 });
+
+test('a result does not vouch for a commit that lacks the changes it ran on', () => {
+  const shop = project();
+  const commit = shop.commit('Add the check', { 'check.js': check('1 failed', 1) }).slice(0, 7);
+  expect(shop.cli(['verify', '--', 'node', 'check.js']).stdout).toContain(`at ${commit}.`);
+  shop.write('check.js', check('3 passed', 0));
+  expect(shop.carryover('verify')).toContain(`at ${commit} with uncommitted changes.`);
+  expect(shop.briefing).toMatch(/Last test.*passed.*with uncommitted changes/);
+});
