@@ -8,14 +8,24 @@ import { reportProblem } from '../store/health.ts';
 import { dayFile, LEDGER, LOCAL, LONG_MEMORY } from '../store/layout.ts';
 import { findOverwritten, isTracking } from '../store/tracking.ts';
 import { transact } from '../store/transaction.ts';
+import { Problem } from '../text/problem.ts';
 import { addDays, localToday } from '../text/time.ts';
 
 /** The host gives a session's last hook about a second and a half. */
 const COPY_WAIT_MS = 300;
 
+const noTranscript = (): Problem =>
+  new Problem(
+    'A session was not recorded, because its host kept no transcript of it.',
+    'If that was not meant, turn the saving of sessions on in the host.',
+  );
+
 export function captureTurns(hook: Hook, options: Partial<CaptureOptions> = {}): Captured | undefined {
   const { project, settings, transcript, event } = hook;
-  if (!transcript) return undefined;
+  if (!transcript) {
+    if (event.lastReply) reportProblem(project, 'input', noTranscript());
+    return undefined;
+  }
   try {
     const all = { mode: 'hook', isHurried: true, lastReply: event.lastReply, ...options } as const;
     const captured = capture(project, settings, transcript, all);

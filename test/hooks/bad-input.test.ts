@@ -84,3 +84,9 @@ test('a damaged cache of compiled code is replaced', () => {
   expect(shop.read(cache)).not.toBe('not code');
   expect(shop.git('status', '--porcelain', '-uall')).not.toContain('.cache');
 });
+
+test('a session that has no transcript is not passed over in silence', () => {
+  const shop = project();
+  shop.session().stop({ transcript_path: null, last_assistant_message: 'Search is in.' });
+  expect(shop.session().start().notice).toContain('kept no transcript');
+});
