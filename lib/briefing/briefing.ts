@@ -42,6 +42,8 @@ export interface Material extends Situation {
   given: readonly string[];
   /** How the agent can run Carryover. */
   program: string;
+  /** Where it finds the memory. */
+  folder: string;
   measure(text: string): number;
 }
 
@@ -55,7 +57,7 @@ export interface Briefing {
 }
 
 export function buildBriefing(material: Material): Briefing {
-  const { viewpoint, measure, program } = material;
+  const { viewpoint, measure } = material;
   const { holds, isOutdated } = currentAmong([...material.recent, ...material.long], viewpoint.today);
   const isShown = (item: Item): boolean => holds(item) && !isShownAsCheck(item, material);
   const recent = withCommitsSince(material.recent.filter(isShown).sort(byTime));
@@ -77,7 +79,7 @@ export function buildBriefing(material: Material): Briefing {
       ),
     );
 
-  const budget = BRIEFING_LIMIT - measure(frame(viewpoint.today, footer(99_999, material.handoffs.length, program)));
+  const budget = BRIEFING_LIMIT - measure(frame(viewpoint.today, footer(99_999, material.handoffs.length, material)));
   const sheet = new Sheet(budget, measure, material.given);
   sheet.take(stateLines(material, isOutdated), ALLOWANCE.state);
   sheet.take(openWorkLines(rankOpenWork(open, viewpoint), viewpoint), ALLOWANCE.openWork);
@@ -132,7 +134,7 @@ export function buildBriefing(material: Material): Briefing {
     ...dayHeadings.values(),
   ]);
   return {
-    text: frame(viewpoint.today, `${body}${footer(sheet.leftOut, handoffs.unnamed(sheet, material.given), program)}`),
+    text: frame(viewpoint.today, `${body}${footer(sheet.leftOut, handoffs.unnamed(sheet, material.given), material)}`),
     notice: noticeOf(material, dates[0], open.length),
     given: sheet.lines.map(({ key }) => key),
     leftOut: sheet.leftOut,
@@ -152,12 +154,12 @@ const isShownAsCheck = (item: Item, { work }: Material): boolean =>
 const rankOpenWork = (open: readonly Item[], viewpoint: Viewpoint): Item[] =>
   rankRecent(open.filter((item) => isNear(item, viewpoint)).sort(byTime), viewpoint);
 
-function footer(leftOut: number, unnamed: number, program: string): string {
+function footer(leftOut: number, unnamed: number, { program, folder }: Material): string {
   const omitted =
     leftOut > 0 ? `Left out: ${count(leftOut, 'item')} and any older days.` : 'Any older days are left out.';
   const handoffs =
     unnamed > 0 ? ` Not named: ${count(unnamed, 'more active handoff')}; see \`${program} handoff list\`.` : '';
-  return `\n\n${omitted}${handoffs} All of it is in .memory/; to search it, run \`${program} search <words>\` at the project's root.`;
+  return `\n\n${omitted}${handoffs} All of it is in ${inert(folder)}/; to search it, run \`${program} search <words>\` at the project's root.`;
 }
 
 function noticeOf({ work, viewpoint, handoffs }: Material, lastDay: string | undefined, open: number): string {

@@ -5,14 +5,14 @@ import { activeHandoffs } from '../handoff/active.ts';
 import type { Host } from '../hosts/host.ts';
 import { DEFAULT_HOST } from '../hosts/index.ts';
 import { type Item, isLive, isReworded, sessionPrefix } from '../memory/item.ts';
-import { deletedIds } from '../memory/long-memory.ts';
+import { deletedIds, rewords } from '../memory/long-memory.ts';
 import type { Work } from '../memory/work.ts';
 import { type Head, readHead } from '../store/checkout.ts';
 import { LONG_MEMORY } from '../store/layout.ts';
 import { Memory } from '../store/memory.ts';
 import { personalStore } from '../store/personal.ts';
 import { programOf } from '../store/program.ts';
-import { type Project, personId } from '../store/project.ts';
+import { memoryPath, type Project, personId } from '../store/project.ts';
 import { nearestWork } from '../store/work-state.ts';
 import { cut } from '../text/cut.ts';
 import type { Problem } from '../text/problem.ts';
@@ -58,6 +58,7 @@ export async function gatherBriefing(
     compactedSession: compactedSession && sessionPrefix(compactedSession),
     given,
     program: programOf(project),
+    folder: memoryPath(project),
     measure: host.measure,
   };
   const draft = buildBriefing(material);
@@ -93,11 +94,12 @@ function recentItems(store: Memory, today: string): Item[] {
 function withHandEdits(store: Memory, recent: Item[], long: Item[]): { recent: Item[]; long: Item[] } {
   const deleted = new Set(store.tolerate(() => deletedIds(store.longMemory())));
   for (const id of store.ledger.idsOf('deleted')) deleted.add(id);
-  const longText = new Map(long.map(({ id, text }) => [id, text]));
+  const lines = new Map(long.map((line) => [line.id, line]));
   const reworded = new Map<string, Item['text']>();
   for (const item of recent) {
-    const other = longText.get(item.id) ?? item.text;
-    if (other !== item.text) reworded.set(item.id, isReworded(item) ? store.checked(item).text : other);
+    const line = lines.get(item.id);
+    if (!line || line.text === item.text) continue;
+    reworded.set(item.id, isReworded(item) && !rewords(line, item) ? store.checked(item).text : line.text);
   }
   const edit = (item: Item): Item =>
     reworded.has(item.id) ? { ...item, text: reworded.get(item.id) ?? item.text } : item;

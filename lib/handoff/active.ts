@@ -2,9 +2,9 @@
 
 import type { ActiveHandoff } from '../briefing/handoffs.ts';
 import { versionOf } from '../store/folder.ts';
-import { LOCAL, MEMORY_FOLDER } from '../store/layout.ts';
+import { LOCAL } from '../store/layout.ts';
 import { Memory } from '../store/memory.ts';
-import type { Project } from '../store/project.ts';
+import { memoryPath, type Project } from '../store/project.ts';
 import { count } from '../text/cut.ts';
 import * as shape from '../text/shape.ts';
 import { type HandoffFile, handoffFiles, type Lookup, onePerTopic, orWarn, rivalFinder } from './files.ts';
@@ -47,7 +47,7 @@ export async function activeHandoffs(project: Project, lookup: Lookup = {}): Pro
       const facts = [
         `${status}, ${count(revisions, 'revision')}, ${date}`,
         stale && `stale: ${stale}`,
-        rival && `a rival revision is in ${MEMORY_FOLDER}/${rival}`,
+        rival && `a rival revision is in ${memoryPath(project)}/${rival}`,
       ];
       return { line: `${description} (${facts.filter(Boolean).join('; ')}): ${path}`, findings: stale ? [] : findings };
     });

@@ -2,8 +2,8 @@
 import type { Host } from '../hosts/host.ts';
 import { DEFAULT_HOST } from '../hosts/index.ts';
 import { Folder } from '../store/folder.ts';
-import { HANDOFFS, MEMORY_FOLDER, REVISIONS } from '../store/layout.ts';
-import type { Project } from '../store/project.ts';
+import { HANDOFFS, REVISIONS } from '../store/layout.ts';
+import { memoryPath, type Project } from '../store/project.ts';
 import { realPath } from '../store/system.ts';
 import { asProblem, type Problem } from '../text/problem.ts';
 import { hashOfRival, isHandoffName } from './handoff.ts';
@@ -23,10 +23,10 @@ export interface HandoffFile {
   isReadOnly: boolean;
 }
 
-export const ownFile = ({ memory }: Project, name: string): HandoffFile => ({
-  folder: memory,
+export const ownFile = (project: Project, name: string): HandoffFile => ({
+  folder: project.memory,
   name,
-  path: `${MEMORY_FOLDER}/${name}`,
+  path: `${memoryPath(project)}/${name}`,
   isReadOnly: false,
 });
 

@@ -1,6 +1,5 @@
-import { MEMORY_FOLDER } from '../store/layout.ts';
 import { Memory } from '../store/memory.ts';
-import type { Project } from '../store/project.ts';
+import { memoryPath, type Project } from '../store/project.ts';
 import { handoffFiles, type Lookup, onePerTopic, orWarn, rivalFinder } from './files.ts';
 import { type Handoff, type HandoffStatus, STATUSES } from './handoff.ts';
 import { whyStale } from './stale.ts';
@@ -28,6 +27,6 @@ export async function readHandoffs(project: Project, lookup: Lookup = {}): Promi
     .sort(byRelevance)
     .map(({ touchedAt, cited, wereSeen, merged, ...handoff }) => ({
       ...handoff,
-      rivals: rivalsOf(handoff.topic, merged).map((name) => `${MEMORY_FOLDER}/${name}`),
+      rivals: rivalsOf(handoff.topic, merged).map((name) => `${memoryPath(project)}/${name}`),
     }));
 }

@@ -2,7 +2,7 @@
 import { gist } from '../text/words.ts';
 import { type Item, isLive, isTyped, statusOf } from './item.ts';
 import type { Ledger } from './ledger.ts';
-import { formatLongMemory, isPersonsLine, longLine } from './long-memory.ts';
+import { apartFrom, formatLongMemory, isPersonsLine, longLine } from './long-memory.ts';
 import type { Block, Page } from './page.ts';
 import { timelineItem } from './timeline.ts';
 import { isLasting, valueOn } from './value.ts';
@@ -40,9 +40,9 @@ export function condense(input: Condensing): Condensed {
       (original !== undefined && ['closed', 'replaced'].includes(statusOf(original, today)))
     );
   };
-  const blocks = current.blocks.filter(
-    (block) => !block.isConflictMarker && (!block.item || (isPersonsLine(block) && !isOver(block.item))),
-  );
+  const blocks = current.blocks
+    .filter((block) => !block.isConflictMarker && (!block.item || (isPersonsLine(block) && !isOver(block.item))))
+    .map((block) => apartFrom(logged.get(block.item?.id ?? ''), block));
   const base = { ...current, blocks };
   const own = blocks.flatMap(({ item }) => item ?? []);
   const room = cap - bytes(formatLongMemory(base, []));

@@ -107,6 +107,11 @@ export function findComment(line: string): { start: number; end: number } | unde
   return undefined;
 }
 
+export function withComment(raw: string, comment: string): string {
+  const found = findComment(raw);
+  return found ? raw.slice(0, found.start).trimEnd() + comment + raw.slice(found.end) : raw;
+}
+
 /** Reads a list entry, already joined into one line. `date` is the file's day, if it has one. */
 export function parseLine(line: string, section: Section, date: string): Item {
   const [lead = '', box, ownDate, time] = LEAD.exec(line) ?? [];

@@ -1,6 +1,7 @@
 // The file long_memory.md: reading a person's edits out of it, and writing lines into it.
+import { gist } from '../text/words.ts';
 import { FORMAT, type Item, isReworded, isTyped, textHash } from './item.ts';
-import { formatLine } from './line.ts';
+import { formatLine, parseLine, withComment } from './line.ts';
 import { type Block, ensureHeadings, formatPage, type Layout, type Page, parsePage, sectionEnd } from './page.ts';
 
 export const LONG_LAYOUT: Layout = {
@@ -21,6 +22,8 @@ export function parseLongMemory(text = ''): Page {
   const page = parsePage(text.trim() ? text.replace(TITLE_ON_TOP, '$2$1') : '# Long memory\n', LONG_LAYOUT);
   for (const { item, under, raw } of page.blocks) {
     if (item && under === 'pinned' && /^\s*\S+\s+\[.?\]/.test(raw)) item.section = 'pending';
+    // The Timeline comes last, so that is where a line lands that is added to the end of the file.
+    if (item && under === 'timeline' && item.date === '') item.section = 'decided';
   }
   return page;
 }
@@ -34,6 +37,19 @@ export function headingFor(item: Item): string {
 export const isPersonsLine = ({ item, under }: Block): boolean =>
   item !== undefined &&
   ((isTyped(item) && !item.hash) || isReworded(item) || under === '' || (under === 'pinned' && !item.pin));
+
+/** Whether a line of long memory has the later wording of a logged item. Its hash tells which wording it began with. */
+export const rewords = (line: Item, logged: Item): boolean =>
+  isReworded(line) && (!isReworded(logged) || line.hash === textHash(logged.text));
+
+/** An item that was reworded in both files keeps the log's wording, and the other stays as a typed line. */
+export function apartFrom(logged: Item | undefined, block: Block): Block {
+  const { item, raw } = block;
+  if (!item || !logged || !isReworded(item) || rewords(item, logged) || gist(item.text) === gist(logged.text))
+    return block;
+  const typed = withComment(raw, '');
+  return { ...block, raw: typed, item: parseLine(typed, item.section, '') };
+}
 
 /** Listed but absent: a person deleted the line. A file cut off before its last heading proves nothing. */
 export function deletedIds(page: Page): string[] {

@@ -1,6 +1,6 @@
 // One item that both sides changed: its words, its box and each machine field are merged apart.
 import { type Item, isReworded } from './item.ts';
-import { findComment, formatComment, tickLine } from './line.ts';
+import { formatComment, tickLine, withComment } from './line.ts';
 import { greater, mapThree, pick, type Three } from './merge-parts.ts';
 
 export interface ItemLine {
@@ -44,10 +44,5 @@ const combine = <Value>(ours: Value, theirs: Value): Value =>
   Array.isArray(ours) && Array.isArray(theirs)
     ? ([...new Set([...ours, ...theirs])].sort() as Value)
     : greater(ours, theirs);
-
-function withComment(raw: string, comment: string): string {
-  const found = findComment(raw);
-  return found ? raw.slice(0, found.start).trimEnd() + comment + raw.slice(found.end) : raw;
-}
 
 const untick = (raw: string): string => raw.replace(/\[[xX]\]/, '[ ]');

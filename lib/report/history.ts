@@ -1,6 +1,6 @@
 // What every view is made from: the log, with the edits that a person has made in long memory.
 import { type Item, isReworded } from '../memory/item.ts';
-import { deletedIds } from '../memory/long-memory.ts';
+import { deletedIds, rewords } from '../memory/long-memory.ts';
 import { Memory } from '../store/memory.ts';
 import { instantOf, localToday } from '../text/time.ts';
 
@@ -40,7 +40,7 @@ export function readHistory(store: Memory): History {
   for (const line of store.longItems()) {
     const logged = byId.get(line.id);
     if (logged) {
-      if (isReworded(line)) logged.text = line.text;
+      if (rewords(line, logged)) logged.text = line.text;
       logged.ticked ||= line.ticked;
       logged.pin ||= line.pin;
     } else if (line.kind !== 'day' && !wasDeletedFromLog(line, store)) byId.set(line.id, line);

@@ -1,5 +1,6 @@
 // One store's items as they stand now, read a day at a time.
 import { type Item, isReworded, turnOf } from '../memory/item.ts';
+import { rewords } from '../memory/long-memory.ts';
 import { proseItems } from '../memory/prose.ts';
 import type { Folder } from '../store/folder.ts';
 import { addDays, isDate } from '../text/time.ts';
@@ -85,7 +86,7 @@ export class Shelf {
     for (const { item: edited } of store.tolerate(() => store.longMemory().blocks) ?? []) {
       if (edited?.date !== date) continue;
       const item = logged.find(({ id }) => id === edited.id);
-      if (item && isReworded(edited)) item.text = store.checked(edited).text;
+      if (item && rewords(edited, item)) item.text = store.checked(edited).text;
       if (item && edited.ticked) item.ticked = true;
     }
     const prose = isDate(date) ? store.tolerate(() => proseItems(store.day(date).page, date, store.redact)) : [];

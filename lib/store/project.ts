@@ -1,5 +1,5 @@
 // Finding a project's memory, and whether this person has opted in to it.
-import { join } from 'node:path';
+import { join, sep } from 'node:path';
 import { shortHash } from '../text/hash.ts';
 import { Problem } from '../text/problem.ts';
 import * as shape from '../text/shape.ts';
@@ -66,6 +66,10 @@ export function requireSetUp(project: Project): void {
   if (project.marker) return;
   throw new Problem(`Carryover is not set up in ${project.root}.`, 'Run `carryover init` there first.');
 }
+
+/** How an agent can reach the memory. A linked worktree has none of its own. */
+export const memoryPath = ({ root, worktree, memory }: Project): string =>
+  root === worktree ? MEMORY_FOLDER : memory.root.replaceAll(sep, '/');
 
 /** Names this person in the ledger, which teammates may share. */
 export const personId = (project: Project): string => shortHash(project.marker?.author ?? '', 8);

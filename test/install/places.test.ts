@@ -1,8 +1,9 @@
-import { rmSync, symlinkSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, rmSync, symlinkSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { project } from '../support/project.ts';
 import { runRegistered } from '../support/registered.ts';
+import { saveHandoff } from '../sync/team.ts';
 
 const work = (shop, options, word) =>
   runRegistered(shop, shop.session(options).turn(`Add ${word}`, `The ${word} is in.`), 'stop');
@@ -24,6 +25,16 @@ test("a linked worktree writes to the main checkout's store, and its removal los
   work(shop, { cwd: '../side', branch: 'fix/cart' }, 'search');
   shop.git('worktree', 'remove', '../side');
   expect(shop.items()).toMatchObject([{ branch: 'fix/cart' }]);
+});
+
+test('in a linked worktree, the paths in the briefing can be opened', () => {
+  const shop = project();
+  saveHandoff(shop, 'The total is too low.');
+  shop.git('worktree', 'add', '-q', '-b', 'fix/cart', '../side');
+  const { stdout } = shop.cli(['reload'], { cwd: '../side' });
+  const paths = stdout.match(/\S*\.memory\/[\w./-]*/g);
+  expect(paths).toHaveLength(2);
+  for (const path of paths) expect(existsSync(resolve(shop.path('../side'), path))).toBe(true);
 });
 
 test('after git clean, the next start restores the memory and says so', () => {

@@ -107,3 +107,42 @@ test.each(Object.keys(VARIANTS))('files saved with %s give the same result', (na
   expect(shop.json('doctor')).toMatchObject({ warnings: [], longMemoryCap: 5000 });
   expect(shop.briefing.match(/from tags only|the changelog|in cents/g)).toHaveLength(3);
 });
+
+test('an item that is reworded in both files keeps both wordings', () => {
+  const shop = project();
+  shop.note('Use npm for installs');
+  edit(shop, LONG, 'npm', 'bun');
+  edit(shop, DAY, 'npm', 'deno');
+  shop.carryover('condense');
+  afterMoreWork(shop, () => {
+    for (const text of ['Use bun for installs', 'Use deno for installs']) {
+      expect(shop.longMemory.split(text)).toHaveLength(2);
+      expect(shop.briefing).toContain(text);
+      expect(shop.json('search', text).map((item) => item.text)).toContain(text);
+    }
+  });
+});
+
+test('of two rewordings, one made on top of the other, only the later is handed back', () => {
+  const shop = project();
+  shop.note('Use npm for installs');
+  edit(shop, DAY, 'npm', 'deno');
+  shop.carryover('condense');
+  edit(shop, LONG, 'deno', 'bun');
+  afterMoreWork(shop, () => {
+    for (const text of [shop.longMemory, shop.briefing, shop.carryover('report', 'decisions')]) {
+      expect(text.match(/npm|deno|bun/g)).toEqual(['bun']);
+    }
+  });
+});
+
+test('a line added to the end of long memory is knowledge, not finished work', () => {
+  const shop = project();
+  shop.note('Keep prices in cents.');
+  shop.write(LONG, `${shop.longMemory}- Never deploy on Friday\n`);
+  expect(shop.carryover('report', 'progress')).not.toContain('Never deploy');
+  expect(shop.carryover('report', 'decisions')).toContain('Never deploy');
+  shop.carryover('config', 'sync.share', 'knowledge');
+  shop.carryover('sync');
+  expect(shop.git('show', 'carryover-memory:long_memory.md')).toContain('Never deploy on Friday');
+});
