@@ -2,9 +2,10 @@
 import { LOCAL } from '../store/layout.ts';
 import type { Memory } from '../store/memory.ts';
 import { hash32 } from '../text/hash.ts';
-import { dayText, dayVersion } from './day-files.ts';
+import { dayText, dayVersion, listedDates } from './day-files.ts';
+import type { DayTable } from './day-table.ts';
 import { entriesOf, isSearched, shapeOf } from './entries.ts';
-import { Findings, type ListedDay, type Listing } from './findings.ts';
+import { Findings, type Listing } from './findings.ts';
 import { type IndexReader, withIndex } from './index-file.ts';
 import type { Query } from './query.ts';
 import { beginningOf } from './terms.ts';
@@ -17,15 +18,23 @@ const REQUEST = `${LOCAL.cache}/index-requested`;
 const REQUEST_GAP_MS = 60_000;
 
 interface Part {
-  days: ListedDay[];
+  listing: Listing;
   frequencies: number[];
   total: number;
+}
+
+interface IndexedPart extends Part {
+  /** The days that the index does not answer for. */
+  outdated: string[];
+  /** Those in which a loose query may match. */
+  possible: string[];
 }
 
 export class Catalog {
   private readonly store: Memory;
   private readonly isHurried: boolean;
   private readonly versions = new Map<string, number>();
+  /** Of the days that the index has led to. */
   private readonly indexedVersions = new Map<string, number>();
   private loadedDates?: string[];
   private unindexedText = 0;
@@ -38,15 +47,15 @@ export class Catalog {
   /** A term that more than `most` entries hold is counted, but not listed. Days before `since` may be left out. */
   find(query: Query, { most = Infinity, since = '' } = {}): Findings {
     const indexed = withIndex(this.store.folder, (index) => this.lookUp(index, query, most));
-    if (!indexed) this.indexedVersions.clear();
-    const covered = new Set(indexed?.days.map(({ date }) => date));
-    const scanned = this.scan(this.dates.filter((date) => date >= since && !covered.has(date)).reverse(), query);
+    const { outdated = this.dates, possible = [] } = indexed ?? {};
+    const dates = [...outdated, ...possible].filter((date) => date >= since);
+    const scanned = this.scan(dates.sort().reverse(), query, new Set(possible));
     const frequencies = scanned.frequencies.map((frequency, number) => frequency + (indexed?.frequencies[number] ?? 0));
-    const days = [...(indexed?.days ?? []), ...scanned.days];
-    for (const { holders } of new Set(days.map(({ listing }) => listing))) {
+    const listings = indexed ? [scanned.listing, indexed.listing] : [scanned.listing];
+    for (const { holders } of listings) {
       for (const [number, frequency] of frequencies.entries()) if (frequency > most) holders[number] = [];
     }
-    return new Findings(days, frequencies, scanned.total + (indexed?.total ?? 0));
+    return new Findings(listings, frequencies, scanned.total + (indexed?.total ?? 0));
   }
 
   /** Whether the day's lines stand where `find` said. */
@@ -68,57 +77,64 @@ export class Catalog {
   }
 
   private get dates(): string[] {
-    this.loadedDates ??= this.store.tolerate(() => this.store.dates()) ?? [];
+    this.loadedDates ??= listedDates(this.store);
     return this.loadedDates;
   }
 
   /** Answers for the days that are current. For a loose query, it only rules out those that cannot match. */
-  private lookUp(index: IndexReader, { terms, isLoose }: Query, most: number): Part {
+  private lookUp(index: IndexReader, { terms, isLoose }: Query, most: number): IndexedPart {
+    const { days } = index;
     const found = terms.map(({ stem, word }) => index.lookUp(hash32(isLoose ? beginningOf(word) : stem), most));
     const holders = found.map((each) => each.holders ?? []);
-    const listing: Listing = { shapes: found.some(({ count }) => count > 0) ? index.shapes() : [], holders };
-    const frequencies = found.map(({ count }) => count);
-    const present = new Set(this.dates);
-    const checkedFrom = (this.isHurried && this.dates.at(-HURRIED.daysChecked)) || '';
-    const days: ListedDay[] = [];
-    const isStale = new Uint8Array(listing.shapes.length);
-    let end = 0;
-    for (const { date, version, entries } of index.days) {
-      const first = end;
-      end += entries;
-      if (present.has(date) && (date < checkedFrom || version === this.versionOn(date))) {
-        this.indexedVersions.set(date, version);
-        days.push({ date, listing, first, end });
-      } else isStale.fill(1, first, end);
-    }
-    if (isLoose) {
-      const mayMatch = new Uint8Array(end);
-      for (const list of holders) for (const entry of list) mayMatch[entry] = 1;
-      listing.holders = [];
-      const ruledOut = days.filter((day) => !mayMatch.subarray(day.first, day.end).includes(1));
-      return partOf(ruledOut, []);
-    }
-    for (let number = 0; number < holders.length && days.length < index.days.length; number++) {
-      frequencies[number] = (frequencies[number] ?? 0) - countMarked(holders[number] ?? [], isStale);
-    }
-    return partOf(days, frequencies);
+    const shapes = found.some(({ count }) => count > 0) ? index.shapes() : [];
+    const shared = days.sharedWith(this.dates);
+    const changed = this.changedDays(days, shared);
+    const possible = new Set(
+      isLoose ? holders.flatMap((list) => Array.from(list, (entry) => days.dayWith(entry))) : [],
+    );
+    const isCurrent = (day: number): boolean => day < shared && !changed.has(day);
+    const dateOf = (entry: number): string | undefined => {
+      const day = days.dayWith(entry);
+      if (!isCurrent(day)) return undefined;
+      this.indexedVersions.set(days.dateOf(day), days.versionOf(day));
+      return days.dateOf(day);
+    };
+    const isOutdated = new Uint8Array(shapes.length).fill(1, days.firstEntryOf(shared));
+    for (const day of changed) isOutdated.fill(1, days.firstEntryOf(day), days.firstEntryOf(day + 1));
+    const toScan = [...possible].filter(isCurrent);
+    return {
+      listing: { shapes, holders: isLoose ? [] : holders, dateOf },
+      frequencies: isLoose ? [] : found.map(({ count, holders = [] }) => count - countMarked(holders, isOutdated)),
+      total: [...changed, ...toScan].reduce((left, day) => left - days.entriesOf(day), days.firstEntryOf(shared)),
+      outdated: [...[...changed].map((day) => days.dateOf(day)), ...this.dates.slice(shared)],
+      possible: toScan.map((day) => days.dateOf(day)),
+    };
   }
 
-  private scan(dates: readonly string[], query: Query): Part {
-    const listing = { shapes: [] as number[], holders: query.terms.map((): number[] => []) };
-    const days: ListedDay[] = [];
+  /** Among the first `shared`. */
+  private changedDays(days: DayTable, shared: number): Set<number> {
+    const changed = new Set<number>();
+    for (let day = this.isHurried ? Math.max(0, this.dates.length - HURRIED.daysChecked) : 0; day < shared; day++) {
+      if (days.versionOf(day) !== this.versionOn(days.dateOf(day))) changed.add(day);
+    }
+    return changed;
+  }
+
+  private scan(dates: readonly string[], query: Query, indexed: ReadonlySet<string>): Part {
+    const listed = { shapes: [] as number[], holders: query.terms.map((): number[] => []) };
+    const dateByEntry: string[] = [];
     let [total, length] = [0, 0];
     for (const date of dates) {
       if (this.isHurried && length > HURRIED.scanned) break;
       const text = dayText(this.store, date) ?? '';
-      const first = listing.shapes.length;
-      total += scanDay(text, query, listing);
-      days.push({ date, listing, first, end: listing.shapes.length });
+      total += scanDay(text, query, listed);
+      while (dateByEntry.length < listed.shapes.length) dateByEntry.push(date);
       length += text.length;
       // The latest day is still growing, and would soon be out of date again.
-      if (!this.indexedVersions.has(date) && date !== this.dates.at(-1)) this.unindexedText += text.length;
+      if (!indexed.has(date) && date !== this.dates.at(-1)) this.unindexedText += text.length;
     }
-    return { days, total, frequencies: listing.holders.map((list) => list.length) };
+    const listing = { ...listed, dateOf: (entry: number) => dateByEntry[entry] };
+    return { listing, total, frequencies: listed.holders.map((list) => list.length) };
   }
 
   private versionOn(date: string): number {
@@ -127,12 +143,6 @@ export class Catalog {
     return version;
   }
 }
-
-const partOf = (days: ListedDay[], frequencies: number[]): Part => ({
-  days,
-  frequencies,
-  total: days.reduce((sum, { first, end }) => sum + end - first, 0),
-});
 
 function countMarked(entries: ArrayLike<number>, marks: Uint8Array): number {
   let count = 0;

@@ -1,13 +1,16 @@
 // The daily files as the index and the scan see them.
 import { closeSync, openSync, readSync } from 'node:fs';
 import { FILE_LIMIT, versionOf } from '../store/folder.ts';
-import { dayFile } from '../store/layout.ts';
+import { DAYS, datesAmong, dayFile } from '../store/layout.ts';
 import type { Memory } from '../store/memory.ts';
 import { hash32 } from '../text/hash.ts';
 import { searchableText } from './entries.ts';
 
 /** One buffer serves all files: fresh memory for each would cost more than reading them. */
 let buffer = Buffer.alloc(0);
+
+export const listedDates = (store: Memory): string[] =>
+  datesAmong(store.tolerate(() => store.folder.names(DAYS)) ?? []);
 
 export const dayVersion = (store: Memory, date: string): number =>
   hash32(versionOf(store.tolerate(() => store.folder.stat(dayFile(date)))));

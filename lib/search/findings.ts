@@ -6,19 +6,15 @@ export interface Listing {
   shapes: ArrayLike<number>;
   /** The entries that hold each term. */
   holders: (Uint32Array | number[])[];
-}
-
-export interface ListedDay {
-  date: string;
-  listing: Listing;
-  first: number;
-  end: number;
+  /** Undefined if the day has changed since it was listed. */
+  dateOf(entry: number): string | undefined;
 }
 
 /** An entry that is worth parsing. */
 export interface Lead {
-  day: ListedDay;
+  listing: Listing;
   entry: number;
+  date: string;
   value: number;
   /** Undefined if the whole day must be parsed. */
   line?: number;
@@ -38,10 +34,10 @@ export class Findings {
   readonly frequencies: readonly number[];
   /** How many entries there are. */
   readonly total: number;
-  private readonly days: readonly ListedDay[];
+  private readonly listings: readonly Listing[];
 
-  constructor(days: readonly ListedDay[], frequencies: readonly number[], total: number) {
-    this.days = days.toSorted((a, b) => (a.date < b.date ? 1 : -1));
+  constructor(listings: readonly Listing[], frequencies: readonly number[], total: number) {
+    this.listings = listings;
     this.frequencies = frequencies;
     this.total = total;
   }
@@ -49,32 +45,34 @@ export class Findings {
   /** The best first, and among equals the newest. */
   best({ weights, required = [], since = '', rate }: Rating, count: number): Lead[] {
     if (!this.frequencies.some((frequency) => frequency > 0)) return [];
-    const listings = new Set(this.days.map(({ listing }) => listing));
-    const tallies = new Map([...listings].map((listing) => [listing, tally(listing, weights, required)]));
     const leads: Lead[] = [];
-    let weakest = 0;
-    for (const day of this.days) {
-      if (day.date < since) break;
-      const { isHolder, sums, terms } = tallies.get(day.listing) as Tally;
-      const ofDay = isHolder.subarray(day.first, day.end);
-      for (let found = ofDay.lastIndexOf(1); found >= 0; found = found > 0 ? ofDay.lastIndexOf(1, found - 1) : -1) {
-        const entry = day.first + found;
-        const shape = day.listing.shapes[entry] as number;
+    for (const listing of this.listings) {
+      const { isHolder, sums, terms } = tally(listing, weights, required);
+      for (
+        let entry = isHolder.lastIndexOf(1);
+        entry >= 0;
+        entry = entry > 0 ? isHolder.lastIndexOf(1, entry - 1) : -1
+      ) {
+        const shape = listing.shapes[entry] as number;
         const value = rate(sums[entry] as number, terms[entry] as number, shape);
-        if (value <= weakest) continue;
+        if (value <= 0 || (leads.length === count && value < (leads[count - 1] as Lead).value)) continue;
+        const date = listing.dateOf(entry);
+        if (date === undefined || date < since) continue;
         let at = leads.length;
-        while (at > 0 && (leads[at - 1] as Lead).value < value) at--;
-        leads.splice(at, 0, { day, entry, value, line: lineOf(shape) });
+        while (at > 0 && isWeaker(leads[at - 1] as Lead, value, date)) at--;
+        if (at < count) leads.splice(at, 0, { listing, entry, date, value, line: lineOf(shape) });
         if (leads.length > count) leads.pop();
-        if (leads.length === count) weakest = (leads.at(-1) as Lead).value;
       }
     }
     return leads;
   }
 }
 
-export const termsOfLead = ({ day, entry }: Lead): number[] =>
-  day.listing.holders.flatMap((holders, number) => (holders.includes(entry) ? number : []));
+const isWeaker = (lead: Lead, value: number, date: string): boolean =>
+  lead.value < value || (lead.value === value && lead.date < date);
+
+export const termsOfLead = ({ listing, entry }: Lead): number[] =>
+  listing.holders.flatMap((holders, number) => (holders.includes(entry) ? number : []));
 
 interface Tally {
   isHolder: Uint8Array;

@@ -1,23 +1,17 @@
 // The inverted index on disk, as 32-bit words: header, days, shapes, a hash table of terms, postings.
 // Every part carries a checksum, so a reader can trust the few parts that it reads without reading the rest.
+// The days are written twice instead, because comparing is far quicker than summing.
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import type { Folder } from '../store/folder.ts';
 import { LOCAL } from '../store/layout.ts';
+import { DayTable, type IndexedDay } from './day-table.ts';
 
 export const INDEX_FILE = `${LOCAL.cache}/search-index`;
 
-const FORMAT = 0xca770003;
-const HEADER_WORDS = 6;
+const FORMAT = 0xca770004;
+const HEADER_WORDS = 5;
 /** A term's hash; the number, place and checksum of its postings; the slot's own checksum. */
 const SLOT_WORDS = 5;
-
-/** Entries are numbered through all days, in this order. */
-export interface IndexedDay {
-  date: string;
-  /** A hash of the file's size, time and inode. */
-  version: number;
-  entries: number;
-}
 
 export interface IndexContent {
   days: IndexedDay[];
@@ -47,15 +41,15 @@ function postingsChecksum(holders: ArrayLike<number>, shapes: ArrayLike<number>)
 }
 
 export function encodeIndex({ days, shapes, postings }: IndexContent): Uint8Array {
-  const dayList = JSON.stringify((['date', 'version', 'entries'] as const).map((key) => days.map((day) => day[key])));
-  const dayWords = Math.ceil(dayList.length / 4);
+  const dayTable = DayTable.encode(days);
   const slots = Math.ceil(postings.size * 1.5) + 1;
-  const shapesAt = HEADER_WORDS + dayWords;
+  const shapesAt = HEADER_WORDS + 2 * dayTable.length;
   const slotsAt = shapesAt + shapes.length;
   let end = slotsAt + slots * SLOT_WORDS;
   const words = new Uint32Array([...postings.values()].reduce((sum, { length }) => sum + length, end));
   const sumOf = (from: number, length: number, seed = 0): number => checksum(words.subarray(from, from + length), seed);
-  Buffer.from(words.buffer).write(dayList.padEnd(dayWords * 4), HEADER_WORDS * 4, 'latin1');
+  words.set(dayTable, HEADER_WORDS);
+  words.set(dayTable, HEADER_WORDS + dayTable.length);
   words.set(shapes, shapesAt);
   for (const [hash, holders] of postings) {
     let slot = hash % slots;
@@ -65,7 +59,7 @@ export function encodeIndex({ days, shapes, postings }: IndexContent): Uint8Arra
     end += holders.length;
   }
   for (let slot = 0, at = slotsAt; slot < slots; slot++, at += SLOT_WORDS) words[at + 4] = sumOf(at, 4, slot);
-  words.set([FORMAT, dayWords, sumOf(HEADER_WORDS, dayWords), shapes.length, slots]);
+  words.set([FORMAT, days.length, shapes.length, slots]);
   words[HEADER_WORDS - 1] = sumOf(0, HEADER_WORDS - 1);
   return new Uint8Array(words.buffer);
 }
@@ -89,7 +83,7 @@ function check(isSound: boolean): void {
 }
 
 export class IndexReader {
-  readonly days: IndexedDay[];
+  readonly days: DayTable;
   private readonly descriptor: number;
   private readonly size: number;
   private readonly shapeList: { at: number; length: number };
@@ -100,13 +94,14 @@ export class IndexReader {
     this.descriptor = descriptor;
     this.size = fstatSync(descriptor).size / 4;
     const header = this.read(0, HEADER_WORDS);
-    const [format, dayWords = 0, daySum, entries = 0, slots = 0, sum] = header;
+    const [format, days = 0, entries = 0, slots = 0, sum] = header;
     check(format === FORMAT && sum === checksum(header.subarray(0, -1)));
-    const dayList = this.read(HEADER_WORDS, dayWords);
-    check(checksum(dayList) === daySum);
-    const [dates, versions, counts] = JSON.parse(Buffer.from(dayList.buffer).toString('latin1'));
-    this.days = dates.map((date: string, at: number) => ({ date, version: versions[at], entries: counts[at] }));
-    this.shapeList = { at: HEADER_WORDS + dayWords, length: entries };
+    const dayWords = DayTable.wordsFor(days);
+    const [dayTable, again] = [this.read(HEADER_WORDS, dayWords), this.read(HEADER_WORDS + dayWords, dayWords)];
+    check(Buffer.from(dayTable.buffer).equals(Buffer.from(again.buffer)));
+    this.days = new DayTable(dayTable, days);
+    check(this.days.firstEntryOf(days) === entries);
+    this.shapeList = { at: HEADER_WORDS + 2 * dayWords, length: entries };
     this.table = { at: this.shapeList.at + entries, slots };
   }
 
@@ -136,7 +131,7 @@ export class IndexReader {
       const [hash = 0, count = 0, from = 0, sum] = checkedSlot(words.subarray(at, at + SLOT_WORDS), slot);
       if (count > 0) postings.set(hash, this.checked(words.subarray(from, from + count), sum));
     }
-    return { days: this.days, shapes: this.shapes(), postings };
+    return { days: this.days.toList(), shapes: this.shapes(), postings };
   }
 
   private read(from: number, length: number): Uint32Array {

@@ -1,22 +1,25 @@
-// Bringing the index up to date. Only the days that changed are read again.
+// Bringing the index up to date. Days are read again from the first that changed.
 import { LOCAL } from '../store/layout.ts';
 import { Memory } from '../store/memory.ts';
 import type { Project } from '../store/project.ts';
 import { transact } from '../store/transaction.ts';
 import { hash32 } from '../text/hash.ts';
 import { errorCode, Problem } from '../text/problem.ts';
-import { dayText, dayVersion } from './day-files.ts';
+import { dayText, dayVersion, listedDates } from './day-files.ts';
+import type { IndexedDay } from './day-table.ts';
 import { entriesOf, isSearched, shapeOf } from './entries.ts';
-import { encodeIndex, INDEX_FILE, type IndexContent, type IndexedDay, withIndex } from './index-file.ts';
+import { encodeIndex, INDEX_FILE, type IndexContent, withIndex } from './index-file.ts';
 import { beginningOf, partsOf, SHORTEST_BEGINNING, termsOf, WORD } from './terms.ts';
 
 const ATTEMPTS = 3;
+/** The version of a day that could not be read, so that every search tries it again. */
+const UNREAD = 0;
 
 /** Search works without an index, so one that cannot be written is no failure. */
 export async function refreshIndex({ memory: folder }: Project): Promise<void> {
   let content = withIndex(folder, (index) => index.content());
   const before = new Memory(folder);
-  if (content?.days.length === before.dates().length && isCurrent(content, before)) return;
+  if (content?.days.length === listedDates(before).length && isCurrent(content, before)) return;
   try {
     for (let attempt = 1; attempt <= ATTEMPTS; attempt++) {
       const fresh = updated(content, new Memory(folder));
@@ -38,16 +41,19 @@ export async function refreshIndex({ memory: folder }: Project): Promise<void> {
 }
 
 const isCurrent = ({ days }: IndexContent, store: Memory): boolean =>
-  days.every(({ date, version }) => version === dayVersion(store, date));
+  days.every(({ date, version }) => version === UNREAD || version === dayVersion(store, date));
 
 function updated(old: IndexContent | undefined, store: Memory): IndexContent {
   const builder = new IndexBuilder();
-  const versions = new Map(store.dates().map((date) => [date, dayVersion(store, date)]));
-  if (old) builder.keep(old, ({ date, version }) => versions.get(date) === version);
-  for (const { date } of builder.days) versions.delete(date);
-  for (const [date, version] of versions) {
+  const days = listedDates(store).map((date) => ({ date, version: dayVersion(store, date) }));
+  const changed = days.findIndex(
+    ({ date, version }, at) => old?.days[at]?.date !== date || old.days[at].version !== version,
+  );
+  const kept = changed < 0 ? days.length : changed;
+  if (old) builder.keep(old, kept);
+  for (const { date, version } of days.slice(kept)) {
     const text = dayText(store, date);
-    if (text !== undefined) builder.add(date, version, text);
+    builder.add(date, text === undefined ? UNREAD : version, text ?? '');
   }
   return builder.content();
 }
@@ -66,23 +72,14 @@ class IndexBuilder {
   /** Spares stemming and hashing a word more than once. */
   private readonly listsByWord = new Map<string, Lists>();
 
-  keep({ days, shapes, postings }: IndexContent, isKept: (day: IndexedDay) => boolean): void {
-    const newNumbers = new Int32Array(shapes.length).fill(-1);
-    let first = 0;
-    for (const day of days) {
-      if (isKept(day)) {
-        this.days.push(day);
-        for (let old = first; old < first + day.entries; old++)
-          newNumbers[old] = this.shapes.push(shapes[old] ?? 0) - 1;
-      }
-      first += day.entries;
-    }
+  /** Takes over the first days. */
+  keep({ days, shapes, postings }: IndexContent, count: number): void {
+    for (const day of days.slice(0, count)) this.days.push(day);
+    const end = this.days.reduce((sum, { entries }) => sum + entries, 0);
+    for (let entry = 0; entry < end; entry++) this.shapes.push(shapes[entry] as number);
     for (const [hash, holders] of postings) {
       const list = this.listFor(hash);
-      for (let at = 0; at < holders.length; at++) {
-        const number = newNumbers[holders[at] as number] as number;
-        if (number >= 0) list.push(number);
-      }
+      for (let at = 0; at < holders.length && (holders[at] as number) < end; at++) list.push(holders[at] as number);
     }
   }
 

@@ -33,7 +33,7 @@ export class Shelf {
   /** The items that these entries may be, and perhaps others. */
   itemsAt(leads: readonly Lead[]): Item[] {
     const lines = new Map<string, Set<number | undefined>>();
-    for (const { day, line } of leads) lines.set(day.date, (lines.get(day.date) ?? new Set()).add(line));
+    for (const { date, line } of leads) lines.set(date, (lines.get(date) ?? new Set()).add(line));
     return [...lines].flatMap(([date, wanted]) => {
       if (this.days.has(date) || wanted.has(undefined) || !this.catalog.isExact(date)) return this.itemsOn(date);
       const known = this.excerpts.get(date);

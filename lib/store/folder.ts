@@ -54,6 +54,11 @@ export class Folder {
       .sort();
   }
 
+  /** Like `list` at a third of the cost, but with links, which reading then refuses. */
+  names(name: string): string[] {
+    return this.stat(name)?.isDirectory() ? fs.readdirSync(this.path(name)).sort() : [];
+  }
+
   /** Every file at or below `name`, as paths from the root. */
   walk(name = ''): string[] {
     const stats = this.stat(name);

@@ -18,6 +18,10 @@ export const VIEWS = { progress: 'PROGRESS.md', decisions: 'DECISIONS.md' } as c
 export const dayFile = (date: string): string => `${DAYS}/${date}.md`;
 export const dateOfFile = (name: string): string | undefined => /(?:^|\/)(\d{4}-\d\d-\d\d)\.md$/.exec(name)?.[1];
 
+/** One search of all the names, since there may be thousands. */
+export const datesAmong = (names: readonly string[]): string[] =>
+  `/${names.join('/')}/`.match(/(?<=\/)\d{4}-\d\d-\d\d(?=\.md\/)/g) ?? [];
+
 export const LOCAL_FOLDER = '.local';
 
 export const LOCAL = {

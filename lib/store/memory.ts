@@ -10,7 +10,7 @@ import type { Redactor } from '../redact/redact.ts';
 import { asProblem, Problem } from '../text/problem.ts';
 import { addDays, isDate } from '../text/time.ts';
 import type { Folder, TextFile } from './folder.ts';
-import { DAYS, dayFile, LEDGER, LONG_MEMORY } from './layout.ts';
+import { DAYS, datesAmong, dayFile, LEDGER, LONG_MEMORY } from './layout.ts';
 import { redactorFor } from './redactor.ts';
 
 /** Looking at the last few days by name is cheaper than listing years of them. */
@@ -41,8 +41,7 @@ export class Memory {
 
   /** Oldest first. */
   dates(): string[] {
-    // One search of all the names, since there may be thousands.
-    const stored = `/${this.folder.list(DAYS).join('/')}/`.match(/(?<=\/)\d{4}-\d\d-\d\d(?=\.md\/)/g) ?? [];
+    const stored = datesAmong(this.folder.list(DAYS));
     const unsaved = [...this.loadedDays.values()].flatMap((day) => (day.changed ? day.date : []));
     return unsaved.length === 0 ? stored : [...new Set([...stored, ...unsaved])].sort();
   }

@@ -1,4 +1,4 @@
-import { readFileSync, rmSync } from 'node:fs';
+import { readFileSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { writeHistory } from '../../bench/history.ts';
@@ -35,13 +35,32 @@ test('the answers are the same with an index, without one, and with one that han
     dayPath(5),
     shop.read(dayPath(5)).replace('## Done', '## Done\n- A walrus, typed').replaceAll('Redis', 'Kafka'),
   );
+  expect(found(shop, 'walrus')).toHaveLength(1);
+  expect(answers(shop)).toEqual(withoutIndex(shop));
   rmSync(shop.path(dayPath(3)));
+  expect(answers(shop)).toEqual(withoutIndex(shop));
   log(shop, 900, 'decided', 'An older walrus.');
   const scanned = withoutIndex(shop);
   expect(scanned[3]).toHaveLength(2);
   expect(answers(shop)).toEqual(scanned);
   buildIndex(shop);
   expect(answers(shop)).toEqual(scanned);
+});
+
+test('a day that could not be read for the index is named by every search, and found once it can be', () => {
+  const shop = project();
+  log(shop, 9, 'decided', 'Keep prices in cents.');
+  log(shop, 8, 'decided', 'Feed the walrus.');
+  log(shop, 7, 'decided', 'Deploy from tags.');
+  renameSync(shop.path(dayPath(8)), shop.path('elsewhere.md'));
+  symlinkSync(shop.path('elsewhere.md'), shop.path(dayPath(8)));
+  buildIndex(shop);
+  expect(shop.cli(['search', 'tags'])).toMatchObject({
+    stdout: expect.stringContaining('Deploy from tags'),
+    stderr: expect.stringContaining('symbolic link'),
+  });
+  renameSync(shop.path('elsewhere.md'), shop.path(dayPath(8)));
+  expect(found(shop, 'walrus')).toHaveLength(1);
 });
 
 test('damage anywhere in the index changes no answer, and a refresh mends it', async () => {
@@ -55,7 +74,7 @@ test('damage anywhere in the index changes no answer, and a refresh mends it', a
     new Catalog(new Memory(opened.memory))
       .find(new Query(termsIn('prices cents absent')))
       .best({ weights: [1, 2, 4], rate: (sum) => sum }, 9)
-      .map(({ day, line, value }) => [day.date, line, value]);
+      .map(({ date, line, value }) => [date, line, value]);
   const right = leads();
   expect(right.map(([, , value]) => value)).toEqual([3, 1]);
   fc.assert(
