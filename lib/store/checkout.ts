@@ -39,6 +39,9 @@ export function findCheckout(start: string): Checkout | undefined {
   return undefined;
 }
 
+export const mainCheckout = (checkout: Checkout): Checkout =>
+  checkout.worktree === checkout.main ? checkout : { ...checkout, worktree: checkout.main, gitDir: checkout.commonDir };
+
 export function branchTip({ commonDir }: Checkout, branch: string): string | undefined {
   if (branch.includes('..')) return undefined;
   const loose = readIfPresent(join(commonDir, 'refs/heads', branch))?.trim();

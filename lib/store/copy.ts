@@ -2,6 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Problem } from '../text/problem.ts';
+import { mainCheckout, readHead } from './checkout.ts';
 import { FILE_LIMIT, Folder, TEMPORARY_SUFFIX } from './folder.ts';
 import { reportProblem } from './health.ts';
 import { CRITERIA, IGNORE_FILE, LOCAL, LOCAL_FOLDER } from './layout.ts';
@@ -10,6 +11,8 @@ import { statOf } from './system.ts';
 import { transact } from './transaction.ts';
 
 const RESTORING = 'restoring';
+/** The commit that was checked out when the copy was last refreshed. */
+export const COPY_BASE = 'copy-base';
 
 export const copyOf = ({ gitFolder }: Project): Folder | undefined =>
   gitFolder && new Folder(join(gitFolder.root, 'copy'));
@@ -33,6 +36,8 @@ export function refreshCopy(project: Project, only?: readonly string[]): void {
     copy.write(name, readFileSync(project.memory.path(name)));
   }
   for (const name of only ? [] : copy.walk()) if (!names.has(name)) copy.remove(name);
+  const { commit = '' } = readHead(project.checkout && mainCheckout(project.checkout));
+  if (project.gitFolder?.read(COPY_BASE)?.text !== commit) project.gitFolder?.write(COPY_BASE, commit);
 }
 
 /** Puts back what `init` made, if it has vanished. Returns whether the memory itself was restored. */

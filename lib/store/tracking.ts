@@ -1,13 +1,19 @@
 // A memory that is committed with the code is also git's to overwrite: by a reset, a clean, or a teammate's first commit.
+// Only what git itself no longer holds counts as lost. Putting back more would dirty the tree, and so block git.
+import { join } from 'node:path';
 import { Ledger } from '../memory/ledger.ts';
+import { mainCheckout } from './checkout.ts';
 import { copyOf } from './copy.ts';
 import type { Folder } from './folder.ts';
 import { askGit } from './git.ts';
-import { dayFile, IGNORE_FILE, LEDGER, MEMORY_FOLDER } from './layout.ts';
+import { dayFile, HANDOFFS, IGNORE_FILE, LEDGER, MEMORY_FOLDER } from './layout.ts';
 import { Memory } from './memory.ts';
 import type { Project } from './project.ts';
+import { statOf } from './system.ts';
 
 export const IGNORE_ALL = /^\*[ \t\r]*(?:\n|$)/m;
+/** While one of these is in git's folder, git may have put changes aside that it is going to bring back. */
+const UNDER_WAY = ['rebase-merge', 'rebase-apply', 'MERGE_AUTOSTASH'];
 
 function isLeftToGit(folder: Folder): boolean {
   const rules = folder.read(IGNORE_FILE)?.text;
@@ -16,37 +22,63 @@ function isLeftToGit(folder: Folder): boolean {
 
 export const isTracking = ({ memory, checkout }: Project): boolean => checkout !== undefined && isLeftToGit(memory);
 
-/** What the copy in git's folder has, and the memory no longer does. */
+/** What only the copy in git's folder still has. */
 export interface Overwritten {
   /** The memory was private until git brought a tracked one. */
   wasPrivate: boolean;
-  dates: string[];
+  /** By date, the turns that are absent too, but safe in a commit or a stash. */
+  days: Map<string, string[]>;
+  handoffs: string[];
 }
 
 export function findOverwritten(project: Project): Overwritten | undefined {
-  const copy = project.marker && isTracking(project) ? copyOf(project) : undefined;
-  if (!copy?.stat(IGNORE_FILE)) return undefined;
+  const { checkout, marker, memory } = project;
+  const copy = marker && isTracking(project) ? copyOf(project) : undefined;
+  if (!checkout || !copy?.stat(IGNORE_FILE)) return undefined;
+  if (UNDER_WAY.some((name) => statOf(join(mainCheckout(checkout).gitDir, name)))) return undefined;
   const wasPrivate = !isLeftToGit(copy);
-  const { ledger } = new Memory(project.memory);
-  const dates: string[] = [];
-  for (const date of new Memory(copy).dates().reverse()) {
-    if (date >= ledger.prunedBefore && hasLostTurns(project, copy, date, ledger)) dates.push(date);
-    // What was never committed is the newest.
-    else if (!wasPrivate) break;
-  }
-  const forgotten = new Ledger(copy.read(LEDGER)?.text ?? '').idsOf('forgotten');
-  const wasForgetUndone = [...forgotten].some((id) => !ledger.has('forgotten', id));
-  return wasPrivate || dates.length > 0 || wasForgetUndone ? { wasPrivate, dates } : undefined;
+  const { ledger } = new Memory(memory);
+  const days = lostDays(project, copy, ledger, wasPrivate);
+  const present = memory.list(HANDOFFS);
+  const handoffs = copy
+    .list(HANDOFFS)
+    .flatMap((name) => (name.endsWith('.md') && !present.includes(name) ? `${HANDOFFS}/${name}` : []))
+    .filter((name) => everyVersion(project, name) === '');
+  const isLost = wasPrivate || days.size + handoffs.length > 0 || wasForgetUndone(project, copy, ledger);
+  return isLost ? { wasPrivate, days, handoffs } : undefined;
 }
 
-/** A person who deletes lines leaves their turn on the day's list. What another branch or a stash holds is not lost. */
-function hasLostTurns({ root, memory }: Project, copy: Folder, date: string, ledger: Ledger): boolean {
-  const name = dayFile(date);
-  const listed = /<!-- turns[\s\w]*/.exec(copy.read(name)?.text ?? '')?.[0].match(/[0-9a-f]{10}/g) ?? [];
-  const text = memory.read(name)?.text ?? '';
-  const missing = listed.filter((turn) => !text.includes(turn) && !ledger.isSealed(turn));
-  if (missing.length === 0) return false;
-  const everyVersion = ['log', '--all', '--full-history', '-m', '-U0', '--format=', '--no-ext-diff', '--no-textconv'];
-  const committed = askGit(root, [...everyVersion, '--', `${MEMORY_FOLDER}/${name}`]) ?? '';
-  return missing.some((turn) => !committed.includes(turn));
+/** A person who deletes lines leaves their turn on the day's list, so a turn that is missing went another way. */
+function lostDays(project: Project, copy: Folder, ledger: Ledger, mayBeOld: boolean): Overwritten['days'] {
+  const days: Overwritten['days'] = new Map();
+  for (const date of new Memory(copy).dates().reverse()) {
+    const name = dayFile(date);
+    const listed = /<!-- turns[\s\w]*/.exec(copy.read(name)?.text ?? '')?.[0].match(/[0-9a-f]{10}/g) ?? [];
+    const text = project.memory.read(name)?.text ?? '';
+    const missing = listed.filter((turn) => !text.includes(turn) && !ledger.isSealed(turn));
+    const inGit = missing.length > 0 && date >= ledger.prunedBefore ? everyVersion(project, name) : missing.join();
+    const safe = missing.filter((turn) => inGit.includes(turn));
+    if (safe.length < missing.length) days.set(date, safe);
+    // What was never committed is the newest.
+    else if (!mayBeOld) break;
+  }
+  return days;
+}
+
+/** A stash does not count here: what was forgotten must not be handed back while it waits. */
+function wasForgetUndone(project: Project, copy: Folder, ledger: Ledger): boolean {
+  const forgotten = new Ledger(copy.read(LEDGER)?.text ?? '').idsOf('forgotten');
+  const missing = [...forgotten].filter((id) => !ledger.has('forgotten', id));
+  const committed = missing.length > 0 ? changesTo(project, LEDGER, []) : '';
+  return missing.some((id) => !committed.includes(`"forgotten","id":"${id}"`));
+}
+
+const everyVersion = (project: Project, name: string): string =>
+  changesTo(project, name, askGit(project.root, ['rev-list', '-g', 'refs/stash', '--'])?.split('\n') ?? []);
+
+/** Every line that the file has had, on any branch and in these commits. */
+function changesTo({ root }: Project, name: string, commits: readonly string[]): string {
+  const asLines = ['--full-history', '-m', '-U0', '--format=', '--no-ext-diff', '--no-textconv', '--no-color'];
+  const places = ['HEAD', '--branches', '--remotes', '--tags', ...commits];
+  return askGit(root, ['--literal-pathspecs', 'log', ...asLines, ...places, '--', `${MEMORY_FOLDER}/${name}`]) ?? '';
 }

@@ -6,7 +6,7 @@ import { mergeLedgers } from '../memory/merge.ts';
 import { mapThree, type Three } from '../memory/merge-parts.ts';
 import { itemsOf } from '../memory/page.ts';
 import type { Folder } from '../store/folder.ts';
-import { CONFIG, LEDGER, LONG_MEMORY, VIEWS } from '../store/layout.ts';
+import { CONFIG, LEDGER, LONG_MEMORY } from '../store/layout.ts';
 import { DEFINITIONS } from '../store/settings.ts';
 import { Problem } from '../text/problem.ts';
 import { localToday } from '../text/time.ts';
@@ -18,8 +18,6 @@ import { mergeMarkdown, withoutTombstoned } from './merge-file.ts';
 export function mergeTracked(memory: Folder, name: string, texts: Three<string>): Files {
   const [, ours, theirs] = texts;
   if (name === LEDGER) return new Map([[name, mergeLedgers(parseEntries(`${ours}\n${theirs}`))]]);
-  // The views are rendered again when a session ends. Until then, what one side forgot must not stay in them.
-  if (Object.values<string>(VIEWS).includes(name)) return new Map([[name, withoutRemovedLines(texts)]]);
   if ([ours, theirs].some((text) => isNewer(name, text))) {
     throw new Problem(`${name} has a newer format, and was not merged.`, 'Upgrade Carryover, then merge again.');
   }
@@ -31,16 +29,6 @@ export function mergeTracked(memory: Folder, name: string, texts: Three<string>)
   if (name !== LONG_MEMORY) return merged;
   const cap = capIn(memory.read(CONFIG)?.text) ?? DEFINITIONS.longMemoryBytes.fallback;
   return new Map([[name, withinCap(merged.get(name) ?? '', ledger, cap)]]);
-}
-
-/** Our text, without the lines that the other side has removed. */
-function withoutRemovedLines([base = '', ours, theirs]: Three<string>): string {
-  const kept = new Set(theirs.split('\n'));
-  const removed = new Set(base.split('\n').filter((line) => line !== '' && !kept.has(line)));
-  return ours
-    .split('\n')
-    .filter((line) => !removed.has(line))
-    .join('\n');
 }
 
 function withinCap(text: string, ledger: Ledger, cap: number): string {

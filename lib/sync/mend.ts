@@ -2,11 +2,15 @@
 import { DEFAULT_CRITERIA } from '../curator/criteria.ts';
 import { eraseForgotten, markForgetting } from '../forget/finish.ts';
 import { tidyLedger } from '../forget/tombstones.ts';
+import { isCommitName } from '../handback/drift.ts';
+import { Day } from '../memory/day.ts';
+import { turnOf } from '../memory/item.ts';
 import { formatEntries, parseEntries } from '../memory/ledger.ts';
-import { copyOf, refreshCopy } from '../store/copy.ts';
+import { COPY_BASE, copyOf, refreshCopy } from '../store/copy.ts';
 import type { Folder } from '../store/folder.ts';
+import { askGit } from '../store/git.ts';
 import { reportProblem } from '../store/health.ts';
-import { CRITERIA, dayFile, LEDGER, LOCAL } from '../store/layout.ts';
+import { CRITERIA, dayFile, LEDGER, LOCAL, MEMORY_FOLDER } from '../store/layout.ts';
 import { Memory } from '../store/memory.ts';
 import type { Project } from '../store/project.ts';
 import type { Settings } from '../store/settings.ts';
@@ -22,8 +26,8 @@ const NOW_TRACKED = new Problem(
   'Look at `git status .memory` before you commit, and run `carryover init` to get the merge driver.',
 );
 const PUT_BACK = new Problem(
-  "Git had undone changes in .memory/, which were put back from the copy in git's folder.",
-  'To be rid of something for good, use `carryover forget`.',
+  "Changes in .memory/ that no commit holds had been undone, and were put back from the copy in git's folder.",
+  'Commit them, or remove an item for good with `carryover forget`.',
 );
 
 /** Returns what the user is to be told, which the next start tells them too. */
@@ -48,7 +52,7 @@ function mend(store: Transaction, project: Project, settings: Settings): Problem
   // Forgotten text may have come back, from git or from the copy.
   if (store.ledger.entries('forgotten').length > 0) markForgetting(project);
   store.saveLog();
-  for (const name of filesToMerge(copy, overwritten)) mergeBack(store, name, copy.read(name)?.text ?? '');
+  for (const [name, sides] of changesToPutBack(project, copy, overwritten)) mergeBack(store, name, sides);
 
   const merged = new Transaction(store.folder, store.lock);
   merged.save(settings.longMemoryBytes, { rebuild: true });
@@ -57,16 +61,43 @@ function mend(store: Transaction, project: Project, settings: Settings): Problem
   return overwritten.wasPrivate ? NOW_TRACKED : PUT_BACK;
 }
 
-/** Only days show what they have lost. The other files are taken to have gone the same way. */
-function filesToMerge(copy: Folder, { wasPrivate, dates }: Overwritten): string[] {
-  if (!wasPrivate && dates.length === 0) return [];
-  return [...markdownIn(new Memory(copy)).filter((name) => kindOf(name) !== 'day'), ...dates.map(dayFile)];
+/** A file as it was last committed, and as the copy has it. */
+type Change = readonly [base: string | undefined, copied: string];
+
+function changesToPutBack(
+  project: Project,
+  copy: Folder,
+  { wasPrivate, days, handoffs }: Overwritten,
+): Map<string, Change> {
+  const commit = wasPrivate ? undefined : project.gitFolder?.read(COPY_BASE)?.text;
+  const changeOf = (name: string): Change => {
+    const committed =
+      isCommitName(commit) && askGit(project.root, ['cat-file', 'blob', `${commit}:${MEMORY_FOLDER}/${name}`]);
+    const base = committed ? `${committed.replaceAll('\r\n', '\n')}\n` : undefined;
+    return [base ?? (name === CRITERIA ? DEFAULT_CRITERIA : undefined), copy.read(name)?.text ?? ''];
+  };
+  // Only days show what they have lost. Other files that differ are taken to have gone the same way.
+  const others =
+    wasPrivate || days.size > 0 ? markdownIn(new Memory(copy)).filter((name) => kindOf(name) !== 'day') : handoffs;
+  const differing = others.filter((name) => copy.read(name)?.text !== project.memory.read(name)?.text);
+  const changes = new Map(differing.map((name) => [name, changeOf(name)]));
+  for (const [date, safeTurns] of days) {
+    const [base, copied] = changeOf(dayFile(date));
+    changes.set(dayFile(date), [base && withoutTurns(date, base, safeTurns), withoutTurns(date, copied, safeTurns)]);
+  }
+  return changes;
 }
 
-function mergeBack(store: Transaction, name: string, copied: string): void {
+function withoutTurns(date: string, text: string, turns: readonly string[]): string {
+  const day = new Day(date, text);
+  for (const { id } of day.items) if (turns.includes(turnOf(id))) day.remove(id);
+  for (const turn of turns) day.turns.delete(turn);
+  return day.toString();
+}
+
+function mergeBack(store: Transaction, name: string, [base, copied]: Change): void {
+  if (!copied.trim() || copied === base) return;
   const found = readOwn(store, name);
-  if (!copied.trim() || found?.text === copied) return;
-  const base = name === CRITERIA ? DEFAULT_CRITERIA : undefined;
   const merged = found?.text.trim() ? mergeMarkdown(name, [base, found.text, copied]) : [[name, copied] as const];
   for (const [path, text] of merged) {
     store.folder.rewrite(path, text, path === name ? found : store.folder.read(path), store.lock.assertHeld);

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { refreshCopy } from '../store/copy.ts';
 import { TEMPORARY_SUFFIX } from '../store/folder.ts';
 import { askGit } from '../store/git.ts';
-import { IGNORE_FILE, LOCAL_FOLDER, MEMORY_FOLDER, PROGRAM_FOLDER } from '../store/layout.ts';
+import { IGNORE_FILE, LOCAL_FOLDER, MEMORY_FOLDER, PROGRAM_FOLDER, VIEWS } from '../store/layout.ts';
 import { programOf } from '../store/program.ts';
 import type { Project } from '../store/project.ts';
 import { IGNORE_ALL, isTracking } from '../store/tracking.ts';
@@ -33,7 +33,8 @@ export async function startTracking(project: Project): Promise<void> {
       throw new Problem("Git's merge driver could not be set.", 'Check that `git config --local --list` works here.');
     }
   }
-  addLines(project, IGNORE_FILE, [`${LOCAL_FOLDER}/`, `*${TEMPORARY_SUFFIX}`], IGNORE_ALL);
+  // The views show this checkout's state, and would change with every commit.
+  addLines(project, IGNORE_FILE, [`${LOCAL_FOLDER}/`, ...Object.values(VIEWS), `*${TEMPORARY_SUFFIX}`], IGNORE_ALL);
   // Or the change would be taken for one that git had made.
   transact(project.memory, () => refreshCopy(project));
 }

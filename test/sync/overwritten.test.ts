@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { daysAgo, eventually, project } from '../support/project.ts';
-import { edit, TODAY, team } from './team.ts';
+import { edit, saveHandoff, TODAY, team } from './team.ts';
 
+const LONG = '.memory/long_memory.md';
 const TRACKED = ['--no-model', '--track'];
 
 function tracked() {
@@ -47,8 +48,10 @@ test('what another branch or a stash holds, and lines that a person deleted, sta
 
   shop.note('Refunds take a week');
   shop.git('stash', '-uq');
+  shop.write('README.md', 'Changed');
+  shop.git('stash', '-q');
   expect(shop.texts()).toEqual(['Invoices are kept in Postgres']);
-  shop.git('stash', 'pop', '-q');
+  shop.git('stash', 'pop', '-q', 'stash@{1}');
   edit(shop, TODAY, /.*Refunds take a week.*\n/, '');
   expect(shop.texts()).toEqual(['Invoices are kept in Postgres']);
 });
@@ -69,7 +72,7 @@ test("a pull that turns tracking on keeps one's own memory, and says that it is 
     .turn('Add search', 'Search is in.')
     .stop();
   ben.note('Prices are integer cents');
-  edit(ben, '.memory/long_memory.md', '## Pinned\n', '## Pinned\n- Never deploy on Friday\n');
+  edit(ben, LONG, '## Pinned\n', '## Pinned\n- Never deploy on Friday\n');
   ben.carryover('condense');
   ana.carryover('init', '--track');
   ana.note('Invoices are PDF files');
@@ -110,20 +113,44 @@ test("when a teammate stops tracking, one's memory stays, and git ignores it aga
   expect(ben.git('status', '--porcelain')).toBe('');
 });
 
-test('a merge does not bring back, in the views, what a teammate forgot', () => {
-  const { clones, clone } = team(['Ana']);
-  const [ana] = clones;
-  ana.carryover('init', '--track');
-  ana.note('Sessions are cached in Redis');
-  ana.commit('Track the memory');
-  ana.git('push', '-q');
-  const ben = clone('Ben');
-  ana.carryover('forget', '--text', 'redis', '--yes');
-  ana.commit('Forget');
-  ana.git('push', '-q');
-  ben.note('Prices are integer cents');
-  ben.commit('Ben');
-  ben.git('pull', '-q', '--no-rebase', '--no-edit');
-  expect(ben.run('git', ['grep', '-il', 'redis', 'HEAD', '--', '.memory']).stdout).toBe('');
-  expect(ben.read('.memory/DECISIONS.md')).toContain('integer cents');
+test('a handoff that git cleaned away is put back', () => {
+  const shop = tracked();
+  saveHandoff(shop, 'The total is too low.');
+  shop.git('clean', '-fdq');
+  expect(shop.json('handoff', 'list')).toMatchObject([{ topic: 'cart' }]);
+});
+
+test('only what was never committed is put back', () => {
+  const shop = tracked();
+  edit(shop, LONG, '## Pinned\n', '## Pinned\n- Deploy on Fridays\n');
+  shop.commit('Type a line');
+  shop.git('switch', '-qc', 'side');
+  shop.note('Exports are CSV');
+  saveHandoff(shop, 'The total is too low.');
+  shop.commit('Side');
+  shop.git('switch', '-q', 'main');
+  edit(shop, LONG, 'Deploy on', 'Never deploy on');
+  shop.commit('Correct the line');
+  shop.git('switch', '-q', 'side');
+  shop.note('Refunds take a week');
+  shop.git('reset', '-q', '--hard');
+  shop.git('switch', '-q', 'main');
+
+  expect(shop.texts().sort()).toEqual(['Invoices are kept in Postgres', 'Refunds take a week']);
+  expect(shop.longMemory.match(/.*on Fridays|CSV/g)).toEqual(['- Never deploy on Fridays']);
+  expect(shop.json('handoff', 'list')).toEqual([]);
+});
+
+test('reading, and a session without turns, leave the tree clean on any commit', () => {
+  const shop = tracked();
+  shop.note('The codename is Heron');
+  shop.commit('Note');
+  shop.carryover('forget', '--text', 'heron', '--yes');
+  shop.commit('Forget');
+  for (const commit of ['main~1', 'main~2', 'main']) {
+    shop.git('checkout', '-q', commit);
+    shop.session().start();
+    shop.carryover('worker', 'upkeep');
+    expect(shop.git('status', '--porcelain')).toBe('');
+  }
 });
