@@ -1,19 +1,7 @@
 // Writes the Claude Code plugin to dist/plugin/, from the bundles in dist/.
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { build } from 'esbuild';
-
-/** The build runs where tsx may not be installed. */
-async function importTypeScript(path) {
-  const { outputFiles } = await build({
-    entryPoints: [path],
-    bundle: true,
-    write: false,
-    platform: 'node',
-    format: 'esm',
-  });
-  return import(`data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`);
-}
+import { importTypeScript } from './import-typescript.mjs';
 
 /** A host that has the plugin loaded never sees half a file. */
 function replaceFile(path, content) {

@@ -4,6 +4,7 @@ import { basename, join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { build } from 'esbuild';
 import { buildPlugin } from './build-plugin.mjs';
+import { importTypeScript } from './import-typescript.mjs';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const outdir = join(root, 'dist');
@@ -27,6 +28,23 @@ const pageCompiled = {
       contents: JSON.stringify({ ...(await import(pathToFileURL(path).href)) }),
       loader: 'json',
     }));
+  },
+};
+
+const { CUE_TABLE } = await importTypeScript(join(root, 'lib/capture/cue-table.ts'));
+const farCues = Object.entries(CUE_TABLE).filter(([, cues]) => /[\u0400-\uffff]/.test(JSON.stringify(cues)));
+
+/** Cues in other scripts than Latin are large and seldom needed, so both bundles load them from one file, on demand. */
+const farCuesApart = {
+  name: 'far-cues-apart',
+  setup(bundler) {
+    const fields = Object.entries(CUE_TABLE).map(([language, cues]) =>
+      farCues.some(([far]) => far === language)
+        ? `get ${language}() { return require('./cues.cjs').${language}; }`
+        : `${language}: ${JSON.stringify(cues)}`,
+    );
+    bundler.onLoad({ filter: /[\\/]cue-table\.ts$/ }, () => ({ contents: `export const CUE_TABLE = { ${fields} };` }));
+    bundler.onResolve({ filter: /^\.\/cues\.cjs$/ }, ({ path }) => ({ path, external: true }));
   },
 };
 
@@ -82,10 +100,14 @@ const command = `${LOADER}
 
 mkdirSync(outdir, { recursive: true });
 await Promise.all([
-  bundleForLoader('hooks', allHooks, { plugins: [frontMatterApart, commandsApart] }, asAscii),
-  bundleForLoader('commands', allCommands, { plugins: [frontMatterApart, pageCompiled], charset: 'utf8' }),
+  bundleForLoader('hooks', allHooks, { plugins: [frontMatterApart, commandsApart, farCuesApart] }, asAscii),
+  bundleForLoader('commands', allCommands, {
+    plugins: [frontMatterApart, pageCompiled, farCuesApart],
+    charset: 'utf8',
+  }),
   ...hooks.map((name) => bundle(name, oneHook(name))),
   bundle('cli', command, { banner: { js: '#!/usr/bin/env node' } }),
+  bundle('cues', `module.exports = ${JSON.stringify(Object.fromEntries(farCues))};`, { charset: 'utf8' }),
   bundle('front-matter', `export * from './lib/store/front-matter.ts';`),
 ]);
 chmodSync(join(outdir, 'cli.cjs'), 0o755);
