@@ -44,6 +44,15 @@ function startsWordIn(literal: string, source: string): boolean {
   return false;
 }
 
+const numbersIn = (text: string): string[] => text.replace(/(?<=\d),(?=\d{3})/g, '').match(/\d+(?:\.\d+)?/g) ?? [];
+
+/** A number that stands where the original had another, and that no source has. A count of the model's own may pass. */
+export function changedNumber(text: string, original: string, sources: string): string | undefined {
+  const [own, known] = [numbersIn(text), numbersIn(`${original} ${sources}`)];
+  const hasLostOne = numbersIn(original).some((number) => !own.includes(number));
+  return hasLostOne ? own.find((number) => !known.includes(number)) : undefined;
+}
+
 export interface Evidence {
   all: string;
   /** The part of it that a person said. */

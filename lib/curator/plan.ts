@@ -7,7 +7,7 @@ import { cut, oneLine } from '../text/cut.ts';
 import { byTime } from '../text/time.ts';
 import { gist } from '../text/words.ts';
 import type { BatchTurn } from './batch.ts';
-import { type Evidence, echoes, lackOfGround, shareIn } from './grounding.ts';
+import { changedNumber, type Evidence, echoes, lackOfGround, shareIn } from './grounding.ts';
 import type { Operation } from './reply.ts';
 import type { View } from './view.ts';
 
@@ -133,8 +133,11 @@ export class Planner {
     const related = [...this.view.entries.values()]
       .map(({ item }) => item)
       .filter((item) => item.by !== 'tool' && cited.turns.some(({ turn }) => turn === turnOf(item.id)));
-    const lack = lackOfGround(text, evidenceOf(cited.turns, [...cited.items, ...related]));
+    const evidence = evidenceOf(cited.turns, [...cited.items, ...related]);
+    const lack = lackOfGround(text, evidence);
     if (lack) reject(lack);
+    const number = changedNumber(text, targets.map((target) => target.text).join(' '), evidence.all);
+    if (number) reject(`its sources do not mention ${number}`);
     if (section === 'encountered' && environmentFault(text)) reject('a failure of the environment is no lesson');
 
     const { date, time, tz, session, branch, author, scripted } = anchor;

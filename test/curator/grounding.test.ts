@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { lackOfGround } from '../../lib/curator/grounding.ts';
+import { changedNumber, lackOfGround } from '../../lib/curator/grounding.ts';
 
 test.each([
   [
@@ -22,4 +22,13 @@ test.each([
   ['価格は整数で保存しましょう。', '毎晩バックアップを削除する。', 'too few'],
 ])('"%s" is no ground for "%s"', (said, text, reason) => {
   expect(lackOfGround(text, { all: said, persons: said })).toContain(reason);
+});
+
+test.each([
+  ['Keep the audit log for 30 days.', '30'],
+  ['Keep the audit log for 90 days, as 2 lawyers asked.', undefined],
+  ['Keep the audit log for 120 days.', undefined],
+  ['Keep the audit log for three months.', undefined],
+])('rewording "for 90 days" as "%s" changes the number %s', (text, number) => {
+  expect(changedNumber(text, 'Keep the audit log for 90 days.', 'Make that 120 days.')).toBe(number);
 });
