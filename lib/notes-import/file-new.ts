@@ -28,6 +28,10 @@ export function fileNew(store: Transaction, items: readonly Item[], author: stri
       added++;
     }
     const logged = known.get(keyOf(item));
+    // It was struck out since an earlier import.
+    if (logged?.id === item.id && item.replacedBy && !logged.replacedBy) {
+      store.replace(Object.assign(logged, { replacedBy: item.replacedBy }), item.replacedBy);
+    }
     if (logged?.section === 'decided' && !logged.pin) decisions.push(logged);
   }
   return added;

@@ -151,3 +151,13 @@ test('a folder stands for the notes in it', () => {
     stderr: expect.stringContaining('holds no notes'),
   });
 });
+
+test('a decision that is struck out after an import is withdrawn by the next', () => {
+  const shop = project();
+  for (const marks of ['', '~~']) {
+    shop.write('DECISIONS.md', `# Decisions\n\n- ${marks}Use Mailgun for email because it is cheap.${marks}\n`);
+    shop.carryover('import', 'DECISIONS.md');
+  }
+  expect(shop.items()).toMatchObject([{ status: 'replaced' }]);
+  expect(shop.briefing).not.toContain('Mailgun');
+});
