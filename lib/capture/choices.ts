@@ -2,7 +2,7 @@
 import { asSentence, cut, oneLine } from '../text/cut.ts';
 import { contentWords } from '../text/words.ts';
 import { answerDrafts } from './answers.ts';
-import { hasAny, openingCues } from './cues.ts';
+import { hasAny, isOnly, openingCues } from './cues.ts';
 import type { Dialogue } from './dialogue.ts';
 import type { Draft } from './draft.ts';
 import { endsInColon } from './passages.ts';
@@ -22,6 +22,7 @@ const LONG_REQUEST = 24;
 const OWN_WORDS = 4;
 
 const DESCRIBES = /^(?:the|an?|it|this|that|there|i|we|you|my|when|if|also|now|but|and)\b|^\W|\d/i;
+const SETS = /^(?:\w+, )?(?:please )?(?:make|set|change) /i;
 
 /** Pasted logs and data are not the person's words. */
 const isProse = ({ text }: Sentence): boolean => text.length < WORDS_LIMIT && !/^["{[<]|^\S+:\d|^\d\d:\d\d/.test(text);
@@ -35,6 +36,7 @@ function isRule(sentence: Sentence): boolean {
   if (hasAny(cues, 'contrast', 'instead') && hasAny(cues, 'use', 'wish', 'rule', 'reason', 'stance')) return true;
   // "Store cents rather than floats" is an order; "it shows 10 instead of 30" is a complaint.
   if (cues.has('contrast') && !hasAny(cues, 'trouble', 'obstacle') && !DESCRIBES.test(text)) return true;
+  if (cues.has('contrast') && SETS.test(text)) return true;
   // In Japanese the verb comes last.
   return (
     hasAny(cues, 'rule', 'use') &&
@@ -129,6 +131,7 @@ function fromWords(all: readonly Sentence[], step: number, dialogue: Dialogue, s
     else if (isRule(sentence)) {
       const said = withRest(sentences, at);
       const source = joinSentences(said);
+      if (isOnly(source, 'decision', 'filler')) continue;
       const isClear =
         !pointsAtSomething(source) ||
         (contentWords(source).length > 2 && said.some(({ cues }) => hasAny(cues, 'reason', 'use', 'decision')));

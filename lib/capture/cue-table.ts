@@ -6,7 +6,7 @@ import type { Cue } from './cue.ts';
 export const CUE_TABLE: Record<string, Record<Cue, string>> = {
   en: {
     decision:
-      "decided|decision is|decision was|chose|opted|going with|go with|went with|settled on|we'll use|we will use|let's use|let's keep|we'll keep|let's switch|switched from|switched to|we switched|we moved from|we migrated|we now use|stick with|sticking with|we rejected|i rejected|we agreed",
+      "decided|decision is|decision was|chose|opted|going with|go with|went with|settled on|we'll use|we will use|let's use|let's keep|we'll keep|let's switch|switched from|switched to|we switched|we moved from|we migrated|we now use|stick with|sticking with|we rejected|i rejected|we agreed|change of plan*|i changed my mind|i've changed my mind|we no longer|we're moving to|we are moving to|we're switching to|we are switching to",
     choiceLabel: 'decision|decisions',
     workLabel:
       'to do|pending|remaining|follow-up*|outstanding|open|next|later|left|future work|next up|open items|open issues|remaining issues|remaining items|pending work|pending items',
@@ -18,6 +18,8 @@ export const CUE_TABLE: Record<string, Record<Cue, string>> = {
     rejection: 'rejected|we rejected|i rejected|considered|alternative considered',
     postponing:
       "for later|until later|maybe later|do that later|do it later|do this later|for a future|for the future|for tomorrow|until tomorrow|another time|postpone|defer|remind me to|remember to|don't forget to",
+    sparing:
+      'skip|skipped|skipping|skip it|leave|leaving|leave it|i left|except|hold off|not the|later|tomorrow|next week',
     filing: 'created|filed|opened|tracked in',
     asking: 'tell me|show me|remind me|list|summari*|recap|explain|describe|what|which|why|how|find|check',
     change:
@@ -44,9 +46,9 @@ export const CUE_TABLE: Record<string, Record<Cue, string>> = {
       "can't|cannot|couldn't|unable|doesn't|does not|don't have|isn't|aren't|wasn't|won't|not being|never|not supported|only works|expects|blocked",
     remedy: 'the fix|fix is|fix was|solution|workaround|to fix this|fixed by|resolved by',
     ruledOut:
-      "ruled out|ruled it out|ruled that out|ruling out|rules out|rules that out|rules it out|can rule out|not the cause|not the root cause|isn't the cause|wasn't the cause|not the problem|isn't the problem|wasn't the problem|not the issue|isn't the issue|wasn't the issue|not the culprit|isn't the culprit|not caused by|didn't help|did not help|didn't work|did not work|didn't fix|did not fix|had no effect|made no difference|changed nothing|red herring|dead end|not to blame|made things worse|made it worse|wrong turn*|disproved|hypothesis rejected|rejected hypothesis|rejected because|but it still fail*",
+      "ruled out|ruled it out|ruled that out|ruling out|rules out|rules that out|rules it out|can rule out|not the cause|not the root cause|isn't the cause|wasn't the cause|not the problem|isn't the problem|wasn't the problem|not the issue|isn't the issue|wasn't the issue|not the culprit|isn't the culprit|not caused by|was not it|wasn't it|didn't help|did not help|didn't work|did not work|didn't fix|did not fix|had no effect|made no difference|changed nothing|red herring|dead end|not to blame|made things worse|made it worse|wrong turn*|disproved|hypothesis rejected|rejected hypothesis|rejected because|but it still fail*",
     correction:
-      'i was wrong|real cause|actual cause|real root cause|actual root cause|after all|correction|was wrong|misdiagnos*|my mistake',
+      "i was wrong|real cause|actual cause|real root cause|actual root cause|after all|correction|was wrong|misdiagnos*|my mistake|that's wrong|that is wrong|you're wrong",
     hedge: 'might|maybe|perhaps|could|possibly|whether|if',
     openWork:
       "todo|still need*|still to do|still to be done|still have to|still open|still pending|still missing|should still|next we need|next we should|left for later|not yet|left to do|left open|remaining work|remaining task*|remains to|remains open|what's left|next step*|open question*|unresolved|not implemented|not done|not addressed|undecided|not decided|haven't decided|known issue*",
@@ -69,7 +71,7 @@ export const CUE_TABLE: Record<string, Record<Cue, string>> = {
     yes: 'yes|yeah|yep|yup|sure|ok|okay|go ahead|go for it|do it|do that|sounds good|please do|lgtm|agreed|agree',
     no: "no|nope|nah|not now|skip it|leave it|let's not",
     filler:
-      "also|and|but|actually|thanks|thank you|thx|cheers|please|great|perfect|excellent|nice|cool|awesome|done|all done|good|got it|understood|noted|will do|hi|hello|bye|ah|oh|hmm|i see|now|exactly|absolutely|that|you're welcome|good question|good questions|great observation*|great question|no problem|anytime|a lot|so much|that's all",
+      "also|and|but|actually|sorry|thanks|thank you|thx|cheers|please|great|perfect|excellent|nice|cool|awesome|done|all done|good|got it|understood|noted|will do|hi|hello|bye|ah|oh|hmm|i see|now|exactly|absolutely|that|you're welcome|good question|good questions|great observation*|great question|no problem|anytime|a lot|so much|that's all",
     carryOn: "continue|go on|carry on|keep going|proceed|resume|where were we|pick up|let's keep going|let's continue",
     neutral:
       "nothing left to do|nothing remaining|no remaining|no blocker*|no follow-up|no next step*|no open question*|no errors|no error|no failures|no problems|no known issue*|without errors|error handling|error message*|no longer fail*|todo list|todo app|the todo|a todo|as expected|the decided|must pass|don't stop",
@@ -85,6 +87,7 @@ export const CUE_TABLE: Record<string, Record<Cue, string>> = {
     demand: 'désormais|il faut toujours',
     rejection: 'rejeté*',
     postponing: 'pour plus tard|on verra plus tard',
+    sparing: 'sauf|laisse|laissez|ignore',
     filing: 'créé',
     asking: 'dis-moi|rappelle-moi|résume|explique',
     change: 'ajouté|créé|corrigé|modifié',
@@ -133,6 +136,7 @@ export const CUE_TABLE: Record<string, Record<Cue, string>> = {
     demand: 'a partir de ahora',
     rejection: 'rechazad*|rechazamos',
     postponing: 'para más tarde|para después|para mañana',
+    sparing: 'excepto|salvo|deja|omite',
     filing: 'creado|creé',
     asking: 'dime|recuérdame|resume|explica',
     change: 'añadí|añadido|creé|corregí|cambié',
@@ -180,6 +184,7 @@ export const CUE_TABLE: Record<string, Record<Cue, string>> = {
     demand: 'ab jetzt|ab sofort',
     rejection: 'abgelehnt',
     postponing: 'für später|verschieben',
+    sparing: 'außer|überspring*|lass',
     filing: 'angelegt',
     asking: 'sag mir|zeig mir|erkläre|fasse',
     change: 'hinzugefügt|erstellt|behoben|geändert',
@@ -228,6 +233,7 @@ export const CUE_TABLE: Record<string, Record<Cue, string>> = {
     demand: 'відтепер',
     rejection: 'відхилили',
     postponing: 'на потім|відкладемо',
+    sparing: 'крім|окрім|пропусти|залиш',
     filing: 'створив|створено',
     asking: 'нагадай|розкажи|поясни|покажи',
     change: 'додав|створив|виправив|змінив',
@@ -274,6 +280,7 @@ export const CUE_TABLE: Record<string, Record<Cue, string>> = {
     demand: '今後は|必須',
     rejection: '不採用',
     postponing: '後回し|後でやり|また今度',
+    sparing: '以外|後回し',
     filing: '起票',
     asking: '教えて',
     change: '追加しました|作成しました|修正しました|変更しました|実装しました',
@@ -321,6 +328,7 @@ export const CUE_TABLE: Record<string, Record<Cue, string>> = {
     demand: '必须|以后都',
     rejection: '否决',
     postponing: '以后再|回头再',
+    sparing: '除了|先不',
     filing: '已创建',
     asking: '告诉我|总结|列出',
     change: '添加了|创建了|修复了|修改了|实现了',

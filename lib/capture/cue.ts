@@ -18,6 +18,8 @@ export type Cue =
   | 'rejection'
   /** A person puts something off. */
   | 'postponing'
+  /** Something is left out of the work. */
+  | 'sparing'
   /** Something went into an issue tracker. */
   | 'filing'
   /** Opens a question that is put as an order. */

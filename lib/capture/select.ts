@@ -12,7 +12,7 @@ import type { Draft } from './draft.ts';
 import { failingCheckDrafts, failureDrafts, mendingReplies, withEnvironmentTag } from './failures.ts';
 import { strongest } from './guesses.ts';
 import { describeOffer, offerIn } from './offers.ts';
-import { lengthOf } from './sentences.ts';
+import { joinSentences, lengthOf } from './sentences.ts';
 import { statementDrafts } from './statements.ts';
 import { stepsOf, type Turn } from './turn.ts';
 import type { Setting } from './verdicts.ts';
@@ -52,6 +52,17 @@ function namingCommit(draft: Draft, { commits }: Activity): Draft {
   };
 }
 
+/** When the person calls a diagnosis wrong and the agent grants it, the next one corrects it, and says so. */
+function asCorrection(draft: Draft, { request, replies }: Dialogue): Draft {
+  const objection = request.find(({ cues, isQuestion }) => cues.has('correction') && !isQuestion);
+  const isGranted = replies.some(({ sentences }) => sentences[0]?.cues.has('agreement'));
+  if (draft.kind !== 'cause' || draft.by !== 'agent' || !objection || !isGranted) return draft;
+  const text = draft.text.includes(objection.text)
+    ? draft.text
+    : `${cut(joinSentences([objection]), 200)} ${draft.text}`;
+  return { ...draft, text, weight: Math.max(draft.weight, LASTING_WEIGHT + 1) };
+}
+
 /** The Done draft comes first. `isKnown` tells whether a sentence only quotes what memory holds. */
 export function select(
   turn: Turn,
@@ -86,7 +97,7 @@ export function select(
   const observed = [...failureDrafts(activity), ...failingCheckDrafts(activity)];
   const done = doneDraft(turn, dialogue, activity, said, isKnown);
   const marked = [...said, ...offerDrafts(dialogue)].map((draft) =>
-    namingCommit(withEnvironmentTag(draft, activity), activity),
+    namingCommit(withEnvironmentTag(asCorrection(draft, dialogue), activity), activity),
   );
   return [done, ...marked, ...observed];
 }

@@ -80,7 +80,7 @@ export const isPadding = ({ text, cues }: Sentence): boolean =>
   isOnly(text, 'filler', 'yes', 'agreement');
 
 const INTERJECTION =
-  /^(?:(?:ah+|oh|hmm+|ok(?:ay)?|yeah|wait|actually|so|good|great|perfect|got it|i see|you're (?:absolutely )?right|(?:good|great) (?:point|catch|call|question))(?:[,!.:]+| [-–—]) +)+(?=\S)/i;
+  /^(?:(?:ah+|oh|hmm+|ok(?:ay)?|yeah|wait|sorry|actually|so|good|great|perfect|got it|i see|you're (?:absolutely )?right|(?:good|great) (?:point|catch|call|question))(?:[,!.:]+| [-–—]) +)+(?=\S)/i;
 
 /** Entries of a list are joined by semicolons; a colon that leads nowhere becomes a full stop. */
 export function joinSentences(sentences: readonly Sentence[]): string {

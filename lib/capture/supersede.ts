@@ -2,7 +2,7 @@
 import type { Item, Provenance } from '../memory/item.ts';
 import { coverage, sharedCount, wordSet } from '../text/words.ts';
 import type { Cue } from './cue.ts';
-import { cuesIn, hasAny, splitAtCue, withoutCues } from './cues.ts';
+import { cuesIn, hasAny, isOnly, splitAtCue, withoutCues } from './cues.ts';
 import { sentencesOf } from './passages.ts';
 
 /** Words of choosing, which say nothing about what was chosen. */
@@ -70,16 +70,17 @@ function sidesOf(statement: string): [chosen: string, rejected: string] {
     /switch|mov|migrat|chang|pass|cambi|gestellt|wechs|перей|切|変更|移行|从/.test(statement) &&
     MOVE.exec(` ${statement}`);
   if (move) return [` ${statement}`.replace(move[0], ' '), move[1] ?? move[2] ?? move[3] ?? ''];
-  const swap = /\breplac\w+ (.{1,60}?) with /.exec(statement) ?? /, not ([^,;.]+)/.exec(statement);
+  const swap =
+    /\breplac\w+ (.{1,60}?) with /.exec(statement) ??
+    /(?:, not|\bwe no longer|^(?:drop|ditch)) ([^,;.]+)/.exec(statement);
   return swap ? [statement.replace(swap[0], ' '), swap[1] ?? ''] : [statement, ''];
 }
 
 function choiceIn(text: string): Choice {
   const sentences = sentencesOf(text.toLowerCase());
-  const sentence =
-    sentences.slice(0, 2).find((some) => hasAny(cuesIn(some), 'use', 'decision', 'contrast', 'instead')) ??
-    sentences[0] ??
-    '';
+  const isChoice = (some: string): boolean =>
+    hasAny(cuesIn(some), 'use', 'decision', 'contrast', 'instead') && !isOnly(some, 'decision', 'filler');
+  const sentence = sentences.slice(0, 2).find(isChoice) ?? sentences[0] ?? '';
   const [statement, rejected] = sidesOf(sentence.split(/; |, (?:it|as|which) /)[0] ?? '');
   const reason = splitAtCue(statement, 'reason');
   const isReasonFirst = reason && (reason.before.trim() === '' || /[\u3040-\u309f]/.test(reason.phrase));
@@ -137,7 +138,7 @@ export function replacedDecisions(
   )
     return [];
   const choice = choiceIn(text);
-  if (choice.topic.size === 0 || NEGATED.test(choice.chosen)) return [];
+  if (choice.topic.size + choice.rejected.size === 0 || NEGATED.test(choice.chosen)) return [];
   const isInstead = cues.has('instead');
   const rivals = isInstead || (by === 'user' && hasAny(cues, 'use', 'decision')) ? rivalsOf(choice) : [];
   const clues = choice.rejected.size > 0 ? [...choice.rejected] : [...rivals, ...(isInstead ? choice.scope : [])];

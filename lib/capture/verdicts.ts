@@ -53,8 +53,12 @@ const isAssertion = (sentence: Sentence): boolean =>
 const isTicket = ({ text, cues }: Sentence): boolean =>
   cues.has('filing') && /\b(?:issue|ticket)\b.{0,20}\d|^.{0,40}\b[A-Z]{2,8}-\d{2}/.test(text);
 
+const DENIAL =
+  /^It(?:['’]s not| (?:is|was)(?: not|n['’]t)) the .{2,40}(?::|,? (?:since|because) | either)|^Not .{2,40} either[:,.]/;
 const isDenial = ({ text }: Sentence): boolean =>
-  text.startsWith('It') && /^It(?:['’]s not| is not| wasn['’]t) the .{2,40}:/.test(text);
+  (text.startsWith('It') || text.startsWith('Not ')) && DENIAL.test(text);
+
+const explainsFix = ({ text }: Sentence): boolean => text.startsWith('Fixed:') && text.includes(' because ');
 
 const stillFails = ({ text, cues }: Sentence): boolean =>
   cues.has('trouble') && text.includes(' still ') && !/\b(?:would|will|should|can|no)\b/i.test(text);
@@ -67,6 +71,7 @@ export function saidOutright(sentence: Sentence, cues: Cues, isClosing: boolean)
     cues.has('attempt') &&
     !cues.has('cause') &&
     (hasAny(cues, 'correction', 'rejection') ||
+      stillFails(sentence) ||
       (/\bbut\b/.test(sentence.text) && hasAny(cues, 'trouble', 'obstacle', 'stance', 'reason', 'deferral')));
   if ((cues.has('ruledOut') || hasFailed || isDenial(sentence)) && !cues.has('decision'))
     return { section: 'encountered', kind: 'wrong-turn', weight: 7 };
@@ -74,7 +79,8 @@ export function saidOutright(sentence: Sentence, cues: Cues, isClosing: boolean)
   const isChoice =
     cues.has('decision') || (cues.has('contrast') && cues.has('use') && (isClosing || cues.has('reason')));
   if (isChoice && isFirm) return { section: 'decided', weight: hasAny(cues, 'reason', 'contrast') ? 7 : 6 };
-  if (cues.has('cause') && isFirm) return { section: 'encountered', kind: 'cause', weight: 6 };
+  if ((cues.has('cause') || explainsFix(sentence)) && isFirm)
+    return { section: 'encountered', kind: 'cause', weight: 6 };
   if (!isClosing || cues.has('hedge')) return undefined;
   if (cues.has('blocker')) return { section: 'pending', kind: 'blocker', weight: 7 };
   return cues.has('openWork') || stillFails(sentence) || isTicket(sentence)

@@ -1,4 +1,5 @@
 // A first draft, filled from what memory holds on a topic.
+import { currentAmong } from '../briefing/current.ts';
 import { type Item, isLive, turnOf } from '../memory/item.ts';
 import { byTime } from '../text/time.ts';
 import { sharedCount, wordSet } from '../text/words.ts';
@@ -10,9 +11,12 @@ const PER_SECTION = 8;
 /** `items` is all of memory. */
 export function draftHandoff(topic: string, items: readonly Item[], today: string): string {
   const related = relatedTo(topic, items).sort(byTime);
+  const { holds } = currentAmong(related, today);
   const explained = new Set(related.flatMap(({ kind, replaces = [] }) => (kind === 'wrong-turn' ? replaces : [])));
   const sections = SECTION_TITLES.map((title) => {
-    const own = related.filter((item) => !explained.has(item.id) && placeOf(item, today) === title);
+    const own = related.filter(
+      (item) => !explained.has(item.id) && (item.section !== 'done' || holds(item)) && placeOf(item, today) === title,
+    );
     const lines = [...new Set(own.map(lineOf))].slice(-PER_SECTION);
     return [`## ${title}`, '', hintFor(title), ...lines].join('\n');
   });

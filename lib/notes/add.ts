@@ -35,6 +35,7 @@ export function addNote(project: Project, settings: Settings, note: Note, warn?:
     // What a person decides holds on every branch; what is left to do belongs to one.
     if (!note.isPersonal && item.section !== 'decided') item.branch = readHead(project.checkout).branch;
     const replaced = note.replaces === undefined ? [] : [replaceable(store, note.replaces)];
+    item.pin ||= replaced[0]?.pin;
     // A note that replaces another is never a mere repetition of it.
     const known = knownAround(store, item.date).filter((old) => old.id !== replaced[0]?.id);
     const same = known.find((old) => isRepeatedBy(old, item));

@@ -22,13 +22,17 @@ export function knownAround(store: Memory, date: string): Item[] {
   ];
 }
 
+const isTrial = ({ text }: Item): boolean =>
+  /\b(?:for|in|on) (?:this|the) (?:spike|experiment|prototype|poc)\b|\bon this branch\b/i.test(text);
+
 /** A rule may not overrule a pin, a typed line or a later fact; nor the agent a note; nor one branch another. */
 const mayOverrule = (item: Item, old: Item): boolean =>
   !old.pin &&
   old.by !== 'hand' &&
   old.date <= item.date &&
   (item.by === 'user' || old.kind !== 'note') &&
-  (!old.branch || !item.branch || old.branch === item.branch || TRUNKS.includes(old.branch) || item.by === 'user');
+  (old.branch === item.branch ||
+    ((!old.branch || !item.branch || TRUNKS.includes(old.branch) || item.by === 'user') && !isTrial(item)));
 
 /** Those of the candidates that come from the item's own turn, or from the one before it in its session. */
 function fromLastTurns(item: Item, candidates: readonly Item[], known: readonly Item[]): Item[] {
@@ -54,7 +58,8 @@ function outdatedBy(item: Item, live: readonly Item[], known: readonly Item[]): 
 /** Writes the item, and marks in `known` and in the log what it restates or replaces. */
 export function fileItem(store: Transaction, item: Item, known: Item[], replaced: readonly Item[] = []): Item {
   const live = known.filter((old) => old.section === item.section && isLive(old, item.date));
-  const same = findSame(item.text, item.section, live);
+  // Saying it again for a while does not end what was said for good.
+  const same = findSame(item.text, item.section, item.expires ? live.filter(({ expires }) => expires) : live);
   const byRule =
     replaced.length === 0
       ? outdatedBy(

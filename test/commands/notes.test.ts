@@ -140,3 +140,20 @@ test('close prints the item as JSON, and doctor lists each ignored setting once'
   expect(shop.json('doctor').warnings).toMatchObject([{ cause: expect.stringContaining('colour') }]);
   expect(shop.cli(['doctor']).stderr).toBe('');
 });
+
+test('a pin outlives being said again with an expiry, and passes to the note that replaces it', () => {
+  const shop = project();
+  const pinned = shop.note('Never deploy on Fridays', '--pin');
+  shop.note('Never deploy on Fridays', '--expires', daysAgo(1));
+  expect(shop.briefing).toMatch(/Pinned\n.*Never deploy on Fridays/);
+  shop.note('Deploy until noon on Fridays', '--replaces', pinned.id);
+  expect(shop.longMemory).toMatch(/## Pinned\n.*until noon/);
+});
+
+test('closing work that has been reworded closes its latest wording', () => {
+  const shop = project();
+  const first = shop.note('Write the template', '--section', 'pending');
+  shop.note('Write the Spanish template', '--section', 'pending', '--replaces', first.id);
+  expect(shop.carryover('close', first.id)).toContain('Closed: Write the Spanish template');
+  expect(shop.briefing).not.toContain('Spanish');
+});
