@@ -1,8 +1,9 @@
 // Before each prompt: remind the agent of a past failure or decision that bears on it. For hosts that lack the events,
 // this is also where a command is answered and a lost briefing is handed back.
+
+import { handBack } from '../lib/handback/hand-back.ts';
 import { remind } from '../lib/search/remind.ts';
 import { answerCommand } from '../lib/session/command.ts';
-import { handBack } from '../lib/session/hand-back.ts';
 import { hasLostBriefing } from '../lib/session/lost-briefing.ts';
 import { runHook } from '../lib/session/run-hook.ts';
 import { watchForTurns } from '../lib/session/steps.ts';

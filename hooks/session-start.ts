@@ -1,14 +1,9 @@
 // At startup, resume, clear, fork and after a compaction: save what was missed, then hand the memory back.
-import { handBack } from '../lib/session/hand-back.ts';
+import { handBack } from '../lib/handback/hand-back.ts';
 import { inviteOnce } from '../lib/session/invite.ts';
 import { runHook } from '../lib/session/run-hook.ts';
-import {
-  catchUpMissedTurns,
-  curateIfDue,
-  mendIfOverwritten,
-  syncIfWanted,
-  watchForTurns,
-} from '../lib/session/steps.ts';
+import { mendIfOverwritten } from '../lib/session/safekeeping.ts';
+import { catchUpMissedTurns, curateIfDue, syncIfWanted, watchForTurns } from '../lib/session/steps.ts';
 
 runHook(
   'session-start',

@@ -1,7 +1,8 @@
 // After every turn: transcript → redact → select → the day's log → long memory.
 import { handoffNudge } from '../lib/session/nudge.ts';
 import { runHook } from '../lib/session/run-hook.ts';
-import { captureTurns, copyIfTracked, curateIfDue } from '../lib/session/steps.ts';
+import { copyIfTracked } from '../lib/session/safekeeping.ts';
+import { captureTurns, curateIfDue } from '../lib/session/steps.ts';
 
 runHook('stop', (hook) => {
   const captured = captureTurns(hook);

@@ -1,5 +1,5 @@
 // A message as sentences with their cues and their place, and sentences back into one readable line.
-import { asSentence } from '../text/cut.ts';
+import { asSentence, withoutElement } from '../text/cut.ts';
 import { type Cues, cuesIn, hasAny, isOnly } from './cues.ts';
 import { endsInColon, type Passage, passagesOf, sentencesOf } from './passages.ts';
 
@@ -21,11 +21,6 @@ export const ADDRESSES_AGENT =
 
 /** The agent's private reasoning, and a briefing that was pasted or quoted whole. */
 const NOT_SAID = ['thinking', 'carryover-memory'];
-
-function withoutElement(text: string, tag: string): string {
-  const [first = '', ...rest] = text.split(`<${tag}>`);
-  return first + rest.map((piece) => piece.slice(piece.indexOf(`</${tag}>`) + 1).replace(`/${tag}>`, '')).join('');
-}
 
 /** In a label or a heading, a weak cue is a strong one: "Decision: …", "Remaining: …". */
 function labelCues(label: string): Cues {

@@ -28,19 +28,6 @@ export const textOf = (content: unknown): string =>
     .filter(Boolean)
     .join('\n');
 
-/** Removes each `<tag>…</tag>`, in linear time. */
-export function withoutElement(text: string, tag: string): string {
-  let kept = '';
-  let from = 0;
-  for (let start = text.indexOf(`<${tag}>`); start >= 0; start = text.indexOf(`<${tag}>`, from)) {
-    const end = text.indexOf(`</${tag}>`, start);
-    if (end < 0) break;
-    kept += text.slice(from, start);
-    from = end + tag.length + 3;
-  }
-  return kept + text.slice(from);
-}
-
 export function elementText(text: string, tag: string): string | undefined {
   const start = text.indexOf(`<${tag}>`);
   const end = text.lastIndexOf(`</${tag}>`);

@@ -1,8 +1,8 @@
+import { handBack } from '../handback/hand-back.ts';
 import type { HookReply } from '../hosts/host.ts';
 import type { Hook } from '../pipeline/hook.ts';
 import { noteGiven } from '../search/given.ts';
 import { briefOnTopic } from '../search/topic.ts';
-import { handBack } from '../session/hand-back.ts';
 
 export async function serve(hook: Hook, topic: string): Promise<HookReply> {
   if (!topic) {

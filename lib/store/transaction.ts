@@ -39,6 +39,14 @@ export class Transaction extends Memory {
     this.unsavedEntries = this.unsavedEntries.concat(entries);
   }
 
+  /** Like `adopt`, for entries that may be here already. Returns whether any was new. */
+  adoptMissing(entries: readonly LedgerEntry[]): boolean {
+    const known = new Set(this.folder.read(LEDGER)?.text.split(/(?<=\n)/));
+    const missing = entries.filter((entry) => !known.has(formatEntries([entry])));
+    this.adopt(missing);
+    return missing.length > 0;
+  }
+
   /** The mark on the line spares hooks the ledger; the ledger outlives the replacement's deletion. */
   replace(old: Item, replacementId: string): void {
     this.record('replaced', old.id, replacementId);

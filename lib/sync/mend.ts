@@ -5,7 +5,7 @@ import { tidyLedger } from '../forget/tombstones.ts';
 import { isCommitName } from '../handback/drift.ts';
 import { Day } from '../memory/day.ts';
 import { turnOf } from '../memory/item.ts';
-import { formatEntries, parseEntries } from '../memory/ledger.ts';
+import { parseEntries } from '../memory/ledger.ts';
 import { COPY_BASE, copyOf, refreshCopy } from '../store/copy.ts';
 import type { Folder } from '../store/folder.ts';
 import { askGit } from '../store/git.ts';
@@ -47,8 +47,7 @@ function mend(store: Transaction, project: Project, settings: Settings): Problem
   // Another process may have been first to the lock.
   const [overwritten, copy] = [findOverwritten(project), copyOf(project)];
   if (!overwritten || !copy) return undefined;
-  const known = new Set(store.folder.read(LEDGER)?.text.split(/(?<=\n)/));
-  store.adopt(parseEntries(copy.read(LEDGER)?.text ?? '').filter((entry) => !known.has(formatEntries([entry]))));
+  store.adoptMissing(parseEntries(copy.read(LEDGER)?.text ?? ''));
   // Forgotten text may have come back, from git or from the copy.
   if (store.ledger.entries('forgotten').length > 0) markForgetting(project);
   store.saveLog();

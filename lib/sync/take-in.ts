@@ -2,7 +2,7 @@
 import { DEFAULT_CRITERIA } from '../curator/criteria.ts';
 import { applyTombstones } from '../forget/apply.ts';
 import { tidyLedger } from '../forget/tombstones.ts';
-import { formatEntries, type LedgerEntry, parseEntries } from '../memory/ledger.ts';
+import { type LedgerEntry, parseEntries } from '../memory/ledger.ts';
 import { mergeLongMemory } from '../memory/merge.ts';
 import type { TextFile } from '../store/folder.ts';
 import { CONFIG, CRITERIA, DAYS, dateOfFile, HANDOFFS, LEDGER, LOCAL, LONG_MEMORY } from '../store/layout.ts';
@@ -48,7 +48,7 @@ export function takeIn(store: Transaction, project: Project, settings: Settings,
     received.push(CONFIG);
   }
   store.adoptLongMemoryEdits();
-  if (adoptLedger(store, theirs.get(LEDGER))) received.push(LEDGER);
+  if (store.adoptMissing(sharedEntries(theirs.get(LEDGER)))) received.push(LEDGER);
   if (applyTombstones(store)) store.save(cap, { rebuild: true });
   store.saveLog();
 
@@ -94,13 +94,6 @@ export function readOwn({ folder }: Memory, name: string): TextFile | undefined 
     throw unfit('has a newer format, and was left untouched', 'Upgrade Carryover, then run `carryover init`.');
   }
   return file;
-}
-
-function adoptLedger(store: Transaction, theirs: string | undefined): boolean {
-  const known = new Set(store.folder.read(LEDGER)?.text.split(/(?<=\n)/));
-  const fresh = sharedEntries(theirs).filter((entry) => !known.has(formatEntries([entry])));
-  store.adopt(fresh);
-  return fresh.length > 0;
 }
 
 /** A file that is missing or empty on one side says nothing. */

@@ -40,3 +40,16 @@ export const asSentence = (text: string): string =>
 
 /** A Markdown code span that no backtick inside can end. */
 export const code = (text: string): string => `\`${text.replaceAll('`', "'")}\``;
+
+/** Removes each `<tag>…</tag>`, in linear time. */
+export function withoutElement(text: string, tag: string): string {
+  let kept = '';
+  let from = 0;
+  for (let start = text.indexOf(`<${tag}>`); start >= 0; start = text.indexOf(`<${tag}>`, from)) {
+    const end = text.indexOf(`</${tag}>`, start);
+    if (end < 0) break;
+    kept += text.slice(from, start);
+    from = end + tag.length + 3;
+  }
+  return kept + text.slice(from);
+}

@@ -1,17 +1,8 @@
 // Claude Code's transcript: which lines are a person's words, which the agent's, and which neither.
 import * as z from 'zod/mini';
 import type { TranscriptEvent } from '../../capture/turn-builder.ts';
-import {
-  asFields,
-  asList,
-  asNumber,
-  asText,
-  elementText,
-  type Fields,
-  parseJson,
-  textOf,
-  withoutElement,
-} from '../fields.ts';
+import { withoutElement } from '../../text/cut.ts';
+import { asFields, asList, asNumber, asText, elementText, type Fields, parseJson, textOf } from '../fields.ts';
 import type { Decoder } from '../host.ts';
 import { isReported, resultEvents, type ToolCall } from './tools.ts';
 

@@ -1,7 +1,8 @@
 // Gemini CLI's transcript is a log of operations. A message is written again whenever it changes, and a compression
 // writes copies of the turns that it keeps, under new ids. Rewound turns still happened, so removals are ignored.
 import type { Prompt, TranscriptEvent } from '../../capture/turn-builder.ts';
-import { asFields, asList, asNumber, asText, type Fields, parseJson, textOf, withoutElement } from '../fields.ts';
+import { withoutElement } from '../../text/cut.ts';
+import { asFields, asList, asNumber, asText, type Fields, parseJson, textOf } from '../fields.ts';
 import type { Decoder } from '../host.ts';
 import { toolEvents } from './tools.ts';
 

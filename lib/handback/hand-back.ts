@@ -1,9 +1,10 @@
 // Handing the briefing to a running session, and remembering what it was given.
-import { gatherBriefing } from '../handback/gather.ts';
+
 import type { HookReply } from '../hosts/host.ts';
 import type { Hook } from '../pipeline/hook.ts';
 import { reportProblem, resolveProblem, takeUnseenProblems } from '../store/health.ts';
 import { readSessionState, updateSessionState } from '../store/session-state.ts';
+import { gatherBriefing } from './gather.ts';
 
 const PAUSED = 'Carryover: capture is paused. `carryover resume` restarts it.';
 

@@ -1,0 +1,35 @@
+// The hooks' steps that look after the copy in git's folder.
+import type { Hook } from '../pipeline/hook.ts';
+import { refreshCopy } from '../store/copy.ts';
+import { reportProblem } from '../store/health.ts';
+import { dayFile, LEDGER, LONG_MEMORY } from '../store/layout.ts';
+import { findOverwritten, isTracking } from '../store/tracking.ts';
+import { transact } from '../store/transaction.ts';
+import { addDays, localToday } from '../text/time.ts';
+
+/** The host gives a session's last hook about a second and a half. */
+const COPY_WAIT_MS = 300;
+
+/** Git can undo tracked files at any moment, so their copy cannot wait for the session's end. */
+export function copyIfTracked(hook: Hook): void {
+  const today = localToday();
+  if (isTracking(hook.project)) keepCopy(hook, [LEDGER, dayFile(addDays(today, -1)), dayFile(today), LONG_MEMORY]);
+}
+
+export function keepCopy({ project, jobs }: Hook, only?: readonly string[]): void {
+  try {
+    // The worker mends the memory from the copy before it does anything else.
+    if (findOverwritten(project)) jobs.push('upkeep');
+    else transact(project.memory, () => refreshCopy(project, only), COPY_WAIT_MS);
+  } catch {
+    // The worker makes the copy too, and reports if it cannot.
+  }
+}
+
+export async function mendIfOverwritten({ project, settings }: Hook): Promise<void> {
+  try {
+    if (findOverwritten(project)) await (await import('../sync/mend.ts')).mendOverwritten(project, settings);
+  } catch (error) {
+    reportProblem(project, 'restored', error);
+  }
+}
