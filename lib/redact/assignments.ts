@@ -79,9 +79,9 @@ export const ASSIGNMENT_RULES: readonly Rule[] = [
   {
     // A command stores it: `aws configure set NAME value`, `npm config set NAME value`, `setx NAME value`.
     kind,
-    hints: ['set ', 'setx ', 'setenv '],
-    gate: /\bset(?:x|env)? \S{0,100}(?:pass|pw|secret|token|cred|key|auth)/,
-    source: String.raw`${NAME}(?<=\bset(?:x|env)? \S{1,120}) (?:--value[ =])?(?!-)${VALUE}`,
+    hints: ['set ', 'setx ', 'setenv ', 'git config '],
+    gate: /\b(?:set(?:x|env)?|git config)(?: -\S+)? \S{0,100}(?:pass|pw|secret|token|cred|key|auth)/,
+    source: String.raw`${NAME}(?<=\b(?:set(?:x|env)?|git config)(?: -\S{1,20})? \S{1,120})["']? (?:--value[ =])?(?!-)${VALUE}`,
     // In a sentence, "set DB_PASSWORD" goes on with a word.
     accepts: (candidate) =>
       (candidate.isQuoted || looksChosen(candidate.value)) &&
@@ -90,8 +90,8 @@ export const ASSIGNMENT_RULES: readonly Rule[] = [
   {
     // Whatever its name, what is put into a store of secrets is one.
     kind: 'token',
-    hints: ['secret set ', '--secret-string', '--secret-value'],
-    source: String.raw`(?: (?:--body|--value|-b)(?<=secret set [^\n|&;]{1,200})|--secret-(?:string|value))[ =]${VALUE}`,
+    hints: ['secret set ', '--secret-string', '--secret-value', 'securestring'],
+    source: String.raw`(?: (?:--body|--value|-b)(?<=(?:secret set|SecureString)[^\n|&;]{1,200})|--secret-(?:string|value))(?:[ =]|(?=["']))${VALUE}`,
     accepts: ({ value }) => isLiteral(value) && !value.startsWith('file:'),
   },
   {

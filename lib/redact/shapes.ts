@@ -89,8 +89,8 @@ export const SYNTAX_RULES: readonly Rule[] = [
   },
   {
     kind: 'password',
-    hints: ['--password-stdin', 'sudo -s', '--with-token'],
-    source: String.raw`echo (?:-n )?${VALUE} ?\|(?= ?sudo -S|[^\n|]{0,200}--(?:password-stdin|with-token))`,
+    hints: ['--password-stdin', 'sudo -s', '--with-token', 'secret set ', 'secret put ', 'secret create '],
+    source: String.raw`echo (?:-n )?${VALUE} ?\|(?= ?sudo -S|[^\n|]{0,200}(?:--password-stdin|--with-token| secret (?:set|put|create) ))`,
     accepts: isGiven,
   },
 ];

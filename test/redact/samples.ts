@@ -43,6 +43,12 @@ const WAYS: [() => string, string[]][] = [
     [
       'aws configure set aws_secret_access_key §',
       'npm config set //registry.example.com/:_authToken §',
+      'dotnet user-secrets set "Db:Password" "§"',
+      'git config --global github.token §',
+      'set -x API_TOKEN §',
+      'echo § | gh secret set DEPLOY',
+      'gh secret set DEPLOY -b"§"',
+      'aws ssm put-parameter --name /db/main --type SecureString --value §',
       'setx API_TOKEN "§"',
       'gh secret set DATABASE --body §',
       "gh secret set DEPLOY -R shop/api -b '§'",
