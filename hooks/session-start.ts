@@ -2,13 +2,11 @@
 import { handBack } from '../lib/handback/hand-back.ts';
 import { inviteOnce } from '../lib/session/invite.ts';
 import { runHook } from '../lib/session/run-hook.ts';
-import { mendIfOverwritten } from '../lib/session/safekeeping.ts';
 import { catchUpMissedTurns, curateIfDue, syncIfWanted, watchForTurns } from '../lib/session/steps.ts';
 
 runHook(
   'session-start',
-  async (hook) => {
-    await mendIfOverwritten(hook);
+  (hook) => {
     watchForTurns(hook);
     catchUpMissedTurns(hook);
     curateIfDue(hook, 'any');

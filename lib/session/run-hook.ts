@@ -11,6 +11,7 @@ import { loadSettings } from '../store/settings.ts';
 import { statOf } from '../store/system.ts';
 import { INERT_VARIABLE, type Job, startWorker } from '../store/worker.ts';
 import { Problem } from '../text/problem.ts';
+import { mendIfOverwritten } from './safekeeping.ts';
 import { readPayload, writeReply } from './stdio.ts';
 
 type Reply = HookReply | undefined;
@@ -46,7 +47,9 @@ async function replyTo(name: HookName, host: Host, steps: Steps, greet?: Greetin
     const { settings, warnings } = loadSettings(project);
     if (warnings[0]) reportProblem(project, 'settings', warnings[0]);
     else if (name === 'session-start') resolveProblem(project, 'settings');
-    return await steps({ host, event, project, settings, jobs, transcript: transcriptOf(host, event, project) });
+    const hook = { host, event, project, settings, jobs, transcript: transcriptOf(host, event, project) };
+    await mendIfOverwritten(hook);
+    return await steps(hook);
   } catch (error) {
     reportProblem(project, AREAS[name] ?? 'briefing', error);
     return undefined;

@@ -2,7 +2,6 @@ import type { HookReply } from '../hosts/host.ts';
 import { ownCommandName } from '../hosts/slash-commands.ts';
 import type { Hook } from '../pipeline/hook.ts';
 import { readInstalled } from '../store/installed.ts';
-import { mendOverwritten } from '../sync/mend.ts';
 import { asProblem } from '../text/problem.ts';
 
 type Serve = (hook: Hook, text: string) => HookReply | Promise<HookReply>;
@@ -20,7 +19,6 @@ export async function serveSlashCommand(hook: Hook): Promise<HookReply | undefin
   const load = COMMANDS.get(ownCommandName(name) ?? '');
   if (!load || readInstalled(hook.project).foreignCommands.includes(name)) return undefined;
   try {
-    await mendOverwritten(hook.project, hook.settings);
     return await (await load()).serve(hook, text.trim());
   } catch (error) {
     const { message, fix } = asProblem(error);

@@ -8,7 +8,7 @@ import type { Folder } from './folder.ts';
 import { askGit } from './git.ts';
 import { dayFile, HANDOFFS, IGNORE_FILE, LEDGER, MEMORY_FOLDER } from './layout.ts';
 import { Memory } from './memory.ts';
-import type { Project } from './project.ts';
+import { type Project, personId } from './project.ts';
 import { statOf } from './system.ts';
 
 export const IGNORE_ALL = /^\*[ \t\r]*(?:\n|$)/m;
@@ -39,38 +39,56 @@ export function findOverwritten(project: Project): Overwritten | undefined {
   const wasPrivate = !isLeftToGit(copy);
   const { ledger } = new Memory(memory);
   const days = lostDays(project, copy, ledger, wasPrivate);
-  const present = memory.list(HANDOFFS);
-  const handoffs = copy
-    .list(HANDOFFS)
-    .flatMap((name) => (name.endsWith('.md') && !present.includes(name) ? `${HANDOFFS}/${name}` : []))
-    .filter((name) => everyVersion(project, name) === '');
-  const isLost = wasPrivate || days.size + handoffs.length > 0 || wasForgetUndone(project, copy, ledger);
+  const handoffs = lostHandoffs(project, copy);
+  const isLost = wasPrivate || days.size + handoffs.length > 0 || wasPrivacyUndone(project, copy, ledger);
   return isLost ? { wasPrivate, days, handoffs } : undefined;
 }
 
-/** A person who deletes lines leaves their turn on the day's list, so a turn that is missing went another way. */
-function lostDays(project: Project, copy: Folder, ledger: Ledger, mayBeOld: boolean): Overwritten['days'] {
+function lostHandoffs(project: Project, copy: Folder): string[] {
+  const { memory } = project;
+  const filesIn = (folder: Folder): string[] =>
+    folder.list(HANDOFFS).flatMap((name) => (name.endsWith('.md') ? `${HANDOFFS}/${name}` : []));
+  const present = filesIn(memory);
+  const wasRenamed = (name: string): boolean =>
+    present.some((other) => memory.read(other)?.text === copy.read(name)?.text);
+  return filesIn(copy).filter(
+    (name) => !present.includes(name) && !wasRenamed(name) && everyVersion(project, name) === '',
+  );
+}
+
+const isUnedited = ({ root }: Project, name: string): boolean =>
+  askGit(root, ['ls-files', '--modified', '--others', '--', `${MEMORY_FOLDER}/${name}`]) === '';
+
+function lostDays(project: Project, copy: Folder, ledger: Ledger, wasPrivate: boolean): Overwritten['days'] {
   const days: Overwritten['days'] = new Map();
   for (const date of new Memory(copy).dates().reverse()) {
     const name = dayFile(date);
-    const listed = /<!-- turns[\s\w]*/.exec(copy.read(name)?.text ?? '')?.[0].match(/[0-9a-f]{10}/g) ?? [];
+    const copied = copy.read(name)?.text ?? '';
+    const listed = /<!-- turns[\s\w]*/.exec(copied)?.[0].match(/[0-9a-f]{10}/g) ?? copied.match(/(?<= id=)\w+/g) ?? [];
     const text = project.memory.read(name)?.text ?? '';
     const missing = listed.filter((turn) => !text.includes(turn) && !ledger.isSealed(turn));
-    const inGit = missing.length > 0 && date >= ledger.prunedBefore ? everyVersion(project, name) : missing.join();
+    const isGitsDoing =
+      missing.length > 0 && date >= ledger.prunedBefore && (wasPrivate || !text || isUnedited(project, name));
+    const inGit = isGitsDoing ? everyVersion(project, name) : '';
     const safe = missing.filter((turn) => inGit.includes(turn));
-    if (safe.length < missing.length) days.set(date, safe);
+    if (isGitsDoing && safe.length < missing.length) days.set(date, safe);
     // What was never committed is the newest.
-    else if (!mayBeOld) break;
+    else if (!wasPrivate) break;
   }
   return days;
 }
 
-/** A stash does not count here: what was forgotten must not be handed back while it waits. */
-function wasForgetUndone(project: Project, copy: Folder, ledger: Ledger): boolean {
-  const forgotten = new Ledger(copy.read(LEDGER)?.text ?? '').idsOf('forgotten');
-  const missing = [...forgotten].filter((id) => !ledger.has('forgotten', id));
+/** A pause holds whatever git does. For the rest a stash does not count: what was forgotten must not wait in memory. */
+function wasPrivacyUndone(project: Project, copy: Folder, ledger: Ledger): boolean {
+  const copied = new Ledger(copy.read(LEDGER)?.text ?? '');
+  const isPaused = (some: Ledger): boolean => some.wasPaused(personId(project), Infinity);
+  const pausesIn = (some: Ledger): number => some.entries('paused').length + some.entries('resumed').length;
+  if (isPaused(copied) !== isPaused(ledger) && pausesIn(copied) > pausesIn(ledger)) return true;
+  const missing = (['forgotten', 'skipped'] as const).flatMap((op) =>
+    [...copied.idsOf(op)].flatMap((id) => (ledger.has(op, id) ? [] : `"${op}","id":"${id}"`)),
+  );
   const committed = missing.length > 0 ? changesTo(project, LEDGER, []) : '';
-  return missing.some((id) => !committed.includes(`"forgotten","id":"${id}"`));
+  return missing.some((entry) => !committed.includes(entry));
 }
 
 const everyVersion = (project: Project, name: string): string =>

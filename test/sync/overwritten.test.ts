@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { daysAgo, eventually, project } from '../support/project.ts';
+import { daysAgo, project } from '../support/project.ts';
 import { edit, saveHandoff, TODAY, team } from './team.ts';
 
 const LONG = '.memory/long_memory.md';
@@ -27,13 +27,13 @@ test('what a reset takes from a tracked memory is put back, and the user is told
   expect(shop.session().start().notice).not.toContain('put back');
 });
 
-test('a turn after the reset does not cost the copy what it holds', async () => {
+test('a turn after the reset does not cost the copy what it holds', () => {
   const shop = tracked();
   const session = shop.session();
   session.turn('Add search', 'Search is in.').stop();
   shop.git('checkout', '-q', '.');
   session.turn('Add filters', 'Filters are in.').stop();
-  await eventually(() => shop.read(TODAY).includes('Search is in'));
+  expect(shop.read(TODAY)).toContain('Search is in');
   expect(shop.texts('done').join()).toMatch(/Search is in.*Filters are in|Filters are in.*Search is in/);
 });
 
@@ -153,4 +153,32 @@ test('reading, and a session without turns, leave the tree clean on any commit',
     shop.carryover('worker', 'upkeep');
     expect(shop.git('status', '--porcelain')).toBe('');
   }
+});
+
+test('git cannot end a pause', () => {
+  const shop = tracked();
+  shop.carryover('pause');
+  shop.git('stash', '-uq');
+  shop.session().turn('Plan the Zebra layoffs', 'Here is the plan.').stop();
+  expect(shop.filesHolding('zebra')).toEqual([]);
+  expect(shop.json('doctor').paused).toBe(true);
+});
+
+test('a day that a person rewrote, and a handoff that they renamed, stay as they are', () => {
+  const shop = tracked();
+  shop.note('Refunds take a week');
+  saveHandoff(shop, 'The total is too low.');
+  shop.write(TODAY, '## Decided\n- Start afresh\n');
+  shop.run('mv', ['.memory/handoffs/handoff-cart.md', '.memory/handoffs/handoff-total.md']);
+  expect(shop.texts()).toEqual(['Start afresh']);
+  expect(shop.json('handoff', 'list')).toMatchObject([{ topic: 'total' }]);
+});
+
+test('a day without a list of turns is put back too', () => {
+  const shop = project({ init: TRACKED });
+  shop.commit('Track the memory');
+  shop.write(TODAY, '## Decided\n- 08:00 Use Mongo. <!-- id=aaaaaaaaaa.1111 by=user -->\n');
+  shop.carryover('condense');
+  shop.git('clean', '-fdq');
+  expect(shop.texts()).toEqual(['Use Mongo.']);
 });
