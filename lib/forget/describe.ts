@@ -11,7 +11,7 @@ const BRIEF_LINES = 25;
 export const CANNOT_ERASE = [
   "the host's own transcripts and notes",
   'git history (the next `carryover sync` drops unpushed memory commits, never pushed ones)',
-  'exported files, and other clones until they sync',
+  'exported files, other clones until they sync, and shared days that were pruned here',
 ];
 
 export interface Wording {

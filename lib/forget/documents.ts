@@ -19,10 +19,14 @@ export interface Document {
   files: string[];
 }
 
+/** Of its body, since a change of status must not save it. */
+export const handoffTombstone = (text: string): string =>
+  tombstoneOf(`handoff ${splitFrontMatter(text).body.trim() || text}`);
+
 /** Undefined if the whole file was forgotten. It may have lost passages before that, here and not elsewhere. */
 export function leftOfHandoff(text: string, ledger: Ledger): string | undefined {
   const kept = withoutForgotten(text, ledger);
-  return [text, kept].some((whole) => ledger.has('forgotten', tombstoneOf(whole))) ? undefined : kept;
+  return [text, kept].some((whole) => ledger.has('forgotten', handoffTombstone(whole))) ? undefined : kept;
 }
 
 export const documentWithId = (id: string, contents: Contents, redact: Redactor): Document | undefined =>

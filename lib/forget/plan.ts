@@ -6,7 +6,7 @@ import type { Memory } from '../store/memory.ts';
 import { listSome } from '../text/cut.ts';
 import { Problem } from '../text/problem.ts';
 import { type Contents, readContents } from './contents.ts';
-import { documentWithId } from './documents.ts';
+import { documentWithId, handoffTombstone } from './documents.ts';
 import { oncePerId, quoting, sayingOnly, undoneAmong, withDerived, withRepeats } from './lineage.ts';
 import { labelsOf, labelTombstone, proseOn } from './pages.ts';
 import { holding, isCutOffIn, piecesHolding, type Target } from './target.ts';
@@ -79,7 +79,10 @@ export function planFor(target: Target, store: Memory, found: readonly FoundTurn
   const document = target.by === 'id' && documentWithId(target.value, contents, store.redact);
   if (document) {
     const whole = contents.handoffs.flatMap(({ name, file }) => (document.files.includes(name) ? file : []));
-    const tombstones = [...document.passages, ...whole].map(({ text }) => tombstoneOf(text));
+    const tombstones = [
+      ...document.passages.map(({ text }) => tombstoneOf(text)),
+      ...whole.map(({ text }) => handoffTombstone(text)),
+    ];
     return { ...document, items: [], labels: 0, turns: [], tombstones, isMeant: () => false };
   }
   const [chosen, sealed] = choose(target, contents, found);

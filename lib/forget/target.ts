@@ -15,7 +15,8 @@ export function targetOf(by: Target['by'], given: string): Target {
 
 const withoutStyle = (text: string): string =>
   text
-    .replace(/\*\*|`/g, '')
+    .replace(/(?<!\w)\*\*([^\s/*][^*]{0,300})\*\*/g, '$1')
+    .replaceAll('`', '')
     .replace(/[‘’]/g, "'")
     .replace(/[“”]/g, '"');
 

@@ -8,7 +8,7 @@ import { type Item, isLive, isReworded, sessionPrefix } from '../memory/item.ts'
 import { deletedIds, rewords } from '../memory/long-memory.ts';
 import type { Work } from '../memory/work.ts';
 import { type Head, readHead } from '../store/checkout.ts';
-import { LONG_MEMORY } from '../store/layout.ts';
+import { dayFile, LONG_MEMORY } from '../store/layout.ts';
 import { Memory } from '../store/memory.ts';
 import { personalStore } from '../store/personal.ts';
 import { programOf } from '../store/program.ts';
@@ -96,14 +96,15 @@ function withHandEdits(store: Memory, recent: Item[], long: Item[]): { recent: I
   for (const id of store.ledger.idsOf('deleted')) deleted.add(id);
   const lines = new Map(long.map((line) => [line.id, line]));
   const reworded = new Map<string, Item['text']>();
-  for (const item of recent) {
+  const logged = [...recent, ...editedDays(store, long, recent).flatMap((date) => store.uncheckedOn(date))];
+  for (const item of logged) {
     const line = lines.get(item.id);
     if (!line || line.text === item.text) continue;
-    reworded.set(item.id, isReworded(item) && !rewords(line, item) ? store.checked(item).text : line.text);
+    reworded.set(item.id, rewords(line, item) ? line.text : store.checked(item).text);
   }
   const edit = (item: Item): Item =>
     reworded.has(item.id) ? { ...item, text: reworded.get(item.id) ?? item.text } : item;
-  const dates = new Set(recent.map(({ date }) => date));
+  const dates = new Set(logged.map(({ date }) => date));
   const isInLog = (item: Item): boolean =>
     !item.hash ||
     item.kind === 'day' ||
@@ -111,6 +112,15 @@ function withHandEdits(store: Memory, recent: Item[], long: Item[]): { recent: I
     store.day(item.date).find(item.id) !== undefined ||
     isReworded(item);
   return { recent: recent.filter(({ id }) => !deleted.has(id)).map(edit), long: long.filter(isInLog).map(edit) };
+}
+
+/** The older days that long memory quotes, and that were saved after it. */
+function editedDays(store: Memory, long: readonly Item[], recent: readonly Item[]): string[] {
+  const savedAt = (name: string): number => store.tolerate(() => store.folder.stat(name)?.mtimeMs) ?? 0;
+  const dates = new Set(long.flatMap(({ date, kind }) => (date && kind !== 'day' ? date : [])));
+  for (const { date } of recent) dates.delete(date);
+  const condensedAt = dates.size > 0 ? savedAt(LONG_MEMORY) : 0;
+  return [...dates].filter((date) => savedAt(dayFile(date)) > condensedAt);
 }
 
 function proseOf(store: Memory): string[] {

@@ -33,7 +33,9 @@ export interface Saved {
 
 export function saveHandoff(project: Project, topic: string, input: string, why = ''): Saved {
   return transact(project.memory, (store) => {
-    const given = parseDocument(withoutForgotten(withoutHints(store.redact(input)), store.ledger));
+    const offered = withoutHints(store.redact(input));
+    const kept = withoutForgotten(offered, store.ledger);
+    const given = parseDocument(kept);
     if (outline(given.body).every(({ kind }) => kind === 'heading')) {
       const fix = `Pipe its text in: \`carryover handoff save ${topic} < file.md\`. \`handoff new\` prints a draft.`;
       throw new UsageProblem('The handoff is empty; nothing was saved.', fix);
@@ -72,6 +74,7 @@ export function saveHandoff(project: Project, topic: string, input: string, why 
     const remarks = [
       ...quoting('A wrong turn was missing from the new text, and was kept', restored),
       ...quoting('A wrong turn was reworded; it read', reworded),
+      ...(kept === offered ? [] : ['Passages that were forgotten earlier were left out. To keep them, reword them.']),
       ...remarksOn(body),
       ...(status === 'RESOLVED' ? [`It is still RESOLVED; \`carryover handoff start ${topic}\` reopens it.`] : []),
     ];

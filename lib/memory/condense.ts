@@ -64,7 +64,7 @@ function candidates({ current, days, ledger, today }: Condensing, own: readonly 
   const all = [...new Map([...standing, ...fresh].map((item) => [item.id, item])).values()];
   const taken = new Set([
     ...own.map(({ id }) => id),
-    ...all.flatMap((item) => [item.restates, ...(item.replaces ?? [])]),
+    ...all.flatMap((item) => [item.restates, ...(item.replaces ?? []), ...((!item.hash && item.closes) || [])]),
   ]);
   return all.filter(
     (item) =>

@@ -77,6 +77,8 @@ export function textHash(text: string): string {
 }
 
 export const isReworded = (item: Item): boolean => item.hash !== undefined && item.hash !== textHash(item.text);
+/** Without a hash, as another program may write a line, nothing shows that its words are not a person's. */
+export const mayBeReworded = (item: Item): boolean => item.hash === undefined || isReworded(item);
 export const isPersons = (item: Item): boolean => item.by === 'hand' || isReworded(item);
 
 export function statusOf(item: Item, today: string): Status {

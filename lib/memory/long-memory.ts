@@ -1,6 +1,6 @@
 // The file long_memory.md: reading a person's edits out of it, and writing lines into it.
 import { gist } from '../text/words.ts';
-import { FORMAT, type Item, isReworded, isTyped, textHash } from './item.ts';
+import { FORMAT, type Item, isReworded, mayBeReworded, textHash } from './item.ts';
 import { formatLine, parseLine, withComment } from './line.ts';
 import { type Block, ensureHeadings, formatPage, type Layout, type Page, parsePage, sectionEnd } from './page.ts';
 
@@ -21,9 +21,9 @@ const TITLE_ON_TOP = /^(#.*\n\s{0,20})(---\nformat:.*\n(?:.+\n){0,400}?---\n)/;
 export function parseLongMemory(text = ''): Page {
   const page = parsePage(text.trim() ? text.replace(TITLE_ON_TOP, '$2$1') : '# Long memory\n', LONG_LAYOUT);
   for (const { item, under, raw } of page.blocks) {
-    if (item && under === 'pinned' && /^\s*\S+\s+\[.?\]/.test(raw)) item.section = 'pending';
     // The Timeline comes last, so that is where a line lands that is added to the end of the file.
-    if (item && under === 'timeline' && item.date === '') item.section = 'decided';
+    const isAppended = under === 'timeline' && item?.date === '';
+    if (item && (isAppended || under === 'pinned')) item.section = /^\s*\S+\s+\[.?\]/.test(raw) ? 'pending' : 'decided';
   }
   return page;
 }
@@ -36,11 +36,11 @@ export function headingFor(item: Item): string {
 /** Typed, reworded, or moved by hand to Pinned or to a section of the person's own. */
 export const isPersonsLine = ({ item, under }: Block): boolean =>
   item !== undefined &&
-  ((isTyped(item) && !item.hash) || isReworded(item) || under === '' || (under === 'pinned' && !item.pin));
+  ((item.by === 'hand' && !item.hash) || isReworded(item) || under === '' || (under === 'pinned' && !item.pin));
 
 /** Whether a line of long memory has the later wording of a logged item. Its hash tells which wording it began with. */
 export const rewords = (line: Item, logged: Item): boolean =>
-  isReworded(line) && (!isReworded(logged) || line.hash === textHash(logged.text));
+  isReworded(line) && (!mayBeReworded(logged) || line.hash === textHash(logged.text));
 
 /** An item that was reworded in both files keeps the log's wording, and the other stays as a typed line. */
 export function apartFrom(logged: Item | undefined, block: Block): Block {

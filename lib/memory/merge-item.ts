@@ -1,5 +1,5 @@
 // One item that both sides changed: its words, its box and each machine field are merged apart.
-import { type Item, isReworded } from './item.ts';
+import { type Item, isReworded, mayBeReworded } from './item.ts';
 import { formatComment, tickLine, withComment } from './line.ts';
 import { greater, mapThree, pick, type Three } from './merge-parts.ts';
 
@@ -29,7 +29,7 @@ export function mergeItem(lines: Three<ItemLine>): MergedLine {
   const comment = formatComment(item);
   const annotated = comment === formatComment(kept.item) ? kept.raw : withComment(kept.raw, ` ${comment}`);
   const raw = item.ticked === kept.item.ticked ? annotated : item.ticked ? tickLine(annotated) : untick(annotated);
-  const hasRival = other !== undefined && other.item.text !== item.text && isReworded(other.item);
+  const hasRival = other !== undefined && other.item.text !== item.text && mayBeReworded(other.item);
   return { raw, item, rival: hasRival ? withComment(other.raw, '') : undefined };
 }
 

@@ -1,6 +1,6 @@
 // A three-way merge of pages: items by id, prose by its text, each under the heading that it stood under.
 import { instantOf } from '../text/time.ts';
-import { type Item, isReworded } from './item.ts';
+import { type Item, mayBeReworded } from './item.ts';
 import { findComment } from './line.ts';
 import { mergeItem } from './merge-item.ts';
 import { mapThree, mergeOrder, pick, type Three } from './merge-parts.ts';
@@ -65,7 +65,7 @@ function entriesOf({ blocks }: Page): Entries {
 
 /** Rewording or moving an item outlives its deletion elsewhere; a tick or a machine's mark does not. */
 const isEdited = ({ item, under }: Entry, was: Entry): boolean =>
-  item !== undefined && (under !== was.under || (item.text !== was.item?.text && isReworded(item)));
+  item !== undefined && (under !== was.under || (item.text !== was.item?.text && mayBeReworded(item)));
 
 function mergeEntry(entries: Three<Entry>, rivals: Map<string, string>): Entry {
   const [base, ours, theirs] = entries;

@@ -86,6 +86,17 @@ function fenceEnd(lines: readonly string[], start: number): number {
   return start + 1;
 }
 
+/** Where a `<private>` passage ends that begins in these lines and goes on past them. Its bullets are no items. */
+function privateEnd(lines: readonly string[], start: number, end: number): number | undefined {
+  let depth = 0;
+  for (let at = start; at < Math.min(lines.length, start + 500) && !lines[at]?.startsWith('## '); at++) {
+    const tags = lines[at]?.includes('<') ? lines[at]?.match(/<\/?private\b/gi) : undefined;
+    for (const tag of tags ?? []) depth += tag[1] === '/' ? -1 : 1;
+    if (depth <= 0 && at >= end - 1) return at >= end ? at + 1 : undefined;
+  }
+  return undefined;
+}
+
 /** An item that a person moved out of the known sections is still an item. */
 const straySection = (line: string): Section =>
   /^\s*\S+\s+\[.?\]/.test(line) ? 'pending' : /id=\w+\.0\s/.test(line) ? 'done' : 'encountered';
@@ -101,9 +112,17 @@ export function parsePage(text: string, layout: Layout, date = ''): Page {
     const line = lines[at] ?? '';
     const usualSection = !inMergeBase && layout[place.under];
     const usual = usualSection ? parseUsualLine(line, usualSection, date) : undefined;
-    if (usual || line === '') blocks.push({ raw: line, under: place.under, item: usual });
-    else if (BULLET.test(line)) {
-      end = entryEnd(lines, at);
+    if (usual || line === '') {
+      blocks.push({ raw: line, under: place.under, item: usual });
+      continue;
+    }
+    const isEntry = BULLET.test(line);
+    if (isEntry) end = entryEnd(lines, at);
+    const hiddenTo = line.startsWith('#') || line.includes('<!-- id=') ? undefined : privateEnd(lines, at, end);
+    if (hiddenTo) {
+      end = hiddenTo;
+      blocks.push({ raw: lines.slice(at, end).join('\n'), under: place.under });
+    } else if (isEntry) {
       const own = lines.slice(at, end);
       const joined = own.length === 1 ? line : unwrap(own);
       const section = layout[place.under] ?? (findComment(joined) && straySection(joined));

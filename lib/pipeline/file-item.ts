@@ -22,8 +22,8 @@ export function knownAround(store: Memory, date: string): Item[] {
   ];
 }
 
-const isTrial = ({ text }: Item): boolean =>
-  /\b(?:for|in|on) (?:this|the) (?:spike|experiment|prototype|poc)\b|\bon this branch\b/i.test(text);
+const isTrial = ({ text, branch = 'main' }: Item): boolean =>
+  !TRUNKS.includes(branch) && /\bfor this (?:spike|experiment|prototype|poc)\b|\bon this branch\b/i.test(text);
 
 /** A rule may not overrule a pin, a typed line or a later fact; nor the agent a note; nor one branch another. */
 const mayOverrule = (item: Item, old: Item): boolean =>

@@ -111,6 +111,10 @@ export class Memory {
     const byId = new Map(items.map((item) => [item.id, item]));
     // What replaces a fact replaces its earlier statements too.
     for (const item of items.toReversed()) {
+      // We mark both ends of a link, and a person may take a mark away. Another program may write only this end.
+      for (const old of item.hash ? [] : (item.closes ?? [])) Object.assign(byId.get(old) ?? {}, { ticked: true });
+      for (const old of item.hash ? [] : (item.replaces ?? []))
+        Object.assign(byId.get(old) ?? {}, { replacedBy: item.id });
       const earlier = byId.get(item.restates ?? '');
       if (earlier) earlier.replacedBy ??= item.replacedBy;
       if (earlier && item.ticked) earlier.ticked = true;

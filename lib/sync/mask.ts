@@ -3,6 +3,10 @@ import { escapeText, findComment, tickLine } from '../memory/line.ts';
 import { type Block, type Layout, parsePage } from '../memory/page.ts';
 import type { Redactor } from '../redact/redact.ts';
 
+const PRIVATE = '[private]';
+/** So many characters on one side show where a passage belongs. */
+const NEIGHBOURS = 8;
+
 export interface Masked {
   text: string;
   /** The lines that changed: as they are now, and as they were. */
@@ -59,13 +63,34 @@ function differing(masked: string, original: string): [string, string][] {
   return [[middle(now), middle(was)]];
 }
 
-/** Puts back the originals of the masked lines that a merge has kept, or only ticked. */
-export function unmask(text: string, { originals }: Masked): string {
+/** Puts back the originals of the masked lines that a merge has kept, or only ticked. `ours` went into the merge. */
+export function unmask(text: string, { originals }: Masked, ours: string): string {
   let framed = `\n${text}\n`;
   for (const [masked, original] of originals.filter(([line]) => line.trim() !== '')) {
     const isTicked = !framed.includes(`\n${masked}\n`);
     const [from, to] = isTicked ? [tickLine(masked), tickLine(original)] : [masked, original];
-    framed = framed.replace(`\n${from}\n`, () => `\n${to}\n`);
+    if (framed.includes(`\n${from}\n`)) framed = framed.replace(`\n${from}\n`, () => `\n${to}\n`);
+    else if (ours.includes(masked)) framed = withPrivatePassages(framed, original);
   }
   return framed.slice(1, -1);
+}
+
+/** Nobody else has these, so each goes back between what is left of its neighbours, or else to the end. */
+function withPrivatePassages(text: string, original: string): string {
+  const parts = `\n${original}\n`.split(/(<private\b[\s\S]*?(?:<\/private\s*>|(?=\n$)))/i);
+  let result = text;
+  for (let at = 1; at < parts.length; at += 2) {
+    const [before = '', passage = '', after = ''] = parts.slice(at - 1, at + 2);
+    const [left, right] = [before.slice(-NEIGHBOURS), after.slice(0, NEIGHBOURS)];
+    const places = [
+      left.trim() && `${left}${PRIVATE}`,
+      right.trim() && `${PRIVATE}${right}`,
+      before.endsWith('\n') && after.startsWith('\n') ? `\n${PRIVATE}\n` : '',
+    ];
+    const place = places.find((some) => some && result.includes(some));
+    result = place
+      ? result.replace(place, () => place.replace(PRIVATE, () => passage))
+      : `${result.trimEnd()}\n\n${passage}\n\n`;
+  }
+  return result;
 }

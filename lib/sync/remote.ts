@@ -55,15 +55,19 @@ export async function chooseRemote(git: Git, project: Project, asked?: string): 
 }
 
 /** `sync.share` is set per folder, so a project that has moved is asked again. */
-const agreementTo = ({ root }: Project, { address }: Remote): string => shortHash(`${root}\n${address}`, 16);
+const agreementTo = ({ root }: Project, { address }: Remote, share: string): string =>
+  shortHash(`${root}\n${address}\n${share}`, 16);
 
-export const hasAgreed = (project: Project, remote: Remote): boolean =>
-  readAgreements(project).agreed.includes(agreementTo(project, remote));
+/** A yes to sharing knowledge is none to sharing all, whatever has become of the setting. */
+export const hasAgreed = (project: Project, remote: Remote, share: string): boolean =>
+  [share, 'all'].some((level) => readAgreements(project).agreed.includes(agreementTo(project, remote, level)));
 
-export function recordAgreement(project: Project, remote: Remote): void {
+/** It takes the place of an earlier one, so holding back later takes back the yes to all. */
+export function recordAgreement(project: Project, remote: Remote, share: string): void {
   // An address with a login in it is not written down.
   const { agreed, usual = remote.target === remote.name ? remote.target : undefined } = readAgreements(project);
-  project.gitFolder?.writeState(AGREEMENTS, { agreed: [...agreed, agreementTo(project, remote)], usual });
+  const others = agreed.filter((each) => [share, 'all'].every((level) => each !== agreementTo(project, remote, level)));
+  project.gitFolder?.writeState(AGREEMENTS, { agreed: [...others, agreementTo(project, remote, share)], usual });
 }
 
 /** Undefined if the remote has no memory yet. */

@@ -1,6 +1,9 @@
 // Pruning carries an old day's live items into a later file, under their own ids. The others still have the old day,
 // so here each such copy only stands for its original on the branch.
 import { Day } from '../memory/day.ts';
+import { type Item, isReworded } from '../memory/item.ts';
+import { formatLine } from '../memory/line.ts';
+import { alreadyRedacted } from '../redact/redact.ts';
 import { dateOfFile, dayFile } from '../store/layout.ts';
 import type { Transaction } from '../store/transaction.ts';
 import { type Files, kindOf } from './files.ts';
@@ -12,6 +15,15 @@ const daysIn = (files: Files, isWanted: (date: string) => boolean): Day[] =>
     return date && isWanted(date) ? new Day(date, text) : [];
   });
 
+/** What a person did to a copy holds for its original. */
+function carryBack(copy: Item | undefined, home: Day | undefined): void {
+  const original = copy && home?.find(copy.id);
+  if (!copy || !home || !original) return;
+  const reworded = { ...original, text: alreadyRedacted(copy.text.replace(`(from ${home.date}) `, '')) };
+  if (isReworded(copy) && reworded.text !== original.text) home.place(reworded, formatLine(reworded, 'time'));
+  if (copy.ticked) home.tick(copy.id);
+}
+
 /** A pruned day that someone changed is back until the next pruning, and takes the place of the copies made from it. */
 export function dropCopies(store: Transaction, returned: readonly string[], base: Files): void {
   for (const date of returned) {
@@ -20,14 +32,14 @@ export function dropCopies(store: Transaction, returned: readonly string[], base
     for (const later of store.dates().filter((each) => each > date)) {
       const day = store.tolerate(() => store.day(later));
       for (const id of ids) {
-        if (day?.find(id)?.ticked) original.tick(id);
+        carryBack(day?.find(id), original);
         day?.remove(id);
       }
     }
   }
 }
 
-/** The files to share, without copies, and with their ticks on the originals. */
+/** The files to share, without copies, and with their edits on the originals. */
 export function withoutCopies(files: Files, shared: Files, prunedBefore: string): Files {
   if (!prunedBefore) return files;
   const result = new Map(files);
@@ -38,9 +50,9 @@ export function withoutCopies(files: Files, shared: Files, prunedBefore: string)
     const known = new Day(day.date, shared.get(name));
     const copies = day.items.filter(({ id }) => homes.has(id) && !known.find(id));
     if (copies.length === 0) continue;
-    for (const { id, ticked } of copies) {
-      if (ticked) homes.get(id)?.tick(id);
-      day.remove(id);
+    for (const copy of copies) {
+      carryBack(copy, homes.get(copy.id));
+      day.remove(copy.id);
     }
     result.set(name, partOfDay(day.date, day.page, shared.get(name)));
   }

@@ -98,10 +98,11 @@ export async function sync(project: Project, settings: Settings, options: SyncOp
 
 async function exchange(run: Run, remote: Remote, yes: boolean): Promise<void> {
   const { project, git, outcome } = run;
-  outcome.isFirstPush = !hasAgreed(project, remote);
+  const share = run.settings['sync.share'];
+  outcome.isFirstPush = !hasAgreed(project, remote, share);
   for (let tries = 1, refusedAt: string | undefined; ; tries++) {
     const theirs = await readVersion(git, await fetchTip(git, remote));
-    if (yes && !hasAgreed(project, remote)) recordAgreement(project, remote);
+    if (yes || !outcome.isFirstPush) recordAgreement(project, remote, share);
     // The last commit made here counts only as far as the remote has it: its push may have failed.
     const ancestor = theirs.commit && (await git.ask('merge-base', remote.mergedRef, theirs.commit));
     const base = ancestor === theirs.commit ? theirs : await readVersion(git, ancestor);
@@ -157,19 +158,26 @@ function merge({ project, settings, lock, outcome }: Run, base: Version, theirs:
 /** Merging with the branch's own tip brings back files that have gone missing. */
 async function saveLocally(run: Run): Promise<void> {
   const tip = await readVersion(run.git, await run.git.commitAt(BRANCH_REF));
-  const files = merge(run, tip, tip);
+  // A file that only the local branch had was out of reach of a forget since.
+  const isStale = forgottenIn(run.project.memory.read(LEDGER)?.text) > forgottenIn(tip.files.get(LEDGER));
+  const safe = isStale ? await lastShared(run) : tip;
+  const restorable = new Map([...tip.files].filter(([name]) => safe.files.has(name) || run.project.memory.stat(name)));
+  const files = merge(run, { ...tip, files: restorable }, { ...tip, files: restorable });
   const changes = worthCommitting(tip.files, files);
   Object.assign(run.outcome, { changes, before: tip.files, commit: tip.commit });
   if (changes.size > 0) await commitLocally(run, tip, files);
 }
 
-async function commitLocally({ git, outcome }: Run, tip: Version, files: Files): Promise<void> {
-  const forgottenIn = (version: Files): number =>
-    sharedEntries(version.get(LEDGER)).filter(({ op }) => op === 'forgotten').length;
-  const lastShared = async (): Promise<Version> =>
-    readVersion(git, outcome.remote && (await git.commitAt(outcome.remote.fetchedRef)));
+const forgottenIn = (ledger?: string): number => sharedEntries(ledger).filter(({ op }) => op === 'forgotten').length;
+
+const lastShared = async ({ git, outcome }: Run): Promise<Version> =>
+  readVersion(git, outcome.remote && (await git.commitAt(outcome.remote.fetchedRef)));
+
+async function commitLocally(run: Run, tip: Version, files: Files): Promise<void> {
+  const { git, outcome } = run;
   // Local versions from before something was forgotten still hold it, so they are let go.
-  const parent = tip.commit && forgottenIn(files) <= forgottenIn(tip.files) ? tip : await lastShared();
+  const isClean = forgottenIn(files.get(LEDGER)) <= forgottenIn(tip.files.get(LEDGER));
+  const parent = tip.commit && isClean ? tip : await lastShared(run);
   const isSaved = tip.files.size === files.size && changesFrom(tip.files, files).size === 0;
   outcome.commit = isSaved ? tip.commit : await writeVersion(git, BRANCH_REF, parent, files);
 }

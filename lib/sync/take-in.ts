@@ -107,7 +107,9 @@ function mergeFile(store: Memory, name: string, own: string | undefined, { base,
   // Every clone starts with the default criteria.
   const ancestor = was === undefined ? (name === CRITERIA ? DEFAULT_CRITERIA : undefined) : clean(was);
   const wasBegunAgain = name === LONG_MEMORY && ancestor !== undefined && !store.folder.stat(LOCAL.merged);
-  const ours = wasBegunAgain ? mergeLongMemory([undefined, masked.text, ancestor]) : masked.text;
+  // The others know a typed line by its masked words, and that is what their tombstones name.
+  const kept = masked.text === own ? own : withoutTombstoned(name, masked.text, store.ledger);
+  const ours = wasBegunAgain ? mergeLongMemory([undefined, kept, ancestor]) : kept;
   const merged = mergeMarkdown(name, other?.trim() ? [ancestor, ours, clean(other)] : [ours, ours, ours]);
-  return new Map([...merged].map(([path, text]) => [path, text === masked.text ? own : unmask(text, masked)]));
+  return new Map([...merged].map(([path, text]) => [path, text === masked.text ? own : unmask(text, masked, ours)]));
 }

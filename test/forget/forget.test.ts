@@ -266,6 +266,7 @@ test.each(['Jane Doe', "O'Brien Ltd", 'run export_all now'])(
 test('a text of nothing but marks is refused, and does not match everything', () => {
   const shop = project();
   shop.note('Keep prices in cents.');
-  expect(shop.cli(['forget', '--text', '**', '--yes']).code).toBe(2);
+  expect(shop.cli(['forget', '--text', '`', '--yes']).code).toBe(2);
+  shop.carryover('forget', '--text', '**prices', '--yes');
   expect(shop.items()).toHaveLength(1);
 });

@@ -146,3 +146,43 @@ test('a line added to the end of long memory is knowledge, not finished work', (
   shop.carryover('sync');
   expect(shop.git('show', 'carryover-memory:long_memory.md')).toContain('Never deploy on Friday');
 });
+
+test('edits to an old day, also one that another program wrote, are in the very next briefing', () => {
+  const shop = project();
+  const old = `.memory/sessions/${daysAgo(60)}.md`;
+  const line = (number, text) => `- 10:00 ${text} <!-- id=aaaaaaaaa${number}.1111 by=user -->\n`;
+  shop.write(old, `## Decided\n${line(1, 'Use Postgres for the job queue.')}${line(2, 'Keep logs for a week.')}`);
+  for (let day = 1; day < 8; day++) shop.write(`.memory/sessions/${daysAgo(day)}.md`, `## Done\n- Chore ${day}\n`);
+  shop.carryover('condense', '--rebuild');
+  edit(shop, old, 'a week', 'a month');
+  edit(shop, old, /.*Postgres.*\n/, '');
+  expect(
+    shop
+      .session()
+      .start()
+      .context.match(/Postgres|a week|a month/g),
+  ).toEqual(['a month']);
+});
+
+test('a link that another program wrote at one end only closes or replaces the item', () => {
+  const shop = project();
+  const line = (text, fields) => `- 10:00 ${text} <!-- ${fields} by=user -->\n`;
+  shop.write(
+    `.memory/sessions/${daysAgo(3)}.md`,
+    `## Decided\n${line('Use Mongo.', 'id=aaaaaaaaaa.1')}## Pending\n${line('Write the runbook.', 'id=aaaaaaaaaa.2')}`,
+  );
+  shop.write(
+    `.memory/sessions/${daysAgo(2)}.md`,
+    `## Done\n${line('Docs.', 'id=bbbbbbbbbb.0 closes=aaaaaaaaaa.2')}## Decided\n${line('Use Couch.', 'id=bbbbbbbbbb.1 replaces=aaaaaaaaaa.1')}`,
+  );
+  shop.carryover('condense', '--rebuild');
+  expect(shop.items().map(({ status }) => status)).toEqual(['replaced', 'closed', 'current', 'current']);
+  expect(shop.longMemory).not.toMatch(/Mongo|runbook/);
+});
+
+test('a box added to the end of long memory is open work', () => {
+  const shop = project();
+  shop.note('Keep prices in cents.');
+  shop.write(LONG, `${shop.longMemory}- [ ] Renew the certificate\n`);
+  expect(shop.json('search', 'certificate')).toMatchObject([{ section: 'pending', status: 'open' }]);
+});

@@ -69,6 +69,12 @@ test('a choice made for a spike leaves the decision of the trunk standing', () =
   work(shop.session(on(2)), 'Use Redis for the job queue because ops knows it.', 'The queue is in.');
   work(shop.session(on(1, 'spike')), 'For this spike, use RabbitMQ instead of Redis for the job queue.', 'It runs.');
   expect(texts(shop, 'decided', 'current')).toHaveLength(2);
+  work(
+    shop.session(on(0, 'queue')),
+    'Use SQS instead of Redis for the job queue, as it won in the prototype.',
+    'It runs.',
+  );
+  expect(texts(shop, 'decided', 'replaced')).toEqual([expect.stringContaining('ops knows it')]);
 });
 
 test.each([

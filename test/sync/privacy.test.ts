@@ -190,3 +190,77 @@ test('of what comes in, only known Markdown, the shared ledger and the cap are t
   expect(JSON.parse(ben.read('.memory/config.json'))).toEqual({ longMemoryBytes: 4000 });
   expect(remote.git('show', `${BRANCH}:${day(3)}`)).toContain('format: 2');
 });
+
+test.each([
+  '<private>\n\n- Zorg one\n- Zorg two\n\n</private>',
+  '<private>\n- Zorg one\n</private>',
+  '- Ask <private>Zorg one\n- Zorg two</private>',
+])('bullets within %j are neither condensed, handed back nor pushed', (typed) => {
+  const { clones, remote } = team(['Ana']);
+  const [ana] = clones;
+  ana.note('Use cents');
+  edit(ana, TODAY, '\n## Encountered', `\n${typed}\n\n## Encountered`);
+  syncInTurn(ana);
+  for (const text of [remote.history(), ana.longMemory, ana.briefing])
+    expect(text).toMatch(/^(?![\s\S]*Zorg)[\s\S]*Use cents/);
+  expect(ana.read(TODAY)).toContain(typed);
+});
+
+test("a teammate's edit beside private passages leaves them in their owner's file", () => {
+  const { clones, remote } = team();
+  const [ana, ben] = clones;
+  ana.note('Use cents');
+  const notes =
+    '<private>\nZorg one\nZorg two\n</private>\n\nmiddle line\n\n<private>\nZorg three\nZorg four\n</private>';
+  edit(ana, TODAY, '## Encountered\n', '## Encountered\n- Vendor <private>Zorg owes 40k</private> is late\n');
+  edit(ana, TODAY, /$/, `\n## Notes\n${notes}\n`);
+  syncInTurn(ana, ben);
+  edit(ben, TODAY, 'middle line', 'changed line');
+  edit(ben, TODAY, 'is late', 'has paid');
+  syncInTurn(ben, ana, ben);
+  expect(ana.read(TODAY)).toContain(notes.replace('middle', 'changed'));
+  expect(ana.read(TODAY)).toContain('- Vendor <private>Zorg owes 40k</private> has paid');
+  expect(remote.history()).not.toContain('Zorg');
+});
+
+test('sharing more than was agreed needs a new yes', () => {
+  const { clones, remote } = team(['Ana']);
+  const [ana] = clones;
+  ana.note('Use cents');
+  syncInTurn(ana);
+  ana.carryover('config', 'sync.share', 'knowledge');
+  ana.session().turn('Hurry with the Zebra export', 'It is in.').stop();
+  ana.note('Use UTC');
+  expect(ana.json('sync').status).toBe('pushed');
+  ana.write(`${ana.home}/.config/carryover/config.json`, '{,}');
+  expect(ana.json('sync').status).toBe('needs-yes');
+  expect(remote.history()).not.toContain('Zebra');
+});
+
+test('a deleted file that only the local branch had does not bring forgotten text back', () => {
+  const shop = project();
+  shop.note('The Bluebird contract ends in May');
+  saveHandoff(shop, 'The Bluebird customer sees 9 s at checkout.');
+  shop.carryover('sync');
+  shop.run('rm', ['.memory/handoffs/handoff-cart.md']);
+  shop.carryover('forget', '--text', 'bluebird', '--yes');
+  shop.carryover('sync');
+  expect(shop.filesHolding('bluebird')).toEqual([]);
+  expect(shop.git('log', '-p', BRANCH)).not.toContain('Bluebird');
+});
+
+test("a teammate's forget reaches a typed line that holds a secret, and a handoff whose status has changed", () => {
+  const [ana, ben] = team().clones;
+  ana.note('Use cents');
+  edit(ana, TODAY, '## Decided\n', `## Decided\n- Bluebird CI token ghp_${randomText(36)} for deploys\n`);
+  saveHandoff(ana, 'The total is too low.');
+  syncInTurn(ana, ben);
+  ana.carryover('handoff', 'start', 'cart');
+  ben.carryover('forget', '--text', 'bluebird', '--yes');
+  ben.carryover('forget', 'handoff-cart', '--yes');
+  syncInTurn(ben, ana, ben);
+  for (const clone of [ana, ben]) {
+    expect(clone.filesHolding('bluebird')).toEqual([]);
+    expect(clone.json('handoff', 'list')).toEqual([]);
+  }
+});

@@ -189,3 +189,27 @@ test('a file saved with CRLF and a BOM merges by item and keeps its encoding', (
   syncInTurn(ana, ben);
   expect(ben.read(TODAY)).toBe(`\ufeff${ana.read(TODAY).replaceAll('\n', '\r\n')}`);
 });
+
+test('rewording what pruning has carried forward rewords its original', () => {
+  const [ana, ben] = team().clones;
+  ana
+    .session({ at: `${daysAgo(40)}T10:00:00Z` })
+    .turn('Use Postgres because we need JSONB.', 'It is set up.')
+    .stop();
+  syncInTurn(ana, ben);
+  ben.carryover('config', 'retentionDays', '10');
+  ben.carryover('worker', 'upkeep');
+  edit(ben, `.memory/sessions/${daysAgo(10)}.md`, 'JSONB', 'JSONB and PostGIS');
+  syncInTurn(ben, ana);
+  expect(ana.texts('decided')).toEqual(['Use Postgres because we need JSONB and PostGIS.']);
+});
+
+test('two rewordings of a line that has no hash are both kept', () => {
+  const [ana, ben] = team().clones;
+  ana.write(TODAY, '## Decided\n- 08:00 Use Mongo. <!-- id=aaaaaaaaaa.1111 by=user -->\n');
+  syncInTurn(ana, ben);
+  edit(ana, TODAY, 'Mongo', 'Dynamo');
+  edit(ben, TODAY, 'Mongo', 'Couch');
+  syncInTurn(ana, ben, ana);
+  expect(ana.texts().sort()).toEqual(['Use Couch.', 'Use Dynamo.']);
+});
