@@ -54,9 +54,10 @@ function namingCommit(draft: Draft, { commits }: Activity): Draft {
 
 /** When the person calls a diagnosis wrong and the agent grants it, the next one corrects it, and says so. */
 function asCorrection(draft: Draft, { request, replies }: Dialogue): Draft {
+  if (draft.kind !== 'cause' || draft.by !== 'agent') return draft;
   const objection = request.find(({ cues, isQuestion }) => cues.has('correction') && !isQuestion);
   const isGranted = replies.some(({ sentences }) => sentences[0]?.cues.has('agreement'));
-  if (draft.kind !== 'cause' || draft.by !== 'agent' || !objection || !isGranted) return draft;
+  if (!objection || !isGranted) return draft;
   const text = draft.text.includes(objection.text)
     ? draft.text
     : `${cut(joinSentences([objection]), 200)} ${draft.text}`;

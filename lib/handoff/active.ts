@@ -57,19 +57,24 @@ async function digestsOf({ memory }: Project, files: HandoffFile[], { warnings }
   const cached = new Map(memory.readState(CACHE, cacheShape)?.map((digest) => [digest.path, digest]));
   const store = new Memory(memory);
   const digests: Digest[] = [];
+  const shown: Digest[] = [];
   for (const file of files) {
     const stats = orWarn(warnings, () => file.folder.stat(file.name));
     if (!stats?.size) continue;
-    const version = versionOf(stats);
-    let digest = cached.get(file.path);
+    // All worktrees share the cache, and each names the file in its own way.
+    const [path, version] = [file.folder.path(file.name), versionOf(stats)];
+    let digest = cached.get(path);
     if (digest?.version !== version) {
       const { digestOf } = await import('./digest.ts');
-      digest = orWarn(warnings, () => digestOf(file, version, store));
+      const fresh = orWarn(warnings, () => digestOf(file, version, store));
+      digest = fresh && { ...fresh, path };
     }
-    if (digest) digests.push(digest);
+    if (!digest) continue;
+    digests.push(digest);
+    shown.push({ ...digest, path: file.path });
   }
   const isCurrent = digests.length === cached.size && digests.every((digest) => digest === cached.get(digest.path));
   // A store that cannot be written is only slower.
   if (!isCurrent) orWarn(undefined, () => memory.writeState(CACHE, digests));
-  return digests;
+  return shown;
 }

@@ -2,6 +2,7 @@
 import { gist } from '../text/words.ts';
 import { type Item, isLive, isTyped, statusOf } from './item.ts';
 import type { Ledger } from './ledger.ts';
+import { oneEndedLinks } from './links.ts';
 import { apartFrom, formatLongMemory, isPersonsLine, longLine } from './long-memory.ts';
 import type { Block, Page } from './page.ts';
 import { timelineItem } from './timeline.ts';
@@ -64,7 +65,7 @@ function candidates({ current, days, ledger, today }: Condensing, own: readonly 
   const all = [...new Map([...standing, ...fresh].map((item) => [item.id, item])).values()];
   const taken = new Set([
     ...own.map(({ id }) => id),
-    ...all.flatMap((item) => [item.restates, ...(item.replaces ?? []), ...((!item.hash && item.closes) || [])]),
+    ...all.flatMap((item) => [item.restates, ...(item.replaces ?? []), ...oneEndedLinks(item).closes]),
   ]);
   return all.filter(
     (item) =>

@@ -18,6 +18,8 @@ const TURN_LIST = '<!-- turns';
 
 export const isTurnList = ({ raw }: Block): boolean => raw.startsWith(TURN_LIST);
 
+export const turnsIn = (list: string): string[] => list.match(/[0-9a-f]{10}/g) ?? [];
+
 export class Day {
   readonly date: string;
   readonly page: Page;
@@ -34,7 +36,7 @@ export class Day {
       date,
     );
     for (const block of this.page.blocks) {
-      if (isTurnList(block)) for (const turn of block.raw.match(/[0-9a-f]{10}/g) ?? []) this.turns.add(turn);
+      if (isTurnList(block)) for (const turn of turnsIn(block.raw)) this.turns.add(turn);
       if (block.item && !this.blockById.has(block.item.id)) this.register(block, block.item);
     }
   }

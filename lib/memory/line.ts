@@ -154,6 +154,8 @@ function readPairs(comment: string, item: Item): void {
   }
 }
 
+export const hasBox = (raw: string): boolean => /^\s*\S+\s+\[.?\]/.test(raw);
+
 /** The same entry with its box ticked and every other byte as it was. */
 export const tickLine = (raw: string): string =>
   raw.replace(/^(\s*\S+\s+)(?:\[[ xX]?\]\s+)?/, (_whole, bullet: string) => `${bullet}[x] `);

@@ -1,7 +1,7 @@
 // The file long_memory.md: reading a person's edits out of it, and writing lines into it.
 import { gist } from '../text/words.ts';
 import { FORMAT, type Item, isReworded, mayBeReworded, textHash } from './item.ts';
-import { formatLine, parseLine, withComment } from './line.ts';
+import { formatLine, hasBox, parseLine, withComment } from './line.ts';
 import { type Block, ensureHeadings, formatPage, type Layout, type Page, parsePage, sectionEnd } from './page.ts';
 
 export const LONG_LAYOUT: Layout = {
@@ -23,7 +23,7 @@ export function parseLongMemory(text = ''): Page {
   for (const { item, under, raw } of page.blocks) {
     // The Timeline comes last, so that is where a line lands that is added to the end of the file.
     const isAppended = under === 'timeline' && item?.date === '';
-    if (item && (isAppended || under === 'pinned')) item.section = /^\s*\S+\s+\[.?\]/.test(raw) ? 'pending' : 'decided';
+    if (item && (isAppended || under === 'pinned')) item.section = hasBox(raw) ? 'pending' : 'decided';
   }
   return page;
 }

@@ -1,5 +1,5 @@
 // A three-way merge for each kind of memory file, from texts to a text.
-import { Day, isTurnList } from './day.ts';
+import { Day, isTurnList, turnsIn } from './day.ts';
 import { turnOf } from './item.ts';
 import { formatEntries, type LedgerEntry } from './ledger.ts';
 import { deletedIds, formatLongMemory, isPersonsLine, parseLongMemory } from './long-memory.ts';
@@ -34,7 +34,7 @@ export const mergeDay = (date: string, texts: Three<string>): string =>
 function descendsFrom(day: Day, base: Day | undefined): boolean {
   if (!base) return true;
   const [had, has] = [base, day].map(({ page }) => page.blocks.find(isTurnList)?.raw);
-  if (had && has) return (had.match(/[0-9a-f]{10}/g) ?? []).every((turn) => day.turns.has(turn));
+  if (had && has) return turnsIn(had).every((turn) => day.turns.has(turn));
   return had === has || base.items.length === 0 || base.items.some(({ id }) => day.find(id));
 }
 

@@ -1,7 +1,7 @@
 // A memory file as a list of blocks. Each keeps its own text, so whatever we do not change is written back as it was.
 import { isCjk } from '../text/words.ts';
 import { FORMAT, type Item, isReworded, type Section, titleOf } from './item.ts';
-import { findComment, parseLine } from './line.ts';
+import { findComment, hasBox, parseLine } from './line.ts';
 import { parseUsualLine } from './usual-line.ts';
 
 export interface Block {
@@ -99,7 +99,7 @@ function privateEnd(lines: readonly string[], start: number, end: number): numbe
 
 /** An item that a person moved out of the known sections is still an item. */
 const straySection = (line: string): Section =>
-  /^\s*\S+\s+\[.?\]/.test(line) ? 'pending' : /id=\w+\.0\s/.test(line) ? 'done' : 'encountered';
+  hasBox(line) ? 'pending' : /id=\w+\.0\s/.test(line) ? 'done' : 'encountered';
 
 export function parsePage(text: string, layout: Layout, date = ''): Page {
   const { frontMatter, body } = splitFrontMatter(text);

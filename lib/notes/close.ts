@@ -1,5 +1,5 @@
 import type { Item } from '../memory/item.ts';
-import { replacementsOf } from '../search/shelf.ts';
+import { replacementsOf } from '../memory/links.ts';
 import { Memory } from '../store/memory.ts';
 import { personalStore } from '../store/personal.ts';
 import type { Project } from '../store/project.ts';

@@ -1,5 +1,5 @@
 // Retention: old daily files go, and what is still live in them moves to the oldest day that is kept.
-import { DAY_LAYOUT, type Day } from '../memory/day.ts';
+import { DAY_LAYOUT, type Day, isTurnList } from '../memory/day.ts';
 import { type Item, isLive, isPersons } from '../memory/item.ts';
 import { findComment } from '../memory/line.ts';
 import { type Block, ensureHeadings } from '../memory/page.ts';
@@ -40,10 +40,10 @@ export function pruneOldDays(store: Transaction, retentionDays: number): number 
 
 /** What a person wrote beside the items goes to the end of the kept day, under a heading that dates it. */
 function carryProse({ date, page }: Day, keptDay: () => Day): void {
-  const isOurs = ({ raw, item, isHeading, isConflictMarker }: Block): boolean =>
-    !!(item || isHeading || isConflictMarker || findComment(raw)) ||
-    raw.startsWith('<!-- turns') ||
-    raw === `# ${date}`;
+  const isOurs = (block: Block): boolean =>
+    !!(block.item || block.isHeading || block.isConflictMarker || findComment(block.raw)) ||
+    isTurnList(block) ||
+    block.raw === `# ${date}`;
   const prose = page.blocks
     .filter((block) => !isOurs(block))
     .filter(({ raw }, index, all) => raw.trim() || all[index - 1]?.raw.trim())

@@ -60,6 +60,10 @@ function accepts(candidate: Candidate): boolean {
   return isOpaque(value) || (isIssuedKey && !/cache|idempot|public|primary|sort/i.test(name) && looksIssued(value));
 }
 
+/** For forms that give a name its value without a sign. */
+const acceptsAsAssigned = (candidate: Candidate): boolean =>
+  accepts({ ...candidate, groups: { ...candidate.groups, sign: '=' } });
+
 export const ASSIGNMENT_RULES: readonly Rule[] = [
   {
     kind,
@@ -74,7 +78,7 @@ export const ASSIGNMENT_RULES: readonly Rule[] = [
     hints: ['value', 'define(', 'setpass', 'setenv', 'setapikey'],
     gate: /value["']? ?[:=]|\(["']/,
     source: String.raw`${NAME}(?:["']?,?\s{1,24}["']?value["']? ?[:=] ?|(?<=(?:define|setenv)\(["']\w{1,60})["'], ?(?=["'])|(?<=set\w{1,20})\((?=["']))${VALUE}`,
-    accepts: (candidate) => accepts({ ...candidate, groups: { ...candidate.groups, sign: '=' } }),
+    accepts: acceptsAsAssigned,
   },
   {
     // A command stores it: `aws configure set NAME value`, `npm config set NAME value`, `setx NAME value`.
@@ -83,9 +87,7 @@ export const ASSIGNMENT_RULES: readonly Rule[] = [
     gate: /\b(?:set(?:x|env)?|git config)(?: -\S+)? \S{0,100}(?:pass|pw|secret|token|cred|key|auth)/,
     source: String.raw`${NAME}(?<=\b(?:set(?:x|env)?|git config)(?: -\S{1,20})? \S{1,120})["']? (?:--value[ =])?(?!-)${VALUE}`,
     // In a sentence, "set DB_PASSWORD" goes on with a word.
-    accepts: (candidate) =>
-      (candidate.isQuoted || looksChosen(candidate.value)) &&
-      accepts({ ...candidate, groups: { ...candidate.groups, sign: '=' } }),
+    accepts: (candidate) => (candidate.isQuoted || looksChosen(candidate.value)) && acceptsAsAssigned(candidate),
   },
   {
     // Whatever its name, what is put into a store of secrets is one.

@@ -37,23 +37,23 @@ export function redact(input: string, fingerprint: Fingerprint): Redacted {
   // A handle changes what stands next to its neighbours, and so may show one of them to be a secret.
   for (let pass = 0, before = ''; text !== before && pass < MOST_PASSES; pass++) {
     before = text;
-    const lowerCase = text.toLowerCase();
-    for (const rule of RULES) {
-      const mayMatch = rule.hints.some((hint) => lowerCase.includes(hint)) && rule.gate?.test(lowerCase) !== false;
-      if (mayMatch) text = applyRule(text, rule, fingerprint);
-    }
+    text = applyRules(text, RULES, fingerprint);
   }
   return text as Redacted;
 }
 
 /** For a branch, which must keep one name on every machine, and may well look random without being secret. */
-export function withoutTokens(name: string): string {
-  const lowerCase = name.toLowerCase();
-  const rules = name.length < SHORTEST_TOKEN ? [] : VENDOR_RULES;
-  return rules.reduce(
-    (text, rule) => (rule.hints.some((hint) => lowerCase.includes(hint)) ? applyRule(text, rule, () => '0000') : text),
-    name,
-  );
+export const withoutTokens = (name: string): string =>
+  name.length < SHORTEST_TOKEN ? name : applyRules(name, VENDOR_RULES, () => '0000');
+
+function applyRules(input: string, rules: readonly Rule[], fingerprint: Fingerprint): string {
+  const lowerCase = input.toLowerCase();
+  let text = input;
+  for (const rule of rules) {
+    const mayMatch = rule.hints.some((hint) => lowerCase.includes(hint)) && rule.gate?.test(lowerCase) !== false;
+    if (mayMatch) text = applyRule(text, rule, fingerprint);
+  }
+  return text;
 }
 
 /** Tags may nest, and one that is never closed hides the rest. */

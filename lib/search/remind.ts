@@ -2,6 +2,7 @@
 import { TAG, type Viewpoint } from '../briefing/lines.ts';
 import { ownCommandName } from '../hosts/slash-commands.ts';
 import { ITEM_LIMIT, type Item, isLive, sessionPrefix, TRUNKS } from '../memory/item.ts';
+import { replacementsOf } from '../memory/links.ts';
 import { deletedIds } from '../memory/long-memory.ts';
 import type { Hook } from '../pipeline/hook.ts';
 import { readHead } from '../store/checkout.ts';
@@ -15,7 +16,7 @@ import { Evidence, promptQuery } from './evidence.ts';
 import { noteGiven } from './given.ts';
 import { handoffReminders } from './remind-handoffs.ts';
 import type { Hit } from './search.ts';
-import { replacementsOf, Shelf } from './shelf.ts';
+import { Shelf } from './shelf.ts';
 import { hitLine } from './wording.ts';
 
 const REMINDER_LIMIT = 800;

@@ -2,6 +2,7 @@
 import { currentAmong } from '../briefing/current.ts';
 import type { Lookup } from '../handoff/files.ts';
 import { type Item, turnOf } from '../memory/item.ts';
+import { replacementsOf } from '../memory/links.ts';
 import { personalStore } from '../store/personal.ts';
 import type { Project } from '../store/project.ts';
 import type { Problem } from '../text/problem.ts';
@@ -11,7 +12,7 @@ import type { Findings } from './findings.ts';
 import { type FoundHandoff, handoffItem, parseHandoff, type Unparsed, unparsedHandoffs } from './handoffs.ts';
 import { Query, type Term, termsIn } from './query.ts';
 import { type Places, promiseOf, rarity, scoreOf, utmostOf } from './rank.ts';
-import { replacementsOf, Shelf } from './shelf.ts';
+import { Shelf } from './shelf.ts';
 
 /** Parsing can change an entry's rank, so this many more are parsed than are asked for. */
 const SPARE_LEADS = 12;

@@ -1,5 +1,6 @@
 // One store's items as they stand now, read a day at a time.
 import { type Item, isReworded, turnOf } from '../memory/item.ts';
+import { chainFrom } from '../memory/links.ts';
 import { rewords } from '../memory/long-memory.ts';
 import { proseItems } from '../memory/prose.ts';
 import type { Folder } from '../store/folder.ts';
@@ -112,14 +113,3 @@ export class Shelf {
 
 const pick = (items: ReadonlyMap<string, Item>, ids: readonly (string | undefined)[] = []): Item[] =>
   ids.flatMap((id) => items.get(id ?? '') ?? []);
-
-/** A ring of links, which only an edit can make, is cut short. */
-function chainFrom(start: Item, next: (item: Item) => Item | undefined): Item[] {
-  const chain: Item[] = [];
-  for (let item = next(start); item && item !== start && !chain.includes(item); item = next(item)) chain.push(item);
-  return chain;
-}
-
-/** What replaced the item, what replaced that, and so on. */
-export const replacementsOf = (item: Item, among: readonly Item[]): Item[] =>
-  chainFrom(item, ({ replacedBy }) => (replacedBy ? among.find(({ id }) => id === replacedBy) : undefined));

@@ -12,8 +12,9 @@ const COPY_WAIT_MS = 300;
 
 /** Git can undo tracked files at any moment, so their copy cannot wait for the session's end. */
 export function copyIfTracked(hook: Hook): void {
+  if (!isTracking(hook.project)) return;
   const today = localToday();
-  if (isTracking(hook.project)) keepCopy(hook, [LEDGER, dayFile(addDays(today, -1)), dayFile(today), LONG_MEMORY]);
+  keepCopy(hook, [LEDGER, dayFile(addDays(today, -1)), dayFile(today), LONG_MEMORY]);
 }
 
 export function keepCopy({ project, jobs }: Hook, only?: readonly string[]): void {

@@ -3,6 +3,7 @@ import { Day } from '../memory/day.ts';
 import { fold, unfold } from '../memory/fold.ts';
 import { type Item, isPersons, isTyped } from '../memory/item.ts';
 import { Ledger } from '../memory/ledger.ts';
+import { oneEndedLinks } from '../memory/links.ts';
 import { parseLongMemory } from '../memory/long-memory.ts';
 import { resolvedLongMemory } from '../memory/merge.ts';
 import { isNewerFormat, itemsOf, type Page } from '../memory/page.ts';
@@ -109,12 +110,12 @@ export class Memory {
   allItems(): Item[] {
     const items = this.dates().flatMap((date) => this.itemsOn(date));
     const byId = new Map(items.map((item) => [item.id, item]));
+    const withIds = (ids: string[]): Item[] => ids.flatMap((id) => byId.get(id) ?? []);
     // What replaces a fact replaces its earlier statements too.
     for (const item of items.toReversed()) {
-      // We mark both ends of a link, and a person may take a mark away. Another program may write only this end.
-      for (const old of item.hash ? [] : (item.closes ?? [])) Object.assign(byId.get(old) ?? {}, { ticked: true });
-      for (const old of item.hash ? [] : (item.replaces ?? []))
-        Object.assign(byId.get(old) ?? {}, { replacedBy: item.id });
+      const { closes, replaces } = oneEndedLinks(item);
+      for (const old of withIds(closes)) old.ticked = true;
+      for (const old of withIds(replaces)) old.replacedBy = item.id;
       const earlier = byId.get(item.restates ?? '');
       if (earlier) earlier.replacedBy ??= item.replacedBy;
       if (earlier && item.ticked) earlier.ticked = true;

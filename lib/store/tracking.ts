@@ -1,6 +1,7 @@
 // A memory that is committed with the code is also git's to overwrite: by a reset, a clean, or a teammate's first commit.
 // Only what git itself no longer holds counts as lost. Putting back more would dirty the tree, and so block git.
 import { join } from 'node:path';
+import { turnsIn } from '../memory/day.ts';
 import { Ledger } from '../memory/ledger.ts';
 import { mainCheckout } from './checkout.ts';
 import { copyOf } from './copy.ts';
@@ -59,14 +60,20 @@ function lostHandoffs(project: Project, copy: Folder): string[] {
 const isUnedited = ({ root }: Project, name: string): boolean =>
   askGit(root, ['ls-files', '--modified', '--others', '--', `${MEMORY_FOLDER}/${name}`]) === '';
 
+/** Without parsing the day, since every hook asks. */
+function turnsOf(day: string): string[] {
+  const listed = turnsIn(/<!-- turns[\s\w]*/.exec(day)?.[0] ?? '');
+  return listed.length > 0 ? listed : (day.match(/(?<= id=)\w+/g) ?? []);
+}
+
 function lostDays(project: Project, copy: Folder, ledger: Ledger, wasPrivate: boolean): Overwritten['days'] {
   const days: Overwritten['days'] = new Map();
   for (const date of new Memory(copy).dates().reverse()) {
     const name = dayFile(date);
-    const copied = copy.read(name)?.text ?? '';
-    const listed = /<!-- turns[\s\w]*/.exec(copied)?.[0].match(/[0-9a-f]{10}/g) ?? copied.match(/(?<= id=)\w+/g) ?? [];
     const text = project.memory.read(name)?.text ?? '';
-    const missing = listed.filter((turn) => !text.includes(turn) && !ledger.isSealed(turn));
+    const missing = turnsOf(copy.read(name)?.text ?? '').filter(
+      (turn) => !text.includes(turn) && !ledger.isSealed(turn),
+    );
     const isGitsDoing =
       missing.length > 0 && date >= ledger.prunedBefore && (wasPrivate || !text || isUnedited(project, name));
     const inGit = isGitsDoing ? everyVersion(project, name) : '';

@@ -9,8 +9,7 @@ const WORK_HEADINGS = ['done', 'pending', 'timeline'];
 
 function isWork({ raw, under, item, isHeading }: Block): boolean {
   if (raw === '' || isHeading || item?.pin || under === 'pinned') return false;
-  if (item && under === 'timeline') return item.section !== 'decided';
-  return WORK_HEADINGS.includes(under) || WORK_HEADINGS.includes(item?.section ?? '');
+  return WORK_HEADINGS.includes(item?.section ?? under);
 }
 
 function withoutNewWork(blocks: readonly Block[], shared: readonly Block[]): Block[] {

@@ -59,14 +59,17 @@ const agreementTo = ({ root }: Project, { address }: Remote, share: string): str
   shortHash(`${root}\n${address}\n${share}`, 16);
 
 /** A yes to sharing knowledge is none to sharing all, whatever has become of the setting. */
+const covering = (project: Project, remote: Remote, share: string): string[] =>
+  [share, 'all'].map((level) => agreementTo(project, remote, level));
+
 export const hasAgreed = (project: Project, remote: Remote, share: string): boolean =>
-  [share, 'all'].some((level) => readAgreements(project).agreed.includes(agreementTo(project, remote, level)));
+  readAgreements(project).agreed.some((each) => covering(project, remote, share).includes(each));
 
 /** It takes the place of an earlier one, so holding back later takes back the yes to all. */
 export function recordAgreement(project: Project, remote: Remote, share: string): void {
   // An address with a login in it is not written down.
   const { agreed, usual = remote.target === remote.name ? remote.target : undefined } = readAgreements(project);
-  const others = agreed.filter((each) => [share, 'all'].every((level) => each !== agreementTo(project, remote, level)));
+  const others = agreed.filter((each) => !covering(project, remote, share).includes(each));
   project.gitFolder?.writeState(AGREEMENTS, { agreed: [...others, agreementTo(project, remote, share)], usual });
 }
 

@@ -31,7 +31,9 @@ test('in a linked worktree, the paths in the briefing can be opened', () => {
   const shop = project();
   saveHandoff(shop, 'The total is too low.');
   shop.git('worktree', 'add', '-q', '-b', 'fix/cart', '../side');
+  const cached = shop.read('.memory/.local/cache/handoffs.json');
   const { stdout } = shop.cli(['reload'], { cwd: '../side' });
+  expect(shop.read('.memory/.local/cache/handoffs.json')).toBe(cached);
   const paths = stdout.match(/\S*\.memory\/[\w./-]*/g);
   expect(paths).toHaveLength(2);
   for (const path of paths) expect(existsSync(resolve(shop.path('../side'), path))).toBe(true);
