@@ -10,6 +10,8 @@ export interface Block {
   under: string;
   isHeading?: boolean;
   isConflictMarker?: boolean;
+  /** A `<private>` passage of several lines: a person's prose, even if it encloses lines of ours. */
+  isPrivate?: boolean;
   item?: Item;
 }
 
@@ -121,7 +123,7 @@ export function parsePage(text: string, layout: Layout, date = ''): Page {
     const hiddenTo = line.startsWith('#') || line.includes('<!-- id=') ? undefined : privateEnd(lines, at, end);
     if (hiddenTo) {
       end = hiddenTo;
-      blocks.push({ raw: lines.slice(at, end).join('\n'), under: place.under });
+      blocks.push({ raw: lines.slice(at, end).join('\n'), under: place.under, isPrivate: true });
     } else if (isEntry) {
       const own = lines.slice(at, end);
       const joined = own.length === 1 ? line : unwrap(own);

@@ -41,7 +41,7 @@ export function pruneOldDays(store: Transaction, retentionDays: number): number 
 /** What a person wrote beside the items goes to the end of the kept day, under a heading that dates it. */
 function carryProse({ date, page }: Day, keptDay: () => Day): void {
   const isOurs = (block: Block): boolean =>
-    !!(block.item || block.isHeading || block.isConflictMarker || findComment(block.raw)) ||
+    !!(block.item || block.isHeading || block.isConflictMarker || (findComment(block.raw) && !block.isPrivate)) ||
     isTurnList(block) ||
     block.raw === `# ${date}`;
   const prose = page.blocks

@@ -186,3 +186,14 @@ test('a box added to the end of long memory is open work', () => {
   shop.write(LONG, `${shop.longMemory}- [ ] Renew the certificate\n`);
   expect(shop.json('search', 'certificate')).toMatchObject([{ section: 'pending', status: 'open' }]);
 });
+
+test('pruning carries a private passage forward, also one around a logged line', () => {
+  const shop = project();
+  const passage = '<private>\n- 10:00 Zorg logged <!-- id=aaaaaaaaaa.1111 by=user -->\n- Zorg typed\n</private>';
+  shop.write(`.memory/sessions/${daysAgo(40)}.md`, `## Decided\n${passage}\n`);
+  shop.carryover('config', 'retentionDays', '10');
+  shop.carryover('condense');
+  expect(shop.files('.memory/sessions')).toEqual([`${daysAgo(10)}.md`]);
+  expect(shop.read(`.memory/sessions/${daysAgo(10)}.md`)).toContain(passage);
+  expect(shop.briefing).not.toContain('Zorg');
+});
