@@ -1,13 +1,13 @@
 // Generated memory and transcripts of any size.
 import { appendFileSync, statSync } from 'node:fs';
-import type { SampleSession } from '../demo/sample-session.ts';
-import type { Scratch } from '../demo/scratch.ts';
-import { Day } from '../lib/memory/day.ts';
-import { type Item, passageId, turnId } from '../lib/memory/item.ts';
-import { alreadyRedacted } from '../lib/redact/redact.ts';
-import { addDays } from '../lib/text/time.ts';
+import { Day } from '../lib/core/memory/day.ts';
+import { type Item, passageId, turnId } from '../lib/core/memory/item.ts';
+import { alreadyRedacted } from '../lib/core/redact/redact.ts';
+import { addDays } from '../lib/core/text/time.ts';
+import { Random } from '../sandbox/random.ts';
+import type { SampleSession } from '../sandbox/sample-session.ts';
+import type { Scratch } from '../sandbox/scratch.ts';
 import { madeUpTurn } from './prose.ts';
-import { Random } from './random.ts';
 
 export const YEAR_OF_TURNS = 15_000;
 const TURNS_A_DAY = YEAR_OF_TURNS / 365;

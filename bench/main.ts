@@ -1,10 +1,10 @@
 // `npm run bench [-- --quick] [-- --only Stop,search]`. docs/benchmarks.md has the method and the figures.
 import { statSync } from 'node:fs';
 import { parseArgs } from 'node:util';
-import { Scratch } from '../demo/scratch.ts';
+import { Random } from '../sandbox/random.ts';
+import { Scratch } from '../sandbox/scratch.ts';
 import { appendTurn, growTranscript, writeHistory, YEAR_OF_TURNS } from './history.ts';
 import { BARE_NODE, measure, runOnce } from './measure.ts';
-import { Random } from './random.ts';
 import { installed, subjectsOf } from './subjects.ts';
 
 const MB = 1_000_000;

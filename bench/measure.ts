@@ -1,6 +1,6 @@
 // Times a program against a bare `node -e 0`, in pairs, so that the machine's mood affects both alike.
 import { join } from 'node:path';
-import type { Result, Scratch } from '../demo/scratch.ts';
+import type { Result, Scratch } from '../sandbox/scratch.ts';
 
 const WARM_UP = 3;
 

@@ -1,5 +1,5 @@
 // Made-up turns of coding work, with a vocabulary that keeps growing, as a real project's does.
-import type { Random } from './random.ts';
+import type { Random } from '../sandbox/random.ts';
 
 const words = (text: string): string[] => text.split(' ');
 const PARTS = words(

@@ -3,10 +3,10 @@
 import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
-import { Scratch } from '../demo/scratch.ts';
-import { DEFAULT_HOST } from '../lib/hosts/index.ts';
-import { TranscriptReader } from '../lib/hosts/transcript.ts';
-import { alreadyRedacted } from '../lib/redact/redact.ts';
+import { DEFAULT_HOST } from '../lib/core/hosts/index.ts';
+import { TranscriptReader } from '../lib/core/hosts/transcript.ts';
+import { alreadyRedacted } from '../lib/core/redact/redact.ts';
+import { Scratch } from '../sandbox/scratch.ts';
 
 /** Something that a session established. A text holds it if it has one word of each group of keys. */
 interface Fact {

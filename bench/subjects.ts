@@ -1,12 +1,13 @@
 // What is timed: the bundles as `init` installs them, each doing its real job on every run.
-import type { SampleSession } from '../demo/sample-session.ts';
-import type { Scratch } from '../demo/scratch.ts';
-import type { HookName } from '../lib/hosts/host.ts';
-import { PROGRAM_FOLDER } from '../lib/store/layout.ts';
+
+import type { HookName } from '../lib/core/hosts/host.ts';
+import { PROGRAM_FOLDER } from '../lib/core/store/layout.ts';
+import type { Random } from '../sandbox/random.ts';
+import type { SampleSession } from '../sandbox/sample-session.ts';
+import type { Scratch } from '../sandbox/scratch.ts';
 import { appendPlainTurn, appendTurn } from './history.ts';
 import type { Subject } from './measure.ts';
 import { madeUpTurn } from './prose.ts';
-import type { Random } from './random.ts';
 
 export const installed = (name: string): string => `${PROGRAM_FOLDER}/${name}.cjs`;
 

@@ -1,6 +1,6 @@
 // The place and time of the samples.
-import { addDays, localToday } from '../lib/text/time.ts';
-import { Scratch } from './scratch.ts';
+import { addDays, localToday } from '../lib/core/text/time.ts';
+import { Scratch } from '../sandbox/scratch.ts';
 
 const today = localToday();
 export const monday = addDays(today, -((new Date(today).getUTCDay() + 6) % 7));
@@ -8,7 +8,7 @@ export const friday = addDays(monday, -3);
 
 /** From now on, the clock of every hook and command reads this time. */
 export function setClock(scratch: Scratch, time: string): void {
-  scratch.env.NODE_OPTIONS = `--import=${new URL('clock.mjs', import.meta.url)}`;
+  scratch.env.NODE_OPTIONS = `--import=${new URL('../sandbox/clock.mjs', import.meta.url)}`;
   scratch.env.SAMPLE_TIME = time;
 }
 

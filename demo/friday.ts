@@ -1,6 +1,6 @@
 // The sample: a Friday afternoon in a bakery's ordering app, played through the hooks turn by turn.
 import { randomBytes } from 'node:crypto';
-import type { Scratch } from './scratch.ts';
+import type { Scratch } from '../sandbox/scratch.ts';
 
 const BRANCH = 'fix/double-reminders';
 

@@ -1,7 +1,8 @@
 // `npm start`: replays Friday's sample through the bundled hooks, and shows what Monday's session is handed.
-import { print, styled } from '../lib/cli/output.ts';
-import { splitFrontMatter } from '../lib/memory/page.ts';
-import { dayFile, LONG_MEMORY, MEMORY_FOLDER } from '../lib/store/layout.ts';
+
+import { splitFrontMatter } from '../lib/core/memory/page.ts';
+import { dayFile, LONG_MEMORY, MEMORY_FOLDER } from '../lib/core/store/layout.ts';
+import { print, styled } from '../lib/entry/cli/output.ts';
 import { friday, inBakery, monday, setClock } from './bakery.ts';
 import { playFriday } from './friday.ts';
 

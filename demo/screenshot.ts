@@ -1,10 +1,10 @@
 // Makes docs/memory-page.png: `npm run build && npx tsx demo/screenshot.ts`.
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { REPOSITORY } from '../sandbox/scratch.ts';
 import { friday, inBakery, monday, setClock } from './bakery.ts';
 import { launchBrowser } from './browser.ts';
 import { playFriday } from './friday.ts';
-import { REPOSITORY } from './scratch.ts';
 import { playYear } from './year.ts';
 
 await inBakery(async (scratch) => {

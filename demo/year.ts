@@ -1,8 +1,9 @@
 // The year that led up to Friday's sample: routine work to fill the calendar, then decisions and a handoff.
-import { Random } from '../bench/random.ts';
-import { addDays } from '../lib/text/time.ts';
+
+import { addDays } from '../lib/core/text/time.ts';
+import { Random } from '../sandbox/random.ts';
+import type { Scratch } from '../sandbox/scratch.ts';
 import { friday, setClock } from './bakery.ts';
-import type { Scratch } from './scratch.ts';
 
 const PAGES = ['menu', 'basket', 'checkout', 'receipt', 'pickup', 'orders', 'stock'];
 const CHORES = [

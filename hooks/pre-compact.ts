@@ -1,6 +1,6 @@
 // Before a compaction: save the turn in progress, and ask the summary to keep what summaries tend to lose.
-import { runHook } from '../lib/session/run-hook.ts';
-import { captureTurns, curateIfDue } from '../lib/session/steps.ts';
+import { runHook } from '../lib/entry/hook/run-hook.ts';
+import { captureTurns, curateIfDue } from '../lib/entry/hook/steps.ts';
 
 const ADVICE =
   "In the summary, keep the user's original request and constraints, each decision with its reason and the " +

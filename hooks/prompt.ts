@@ -1,12 +1,11 @@
 // Before each prompt: remind the agent of a past failure or decision that bears on it. For hosts that lack the events,
 // this is also where a command is answered and a lost briefing is handed back.
 
-import { handBack } from '../lib/handback/hand-back.ts';
-import { remind } from '../lib/search/remind.ts';
-import { answerCommand } from '../lib/session/command.ts';
-import { hasLostBriefing } from '../lib/session/lost-briefing.ts';
-import { runHook } from '../lib/session/run-hook.ts';
-import { watchForTurns } from '../lib/session/steps.ts';
+import { handBack, hasLostBriefing } from '../lib/entry/hook/hand-back.ts';
+import { runHook } from '../lib/entry/hook/run-hook.ts';
+import { answerCommand } from '../lib/entry/hook/slash-command.ts';
+import { watchForTurns } from '../lib/entry/hook/steps.ts';
+import { remind } from '../lib/features/search/remind.ts';
 
 runHook('prompt', async (hook) => {
   watchForTurns(hook);

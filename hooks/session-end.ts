@@ -1,7 +1,8 @@
 // As a session ends: save a last turn that got no Stop, and leave the slow work to a worker.
-import { runHook } from '../lib/session/run-hook.ts';
-import { keepCopy } from '../lib/session/safekeeping.ts';
-import { captureTurns, curateIfDue, syncIfWanted, tidyUp } from '../lib/session/steps.ts';
+
+import { keepCopy } from '../lib/entry/hook/backup-steps.ts';
+import { runHook } from '../lib/entry/hook/run-hook.ts';
+import { captureTurns, curateIfDue, syncIfWanted, tidyUp } from '../lib/entry/hook/steps.ts';
 
 runHook('session-end', (hook) => {
   captureTurns(hook, { hasEnded: true });

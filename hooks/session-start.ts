@@ -1,8 +1,8 @@
 // At startup, resume, clear, fork and after a compaction: save what was missed, then hand the memory back.
-import { handBack } from '../lib/handback/hand-back.ts';
-import { inviteOnce } from '../lib/session/invite.ts';
-import { runHook } from '../lib/session/run-hook.ts';
-import { catchUpMissedTurns, curateIfDue, syncIfWanted, watchForTurns } from '../lib/session/steps.ts';
+import { handBack } from '../lib/entry/hook/hand-back.ts';
+import { inviteOnce } from '../lib/entry/hook/notices.ts';
+import { runHook } from '../lib/entry/hook/run-hook.ts';
+import { catchUpMissedTurns, curateIfDue, syncIfWanted, watchForTurns } from '../lib/entry/hook/steps.ts';
 
 runHook(
   'session-start',

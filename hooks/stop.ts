@@ -1,8 +1,9 @@
 // After every turn: transcript → redact → select → the day's log → long memory.
-import { handoffNudge } from '../lib/session/nudge.ts';
-import { runHook } from '../lib/session/run-hook.ts';
-import { copyIfTracked } from '../lib/session/safekeeping.ts';
-import { captureTurns, curateIfDue } from '../lib/session/steps.ts';
+
+import { copyIfTracked } from '../lib/entry/hook/backup-steps.ts';
+import { handoffNudge } from '../lib/entry/hook/notices.ts';
+import { runHook } from '../lib/entry/hook/run-hook.ts';
+import { captureTurns, curateIfDue } from '../lib/entry/hook/steps.ts';
 
 runHook('stop', (hook) => {
   const captured = captureTurns(hook);

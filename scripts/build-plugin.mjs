@@ -15,7 +15,7 @@ const bundlesIn = (folder) => readdirSync(folder).filter((name) => name.endsWith
 
 export async function buildPlugin(root) {
   const [dist, plugin] = [join(root, 'dist'), join(root, 'dist/plugin')];
-  const { pluginFiles } = await importTypeScript(join(root, 'lib/hosts/claude/plugin.ts'));
+  const { pluginFiles } = await importTypeScript(join(root, 'lib/core/hosts/claude/plugin.ts'));
   const files = pluginFiles(JSON.parse(readFileSync(join(root, 'package.json'), 'utf8')));
   const bundles = bundlesIn(dist);
   for (const name of bundles) replaceFile(join(plugin, 'hooks', name), readFileSync(join(dist, name)));

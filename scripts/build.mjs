@@ -4,7 +4,6 @@ import { basename, join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { build } from 'esbuild';
 import { buildPlugin } from './build-plugin.mjs';
-import { importTypeScript } from './import-typescript.mjs';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const outdir = join(root, 'dist');
@@ -18,7 +17,7 @@ const apart = (filter, path) => ({
   },
 });
 const frontMatterApart = apart(/\/front-matter\.ts$/, './front-matter.cjs');
-const commandsApart = apart(/\/(?:slash\/serve|sync\/mend)\.ts$/, './cli.cjs');
+const commandsApart = apart(/\/(?:hook\/commands|sync\/mend)\.ts$/, './cli.cjs');
 
 /** The page's script and styles are compiled now, so that the command carries them as text and needs no esbuild. */
 const pageCompiled = {
@@ -28,23 +27,6 @@ const pageCompiled = {
       contents: JSON.stringify({ ...(await import(pathToFileURL(path).href)) }),
       loader: 'json',
     }));
-  },
-};
-
-const { CUE_TABLE } = await importTypeScript(join(root, 'lib/capture/cue-table.ts'));
-const farCues = Object.entries(CUE_TABLE).filter(([, cues]) => /[\u0400-\uffff]/.test(JSON.stringify(cues)));
-
-/** Cues in other scripts than Latin are large and seldom needed, so both bundles load them from one file, on demand. */
-const farCuesApart = {
-  name: 'far-cues-apart',
-  setup(bundler) {
-    const fields = Object.entries(CUE_TABLE).map(([language, cues]) =>
-      farCues.some(([far]) => far === language)
-        ? `get ${language}() { return require('./cues.cjs').${language}; }`
-        : `${language}: ${JSON.stringify(cues)}`,
-    );
-    bundler.onLoad({ filter: /[\\/]cue-table\.ts$/ }, () => ({ contents: `export const CUE_TABLE = { ${fields} };` }));
-    bundler.onResolve({ filter: /^\.\/cues\.cjs$/ }, ({ path }) => ({ path, external: true }));
   },
 };
 
@@ -68,7 +50,7 @@ const bundle = (name, contents, options = {}) =>
     ...options,
   });
 
-/** In the form that lib/session/loader.ts reads. */
+/** In the form that lib/entry/hook/loader.ts reads. */
 async function bundleForLoader(name, contents, options, finish = (text) => text) {
   const [{ path, text }] = (await bundle(name, contents, { ...options, write: false })).outputFiles;
   writeFileSync(path, `(function(require,module){${finish(text)}return module.exports})`);
@@ -79,17 +61,17 @@ const asAscii = (text) =>
   text.replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
 
 const hooks = readdirSync(join(root, 'hooks')).map((name) => basename(name, '.ts'));
-const LOADER = `import { load, runQuickly } from './lib/session/loader.ts';`;
+const LOADER = `import { load, runQuickly } from './lib/entry/hook/loader.ts';`;
 
 const allHooks = `
   const hooks = { ${hooks.map((name) => `'${name}': () => require('./hooks/${name}.ts')`)} };
-  module.exports = { run: (name) => hooks[name](), hasWorked: () => require('./lib/session/run-hook.ts').hasWorked };`;
+  module.exports = { run: (name) => hooks[name](), hasWorked: () => require('./lib/entry/hook/run-hook.ts').hasWorked };`;
 const oneHook = (name) => `${LOADER} runQuickly(__dirname + '/hooks.cjs', '${name}', require, true);`;
 const allCommands = `
   module.exports = {
-    run: () => require('./lib/cli/main.ts'),
+    run: () => require('./lib/entry/cli/main.ts'),
     hasWorked: () => true,
-    apart: () => require('./lib/cli/apart.ts'),
+    apart: () => require('./lib/entry/cli/hook-exports.ts'),
   };`;
 // Of the commands, only search is run often enough to earn a cache.
 const command = `${LOADER}
@@ -100,15 +82,14 @@ const command = `${LOADER}
 
 mkdirSync(outdir, { recursive: true });
 await Promise.all([
-  bundleForLoader('hooks', allHooks, { plugins: [frontMatterApart, commandsApart, farCuesApart] }, asAscii),
+  bundleForLoader('hooks', allHooks, { plugins: [frontMatterApart, commandsApart] }, asAscii),
   bundleForLoader('commands', allCommands, {
-    plugins: [frontMatterApart, pageCompiled, farCuesApart],
+    plugins: [frontMatterApart, pageCompiled],
     charset: 'utf8',
   }),
   ...hooks.map((name) => bundle(name, oneHook(name))),
   bundle('cli', command, { banner: { js: '#!/usr/bin/env node' } }),
-  bundle('cues', `module.exports = ${JSON.stringify(Object.fromEntries(farCues))};`, { charset: 'utf8' }),
-  bundle('front-matter', `export * from './lib/store/front-matter.ts';`),
+  bundle('front-matter', `export * from './lib/core/store/front-matter.ts';`),
 ]);
 chmodSync(join(outdir, 'cli.cjs'), 0o755);
 await buildPlugin(root);

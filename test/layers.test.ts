@@ -1,28 +1,51 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import { dirname, join, relative, sep } from 'node:path';
+import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { REPOSITORY } from './support/project.ts';
 
-const LIB = join(REPOSITORY, 'lib');
-const PURE = ['briefing', 'capture', 'memory', 'redact', 'text'];
-const EDGES = [...PURE, 'hosts', 'store'];
+const WINGS = ['lib/core/', 'lib/features/', 'lib/entry/', 'hooks/'];
+const PURE = /^lib\/core\/(?:text|redact|memory|select)\/|^lib\/core\/capture\/plan/;
 
-/** The folders of lib/, and the packages, that a folder's files import. */
-function importsOf(folder) {
-  const names = readdirSync(join(LIB, folder), { recursive: true, encoding: 'utf8' });
-  const paths = names.filter((name) => name.endsWith('.ts')).map((name) => join(LIB, folder, name));
-  return paths.flatMap((path) =>
-    [...readFileSync(path, 'utf8').matchAll(/(?:\} from |^import .*from |import\(|getBuiltinModule\()'([^']+)'/gm)].map(
-      ([, name]) => (name.startsWith('.') ? relative(LIB, join(dirname(path), name)).split(sep)[0] : name),
-    ),
-  );
+const sourceOf = (file) => readFileSync(join(REPOSITORY, file), 'utf8');
+const FILES = ['lib', 'hooks', 'sandbox', 'demo', 'bench']
+  .flatMap((top) => readdirSync(join(REPOSITORY, top), { recursive: true }).map((name) => `${top}/${name}`))
+  .filter((file) => file.endsWith('.ts'));
+/** Pairs of a file and the file or package that it imports. */
+const IMPORTS = FILES.flatMap((file) =>
+  [...sourceOf(file).matchAll(/(?: from |import\(|getBuiltinModule\()'([\w@.][\w:./-]+)'[;)]/g)].map(([, name]) => [
+    file,
+    name.startsWith('.') ? join(dirname(file), name) : name,
+  ]),
+);
+
+function circleIn(pairs) {
+  const cleared = new Set();
+  const from = (path) => {
+    const last = path.at(-1);
+    if (path.indexOf(last) < path.length - 1) return path.slice(path.indexOf(last));
+    if (cleared.has(last)) return undefined;
+    for (const [importer, imported] of pairs) {
+      const circle = importer === last && imported !== last && from([...path, imported]);
+      if (circle) return circle;
+    }
+    cleared.add(last);
+  };
+  return pairs.map(([importer]) => from([importer])).find(Boolean);
 }
 
-test.each(PURE)('%s imports only pure code', (folder) => {
-  expect(importsOf(folder).filter((name) => ![...PURE, 'node:buffer'].includes(name))).toEqual([]);
+test('imports run from entry to features to core', () => {
+  const wingOf = (file) => WINGS.findIndex((wing) => file.startsWith(wing));
+  expect(IMPORTS.length).toBeGreaterThan(FILES.length);
+  expect(IMPORTS.filter(([file, name]) => wingOf(file) >= 0 && wingOf(name) > wingOf(file))).toEqual([]);
 });
 
-test.each(['hosts', 'store', 'pipeline'])('%s imports no outer layer', (folder) => {
-  const outer = readdirSync(LIB).filter((name) => ![...EDGES, folder].includes(name));
-  expect(importsOf(folder).filter((name) => outer.includes(name))).toEqual([]);
+test('no files, and no folders, import each other in a circle', () => {
+  const folderOf = (file) => file.split('/', file.startsWith('lib/') ? 3 : 1).join('/');
+  expect(circleIn(IMPORTS)).toBeUndefined();
+  expect(circleIn(IMPORTS.map((pair) => pair.map(folderOf)))).toBeUndefined();
+});
+
+test('pure code imports only pure code', () => {
+  const isAllowed = (name) => PURE.test(name) || ['zod/mini', 'node:buffer'].includes(name);
+  expect(IMPORTS.filter(([file, name]) => PURE.test(file) && !isAllowed(name))).toEqual([]);
 });

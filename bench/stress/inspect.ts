@@ -1,7 +1,8 @@
 // What must be true of a memory after the stress. It reads the files by plain patterns, not by the product's parsers.
-import type { Scratch } from '../../demo/scratch.ts';
-import { TEMPORARY_SUFFIX } from '../../lib/store/folder.ts';
-import { DEFINITIONS } from '../../lib/store/settings.ts';
+
+import { TEMPORARY_SUFFIX } from '../../lib/core/store/folder.ts';
+import { DEFINITIONS } from '../../lib/core/store/settings.ts';
+import type { Scratch } from '../../sandbox/scratch.ts';
 
 const ITEM = String.raw`(?:- [^\n]+ <!-- id=\S+ [^\n]*-->\n)*`;
 const sections = (...names: string[]): string => names.map((name) => `\n## ${name}\n${ITEM}`).join('');

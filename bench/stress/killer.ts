@@ -3,9 +3,9 @@ import { spawn } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
-import { DIST, type Scratch } from '../../demo/scratch.ts';
-import { LOCAL, MEMORY_FOLDER } from '../../lib/store/layout.ts';
-import type { Random } from '../random.ts';
+import { LOCAL, MEMORY_FOLDER } from '../../lib/core/store/layout.ts';
+import type { Random } from '../../sandbox/random.ts';
+import { DIST, type Scratch } from '../../sandbox/scratch.ts';
 
 const FIRST_GUESS_MS = 200;
 /** About as long as a hook holds the lock. */

@@ -2,7 +2,7 @@
 // The seed fixes the turns and the plan of kills; how the processes interleave is up to the system.
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { Scratch } from '../../demo/scratch.ts';
+import { Scratch } from '../../sandbox/scratch.ts';
 import { inspect } from './inspect.ts';
 import { CURATOR, Workload } from './workload.ts';
 

@@ -1,12 +1,12 @@
 // Sessions that write turns, while commands condense, curate, forget and sync the same memory.
 import { rmSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
-import type { Scratch } from '../../demo/scratch.ts';
-import type { HookName } from '../../lib/hosts/host.ts';
-import { LOCAL, MEMORY_FOLDER } from '../../lib/store/layout.ts';
-import { BRANCH_REF } from '../../lib/sync/remote.ts';
-import { DAY_MS } from '../../lib/text/time.ts';
-import { Random } from '../random.ts';
+import type { HookName } from '../../lib/core/hosts/host.ts';
+import { LOCAL, MEMORY_FOLDER } from '../../lib/core/store/layout.ts';
+import { DAY_MS } from '../../lib/core/text/time.ts';
+import { BRANCH_REF } from '../../lib/features/sync/remote.ts';
+import { Random } from '../../sandbox/random.ts';
+import type { Scratch } from '../../sandbox/scratch.ts';
 import { Killer, type Run } from './killer.ts';
 
 const HOOK_RISK = 0.35;

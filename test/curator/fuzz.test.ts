@@ -1,12 +1,12 @@
 import { cpSync, rmSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { applyReply } from '../../lib/curator/exchange.ts';
-import { parseReply } from '../../lib/curator/reply.ts';
-import { Memory } from '../../lib/store/memory.ts';
-import { locateProject } from '../../lib/store/project.ts';
-import { transact } from '../../lib/store/transaction.ts';
-import { Problem } from '../../lib/text/problem.ts';
+import { applyReply } from '../../lib/core/curator/exchange.ts';
+import { parseReply } from '../../lib/core/curator/reply.ts';
+import { Memory } from '../../lib/core/store/memory.ts';
+import { locateProject } from '../../lib/core/store/project.ts';
+import { transact } from '../../lib/core/store/transaction.ts';
+import { Problem } from '../../lib/core/text/problem.ts';
 import { project, randomText } from '../support/project.ts';
 import { DECISIONS, ordinaryTurn, seed } from './seed.ts';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { changedNumber, lackOfGround } from '../../lib/curator/grounding.ts';
+import { changedNumber, lackOfGround } from '../../lib/core/curator/grounding.ts';
 
 test.each([
   [

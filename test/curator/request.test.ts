@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { Folder } from '../../lib/store/folder.ts';
-import { enqueue, readQueue } from '../../lib/store/queue.ts';
+import { Folder } from '../../lib/core/store/folder.ts';
+import { enqueue, readQueue } from '../../lib/core/store/queue.ts';
 import { project, randomText, today } from '../support/project.ts';
 import { captured, ordinaryTurn, seed } from './seed.ts';
 import { apply, status, withCommand, work } from './stubs.ts';

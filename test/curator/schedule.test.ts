@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { isCurationDue } from '../../lib/curator/due.ts';
-import { locateProject } from '../../lib/store/project.ts';
+import { isCurationDue } from '../../lib/core/curator/due.ts';
+import { locateProject } from '../../lib/core/store/project.ts';
 import { DIST, daysAgo, eventually, project } from '../support/project.ts';
 import { letMinutesPass, NOTHING, startCurate, status, stubProgram, withCommand, work } from './stubs.ts';
 

@@ -1,5 +1,5 @@
-import { textHash } from '../../lib/memory/item.ts';
-import { formatLine } from '../../lib/memory/line.ts';
+import { textHash } from '../../lib/core/memory/item.ts';
+import { formatLine } from '../../lib/core/memory/line.ts';
 import { daysAgo } from '../support/project.ts';
 
 export const DECISIONS = [

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { holding, isCutOffIn, piecesHolding } from '../../lib/forget/target.ts';
-import { formatEntries, Ledger, ledgerEntry } from '../../lib/memory/ledger.ts';
-import { passagesIn, tombstoneOf, withoutForgotten } from '../../lib/memory/passages.ts';
+import { formatEntries, Ledger, ledgerEntry } from '../../lib/core/memory/ledger.ts';
+import { passagesIn, tombstoneOf, withoutForgotten } from '../../lib/core/memory/passages.ts';
+import { holding, isCutOffIn, piecesHolding } from '../../lib/features/forget/target.ts';
 import { daysAgo, project } from '../support/project.ts';
 
 const ledgerOf = (texts) => new Ledger(formatEntries(texts.map((text) => ledgerEntry('forgotten', tombstoneOf(text)))));

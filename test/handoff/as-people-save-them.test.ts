@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { parseDocument } from '../../lib/handoff/document.ts';
-import { entriesOf } from '../../lib/handoff/sections.ts';
-import { keepWrongTurns } from '../../lib/handoff/wrong-turns.ts';
+import { parseDocument } from '../../lib/features/handoff/document.ts';
+import { entriesOf } from '../../lib/features/handoff/sections.ts';
+import { keepWrongTurns } from '../../lib/features/handoff/wrong-turns.ts';
 import { project } from '../support/project.ts';
 import { FIRST, handoffText, PATH, save } from './sample.ts';
 import { WAYS_OF_SAVING } from './ways-of-saving.ts';

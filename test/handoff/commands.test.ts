@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { rivalFile } from '../../lib/handoff/handoff.ts';
+import { rivalFile } from '../../lib/features/handoff/handoff.ts';
 import { project, randomText } from '../support/project.ts';
 import { FIRST, handoffText, PATH, save } from './sample.ts';
 

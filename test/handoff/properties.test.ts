@@ -1,12 +1,12 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { citationsIn, describe, remarksOn } from '../../lib/handoff/describe.ts';
-import { formatDocument, parseDocument } from '../../lib/handoff/document.ts';
-import { STATUSES } from '../../lib/handoff/handoff.ts';
-import { entriesOf } from '../../lib/handoff/sections.ts';
-import { keepWrongTurns } from '../../lib/handoff/wrong-turns.ts';
-import { oneLine, printable } from '../../lib/text/cut.ts';
-import { gist } from '../../lib/text/words.ts';
+import { oneLine, printable } from '../../lib/core/text/cut.ts';
+import { gist } from '../../lib/core/text/words.ts';
+import { citationsIn, describe, remarksOn } from '../../lib/features/handoff/describe.ts';
+import { formatDocument, parseDocument } from '../../lib/features/handoff/document.ts';
+import { STATUSES } from '../../lib/features/handoff/handoff.ts';
+import { entriesOf } from '../../lib/features/handoff/sections.ts';
+import { keepWrongTurns } from '../../lib/features/handoff/wrong-turns.ts';
 
 const SEEDED = { seed: 4, numRuns: 600 };
 const MARKUP = [

@@ -2,8 +2,8 @@
 import { appendFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { hostNamed } from '../../lib/hosts/index.ts';
-import { TranscriptReader } from '../../lib/hosts/transcript.ts';
+import { hostNamed } from '../../lib/core/hosts/index.ts';
+import { TranscriptReader } from '../../lib/core/hosts/transcript.ts';
 import { project } from '../support/project.ts';
 import { SESSIONS } from './fixtures.ts';
 

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { modelCall } from '../../lib/hosts/codex/model.ts';
+import { modelCall } from '../../lib/core/hosts/codex/model.ts';
 import { DIST, project } from '../support/project.ts';
 
 const warningsOf = (shop) => JSON.stringify(shop.json('doctor').warnings);

@@ -1,8 +1,8 @@
 import { readdirSync, statSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { claudeSetup } from '../../lib/hosts/claude/setup.ts';
-import { containersIn, withEntries } from '../../lib/install/hook-entries.ts';
+import { claudeSetup } from '../../lib/core/hosts/claude/setup.ts';
+import { containersIn, withEntries } from '../../lib/entry/install/hook-entries.ts';
 import { project } from '../support/project.ts';
 
 const SETTINGS = '.claude/settings.json';

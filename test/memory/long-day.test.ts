@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { fold, unfold } from '../../lib/memory/fold.ts';
+import { fold, unfold } from '../../lib/core/memory/fold.ts';
 import { project, today } from '../support/project.ts';
 
 test('folding a day loses nothing, and keeps the lines that are asked for', () => {

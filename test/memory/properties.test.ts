@@ -1,14 +1,12 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { condense } from '../../lib/memory/condense.ts';
-import { DAY_LAYOUT, Day } from '../../lib/memory/day.ts';
-import { PROVENANCES, SECTIONS } from '../../lib/memory/item.ts';
-import { Ledger } from '../../lib/memory/ledger.ts';
-import { formatLine, parseLine } from '../../lib/memory/line.ts';
-import { parseLongMemory } from '../../lib/memory/long-memory.ts';
-import { formatPage, itemsOf, parsePage } from '../../lib/memory/page.ts';
-import { parseUsualLine } from '../../lib/memory/usual-line.ts';
-import { oneLine, printable } from '../../lib/text/cut.ts';
+import { condense } from '../../lib/core/memory/condense.ts';
+import { DAY_LAYOUT, Day } from '../../lib/core/memory/day.ts';
+import { PROVENANCES, SECTIONS } from '../../lib/core/memory/item.ts';
+import { Ledger } from '../../lib/core/memory/ledger.ts';
+import { parseLongMemory } from '../../lib/core/memory/long-memory.ts';
+import { formatPage, itemsOf, parsePage } from '../../lib/core/memory/page.ts';
+import { oneLine, printable } from '../../lib/core/text/cut.ts';
 
 const DATE = '2026-03-20';
 const options = { seed: 7, numRuns: 300 };
@@ -68,19 +66,6 @@ test('any items survive being written to a day and read back', () => {
     expect(read.toString()).toBe(day.toString());
   });
   fc.assert(property, options);
-});
-
-test('the short cut for usual lines agrees with the full parser', () => {
-  let taken = 0;
-  const property = fc.property(item, fc.constantFrom('time', 'date'), fc.constantFrom(DATE, ''), (each, when, date) => {
-    const line = formatLine({ ...each, hash: 'abcd' }, when);
-    const usual = parseUsualLine(line, each.section, date);
-    if (!usual) return;
-    taken++;
-    expect(usual).toEqual(parseLine(line, each.section, date));
-  });
-  fc.assert(property, { ...options, numRuns: 3000 });
-  expect(taken).toBeGreaterThan(50);
 });
 
 test('any file is written back as it was read', () => {

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { readNotes } from '../../lib/notes-import/entries.ts';
-import { partsOf } from '../../lib/notes-import/items.ts';
+import { readNotes } from '../../lib/features/notes/entries.ts';
+import { partsOf } from '../../lib/features/notes/items.ts';
 
 const read = (text, name = 'notes.md') => readNotes(text, name, '2026-06-01');
 const filed = (text, name?) =>

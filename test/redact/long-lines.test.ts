@@ -1,6 +1,6 @@
 // No clock is read here: at these sizes a rule that is not linear does not finish.
 import { expect, test } from 'vitest';
-import { redact } from '../../lib/redact/redact.ts';
+import { redact } from '../../lib/core/redact/redact.ts';
 
 const KEY_START = `${'-'.repeat(5)}BEGIN PRIVATE KEY${'-'.repeat(5)}`;
 /** Wakes every rule. */

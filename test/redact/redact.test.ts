@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { redact } from '../../lib/redact/redact.ts';
-import { shortHash } from '../../lib/text/hash.ts';
+import { redact } from '../../lib/core/redact/redact.ts';
+import { shortHash } from '../../lib/core/text/hash.ts';
 import { HARMLESS, mixed, pastedSecrets } from './samples.ts';
 
 const clean = (text) => redact(text, (secret) => shortHash(secret, 4));

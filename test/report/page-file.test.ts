@@ -22,7 +22,15 @@ test('the page goes into the store unless --out is given, and refers to nothing 
 test('the source makes the same page as the bundle', () => {
   const shop = project();
   const loader = pathToFileURL(join(REPOSITORY, 'node_modules/tsx/dist/loader.mjs')).href;
-  const command = ['--import', loader, join(REPOSITORY, 'lib/cli/main.ts'), 'report', 'html', '--out', 'source.html'];
+  const command = [
+    '--import',
+    loader,
+    join(REPOSITORY, 'lib/entry/cli/main.ts'),
+    'report',
+    'html',
+    '--out',
+    'source.html',
+  ];
   expect(shop.run(process.execPath, command)).toMatchObject({ code: 0, stderr: '' });
   shop.carryover('report', 'html');
   expect(shop.read('source.html')).toBe(shop.read(PAGE));

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { passagesOf } from '../../lib/memory/prose.ts';
-import { Query, termsIn } from '../../lib/search/query.ts';
-import { fold, termsOf, wordsOf } from '../../lib/search/terms.ts';
+import { passagesOf } from '../../lib/core/memory/prose.ts';
+import { Query, termsIn } from '../../lib/features/search/query.ts';
+import { fold, termsOf, wordsOf } from '../../lib/features/search/terms.ts';
 
 const matches = (query, text) => new Query(termsIn(query)).placesIn(text).size === termsIn(query).length;
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { checkOf } from '../../lib/capture/commands.ts';
-import { errorLines, readResult } from '../../lib/capture/results.ts';
+import { checkOf } from '../../lib/core/select/commands.ts';
+import { errorLines, readResult } from '../../lib/core/select/results.ts';
 import { edit, holding, run, selected } from './support.ts';
 
 // Command, failing output, its summary, a telling error, passing output, its summary.

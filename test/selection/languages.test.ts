@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { CUE_TABLE } from '../../lib/capture/cue-table.ts';
+import { CUE_TABLE } from '../../lib/core/select/cue-table.ts';
 import { daysAgo, project } from '../support/project.ts';
 import { edit, holding, run, selected } from './support.ts';
 

@@ -1,6 +1,5 @@
 // Turns for the rules alone, without a project: most of selection is pure.
-import { activityOf } from '../../lib/capture/activity.ts';
-import { select } from '../../lib/capture/select.ts';
+import { draftsOf, select } from '../../lib/core/select/select.ts';
 
 export const say = (text) => ({ kind: 'reply', text });
 export const edit = (path) => ({ kind: 'edit', path });
@@ -20,7 +19,7 @@ export function selected(request, steps, previousReply = '') {
     previousReply,
     steps: [steps].flat().map((step) => (typeof step === 'string' ? say(step) : step)),
   };
-  const drafts = select(turn, activityOf(turn, '/shop'));
+  const drafts = draftsOf(select(turn, '/shop'));
   const texts = (section) => drafts.filter((draft) => draft.section === section).map(({ text }) => text);
   return {
     drafts,

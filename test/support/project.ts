@@ -2,9 +2,9 @@ import { randomBytes } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { Scratch } from '../../demo/scratch.ts';
+import { Scratch } from '../../sandbox/scratch.ts';
 
-export { DIST, REPOSITORY } from '../../demo/scratch.ts';
+export { DIST, REPOSITORY } from '../../sandbox/scratch.ts';
 
 export class TestProject extends Scratch {
   json(...args) {

@@ -1,9 +1,10 @@
-import { EVENT_NAMES } from '../../lib/hosts/claude/host.ts';
+import { EVENT_NAMES } from '../../lib/core/hosts/claude/host.ts';
 
 /** Runs a hook's command as it stands in the project's settings, from the folder that the session started in. */
 export function runRegistered(shop, session, hook, env = {}) {
   const file = shop.exists('.claude/settings.json') ? 'settings.json' : 'settings.local.json';
-  const { command } = JSON.parse(shop.read(`.claude/${file}`)).hooks[EVENT_NAMES[hook]].at(-1).hooks[0];
+  const groups = JSON.parse(shop.read(`.claude/${file}`)).hooks[EVENT_NAMES[hook]];
+  const { command } = groups.flatMap(({ hooks }) => hooks).find((each) => each.command?.includes(hook));
   const input = JSON.stringify(session.payload(hook));
   return shop.run('/bin/sh', ['-c', command], {
     cwd: session.cwd,

@@ -3,12 +3,12 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { ledgerEntry } from '../../lib/memory/ledger.ts';
-import { Folder } from '../../lib/store/folder.ts';
-import { Memory } from '../../lib/store/memory.ts';
-import { transact } from '../../lib/store/transaction.ts';
-import { giveOut, worthCommitting } from '../../lib/sync/give-out.ts';
-import { takeIn } from '../../lib/sync/take-in.ts';
+import { ledgerEntry } from '../../lib/core/memory/ledger.ts';
+import { Folder } from '../../lib/core/store/folder.ts';
+import { Memory } from '../../lib/core/store/memory.ts';
+import { transact } from '../../lib/core/store/transaction.ts';
+import { giveOut, worthCommitting } from '../../lib/features/sync/give-out.ts';
+import { takeIn } from '../../lib/features/sync/take-in.ts';
 import { daysAgo } from '../support/project.ts';
 import { sharedFiles, syncInTurn, team } from './team.ts';
 

@@ -1,0 +1,160 @@
+// Reads what a briefing is made of. The cost does not grow with history.
+
+import type { Host } from '../hosts/host.ts';
+import { DEFAULT_HOST } from '../hosts/index.ts';
+import { type Item, isLive, sessionPrefix } from '../memory/item.ts';
+import type { Resolved } from '../memory/resolve.ts';
+import type { Work } from '../memory/work.ts';
+import { type Head, readHead } from '../store/git.ts';
+import { dayFile, LONG_MEMORY } from '../store/layout.ts';
+import { Memory } from '../store/memory.ts';
+import { programOf } from '../store/program.ts';
+import { memoryPath, type Project, personalStore, personId } from '../store/project.ts';
+import { nearestWork } from '../store/work-state.ts';
+import { count, cut } from '../text/cut.ts';
+import type { Problem } from '../text/problem.ts';
+import { addDays, byTime, localToday } from '../text/time.ts';
+import { branchNotes } from './branches.ts';
+import { type Briefing, buildBriefing } from './briefing.ts';
+import { driftSince } from './drift.ts';
+import { GitAnswers } from './git-answers.ts';
+import type { ActiveHandoff } from './handoffs.ts';
+import { buildLongPart, type LongInput } from './long-part.ts';
+import { isSameCommit } from './stopped.ts';
+import { BRIEFING_LIMIT } from './wording.ts';
+
+const EARLIER_DAYS = 5;
+/** Only the end of a very long day can be shown, so only that is ranked. */
+const RECENT_ITEMS = 400;
+
+/** `work`: another hook gives long memory. `merged`: the best of both must fit in one part. */
+export type Parts = 'both' | 'work' | 'merged';
+
+export interface Audience {
+  parts?: Parts;
+  host?: Host;
+  given?: readonly string[];
+  compactedSession?: string;
+  /** Nobody is waiting, so git may be asked even though HEAD has not moved. */
+  mayAskGit?: boolean;
+}
+
+export async function gatherBriefing(
+  project: Project,
+  readHandoffs: (warnings: Problem[]) => Promise<ActiveHandoff[]>,
+  { parts = 'both', host = DEFAULT_HOST, given = [], compactedSession, mayAskGit = false }: Audience = {},
+): Promise<Briefing & { warnings: Problem[]; isPaused?: boolean }> {
+  const store = new Memory(project.memory);
+  store.foldsLongDays = true;
+  const today = localToday();
+  const head = readHead(project.checkout);
+  const work = lastWork(project, head, compactedSession);
+  const git = new GitAnswers(project, mayAskGit || !isSameCommit(work?.commit, head.commit));
+  const dates = recentDates(store, today);
+  const now = store.resolveUnchecked([...editedDates(store), ...dates]);
+  const logged = now.logged.filter(({ date }) => dates.includes(date));
+  const recent = logged.length > RECENT_ITEMS ? logged.sort(byTime).slice(-RECENT_ITEMS) : logged;
+  const longInput = longInputOf(project, host, store, now, branchNotes(project, head, git));
+  const longPart = parts === 'merged' ? undefined : buildLongPart(longInput);
+  const input = {
+    ...longInput,
+    commit: head.commit,
+    work,
+    drift: work ? driftSince(work, head, project, git, recent) : [],
+    handoffs: await readHandoffs(store.warnings),
+    stands: now.stands,
+    isOutdated: now.isOutdated,
+    recent,
+    compactedSession: compactedSession && sessionPrefix(compactedSession),
+    given,
+    beside: longPart?.lines ?? [],
+    program: programOf(project),
+    folder: memoryPath(project),
+  };
+  const draft = buildBriefing(input);
+  // Only what is shown is checked for secrets that a person typed. It nearly never holds one.
+  const isClean = recent.every((item) => !draft.given.includes(item.id) || store.checked(item) === item);
+  const briefing = isClean ? draft : buildBriefing({ ...input, recent: recent.map(store.checked) });
+  return {
+    ...briefing,
+    text: [briefing.text, parts === 'both' && longPart?.text].filter(Boolean).join('\n'),
+    notice: [briefing.notice, overflowNotice(longInput.long, [...given, ...briefing.given], parts)]
+      .filter(Boolean)
+      .join('\n'),
+    warnings: store.warnings,
+    isPaused: store.ledger.wasPaused(personId(project), Infinity),
+  };
+}
+
+/** The first part alone. It reads no more than long memory, and never waits for git. */
+export function gatherLongPart(project: Project, host: Host): string {
+  const store = new Memory(project.memory);
+  const branchNote = branchNotes(project, readHead(project.checkout), new GitAnswers(project, false));
+  return buildLongPart(longInputOf(project, host, store, store.resolveUnchecked(editedDates(store)), branchNote)).text;
+}
+
+const longInputOf = (
+  { marker }: Project,
+  { measure }: Host,
+  store: Memory,
+  { long, stands, today }: Resolved,
+  branchNote: LongInput['viewpoint']['branchNote'],
+): LongInput => ({
+  viewpoint: { today, author: marker?.author, branchNote },
+  long: long.filter(stands).map(store.checked),
+  prose: proseOf(store),
+  personal: personalNotes(today),
+  measure,
+});
+
+function overflowNotice(long: readonly Item[], given: readonly string[], parts: Parts): string {
+  const missing = long.filter(({ id }) => !given.includes(id)).length;
+  if (missing === 0 || parts === 'merged') return '';
+  return `Carryover: ${count(missing, 'line')} of long memory did not fit in the briefing, and only search finds them. Lower \`carryover config longMemoryBytes\`, or shorten your own lines.`;
+}
+
+/** A session that goes on after a compaction keeps its own task. */
+function lastWork({ memory, worktree }: Project, head: Head, session: string | undefined): Work | undefined {
+  const latest = nearestWork(memory, head.branch, worktree);
+  const own = session && latest?.goals.find((goal) => sessionPrefix(goal.session) === sessionPrefix(session));
+  return latest && own ? { ...latest, goals: [own] } : latest;
+}
+
+/** Today, and earlier days until there is more than can be shown. A teammate to the east may be in tomorrow. */
+function recentDates(store: Memory, today: string): string[] {
+  const dates = [today, addDays(today, 1)];
+  const lengthOn = (some: string[]): number =>
+    [...store.readDays(some).values()].flat().reduce((sum, { text }) => sum + text.length, 0);
+  let length = lengthOn(dates);
+  for (const date of store.datesBefore(today)) {
+    const added = lengthOn([date]);
+    if (added > 0) dates.unshift(date);
+    length += added;
+    if (dates.length === EARLIER_DAYS + 2 || (added > 0 && length > BRIEFING_LIMIT)) break;
+  }
+  return dates;
+}
+
+/** The days that long memory quotes, and that were saved after it. */
+function editedDates(store: Memory): string[] {
+  const savedAt = (name: string): number => store.tolerate(() => store.folder.stat(name)?.mtimeMs) ?? 0;
+  const blocks = store.tolerate(() => store.longMemory().blocks) ?? [];
+  const dates = new Set(blocks.flatMap(({ item }) => (item?.date && item.kind !== 'day' ? item.date : [])));
+  const condensedAt = dates.size > 0 ? savedAt(LONG_MEMORY) : 0;
+  return [...dates].filter((date) => savedAt(dayFile(date)) > condensedAt);
+}
+
+function proseOf(store: Memory): string[] {
+  const blocks = store.tolerate(() => store.longMemory().blocks) ?? [];
+  return blocks.flatMap(({ raw, item, isHeading, isConflictMarker }) => {
+    const text = item || isHeading || isConflictMarker ? '' : raw.replace(/<!--[\s\S]*?(?:-->|$)/g, '').trim();
+    return text && !text.startsWith('#') ? cut(store.redact(text), 1200) : [];
+  });
+}
+
+function personalNotes(today: string): Item[] {
+  const store = new Memory(personalStore());
+  return store.tolerate(() => store.folder.stat(LONG_MEMORY))
+    ? store.longItems().filter((item) => isLive(item, today))
+    : [];
+}

@@ -1,0 +1,45 @@
+// Git's answers about fixed commits never change, so each question costs a process only once.
+
+import * as z from 'zod/mini';
+import { askGit } from '../store/git.ts';
+import { LOCAL } from '../store/layout.ts';
+import type { Project } from '../store/project.ts';
+import { redactorFor } from '../store/redactor.ts';
+
+const FILE = `${LOCAL.cache}/git.json`;
+const ANSWERS_KEPT = 40;
+const answersSchema = z.array(
+  z.object({
+    question: z.string(),
+    answer: z.nullable(z.string()),
+  }),
+);
+
+export class GitAnswers {
+  private readonly project: Project;
+  private readonly mayAsk: boolean;
+  private answers?: z.infer<typeof answersSchema>;
+
+  constructor(project: Project, mayAsk: boolean) {
+    this.project = project;
+    this.mayAsk = mayAsk;
+  }
+
+  /** Null if git said no; undefined if the answer is not known and git may not be started. */
+  ask(...args: string[]): string | null | undefined {
+    const { memory, worktree } = this.project;
+    const question = args.join(' ');
+    this.answers ??= memory.readState(FILE, answersSchema) ?? [];
+    const known = this.answers.find((entry) => entry.question === question);
+    if (known || !this.mayAsk) return known?.answer;
+    const output = askGit(worktree, args);
+    const answer = output === undefined ? null : redactorFor(memory)(output);
+    this.answers = [{ question, answer }, ...this.answers].slice(0, ANSWERS_KEPT);
+    try {
+      memory.writeState(FILE, this.answers);
+    } catch {
+      // Then it is asked again next time.
+    }
+    return answer;
+  }
+}

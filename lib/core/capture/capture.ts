@@ -1,0 +1,206 @@
+// The one transaction that hooks, import and workers share: read, redact, select, plan, apply, condense.
+import { hostNamed } from '../hosts/index.ts';
+import { locatorFor } from '../hosts/locate.ts';
+import { TranscriptReader, transcriptSize, validPosition } from '../hosts/transcript.ts';
+import type { Item } from '../memory/item.ts';
+import { newWork, type Work } from '../memory/work.ts';
+import { advanceWork } from '../select/advance-work.ts';
+import { type Selection, select } from '../select/select.ts';
+import type { Turn } from '../select/turn.ts';
+import { type Cursor, readCursor, START, writeCursor } from '../store/cursors.ts';
+import { type Head, readHead } from '../store/git.ts';
+import { reportProblem, resolveProblem } from '../store/health.ts';
+import { type Project, personId } from '../store/project.ts';
+import { enqueue, type QueuedTurn } from '../store/queue.ts';
+import type { Settings } from '../store/settings.ts';
+import { COMMAND_WAIT_MS, type Transaction, transact } from '../store/transaction.ts';
+import { readWork, writeWork } from '../store/work-state.ts';
+import { DAY_MS } from '../text/time.ts';
+import { placeTurn } from './place-turn.ts';
+import { planTurn } from './plan-turn.ts';
+
+/** More than this is left to a worker, so that the session does not wait. */
+const BACKLOG_BYTES = 2 * 1024 * 1024;
+const HOOK_WAIT_MS = 4000;
+/** A long transcript is saved in parts, letting go of the lock and of what was parsed in between. */
+const PART_MS = 1500;
+/** During a long import, a turn is compared with about this many of the latest items. */
+const KNOWN_ITEMS = 300;
+
+export type Transcript = Pick<Cursor, 'host' | 'path' | 'session' | 'worktree' | 'isOff'>;
+
+export interface CaptureOptions {
+  /** `hook`: the turn has only just happened. `late`: it is being caught up. `import`: it is history. */
+  mode: 'hook' | 'late' | 'import';
+  /** The session waits for this call, so a backlog is left to a worker and the wait for the lock is short. */
+  isBlocking?: boolean;
+  lastReply?: string;
+  isInProgress?: boolean;
+  hasEnded?: boolean;
+  /** Queue the turns for the curator even though they are history. */
+  shouldCurate?: boolean;
+  onProgress?: (bytesRead: number) => void;
+}
+
+export interface Captured {
+  turns: number;
+  items: number;
+  hasBacklog: boolean;
+  reader?: TranscriptReader;
+}
+
+export function capture(
+  project: Project,
+  settings: Settings,
+  transcript: Transcript,
+  options: CaptureOptions,
+): Captured {
+  const size = transcriptSize(transcript.path);
+  if (size === undefined) return { turns: 0, items: 0, hasBacklog: false };
+  const stored = readCursor(project.memory, transcript.path);
+  // An import reads it all again, since a daily file may have been lost.
+  const position = stored && options.mode !== 'import' ? validPosition(transcript.path, stored.position) : START;
+  const cursor = { skippedLines: 0, ...(position.end > 0 && stored), ...transcript, position };
+  if (options.isBlocking && size - position.end > BACKLOG_BYTES) {
+    writeCursor(project.memory, cursor);
+    return { turns: 0, items: 0, hasBacklog: true };
+  }
+  const run = new CaptureRun(project, settings, cursor, options);
+  const waitMs = options.isBlocking ? HOOK_WAIT_MS : COMMAND_WAIT_MS;
+  while (!transact(project.memory, (store) => run.savePart(store), waitMs)) options.onProgress?.(run.bytesRead);
+  resolveProblem(project, 'capture');
+  return run.result;
+}
+
+class CaptureRun {
+  readonly result: Captured = { turns: 0, items: 0, hasBacklog: false };
+  private readonly project: Project;
+  private readonly settings: Settings;
+  private readonly cursor: Cursor;
+  private readonly options: CaptureOptions;
+  private readonly head: Head;
+  private reading?: { reader: TranscriptReader; turns: Generator<Turn> };
+  /** What the part in hand has gathered, to be saved with it. */
+  private part = newPart();
+
+  constructor(project: Project, settings: Settings, cursor: Cursor, options: CaptureOptions) {
+    this.project = project;
+    this.settings = settings;
+    this.cursor = cursor;
+    this.options = options;
+    this.head = cursor.worktree === project.worktree ? readHead(project.checkout) : {};
+  }
+
+  get bytesRead(): number {
+    return this.reading?.reader.position.end ?? 0;
+  }
+
+  /** Returns true when the transcript has been read to its end. */
+  savePart(store: Transaction): boolean {
+    store.foldsLongDays = this.options.isBlocking === true;
+    // 1 and 2: read the new turns. The reader redacts each text as it comes in.
+    const reading = this.reading ?? this.startReading(store);
+    // If this part fails, the next attempt reads from the cursor again.
+    this.reading = undefined;
+    this.part = newPart();
+    const deadline = Date.now() + PART_MS;
+    let next = reading.turns.next();
+    for (; !next.done; next = reading.turns.next()) {
+      this.takeIn(store, next.value);
+      if (Date.now() > deadline) break;
+    }
+
+    // The log goes first and the cursor last, so that a crash in between only repeats work.
+    store.saveLog();
+    for (const work of this.part.works.values()) writeWork(store.folder, work);
+    enqueue(store.folder, this.part.queued);
+    // 6: condense.
+    if (store.hasLoadedDays) store.condense(this.settings.longMemoryBytes);
+    if (store.warnings[0]) reportProblem(this.project, 'files', store.warnings[0]);
+    if (next.done) this.moveCursor(reading.reader);
+    this.reading = reading;
+    return next.done === true;
+  }
+
+  private takeIn(store: Transaction, turn: Turn): void {
+    const { mode, shouldCurate } = this.options;
+    turn.session ??= this.cursor.session || undefined;
+    if (mode !== 'import') turn.branch ??= this.head.branch;
+    const placement = this.skipIfExcluded(store, turn) ? undefined : placeTurn(store, turn);
+    if (!placement) return;
+    const { stamp, logged, isNew } = placement;
+    if (isNew) {
+      const known = this.knownOn(store, stamp.date);
+      // 3 to 5: select, plan, apply.
+      const selection = select(turn, this.cursor.worktree, known);
+      if (!selection) return;
+      const author = this.project.marker?.author;
+      const plan = planTurn(turn, selection, { stamp, logged, known, author, redact: store.redact });
+      store.apply(plan.changes);
+
+      this.part.known = { date: stamp.date, items: plan.known };
+      this.result.turns++;
+      this.result.items += store.day(stamp.date).itemsOfTurn(turn.id).length - logged.length;
+      this.advance(store, turn, selection, stamp.date);
+    }
+    if (shouldCurate || (isNew && mode !== 'import')) {
+      const { host, path } = this.cursor;
+      this.part.queued.push({ turn: turn.id, date: stamp.date, host, path, offset: turn.offset });
+    }
+  }
+
+  private startReading({ redact }: Transaction): { reader: TranscriptReader; turns: Generator<Turn> } {
+    const { host, path, worktree, position } = this.cursor;
+    const { lastReply, isInProgress } = this.options;
+    const locate = locatorFor(worktree, this.project.root);
+    const reader = new TranscriptReader(
+      { host: hostNamed(host), path, redact, locate, lastReply, isInProgress },
+      position,
+    );
+    this.result.reader = reader;
+    return { reader, turns: reader.turns() };
+  }
+
+  /** A turn made while paused or off gets a tombstone, so that no later import takes it in either. */
+  private skipIfExcluded(store: Transaction, turn: Turn): boolean {
+    const person = personId(this.project);
+    const isPausedNow = this.options.mode === 'hook' && store.ledger.wasPaused(person, Infinity);
+    const isExcluded = this.cursor.isOff || isPausedNow || store.ledger.wasPaused(person, turn.at);
+    if (isExcluded) store.record('skipped', turn.id);
+    return isExcluded;
+  }
+
+  /** Carried from turn to turn within a day, to spare an import reading it again. */
+  private knownOn(store: Transaction, date: string): Item[] {
+    const { known } = this.part;
+    if (known?.date !== date) return store.knownAround(date);
+    return known.items.length > 2 * KNOWN_ITEMS ? known.items.slice(-KNOWN_ITEMS) : known.items;
+  }
+
+  private advance({ redact }: Transaction, turn: Turn, { activity }: Selection, date: string): void {
+    const { works } = this.part;
+    const { worktree } = this.cursor;
+    const before =
+      works.get(turn.branch) ?? readWork(this.project.memory, turn.branch, worktree) ?? newWork(turn.branch, worktree);
+    const at = turn.at < Date.now() + DAY_MS ? turn.at : Date.now();
+    // Skip turns from scripted runs, and imported turns older than the saved state.
+    if ((turn.isScripted && !before.isScripted) || (this.options.mode !== 'hook' && at < before.at)) return;
+    const head = this.options.mode === 'hook' && this.head.branch === turn.branch ? this.head.commit : undefined;
+    works.set(turn.branch, { ...advanceWork(before, { ...turn, at }, activity, { date, head, redact }), worktree });
+  }
+
+  private moveCursor(reader: TranscriptReader): void {
+    const { cursor } = this;
+    const moved = { ...cursor, position: reader.position, skippedLines: cursor.skippedLines + reader.skippedLines };
+    writeCursor(this.project.memory, moved, { ended: this.options.hasEnded });
+  }
+}
+
+interface Part {
+  /** By branch. */
+  works: Map<string | undefined, Work>;
+  queued: QueuedTurn[];
+  known?: { date: string; items: Item[] };
+}
+
+const newPart = (): Part => ({ works: new Map(), queued: [] });

@@ -1,0 +1,50 @@
+// Wiring Gemini CLI up, and finding its past sessions.
+import { join } from 'node:path';
+import { Problem } from '../../text/problem.ts';
+import type { HookEntry, HostSetup } from '../host.ts';
+import { launchCommand } from '../launch.ts';
+import { headOf, namesIn } from '../past.ts';
+import { registrations } from '../protocol.ts';
+import { skillFiles } from '../slash-commands.ts';
+import { chatFolders, geminiHome } from './home.ts';
+import { EVENT_NAMES, gemini } from './host.ts';
+import { modelCall } from './model.ts';
+
+const OFF_SWITCH = /"(hooksConfig)"\s*:\s*\{[^}]*"enabled"\s*:\s*false/;
+const TIMEOUT_MS = 30_000;
+
+/** The command must never fail: to this host, any exit code but 0 or 1 means "ask the model again". */
+const hookEntries = (): HookEntry[] =>
+  registrations(EVENT_NAMES).map((registration) => {
+    const { hook, event } = registration;
+    const command = launchCommand(registration, '$GEMINI_PROJECT_DIR', gemini.name);
+    return { event, group: { hooks: [{ name: `carryover-${hook}`, type: 'command', command, timeout: TIMEOUT_MS }] } };
+  });
+
+function obstacles(): Problem[] {
+  const path = join(geminiHome(), 'settings.json');
+  return OFF_SWITCH.test(headOf(path))
+    ? [new Problem(`${path} turns all hooks off.`, 'Remove hooksConfig from it.')]
+    : [];
+}
+
+/** Subagents' sessions lie a level deeper. */
+const pastTranscripts = (roots: readonly string[]): string[] =>
+  chatFolders(roots).flatMap((chats) =>
+    namesIn(chats).flatMap((name) => (/^session-.*\.jsonl$/.test(name) ? join(chats, name) : [])),
+  );
+
+export const geminiSetup: HostSetup = {
+  host: gemini,
+  title: 'Gemini CLI',
+  settingsFiles: () => [{ path: '.gemini/settings.json', isPersonal: false, allowsComments: true }],
+  hookEntries,
+  commandFiles: skillFiles,
+  nextStep:
+    'Start Gemini CLI in this very folder (in a subfolder it finds no hooks), and trust the folder when it asks.',
+  offSwitch: OFF_SWITCH,
+  obstacles,
+  recognises: (head) => /^\s*\{[^{\n]*"projectHash":/.test(head),
+  pastTranscripts,
+  modelCall,
+};

@@ -1,0 +1,124 @@
+// What the core needs from a coding agent. Only this folder knows any host's names and fields.
+
+import type { Problem } from '../text/problem.ts';
+import type { TranscriptEvent } from './turn-builder.ts';
+
+/** The scripts in hooks/. */
+export type HookName =
+  'session-start' | 'long-memory' | 'prompt' | 'slash-command' | 'stop' | 'pre-compact' | 'session-end';
+
+/** One script on one of the host's events. */
+export interface Registration {
+  hook: HookName;
+  event: string;
+  flag?: string;
+}
+
+export interface HookEvent {
+  /** The host's own name for it, since one script can serve several events. */
+  name?: string;
+  session: string;
+  transcript?: string;
+  /** Where the project may be, the likeliest first. */
+  folders: string[];
+  /** Why the session starts: afresh, with its old context, or with a summary of it. Undefined on other events. */
+  start?: 'fresh' | 'resumed' | 'compacted';
+  /** The host will not pass this hook's context on to the model. */
+  dropsContext?: boolean;
+  prompt?: string;
+  command?: { name: string; text: string };
+  /** The closing reply, which the transcript may not have yet. */
+  lastReply?: string;
+  contextWindow?: number;
+}
+
+export interface HookReply {
+  /** For the model. */
+  context?: string;
+  /** For the user. */
+  notice?: string;
+  /** For the model that writes a compaction's summary. */
+  compactionAdvice?: string;
+}
+
+/** Turns one line of a transcript into events. It may keep state, and must cope with starting in mid-file. */
+export type Decoder = (line: Buffer) => TranscriptEvent[];
+
+/** The part of a host that hooks load. */
+export interface Host {
+  name: string;
+  /** Throws if the payload is not this host's. */
+  parseEvent(payload: unknown, environment: NodeJS.ProcessEnv): HookEvent;
+  formatReply(hook: HookName, reply: HookReply, event?: HookEvent): string;
+  /** The length of injected text, in the unit that the host limits. */
+  measure(text: string): number;
+  /** One hook can hand back both parts of the briefing. */
+  takesAnyLength?: boolean;
+  createDecoder(path: string): Decoder;
+  /** No session start follows a compaction: only the transcript shows it. */
+  compactsSilently?: boolean;
+  /** Whether the project's own settings run our hooks in this session, in which case the plugin's stand back. */
+  runsProjectHooks?(root: string, environment: NodeJS.ProcessEnv): boolean;
+  /** The folder of the host's own notes on a project, given one of that project's transcripts or its root. */
+  notesFolder?(root: string, transcript?: string): string;
+}
+
+export interface HookEntry {
+  event: string;
+  /** One element of the event's list in the host's settings. */
+  group: object;
+}
+
+export interface SettingsFile {
+  /** From the project's root. */
+  path: string;
+  /** Kept out of git. */
+  isPersonal: boolean;
+  allowsComments?: boolean;
+}
+
+export interface ModelRequest {
+  system: string;
+  prompt: string;
+  replySchema: object;
+  /** Empty for the host's cheapest. */
+  model: string;
+  useApiKey: boolean;
+  /** An empty folder to run in. */
+  scratch: string;
+}
+
+/** How to ask the host's model, through the person's own login. */
+export interface ModelCall {
+  program: string;
+  args: string[];
+  input: string;
+  /** Changes to the environment; undefined removes a variable. */
+  environment: Record<string, string | undefined>;
+  /** Where to run instead of the scratch folder. */
+  cwd?: string;
+  /** Removes what the run left in the host's own folders, however it ended. */
+  cleanUp?(): void;
+  /** Throws a Problem if the output reports an error. */
+  readOutput(stdout: string): { reply: unknown; cost?: number };
+}
+
+/** The part of a host that only commands load. */
+export interface HostSetup {
+  host: Host;
+  title: string;
+  settingsFiles(options: { local: boolean }): SettingsFile[];
+  hookEntries(): HookEntry[];
+  /** Slash commands or skills: their text, by path from the project's root. */
+  commandFiles(): Record<string, string>;
+  /** What the person must do before the host runs the hooks. */
+  nextStep: string;
+  /** Finds the setting that turns all hooks off in one of those files, and captures its name. */
+  offSwitch?: RegExp;
+  /** What in the person's own configuration keeps the host from running the project's hooks. */
+  obstacles?(root: string): Problem[];
+  /** Whether a transcript that starts with this text is this host's. */
+  recognises(head: string): boolean;
+  pastTranscripts(roots: readonly string[]): string[];
+  modelCall(request: ModelRequest): ModelCall;
+}

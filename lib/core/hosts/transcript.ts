@@ -1,0 +1,131 @@
+// Reads a transcript from a cursor, turn by turn.
+import { statSync } from 'node:fs';
+import type { Redactor } from '../redact/redact.ts';
+import { isAnswered, type Turn } from '../select/turn.ts';
+import { type Position, START } from '../store/cursors.ts';
+import { shortHash } from '../text/hash.ts';
+import { parseJson } from './fields.ts';
+import type { Host } from './host.ts';
+import { readBytes, readLines } from './lines.ts';
+import { type Locator, TurnBuilder } from './turn-builder.ts';
+
+const ANCHOR_BYTES = 512;
+
+export interface Source {
+  host: Host;
+  path: string;
+  redact: Redactor;
+  locate: Locator;
+  /** The closing reply as the hook was told it, for when the transcript lags. */
+  lastReply?: string;
+  /** The last turn is still running. */
+  isInProgress?: boolean;
+}
+
+/** Undefined if there is no such file. */
+export function transcriptSize(path: string): number | undefined {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  return stats?.isFile() ? stats.size : undefined;
+}
+
+const anchorAt = (path: string, end: number): string =>
+  end === 0
+    ? ''
+    : shortHash(readBytes(path, Math.max(0, end - ANCHOR_BYTES), Math.min(end, ANCHOR_BYTES)).toString('latin1'), 8);
+
+/** A transcript that was cut or replaced is read again from its start. */
+export const validPosition = (path: string, position: Position): Position =>
+  position.end >= 0 && position.end < 2 ** 50 && anchorAt(path, position.end) === position.anchor ? position : START;
+
+/** Whether a compaction follows `from`, and where to search from next time. */
+export function searchForCompaction(host: Host, path: string, from: number): { isFound: boolean; end: number } {
+  const result = { isFound: false, end: from };
+  if (transcriptSize(path) === undefined) return result;
+  const decode = host.createDecoder(path);
+  for (const { bytes, end, isUnended } of readLines(path, from)) {
+    if (isUnended) break;
+    result.isFound ||= !!bytes && decode(bytes).some(({ kind }) => kind === 'compaction');
+    result.end = end;
+  }
+  return result;
+}
+
+export class TranscriptReader {
+  /** Where to go on from, once `turns` has run to its end. */
+  position: Position;
+  skippedLines = 0;
+  /** The size of the context at the last reply. */
+  usage?: { tokens: number; window?: number };
+  hasCompacted = false;
+  private readonly source: Source;
+  private readonly before: Position;
+
+  constructor(source: Source, position: Position = START) {
+    this.source = source;
+    this.before = position;
+    this.position = { ...position };
+  }
+
+  /** The turns that are new, and the last known one again if it has grown. */
+  *turns(): Generator<Turn> {
+    const { lastReply, lastTurn, isOpen } = this.before;
+    const needsLastTurn = isOpen || !(yield* this.read(lastReply, true));
+    if (needsLastTurn) yield* this.read(lastTurn, false);
+    this.position.anchor = anchorAt(this.source.path, this.position.end);
+  }
+
+  /** Returns false, having yielded nothing, if what is new belongs to a turn that began before `from`. */
+  private *read(from: number, mayGiveUp: boolean): Generator<Turn, boolean> {
+    const { host, path, redact, locate } = this.source;
+    const decode = host.createDecoder(path);
+    const builder = new TurnBuilder(redact, locate);
+    let replyOffset: number | undefined;
+    // Silent lines may hold a prompt that the decoder is keeping back, or settings for it, so they are read again.
+    let silentFrom = from;
+    for (const { bytes, start, end, isUnended } of readLines(path, from)) {
+      if (isUnended && (!bytes || parseJson(bytes) === undefined)) break;
+      const isNew = start >= this.before.end;
+      if (!bytes && isNew) this.skippedLines++;
+      const events = bytes ? decode(bytes) : [];
+      for (const event of events) {
+        if (event.kind === 'place') builder.moveTo(event);
+        else if (event.kind === 'usage')
+          this.usage = { tokens: event.tokens, window: event.window ?? this.usage?.window };
+        else if (event.kind === 'compaction') this.hasCompacted ||= isNew;
+        else if (event.kind === 'prompt') {
+          this.position.lastTurn = replyOffset ?? silentFrom;
+          replyOffset = undefined;
+          const ended = builder.begin(event, this.position.lastTurn);
+          if (ended) yield ended;
+        } else if (mayGiveUp && isNew && !builder.turn && this.before.end > 0) return false;
+        else if (event.kind === 'subagent') this.addSubagentEdits(event.path, builder);
+        else {
+          if (event.kind === 'reply') replyOffset = start;
+          builder.add(event);
+        }
+      }
+      if (events.some(({ kind }) => kind !== 'place')) silentFrom = end;
+      this.position.end = end;
+    }
+    this.position.lastReply = replyOffset ?? silentFrom;
+    if (builder.turn) yield this.finish(builder, builder.turn);
+    return true;
+  }
+
+  private finish(builder: TurnBuilder, turn: Turn): Turn {
+    const { lastReply, isInProgress = false } = this.source;
+    const hasEnded = (): boolean => isAnswered(turn) || turn.steps.at(-1)?.kind === 'halt';
+    this.position.isOpen = !hasEnded();
+    if (lastReply && !hasEnded()) builder.add({ kind: 'reply', text: lastReply });
+    turn.isInProgress = isInProgress && !hasEnded();
+    return turn;
+  }
+
+  private addSubagentEdits(path: string, builder: TurnBuilder): void {
+    if (transcriptSize(path) === undefined) return;
+    const decode = this.source.host.createDecoder(path);
+    for (const { bytes } of readLines(path, 0)) {
+      for (const event of bytes ? decode(bytes) : []) if (event.kind === 'edit') builder.add(event);
+    }
+  }
+}

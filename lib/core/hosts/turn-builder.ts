@@ -1,0 +1,123 @@
+// Gathers a host's events into turns. Text is redacted here, as it comes in, and only then shortened.
+import { turnId } from '../memory/item.ts';
+import { alreadyRedacted, type Redacted, type Redactor, withoutTokens } from '../redact/redact.ts';
+import { isWorthReading } from '../select/commands.ts';
+import type { Step, Turn } from '../select/turn.ts';
+import { keepEnds } from '../text/cut.ts';
+
+const TEXT_LIMIT = 24_000;
+const OUTPUT_LIMIT = 12_000;
+const COMMAND_LIMIT = 2000;
+const STEP_LIMIT = 20_000;
+
+export interface Prompt {
+  kind: 'prompt';
+  /** The same in every copy of the conversation. */
+  id: string;
+  text: string;
+  at: number;
+  session?: string;
+  isScripted?: boolean;
+}
+
+/** What a host's decoder reports. Paths are as the host gave them. */
+export type TranscriptEvent =
+  | Prompt
+  | Step<string>
+  /** Holds from here on. */
+  | { kind: 'place'; cwd?: string; branch?: string }
+  | { kind: 'usage'; tokens: number; window?: number }
+  | { kind: 'compaction' }
+  /** Another transcript, whose edits belong to this turn. */
+  | { kind: 'subagent'; path: string };
+
+/** Makes a path relative to the project; undefined if it lies outside. */
+export type Locator = (path: string, cwd: string | undefined) => string | undefined;
+
+export class TurnBuilder {
+  turn?: Turn;
+  private lastReply = '';
+  private place: { cwd?: string; branch?: string } = {};
+  private readonly failedCommands = new Set<string>();
+  private readonly redact: Redactor;
+  private readonly locate: Locator;
+
+  constructor(redact: Redactor, locate: Locator) {
+    this.redact = redact;
+    this.locate = locate;
+  }
+
+  moveTo(place: { cwd?: string; branch?: string }): void {
+    const branch = place.branch && place.branch !== this.place.branch ? withoutTokens(place.branch) : this.place.branch;
+    this.place = { cwd: place.cwd ?? this.place.cwd, branch };
+  }
+
+  /** Begins a turn, and returns the one that this ends. */
+  begin({ id, text, at, session, isScripted = false }: Prompt, offset: number): Turn | undefined {
+    const ended = this.turn;
+    const lastStep = ended?.steps.findLast((step) => step.kind === 'reply');
+    this.turn = {
+      id: turnId(id),
+      at,
+      session,
+      branch: this.place.branch,
+      isScripted,
+      request: this.clean(text, TEXT_LIMIT),
+      previousReply: lastStep?.text ?? this.clean(this.lastReply, TEXT_LIMIT),
+      steps: [],
+      isInProgress: false,
+      offset,
+    };
+    this.lastReply = '';
+    this.failedCommands.clear();
+    return ended;
+  }
+
+  add(raw: Step<string>): void {
+    if (!this.turn) {
+      if (raw.kind === 'reply') this.lastReply = raw.text;
+      return;
+    }
+    const { steps } = this.turn;
+    const step = this.cleanStep(raw);
+    this.turn.branch = this.place.branch;
+    if (step.kind === 'tool' && steps.at(-1)?.kind === 'tool') return;
+    steps[Math.min(steps.length, STEP_LIMIT)] = step;
+  }
+
+  private clean(text: string, limit: number): Redacted {
+    return alreadyRedacted(text && keepEnds(this.redact(text), limit).trim());
+  }
+
+  private cleanStep(step: Step<string>): Step {
+    const brief = (text: string): Redacted => this.clean(text, COMMAND_LIMIT);
+    switch (step.kind) {
+      case 'reply':
+      case 'remark':
+      case 'plan':
+        return { kind: step.kind, text: this.clean(step.text, TEXT_LIMIT) };
+      case 'answer':
+        return {
+          ...step,
+          question: brief(step.question),
+          answer: brief(step.answer),
+          passedOver: step.passedOver.map(brief),
+        };
+      case 'task':
+        return { ...step, subject: brief(step.subject) };
+      case 'edit': {
+        const path = this.locate(step.path, this.place.cwd);
+        return path ? { kind: 'edit', path: brief(path) } : { kind: 'tool' };
+      }
+      case 'command': {
+        if (step.failed) this.failedCommands.add(step.command);
+        // Most output is never looked at, and so never kept.
+        if (!this.failedCommands.has(step.command) && !isWorthReading(step.command)) return { kind: 'tool' };
+        const folder = brief(this.locate(step.folder || '.', this.place.cwd) ?? '');
+        return { ...step, command: brief(step.command), output: this.clean(step.output, OUTPUT_LIMIT), folder };
+      }
+      default:
+        return step;
+    }
+  }
+}

@@ -1,0 +1,124 @@
+import type { Redacted } from '../redact/redact.ts';
+import { shortHash } from '../text/hash.ts';
+import { daysBetween, type Stamp } from '../text/time.ts';
+import { gist } from '../text/words.ts';
+
+export const SECTIONS = ['done', 'decided', 'encountered', 'pending'] as const;
+export const PROVENANCES = ['user', 'agent', 'tool', 'model', 'hand'] as const;
+/** What was done on these holds on every branch. */
+export const TRUNKS = ['main', 'master'];
+export const ITEM_LIMIT = 600;
+export const FORMAT = 1;
+/** Stands in `replacedBy` for an imported note that was struck out. */
+export const WITHDRAWN = 'withdrawn';
+const PENDING_DAYS = 30;
+
+export type Section = (typeof SECTIONS)[number];
+export type Provenance = (typeof PROVENANCES)[number];
+export type Status = 'current' | 'open' | 'closed' | 'replaced' | 'expired';
+
+/** What sort of fact an item is, where later handling depends on it. */
+export type Kind =
+  | 'note'
+  | 'habit'
+  | 'cause'
+  | 'wrong-turn'
+  | 'failure'
+  | 'environment'
+  | 'check'
+  | 'offer'
+  | 'task'
+  | 'blocker'
+  /** The curator's wording of a session's task and where it stands. */
+  | 'state'
+  /** A consolidation's choice of lines for long memory. */
+  | 'page'
+  /** A line of the Timeline, which earlier versions wrote. */
+  | 'day';
+
+/** One line of memory. docs/format.md describes each field. */
+export interface Item extends Stamp {
+  id: string;
+  section: Section;
+  text: Redacted;
+  by: Provenance;
+  ticked?: boolean;
+  session?: string;
+  branch?: string;
+  author?: string;
+  kind?: Kind;
+  /** 1 to 9: how sure and how important. */
+  weight?: number;
+  files?: string[];
+  commit?: string;
+  /** The task or check that a pending item waits for. */
+  ref?: string;
+  closes?: string[];
+  replaces?: string[];
+  replacedBy?: string;
+  restates?: string;
+  sources?: string[];
+  expires?: string;
+  /** The last day on which later work came back to a pending item. */
+  touched?: string;
+  pin?: boolean;
+  scripted?: boolean;
+  /** On a Done item: how many steps of its turn have been selected from. */
+  steps?: number;
+  partial?: boolean;
+  /** Who stated a fact that the curator worded. */
+  said?: 'user' | 'agent';
+  /** Whether a curated fact outlives its task. */
+  scope?: 'project' | 'task';
+  /** Words that a later request would hold when the fact matters. They are indexed, and never shown to the agent. */
+  when?: string[];
+  /** The sessions in which a habit was asked for. */
+  sessions?: string[];
+  /** On a page: its lines, in order of worth. */
+  lines?: string[];
+  /** The curator has been over it. A guess of the rules is then no longer handed back. */
+  reviewed?: boolean;
+  /** Of the generated text, to tell when a person has reworded it. */
+  hash?: string;
+  unknownKeys?: string[];
+}
+
+export const turnId = (promptId: string): string => shortHash(promptId, 10);
+export const turnOf = (id: string): string => id.slice(0, `${id}.`.indexOf('.'));
+export const passageId = (turn: string, passage: string): string => `${turn}.${shortHash(gist(passage), 4)}`;
+export const sessionPrefix = (session: string): string =>
+  // The start of a time-ordered UUID is shared by all sessions begun in the same minute.
+  /^[0-9a-f]{8}-[0-9a-f]{4}-4/.test(session) ? session.slice(0, 8) : session.slice(0, 64);
+
+/** A line that was typed without an id is known by its words. */
+export const handId = (date: string, text: string): string => `${shortHash(`${date} ${gist(text) || text}`, 10)}.hand`;
+export const isTyped = (item: Item): boolean => item.id.endsWith('.hand');
+
+const HASHES_KEPT = 500;
+/** A hook asks about the same few lines many times over. */
+const hashes = new Map<string, string>();
+
+export function textHash(text: string): string {
+  const hash = hashes.get(text) ?? shortHash(gist(text), 4);
+  if (hashes.size === HASHES_KEPT) hashes.clear();
+  hashes.set(text, hash);
+  return hash;
+}
+
+export const isReworded = (item: Item): boolean => item.hash !== undefined && item.hash !== textHash(item.text);
+/** Without a hash, as another program may write a line, nothing shows that its words are not a person's. */
+export const mayBeReworded = (item: Item): boolean => item.hash === undefined || isReworded(item);
+export const isPersons = (item: Item): boolean => item.by === 'hand' || isReworded(item);
+
+export function statusOf(item: Item, today: string): Status {
+  if (item.replacedBy) return 'replaced';
+  if (item.ticked) return 'closed';
+  if (item.expires && item.expires < today) return 'expired';
+  if (item.section !== 'pending') return 'current';
+  const lapses = !item.expires && !item.pin && daysBetween(item.touched ?? item.date, today) > PENDING_DAYS;
+  return lapses ? 'expired' : 'open';
+}
+
+export const isLive = (item: Item, today: string): boolean => ['current', 'open'].includes(statusOf(item, today));
+
+export const titleOf = (section: string): string => section.charAt(0).toUpperCase() + section.slice(1);

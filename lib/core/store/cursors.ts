@@ -1,0 +1,63 @@
+// How far each transcript has been read. Losing a cursor costs a second reading, and nothing else.
+
+import * as z from 'zod/mini';
+import { shortHash } from '../text/hash.ts';
+import type { Folder } from './folder.ts';
+import { LOCAL } from './layout.ts';
+
+const positionSchema = z.object({
+  /** The end of the last whole line that was read. */
+  end: z.number(),
+  /** A hash of the bytes before `end`, which shows when the file was cut or replaced. */
+  anchor: z.string(),
+  /** The last reply, which the next turn may be answering. */
+  lastReply: z.number(),
+  /** Where to start again if the last turn grows. */
+  lastTurn: z.number(),
+  /** The last turn had no closing reply yet. */
+  isOpen: z.boolean(),
+});
+
+const cursorSchema = z.object({
+  host: z.string(),
+  path: z.string(),
+  session: z.string(),
+  worktree: z.string(),
+  /** The run was started with CARRYOVER=0. */
+  isOff: z.boolean(),
+  skippedLines: z.number(),
+  /** When its session began, which may be well before the transcript exists. */
+  watchedAt: z.optional(z.number()),
+  position: positionSchema,
+});
+
+export type Position = z.infer<typeof positionSchema>;
+export type Cursor = z.infer<typeof cursorSchema>;
+
+export const START: Position = { end: 0, anchor: '', lastReply: 0, lastTurn: 0, isOpen: false };
+
+const fileName = (path: string): string => `${shortHash(path, 16)}.json`;
+
+export const readActiveCursor = (folder: Folder, path: string): Cursor | undefined =>
+  folder.readState(`${LOCAL.cursors}/${fileName(path)}`, cursorSchema);
+
+export const readCursor = (folder: Folder, path: string): Cursor | undefined =>
+  readActiveCursor(folder, path) ?? folder.readState(`${LOCAL.endedCursors}/${fileName(path)}`, cursorSchema);
+
+/** Ended sessions are kept apart, so that a start looks only at the few that may have turns waiting. */
+export function writeCursor(folder: Folder, cursor: Cursor, { ended = false } = {}): void {
+  const [place, other] = ended ? [LOCAL.endedCursors, LOCAL.cursors] : [LOCAL.cursors, LOCAL.endedCursors];
+  folder.writeState(`${place}/${fileName(cursor.path)}`, cursor);
+  folder.remove(`${other}/${fileName(cursor.path)}`);
+}
+
+const cursorsIn = (folder: Folder, place: string): Cursor[] =>
+  folder
+    .list(place)
+    .flatMap((name) => (name.endsWith('.json') && folder.readState(`${place}/${name}`, cursorSchema)) || []);
+
+export const activeCursors = (folder: Folder): Cursor[] => cursorsIn(folder, LOCAL.cursors);
+export const allCursors = (folder: Folder): Cursor[] => [
+  ...activeCursors(folder),
+  ...cursorsIn(folder, LOCAL.endedCursors),
+];

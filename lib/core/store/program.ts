@@ -1,0 +1,44 @@
+// Running Carryover itself: as a one-shot worker that outlives a hook, or by the agent. There is no daemon.
+import { dirname, join, relative } from 'node:path';
+import { PROGRAM_FOLDER } from './layout.ts';
+import type { Project } from './project.ts';
+import { realPath, statOf } from './system.ts';
+
+/** Set in the curator's child, whose own hooks must do nothing. */
+export const INERT_VARIABLE = 'CARRYOVER_INERT';
+
+export type Job = 'catch-up' | 'curate' | 'upkeep' | 'index' | 'sync';
+
+/** The running script: a bundle beside the others, or a source file in a checkout. */
+export const ownScript = (): string => realPath(process.argv[1] ?? '.');
+
+function cliArguments(): string[] {
+  const script = ownScript();
+  if (script.endsWith('.cjs')) return [join(dirname(script), 'cli.cjs')];
+  return [
+    ...process.execArgv,
+    script.replace(/(?:hooks[\\/][\w-]+|lib[\\/]entry[\\/]cli[\\/]main)\.ts$/, 'lib/entry/cli/main.ts'),
+  ];
+}
+
+export function startWorker(project: Project, jobs: readonly Job[]): void {
+  if (jobs.length === 0) return;
+  // Not execa, and not imported at the top: loading either would slow every hook run.
+  const { spawn } = process.getBuiltinModule('node:child_process');
+  const options = { cwd: project.root, detached: true, stdio: 'ignore', windowsHide: true } as const;
+  spawn(process.execPath, [...cliArguments(), 'worker', ...new Set(jobs)], options)
+    .on('error', () => undefined)
+    .unref();
+}
+
+export const shellQuote = (word: string): string =>
+  /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`;
+
+/** How an agent in the folder `from` can run Carryover, which may not be on its PATH. */
+export function programOf({ root, worktree }: Project, from = worktree): string {
+  const installed = `${PROGRAM_FOLDER}/cli.cjs`;
+  const own = join(worktree, installed);
+  if (statOf(own)) return `node ${shellQuote(relative(realPath(from), own).replaceAll('\\', '/'))}`;
+  const path = [join(root, installed), join(dirname(ownScript()), 'cli.cjs')].find(statOf);
+  return path ? `node ${shellQuote(path)}` : 'carryover';
+}

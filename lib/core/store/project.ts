@@ -1,0 +1,94 @@
+// Finding a project's memory, and whether this person has opted in to it.
+import { join, sep } from 'node:path';
+import * as z from 'zod/mini';
+import { shortHash } from '../text/hash.ts';
+import { Problem } from '../text/problem.ts';
+import { Folder } from './folder.ts';
+import { type Checkout, findCheckout, selfAndParents } from './git.ts';
+import { LOCAL, MEMORY_FOLDER } from './layout.ts';
+import { personalFolder, realPath, statOf } from './system.ts';
+
+/** One person's notes for all of their projects. It has the same layout as a project's `.memory/`. */
+export const personalStore = (): Folder => new Folder(join(personalFolder('data'), 'memory'));
+
+const GIT_MARKER = 'marker.json';
+const markerSchema = z.object({ root: z.string(), author: z.string(), hosts: z.array(z.string()) });
+
+export type Marker = z.infer<typeof markerSchema>;
+
+export interface Project {
+  root: string;
+  /** The working tree that we were called from: the root, or a linked worktree. */
+  worktree: string;
+  checkout?: Checkout;
+  memory: Folder;
+  /** Our folder inside git's, which `git clean` does not reach. */
+  gitFolder?: Folder;
+  /** Present once this person has run `init`. */
+  marker?: Marker;
+}
+
+const personalData = (): Folder => new Folder(personalFolder('data'));
+
+/** Without git, the second copy of the marker is kept in the person's own folder, so that .local/ may be deleted. */
+const spareMarker = (root: string): string => `markers/${shortHash(root, 16)}.json`;
+const hasSpareMarker = (root: string): boolean =>
+  !!statOf(join(root, MEMORY_FOLDER)) && !!personalData().stat(spareMarker(root));
+
+export function locateProject(from: string): Project {
+  const start = realPath(from);
+  const checkout = findCheckout(start);
+  const hasMemory = (folder: string): boolean =>
+    statOf(join(folder, MEMORY_FOLDER, LOCAL.marker)) !== undefined || hasSpareMarker(folder);
+  // A folder that was set up before a repository grew around it keeps its own memory.
+  const own = [...selfAndParents(start)].find((folder) => folder === checkout?.worktree || hasMemory(folder));
+  if (own !== checkout?.worktree || !checkout) {
+    const project = projectAt(own ?? start, undefined);
+    if (project.marker || !checkout) return project;
+  }
+  return projectAt(checkout.main, checkout);
+}
+
+function projectAt(root: string, checkout: Checkout | undefined): Project {
+  const memory = new Folder(join(root, MEMORY_FOLDER));
+  const gitFolder = checkout && new Folder(join(checkout.commonDir, 'carryover'));
+  const project = { root, worktree: checkout?.worktree ?? root, checkout, memory, gitFolder };
+  return { ...project, marker: readMarker(project) };
+}
+
+function readMarker({ root, memory, gitFolder, checkout }: Project): Marker | undefined {
+  const inGit = gitFolder?.readState(GIT_MARKER, markerSchema);
+  if (inGit) return inGit;
+  const local = memory.readState(LOCAL.marker, markerSchema);
+  // A marker that came with a clone names another folder, and is nobody's consent.
+  if (local) return local.root === root || (!checkout && !findCheckout(root)) ? local : undefined;
+  const spare = !checkout && hasSpareMarker(root) && personalData().readState(spareMarker(root), markerSchema);
+  if (spare) return spare;
+  // A damaged marker still shows that `init` was run.
+  const damaged = gitFolder ? join(gitFolder.root, GIT_MARKER) : join(memory.root, LOCAL.marker);
+  return statOf(damaged)?.isFile() ? { root, author: '', hosts: [] } : undefined;
+}
+
+export function writeMarker(project: Project, marker: Marker): void {
+  if (project.gitFolder) project.gitFolder.writeState(GIT_MARKER, marker);
+  else personalData().writeState(spareMarker(project.root), marker);
+  project.memory.writeState(LOCAL.marker, marker);
+  project.marker = marker;
+}
+
+export function removeMarker({ root, memory }: Project): void {
+  memory.remove(LOCAL.marker);
+  personalData().remove(spareMarker(root));
+}
+
+export function requireSetUp(project: Project): void {
+  if (project.marker) return;
+  throw new Problem(`Carryover is not set up in ${project.root}.`, 'Run `carryover init` there first.');
+}
+
+/** How an agent can reach the memory. A linked worktree has none of its own. */
+export const memoryPath = ({ root, worktree, memory }: Project): string =>
+  root === worktree ? MEMORY_FOLDER : memory.root.replaceAll(sep, '/');
+
+/** Names this person in the ledger, which teammates may share. */
+export const personId = (project: Project): string => shortHash(project.marker?.author ?? '', 8);

@@ -1,0 +1,48 @@
+// Where work stopped: one file per branch, with an entry per worktree, so that parallel sessions keep their own.
+
+import * as z from 'zod/mini';
+import { type Work, workSchema } from '../memory/work.ts';
+import { shortHash } from '../text/hash.ts';
+import type { Folder } from './folder.ts';
+import { LOCAL } from './layout.ts';
+
+const fileSchema = z.array(workSchema);
+const WORKTREES_KEPT = 8;
+
+const fileName = (branch = ''): string => `${LOCAL.work}/${shortHash(branch, 12)}.json`;
+
+/** Newest first. */
+export const workOnBranch = (folder: Folder, branch?: string): Work[] =>
+  folder.readState(fileName(branch), fileSchema) ?? [];
+
+/** This worktree's, or else that of another which had the branch before. */
+export function readWork(folder: Folder, branch: string | undefined, worktree: string): Work | undefined {
+  const all = workOnBranch(folder, branch);
+  return all.find((work) => work.worktree === worktree) ?? all[0];
+}
+
+export function writeWork(folder: Folder, work: Work): void {
+  const others = workOnBranch(folder, work.branch).filter(({ worktree }) => worktree !== work.worktree);
+  folder.writeState(fileName(work.branch), [work, ...others].slice(0, WORKTREES_KEPT));
+}
+
+/** Most recently written first, read only as far as the caller goes. */
+function* recentWork(folder: Folder): Generator<Work> {
+  const files = folder.list(LOCAL.work).flatMap((name) => (name.endsWith('.json') ? `${LOCAL.work}/${name}` : []));
+  const dated = files.map((name) => ({ name, at: folder.stat(name)?.mtimeMs ?? 0 })).sort((a, b) => b.at - a.at);
+  for (const { name } of dated) yield* folder.readState(name, fileSchema) ?? [];
+}
+
+/** This branch's, or else the latest anywhere. */
+export const nearestWork = (folder: Folder, branch: string | undefined, worktree: string): Work | undefined =>
+  readWork(folder, branch, worktree) ?? recentWork(folder).next().value;
+
+/** Rewrites every state that `change` alters; undefined removes one. */
+export function editAllWork(folder: Folder, change: (work: Work) => Work | undefined): void {
+  for (const name of folder.walk(LOCAL.work)) {
+    const before = folder.readState(name, fileSchema);
+    const after = before?.flatMap((work) => change(work) ?? []) ?? [];
+    if (after.length === 0) folder.remove(name);
+    else if (JSON.stringify(after) !== JSON.stringify(before)) folder.writeState(name, after);
+  }
+}

@@ -1,0 +1,58 @@
+// biome-ignore lint/suspicious/noControlCharactersInRegex: terminal colour codes are what it removes
+const TERMINAL_CODES = /\x1b\[[0-9;?]{0,40}[A-Za-z]/g;
+// biome-ignore lint/suspicious/noControlCharactersInRegex: control and direction characters are what it removes
+const INVISIBLE = /[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069\ufeff]/g;
+
+/** Drops what a terminal would obey and repairs lone surrogates, which make a model's API refuse the prompt. */
+export const printable = (text: string): string =>
+  text.replace(TERMINAL_CODES, '').replace(INVISIBLE, '').toWellFormed();
+
+export const oneLine = (text: string): string => text.replace(/\s+/g, ' ').trim();
+
+/** At most `limit` UTF-16 units, ending at a sentence if one is near, else at a word. */
+export const cut = <Text extends string>(text: Text, limit: number): Text =>
+  // A part of redacted text is redacted too, so the type is kept.
+  text.length <= limit ? text : (headOf(text, limit) as Text);
+
+function headOf(text: string, limit: number): string {
+  const head = text.slice(0, Math.max(0, limit - 1));
+  const sentenceEnd = Math.max(...['. ', '! ', '? ', '。', '！', '？'].map((mark) => head.lastIndexOf(mark)));
+  if (sentenceEnd > limit * 0.6) return head.slice(0, sentenceEnd + 1);
+  const wordEnd = head.lastIndexOf(' ');
+  const kept = wordEnd > limit * 0.5 ? head.slice(0, wordEnd) : head.replace(/[\ud800-\udbff]$/, '');
+  return `${kept.replace(/[,;:]$/, '')}…`;
+}
+
+/** Bounds a long text by leaving out its middle: openings and conclusions say the most. */
+export function keepEnds(text: string, limit: number): string {
+  if (text.length <= limit) return text;
+  const half = Math.floor((limit - 3) / 2);
+  return `${text.slice(0, half)}\n…\n${text.slice(-half)}`.toWellFormed();
+}
+
+export const count = (amount: number, noun: string): string => `${amount} ${noun}${amount === 1 ? '' : 's'}`;
+
+/** "a, b, c and 4 more" */
+export function listSome(names: readonly string[], most: number): string {
+  const shown = names.slice(0, most).join(', ');
+  return names.length > most ? `${shown} and ${names.length - most} more` : shown;
+}
+
+export const asSentence = (text: string): string =>
+  /[.!?…。！？]$/.test(text) ? text : `${text.replace(/[:：]$/, '')}.`;
+
+/** A Markdown code span that no backtick inside can end. */
+export const code = (text: string): string => `\`${text.replaceAll('`', "'")}\``;
+
+/** Removes each `<tag>…</tag>`, in linear time. */
+export function withoutElement(text: string, tag: string): string {
+  let kept = '';
+  let from = 0;
+  for (let start = text.indexOf(`<${tag}>`); start >= 0; start = text.indexOf(`<${tag}>`, from)) {
+    const end = text.indexOf(`</${tag}>`, start);
+    if (end < 0) break;
+    kept += text.slice(from, start);
+    from = end + tag.length + 3;
+  }
+  return kept + text.slice(from);
+}

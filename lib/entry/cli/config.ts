@@ -1,0 +1,50 @@
+import { readState, updateState } from '../../core/curator/state.ts';
+import type { Folder } from '../../core/store/folder.ts';
+import { resolveProblem } from '../../core/store/health.ts';
+import { LONG_MEMORY } from '../../core/store/layout.ts';
+import { DEFINITIONS, isSettingKey, type SettingKey, saveSetting, settingsFile } from '../../core/store/settings.ts';
+import { transact } from '../../core/store/transaction.ts';
+import { Problem, UsageProblem } from '../../core/text/problem.ts';
+import { type JsonFlag, print, printJson, printWarnings } from './output.ts';
+import { openProject } from './project.ts';
+
+export async function run(key: string | undefined, text: string | undefined, { json }: JsonFlag): Promise<void> {
+  if (key !== undefined && !isSettingKey(key)) {
+    throw new UsageProblem('There is no such setting.', `Choose from ${Object.keys(DEFINITIONS).join(', ')}.`);
+  }
+  const isPersonal = key !== undefined && DEFINITIONS[key].scope === 'person';
+  const { project, settings } = await openProject(isPersonal ? 'personal' : text === undefined ? 'read' : 'write');
+  if (key === undefined) {
+    const lines = Object.entries(settings).map(([name, value]) => `${name} = ${JSON.stringify(value)}`);
+    return json ? printJson(settings) : print(...lines);
+  }
+  if (text === undefined) return json ? printJson(settings[key]) : print(String(settings[key]));
+  const value = parseValue(key, text);
+  saveSetting(project, key, value);
+  if (key === 'curator.enabled' && !value) resolveProblem(project, 'curator');
+  if (key.startsWith('curator.') && key !== 'curator.dailyCalls' && value !== settings[key]) endWait(project.memory);
+  if (key === 'curator.command' && value && project.marker && !settings['curator.enabled']) {
+    const cause = 'The curator is off in this project, so only `carryover curate` runs the command.';
+    printWarnings([new Problem(cause, 'To have it run by itself: `carryover config curator.enabled true`.')]);
+  }
+  if (key === 'longMemoryBytes' && project.memory.stat(LONG_MEMORY)) {
+    transact(project.memory, (store) => {
+      store.save(Number(value), { rebuild: true });
+      printWarnings(store.warnings);
+    });
+  }
+  const [folder, name] = settingsFile(project, DEFINITIONS[key].scope);
+  return json ? printJson(value) : print(`Set ${key} in ${folder.path(name)}.`);
+}
+
+/** The change may be the cure for the curator's failures, so it need not sit out their wait. */
+function endWait(memory: Folder): void {
+  if (readState(memory).failures > 0) transact(memory, () => updateState(memory, () => ({ lastCallAt: 0 })));
+}
+
+function parseValue(key: SettingKey, text: string): unknown {
+  const { fallback, schema, expects } = DEFINITIONS[key];
+  const value = typeof fallback !== 'string' && /^(?:true|false|0|[1-9]\d*)$/.test(text) ? JSON.parse(text) : text;
+  if (schema().safeParse(value).success) return value;
+  throw new UsageProblem(`${key} must be ${expects}.`, `For example: carryover config ${key} ${fallback}`);
+}

@@ -1,0 +1,71 @@
+import type { HostSetup } from '../../core/hosts/host.ts';
+import { DEFAULT_HOST } from '../../core/hosts/index.ts';
+import { setupNamed } from '../../core/hosts/setups.ts';
+import { locateProject, type Project } from '../../core/store/project.ts';
+import { loadSettings, type Settings, saveSetting } from '../../core/store/settings.ts';
+import { isTracking } from '../../core/store/tracking.ts';
+import { Problem, UsageProblem } from '../../core/text/problem.ts';
+import { mendOverwritten } from '../../features/sync/mend.ts';
+import { startTracking } from '../../features/sync/track.ts';
+import { type Installation, install } from '../install/install.ts';
+import { readInstalled } from '../install/installed.ts';
+import { folderFrom } from './arguments.ts';
+import { print, printWarnings, styled } from './output.ts';
+
+interface Flags {
+  model: boolean;
+  local?: boolean;
+  track?: boolean;
+  host?: string;
+  plugin?: boolean;
+}
+
+export async function run(dir: string | undefined, flags: Flags): Promise<void> {
+  if (flags.local && flags.track) throw new UsageProblem('--local and --track contradict each other.', 'Choose one.');
+  const project = locateProject(folderFrom(dir));
+  if (flags.track && !project.checkout) throw new Problem('--track needs a git repository.', 'Run `git init` first.');
+  const isFirstTime = !project.marker;
+  const wired = project.marker?.hosts ?? [];
+  const usual = wired.length > 0 || flags.plugin ? [] : [DEFAULT_HOST.name];
+  const named = flags.host?.split(',').map((name) => name.trim().toLowerCase()) ?? usual;
+  // All hosts share the bundles, so those that were wired before are renewed too.
+  const setups = [...new Set([...wired, ...named])].map(setupNamed);
+  const local = flags.local ?? (readInstalled(project).isLocal && !flags.track);
+
+  // An upgrade never turns the curator back on.
+  if (isFirstTime || !flags.model) saveSetting(project, 'curator.enabled', flags.model);
+  const installation = install(project, setups, local);
+  const { settings, warnings } = loadSettings(project);
+  const mended = await mendOverwritten(project, settings);
+  if (flags.track || (!local && isTracking(project))) await startTracking(project);
+  printWarnings([...warnings, ...mended, ...installation.skipped.map(skippedCommand)]);
+  print(
+    styled('bold', `Carryover is ${isFirstTime ? 'set up' : 'up to date'} in ${project.root}`),
+    ...[changesOf(installation, local), privacyOf(project), curatorOf(settings)].map((line) => `  ${line}`),
+    ...nextSteps(setups),
+  );
+}
+
+const skippedCommand = (path: string): Problem =>
+  new Problem(`${path} is your own, and was left as it is.`, 'For ours, rename it and run `carryover init` again.');
+
+function changesOf({ changed }: Installation, local: boolean): string {
+  const places = [...new Set(changed.map((path) => path.replace(/(?<=\/(?:commands|skills)\/).*/, '')))];
+  if (places.length === 0) return 'No hook or command needed changing.';
+  return `Wrote ${places.join(', ')}${local ? ' (git ignores them all)' : ''}`;
+}
+
+const privacyOf = (project: Project): string =>
+  isTracking(project)
+    ? 'Memory goes to .memory/, which git now tracks: whoever can read the repository can read it.'
+    : 'Memory goes to .memory/. Git ignores it: it is private until you choose to share it (`carryover sync`).';
+
+const curatorOf = (settings: Settings): string =>
+  settings['curator.enabled']
+    ? `The curator is on: in the background, a model refines the memory from redacted turns, through your agent's login, at most ${settings['curator.dailyCalls']} calls a day. To stop it: \`carryover config curator.enabled false\`.`
+    : 'No model is called. To have one refine the memory: `carryover config curator.enabled true`.';
+
+const nextSteps = (setups: readonly HostSetup[]): string[] => [
+  ...setups.map(({ nextStep }) => `Next: ${nextStep}`),
+  'From then on each turn is saved, and each session starts with a briefing. `carryover import` adds past sessions.',
+];

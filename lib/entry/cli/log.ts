@@ -1,0 +1,39 @@
+import { type Item, SECTIONS, statusOf, titleOf } from '../../core/memory/item.ts';
+import { Memory } from '../../core/store/memory.ts';
+import { printable } from '../../core/text/cut.ts';
+import { UsageProblem } from '../../core/text/problem.ts';
+import { localToday, weekdayOf } from '../../core/text/time.ts';
+import { dateFrom } from './arguments.ts';
+import { itemJson, type JsonFlag, print, printJson, printWarnings, styled } from './output.ts';
+import { openProject } from './project.ts';
+
+export async function run(day: string | undefined, { all, json }: JsonFlag & { all?: boolean }): Promise<void> {
+  if (day && all) throw new UsageProblem('A day and --all were both given.', 'Give one of them.');
+  const asked = day === undefined ? undefined : dateFrom('The day', day, 'back');
+  const { project } = await openProject('read');
+  const store = new Memory(project.memory);
+  const today = localToday();
+  const logged = store.allItems();
+  const date = asked ?? logged.at(-1)?.date;
+  const items = all ? logged : logged.filter((item) => item.date === date);
+  printWarnings(store.warnings);
+  if (json) return printJson(items.map((item) => itemJson(item, today)));
+  if (items.length === 0) return print(asked ? `Nothing was logged on ${asked}.` : 'Nothing has been logged yet.');
+  const days = new Map<string, Item[]>(items.map((item) => [item.date, []]));
+  for (const item of items) days.get(item.date)?.push(item);
+  print([...days].map(([each, ofDay]) => dayText(each, ofDay, today, project.marker?.author)).join('\n\n'));
+}
+
+function dayText(date: string, items: readonly Item[], today: string, reader?: string): string {
+  const lineOf = (item: Item): string => {
+    const status = statusOf(item, today);
+    const mark = status === 'current' ? '' : `[${status}] `;
+    const from = item.author && item.author !== reader ? `[from ${item.author}] ` : '';
+    return `  ${item.time || '     '} ${mark}${printable(from + item.text)} ${styled('dim', `(${item.id})`)}`;
+  };
+  const sections = SECTIONS.flatMap((section) => {
+    const lines = items.filter((item) => item.section === section).map(lineOf);
+    return lines.length > 0 ? [titleOf(section), ...lines] : [];
+  });
+  return [styled('bold', `${weekdayOf(date)} ${date}`), ...sections].join('\n');
+}

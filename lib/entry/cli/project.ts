@@ -1,0 +1,41 @@
+// What every command inside a project starts with.
+import { refreshCopy, restoreIfVanished } from '../../core/store/copy.ts';
+import { LOCAL } from '../../core/store/layout.ts';
+import { locateProject, type Project, requireSetUp } from '../../core/store/project.ts';
+import { loadSettings, type Settings } from '../../core/store/settings.ts';
+import { isTracking } from '../../core/store/tracking.ts';
+import { transact } from '../../core/store/transaction.ts';
+import type { Problem } from '../../core/text/problem.ts';
+import { refreshViews } from '../../features/report/views.ts';
+import { printWarnings } from './output.ts';
+
+export interface Opened {
+  project: Project;
+  settings: Settings;
+}
+
+/**
+ * Reading needs no consent to be recorded, so it also works after `uninstall` and in a teammate's clone.
+ * What is `personal` belongs to no project, and works anywhere.
+ */
+export async function openProject(
+  purpose: 'read' | 'write' | 'personal',
+  warn: (warnings: Problem[]) => void = printWarnings,
+): Promise<Opened> {
+  const project = locateProject(process.cwd());
+  if (purpose === 'write' || (purpose === 'read' && project.memory.list('').length === 0)) requireSetUp(project);
+  if (restoreIfVanished(project)) process.stderr.write(".memory/ had vanished, and was restored from git's folder.\n");
+  const { settings, warnings } = loadSettings(project);
+  warn(warnings);
+  if (isTracking(project)) warn(await (await import('../../features/sync/mend.ts')).mendOverwritten(project, settings));
+  if (project.marker && project.memory.stat(LOCAL.forgetting)) {
+    await (await import('../../features/forget/finish.ts')).finishForgetting(project, settings);
+  }
+  return { project, settings };
+}
+
+/** After a command has changed the memory: brings the views and the copy in git's folder up to date. */
+export async function refreshDerived(project: Project): Promise<void> {
+  await refreshViews(project);
+  transact(project.memory, () => refreshCopy(project));
+}

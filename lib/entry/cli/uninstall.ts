@@ -1,0 +1,22 @@
+import { restoreIfVanished } from '../../core/store/copy.ts';
+import { locateProject } from '../../core/store/project.ts';
+import { listSome } from '../../core/text/cut.ts';
+import { stopTracking } from '../../features/sync/track.ts';
+import { uninstall } from '../install/install.ts';
+import { folderFrom } from './arguments.ts';
+import { print } from './output.ts';
+
+export async function run(dir: string | undefined): Promise<void> {
+  const project = locateProject(folderFrom(dir));
+  // The copy in git's folder is about to go, and may be all that is left.
+  restoreIfVanished(project);
+  const changed = uninstall(project);
+  await stopTracking(project);
+  if (changed.length === 0 && !project.marker) print(`Carryover was not set up in ${project.root}.`);
+  else {
+    print(
+      `Carryover was removed from ${project.root}${changed.length > 0 ? `: ${listSome(changed, 4)}` : ''}.`,
+      'The memory is still in .memory/; delete that folder to be rid of it.',
+    );
+  }
+}

@@ -1,0 +1,70 @@
+import { join, relative } from 'node:path';
+import { atCommit } from '../../core/memory/work.ts';
+import { describeRun } from '../../core/select/activity.ts';
+import { askGit, readHead } from '../../core/store/git.ts';
+import { MEMORY_FOLDER } from '../../core/store/layout.ts';
+import { shellQuote } from '../../core/store/program.ts';
+import type { Project } from '../../core/store/project.ts';
+import { redactorFor } from '../../core/store/redactor.ts';
+import { saveSetting } from '../../core/store/settings.ts';
+import { realPath } from '../../core/store/system.ts';
+import { Problem, UsageProblem } from '../../core/text/problem.ts';
+import { recordCheck } from '../../features/verify/record.ts';
+import { runCheck } from '../../features/verify/run-check.ts';
+import { type JsonFlag, print, printJson, printWarnings, styled } from './output.ts';
+import { openProject, refreshDerived } from './project.ts';
+
+export async function run(words: string[], { json }: JsonFlag): Promise<void> {
+  const { project, settings } = await openProject('write');
+  const isGiven = words.length > 0;
+  const command = isGiven ? asCommandLine(words) : settings['verify.command'];
+  if (!command) {
+    throw new UsageProblem(
+      'You have not named a check for this project yet.',
+      'Name it once: `carryover verify -- npm test`.',
+    );
+  }
+  const here = relative(project.worktree, realPath(process.cwd())).replaceAll('\\', '/');
+  const folder = isGiven ? here : settings['verify.folder'];
+  const head = readHead(project.checkout);
+  const wasDirty = head.commit !== undefined && hasChanges(project);
+  // A mistyped program is an error, and must not take the place of the remembered check.
+  const needsShell = !isGiven || /^\w+=/.test(command) || (words.length === 1 && /[^\w./-]/.test(command));
+  const ran = await runCheck(
+    needsShell ? command : words,
+    join(project.worktree, folder),
+    json ? process.stderr : process.stdout,
+  );
+  if (isGiven) remember(project, command, folder);
+  const record = recordCheck(project, settings, { ...ran, command, folder, head, wasDirty });
+  await refreshDerived(project);
+  const { passed, summary, commit = null } = record;
+  if (!passed) process.exitCode = 1;
+  if (json) return printJson({ command: record.command, folder: record.folder, passed, summary, commit });
+  const result = describeRun({ label: record.command, passed, summary });
+  print(styled(passed ? 'green' : 'red', `Recorded: ${result}${atCommit(record)}.`));
+}
+
+const hasChanges = ({ worktree }: Project): boolean =>
+  !!askGit(worktree, ['status', '--porcelain', '--untracked-files=no', '--', `:!${MEMORY_FOLDER}`]);
+
+/** A remembered command runs in the platform's shell, and cmd.exe knows only double quotes. */
+const quote = (word: string): string =>
+  process.platform === 'win32'
+    ? word.replace(/^.*[\s"&|<>^()].*$/s, (all) => `"${all.replaceAll('"', '""')}"`)
+    : shellQuote(word);
+
+/** One word is a command line already. */
+const asCommandLine = (words: readonly string[]): string =>
+  words.length === 1 ? words.join('') : words.map(quote).join(' ');
+
+function remember(project: Project, command: string, folder: string): void {
+  if (redactorFor(project.memory)(command) === command) {
+    saveSetting(project, 'verify.command', command);
+    saveSetting(project, 'verify.folder', folder);
+  } else {
+    printWarnings([
+      new Problem('The command holds a secret, so it was not remembered.', 'Export the secret beforehand.'),
+    ]);
+  }
+}

@@ -1,0 +1,61 @@
+// Handing the briefing to a running session, and remembering what it was given.
+
+import { gatherLongPart, type Parts } from '../../core/briefing/gather.ts';
+import type { Hook } from '../../core/capture/hook.ts';
+import type { HookReply } from '../../core/hosts/host.ts';
+import { WORK_ONLY } from '../../core/hosts/protocol.ts';
+import { searchForCompaction } from '../../core/hosts/transcript.ts';
+import { reportProblem, resolveProblem, takeUnseenProblems } from '../../core/store/health.ts';
+import { readSessionState, updateSessionState } from '../../core/store/session-state.ts';
+import { briefingWithHandoffs } from '../../features/handoff/active.ts';
+
+const PAUSED = 'Carryover: capture is paused. `carryover resume` restarts it.';
+
+export async function handBack(hook: Hook, start = hook.event.start): Promise<HookReply> {
+  if (hook.event.dropsContext) {
+    updateSessionState(hook.project.memory, hook.event.session, { needsBriefing: true });
+    return {};
+  }
+  const reply = await brief(hook, start).catch((error: unknown): HookReply => {
+    reportProblem(hook.project, 'briefing', error);
+    return {};
+  });
+  const problems = [...new Set(takeUnseenProblems(hook.project))].map((problem) => `Carryover: ${problem}`);
+  return { ...reply, notice: [reply.notice, ...problems].filter(Boolean).join('\n') };
+}
+
+export const handBackLongMemory = ({ project, host }: Hook): HookReply => ({ context: gatherLongPart(project, host) });
+
+function partsFor({ takesAnyLength }: Hook['host'], start: Hook['event']['start']): Parts {
+  if (takesAnyLength) return 'both';
+  return process.argv.includes(WORK_ONLY) && start !== 'resumed' ? 'work' : 'merged';
+}
+
+async function brief({ project, host, event }: Hook, start: Hook['event']['start']): Promise<HookReply> {
+  const state = readSessionState(project.memory, event.session);
+  const given = start === 'resumed' ? state.given : [];
+  const compactedSession = start === 'compacted' ? event.session : undefined;
+  const audience = { host, transcript: event.transcript, given, compactedSession, parts: partsFor(host, start) };
+  const briefing = await briefingWithHandoffs(project, audience);
+  if (briefing.warnings[0]) reportProblem(project, 'files', briefing.warnings[0]);
+  else resolveProblem(project, 'files');
+  try {
+    const wasNudged = state.wasNudged && start !== 'compacted';
+    const change = { given: [...given, ...briefing.given], needsBriefing: false, wasNudged };
+    updateSessionState(project.memory, event.session, change);
+  } catch {
+    // A store that cannot be written can still be read from. Capture reports it.
+  }
+  return { context: briefing.text, notice: [briefing.notice, briefing.isPaused && PAUSED].filter(Boolean).join('\n') };
+}
+
+/** Whether the host has dropped its context since the last prompt, with no chance to hand the briefing back. */
+export function hasLostBriefing({ host, project, event }: Hook): boolean {
+  const { needsBriefing, searchedTo = 0 } = readSessionState(project.memory, event.session);
+  if (!host.compactsSilently || !event.transcript) return needsBriefing;
+  const { isFound, end } = searchForCompaction(host, event.transcript, searchedTo);
+  // Noted, since this prompt may be a command, which is answered first.
+  const change = { needsBriefing: needsBriefing || isFound, searchedTo: end };
+  updateSessionState(project.memory, event.session, change);
+  return change.needsBriefing;
+}

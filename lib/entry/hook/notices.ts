@@ -1,0 +1,36 @@
+import type { Captured } from '../../core/capture/capture.ts';
+import type { Hook } from '../../core/capture/hook.ts';
+import type { HookReply } from '../../core/hosts/host.ts';
+import { Folder } from '../../core/store/folder.ts';
+import { PROGRAM_FOLDER } from '../../core/store/layout.ts';
+import type { Project } from '../../core/store/project.ts';
+import { readSessionState, updateSessionState } from '../../core/store/session-state.ts';
+import { personalFolder } from '../../core/store/system.ts';
+import { shortHash } from '../../core/text/hash.ts';
+
+const USUAL_WINDOW = 200_000;
+
+/** Tells the user, once between compactions, that the context is filling up. */
+export function handoffNudge({ project, settings, event }: Hook, captured: Captured | undefined): string | undefined {
+  const reader = captured?.reader;
+  if (!reader || settings.handoffNudgePercent === 0) return undefined;
+  const window = event.contextWindow ?? reader.usage?.window ?? USUAL_WINDOW;
+  const percent = ((reader.usage?.tokens ?? 0) * 100) / window;
+  const isFilling = percent >= settings.handoffNudgePercent;
+  if (!isFilling && !reader.hasCompacted) return undefined;
+  if (!reader.hasCompacted && readSessionState(project.memory, event.session).wasNudged) return undefined;
+  updateSessionState(project.memory, event.session, { wasNudged: isFilling });
+  if (!isFilling) return undefined;
+  return `Carryover: the context is ${Math.min(100, Math.round(percent))}% full. Now is a good time for /handoff.`;
+}
+
+/** A teammate who pulled the hooks is not recorded, and is told once how to join. */
+export function inviteOnce(project: Project, _event: unknown, isPlugin: boolean): HookReply | undefined {
+  const folder = project.gitFolder ?? new Folder(personalFolder('data'));
+  const name = `invited/${shortHash(project.root, 12)}`;
+  if (isPlugin || folder.stat(name)) return undefined;
+  folder.write(name, '');
+  return {
+    notice: `This project uses Carryover for session memory. You are not being recorded; to join, run \`node ${PROGRAM_FOLDER}/cli.cjs init\` at its root.`,
+  };
+}

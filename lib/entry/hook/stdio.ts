@@ -1,0 +1,96 @@
+// A hook's input and output, within limits that keep the session from waiting.
+import { fstatSync, readSync, writeSync } from 'node:fs';
+import { sleep } from '../../core/store/system.ts';
+import { errorCode, Problem } from '../../core/text/problem.ts';
+
+const INPUT_LIMIT = 16 * 1024 * 1024;
+const INPUT_WAIT_MS = 2000;
+const CHUNK = 64 * 1024;
+
+const ignored = (why: string): Problem =>
+  new Problem(`A hook's input was ignored: ${why}.`, 'If this repeats, run `carryover init` to renew the hooks.');
+
+/** The bytes that have arrived: none at the end of the input, and undefined while the host is still silent. */
+type NextChunk = () => Buffer | undefined;
+
+interface PipeBinding {
+  Pipe: new (type: number) => { open(descriptor: number): number };
+  constants: { SOCKET: number };
+}
+
+/** Opening a pipe as `process.stdin` would stops reads from blocking, without the 8 ms that Node's streams take to load. */
+function canReadDirectly(): boolean {
+  try {
+    const stats = fstatSync(0);
+    if (stats.isFile()) return true;
+    if (process.platform === 'win32' || !(stats.isFIFO() || stats.isSocket())) return false;
+    const { Pipe, constants } = (process as unknown as { binding(name: string): PipeBinding }).binding('pipe_wrap');
+    return new Pipe(constants.SOCKET).open(0) === 0;
+  } catch {
+    return false;
+  }
+}
+
+function readDirectly(): Buffer | undefined {
+  const chunk = Buffer.allocUnsafe(CHUNK);
+  try {
+    return chunk.subarray(0, readSync(0, chunk));
+  } catch (error) {
+    return errorCode(error) === 'EAGAIN' ? undefined : Buffer.of();
+  }
+}
+
+function readThroughStream(): NextChunk {
+  const arrived: Buffer[] = [];
+  const end = (): number => arrived.push(Buffer.of());
+  process.stdin
+    .on('data', (chunk: Buffer) => arrived.push(chunk))
+    .on('end', end)
+    .on('error', end);
+  return () => arrived.shift();
+}
+
+function parse(chunks: readonly Buffer[]): unknown {
+  try {
+    return JSON.parse(Buffer.concat(chunks).toString().trim());
+  } catch {
+    return undefined;
+  }
+}
+
+/** Resolves as soon as the payload is whole, whether or not the host closes the stream. */
+export async function readPayload(): Promise<unknown> {
+  const next = canReadDirectly() ? readDirectly : readThroughStream();
+  const chunks: Buffer[] = [];
+  // Uptime, because the clock may jump.
+  const deadline = process.uptime() + INPUT_WAIT_MS / 1000;
+  for (let size = 0, sizeTried = 0; process.uptime() < deadline; ) {
+    const chunk = next();
+    if (chunk?.length) {
+      size += chunk.length;
+      if (size > INPUT_LIMIT) throw ignored('it was over 16 MB');
+      chunks.push(chunk);
+      continue;
+    }
+    const mayBeWhole = size > sizeTried && (chunk || chunks.at(-1)?.subarray(-3).includes('}'));
+    const payload = mayBeWhole ? parse(chunks) : undefined;
+    if (payload !== undefined) return payload;
+    if (chunk) throw ignored(size === 0 ? 'it was empty' : 'it was not JSON');
+    if (mayBeWhole) sizeTried = size;
+    await new Promise((resume) => setTimeout(resume, 1));
+  }
+  throw ignored('it did not arrive within 2 seconds');
+}
+
+export function writeReply(text: string): void {
+  const bytes = Buffer.from(text);
+  for (let written = 0, waits = 0; written < bytes.length && waits < 200; ) {
+    try {
+      written += writeSync(1, bytes, written);
+    } catch (error) {
+      if (errorCode(error) !== 'EAGAIN') return;
+      waits++;
+      sleep(5);
+    }
+  }
+}

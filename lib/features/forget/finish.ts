@@ -1,0 +1,49 @@
+// The second half of forgetting. While the marker is there, every command and session start comes back to it.
+
+import { refreshCopy } from '../../core/store/copy.ts';
+import { eraseHealth, reportProblem } from '../../core/store/health.ts';
+import { LOCAL } from '../../core/store/layout.ts';
+import type { Project } from '../../core/store/project.ts';
+import type { Settings } from '../../core/store/settings.ts';
+import { uniqueName } from '../../core/store/system.ts';
+import { transact } from '../../core/store/transaction.ts';
+import { asProblem, Problem } from '../../core/text/problem.ts';
+import { refreshViews } from '../report/views.ts';
+import { applyTombstones, clearDisposable } from './apply.ts';
+import { readContents } from './contents.ts';
+import { storesOf } from './stores.ts';
+
+/** Call it under the lock, before the tombstones are written. */
+export const markForgetting = ({ memory }: Project): void => memory.writeState(LOCAL.forgetting, { run: uniqueName() });
+
+export async function eraseForgotten(project: Project, settings: Settings): Promise<void> {
+  const { memory } = project;
+  const marker = memory.read(LOCAL.forgetting)?.text;
+  for (const { folder, cap } of storesOf(project, settings)) {
+    transact(folder, (store) => {
+      applyTombstones(store);
+      if (store.ledger.entries('forgotten').length > 0 && readContents(store).longMemory) {
+        store.save(cap, { rebuild: true });
+      }
+      clearDisposable(folder);
+    });
+  }
+  eraseHealth(project);
+  await refreshViews(project);
+  transact(memory, () => {
+    // After `uninstall` there is no copy, and none is wanted.
+    if (project.marker) refreshCopy(project);
+    // Another forget may have begun meanwhile.
+    if (memory.read(LOCAL.forgetting)?.text === marker) memory.remove(LOCAL.forgetting);
+  });
+}
+
+/** Completes a forget that was interrupted. If it cannot, the command that came upon it still runs. */
+export async function finishForgetting(project: Project, settings: Settings): Promise<void> {
+  try {
+    await eraseForgotten(project, settings);
+  } catch (error) {
+    const { message, fix } = asProblem(error);
+    reportProblem(project, 'files', new Problem(`An interrupted forget is not finished yet: ${message}`, fix));
+  }
+}

@@ -1,0 +1,62 @@
+// What a handoff is, and where its texts are kept:
+//
+//   handoffs/handoff-<topic>.md                  the present text
+//   handoffs/revisions/<topic>.<hash>.md         a whole earlier file, named by `previous` in a revision
+//   handoffs/revisions/<topic>.<hash>.rival.md   a text that another clone saved at the same time
+//
+// The files under revisions/ are named by their content, so clones never disagree about one. When both sides have
+// revised a handoff, sync keeps one text in place and writes the other to `rivalFile`. That alone flags the handoff,
+// until the next `save` takes over the rival's wrong turns and lists its hash under `merged`.
+import { HANDOFFS, REVISIONS } from '../../core/store/layout.ts';
+import { shortHash } from '../../core/text/hash.ts';
+
+export const STATUSES = ['IN PROGRESS', 'PLANNED', 'RESOLVED'] as const;
+
+export type HandoffStatus = (typeof STATUSES)[number];
+
+export interface Revision {
+  /** ISO time; empty if a person left it out. */
+  at: string;
+  reason: string;
+  /** The hash in the name of the text that it replaced. */
+  previous?: string;
+  /** The hashes of the rivals that it settled. */
+  merged?: string[];
+}
+
+export interface Handoff {
+  topic: string;
+  /** From the project's root, or absolute for one in the host's own folder. */
+  path: string;
+  isReadOnly: boolean;
+  description: string;
+  status: HandoffStatus;
+  commit?: string;
+  revisions: Revision[];
+  /** The day on which it was last touched. */
+  date: string;
+  /** Redacted Markdown, without front matter. */
+  body: string;
+  /** Why it is stale, if it is. */
+  stale?: string;
+  /** The rival texts that no revision has settled, as paths from the project's root. */
+  rivals: string[];
+}
+
+export const handoffFile = (topic: string): string => `${HANDOFFS}/handoff-${topic}.md`;
+export const isHandoffName = (name: string): boolean => /^handoff[-_ ].+\.md$/i.test(name);
+
+/** The topic that some words, or a handoff's path, stand for. It is safe in a file name and in a shell. */
+export const topicOf = (words: string): string =>
+  words
+    .replace(/^(?:.*[\\/])?handoff[-_ ](.+)\.md$/i, '$1')
+    .normalize('NFC')
+    .toLowerCase()
+    .split(/[^\p{L}\p{M}\p{N}]+/u)
+    .filter(Boolean)
+    .join('-');
+
+export const hashOfText = (text: string): string => shortHash(text, 12);
+export const revisionFile = (topic: string, hash: string): string => `${REVISIONS}/${topic}.${hash}.md`;
+export const rivalFile = (topic: string, text: string): string => revisionFile(topic, `${hashOfText(text)}.rival`);
+export const hashOfRival = (path: string): string => path.split('.').at(-3) ?? '';

@@ -1,0 +1,63 @@
+// Reads one handoff's file. It loads the YAML parser, so hooks reach it only through `import()`.
+
+import { textHash } from '../../core/memory/item.ts';
+import { withoutForgotten } from '../../core/memory/passages.ts';
+import type { Memory } from '../../core/store/memory.ts';
+import { Problem } from '../../core/text/problem.ts';
+import { isDate, stampOf } from '../../core/text/time.ts';
+import { citationsIn, describe } from './describe.ts';
+import { type Document, parseDocument } from './document.ts';
+import type { HandoffFile } from './files.ts';
+import { type Handoff, topicOf } from './handoff.ts';
+import type { Footing } from './stale.ts';
+
+/** All that depends on the file alone. */
+export type Loaded = Omit<Handoff, 'stale' | 'rivals'> & Footing & { touchedAt: number; merged: string[] };
+
+/** Ten times a long handoff. Only this much is looked into, so that a pasted log cannot hold a start up. */
+export const openingOf = (body: string): string => body.slice(0, 200_000);
+
+export const mergedRivals = ({ revisions }: Document): string[] => revisions.flatMap(({ merged = [] }) => merged);
+
+/** Without secrets, and without what was forgotten: forgetting cannot edit the host's own files. */
+export function readableText({ folder, name, path, isReadOnly }: HandoffFile, store: Memory): string {
+  const text = folder.read(name)?.text ?? '';
+  if (text.includes('\0'))
+    throw new Problem(`${path} is not text, and was ignored.`, 'Save it as UTF-8, or move it away.');
+  return isReadOnly ? withoutForgotten(store.redact(text), store.ledger) : store.redact(text);
+}
+
+export function loadHandoff(file: HandoffFile, store: Memory): Loaded | undefined {
+  const { folder, name, path, isReadOnly } = file;
+  const text = readableText(file, store);
+  if (text.trim() === '') return undefined;
+  const document = parseDocument(text);
+  const { body, status = 'PLANNED', commit, revisions, cited } = document;
+  const topic = topicOf(name);
+  const isEdited = document.checksum !== undefined && document.checksum !== textHash(body);
+  const touchedAt = Math.min(folder.stat(name)?.mtimeMs ?? Date.now(), isEdited ? Infinity : statedTime(document));
+  const seen = cited.filter((file) => body.includes(file));
+  return {
+    topic,
+    path,
+    isReadOnly,
+    description: store.redact(document.description ?? describe(openingOf(body), topic)),
+    status,
+    commit,
+    revisions,
+    date: stampOf(touchedAt).date,
+    body,
+    touchedAt,
+    cited: seen.length > 0 ? seen : citationsIn(openingOf(body)),
+    wereSeen: seen.length > 0,
+    merged: mergedRivals(document),
+  };
+}
+
+/** A clone or a restore gives every file a new time, so what the file says of itself is believed first. */
+function statedTime({ updated = '', revisions }: Document): number {
+  const times = [updated, ...revisions.map(({ at }) => at)]
+    .filter((time) => isDate(time.slice(0, 10)))
+    .map((time) => Date.parse(isDate(time) ? `${time}T12:00` : time) || 0);
+  return Math.max(0, ...times) || Infinity;
+}

@@ -1,0 +1,96 @@
+// The five sections of a handoff's body, under whatever headings people give them.
+import { type Block, LABEL_LEVEL, outline, plainText, withChildren } from '../../core/text/outline.ts';
+import { gist } from '../../core/text/words.ts';
+
+export const SECTION_TITLES = ['Diagnosis', 'Root causes', 'Wrong turns', 'Plan', 'Landmines'] as const;
+
+export type SectionTitle = (typeof SECTION_TITLES)[number];
+
+const NAMES: Record<SectionTitle, string> = {
+  Diagnosis: 'diagnos[ie]s|problem|symptoms?|findings',
+  'Root causes': 'root causes?|causes',
+  'Wrong turns':
+    'wrong turns?|dead ends?|ruled out|(?:failed|rejected) (?:attempts|approaches|hypotheses)|what (?:(?:was|we|i) tried|did(?:n t| not) work)',
+  Plan: 'plan|next steps',
+  Landmines: 'land ?mines?|gotchas|pitfalls|traps',
+};
+const PATTERNS = SECTION_TITLES.map((title) => ({
+  title,
+  whole: new RegExp(`^(?:(?:the|corrected|revised|current|fix|implementation) )?(?:${NAMES[title]})$`),
+  start: new RegExp(`^(?:${NAMES[title]}) `),
+}));
+const NOTHING =
+  /^(?:|none(?: yet| so far| known| recorded)?|nothing(?: yet| so far)?|no wrong turns(?: yet| so far)?|n a|tbd|todo)$/;
+
+export interface Section {
+  title: SectionTitle;
+  heading: Block;
+  blocks: Block[];
+}
+
+/** One point of a section: a bullet with what hangs below it, a paragraph, a table row, or all under a subheading. */
+export interface Entry {
+  text: string;
+  markdown: string;
+}
+
+export function sectionsOf(body: string): Section[] {
+  const sections: Section[] = [];
+  let current: Section | undefined;
+  for (const block of outline(body)) {
+    const opened = openedBy(block, current);
+    if (opened) sections.push(opened);
+    const isOver = block.kind === 'heading' && block.depth <= Math.min(current?.heading.depth ?? 0, LABEL_LEVEL - 1);
+    if (opened || isOver) current = opened;
+    else current?.blocks.push(block);
+  }
+  return sections;
+}
+
+function openedBy(block: Block, current: Section | undefined): Section | undefined {
+  const level = current?.heading.depth ?? LABEL_LEVEL;
+  if (block.kind === 'heading') {
+    // Below a section's heading, "Root cause" or "Plan B" is one of its own points.
+    const isInside = level > 1 && block.depth > level;
+    const title = titleNamed(block.text, !isInside && block.depth > 1);
+    const isOwnPoint = isInside && current?.title === 'Wrong turns' && title !== block.text;
+    return title && !isOwnPoint ? { title, heading: block, blocks: [] } : undefined;
+  }
+  // A document without headings may say "Diagnosis: the pool is too small."
+  if (block.kind !== 'paragraph' || level < LABEL_LEVEL) return undefined;
+  const [, label = '', text = ''] = /^([^:]{1,30}): (.*)/.exec(plainText(block.text)) ?? [];
+  const title = titleNamed(label, false);
+  return title && { title, heading: { ...block, depth: LABEL_LEVEL }, blocks: [{ ...block, text }] };
+}
+
+function titleNamed(heading: string, mayGoOn: boolean): SectionTitle | undefined {
+  const name = gist(heading.replace(/\(.*/, '')).replace(/^\d+ /, '');
+  return PATTERNS.find(({ whole, start }) => whole.test(name) || (mayGoOn && start.test(name)))?.title;
+}
+
+export function entriesOf(body: string, title: SectionTitle): Entry[] {
+  const lines = body.split('\n');
+  return sectionsOf(body)
+    .filter((section) => section.title === title)
+    .flatMap(({ heading, blocks }) => grouped(blocks).map((group) => toEntry(group, heading, lines)))
+    .filter(({ text }) => !NOTHING.test(gist(text) || text.replace(/[-–—….\s]/g, '')));
+}
+
+function grouped(blocks: readonly Block[]): [Block, ...Block[]][] {
+  const groups: [Block, ...Block[]][] = [];
+  for (const group of withChildren(blocks)) {
+    const [last, first] = [groups.at(-1), group[0]];
+    const isBelowSubheading = last?.[0].kind === 'heading' && (first.kind !== 'heading' || first.depth > last[0].depth);
+    if (last && (isBelowSubheading || first.kind === 'code')) for (const block of group) last.push(block);
+    else groups.push(group);
+  }
+  return groups;
+}
+
+function toEntry(group: [Block, ...Block[]], heading: Block, lines: readonly string[]): Entry {
+  const [first] = group;
+  const text = group.map((block) => (block.kind === 'heading' ? `${block.text}:` : plainText(block.text))).join(' ');
+  const standsAlone = first.kind !== 'row' && first.start !== heading.start;
+  const own = lines.slice(first.start, group.at(-1)?.end).map((line) => line.trimEnd());
+  return { text: text.trim(), markdown: standsAlone ? own.join('\n') : `- ${text}` };
+}

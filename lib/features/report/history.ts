@@ -1,0 +1,26 @@
+// What every view is made from.
+import type { Item } from '../../core/memory/item.ts';
+import type { Resolved } from '../../core/memory/resolve.ts';
+import type { Memory } from '../../core/store/memory.ts';
+import { instantOf } from '../../core/text/time.ts';
+
+export interface History extends Resolved {
+  /** Oldest first. Lines that stand only in long memory are among them, and may have no date. */
+  items: Item[];
+  /** The first day that was read, if older ones are left out. */
+  since?: string;
+}
+
+/** With `enoughItems`, only the latest days are read, so that the cost does not grow with history. */
+export function readHistory(store: Memory, enoughItems = Infinity): History {
+  const dates = store.dates();
+  let from = dates.length;
+  for (let items = 0; from > 0 && items < enoughItems; ) {
+    const date = dates[--from] ?? '';
+    items += store.tolerate(() => store.day(date).items.length) ?? 0;
+  }
+  const now = store.resolve(dates.slice(from));
+  const timed = now.all.filter(({ kind }) => kind !== 'day').map((item) => ({ item, at: instantOf(item) }));
+  const items = timed.sort((a, b) => a.at - b.at).map(({ item }) => item);
+  return { ...now, items, since: from > 0 ? dates[from] : undefined };
+}

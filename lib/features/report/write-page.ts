@@ -1,0 +1,58 @@
+// Gathers what the page shows, and writes it.
+import { basename } from 'node:path';
+import { type Item, statusOf } from '../../core/memory/item.ts';
+import { LOCAL, LONG_MEMORY } from '../../core/store/layout.ts';
+import { Memory } from '../../core/store/memory.ts';
+import type { Project } from '../../core/store/project.ts';
+import type { Settings } from '../../core/store/settings.ts';
+import type { Problem } from '../../core/text/problem.ts';
+import { briefingWithHandoffs } from '../handoff/active.ts';
+import { readHandoffs } from '../handoff/read.ts';
+import { decidedItems } from './decisions.ts';
+import { exportView } from './export.ts';
+import { readHistory } from './history.ts';
+import { type PageContent, pageHtml } from './html.ts';
+import { whileLocked } from './locked.ts';
+import type { Entry } from './page-data.ts';
+import { openWork } from './progress.ts';
+
+/** Into the store, where `forget` can reach it, unless `out` names a file. */
+export async function writePage(
+  project: Project,
+  settings: Settings,
+  out?: string,
+): Promise<{ path: string; warnings: Problem[] }> {
+  const { memory } = project;
+  const assets = await import('./assets.mjs');
+  const store = new Memory(memory);
+  const render = async (): Promise<string> => pageHtml(await gatherPage(project, store, settings), assets);
+  if (out !== undefined) return { path: exportView(project, out, await render()), warnings: store.warnings };
+  await whileLocked(memory, async (lock) => memory.write(LOCAL.page, await render(), lock.assertHeld));
+  return { path: memory.path(LOCAL.page), warnings: store.warnings };
+}
+
+async function gatherPage(project: Project, store: Memory, settings: Settings): Promise<PageContent> {
+  const history = readHistory(store);
+  const { today } = history;
+  return {
+    name: basename(project.root),
+    data: {
+      today,
+      entries: history.items.map((item) => entryOf(item, today)),
+      open: openWork(history).map(({ id }) => id),
+      decisions: decidedItems(history).map(({ id }) => id),
+      handoffs: await readHandoffs(project, { warnings: store.warnings }),
+    },
+    briefing: (await briefingWithHandoffs(project)).text,
+    longMemory: {
+      bytes: store.tolerate(() => store.folder.stat(LONG_MEMORY))?.size ?? 0,
+      cap: settings.longMemoryBytes,
+    },
+  };
+}
+
+function entryOf(item: Item, today: string): Entry {
+  const { id, date, time, section, text, by, branch, kind, pin, replacedBy } = item;
+  const status = statusOf(item, today);
+  return { id, date, time, section, text, by, branch, kind, pin, replacedBy, ...(status !== 'current' && { status }) };
+}

@@ -1,0 +1,68 @@
+// Handoffs as items. Their files are only looked over until one may match, since parsing them is slow.
+
+import type { Item } from '../../core/memory/item.ts';
+import { PASSAGE_LIMIT, passagesOf } from '../../core/memory/prose.ts';
+import { alreadyRedacted } from '../../core/redact/redact.ts';
+import type { Memory } from '../../core/store/memory.ts';
+import type { Project } from '../../core/store/project.ts';
+import { asSentence, cut } from '../../core/text/cut.ts';
+import { type HandoffFile, handoffFiles, type Lookup, onePerTopic, orWarn } from '../handoff/files.ts';
+import { type Handoff, topicOf } from '../handoff/handoff.ts';
+import type { Query } from './query.ts';
+
+const PASSAGES_SHOWN = 2;
+
+export type FoundHandoff = Pick<Handoff, 'topic' | 'status' | 'description' | 'body' | 'date' | 'path'>;
+
+export interface Unparsed {
+  topic: string;
+  file: HandoffFile;
+  /** Not redacted: never shown. */
+  raw: string;
+}
+
+export const unparsedHandoffs = (project: Project, lookup: Lookup): Unparsed[] =>
+  onePerTopic(handoffFiles(project, lookup).map((file) => ({ file, topic: topicOf(file.name) }))).map((each) => ({
+    ...each,
+    raw: orWarn(lookup.warnings, () => each.file.folder.read(each.file.name))?.text ?? '',
+  }));
+
+export async function parseHandoff({ file }: Unparsed, store: Memory): Promise<FoundHandoff | undefined> {
+  const { loadHandoff } = await import('../handoff/load.ts');
+  return store.tolerate(() => loadHandoff(file, store));
+}
+
+export const handoffId = ({ topic }: { topic: string }): string => `handoff-${topic}`;
+
+/** A handoff as one item: its description, and the passages that add most to the match. */
+export function handoffItem(handoff: FoundHandoff, query?: Query, weights: readonly number[] = []): Item {
+  const { topic, status, description, body, date } = handoff;
+  const head = asSentence(`Handoff ${topic} (${status})${description && `: ${cut(description, PASSAGE_LIMIT)}`}`);
+  const text = [head, ...(query ? bestPassages(body, head, query, weights) : [])].join(' … ');
+  const standing = status === 'RESOLVED' ? { ticked: true } : { pin: true };
+  return {
+    id: handoffId(handoff),
+    date,
+    time: '',
+    section: 'pending',
+    text: alreadyRedacted(text),
+    by: 'agent',
+    ...standing,
+  };
+}
+
+function bestPassages(body: string, head: string, query: Query, weights: readonly number[]): string[] {
+  if (query.placesIn(body).size === 0) return [];
+  const covered = new Set(query.placesIn(head).keys());
+  const passages = passagesOf(body).map((text) => ({ text, held: [...query.placesIn(text).keys()] }));
+  const gain = (held: readonly number[]): number =>
+    held.reduce((sum, number) => sum + (covered.has(number) ? 0 : (weights[number] ?? 1)), 0);
+  const chosen = new Set<(typeof passages)[number]>();
+  while (chosen.size < PASSAGES_SHOWN) {
+    const [best] = passages.filter(({ held }) => gain(held) > 0).sort((a, b) => gain(b.held) - gain(a.held));
+    if (!best) break;
+    chosen.add(best);
+    for (const number of best.held) covered.add(number);
+  }
+  return passages.flatMap((passage) => (chosen.has(passage) ? passage.text : []));
+}

@@ -1,0 +1,156 @@
+// A throwaway project with a home folder of its own, for the demo, the benchmarks and the tests.
+import { spawn, spawnSync } from 'node:child_process';
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
+import { tmpdir } from 'node:os';
+import { delimiter, dirname, join, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import type { HookName } from '../lib/core/hosts/host.ts';
+import { sleep } from '../lib/core/store/system.ts';
+import { type Result, type RunOptions, SampleSession } from './sample-session.ts';
+
+export const REPOSITORY = fileURLToPath(new URL('..', import.meta.url));
+export const DIST = join(REPOSITORY, 'dist');
+
+export type { Result, RunOptions };
+
+export class Scratch {
+  readonly base = realpathSync(mkdtempSync(join(tmpdir(), 'carryover-')));
+  readonly home = join(this.base, 'home');
+  readonly root: string;
+  /** Nothing is inherited: no login, no key, no configuration. */
+  readonly env: Record<string, string> = {
+    PATH: join(this.base, 'bin'),
+    HOME: this.home,
+    TMPDIR: this.base,
+    TZ: 'UTC',
+    GIT_CONFIG_NOSYSTEM: '1',
+  };
+
+  constructor(name = 'shop', author = 'Tester') {
+    this.root = join(this.base, name);
+    mkdirSync(this.root, { recursive: true });
+    mkdirSync(join(this.base, 'bin'));
+    symlinkSync(process.execPath, join(this.base, 'bin/node'));
+    for (const program of PROGRAMS) linkProgram(program, join(this.base, 'bin'));
+    const identity = `[user]\nname = ${author}\nemail = tester@example.com\n[init]\ndefaultBranch = main\n`;
+    this.write(join(this.home, '.gitconfig'), identity);
+  }
+
+  run(program: string, args: readonly string[], { cwd = '.', input = '', env }: RunOptions = {}): Result {
+    const options = { cwd: this.path(cwd), input, env: { ...this.env, ...env }, maxBuffer: 1 << 30 };
+    const { status, stdout, stderr, error } = spawnSync(program, args, { ...options, encoding: 'utf8' });
+    if (error && status === null) throw error;
+    return { code: status, stdout, stderr };
+  }
+
+  /** Like `run`, without waiting. */
+  start(
+    program: string,
+    args: readonly string[],
+    { cwd = '.', input = '', env }: RunOptions = {},
+  ): Promise<Result> & { kill(): void } {
+    const child = spawn(program, args, { cwd: this.path(cwd), env: { ...this.env, ...env } });
+    const output = { stdout: '', stderr: '' };
+    for (const name of ['stdout', 'stderr'] as const) {
+      child[name].setEncoding('utf8').on('data', (text: string) => {
+        output[name] += text;
+      });
+    }
+    child.stdin.on('error', () => undefined).end(input);
+    const ended = new Promise<Result>((done) => child.on('close', (code) => done({ code, ...output })));
+    return Object.assign(ended, { kill: () => void child.kill('SIGKILL') });
+  }
+
+  cli(args: readonly string[], options?: RunOptions): Result {
+    return this.run(process.execPath, [join(DIST, 'cli.cjs'), ...args], options);
+  }
+
+  /** The command's output. Throws if it fails. */
+  carryover(...args: string[]): string {
+    return succeeded(this.cli(args), `carryover ${args[0]}`);
+  }
+
+  git(...args: string[]): string {
+    return succeeded(this.run('git', args), `git ${args[0]}`).trim();
+  }
+
+  /** Writes the files, commits everything, and returns the commit. */
+  commit(message: string, files: Record<string, string> = {}): string {
+    for (const [name, text] of Object.entries(files)) this.write(name, text);
+    this.git('add', '-A');
+    this.git('commit', '--allow-empty', '-qm', message);
+    return this.git('rev-parse', 'HEAD');
+  }
+
+  hook(name: HookName, payload: object, options: RunOptions = {}): Result {
+    return this.run(process.execPath, [join(DIST, `${name}.cjs`)], { ...options, input: JSON.stringify(payload) });
+  }
+
+  session(options: ConstructorParameters<typeof SampleSession>[1] = {}): SampleSession {
+    return new SampleSession(this, options);
+  }
+
+  path(name: string): string {
+    return resolve(this.root, name);
+  }
+
+  exists(name: string): boolean {
+    return existsSync(this.path(name));
+  }
+
+  read(name: string): string {
+    return readFileSync(this.path(name), 'utf8');
+  }
+
+  write(name: string, content: string | Uint8Array): void {
+    mkdirSync(dirname(this.path(name)), { recursive: true });
+    writeFileSync(this.path(name), content);
+  }
+
+  /** Every file under a folder, by path from it. */
+  files(folder = '.'): string[] {
+    const names = this.exists(folder) ? readdirSync(this.path(folder), { recursive: true, encoding: 'utf8' }) : [];
+    return names.filter((name) => statSync(join(this.path(folder), name), { throwIfNoEntry: false })?.isFile()).sort();
+  }
+
+  /** A worker may still be writing, so it can take a few tries. */
+  remove(tries = 25): void {
+    try {
+      rmSync(this.base, { recursive: true, force: true });
+    } catch (error) {
+      if (tries === 0) throw error;
+      sleep(200);
+      this.remove(tries - 1);
+    }
+  }
+}
+
+/** All that a scratch project can run besides Node, so that no agent installed on this machine is within reach. */
+const PROGRAMS =
+  'git git-upload-pack git-receive-pack sh bash env cat cp mv rm ls mkdir sed grep head tail sleep echo printf true false dirname basename uname ps tr wc touch chmod make'.split(
+    ' ',
+  );
+
+function linkProgram(name: string, folder: string): void {
+  const found = (process.env.PATH ?? '')
+    .split(delimiter)
+    .map((place) => resolve(place, name))
+    .find(existsSync);
+  if (found) symlinkSync(found, join(folder, name));
+}
+
+function succeeded({ code, stdout, stderr }: Result, what: string): string {
+  if (code !== 0) throw new Error(`${what} exited with ${code}: ${stderr}${stdout}`);
+  return stdout;
+}
