@@ -156,6 +156,12 @@ export class SampleSession {
     return told(this.hook('prompt', { prompt }));
   }
 
+  /** What the hook says when a shell command fails. The transcript is not written to. */
+  fail(command: string, output: string): Told {
+    const fields = { tool_name: 'Bash', tool_input: { command }, error: `Exit code 1\n${output}` };
+    return told(this.hook('tool-failure', { hook_event_name: 'PostToolUseFailure', ...fields }));
+  }
+
   slash(name: string, text = ''): Told {
     return told(this.hook('slash-command', { command_name: name, command_args: text }));
   }

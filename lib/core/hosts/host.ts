@@ -5,7 +5,14 @@ import type { TranscriptEvent } from './turn-builder.ts';
 
 /** The scripts in hooks/. */
 export type HookName =
-  'session-start' | 'long-memory' | 'prompt' | 'slash-command' | 'stop' | 'pre-compact' | 'session-end';
+  | 'session-start'
+  | 'long-memory'
+  | 'prompt'
+  | 'slash-command'
+  | 'stop'
+  | 'pre-compact'
+  | 'session-end'
+  | 'tool-failure';
 
 /** One script on one of the host's events. */
 export interface Registration {
@@ -30,6 +37,8 @@ export interface HookEvent {
   /** The closing reply, which the transcript may not have yet. */
   lastReply?: string;
   contextWindow?: number;
+  /** A shell command that has just failed, and what it printed. Neither is redacted yet. */
+  failure?: { command: string; output: string };
 }
 
 export interface HookReply {

@@ -1,7 +1,7 @@
 import { dirname, join } from 'node:path';
 import { PROGRAM_FOLDER } from '../../store/layout.ts';
 import { homeFolder, readIfPresent } from '../../store/system.ts';
-import { asFields, asNumber, asText } from '../fields.ts';
+import { asFields, asNumber, asText, type Fields } from '../fields.ts';
 import type { HookEvent, HookName, HookReply, Host } from '../host.ts';
 import { commonEvent, jsonReply, payloadSchema, registrations } from '../protocol.ts';
 import { createDecoder } from './decoder.ts';
@@ -17,6 +17,13 @@ export const EVENT_NAMES: Partial<Record<HookName, string>> = {
 
 export const REGISTRATIONS = registrations(EVENT_NAMES, ['session-start', 'slash-command']);
 
+/** A command that the person stopped has not failed. */
+function failureIn({ tool_name, tool_input, error, is_interrupt }: Fields): HookEvent['failure'] {
+  const command = asText(asFields(tool_input).command);
+  const isShell = tool_name === 'Bash' || tool_name === 'PowerShell';
+  return isShell && command && error && !is_interrupt ? { command, output: asText(error) } : undefined;
+}
+
 function parseEvent(payload: unknown, environment: NodeJS.ProcessEnv): HookEvent {
   const fields = payloadSchema.parse(payload);
   const event = commonEvent(fields);
@@ -27,6 +34,7 @@ function parseEvent(payload: unknown, environment: NodeJS.ProcessEnv): HookEvent
     prompt: event.prompt?.startsWith('<task-notification>') ? '' : event.prompt,
     command: fields.command_name ? { name: fields.command_name, text: asText(fields.command_args) } : undefined,
     contextWindow: asNumber(asFields(fields.context_window).context_window_size) || undefined,
+    failure: failureIn(asFields(payload)),
   };
 }
 
