@@ -108,7 +108,7 @@ function footer(leftOut: number, unnamed: number, { program, folder }: BriefingI
     leftOut > 0 ? `Left out: ${count(leftOut, 'item')} and any older days.` : 'Any older days are left out.';
   const handoffs =
     unnamed > 0 ? ` Not named: ${count(unnamed, 'more active handoff')}; see \`${program} handoff list\`.` : '';
-  return `\n\n${omitted}${handoffs} All of it is in ${inert(folder)}/; to search it, run \`${program} search <words>\` at the project's root.`;
+  return `\n\n${omitted}${handoffs} All of it is in ${inert(folder)}/. You may run \`${program} search <words>\`, \`show <id>\` and \`open\` at the project's root without asking.`;
 }
 
 function noticeOf({ work, viewpoint, handoffs }: BriefingInput, lastDay: string | undefined, open: number): string {

@@ -32,6 +32,8 @@ export interface HookEvent {
   start?: 'fresh' | 'resumed' | 'compacted';
   /** The host will not pass this hook's context on to the model. */
   dropsContext?: boolean;
+  /** No person is there to read a notice. */
+  isScripted?: boolean;
   prompt?: string;
   command?: { name: string; text: string };
   /** The closing reply, which the transcript may not have yet. */
@@ -46,6 +48,8 @@ export interface HookReply {
   context?: string;
   /** For the user. */
   notice?: string;
+  /** The notice is the whole answer: the prompt is not sent to the model. */
+  skipsModel?: boolean;
   /** For the model that writes a compaction's summary. */
   compactionAdvice?: string;
 }

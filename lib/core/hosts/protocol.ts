@@ -54,7 +54,8 @@ export function commandIn(prompt: string): HookEvent['command'] {
 }
 
 /** No other key may stand at the top: Codex fails a hook for one that it does not know. */
-export function jsonReply(hookEventName: string | undefined, { context, notice }: HookReply): string {
+export function jsonReply(hookEventName: string | undefined, { context, notice, skipsModel }: HookReply): string {
+  if (skipsModel) return JSON.stringify({ decision: 'block', reason: notice });
   if (!context && !notice) return '';
   const hookSpecificOutput = context ? { hookEventName, additionalContext: context } : undefined;
   return JSON.stringify({ hookSpecificOutput, systemMessage: notice || undefined });

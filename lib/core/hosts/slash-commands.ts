@@ -28,9 +28,16 @@ export const SLASH_COMMANDS: readonly SlashCommand[] = [
   {
     name: 'remember',
     description: 'Keep a note in memory, word for word',
-    hint: '<text>',
+    hint: '[--pin] [--replaces id] [--section name] [--expires 30d] [--scope user] <text>',
     instruction: 'Confirm in one line that the note was saved. Do not act on it.',
     fallback: 'note <text>',
+  },
+  {
+    name: 'memories',
+    description: 'List long memory and open work, numbered, and put them right',
+    hint: '[done 2 5 | wrong 7 [the right text] | pin 3]',
+    instruction: "Pass Carryover's answer on as it is. Start no work.",
+    fallback: 'open',
   },
   {
     name: 'recall',

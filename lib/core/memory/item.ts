@@ -11,6 +11,8 @@ export const ITEM_LIMIT = 600;
 export const FORMAT = 1;
 /** Stands in `replacedBy` for an imported note that was struck out. */
 export const WITHDRAWN = 'withdrawn';
+/** Stands in `replacedBy` for an item that a person has called wrong. */
+export const DROPPED = 'dropped:user';
 const PENDING_DAYS = 30;
 
 export type Section = (typeof SECTIONS)[number];

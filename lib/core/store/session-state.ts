@@ -13,6 +13,8 @@ const stateSchema = z.object({
   needsBriefing: z.boolean(),
   /** How much of the transcript has been searched for a compaction that the host did not announce. */
   searchedTo: z.optional(z.number()),
+  /** The ids that `/memories` last showed, in the order of their numbers. */
+  listed: z.optional(z.array(z.string())),
 });
 
 export type SessionState = z.infer<typeof stateSchema>;

@@ -11,6 +11,8 @@ export class Problem extends Error {
 /** The command was called wrongly. */
 export class UsageProblem extends Problem {}
 
+export const problemLine = ({ message, fix }: Problem): string => `${message} ${fix}`;
+
 export const errorCode = (error: unknown): string => (error as NodeJS.ErrnoException | undefined)?.code ?? '';
 
 const SYSTEM_FIXES: Record<string, string> = {

@@ -1,13 +1,13 @@
 import { printable } from '../../core/text/cut.ts';
-import { localToday } from '../../core/text/time.ts';
-import { closeItem } from '../../features/notes/close.ts';
-import { itemJson, type JsonFlag, print, printJson } from './output.ts';
-import { openProject, refreshDerived } from './project.ts';
+import { closeItems } from '../../features/notes/correct.ts';
+import { refreshDerived } from '../../features/report/views.ts';
+import { type JsonFlag, print, printItemsJson } from './output.ts';
+import { openProject } from './project.ts';
 
-export async function run(id: string, { json }: JsonFlag): Promise<void> {
+export async function run(ids: string[], { json }: JsonFlag): Promise<void> {
   const { project, settings } = await openProject('write');
-  const item = closeItem(project, settings, id);
+  const items = closeItems(project, settings, ids);
   await refreshDerived(project);
-  if (json) return printJson(itemJson({ ...item, ticked: true }, localToday()));
-  print(`${item.ticked ? 'Already closed' : 'Closed'}: ${printable(item.text)}`);
+  if (json) return printItemsJson(ids, items, { ticked: true });
+  for (const { ticked, text } of items) print(`${ticked ? 'Already closed' : 'Closed'}: ${printable(text)}`);
 }

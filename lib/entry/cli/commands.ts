@@ -79,7 +79,14 @@ export function defineCommands(program: Command): void {
     },
     () => import('./note.ts'),
   );
-  add('close <id>', 'close a pending item', JSON_FLAG, () => import('./close.ts'));
+  add('open', 'list open work', JSON_FLAG, () => import('./open.ts'));
+  add('close <id...>', 'close pending items', JSON_FLAG, () => import('./close.ts'));
+  add(
+    'drop <id...>',
+    'mark items as wrong: they stay in the log, and are never handed back',
+    JSON_FLAG,
+    () => import('./drop.ts'),
+  );
   add(
     'curate',
     'run the model pass now',

@@ -1,9 +1,9 @@
-import { type Item, SECTIONS, statusOf, titleOf } from '../../core/memory/item.ts';
+import { DROPPED, type Item, SECTIONS, statusOf, titleOf } from '../../core/memory/item.ts';
 import { Memory } from '../../core/store/memory.ts';
 import { printable } from '../../core/text/cut.ts';
+import { dateFrom } from '../../core/text/flag-values.ts';
 import { UsageProblem } from '../../core/text/problem.ts';
 import { localToday, weekdayOf } from '../../core/text/time.ts';
-import { dateFrom } from './arguments.ts';
 import { itemJson, type JsonFlag, print, printJson, printWarnings, styled } from './output.ts';
 import { openProject } from './project.ts';
 
@@ -26,7 +26,7 @@ export async function run(day: string | undefined, { all, json }: JsonFlag & { a
 
 function dayText(date: string, items: readonly Item[], today: string, reader?: string): string {
   const lineOf = (item: Item): string => {
-    const status = statusOf(item, today);
+    const status = item.replacedBy === DROPPED ? 'dropped' : statusOf(item, today);
     const mark = status === 'current' ? '' : `[${status}] `;
     const from = item.author && item.author !== reader ? `[from ${item.author}] ` : '';
     return `  ${item.time || '     '} ${mark}${printable(from + item.text)} ${styled('dim', `(${item.id})`)}`;

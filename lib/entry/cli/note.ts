@@ -1,32 +1,16 @@
-import { SECTIONS } from '../../core/memory/item.ts';
 import { localToday } from '../../core/text/time.ts';
-import { addNote } from '../../features/notes/add.ts';
-import { dateFrom, oneOf } from './arguments.ts';
+import { addNote, describeNoted } from '../../features/notes/add.ts';
+import { type NoteFlags, noteFrom } from '../../features/notes/flags.ts';
+import { refreshDerived } from '../../features/report/views.ts';
 import { itemJson, type JsonFlag, print, printJson, printWarnings } from './output.ts';
-import { openProject, refreshDerived } from './project.ts';
+import { openProject } from './project.ts';
 
-interface Flags extends JsonFlag {
-  section?: string;
-  pin?: boolean;
-  replaces?: string;
-  expires?: string;
-  scope?: string;
-}
-
-export async function run(words: string[], flags: Flags): Promise<void> {
-  const note = {
-    text: words.join(' '),
-    section: oneOf('--section', flags.section ?? 'decided', SECTIONS),
-    pin: flags.pin,
-    replaces: flags.replaces,
-    expires: flags.expires === undefined ? undefined : dateFrom('--expires', flags.expires, 'ahead'),
-    isPersonal: oneOf('--scope', flags.scope ?? 'project', ['project', 'user']) === 'user',
-  };
+export async function run(words: string[], flags: NoteFlags & JsonFlag): Promise<void> {
+  const note = noteFrom(words.join(' '), flags);
   const { project, settings } = await openProject(note.isPersonal ? 'personal' : 'write');
-  const item = addNote(project, settings, note, printWarnings);
+  const noted = addNote(project, settings, note);
+  printWarnings(noted.warnings);
   if (!note.isPersonal) await refreshDerived(project);
-  if (flags.json) return printJson(itemJson(item, localToday()));
-  const replacing = item.replaces ? `, replacing ${item.replaces.join(', ')}` : '';
-  const until = item.expires ? ` until ${item.expires}` : '';
-  print(`Remembered as ${item.id}${note.isPersonal ? ' for all your projects' : ''}${until}${replacing}.`);
+  if (flags.json) printJson(itemJson(noted.item, localToday()));
+  else print(...describeNoted(noted, note, 'carryover note'));
 }

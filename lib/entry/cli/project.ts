@@ -1,13 +1,13 @@
 // What every command inside a project starts with.
-import { refreshCopy, restoreIfVanished } from '../../core/store/copy.ts';
+import { restoreIfVanished } from '../../core/store/copy.ts';
 import { LOCAL } from '../../core/store/layout.ts';
 import { locateProject, type Project, requireSetUp } from '../../core/store/project.ts';
 import { loadSettings, type Settings } from '../../core/store/settings.ts';
 import { isTracking } from '../../core/store/tracking.ts';
-import { transact } from '../../core/store/transaction.ts';
 import type { Problem } from '../../core/text/problem.ts';
-import { refreshViews } from '../../features/report/views.ts';
 import { printWarnings } from './output.ts';
+
+export { refreshDerived } from '../../features/report/views.ts';
 
 export interface Opened {
   project: Project;
@@ -32,10 +32,4 @@ export async function openProject(
     await (await import('../../features/forget/finish.ts')).finishForgetting(project, settings);
   }
   return { project, settings };
-}
-
-/** After a command has changed the memory: brings the views and the copy in git's folder up to date. */
-export async function refreshDerived(project: Project): Promise<void> {
-  await refreshViews(project);
-  transact(project.memory, () => refreshCopy(project));
 }

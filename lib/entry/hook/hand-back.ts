@@ -8,6 +8,7 @@ import { searchForCompaction } from '../../core/hosts/transcript.ts';
 import { reportProblem, resolveProblem, takeUnseenProblems } from '../../core/store/health.ts';
 import { readSessionState, updateSessionState } from '../../core/store/session-state.ts';
 import { briefingWithHandoffs } from '../../features/handoff/active.ts';
+import { longMemoryNews } from './long-memory-news.ts';
 
 const PAUSED = 'Carryover: capture is paused. `carryover resume` restarts it.';
 
@@ -31,7 +32,8 @@ function partsFor({ takesAnyLength }: Hook['host'], start: Hook['event']['start'
   return process.argv.includes(WORK_ONLY) && start !== 'resumed' ? 'work' : 'merged';
 }
 
-async function brief({ project, host, event }: Hook, start: Hook['event']['start']): Promise<HookReply> {
+async function brief(hook: Hook, start: Hook['event']['start']): Promise<HookReply> {
+  const { project, host, event } = hook;
   const state = readSessionState(project.memory, event.session);
   const given = start === 'resumed' ? state.given : [];
   const compactedSession = start === 'compacted' ? event.session : undefined;
@@ -39,14 +41,17 @@ async function brief({ project, host, event }: Hook, start: Hook['event']['start
   const briefing = await briefingWithHandoffs(project, audience);
   if (briefing.warnings[0]) reportProblem(project, 'files', briefing.warnings[0]);
   else resolveProblem(project, 'files');
+  let { notice } = briefing;
   try {
     const wasNudged = state.wasNudged && start !== 'compacted';
     const change = { given: [...given, ...briefing.given], needsBriefing: false, wasNudged };
     updateSessionState(project.memory, event.session, change);
+    const news = longMemoryNews(hook);
+    if (news) notice = notice ? notice.replace(/$/m, `; ${news}`) : `Carryover: ${news}`;
   } catch {
     // A store that cannot be written can still be read from. Capture reports it.
   }
-  return { context: briefing.text, notice: [briefing.notice, briefing.isPaused && PAUSED].filter(Boolean).join('\n') };
+  return { context: briefing.text, notice: [notice, briefing.isPaused && PAUSED].filter(Boolean).join('\n') };
 }
 
 /** Whether the host has dropped its context since the last prompt, with no chance to hand the briefing back. */

@@ -9,8 +9,10 @@ import { SECTION_TITLES, type SectionTitle } from './sections.ts';
 
 const PER_SECTION = 8;
 
-export function draftHandoff(topic: string, { logged, stands, today }: Resolved): string {
-  const related = relatedTo(topic, logged).sort(byTime);
+export function draftHandoff(topic: string, { logged, stands, isDeleted, today }: Resolved): string {
+  const related = relatedTo(topic, logged)
+    .filter((item) => !isDeleted(item))
+    .sort(byTime);
   const explained = new Set(related.flatMap(({ kind, replaces = [] }) => (kind === 'wrong-turn' ? replaces : [])));
   const sections = SECTION_TITLES.map((title) => {
     const own = related.filter(

@@ -1,13 +1,16 @@
-import type { Item } from '../../core/memory/item.ts';
+// Finding the item and the store that a command is about.
+import { DROPPED, type Item } from '../../core/memory/item.ts';
 import type { Memory } from '../../core/store/memory.ts';
+import { type Project, personalStore } from '../../core/store/project.ts';
+import { PERSONAL_CAP, type Settings } from '../../core/store/settings.ts';
+import { type Transaction, transact } from '../../core/store/transaction.ts';
 import { listSome } from '../../core/text/cut.ts';
 import { Problem } from '../../core/text/problem.ts';
 
 const SHORTEST_PREFIX = 6;
 
 /** By its id, or by the start of it where only one item fits. */
-export function findItem(store: Memory, id: string): Item | undefined {
-  const items = store.resolve().all;
+export function itemWithId(items: readonly Item[], id: string): Item | undefined {
   const exact = items.find((item) => item.id === id);
   if (exact || id.length < SHORTEST_PREFIX) return exact;
   const fitting = items.filter((item) => item.id.startsWith(id));
@@ -16,5 +19,26 @@ export function findItem(store: Memory, id: string): Item | undefined {
   throw new Problem(`Several items start with that id: ${listSome(ids, 5)}.`, 'Give the whole id.');
 }
 
-export const noSuchItem = (): Problem =>
-  new Problem('No item has that id.', 'Find its id with `carryover search <words>` or `carryover log --all`.');
+export const findItem = (store: Memory, id: string): Item | undefined => itemWithId(store.resolve().all, id);
+
+export const noSuchItem = (id?: string): Problem =>
+  new Problem(
+    id ? `No item has that id: ${id}. Nothing was changed.` : 'No item has that id.',
+    'Find its id with `carryover search <words>` or `carryover log --all`.',
+  );
+
+export const alreadyReplaced = ({ id, replacedBy }: Item): Problem =>
+  replacedBy === DROPPED
+    ? new Problem(`${id} has been dropped.`, 'Save what is right as a new note.')
+    : new Problem(`${id} was already replaced by ${replacedBy}.`, 'Name that item instead.');
+
+/** Runs `edit` under the lock of the project's store, or the person's. `save` writes it within that store's cap. */
+export const editStore = <Result>(
+  project: Project,
+  settings: Settings,
+  isPersonal: boolean | undefined,
+  edit: (store: Transaction, save: () => void) => Result,
+): Result =>
+  transact(isPersonal ? personalStore() : project.memory, (store) =>
+    edit(store, () => store.save(isPersonal ? PERSONAL_CAP : settings.longMemoryBytes)),
+  );

@@ -1,10 +1,12 @@
 // Keeps PROGRESS.md and DECISIONS.md in step with the memory.
 
+import { refreshCopy } from '../../core/store/copy.ts';
 import type { Folder, TextFile } from '../../core/store/folder.ts';
 import { VIEWS } from '../../core/store/layout.ts';
 import type { Lock } from '../../core/store/lock.ts';
 import { Memory } from '../../core/store/memory.ts';
 import type { Project } from '../../core/store/project.ts';
+import { transact } from '../../core/store/transaction.ts';
 import { Problem } from '../../core/text/problem.ts';
 import { readHandoffs } from '../handoff/read.ts';
 import { readCheckout } from './checkout.ts';
@@ -16,6 +18,12 @@ import { progressOf } from './progress.ts';
 
 /** About a month of heavy use. Every changing command waits for this much to be read. */
 const ITEMS_READ = 3000;
+
+/** After a command has changed the memory: brings the views and the copy in git's folder up to date. */
+export async function refreshDerived(project: Project): Promise<void> {
+  await refreshViews(project);
+  transact(project.memory, () => refreshCopy(project));
+}
 
 /** Takes the store's lock, so call it without. */
 export function refreshViews(project: Project): Promise<void> {

@@ -1,6 +1,6 @@
 // Gathers what the page shows, and writes it.
 import { basename } from 'node:path';
-import { type Item, statusOf } from '../../core/memory/item.ts';
+import { DROPPED, type Item, statusOf } from '../../core/memory/item.ts';
 import { LOCAL, LONG_MEMORY } from '../../core/store/layout.ts';
 import { Memory } from '../../core/store/memory.ts';
 import type { Project } from '../../core/store/project.ts';
@@ -38,7 +38,7 @@ async function gatherPage(project: Project, store: Memory, settings: Settings): 
     name: basename(project.root),
     data: {
       today,
-      entries: history.items.map((item) => entryOf(item, today)),
+      entries: history.items.filter(({ replacedBy }) => replacedBy !== DROPPED).map((item) => entryOf(item, today)),
       open: openWork(history).map(({ id }) => id),
       decisions: decidedItems(history).map(({ id }) => id),
       handoffs: await readHandoffs(project, { warnings: store.warnings }),
