@@ -85,7 +85,8 @@ test('/memories acts on the numbers that were shown, whatever has changed since'
   expect(shop.json('open')).toMatchObject([{ text: 'Add tips' }]);
   const [pinned] = /## Pinned\n(?:-.*\n)+/.exec(shop.longMemory);
   for (const line of ["It's Thursdays, at 5", cents.id, 'scale']) expect(pinned).toContain(line);
-  expect(shop.briefing + memories(session)).not.toMatch(/Tuesdays|till |briefly/);
+  expect(shop.briefing + shop.longMemory + memories(session)).not.toMatch(/Tuesdays|till |briefly/);
+  expect(shop.carryover('log')).toContain('[dropped] The till');
 });
 
 test('/remember pins, and a note that contradicts it shows the old one and how to replace it', () => {

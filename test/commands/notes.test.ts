@@ -52,8 +52,8 @@ test('closed and expired items leave the briefing, not the log', () => {
   shop.note('The freeze is on.', '--expires', '2w');
   shop.carryover('close', shop.note('Write the changelog', '--section', 'pending').id);
   expect(statuses(shop)).toEqual(['expired', 'open', 'expired', 'current', 'closed']);
-  expect(shop.briefing).toMatch(/Rotate the logs[\s\S]*freeze/);
-  expect(shop.briefing).not.toMatch(/certificate|office|changelog/);
+  const handedBack = shop.briefing.match(/Rotate|freeze|certificate|office|changelog/g);
+  expect(handedBack.sort()).toEqual(['Rotate', 'freeze']);
 });
 
 test("a personal note reaches that person's other projects, and nothing else does", () => {

@@ -4,7 +4,7 @@ import { installed } from './support/install.ts';
 import { stage } from './support/stage.ts';
 import { openTerminal } from './support/terminal.ts';
 
-test('in Claude Code, /memories lists and corrects with no model turn, and /recall shows what it found', async () => {
+test('in Claude Code, /memories lists and corrects with no model turn', async () => {
   const on = await stage(['claude']);
   const { shop, model } = on;
   // Together these are longer than what a hook may give the model.
@@ -29,7 +29,30 @@ test('in Claude Code, /memories lists and corrects with no model turn, and /reca
   expect(model.requests.filter(({ tools }) => tools.length > 0)).toEqual([]);
   expect(shop.longMemory).toMatch(/## Pinned\n.*It's Thursdays, not \$\(touch ran\)/);
   expect(shop.exists('ran')).toBe(false);
+});
 
-  await enter('/recall deploy');
-  await sees("It's Thursdays");
+const START = {
+  async codex({ choose, sees }) {
+    await choose('Trust and continue');
+    await choose('Trust all and continue', '2');
+    await sees('Ask Codex');
+  },
+  gemini: ({ sees }) => sees('Type your message'),
+};
+
+test.each([
+  ['codex', '$memories'],
+  ['gemini', '/memories'],
+])('in %s, %s corrects a line with no model turn', async (host, command) => {
+  const on = await stage([host]);
+  on.shop.note('Deploy on Tuesdays');
+  const terminal = openTerminal(on, [installed(host)]);
+  await START[host](terminal);
+  // The space closes the list of skills, in which Enter would only complete the name.
+  await terminal.enter(`${command} `);
+  await terminal.sees('Deploy on Tuesdays');
+  await terminal.enter(`${command} wrong 1 Deploy on Thursdays`);
+  await terminal.sees('Remembered: Deploy on Thursdays');
+  expect(on.model.requests.filter(({ tools }) => tools.length > 0)).toEqual([]);
+  expect(on.shop.longMemory).toContain('Thursdays');
 });

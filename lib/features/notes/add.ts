@@ -21,7 +21,7 @@ import { count, listSome, oneLine, printable } from '../../core/text/cut.ts';
 import { Problem, UsageProblem } from '../../core/text/problem.ts';
 import { stampOf } from '../../core/text/time.ts';
 import { sameness, sharedCount, wordSet } from '../../core/text/words.ts';
-import { alreadyReplaced, editStore, findItem, noSuchItem } from './find.ts';
+import { alreadyReplaced, editStore, ensureLogged, findItem, noSuchItem } from './find.ts';
 
 export interface Note {
   text: string;
@@ -148,5 +148,5 @@ function replaceable(store: Transaction, id: string): Item {
   const old = findItem(store, id);
   if (!old) throw noSuchItem();
   if (old.replacedBy) throw alreadyReplaced(old);
-  return old;
+  return ensureLogged(store, old);
 }

@@ -8,7 +8,7 @@ import type { Settings } from '../../core/store/settings.ts';
 import type { Transaction } from '../../core/store/transaction.ts';
 import { Problem } from '../../core/text/problem.ts';
 import { addNote, type Noted } from './add.ts';
-import { alreadyReplaced, editStore, itemWithId, noSuchItem } from './find.ts';
+import { alreadyReplaced, editStore, ensureLogged, itemWithId, noSuchItem } from './find.ts';
 
 interface Located {
   item: Item;
@@ -78,7 +78,7 @@ export function dropItems(project: Project, settings: Settings, ids: readonly st
   for (const { item, all } of targets) if (replacementsOf(item, all).length > 0) throw alreadyReplaced(item);
   editAll(project, settings, targets, (store, target) => {
     for (const item of statementsOf(target)) {
-      store.replace(item, DROPPED);
+      store.replace(ensureLogged(store, item), DROPPED);
       store.record('deleted', item.id);
     }
   });

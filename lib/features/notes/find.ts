@@ -6,6 +6,7 @@ import { PERSONAL_CAP, type Settings } from '../../core/store/settings.ts';
 import { type Transaction, transact } from '../../core/store/transaction.ts';
 import { listSome } from '../../core/text/cut.ts';
 import { Problem } from '../../core/text/problem.ts';
+import { isDate, stampOf } from '../../core/text/time.ts';
 
 const SHORTEST_PREFIX = 6;
 
@@ -31,6 +32,13 @@ export const alreadyReplaced = ({ id, replacedBy }: Item): Problem =>
   replacedBy === DROPPED
     ? new Problem(`${id} has been dropped.`, 'Save what is right as a new note.')
     : new Problem(`${id} was already replaced by ${replacedBy}.`, 'Name that item instead.');
+
+/** A line that was typed into long memory is logged before it is ended, so that it can leave that file and not be lost. */
+export function ensureLogged(store: Transaction, item: Item): Item {
+  if (isDate(item.date) && store.day(item.date).find(item.id)) return item;
+  const now = stampOf(Date.now());
+  return store.day(now.date).put({ ...item, ...now });
+}
 
 /** Runs `edit` under the lock of the project's store, or the person's. `save` writes it within that store's cap. */
 export const editStore = <Result>(
