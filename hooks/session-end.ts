@@ -1,6 +1,6 @@
 // As a session ends: save a last turn that got no Stop, and leave the slow work to a worker.
 
-import { keepCopy } from '../lib/entry/hook/backup-steps.ts';
+import { backUp } from '../lib/entry/hook/backup-steps.ts';
 import { runHook } from '../lib/entry/hook/run-hook.ts';
 import { captureTurns, curateIfDue, syncIfWanted, tidyUp } from '../lib/entry/hook/steps.ts';
 
@@ -8,7 +8,7 @@ runHook('session-end', (hook) => {
   captureTurns(hook, { hasEnded: true });
   curateIfDue(hook, 'any');
   syncIfWanted(hook);
-  keepCopy(hook);
+  backUp(hook);
   tidyUp(hook);
   return undefined;
 });

@@ -1,13 +1,13 @@
 // After every turn: transcript → redact → select → the day's log → long memory.
 
-import { copyIfTracked } from '../lib/entry/hook/backup-steps.ts';
+import { backUpIfTracked } from '../lib/entry/hook/backup-steps.ts';
 import { handoffNudge } from '../lib/entry/hook/notices.ts';
 import { runHook } from '../lib/entry/hook/run-hook.ts';
 import { captureTurns, curateIfDue } from '../lib/entry/hook/steps.ts';
 
 runHook('stop', (hook) => {
   const captured = captureTurns(hook);
-  copyIfTracked(hook);
+  backUpIfTracked(hook);
   curateIfDue(hook, 'batch');
   return { notice: handoffNudge(hook, captured) };
 });

@@ -17,7 +17,7 @@ const apart = (filter, path) => ({
   },
 });
 const frontMatterApart = apart(/\/front-matter\.ts$/, './front-matter.cjs');
-const commandsApart = apart(/\/(?:hook\/commands|sync\/mend)\.ts$/, './cli.cjs');
+const commandsApart = apart(/\/(?:hook\/commands|sync\/restore)\.ts$/, './cli.cjs');
 
 /** The page's script and styles are compiled now, so that the command carries them as text and needs no esbuild. */
 const pageCompiled = {

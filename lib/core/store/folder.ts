@@ -8,6 +8,11 @@ import { renameWithRetry, statOf, uniqueName } from './system.ts';
 
 export const FILE_LIMIT = 16 * 1024 * 1024;
 export const TEMPORARY_SUFFIX = '.carryover-tmp';
+export const OWNER_ONLY = 0o700;
+
+/** Windows has no such bits. */
+export const isOpenToOthers = (stats?: fs.Stats): boolean =>
+  process.platform !== 'win32' && ((stats?.mode ?? 0) & 0o077) !== 0;
 
 export interface TextFile extends Decoded {
   version: string;
@@ -20,10 +25,13 @@ export const versionOf = (stats?: fs.Stats): string => (stats ? `${stats.size}:$
 
 export class Folder {
   readonly root: string;
+  /** The most that anything written through this handle allows. */
+  readonly permissions: number;
   private readonly plainFolders = new Set<string>();
 
-  constructor(root: string) {
+  constructor(root: string, permissions = 0o777) {
     this.root = root;
+    this.permissions = permissions;
   }
 
   /** The full path, once no folder on the way to it is a link. */
@@ -96,7 +104,7 @@ export class Folder {
   rewrite(name: string, text: string, found: TextFile | undefined, beforeRename?: () => void): TextFile {
     const path = this.path(name);
     if (found?.isLossy) {
-      throw new Problem(`${path} is neither UTF-8 nor UTF-16, and was left untouched.`, 'Save it as UTF-8.');
+      throw new Problem(`${path} is neither UTF-8 nor UTF-16 with a BOM, and was left untouched.`, 'Save it as UTF-8.');
     }
     const style = found?.style ?? PLAIN;
     const bytes = encode(text, style);
@@ -154,13 +162,13 @@ export class Folder {
     else if (stats) fs.unlinkSync(path);
   }
 
-  private open(path: string, flags: string, mode?: number): number {
+  private open(path: string, flags: string, mode = 0o666): number {
     try {
-      return fs.openSync(path, flags, mode);
+      return fs.openSync(path, flags, mode & this.permissions);
     } catch (error) {
       if (errorCode(error) !== 'ENOENT') throw error;
-      fs.mkdirSync(dirname(path), { recursive: true });
-      return fs.openSync(path, flags, mode);
+      fs.mkdirSync(dirname(path), { recursive: true, mode: this.permissions });
+      return fs.openSync(path, flags, mode & this.permissions);
     }
   }
 

@@ -29,6 +29,7 @@ export const LOCAL = {
   marker: '.local/marker.json',
   installed: '.local/installed.json',
   key: '.local/fingerprint.key',
+  fingerprints: '.local/fingerprints',
   lock: '.local/lock',
   curatorLock: '.local/curator-lock',
   syncLock: '.local/sync-lock',

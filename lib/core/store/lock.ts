@@ -84,7 +84,7 @@ export function acquireLock(folder: Folder, name: string, waitMs: number, stalle
   const owner = `${uniqueName()}-${startOf(process.pid)}-${pidSpace()}`;
   const prepared = `${path}.${owner}`;
   if (shouldGiveWay) sleep(2 * LONGEST_PAUSE_MS);
-  fs.mkdirSync(prepared, { recursive: true });
+  fs.mkdirSync(prepared, { recursive: true, mode: folder.permissions });
   try {
     fs.closeSync(fs.openSync(join(prepared, owner), 'w'));
     // Counting sleeps instead of reading the clock keeps a clock that jumps from ending or extending the wait.

@@ -2,7 +2,7 @@
 import { isUtf8 } from 'node:buffer';
 
 export interface Style {
-  encoding: 'utf8' | 'utf16le' | 'utf16be';
+  encoding: 'utf-8' | 'utf-16le' | 'utf-16be';
   bom: boolean;
   crlf: boolean;
 }
@@ -10,39 +10,29 @@ export interface Style {
 export interface Decoded {
   text: string;
   style: Style;
-  /** Some bytes could not be read, so writing the text back would lose them. */
+  /** It is not the text that its encoding promises, so writing it back would damage it. */
   isLossy: boolean;
 }
 
-export const PLAIN: Style = { encoding: 'utf8', bom: false, crlf: false };
+export const PLAIN: Style = { encoding: 'utf-8', bom: false, crlf: false };
 
-function encodingOf(bytes: Buffer): Style['encoding'] {
-  if ((bytes[0] === 0xff && bytes[1] === 0xfe) || (bytes[0] && bytes[1] === 0 && bytes[3] === 0)) return 'utf16le';
-  if ((bytes[0] === 0xfe && bytes[1] === 0xff) || (bytes[0] === 0 && bytes[1] && bytes[2] === 0)) return 'utf16be';
-  return 'utf8';
-}
+const BOMS: Record<string, Style['encoding']> = { efbb: 'utf-8', fffe: 'utf-16le', feff: 'utf-16be' };
 
+/** UTF-8, unless a byte order mark says otherwise. */
 export function decode(bytes: Buffer): Decoded {
-  const encoding = encodingOf(bytes);
-  const whole = bytes.subarray(0, encoding === 'utf8' ? bytes.length : bytes.length & ~1);
-  const raw = encoding === 'utf16be' ? Buffer.from(whole).swap16().toString('utf16le') : whole.toString(encoding);
-  const bom = raw.startsWith('\ufeff');
-  const unmarked = bom ? raw.slice(1) : raw;
+  const marked = BOMS[bytes.toString('hex', 0, 2)];
+  const encoding = marked ?? 'utf-8';
+  const raw = new TextDecoder(encoding).decode(bytes);
   // Mixed line endings stay in the text, so that each line keeps its own.
-  const crlf = unmarked.includes('\r\n') && !/(?<!\r)\n/.test(unmarked);
-  const text = crlf
-    ? unmarked.replaceAll('\r\n', '\n')
-    : unmarked.includes('\n')
-      ? unmarked
-      : unmarked.replaceAll('\r', '\n');
+  const crlf = raw.includes('\r\n') && !/(?<!\r)\n/.test(raw);
   return {
-    text,
-    style: { encoding, bom, crlf },
-    isLossy: encoding === 'utf8' ? !isUtf8(bytes) : whole.length < bytes.length,
+    text: crlf || !raw.includes('\n') ? raw.replace(/\r\n?/g, '\n') : raw,
+    style: { encoding, bom: marked !== undefined, crlf },
+    isLossy: encoding === 'utf-8' ? !isUtf8(bytes) || raw.slice(0, 2).includes('\0') : bytes.length % 2 === 1,
   };
 }
 
 export function encode(text: string, { encoding, bom, crlf }: Style): Buffer {
   const raw = (bom ? '\ufeff' : '') + (crlf ? text.replaceAll('\n', '\r\n') : text);
-  return encoding === 'utf16be' ? Buffer.from(raw, 'utf16le').swap16() : Buffer.from(raw, encoding);
+  return encoding === 'utf-16be' ? Buffer.from(raw, 'utf-16le').swap16() : Buffer.from(raw, encoding);
 }

@@ -1,7 +1,7 @@
 // What the hooks' bundle gets when it loads the command's bundle, for work that is too rare to carry itself.
 
 import { locateProject, type Project } from '../../core/store/project.ts';
-import { mendOverwritten as mend } from '../../features/sync/mend.ts';
+import { restoreOverwritten as restore } from '../../features/sync/restore.ts';
 import { serveSlashCommand as serve } from '../hook/commands.ts';
 
 /** Errors thrown by the other bundle's objects would be of its own classes. */
@@ -9,4 +9,4 @@ const reopened = (project: Project): Project => locateProject(project.worktree);
 
 export const serveSlashCommand: typeof serve = (hook, name) =>
   serve({ ...hook, project: reopened(hook.project) }, name);
-export const mendOverwritten: typeof mend = (project, settings) => mend(reopened(project), settings);
+export const restoreOverwritten: typeof restore = (project, settings) => restore(reopened(project), settings);

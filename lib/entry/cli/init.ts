@@ -1,11 +1,11 @@
 import type { HostSetup } from '../../core/hosts/host.ts';
 import { DEFAULT_HOST } from '../../core/hosts/index.ts';
 import { setupNamed } from '../../core/hosts/setups.ts';
+import { isTracking } from '../../core/store/backup.ts';
 import { locateProject, type Project } from '../../core/store/project.ts';
 import { loadSettings, type Settings, saveSetting } from '../../core/store/settings.ts';
-import { isTracking } from '../../core/store/tracking.ts';
 import { Problem, UsageProblem } from '../../core/text/problem.ts';
-import { mendOverwritten } from '../../features/sync/mend.ts';
+import { restoreOverwritten } from '../../features/sync/restore.ts';
 import { startTracking } from '../../features/sync/track.ts';
 import { type Installation, install } from '../install/install.ts';
 import { readInstalled } from '../install/installed.ts';
@@ -36,7 +36,7 @@ export async function run(dir: string | undefined, flags: Flags): Promise<void> 
   if (isFirstTime || !flags.model) saveSetting(project, 'curator.enabled', flags.model);
   const installation = install(project, setups, local);
   const { settings, warnings } = loadSettings(project);
-  const mended = await mendOverwritten(project, settings);
+  const mended = await restoreOverwritten(project, settings);
   if (flags.track || (!local && isTracking(project))) await startTracking(project);
   printWarnings([...warnings, ...mended, ...installation.skipped.map(skippedCommand)]);
   print(

@@ -1,9 +1,8 @@
 // What every command inside a project starts with.
-import { restoreIfVanished } from '../../core/store/copy.ts';
+import { isTracking, restoreIfVanished } from '../../core/store/backup.ts';
 import { LOCAL } from '../../core/store/layout.ts';
 import { locateProject, type Project, requireSetUp } from '../../core/store/project.ts';
 import { loadSettings, type Settings } from '../../core/store/settings.ts';
-import { isTracking } from '../../core/store/tracking.ts';
 import type { Problem } from '../../core/text/problem.ts';
 import { printWarnings } from './output.ts';
 
@@ -27,7 +26,8 @@ export async function openProject(
   if (restoreIfVanished(project)) process.stderr.write(".memory/ had vanished, and was restored from git's folder.\n");
   const { settings, warnings } = loadSettings(project);
   warn(warnings);
-  if (isTracking(project)) warn(await (await import('../../features/sync/mend.ts')).mendOverwritten(project, settings));
+  if (isTracking(project))
+    warn(await (await import('../../features/sync/restore.ts')).restoreOverwritten(project, settings));
   if (project.marker && project.memory.stat(LOCAL.forgetting)) {
     await (await import('../../features/forget/finish.ts')).finishForgetting(project, settings);
   }

@@ -1,4 +1,4 @@
-import { restoreIfVanished } from '../../core/store/copy.ts';
+import { restoreIfVanished } from '../../core/store/backup.ts';
 import { locateProject } from '../../core/store/project.ts';
 import { listSome } from '../../core/text/cut.ts';
 import { stopTracking } from '../../features/sync/track.ts';

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { Hook } from '../../core/capture/hook.ts';
 import type { HookEvent, HookName, HookReply, Host } from '../../core/hosts/host.ts';
 import { hostNamed } from '../../core/hosts/index.ts';
-import { restoreIfVanished } from '../../core/store/copy.ts';
+import { restoreIfVanished } from '../../core/store/backup.ts';
 import { type Area, reportProblem, resolveProblem } from '../../core/store/health.ts';
 import { PROGRAM_FOLDER } from '../../core/store/layout.ts';
 import { INERT_VARIABLE, type Job, startWorker } from '../../core/store/program.ts';
@@ -11,7 +11,7 @@ import { locateProject, type Project } from '../../core/store/project.ts';
 import { loadSettings } from '../../core/store/settings.ts';
 import { statOf } from '../../core/store/system.ts';
 import { Problem } from '../../core/text/problem.ts';
-import { mendIfOverwritten } from './backup-steps.ts';
+import { restoreIfOverwritten } from './backup-steps.ts';
 import { readPayload, writeReply } from './stdio.ts';
 
 type Reply = HookReply | undefined;
@@ -49,7 +49,7 @@ async function replyTo(name: HookName, host: Host, event: HookEvent, steps: Step
     if (warnings[0]) reportProblem(project, 'settings', warnings[0]);
     else if (name === 'session-start') resolveProblem(project, 'settings');
     const hook = { host, event, project, settings, jobs, transcript: transcriptOf(host, event, project) };
-    await mendIfOverwritten(hook);
+    await restoreIfOverwritten(hook);
     return await steps(hook);
   } catch (error) {
     reportProblem(project, AREAS[name] ?? 'briefing', error);

@@ -1,7 +1,7 @@
 // The part of `init` that makes `.memory/` and records this person's consent.
 import { userInfo } from 'node:os';
 import { DEFAULT_CRITERIA } from '../../core/curator/criteria.ts';
-import { restoreIfVanished } from '../../core/store/copy.ts';
+import { restoreIfVanished } from '../../core/store/backup.ts';
 import { askGit } from '../../core/store/git.ts';
 import { CONFIG, CRITERIA, IGNORE_FILE } from '../../core/store/layout.ts';
 import { type Project, writeMarker } from '../../core/store/project.ts';

@@ -1,6 +1,6 @@
 // The second half of forgetting. While the marker is there, every command and session start comes back to it.
 
-import { refreshCopy } from '../../core/store/copy.ts';
+import { refreshBackup } from '../../core/store/backup.ts';
 import { eraseHealth, reportProblem } from '../../core/store/health.ts';
 import { LOCAL } from '../../core/store/layout.ts';
 import type { Project } from '../../core/store/project.ts';
@@ -32,7 +32,7 @@ export async function eraseForgotten(project: Project, settings: Settings): Prom
   await refreshViews(project);
   transact(memory, () => {
     // After `uninstall` there is no copy, and none is wanted.
-    if (project.marker) refreshCopy(project);
+    if (project.marker) refreshBackup(project);
     // Another forget may have begun meanwhile.
     if (memory.read(LOCAL.forgetting)?.text === marker) memory.remove(LOCAL.forgetting);
   });

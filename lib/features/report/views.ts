@@ -1,6 +1,6 @@
 // Keeps PROGRESS.md and DECISIONS.md in step with the memory.
 
-import { refreshCopy } from '../../core/store/copy.ts';
+import { refreshBackup } from '../../core/store/backup.ts';
 import type { Folder, TextFile } from '../../core/store/folder.ts';
 import { VIEWS } from '../../core/store/layout.ts';
 import type { Lock } from '../../core/store/lock.ts';
@@ -22,7 +22,7 @@ const ITEMS_READ = 3000;
 /** After a command has changed the memory: brings the views and the copy in git's folder up to date. */
 export async function refreshDerived(project: Project): Promise<void> {
   await refreshViews(project);
-  transact(project.memory, () => refreshCopy(project));
+  transact(project.memory, () => refreshBackup(project));
 }
 
 /** Takes the store's lock, so call it without. */

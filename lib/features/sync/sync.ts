@@ -1,6 +1,6 @@
 // Fetch, merge, commit, push. The store's lock is held for the merge alone, never while git is at work.
 import { setTimeout as pause } from 'node:timers/promises';
-import { refreshCopy } from '../../core/store/copy.ts';
+import { refreshBackup } from '../../core/store/backup.ts';
 import { LEDGER, LOCAL } from '../../core/store/layout.ts';
 import { acquireLock, type Lock } from '../../core/store/lock.ts';
 import type { Project } from '../../core/store/project.ts';
@@ -148,7 +148,7 @@ function merge({ project, settings, lock, outcome }: Run, base: Version, theirs:
     const { store, cap, received } = takeIn(opened, project, settings, { base: base.files, theirs: theirs.files });
     const files = giveOut(store, theirs, cap, settings['sync.share'] === 'knowledge');
     // Restoring an older copy would look like undoing what has just come in.
-    refreshCopy(project);
+    refreshBackup(project);
     for (const name of received) outcome.received.add(name);
     outcome.warnings.push(...store.warnings);
     return files;

@@ -1,13 +1,12 @@
 // `init --track`: .memory/ is committed with the code, and git is taught to merge it.
 
 import { join } from 'node:path';
-import { refreshCopy } from '../../core/store/copy.ts';
+import { IGNORE_ALL, isTracking, refreshBackup } from '../../core/store/backup.ts';
 import { TEMPORARY_SUFFIX } from '../../core/store/folder.ts';
 import { askGit } from '../../core/store/git.ts';
 import { IGNORE_FILE, LOCAL_FOLDER, MEMORY_FOLDER, PROGRAM_FOLDER, VIEWS } from '../../core/store/layout.ts';
 import { programOf } from '../../core/store/program.ts';
 import type { Project } from '../../core/store/project.ts';
-import { IGNORE_ALL, isTracking } from '../../core/store/tracking.ts';
 import { transact } from '../../core/store/transaction.ts';
 import { Problem } from '../../core/text/problem.ts';
 
@@ -36,7 +35,7 @@ export async function startTracking(project: Project): Promise<void> {
   // The views show this checkout's state, and would change with every commit.
   addLines(project, IGNORE_FILE, [`${LOCAL_FOLDER}/`, ...Object.values(VIEWS), `*${TEMPORARY_SUFFIX}`], IGNORE_ALL);
   // Or the change would be taken for one that git had made.
-  transact(project.memory, () => refreshCopy(project));
+  transact(project.memory, () => refreshBackup(project));
 }
 
 function driverCommand(project: Project): string {

@@ -1,11 +1,11 @@
-// Merges back, from the copy in git's folder, what git has overwritten in a tracked memory.
+// Merges back, from the backup in git's folder, what git has overwritten in a tracked memory.
 
 import { isCommitName } from '../../core/briefing/drift.ts';
 import { DEFAULT_CRITERIA } from '../../core/curator/criteria.ts';
 import { Day } from '../../core/memory/day.ts';
 import { turnOf } from '../../core/memory/item.ts';
 import { parseEntries } from '../../core/memory/ledger.ts';
-import { COPY_BASE, copyOf, refreshCopy } from '../../core/store/copy.ts';
+import { BACKUP_BASE, backupOf, findOverwritten, type Overwritten, refreshBackup } from '../../core/store/backup.ts';
 import type { Folder } from '../../core/store/folder.ts';
 import { askGit } from '../../core/store/git.ts';
 import { reportProblem } from '../../core/store/health.ts';
@@ -13,7 +13,6 @@ import { CRITERIA, dayFile, LEDGER, LOCAL, MEMORY_FOLDER } from '../../core/stor
 import { Memory } from '../../core/store/memory.ts';
 import type { Project } from '../../core/store/project.ts';
 import type { Settings } from '../../core/store/settings.ts';
-import { findOverwritten, type Overwritten } from '../../core/store/tracking.ts';
 import { Transaction, transact } from '../../core/store/transaction.ts';
 import { asProblem, Problem } from '../../core/text/problem.ts';
 import { eraseForgotten, markForgetting } from '../forget/finish.ts';
@@ -32,58 +31,58 @@ const PUT_BACK = new Problem(
 );
 
 /** Returns what the user is to be told, which the next start tells them too. */
-export async function mendOverwritten(project: Project, settings: Settings): Promise<Problem[]> {
-  let news: Problem | undefined;
+export async function restoreOverwritten(project: Project, settings: Settings): Promise<Problem[]> {
+  let message: Problem | undefined;
   try {
-    if (findOverwritten(project)) news = transact(project.memory, (store) => mend(store, project, settings));
-    if (news && project.memory.stat(LOCAL.forgetting)) await eraseForgotten(project, settings);
+    if (findOverwritten(project)) message = transact(project.memory, (store) => restore(store, project, settings));
+    if (message && project.memory.stat(LOCAL.forgetting)) await eraseForgotten(project, settings);
   } catch (error) {
-    news = asProblem(error);
+    message = asProblem(error);
   }
-  if (news) reportProblem(project, 'restored', news);
-  return news ? [news] : [];
+  if (message) reportProblem(project, 'restored', message);
+  return message ? [message] : [];
 }
 
-function mend(store: Transaction, project: Project, settings: Settings): Problem | undefined {
+function restore(store: Transaction, project: Project, settings: Settings): Problem | undefined {
   // Another process may have been first to the lock.
-  const [overwritten, copy] = [findOverwritten(project), copyOf(project)];
-  if (!overwritten || !copy) return undefined;
-  store.adoptMissing(parseEntries(copy.read(LEDGER)?.text ?? ''));
-  // Forgotten text may have come back, from git or from the copy.
+  const [overwritten, backup] = [findOverwritten(project), backupOf(project)];
+  if (!overwritten || !backup) return undefined;
+  store.adoptMissing(parseEntries(backup.read(LEDGER)?.text ?? ''));
+  // Forgotten text may have come back, from git or from the backup.
   if (store.ledger.entries('forgotten').length > 0) markForgetting(project);
   store.saveLog();
-  for (const [name, sides] of changesToPutBack(project, copy, overwritten)) mergeBack(store, name, sides);
+  for (const [name, sides] of changesToPutBack(project, backup, overwritten)) mergeBack(store, name, sides);
 
   const merged = new Transaction(store.folder, store.lock);
   merged.save(settings.longMemoryBytes, { rebuild: true });
   tidyLedger(merged);
-  refreshCopy(project);
+  refreshBackup(project);
   return overwritten.wasPrivate ? NOW_TRACKED : PUT_BACK;
 }
 
-/** A file as it was last committed, and as the copy has it. */
-type Change = readonly [base: string | undefined, copied: string];
+/** A file as it was last committed, and as the backup has it. */
+type Change = readonly [base: string | undefined, saved: string];
 
 function changesToPutBack(
   project: Project,
-  copy: Folder,
+  backup: Folder,
   { wasPrivate, days, handoffs }: Overwritten,
 ): Map<string, Change> {
-  const commit = wasPrivate ? undefined : project.gitFolder?.read(COPY_BASE)?.text;
+  const commit = wasPrivate ? undefined : project.gitFolder?.read(BACKUP_BASE)?.text;
   const changeOf = (name: string): Change => {
     const committed =
       isCommitName(commit) && askGit(project.root, ['cat-file', 'blob', `${commit}:${MEMORY_FOLDER}/${name}`]);
     const base = committed ? `${committed.replaceAll('\r\n', '\n')}\n` : undefined;
-    return [base ?? (name === CRITERIA ? DEFAULT_CRITERIA : undefined), copy.read(name)?.text ?? ''];
+    return [base ?? (name === CRITERIA ? DEFAULT_CRITERIA : undefined), backup.read(name)?.text ?? ''];
   };
   // Only days show what they have lost. Other files that differ are taken to have gone the same way.
   const others =
-    wasPrivate || days.size > 0 ? markdownIn(new Memory(copy)).filter((name) => kindOf(name) !== 'day') : handoffs;
-  const differing = others.filter((name) => copy.read(name)?.text !== project.memory.read(name)?.text);
+    wasPrivate || days.size > 0 ? markdownIn(new Memory(backup)).filter((name) => kindOf(name) !== 'day') : handoffs;
+  const differing = others.filter((name) => backup.read(name)?.text !== project.memory.read(name)?.text);
   const changes = new Map(differing.map((name) => [name, changeOf(name)]));
   for (const [date, safeTurns] of days) {
-    const [base, copied] = changeOf(dayFile(date));
-    changes.set(dayFile(date), [base && withoutTurns(date, base, safeTurns), withoutTurns(date, copied, safeTurns)]);
+    const [base, saved] = changeOf(dayFile(date));
+    changes.set(dayFile(date), [base && withoutTurns(date, base, safeTurns), withoutTurns(date, saved, safeTurns)]);
   }
   return changes;
 }
@@ -95,10 +94,10 @@ function withoutTurns(date: string, text: string, turns: readonly string[]): str
   return day.toString();
 }
 
-function mergeBack(store: Transaction, name: string, [base, copied]: Change): void {
-  if (!copied.trim() || copied === base) return;
+function mergeBack(store: Transaction, name: string, [base, saved]: Change): void {
+  if (!saved.trim() || saved === base) return;
   const found = readOwn(store, name);
-  const merged = found?.text.trim() ? mergeMarkdown(name, [base, found.text, copied]) : [[name, copied] as const];
+  const merged = found?.text.trim() ? mergeMarkdown(name, [base, found.text, saved]) : [[name, saved] as const];
   for (const [path, text] of merged) {
     store.folder.rewrite(path, text, path === name ? found : store.folder.read(path), store.lock.assertHeld);
   }
