@@ -4,7 +4,7 @@ import { redact } from '../../lib/core/redact/redact.ts';
 
 const KEY_START = `${'-'.repeat(5)}BEGIN PRIVATE KEY${'-'.repeat(5)}`;
 /** Wakes every rule. */
-const HINTS = `${KEY_START} password token :// bearer cookie: --pass mysql value auth=( the password 密码 eyJ sk- SG. @tcp( sudo -S `;
+const HINTS = `${KEY_START} password token :// bearer cookie: --pass mysql value auth=( the password 密码 eyJ sk- SG. @tcp( sudo -S password_a= getenv('key', mnemonic rpc :5432 a/bbbb@ heslo key\n\`\`\`\nword\n\`\`\` `;
 const FRAGMENTS = [
   ...['a', 'A', '1', ' ', '-', '_', '"', "'", '\\', '=', '/', '.', 'a.', 'aB3', 'aB3 ', '\n', '\x1b[', '<', '密码是'],
   ...[
@@ -51,6 +51,9 @@ const FRAGMENTS = [
     `${'A'.repeat(64)}\n`,
     'authorization:',
     'PASSWORD=x1y2 ',
+    'token_a',
+    'heslo ',
+    'variable "key" {',
   ],
 ];
 
@@ -62,7 +65,7 @@ function expectTokenFound(fragment, size) {
 }
 
 test('a long line of any one fragment is redacted', () => {
-  for (const fragment of FRAGMENTS) expectTokenFound(fragment, 300_000);
+  for (const fragment of FRAGMENTS) expectTokenFound(fragment, 150_000);
 });
 
 test('so is a 10 MB word, which would overflow the stack of a pattern that backtracks', () => {

@@ -23,6 +23,45 @@ const pem = (kind, body) => `${dashes}BEGIN ${kind}${dashes}\n${body}\n${dashes}
 /** Makes a secret, and the texts that hold it where `§` stands. */
 const WAYS: [() => string, string[]][] = [
   [
+    chosen,
+    [
+      'DB_PASSWORD_READONLY=§',
+      '"db_password_replica": "§"',
+      'variable "db_password" {\n  type    = string\n  default = "§"\n}',
+      'os.getenv("DB_PASSWORD", "§")',
+      "os.environ.get('SMTP_PASSWORD', '§')",
+      "process.env.DB_PASSWORD || '§'",
+      'process.env["JWT_SECRET"] ?? "§"',
+      'db.internal:5432:shop:app:§',
+      '*:*:*:app:§',
+      'sqlplus scott/§@orcl',
+      'It logs in as app/§@db',
+      'The password is:\n```\n§\n```',
+      '**Admin password** for staging\n\n```text\n§\n```',
+      'Het wachtwoord is §',
+      'hasło do bazy to §',
+      'Lösenordet är §',
+      'şifre: §',
+      'a senha é §',
+      'la password è §',
+      '비밀번호는 §입니다',
+      'mật khẩu là §',
+    ],
+  ],
+  [
+    () => hex(32),
+    [
+      'API_KEY_STRIPE=§',
+      "curl -b 'session=§' https://shop.example.com",
+      'curl https://shop.example.com --cookie "theme=dark; sid=§"',
+      '{"cookie": "sid=§"}',
+      'https://mainnet.infura.io/v3/§',
+      'wss://eth-mainnet.g.alchemy.com/v2/§',
+      'RPC_URL=https://node.example.com/eth/§',
+    ],
+  ],
+  [() => Array.from({ length: 12 }, () => drawn(LOWER, 6)).join(' '), ['MNEMONIC=§', 'mnemonic: "§"']],
+  [
     () => mixed(36),
     ['ghp_§', 'gho_§', 'token:ghs_§,', 'github_pat_11AB_§', 'npm_§', 'hf_§', 'glpat-§', 'gsk_§', 'r8_§'],
   ],
@@ -236,6 +275,15 @@ export const pastedSecrets = (): { way: string; secret: string; text: string }[]
   );
 
 export const HARMLESS = [
+  'DB_PASSWORD_FILE=secrets.d TOKEN_TTL=3600 PASSWORD_MIN_LENGTH=12 SECRET_NAME=prod-db-1 API_KEY_HEADER=X-Api-Key2',
+  'password_confirmation: user.password\ntoken_expires_at=2026-03-20T10:00',
+  'uses: actions/checkout@v4, aws/setup-s3@main and types/node20@20.19.1',
+  "process.env.TOKEN_URL || 'https://example.com/token', os.getenv('CACHE_KEY', 'default')",
+  'variable "password_length" {\n  default = "16"\n}',
+  'curl -b cookies.txt https://rpc.example.com/docs/getting-started-with-the-node',
+  'Reset the password with:\n```sh\n./reset.sh\n```',
+  'The mnemonic is that each flag starts with the letter of its long form, so it is easy to keep in mind',
+  'Het wachtwoord is verlopen na 30 dagen',
   'set DB_PASSWORD before running the tests',
   'set API_KEY to your own',
   'gh secret set DEPLOY --body "$DEPLOY_KEY"',

@@ -64,6 +64,17 @@ function accepts(candidate: Candidate): boolean {
 const acceptsAsAssigned = (candidate: Candidate): boolean =>
   accepts({ ...candidate, groups: { ...candidate.groups, sign: '=' } });
 
+/** In `TOKEN_TTL` or `password_file`, the last word says what the value is, and it is not the secret. */
+const ABOUT_A_SECRET =
+  /[_-](?:file|path|dir|ur[il]|endpoint|host|name|id|arn|ref|env|var|type|kind|mode|header|prefix|field|label|length|len|size|count|limit|min|max|ttl|timeout|expir\w*|lifetime|days|seconds|at|policy|regex|pattern|algo\w*|method|encryption|hash\w*|version|enabled|required|error|message|issuer|audience|address|provider|store|backend|command|template|subject)s?$/i;
+
+function acceptsQualified(candidate: Candidate): boolean {
+  const { value, groups } = candidate;
+  if (ABOUT_A_SECRET.test(groups.qualifier ?? '') || /^[\d_.,]+[a-z]{0,2}$|\s/.test(value)) return false;
+  const isSetting = /^[A-Z\d_]+$/.test(groups.qualifier ?? '') && /pass|pw/i.test(groups.name ?? '');
+  return (isSetting || looksChosen(value) || looksIssued(value)) && accepts(candidate);
+}
+
 export const ASSIGNMENT_RULES: readonly Rule[] = [
   {
     kind,
@@ -71,6 +82,27 @@ export const ASSIGNMENT_RULES: readonly Rule[] = [
     gate: /(?:pass(?!e[ds])|pw|ña|senha|wort|оль|secret|token|key|cred|auth|sig)[\w-]{0,18}[^\w\n]{0,24}[:=：|]/,
     source: String.raw`${NAME}${CLOSING}(?<sign>[ \t]{0,8}${SIGN}(?:(?: [|>]-?)?\r?\n[ \t]{0,12}(?!\w{1,40}:)|[ \t]{0,8})(?=\S)| {1,20}\| {1,20})${VALUE}`,
     accepts,
+  },
+  {
+    // The name goes on to say whose secret it is: DB_PASSWORD_READONLY, API_KEY_STRIPE.
+    kind,
+    hints: ['password_', 'passwd_', 'pwd_', 'secret_', 'token_', 'key_'],
+    gate: /(?:passw(?:or)?d|pwd|secret|token|key)_\w{1,60}\W{0,3}[:=]/,
+    source: String.raw`(?<name>passw(?:or)?d|pwd|secret|token|(?:api|access|private|secret)_?key)(?<qualifier>(?:_[A-Za-z\d]{1,20}){1,3})${CLOSING}(?<sign> ?${SIGN} ?)${VALUE}`,
+    accepts: acceptsQualified,
+  },
+  {
+    // A default for when the variable is not set: in code, in a shell, or in a Terraform block.
+    kind,
+    hints: ['env', ':-', 'variable "'],
+    gate: /(?:pass|pw|secret|token|cred|key)\w{0,30}(?:["'\])]{0,2} ?(?:,|\|\||\?[?:]|or |\{)|:-)/,
+    source: String.raw`${NAME}(?:_[A-Z]{1,20})?(?:(?<=env\w{0,20}(?:\.\w{1,12})?[.([]["']?\w{1,60})(?:["'], ?(?:default ?= ?)?|["'\])]{0,2} ?(?:\|\||\?[?:]|or) ?)(?=["'])|(?<=\$\{\w{1,60}):-|(?<=variable "\w{1,60})" ?\{[^{}]{0,300}?\bdefault {0,20}= ?(?="))${VALUE}`,
+    accepts: acceptsAsAssigned,
+  },
+  {
+    kind: 'mnemonic',
+    hints: ['mnemonic', 'seed phrase', 'seed_phrase', 'recovery phrase'],
+    source: String.raw`(?:mnemonic|(?:seed|recovery)[ _]phrase)\w{0,20}${CLOSING}(?: ?[:=]| is:?)\s{0,2}["'\x60]?(?<exact>[a-z]{3,8}(?: [a-z]{3,8}){11,23})\b`,
   },
   {
     // The name and the value are two fields or arguments, as in Kubernetes, XML settings and setters.

@@ -4,7 +4,7 @@ import { type Candidate, type Rule, VALUE } from './rule.ts';
 import { isLiteral, isOpaque, isStandIn, isTechnicalTerm, looksChosen, looksIssued } from './values.ts';
 
 const NOUN = `(?:(?<password>${PASSWORD_WORDS})|(?<![a-z])(?<short>pass|pwd?|secret|credentials|creds|clave)|(?<issued>token|(?:api|access|secret|license|private)[ _-]?key)|key)`;
-const VERB = "(?: (?:is|was|are|est|es|ist|lautet|це|это)|['’]s)(?: (?:now|still|just|actually))?:?";
+const VERB = "(?: (?:is|was|are|est|es|é|è|ist|lautet|це|это)|['’]s)(?: (?:now|still|just|actually))?:?";
 const LINK = '(?: (?:is|was|should|will|be|been|has|set|reset|changed|to|as|now|->|[—–=→-])){1,4}:?|[:,]';
 const QUALIFIER = String.raw` (?:for|to|of|on|in|de|du|para|für|від|для|от) (?:[^\s,;:]{1,40} ){0,4}?[^\s,;:]{1,40}?`;
 const USER = String.raw`(?:[\w.@-]{1,60} \/ )?`;
@@ -39,6 +39,12 @@ const told = (lead: string): Rule => ({
   accepts: acceptsTold,
 });
 
+/** "Password" in languages whose grammar the rules do not know. Within a few words of it, the value must look like one. */
+const OTHER_WORDS = (
+  'wachtwoord,hasło,haslo,lösenord,salasana,adgangskode,passord,heslo,jelszó,şifre,parola,lozinka,geslo,contrasenya,' +
+  'kata sandi,mật khẩu,κωδικός,סיסמה,كلمة المرور,كلمة السر,पासवर्ड,รหัสผ่าน,비밀번호,암호,口令,パスワード,密码,密碼,пароль'
+).split(',');
+
 export const PROSE_RULES: readonly Rule[] = [
   told(`(?:(?<verb>${VERB})(?! (?:set|reset|changed) to)|${LINK})?`),
   told(`${QUALIFIER}(?:(?<verb>${VERB})| [—–=-]|:| to)`),
@@ -59,6 +65,22 @@ export const PROSE_RULES: readonly Rule[] = [
     hints: ['パスワード', '密码', '密碼'],
     source: `(?:パスワード|密码|密碼) ?[はが是为為:：] ?${VALUE}`,
     accepts: ({ value }) => isLiteral(value) && !isTechnicalTerm(value) && !DESCRIPTION.test(value),
+  },
+  {
+    kind: 'password',
+    hints: OTHER_WORDS,
+    source: String.raw`(?:${OTHER_WORDS.join('|')})[^\s\d:=：]{0,6}?(?: [^\s\d:=：]{1,20}){0,4}?(?: ?[:=：] ?| )(?=[!-~]{0,40}[\d!@#$%])${VALUE}`,
+    accepts: ({ value }) => isLiteral(value) && looksChosen(value),
+  },
+  {
+    // A label, and below it a block of code with one word in it.
+    kind: ({ groups }) => (groups.password ? 'password' : 'token'),
+    hints: ['```'],
+    gate: /(?:pass|ña|senha|wort|оль|secret|token|key)[^\n]{0,60}\n\s{0,8}```\w{0,12}\s{1,9}\S{4,200}\s{1,9}```/,
+    source: String.raw`${NOUN}[^\n]{0,60}\n\s{0,8}\x60{3}\w{0,12}\r?\n[ \t]{0,8}(?<exact>\S{4,200})\s{1,9}\x60{3}`,
+    accepts: ({ value, groups }) =>
+      isLiteral(value) &&
+      (groups.password || groups.short ? looksChosen(value) || /^[a-z]{8,}$/i.test(value) : looksIssued(value)),
   },
   {
     kind: 'password',

@@ -1,6 +1,7 @@
 import { printable } from '../text/cut.ts';
 import { ASSIGNMENT_RULES } from './assignments.ts';
 import { PROSE_RULES } from './prose.ts';
+import type { KnownValues } from './recurrences.ts';
 import { BARE_CHARACTER, BARE_JUDGED, type Rule } from './rule.ts';
 import { OPAQUE_RULE, PRIVATE_KEY_RULES, SYNTAX_RULES } from './shapes.ts';
 import { VENDOR_RULES } from './vendors.ts';
@@ -12,6 +13,9 @@ export type Redacted = string & { readonly [brand]: true };
 export type Redactor = (text: string) => Redacted;
 /** A short keyed digest, by which the same secret is recognised again. */
 export type Fingerprint = (secret: string) => string;
+type Known = Pick<KnownValues, 'remember' | 'findIn'>;
+/** Gives the handle that takes a secret's place. */
+type Mask = (secret: string, kind: string, isWorthRemembering: boolean) => string;
 
 /** For text that was redacted before it was stored, and for parts of redacted text. */
 export const alreadyRedacted = (text: string): Redacted => text as Redacted;
@@ -25,6 +29,7 @@ const RULES = [
   ...PROSE_RULES,
   OPAQUE_RULE,
 ];
+const PRIVATE = 'private';
 const CONTEXT = 48;
 const MOST_PASSES = 4;
 const SHORTEST_TOKEN = 15;
@@ -32,45 +37,70 @@ const SHORTEST_TOKEN = 15;
 const patterns = new Map<Rule, RegExp>();
 let restOfWord: RegExp | undefined;
 
-export function redact(input: string, fingerprint: Fingerprint): Redacted {
-  let text = withoutPrivate(printable(input));
+/** With `known`, what is masked here is remembered, and what was masked before is masked here too. */
+export function redact(input: string, fingerprint: Fingerprint, known?: Known): Redacted {
+  const handle = (secret: string, kind: string): string =>
+    kind === PRIVATE ? '[private]' : `[secret:${kind}#${fingerprint(secret)}]`;
+  const mask: Mask = (secret, kind, isWorthRemembering) => {
+    if (isWorthRemembering) known?.remember(secret, kind);
+    return handle(secret, kind);
+  };
+  const { kept, passages } = withoutPrivate(printable(input));
+  for (const passage of known ? passages : []) {
+    applyRules(passage, RULES, mask);
+    known?.remember(passage, PRIVATE);
+  }
+  let text = kept;
   // A handle changes what stands next to its neighbours, and so may show one of them to be a secret.
   for (let pass = 0, before = ''; text !== before && pass < MOST_PASSES; pass++) {
     before = text;
-    text = applyRules(text, RULES, fingerprint);
+    text = applyRules(text, RULES, mask);
   }
-  return text as Redacted;
+  let [masked, from] = ['', 0];
+  for (const { start, end, kind } of known?.findIn(text) ?? []) {
+    if (start < from || touchesHandle(text, start, end)) continue;
+    masked += text.slice(from, start) + handle(text.slice(start, end), kind);
+    from = end;
+  }
+  return (masked + text.slice(from)) as Redacted;
 }
+
+/** As in `shop:shop@db` or `GRAFANA_PASSWORD=grafana`: a word that the project goes on using. */
+const repeatsItsName = (value: string, before: string): boolean =>
+  /^[a-z_-]+$/i.test(value) &&
+  (/\S*\s{0,2}\W{0,3}$/.exec(before.toLowerCase())?.[0] ?? '').includes(value.toLowerCase());
 
 /** For a branch, which must keep one name on every machine, and may well look random without being secret. */
 export const withoutTokens = (name: string): string =>
-  name.length < SHORTEST_TOKEN ? name : applyRules(name, VENDOR_RULES, () => '0000');
+  name.length < SHORTEST_TOKEN ? name : applyRules(name, VENDOR_RULES, (_secret, kind) => `[secret:${kind}#0000]`);
 
-function applyRules(input: string, rules: readonly Rule[], fingerprint: Fingerprint): string {
+function applyRules(input: string, rules: readonly Rule[], mask: Mask): string {
   const lowerCase = input.toLowerCase();
   let text = input;
   for (const rule of rules) {
     const mayMatch = rule.hints.some((hint) => lowerCase.includes(hint)) && rule.gate?.test(lowerCase) !== false;
-    if (mayMatch) text = applyRule(text, rule, fingerprint);
+    if (mayMatch) text = applyRule(text, rule, mask);
   }
   return text;
 }
 
-/** Tags may nest, and one that is never closed hides the rest. */
-function withoutPrivate(text: string): string {
-  if (!text.includes('<')) return text;
-  let kept = '';
-  let from = 0;
-  let depth = 0;
+/** Tags may nest. One that is never closed hides the rest, which is not taken for a private value: it may be any text. */
+function withoutPrivate(text: string): { kept: string; passages: string[] } {
+  const passages: string[] = [];
+  if (!text.includes('<')) return { kept: text, passages };
+  let [kept, from, depth] = ['', 0, 0];
   for (const tag of text.matchAll(/<(\/?)private(?: {1,4}\w{1,20}="[^"<>]{0,80}")?\s{0,4}>/gi)) {
-    if (tag[1] === '') {
-      if (depth++ === 0) kept += `${text.slice(from, tag.index)}[private]`;
-    } else if (depth > 0 && --depth === 0) from = tag.index + tag[0].length;
+    const isOpening = tag[1] === '';
+    if (depth > 0) passages.push(text.slice(from, tag.index));
+    else if (isOpening) kept += `${text.slice(from, tag.index)}[private]`;
+    else continue;
+    depth += isOpening ? 1 : -1;
+    from = tag.index + tag[0].length;
   }
-  return depth > 0 ? kept : kept + text.slice(from);
+  return { kept: depth > 0 ? kept : kept + text.slice(from), passages };
 }
 
-function applyRule(text: string, rule: Rule, fingerprint: Fingerprint): string {
+function applyRule(text: string, rule: Rule, mask: Mask): string {
   const pattern = patterns.get(rule) ?? new RegExp(rule.source, rule.isCaseSensitive ? 'dg' : 'dgi');
   patterns.set(rule, pattern);
   let kept = '';
@@ -92,7 +122,8 @@ function applyRule(text: string, rule: Rule, fingerprint: Fingerprint): string {
     }
     const secret = text.slice(start, isUnended ? endOfWord(text, end) : end);
     const kind = typeof rule.kind === 'string' ? rule.kind : rule.kind(candidate);
-    kept += `${text.slice(from, start)}[secret:${kind}#${fingerprint(secret)}]`;
+    const isName = repeatsItsName(secret, text.slice(Math.max(0, start - CONTEXT), start));
+    kept += text.slice(from, start) + mask(secret, kind, !rule.needsNoContext && !isName);
     from = start + secret.length;
     pattern.lastIndex = Math.max(from, match.index + 1);
   }

@@ -21,6 +21,8 @@ export interface Rule {
   /** The secret is the group `exact` as it stands, or the group `value` unwrapped, or else the whole match. */
   source: string;
   isCaseSensitive?: boolean;
+  /** It finds the secret wherever it stands, so no fingerprint is kept. */
+  needsNoContext?: boolean;
   accepts?: (candidate: Candidate) => boolean;
 }
 
@@ -28,7 +30,7 @@ export interface Rule {
 export const BARE_JUDGED = 120;
 
 const QUOTED = String.raw`\\"[^"\\\n]{1,2000}\\"|"(?:[^"\\\n]|\\.){1,2000}"|'[^'\n]{1,2000}'|\x60[^\x60\n]{1,2000}\x60|[“‘「«][^”’」»\n]{1,300}[”’」»]|\*\*[^\s*]{1,300}\*\*`;
-export const BARE_CHARACTER = String.raw`[^\s"'\x60\u3000-\u9fff\uff00-\uffef]`;
+export const BARE_CHARACTER = String.raw`[^\s"'\x60\u3000-\ud7af\uff00-\uffef]`;
 
 export const QUOTED_VALUE = `(?<value>${QUOTED})`;
 /** In any kind of quotes, or bare, or after a quote that was cut off from its partner. */

@@ -1,6 +1,6 @@
 // Secrets known by their shape, or by their place in a URL, a header or a command line.
 import { type Candidate, type Rule, VALUE } from './rule.ts';
-import { isLiteral, isNoWord, isOpaque, isStandIn, looksIssued } from './values.ts';
+import { isLiteral, isNoWord, isOpaque, isStandIn, looksChosen, looksIssued } from './values.ts';
 
 const BEGIN = '-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----';
 const END = '-----END [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----';
@@ -13,6 +13,7 @@ const privateKey = (source: string): Rule => ({
   hints: ['private key'],
   source,
   isCaseSensitive: true,
+  needsNoContext: true,
   accepts: ({ value }) => /[A-Za-z0-9+/]{16}/.test(value),
 });
 
@@ -45,6 +46,31 @@ export const SYNTAX_RULES: readonly Rule[] = [
   },
   { kind: 'password', hints: ['@tcp('], source: String.raw`\w:(?<exact>[^\s:]{1,100})@tcp\(`, accepts: isGiven },
   {
+    // A line of .pgpass: host, port, database, user and password.
+    kind: 'password',
+    hints: [':543', ':643', ':*:', 'pgpass'],
+    source: String.raw`[\w*]:(?:\d{4,5}|\*):(?:[A-Za-z_][\w-]{0,62}|\*):(?:[A-Za-z_][\w.@-]{0,62}|\*):(?<exact>[^\s"'\x60]{4,200})`,
+    accepts: isGiven,
+  },
+  {
+    // Oracle's user/password@database. With no program to say so, it must not be a package and its version.
+    kind: 'password',
+    hints: ['@'],
+    gate: /\w\/[^\s/@]{4,60}@/,
+    source: String.raw`(?<![\w@/.-])\w{1,30}\/(?<exact>[^\s/@"'\x60]{4,60})@(?!v?\d+(?:\.\d+){0,2}(?![\w.])|(?:main|master|latest|sha256|[\da-f]{7,40})\b)(?=[\w/])`,
+    accepts: ({ value, before }) =>
+      !isStandIn(value) &&
+      (/(?:sql(?:plus|ldr)|(?:exp|imp)dp|rman|oracle|\bconn(?:ect)?\b).*$/i.test(before) ||
+        (looksChosen(value) && !/^[a-z\d]+(?:[.-][a-z\d]+)+$/.test(value))),
+  },
+  {
+    // Providers of blockchain nodes put the key in the path.
+    kind: 'token',
+    hints: ['rpc', 'infura', 'alchemy', 'quiknode', 'chainstack'],
+    source: String.raw`(?:rpc\w{0,20}["']? ?[:=] ?["']?\w{2,5}:\/\/|:\/\/[\w.-]{0,60}(?:rpc|infura|alchemy|quiknode|chainstack))[\w.-]{0,80}(?:\/[\w-]{1,15}){0,3}\/(?!0x)(?<exact>[\w-]{20,100})(?![\w-]|\.\w)`,
+    accepts: ({ value }) => looksIssued(value),
+  },
+  {
     kind: 'password',
     hints: ['</password>'],
     source: String.raw`<password>(?<exact>[^<\n]{1,300})<\/`,
@@ -64,8 +90,9 @@ export const SYNTAX_RULES: readonly Rule[] = [
   },
   {
     kind: 'cookie',
-    hints: ['cookie:'],
-    source: String.raw`cookie: ?(?<exact>(?:[\w.-]{1,80}=[^\s"'\x60]{0,7}; ){0,20}[\w.-]{1,80}=[^\s"'\x60]{8}[^\s"'\x60]*(?: [\w.-]{1,80}=[^\s"'\x60]+){0,40})`,
+    hints: ['cookie', 'curl '],
+    gate: /cookie\\?["']?[:=]|--cookie| -b/,
+    source: String.raw`(?:cookie\\?["']?[:=] ?\\?["']?| (?:-b|--cookie)(?<=curl[^|]{0,600})[ =]\$?["']?)(?<exact>(?:[\w.-]{1,80}=[^\s"'\x60]{0,7}; ){0,20}[\w.-]{1,80}=[^\s"'\x60]{8}[^\s"'\x60]*(?: [\w.-]{1,80}=[^\s"'\x60]+){0,40})`,
   },
   {
     kind: ({ groups }) => (groups.password ? 'password' : 'token'),

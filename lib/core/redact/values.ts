@@ -12,8 +12,11 @@ const TECHNICAL_TERM =
 /** A reference to a secret, or a placeholder for one. */
 export const isStandIn = (text: string): boolean => STAND_IN.test(text);
 export const isCode = (text: string): boolean => CODE.test(text);
+/** Base64 has slashes too. */
+const looksEncoded = (text: string): boolean =>
+  looksRandom(text) || /^\/(?=.*\d)(?=.*[A-Z])[A-Za-z\d]{32,200}$/.test(text);
 export const isPath = (text: string): boolean =>
-  (PATH.test(text) || FILE_NAME.test(text)) && !(text.length >= 32 && !text.includes('.') && looksRandom(text));
+  (PATH.test(text) || FILE_NAME.test(text)) && !(text.length >= 32 && !text.includes('.') && looksEncoded(text));
 export const isLiteral = (text: string): boolean => !isStandIn(text) && !isCode(text) && !isPath(text);
 export const isTechnicalTerm = (text: string): boolean => TECHNICAL_TERM.test(text);
 

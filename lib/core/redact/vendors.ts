@@ -6,6 +6,7 @@ const vendor = (kind: string, hints: string, { source }: RegExp): Rule => ({
   hints: hints.split(' '),
   source,
   isCaseSensitive: true,
+  needsNoContext: !source.includes('<exact>'),
 });
 
 export const VENDOR_RULES: readonly Rule[] = [

@@ -6,6 +6,7 @@ import { mergeLedgers, personsPart } from '../../core/memory/merge.ts';
 import { parsePage } from '../../core/memory/page.ts';
 import { CONFIG, dateOfFile, LEDGER, LONG_MEMORY } from '../../core/store/layout.ts';
 import type { Memory } from '../../core/store/memory.ts';
+import { redactorFor } from '../../core/store/redactor.ts';
 import { Problem } from '../../core/text/problem.ts';
 import { capIn, configWith } from './cap.ts';
 import type { Version } from './commits.ts';
@@ -48,7 +49,7 @@ function shareable(
   shared: string | undefined,
   isKnowledgeOnly: boolean,
 ): string {
-  const { text, originals } = mask(own, store.redact, layoutOf(name));
+  const { text, originals } = mask(own, redactorFor(store.folder, shared), layoutOf(name));
   const secretsIn = (lines: string): number => lines.split('[secret:').length;
   if (originals.some(([masked, original]) => secretsIn(masked) > secretsIn(original) && !shared?.includes(masked))) {
     const cause = `${store.folder.path(name)} holds a secret. It is masked in the commit, and still in your file.`;

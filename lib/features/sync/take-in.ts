@@ -6,6 +6,7 @@ import type { TextFile } from '../../core/store/folder.ts';
 import { CONFIG, CRITERIA, DAYS, dateOfFile, HANDOFFS, LEDGER, LOCAL, LONG_MEMORY } from '../../core/store/layout.ts';
 import type { Memory } from '../../core/store/memory.ts';
 import type { Project } from '../../core/store/project.ts';
+import { redactorFor } from '../../core/store/redactor.ts';
 import { type Settings, saveSetting } from '../../core/store/settings.ts';
 import { Transaction } from '../../core/store/transaction.ts';
 import { Problem } from '../../core/text/problem.ts';
@@ -100,10 +101,11 @@ export function readOwn({ folder }: Memory, name: string): TextFile | undefined 
 function mergeFile(store: Memory, name: string, own: string | undefined, { base, theirs }: Incoming): Files {
   const [was, other] = [base.get(name), theirs.get(name)];
   if (own === other || (!own?.trim() && !other?.trim())) return new Map();
+  const redact = redactorFor(store.folder, `${was ?? ''}\n${other ?? ''}`);
   const clean = (text: string): string =>
-    mask(withoutTombstoned(name, text, store.ledger), store.redact, layoutOf(name)).text;
+    mask(withoutTombstoned(name, text, store.ledger), redact, layoutOf(name)).text;
   if (!own?.trim()) return new Map([[name, clean(other ?? '')]]);
-  const masked = mask(own, store.redact, layoutOf(name));
+  const masked = mask(own, redact, layoutOf(name));
   // Every clone starts with the default criteria.
   const ancestor = was === undefined ? (name === CRITERIA ? DEFAULT_CRITERIA : undefined) : clean(was);
   const wasBegunAgain = name === LONG_MEMORY && ancestor !== undefined && !store.folder.stat(LOCAL.merged);
