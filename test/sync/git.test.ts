@@ -34,7 +34,7 @@ test("the user's index, branch, files and hooks are left alone", () => {
   expect(remote.git('rev-list', '--count', BRANCH)).toBe('1');
 });
 
-test('with no remote, each change is a version on the local branch, and a lost file comes back', () => {
+test('with no remote, each change is a local version, and a lost file comes back', () => {
   const shop = project();
   shop.note('Prices are in cents');
   expect(shop.carryover('sync')).toContain('no remote');
@@ -163,8 +163,6 @@ test('what cannot work says why', () => {
   syncInTurn(shop);
   for (const name of ['one', 'two']) shop.git('remote', 'add', name, `../${name}.git`);
   expect(refusal(shop)).toMatch(/^2 .*several remotes.*\n.*one, two/);
-  shop.git('worktree', 'add', '-q', '../look', BRANCH);
-  expect(refusal(shop, 'one')).toMatch(/^1 .*is checked out/);
 });
 
 test('locks that a killed git left on our refs are cleared, and no others', () => {

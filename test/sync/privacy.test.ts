@@ -7,12 +7,35 @@ import { BRANCH, edit, saveHandoff, syncInTurn, TODAY, team } from './team.ts';
 
 const LONG = '.memory/long_memory.md';
 
+test("the first release's local branch gives way to a ref that no push of all branches sends", () => {
+  const shop = project();
+  shop.note('Prices are in cents');
+  const { commit } = shop.json('sync');
+  shop.git('update-ref', `refs/heads/${BRANCH}`, commit);
+  shop.git('update-ref', '-d', `refs/${BRANCH}`);
+  expect(shop.json('sync').commit).toBe(commit);
+  expect(shop.git('branch', '--format=%(refname:short)')).toBe('main');
+});
+
+test("a value that is private to one person is masked in their new lines, and left in a teammate's", () => {
+  const { clones, remote } = team();
+  const [ana, ben] = clones;
+  ben.note('Heron is the name of the mail service');
+  syncInTurn(ben);
+  ana.note('The buyer is <private>Heron</private>');
+  ana.write(`.memory/sessions/${daysAgo(1)}.md`, '## Done\n- Met Heron about the sale\n');
+  syncInTurn(ana, ben);
+  expect(ben.texts()).toContain('Heron is the name of the mail service');
+  expect(remote.history()).toContain('Met [private] about the sale');
+});
+
 test('the first push to each remote shows what it shares and needs a yes', () => {
   const { clones, remote } = team(['Ana']);
   const [ana] = clones;
   ana.note('Prices are in cents');
   const shown = ana.carryover('sync');
   expect(shown).toMatch(/will share[\s\S]*sessions\/\S+ +1 decided[\s\S]*--yes/);
+  ana.git('push', '-q', '--all');
   expect(remote.tip()).toBe('');
   expect(ana.git('grep', '-h', '', BRANCH)).toContain('Prices are in cents');
 
@@ -70,7 +93,7 @@ test('in the background, git may not ask for a login, and one in the address is 
   expect(shop.filesHolding(token)).toEqual([]);
 });
 
-test('what was forgotten before a push is in no pushed commit, and leaves the local branch', () => {
+test('what was forgotten before a push is in no pushed commit, and leaves the local versions', () => {
   const { clones, remote } = team(['Ana']);
   const [ana] = clones;
   const early = ana.note('The codename is Heron');
@@ -237,7 +260,7 @@ test('sharing more than was agreed needs a new yes', () => {
   expect(remote.history()).not.toContain('Zebra');
 });
 
-test('a deleted file that only the local branch had does not bring forgotten text back', () => {
+test('a deleted file that only a local version had does not bring forgotten text back', () => {
   const shop = project();
   shop.note('The Bluebird contract ends in May');
   saveHandoff(shop, 'The Bluebird customer sees 9 s at checkout.');

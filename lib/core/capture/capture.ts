@@ -10,12 +10,13 @@ import type { Turn } from '../select/turn.ts';
 import { type Cursor, readCursor, START, writeCursor } from '../store/cursors.ts';
 import { type Head, readHead } from '../store/git.ts';
 import { reportProblem, resolveProblem } from '../store/health.ts';
-import { type Project, personId } from '../store/project.ts';
+import type { Project } from '../store/project.ts';
 import { enqueue, type QueuedTurn } from '../store/queue.ts';
 import type { Settings } from '../store/settings.ts';
 import { COMMAND_WAIT_MS, type Transaction, transact } from '../store/transaction.ts';
 import { readWork, writeWork } from '../store/work-state.ts';
 import { DAY_MS } from '../text/time.ts';
+import { noteRun, TurnFilter } from './kept-out.ts';
 import { placeTurn } from './place-turn.ts';
 import { planTurn } from './plan-turn.ts';
 
@@ -58,6 +59,7 @@ export function capture(
   const size = transcriptSize(transcript.path);
   if (size === undefined) return { turns: 0, items: 0, hasBacklog: false };
   const stored = readCursor(project.memory, transcript.path);
+  if (options.mode === 'hook') noteRun(project, transcript, stored, true);
   // An import reads it all again, since a daily file may have been lost.
   const position = stored && options.mode !== 'import' ? validPosition(transcript.path, stored.position) : START;
   const cursor = { skippedLines: 0, ...(position.end > 0 && stored), ...transcript, position };
@@ -79,7 +81,7 @@ class CaptureRun {
   private readonly cursor: Cursor;
   private readonly options: CaptureOptions;
   private readonly head: Head;
-  private reading?: { reader: TranscriptReader; turns: Generator<Turn> };
+  private reading?: Reading;
   /** What the part in hand has gathered, to be saved with it. */
   private part = newPart();
 
@@ -106,7 +108,7 @@ class CaptureRun {
     const deadline = Date.now() + PART_MS;
     let next = reading.turns.next();
     for (; !next.done; next = reading.turns.next()) {
-      this.takeIn(store, next.value);
+      if (reading.filter.admits(store, next.value)) this.takeIn(store, next.value);
       if (Date.now() > deadline) break;
     }
 
@@ -117,7 +119,7 @@ class CaptureRun {
     // 6: condense.
     if (store.hasLoadedDays) store.condense(this.settings.longMemoryBytes);
     if (store.warnings[0]) reportProblem(this.project, 'files', store.warnings[0]);
-    if (next.done) this.moveCursor(reading.reader);
+    if (next.done) this.moveCursor(reading);
     this.reading = reading;
     return next.done === true;
   }
@@ -126,7 +128,7 @@ class CaptureRun {
     const { mode, shouldCurate } = this.options;
     turn.session ??= this.cursor.session || undefined;
     if (mode !== 'import') turn.branch ??= this.head.branch;
-    const placement = this.skipIfExcluded(store, turn) ? undefined : placeTurn(store, turn);
+    const placement = placeTurn(store, turn);
     if (!placement) return;
     const { stamp, logged, isNew } = placement;
     if (isNew) {
@@ -149,7 +151,7 @@ class CaptureRun {
     }
   }
 
-  private startReading({ redact }: Transaction): { reader: TranscriptReader; turns: Generator<Turn> } {
+  private startReading({ redact }: Transaction): Reading {
     const { host, path, worktree, position } = this.cursor;
     const { lastReply, isInProgress } = this.options;
     const locate = locatorFor(worktree, this.project.root);
@@ -158,16 +160,11 @@ class CaptureRun {
       position,
     );
     this.result.reader = reader;
-    return { reader, turns: reader.turns() };
-  }
-
-  /** A turn made while paused or off gets a tombstone, so that no later import takes it in either. */
-  private skipIfExcluded(store: Transaction, turn: Turn): boolean {
-    const person = personId(this.project);
-    const isPausedNow = this.options.mode === 'hook' && store.ledger.wasPaused(person, Infinity);
-    const isExcluded = this.cursor.isOff || isPausedNow || store.ledger.wasPaused(person, turn.at);
-    if (isExcluded) store.record('skipped', turn.id);
-    return isExcluded;
+    return {
+      reader,
+      turns: reader.turns(),
+      filter: new TurnFilter(this.project, this.cursor, this.options.mode === 'hook'),
+    };
   }
 
   /** Carried from turn to turn within a day, to spare an import reading it again. */
@@ -189,11 +186,17 @@ class CaptureRun {
     works.set(turn.branch, { ...advanceWork(before, { ...turn, at }, activity, { date, head, redact }), worktree });
   }
 
-  private moveCursor(reader: TranscriptReader): void {
+  private moveCursor({ reader, filter }: Reading): void {
     const { cursor } = this;
     const moved = { ...cursor, position: reader.position, skippedLines: cursor.skippedLines + reader.skippedLines };
-    writeCursor(this.project.memory, moved, { ended: this.options.hasEnded });
+    writeCursor(this.project.memory, { ...moved, lastTurns: filter.lastTurns }, { ended: this.options.hasEnded });
   }
+}
+
+interface Reading {
+  reader: TranscriptReader;
+  turns: Generator<Turn>;
+  filter: TurnFilter;
 }
 
 interface Part {

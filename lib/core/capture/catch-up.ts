@@ -7,6 +7,7 @@ import type { Project } from '../store/project.ts';
 import type { Settings } from '../store/settings.ts';
 import { DAY_MS } from '../text/time.ts';
 import { capture, type Transcript } from './capture.ts';
+import { noteRun } from './kept-out.ts';
 
 const SESSIONS_WATCHED = 24;
 /** Sessions with no transcript yet. The prompt hook watches one again as soon as it is used. */
@@ -16,6 +17,7 @@ const UNUSED_SESSIONS_WATCHED = 6;
 export function watchTranscript(project: Project, transcript: Transcript): void {
   if (readActiveCursor(project.memory, transcript.path)?.isOff === transcript.isOff) return;
   const known = readCursor(project.memory, transcript.path);
+  noteRun(project, transcript, known, false);
   writeCursor(project.memory, { skippedLines: 0, position: START, watchedAt: Date.now(), ...known, ...transcript });
 }
 

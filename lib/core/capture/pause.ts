@@ -1,17 +1,35 @@
 // A pause is a span of time in the ledger, so that it outlives cursors and holds for later imports.
+import { SETUPS } from '../hosts/setups.ts';
+import { Memory } from '../store/memory.ts';
 import { type Project, personId } from '../store/project.ts';
+import { ifPossible, statOf } from '../store/system.ts';
 import { transact } from '../store/transaction.ts';
+import { keepOutEverywhere, listTurns } from './kept-out.ts';
 
 /** Returns false if capture was already in that state. */
 export function setPaused(project: Project, isPaused: boolean): boolean {
   const person = personId(project);
+  // Another clone does not know of the span, and no hook may have seen these turns.
+  if (!isPaused) keepOutEverywhere(turnsSince(project, new Memory(project.memory).ledger.openPauses(person)));
   return transact(project.memory, (store) => {
-    if (store.ledger.wasPaused(person, Infinity) === isPaused) return false;
-    const ended = new Set(store.ledger.entries('resumed').flatMap(({ id, to }) => (id === person && to) || []));
-    const open = store.ledger.entries('paused').filter(({ id, at }) => id === person && !ended.has(at));
+    const open = store.ledger.openPauses(person);
+    const wasPaused = open.length > 0;
+    if (wasPaused === isPaused) return false;
     if (isPaused) store.record('paused', person);
-    for (const { at } of open) store.record('resumed', person, at);
+    for (const at of open) store.record('resumed', person, at);
     store.saveLog();
     return true;
   });
+}
+
+function turnsSince({ root, worktree }: Project, times: readonly string[]): string[] {
+  const since = Math.min(...times.map(Date.parse));
+  // A file's time is coarser than the clock.
+  const mayHaveGrown = (path: string): boolean => (statOf(path)?.mtimeMs ?? 0) >= since - 2000;
+  return SETUPS.flatMap(({ host, pastTranscripts }) =>
+    pastTranscripts([root, worktree])
+      .filter(mayHaveGrown)
+      .flatMap((path) => ifPossible(() => listTurns(host.name, path)) ?? [])
+      .flatMap(({ id, at }) => (at >= since && at <= Date.now() ? id : [])),
+  );
 }

@@ -1,4 +1,4 @@
-// Whether a turn belongs in the log, and under which day.
+// Under which day a turn belongs, and whether the log has it already.
 import type { Item } from '../memory/item.ts';
 import type { Turn } from '../select/turn.ts';
 import type { Transaction } from '../store/transaction.ts';
@@ -12,9 +12,8 @@ export interface Placement {
   isNew: boolean;
 }
 
-/** Undefined for a turn that was forgotten, skipped or pruned. */
+/** Undefined for a turn whose day was pruned. */
 export function placeTurn(store: Transaction, turn: Turn): Placement | undefined {
-  if (store.ledger.isSealed(turn.id)) return undefined;
   const stamp = stampFor(store, turn);
   if (stamp.date < store.ledger.prunedBefore) return undefined;
   const day = store.dayWithTurn(stamp.date, turn.id);

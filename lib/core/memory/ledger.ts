@@ -99,6 +99,12 @@ export class Ledger {
     });
   }
 
+  /** When each of this person's pauses began that has not ended. Merged ledgers can hold several. */
+  openPauses(person: string): string[] {
+    const ended = this.entries('resumed').flatMap(({ id, to }) => (id === person && to) || []);
+    return this.entries('paused').flatMap(({ id, at }) => (id === person && !ended.includes(at) ? at : []));
+  }
+
   /** Days before this one were pruned; empty if none was. */
   get prunedBefore(): string {
     return (

@@ -28,6 +28,8 @@ const cursorSchema = z.object({
   skippedLines: z.number(),
   /** When its session began, which may be well before the transcript exists. */
   watchedAt: z.optional(z.number()),
+  /** The ids of the last two turns that were read. */
+  lastTurns: z.optional(z.array(z.string())),
   position: positionSchema,
 });
 

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { shortHash } from '../text/hash.ts';
 import { errorCode, Problem } from '../text/problem.ts';
 import { type Folder, TEMPORARY_SUFFIX } from './folder.ts';
-import { readIfPresent, sleep, statOf, uniqueName } from './system.ts';
+import { ifPossible, readIfPresent, sleep, statOf, uniqueName } from './system.ts';
 
 /** An owner that shows no sign of life for this long has stalled. It finds out before its next write. */
 const STALLED_MS = 30_000;
@@ -31,13 +31,7 @@ function startOf(pid: number): string | undefined {
 }
 
 /** A pid means nothing in another container. */
-function pidSpace(): string {
-  try {
-    return shortHash(fs.readlinkSync('/proc/self/ns/pid'), 6);
-  } catch {
-    return process.platform;
-  }
-}
+const pidSpace = (): string => ifPossible(() => shortHash(fs.readlinkSync('/proc/self/ns/pid'), 6)) ?? process.platform;
 
 function isDead(owner: string): boolean {
   const [pid, , start, space] = owner.split('-');
@@ -52,14 +46,6 @@ function isDead(owner: string): boolean {
   return startNow === undefined || (startNow !== '' && startNow !== start);
 }
 
-function quietly(action: () => void): void {
-  try {
-    action();
-  } catch {
-    // Another process got there first.
-  }
-}
-
 /** An owner may have stalled between its last look at the lock and a rename. Without its file, that rename fails. */
 function removeUnfinishedWrites(folder: Folder, owner: string): void {
   const mark = `.${owner.split('-')[0]}-`;
@@ -72,7 +58,7 @@ function evictAbsentOwners(folder: Folder, path: string, stalledMs: number): voi
     const renewed = statOf(join(path, owner))?.mtimeMs ?? Date.now();
     const hasDied = isDead(owner);
     if (!hasDied && Math.abs(Date.now() - renewed) <= stalledMs) continue;
-    if (!hasDied) quietly(() => removeUnfinishedWrites(folder, owner));
+    if (!hasDied) ifPossible(() => removeUnfinishedWrites(folder, owner));
     fs.rmSync(join(path, owner), { recursive: true });
   }
   // Windows will not rename onto a folder, even an empty one.
@@ -92,7 +78,8 @@ export function acquireLock(folder: Folder, name: string, waitMs: number, stalle
       if (tries > 1 && waited >= waitMs) {
         throw new LockBusy('Another Carryover process is holding the memory.', 'Try again shortly; nothing was lost.');
       }
-      quietly(() => evictAbsentOwners(folder, path, stalledMs));
+      // Another process may get there first.
+      ifPossible(() => evictAbsentOwners(folder, path, stalledMs));
       const pause = tries === 0 ? 0 : LONGEST_PAUSE_MS * (0.2 + 0.8 * Math.random());
       sleep(pause);
       waited += pause;
@@ -130,7 +117,7 @@ function heldLock(path: string, ownerFile: string): Lock {
     },
     release() {
       shouldGiveWay = (process.uptime() - takenAt) * 1000 > LONG_HOLD_MS;
-      quietly(() => {
+      ifPossible(() => {
         fs.unlinkSync(ownerFile);
         fs.rmdirSync(path);
       });

@@ -1,23 +1,16 @@
 // The redactor of one store, with its key and the fingerprints of what it has masked before. Neither leaves this machine.
+// A store that cannot be read or written still has its secrets masked. They are only not recognised next time.
 import { chmodSync } from 'node:fs';
 import { KnownValues } from '../redact/recurrences.ts';
 import { type Redactor, redact } from '../redact/redact.ts';
 import { Folder, isOpenToOthers, OWNER_ONLY } from './folder.ts';
 import { LOCAL } from './layout.ts';
+import { ifPossible } from './system.ts';
 
 const KEY_LENGTH = 64;
 
 /** Loaded only when a secret turns up: it costs a hook several milliseconds. */
 const crypto = (): typeof import('node:crypto') => process.getBuiltinModule('node:crypto');
-
-/** A store that cannot be read or written still has its secrets masked. They are only not recognised next time. */
-function ifPossible<Result>(action: () => Result): Result | undefined {
-  try {
-    return action();
-  } catch {
-    return undefined;
-  }
-}
 
 /** Without the key, nobody can test a guess against a fingerprint. */
 export function fingerprintKey(folder: Folder): string {

@@ -29,6 +29,15 @@ export function readIfPresent(path: string): string | undefined {
   }
 }
 
+/** For what is good to have, and no reason to fail. */
+export function ifPossible<Result>(action: () => Result): Result | undefined {
+  try {
+    return action();
+  } catch {
+    return undefined;
+  }
+}
+
 export function realPath(path: string): string {
   try {
     return realpathSync.native(path);

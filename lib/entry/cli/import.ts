@@ -6,6 +6,7 @@ import { pruneOldDays } from '../../core/capture/prune.ts';
 import { readBytes } from '../../core/hosts/lines.ts';
 import { HEAD_BYTES } from '../../core/hosts/past.ts';
 import { SETUPS } from '../../core/hosts/setups.ts';
+import { unreadableSessions, whyUnreadable } from '../../core/hosts/unreadable.ts';
 import { readCursor } from '../../core/store/cursors.ts';
 import { askGit } from '../../core/store/git.ts';
 import { DAYS } from '../../core/store/layout.ts';
@@ -68,7 +69,9 @@ export async function run(files: string[], { json, curate = false }: JsonFlag & 
 /** A folder stands for the notes and transcripts directly in it, by name, which for daily files is by date. */
 function filesAt(path: string): string[] {
   if (!statOf(realPath(path))?.isDirectory()) return [path];
-  const names = readdirSync(path).filter((name) => /\.(?:md|markdown|txt|jsonl)$/i.test(name));
+  const names = readdirSync(path).filter((name) =>
+    /\.(?:md|markdown|txt|jsonl|jsonl\.zst)$|^session-.*\.json$/i.test(name),
+  );
   return names.length > 0 ? names.sort().map((name) => join(path, name)) : [path];
 }
 
@@ -76,6 +79,7 @@ function filesAt(path: string): string[] {
 function pastSessions({ root, checkout }: Project): string[] {
   const worktrees = (checkout && askGit(root, ['worktree', 'list', '--porcelain'])?.match(/(?<=^worktree ).*/gm)) || [];
   const roots = [...new Set([root, ...worktrees.map((path) => resolve(path))])];
+  printWarnings(unreadableSessions(roots));
   return [...new Set(SETUPS.flatMap((setup) => setup.pastTranscripts(roots)))]
     .map((path) => ({ path, at: statSync(path).mtimeMs }))
     .sort((a, b) => a.at - b.at)
@@ -93,6 +97,8 @@ async function importFile(
     const cause = stats ? `${path} holds no notes or transcripts.` : `${path} does not exist.`;
     throw new Problem(cause, 'Give a transcript, a notes file, or a folder of them.');
   }
+  const unreadable = whyUnreadable(path);
+  if (unreadable) throw unreadable;
   onProgress(0);
   const head = readBytes(path, 0, HEAD_BYTES).toString();
   if (!/\.jsonl?$/i.test(path) && !/^\s*\{\s*"/.test(head)) {

@@ -60,8 +60,8 @@ function summaryOf({ status, remote, commit, changes }: Outcome, wasNamed: boole
   if (status === 'unchanged') return `In step with ${name} (${version}).`;
   if (status === 'needs-yes')
     return `Nothing was pushed. To agree, run ${wasNamed ? 'it again with `--yes`' : '`carryover sync --yes`'}.`;
-  const saved = changes.size > 0 ? `Saved ${count(changes.size, 'file')} on` : 'Nothing new for';
-  return `${saved} the local branch ${version}. There is no remote to share with.`;
+  const saved = changes.size > 0 ? `Saved ${count(changes.size, 'file')} in git` : 'Nothing new to save';
+  return `${saved} (${version}). There is no remote to share with.`;
 }
 
 const toJson = ({ status, remote, commit, received, changes }: Outcome): object => ({

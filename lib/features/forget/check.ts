@@ -1,6 +1,14 @@
 // After forgetting: every file is read again, so that the report says what is so and not what was intended.
-import { readFileSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { projectsFolder } from '../../core/hosts/claude/host.ts';
+import { codexHome } from '../../core/hosts/codex/config.ts';
+import { geminiHome } from '../../core/hosts/gemini/home.ts';
+import { DEFAULT_HOST } from '../../core/hosts/index.ts';
+import { namesIn } from '../../core/hosts/past.ts';
 import { FILE_LIMIT, type Folder } from '../../core/store/folder.ts';
+import type { Project } from '../../core/store/project.ts';
+import { type Settings, settingsFile } from '../../core/store/settings.ts';
 import { decode } from '../../core/text/encoding.ts';
 import { errorCode } from '../../core/text/problem.ts';
 
@@ -11,22 +19,46 @@ export interface Checked {
   unread: string[];
 }
 
-export function checkFiles(folders: readonly Folder[], holds: (text: string) => boolean): Checked {
+/** What the hosts read or write as their own memory. It reaches the agent just as ours does. */
+function hostFiles({ root, worktree }: Project): string[] {
+  const inProject = ['CLAUDE.md', 'CLAUDE.local.md', '.claude/CLAUDE.md', 'AGENTS.md', 'GEMINI.md'];
+  const folders = [DEFAULT_HOST.notesFolder?.(root, undefined), join(codexHome(), 'memories')];
+  return [
+    ...[...new Set([root, worktree])].flatMap((folder) => inProject.map((name) => join(folder, name))),
+    join(projectsFolder(), '../CLAUDE.md'),
+    join(codexHome(), 'AGENTS.md'),
+    join(geminiHome(), 'GEMINI.md'),
+    ...folders.flatMap((folder) =>
+      folder ? namesIn(folder, { recursive: true }).map((name) => join(folder, name)) : [],
+    ),
+  ];
+}
+
+export function checkFiles(
+  project: Project,
+  settings: Settings,
+  stores: readonly Folder[],
+  holds: (text: string) => boolean,
+): Checked {
   const checked: Checked = { files: 0, holding: [], unread: [] };
-  for (const folder of folders) {
-    for (const name of folder.walk()) {
-      const path = folder.path(name);
-      try {
-        const stats = folder.stat(name);
-        if (!stats?.isFile()) continue;
-        if (stats.size > FILE_LIMIT) checked.unread.push(path);
-        else if (holds(name) || holds(decode(readFileSync(path)).text)) checked.holding.push(path);
-        checked.files++;
-      } catch (error) {
-        // Locks and cursors come and go.
-        if (errorCode(error) !== 'ENOENT') checked.unread.push(path);
-      }
+  const ours = [...stores, ...(project.gitFolder ? [project.gitFolder] : [])].flatMap((folder) =>
+    folder.walk().map((name) => ({ name, path: folder.path(name) })),
+  );
+  for (const { name, path } of [...ours, ...hostFiles(project).map((path) => ({ name: '', path }))]) {
+    try {
+      const stats = statSync(path);
+      if (!stats.isFile()) continue;
+      if (stats.size > FILE_LIMIT) checked.unread.push(path);
+      else if (holds(name) || holds(decode(readFileSync(path)).text)) checked.holding.push(path);
+      checked.files++;
+    } catch (error) {
+      // Locks and cursors come and go, and most of the hosts' files do not exist.
+      if (!['ENOENT', 'ENOTDIR'].includes(errorCode(error))) checked.unread.push(path);
     }
   }
+  // The values are searched, since the file escapes them and holds other projects' settings too.
+  const commands = Object.entries(settings).filter(([key]) => /\.(?:command|folder|model)$/.test(key));
+  const [folder, name] = settingsFile(project, 'own');
+  if (commands.some(([, value]) => holds(`${value}`))) checked.holding.push(folder.path(name));
   return checked;
 }

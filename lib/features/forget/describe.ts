@@ -52,8 +52,7 @@ const pathLines = (paths: readonly string[], root: string): string[] =>
   paths.map((path) => `  ${relative(root, path).startsWith('..') ? path : relative(root, path)}`);
 
 function checkLines({ files, holding, unread }: Checked, root: string): string[] {
-  const result =
-    holding.length > 0 ? 'it is still in these, in a name or a part that forget does not edit:' : 'no trace.';
+  const result = holding.length > 0 ? 'it is still in these, which are yours to edit:' : 'no trace.';
   return [
     "Rebuilt long memory, the views and the copy in git's folder. Cleared caches, backups and diagnostics.",
     `Checked ${count(files, 'file')} again: ${result}`,

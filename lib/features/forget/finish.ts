@@ -1,17 +1,30 @@
 // The second half of forgetting. While the marker is there, every command and session start comes back to it.
 
 import { refreshBackup } from '../../core/store/backup.ts';
+import type { Folder } from '../../core/store/folder.ts';
 import { eraseHealth, reportProblem } from '../../core/store/health.ts';
 import { LOCAL } from '../../core/store/layout.ts';
-import type { Project } from '../../core/store/project.ts';
-import type { Settings } from '../../core/store/settings.ts';
+import { type Project, personalStore } from '../../core/store/project.ts';
+import { PERSONAL_CAP, type Settings } from '../../core/store/settings.ts';
 import { uniqueName } from '../../core/store/system.ts';
 import { transact } from '../../core/store/transaction.ts';
 import { asProblem, Problem } from '../../core/text/problem.ts';
 import { refreshViews } from '../report/views.ts';
 import { applyTombstones, clearDisposable } from './apply.ts';
 import { readContents } from './contents.ts';
-import { storesOf } from './stores.ts';
+
+export interface Store {
+  folder: Folder;
+  cap: number;
+  isPersonal: boolean;
+}
+
+/** The project's memory, and this person's notes if there are any. */
+export function storesOf(project: Project, settings: Settings): Store[] {
+  const own = { folder: project.memory, cap: settings.longMemoryBytes, isPersonal: false };
+  const personal = { folder: personalStore(), cap: PERSONAL_CAP, isPersonal: true };
+  return personal.folder.list('').length > 0 ? [own, personal] : [own];
+}
 
 /** Call it under the lock, before the tombstones are written. */
 export const markForgetting = ({ memory }: Project): void => memory.writeState(LOCAL.forgetting, { run: uniqueName() });

@@ -1,4 +1,5 @@
 // Forgetting: plan, write the tombstones, erase what they name, and look again.
+import { keepOutEverywhere } from '../../core/capture/kept-out.ts';
 import type { Item } from '../../core/memory/item.ts';
 import type { Work } from '../../core/memory/work.ts';
 import { Memory } from '../../core/store/memory.ts';
@@ -10,9 +11,8 @@ import { cut, oneLine } from '../../core/text/cut.ts';
 import { Problem } from '../../core/text/problem.ts';
 import { type Checked, checkFiles } from './check.ts';
 import { readContents } from './contents.ts';
-import { eraseForgotten, markForgetting } from './finish.ts';
+import { eraseForgotten, markForgetting, type Store, storesOf } from './finish.ts';
 import { type Plan, planFor } from './plan.ts';
-import { type Store, storesOf } from './stores.ts';
 import { fold, holding, type Target } from './target.ts';
 import { settleLineage } from './tombstones.ts';
 import { findTurns } from './transcripts.ts';
@@ -75,9 +75,10 @@ export async function forget(project: Project, settings: Settings, target: Targe
   outcome.problems.push(...reader.warnings);
   if (!isSure) return outcome;
 
+  keepOutEverywhere(outcome.turns);
   await eraseForgotten(project, settings);
-  const folders = [...stores.map(({ folder }) => folder), ...(project.gitFolder ? [project.gitFolder] : [])];
-  return { ...outcome, checked: checkFiles(folders, tracesOf(target, outcome.items)) };
+  const folders = stores.map(({ folder }) => folder);
+  return { ...outcome, checked: checkFiles(project, settings, folders, tracesOf(target, outcome.items)) };
 }
 
 function nothingWith({ by }: Target): Problem {

@@ -1,6 +1,7 @@
 // Which remote to sync with, whether this person has agreed to share with it, and the two calls that reach it.
 import { resolve } from 'node:path';
 import * as z from 'zod/mini';
+import { askGit } from '../../core/store/git.ts';
 import type { Project } from '../../core/store/project.ts';
 import { statOf } from '../../core/store/system.ts';
 import { shortHash } from '../../core/text/hash.ts';
@@ -9,6 +10,18 @@ import { type Answer, type Git, withoutLogin } from './git.ts';
 
 export const BRANCH = 'carryover-memory';
 export const BRANCH_REF = `refs/heads/${BRANCH}`;
+/** Git knows it by the branch's name too. It is no branch here, so that `git push --all` does not publish it. */
+export const LOCAL_REF = `refs/${BRANCH}`;
+
+/** The first release kept local versions on a branch. One that is checked out stays: git refuses to delete it. */
+export function retireLocalBranch({ root }: Project): void {
+  const has = (ref: string): boolean => askGit(root, ['show-ref', '--verify', ref]) !== undefined;
+  if (!has(BRANCH_REF)) return;
+  const git = (...args: string[]): string | undefined => askGit(root, ['-c', 'core.hooksPath=/dev/null', ...args]);
+  if (!has(LOCAL_REF)) git('update-ref', LOCAL_REF, BRANCH_REF);
+  // A branch with commits of a person's own is theirs.
+  if (git('merge-base', '--is-ancestor', BRANCH_REF, LOCAL_REF) !== undefined) git('branch', '-D', BRANCH);
+}
 
 /** In git's folder, so that no clone or merge can bring someone's agreement along. */
 const AGREEMENTS = 'sync.json';
@@ -79,7 +92,7 @@ export async function fetchTip(git: Git, { target, name, fetchedRef }: Remote): 
   const { isOk, complaint } = await git.attempt(['fetch', ...flags, target, `+${BRANCH_REF}:${fetchedRef}`]);
   if (isOk) return git.commitAt(fetchedRef);
   if (!/couldn't find remote ref/i.test(complaint)) {
-    const fix = `Nothing is lost: the memory is saved on the local branch ${BRANCH}. Run \`carryover sync\` once git can reach it.`;
+    const fix = `Nothing is lost: the memory is saved here, as ${BRANCH}. Run \`carryover sync\` once git can reach it.`;
     throw new RemoteProblem(`Could not fetch from ${name}: ${complaint}`, fix);
   }
   // Deleting locks all of the user's packed refs, so it is not done for nothing.

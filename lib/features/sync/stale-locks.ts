@@ -2,7 +2,7 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import { Folder, versionOf } from '../../core/store/folder.ts';
 import type { Checkout } from '../../core/store/git.ts';
-import { BRANCH, BRANCH_REF, type Remote } from './remote.ts';
+import { BRANCH, LOCAL_REF, type Remote } from './remote.ts';
 
 /** A live git holds a ref for a moment only. */
 const GRACE_MS = 1000;
@@ -20,7 +20,7 @@ export async function removeStaleRefLocks({ commonDir }: Checkout, remote: Remot
       return '';
     }
   };
-  const locks = [BRANCH_REF, ...ofRemote, ...tracking].map((ref) => ({ ref, version: versionOfLock(ref) }));
+  const locks = [LOCAL_REF, ...ofRemote, ...tracking].map((ref) => ({ ref, version: versionOfLock(ref) }));
   const held = locks.filter(({ version }) => version);
   if (held.length > 0) await pause(GRACE_MS);
   for (const { ref, version } of held) if (versionOfLock(ref) === version) folder.remove(`${ref}.lock`);

@@ -14,14 +14,15 @@ import { GIT_TIMEOUT_MS, Git } from './git.ts';
 import { giveOut, worthCommitting } from './give-out.ts';
 import {
   BRANCH,
-  BRANCH_REF,
   chooseRemote,
   fetchTip,
   hasAgreed,
+  LOCAL_REF,
   push,
   type Remote,
   RemoteProblem,
   recordAgreement,
+  retireLocalBranch,
 } from './remote.ts';
 import { removeStaleRefLocks } from './stale-locks.ts';
 import { sharedEntries, takeIn } from './take-in.ts';
@@ -40,7 +41,7 @@ export interface SyncOptions {
 export interface Outcome {
   status: 'local' | 'unchanged' | 'pushed' | 'needs-yes' | 'failed';
   remote?: Remote;
-  /** The tip of the local branch. */
+  /** The latest local version. */
   commit?: string;
   isFirstPush: boolean;
   /** The files that changed here. */
@@ -66,9 +67,6 @@ export async function sync(project: Project, settings: Settings, options: SyncOp
   if (!project.checkout) throw new Problem('Sync needs a git repository.', `Run \`git init\` in ${project.root}.`);
   const git = new Git(project.root, options);
   const remote = await chooseRemote(git, project, options.remote);
-  if ((await git.ask('worktree', 'list', '--porcelain'))?.split('\n').includes(`branch ${BRANCH_REF}`)) {
-    throw new Problem(`The branch ${BRANCH} is checked out.`, 'Switch to another branch there, and sync again.');
-  }
   const none = new Map();
   const outcome: Outcome = {
     status: 'local',
@@ -83,6 +81,7 @@ export async function sync(project: Project, settings: Settings, options: SyncOp
   const run = { project, settings, git, lock, outcome };
   try {
     await removeStaleRefLocks(project.checkout, remote);
+    retireLocalBranch(project);
     if (remote) await exchange(run, remote, options.yes === true);
     else await saveLocally(run);
   } catch (error) {
@@ -115,7 +114,7 @@ async function exchange(run: Run, remote: Remote, yes: boolean): Promise<void> {
     if (theirs.commit && changes.size === 0) return finish(run, 'unchanged', theirs.commit);
     if (outcome.isFirstPush && !yes) {
       outcome.status = 'needs-yes';
-      await commitLocally(run, await readVersion(git, await git.commitAt(BRANCH_REF)), files);
+      await commitLocally(run, await readVersion(git, await git.commitAt(LOCAL_REF)), files);
       return;
     }
     // Its only parent is the remote's tip, so no earlier local version, and nothing forgotten since, goes with it.
@@ -137,7 +136,7 @@ async function exchange(run: Run, remote: Remote, yes: boolean): Promise<void> {
 }
 
 async function finish({ git, outcome }: Run, status: Outcome['status'], commit: string): Promise<void> {
-  await git.setRef(BRANCH_REF, commit);
+  await git.setRef(LOCAL_REF, commit);
   Object.assign(outcome, { status, commit });
 }
 
@@ -155,10 +154,10 @@ function merge({ project, settings, lock, outcome }: Run, base: Version, theirs:
   });
 }
 
-/** Merging with the branch's own tip brings back files that have gone missing. */
+/** Merging with the latest local version brings back files that have gone missing. */
 async function saveLocally(run: Run): Promise<void> {
-  const tip = await readVersion(run.git, await run.git.commitAt(BRANCH_REF));
-  // A file that only the local branch had was out of reach of a forget since.
+  const tip = await readVersion(run.git, await run.git.commitAt(LOCAL_REF));
+  // A file that only a local version had was out of reach of a forget since.
   const isStale = forgottenIn(run.project.memory.read(LEDGER)?.text) > forgottenIn(tip.files.get(LEDGER));
   const safe = isStale ? await lastShared(run) : tip;
   const restorable = new Map([...tip.files].filter(([name]) => safe.files.has(name) || run.project.memory.stat(name)));
@@ -179,7 +178,7 @@ async function commitLocally(run: Run, tip: Version, files: Files): Promise<void
   const isClean = forgottenIn(files.get(LEDGER)) <= forgottenIn(tip.files.get(LEDGER));
   const parent = tip.commit && isClean ? tip : await lastShared(run);
   const isSaved = tip.files.size === files.size && changesFrom(tip.files, files).size === 0;
-  outcome.commit = isSaved ? tip.commit : await writeVersion(git, BRANCH_REF, parent, files);
+  outcome.commit = isSaved ? tip.commit : await writeVersion(git, LOCAL_REF, parent, files);
 }
 
 function warningsAbout({ refused, newer }: Version, base: Version, { name }: Remote): Problem[] {

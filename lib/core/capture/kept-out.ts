@@ -1,0 +1,108 @@
+// Which turns must stay out of memory: those made while paused or with CARRYOVER=0, and those that were forgotten.
+// Their ids are also kept in the person's own folder, since the host's transcripts outlive a clean and a clone.
+import * as z from 'zod/mini';
+import { hostNamed } from '../hosts/index.ts';
+import { TranscriptReader, transcriptSize } from '../hosts/transcript.ts';
+import { formatEntries, Ledger, ledgerEntry } from '../memory/ledger.ts';
+import { alreadyRedacted } from '../redact/redact.ts';
+import type { Turn } from '../select/turn.ts';
+import type { Cursor } from '../store/cursors.ts';
+import { Folder, OWNER_ONLY } from '../store/folder.ts';
+import { type Project, personId } from '../store/project.ts';
+import { ifPossible, personalFolder, realPath } from '../store/system.ts';
+import { type Transaction, transact } from '../store/transaction.ts';
+import { shortHash } from '../text/hash.ts';
+
+const KEPT_OUT = 'kept-out.jsonl';
+/** There while a transcript's latest run is off. It lists the turns from before that run. */
+const offRunSchema = z.object({ earlier: z.array(z.string()) });
+
+const ownFolder = (): Folder => new Folder(personalFolder('data'), OWNER_ONLY);
+const offRunFile = (path: string): string => `off/${shortHash(realPath(path), 16)}.json`;
+const readKeptOut = (): Ledger => new Ledger(ifPossible(() => ownFolder().read(KEPT_OUT)?.text) ?? '');
+
+/** Keeps these turns out of any clone on this machine. */
+export function keepOutEverywhere(turns: readonly string[], known = readKeptOut()): void {
+  const entries = turns.filter((id) => !known.isSealed(id)).map((id) => ledgerEntry('skipped', id));
+  known.add(entries);
+  // The project's own ledger holds them too.
+  if (entries.length > 0) ifPossible(() => ownFolder().appendLines(KEPT_OUT, formatEntries(entries)));
+}
+
+/** No text leaves here, so none is redacted. */
+export function listTurns(host: string, path: string): Pick<Turn, 'id' | 'at' | 'offset'>[] {
+  if (!transcriptSize(path)) return [];
+  const source = { host: hostNamed(host), path, redact: alreadyRedacted, locate: () => undefined };
+  return Array.from(new TranscriptReader(source).turns(), ({ id, at, offset }) => ({ id, at, offset }));
+}
+
+/**
+ * A session may be resumed with CARRYOVER=0, or without it. The turns so far belong to the run before.
+ * `hasBegun`: this run's start was missed, so it may have turns already. Doubtful ones then count as off.
+ */
+export function noteRun(
+  project: Project,
+  { host, path, isOff }: Pick<Cursor, 'host' | 'path' | 'isOff'>,
+  cursor: Cursor | undefined,
+  hasBegun: boolean,
+): void {
+  const [folder, name] = [ownFolder(), offRunFile(path)];
+  const offRun = folder.readState(name, offRunSchema);
+  if (isOff === (offRun !== undefined || cursor?.isOff === true)) return;
+  const turns = listTurns(host, path);
+  const all = turns.map(({ id }) => id);
+  const read = turns.flatMap(({ id, offset }) =>
+    cursor?.position.end && offset <= cursor.position.lastTurn ? id : [],
+  );
+  if (isOff) {
+    ifPossible(() => folder.writeState(name, { earlier: hasBegun ? read : all }));
+    return;
+  }
+  const earlier = new Set(offRun?.earlier ?? read);
+  const off = (hasBegun ? all.slice(0, -1) : all).filter((id) => !earlier.has(id));
+  keepOutEverywhere(off);
+  transact(project.memory, (store) => {
+    for (const id of off) store.record('skipped', id);
+    store.saveLog();
+  });
+  folder.remove(name);
+}
+
+/** Lets one transcript's turns through, in order. */
+export class TurnFilter {
+  /** The last two turns that it saw. The cursor keeps them, since a later reading starts after their prompts. */
+  lastTurns: string[];
+  private readonly person: string;
+  private readonly isOff: (turn: string) => boolean;
+  private readonly keptOut: Ledger;
+  private readonly isLive: boolean;
+
+  /** `isLive`: the turns have only just happened, so a pause holds for them whatever their clock says. */
+  constructor(project: Project, { path, isOff, lastTurns = [] }: Cursor, isLive: boolean) {
+    // In this order: `noteRun` writes the turns before it removes the run.
+    const offRun = ownFolder().readState(offRunFile(path), offRunSchema);
+    this.keptOut = readKeptOut();
+    this.isOff = (turn) => (offRun ? !offRun.earlier.includes(turn) : isOff);
+    this.person = personId(project);
+    this.lastTurns = lastTurns;
+    this.isLive = isLive;
+  }
+
+  /** A turn that stays out gets a tombstone. The turn after it loses the reply that it would take its meaning from. */
+  admits(store: Transaction, turn: Turn): boolean {
+    const { ledger } = store;
+    const previous = this.lastTurns[this.lastTurns.includes(turn.id) ? this.lastTurns.indexOf(turn.id) - 1 : 1];
+    if (!this.lastTurns.includes(turn.id)) this.lastTurns = [previous ?? '', turn.id];
+    const isSealed = (id: string): boolean => ledger.isSealed(id) || this.keptOut.isSealed(id);
+    const mayFollowSealed = previous
+      ? isSealed(previous)
+      : ledger.idsOf('skipped').size + ledger.idsOf('forgotten').size > 0;
+    if (mayFollowSealed) turn.previousReply = alreadyRedacted('');
+
+    const isPaused = (this.isLive && ledger.wasPaused(this.person, Infinity)) || ledger.wasPaused(this.person, turn.at);
+    if (!isPaused && !this.isOff(turn.id) && !isSealed(turn.id)) return true;
+    if (!ledger.isSealed(turn.id)) store.record('skipped', turn.id);
+    keepOutEverywhere([turn.id], this.keptOut);
+    return false;
+  }
+}
