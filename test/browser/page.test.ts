@@ -43,9 +43,136 @@ test('the page shows days, open work, decisions, handoffs, long memory and the e
   expect(await page.locator('.squares [aria-disabled=false]').count()).toBe(2);
 });
 
+test('the page leads with long memory, and the commands that it gives put an item right', async () => {
+  const shop = project();
+  const text = `-f isn't "$(touch ran)", nor \`touch ran\`!`;
+  shop.write('.memory/long_memory.md', '## Hardware\nOne oven.\n\n## Learned\n- The scale is metric\n');
+  shop.write(
+    `.memory/sessions/${daysAgo(1)}.md`,
+    '## Done\n- Bookkeeping <!-- id=0123456789.page by=model kind=page -->\n',
+  );
+  shop.carryover('note', '--pin', '--', text);
+  shop.note('Add tax', '--section', 'pending');
+  shop.note('Answer briefly', '--scope', 'user');
+  const page = await open(shop, { permissions: ['clipboard-read', 'clipboard-write'] });
+
+  const first = page.locator('.card:visible').first();
+  const headings = await first.locator('h3').allTextContents();
+  expect(headings).toEqual(['Hardware', 'Pinned', 'Learned', 'Pending', 'For all your projects']);
+  expect(await first.innerText()).toContain('One oven.');
+  expect(await page.textContent('#days')).not.toContain('Bookkeeping');
+
+  async function run(label, hasText, edit = (command) => command) {
+    const line = first.locator('.item', { hasText });
+    await line.hover();
+    await line.getByRole('button', { name: label }).click();
+    await shows(() => line.locator('output').innerText()).toContain('Copied');
+    const command = await page.evaluate(() => navigator.clipboard.readText());
+    expect(shop.run('sh', ['-c', edit(command)])).toMatchObject({ code: 0, stderr: '' });
+  }
+  await run('Close', 'Add tax');
+  await run('Drop', 'scale');
+  await run('Correct', 'touch ran', (command) => command.replace('nor', 'or'));
+  await run('Correct', 'briefly', (command) => command.replace('briefly', 'fully'));
+  const { briefing } = shop;
+  for (const kept of [text.replace('nor', 'or'), 'Answer fully']) expect(briefing).toContain(kept);
+  expect(briefing).not.toMatch(/tax|scale|nor `|briefly/);
+  expect(shop.exists('ran')).toBe(false);
+});
+
+test('search finds what a result shows, and outlasts Back and reload', async () => {
+  const shop = project();
+  const lines = [
+    '## Done\n- Bake rye bread <!-- id=facade0123.0 by=agent branch=sourdough -->',
+    '## Decided\n- Bread is rye <!-- id=1111111111.1 by=user branch=baguette -->',
+    '## Encountered\n- The oven leaks',
+  ];
+  shop.write(`.memory/sessions/${daysAgo(1)}.md`, `${lines.join('\n')}\n`);
+  shop.write('.memory/long_memory.md', '## Hardware\nOne mixer.\n');
+  shop.carryover('condense', '--rebuild');
+  shop.note('Answer briefly', '--scope', 'user');
+  const page = await open(shop);
+  const found = () => page.locator('#results:visible :is(.text, .document)').allTextContents();
+
+  for (const [query, ...texts] of [
+    ['briefly', 'Answer briefly'],
+    ['mixer', 'One mixer.'],
+    ['"rye bread"', 'Bake rye bread'],
+    ['“is rye', 'Bread is rye'],
+    ["'oven'", 'The oven leaks'],
+    ['decided rye', 'Bread is rye'],
+    ['Learned', 'The oven leaks'],
+    ['encountered', 'The oven leaks'],
+    ['count'],
+    ['sourdough', 'Bake rye bread'],
+    ['baguette'],
+    ['cade'],
+    ['facade0123.0', 'Bake rye bread'],
+  ]) {
+    await page.fill('#query', query);
+    expect(await found(), query).toEqual(texts);
+  }
+
+  await page.fill('#query', 'oven & #1%');
+  await page.reload();
+  expect(await page.inputValue('#query')).toBe('oven & #1%');
+  await page.fill('#query', 'oven');
+  await page.click('#results .meta a');
+  await shows(() => page.isVisible('#chosen')).toBe(true);
+  await page.goBack();
+  await shows(found).toEqual(['The oven leaks']);
+  await page.goBack();
+  await shows(() => page.isVisible('#long-memory')).toBe(true);
+  expect(await page.inputValue('#query')).toBe('');
+});
+
+test('j and k scroll to the day, and the address always names the day that is shown', async () => {
+  const shop = project();
+  const lines = (what) => Array.from({ length: 30 }, (_, index) => `${what} ${index}`).join('\n- ');
+  logDays(shop, { 1: lines('Bake'), 5: lines('Knead'), 9: lines('Sweep') });
+  shop.write('.memory/long_memory.md', `## Decided\n- ${lines('Rule')}\n`);
+  const page = await open(shop, { viewport: { width: 1000, height: 500 } });
+  const inView = async () => {
+    const { y } = await page.locator('.day h3').first().boundingBox();
+    return y > 60 && y < 480 && [await firstDay(page), new URL(page.url()).hash];
+  };
+  const day = (age) => [daysAgo(age), `#${daysAgo(age)}`];
+
+  expect(await inView()).toBe(false);
+  await page.keyboard.press('j');
+  await shows(inView).toEqual(day(5));
+  await page.evaluate(() => scrollTo(0, 0));
+  await page.keyboard.press('k');
+  await shows(inView).toEqual(day(1));
+
+  await page.evaluate((date) => location.assign(`#${date}`), daysAgo(7));
+  await shows(inView).toEqual(day(9));
+  await page.click('nav >> text=Open work');
+  await shows(() => firstDay(page)).toBe(daysAgo(1));
+  await page.goBack();
+  await shows(() => firstDay(page)).toBe(daysAgo(9));
+  await page.evaluate(() => location.assign('#nothing'));
+  await shows(async () => [await firstDay(page), new URL(page.url()).hash]).toEqual([daysAgo(1), '']);
+});
+
+test("a handoff's fenced code, tables and links are shown as such", async () => {
+  const shop = project();
+  const code = '# not a heading\n\n  echo `date` | wc';
+  const table = '| Slot | Left |\n|---|--:|\n| `a \\| b` | **2** |';
+  const links =
+    '[the race](https://example.com/Race_(software)), [the code](src/slots.ts), [this](javascript:alert(1))';
+  saveHandoff(shop, `## Diagnosis\n\`\`\`sh\n${code}\n\`\`\`\n${table}\n\nSee ${links}.\n`);
+  const shown = (await open(shop)).locator('#handoffs .document');
+
+  expect(await shown.locator('pre').textContent()).toBe(code);
+  expect(await shown.locator('th, td').allTextContents()).toEqual(['Slot', 'Left', 'a | b', '2']);
+  expect(await shown.locator('a').getAttribute('href')).toBe('https://example.com/Race_(software)');
+  expect(await shown.textContent()).toContain('See the race, the code (src/slots.ts), this (javascript:alert(1)).');
+});
+
 test('an empty memory says so', async () => {
   const text = await (await open(project())).innerText('main');
-  expect(text).toMatch(/0 items on 0 days.*0%.*Nothing has been logged.*handed nothing/s);
+  expect(text).toMatch(/Nothing lasting.*0 items on 0 days.*Nothing has been logged.*handed nothing/s);
 });
 
 test('search ignores case and accents, and leads to the item in its day', async () => {
@@ -70,7 +197,7 @@ test('search ignores case and accents, and leads to the item in its day', async 
     expect(await page.innerText('#results-aside')).toBe(results);
   }
   await page.keyboard.press('Escape');
-  expect(await page.isVisible('#days')).toBe(true);
+  await shows(() => page.isVisible('#days')).toBe(true);
 });
 
 test('the keyboard, Back and the calendar reach every day, in any year', async () => {
@@ -99,27 +226,35 @@ test('remembered text stays text', async () => {
   saveHandoff(shop, `## Diagnosis ${markup}\n${markup}\n`);
   const page = await open(shop);
 
-  for (const place of ['#days', '#decisions', '#briefing']) expect(await page.innerText(place)).toContain(markup);
+  for (const place of ['#long-memory', '#days', '#decisions', '#briefing'])
+    expect(await page.innerText(place)).toContain(markup);
   await page.fill('#query', '<img');
   expect(await page.innerText('#results')).toContain(markup);
   expect(await page.locator('img').count()).toBe(0);
   expect(await page.title()).toBe('<img src=x> & co: memory');
 });
 
-test.each(['light', 'dark'])('a %s system is followed until the switch is pressed', async (colorScheme) => {
-  const page = await open(project(), { colorScheme });
-  const isDark = async () =>
-    Number((await page.evaluate(() => getComputedStyle(document.body).backgroundColor)).match(/\d+/)[0]) < 128;
-  expect(await isDark()).toBe(colorScheme === 'dark');
-  await page.click('#theme');
-  expect(await isDark()).toBe(colorScheme !== 'dark');
-});
+test.each(['light', 'dark'])(
+  'a %s system is followed until the switch is pressed, which is remembered',
+  async (colorScheme) => {
+    const page = await open(project(), { colorScheme });
+    const isDark = async () =>
+      Number((await page.evaluate(() => getComputedStyle(document.body).backgroundColor)).match(/\d+/)[0]) < 128;
+    expect(await isDark()).toBe(colorScheme === 'dark');
+    await page.click('#theme');
+    await page.reload();
+    expect(await isDark()).toBe(colorScheme !== 'dark');
+  },
+);
 
 test("nothing is wider than a phone's screen", async () => {
   const shop = project({ name: 'shop'.repeat(30) });
   shop.git('switch', '-qc', 'branch'.repeat(20));
   for (const section of ['decided', 'pending']) shop.note(`\`${'path/'.repeat(60)}\``, '--section', section);
-  const page = await open(shop, { viewport: { width: 320, height: 640 } });
+  saveHandoff(shop, `## Diagnosis\n~~~\n${'wide '.repeat(60)}\n~~~\n${'| column '.repeat(20)}\n${'|---'.repeat(20)}\n`);
+  const page = await open(shop, { viewport: { width: 320, height: 640 }, hasTouch: true });
+  await page.tap('#handoffs summary');
+  await page.locator('#long-memory').getByRole('button', { name: 'Correct' }).first().tap();
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(320);
   const square = await page.locator('.squares [aria-current]').boundingBox();
   expect(square.x + square.width).toBeLessThan(320);

@@ -18,7 +18,7 @@ test('a year of heavy use is all within reach, and never all drawn', async () =>
   expect(await drawn()).toBeLessThan(5000);
   await page.fill('#query', 'e');
   await page.click('#results .more');
-  expect(await page.locator('#results .entry').count()).toBe(140);
+  expect(await page.locator('#results .item').count()).toBe(140);
 
   await page.fill('#query', 'axolotl');
   await page.click('#results a');

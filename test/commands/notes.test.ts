@@ -14,21 +14,26 @@ test('a note is kept word for word, by command and by /remember', () => {
   expect(shop.exists('ran')).toBe(false);
 });
 
-test.each([
+const REFUSALS = [
   [['note', ' '], 2, 'empty'],
   [['note', 'word '.repeat(200)], 2, 'nothing was saved'],
   [['note', 'x', '--section', 'later'], 2, 'Choose from done'],
   [['note', 'x', '--expires', 'soon'], 2, '30d'],
   [['note', 'x', '--replaces', 'abcdef.1'], 1, 'No item has that id'],
   [['close', 'abcdef.1'], 1, 'No item has that id'],
+  [['drop', 'abcdef.1'], 1, 'No item has that id'],
   [['config', 'colour'], 2, 'longMemoryBytes'],
   [['config', 'longMemoryBytes', 'many'], 2, 'a whole number'],
   [['log', '2026-02-30'], 2, 'not a date'],
   [['import', 'nothing.jsonl'], 1, 'does not exist'],
   [['frobnicate'], 2, 'unknown command'],
-])('%j is refused with its cause', (args, code, cause) => {
+];
+
+test('wrong input is refused with its cause', () => {
   const shop = project();
-  expect(shop.cli(args)).toEqual({ code, stdout: '', stderr: expect.stringContaining(cause) });
+  for (const [args, code, cause] of REFUSALS) {
+    expect(shop.cli(args), args.join(' ')).toEqual({ code, stdout: '', stderr: expect.stringContaining(cause) });
+  }
   expect(shop.items()).toEqual([]);
 });
 
@@ -132,10 +137,8 @@ test('what belongs to the person can be set outside any project', () => {
   expect(shop.briefing).toContain('Answer briefly');
 });
 
-test('close prints the item as JSON, and doctor lists each ignored setting once', () => {
+test('doctor lists each ignored setting once', () => {
   const shop = project();
-  const { id } = shop.note('Add tax', '--section', 'pending');
-  expect(shop.json('close', id)).toMatchObject({ id, status: 'closed' });
   shop.write('.memory/config.json', '{"colour": "red"}');
   expect(shop.json('doctor').warnings).toMatchObject([{ cause: expect.stringContaining('colour') }]);
   expect(shop.cli(['doctor']).stderr).toBe('');

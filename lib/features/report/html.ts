@@ -1,6 +1,5 @@
 // The page's frame. Only our own script and styles can run in it, and it can fetch nothing.
 import { createHash } from 'node:crypto';
-import { BRIEFING_LIMIT } from '../../core/briefing/wording.ts';
 import type { PageData } from './page-data.ts';
 
 export interface PageContent {
@@ -23,17 +22,15 @@ const card = (id: string, title: string, body = '', aside = ''): string =>
 </section>`;
 
 function longMemoryCard({ bytes, cap }: PageContent['longMemory']): string {
-  const body = `<p class="figure">${Math.round((100 * bytes) / cap)}% <span>full</span></p>
-<progress value="${bytes}" max="${cap}" aria-labelledby="long-memory-title"></progress>
-<p class="quiet">${grouped(bytes)} of ${grouped(cap)} bytes. What leaves it stays in the days, one search away.</p>`;
-  return card('long-memory', 'Long memory', body);
+  const bar = `<progress value="${bytes}" max="${cap}" aria-labelledby="long-memory-title"></progress>`;
+  return card('long-memory', 'Long memory', '', `${bar} ${grouped(bytes)} of ${grouped(cap)} bytes`);
 }
 
 function briefingCard(text: string): string {
   const body = text
     ? `<pre dir="auto">${escapeHtml(text)}</pre>`
     : '<p class="quiet">Memory is empty so far, so the next session is handed nothing.</p>';
-  return card('briefing', 'Next briefing', body, `${grouped(text.length)} of ${grouped(BRIEFING_LIMIT)} characters`);
+  return card('briefing', 'Next briefing', body, `${grouped(text.length)} characters`);
 }
 
 export function pageHtml(content: PageContent, { script, style }: { script: string; style: string }): string {
@@ -61,21 +58,22 @@ export function pageHtml(content: PageContent, { script, style }: { script: stri
 <header>
 <h1>${name} <span>memory</span></h1>
 <nav aria-label="Sections">
-<a href="#days">Days</a> <a href="#open">Open work</a> <a href="#handoffs">Handoffs</a>
-<a href="#decisions">Decisions</a> <a href="#briefing">Briefing</a>
+<a href="#long-memory">Long memory</a> <a href="#open">Open work</a> <a href="#handoffs">Handoffs</a>
+<a href="#days">Days</a> <a href="#decisions">Decisions</a> <a href="#briefing">Briefing</a>
 </nav>
 <search><input id="query" type="search" placeholder="Search everything" aria-label="Search" aria-keyshortcuts="/" autocomplete="off"><kbd aria-hidden="true">/</kbd></search>
 <button id="theme" type="button" aria-label="Switch between light and dark" title="Light or dark"></button>
 </header>
 <main>
-<noscript><p class="card">The days, decisions and search need JavaScript. <code>carryover log --all</code> prints every item.</p></noscript>
+<noscript><p class="card">This page needs JavaScript. <code>carryover log --all</code> prints every item.</p></noscript>
 <div id="found" hidden>${card('results', 'Search')}</div>
 <div id="overview">
-<div class="summary">${card('activity', 'Activity')}${longMemoryCard(content.longMemory)}</div>
 <div class="columns">
-${card('days', 'Days')}
-<div>${card('open', 'Open work')}${card('handoffs', 'Handoffs')}${card('decisions', 'Decisions')}</div>
+${longMemoryCard(content.longMemory)}
+<div>${card('open', 'Open work')}${card('handoffs', 'Handoffs')}</div>
 </div>
+${card('activity', 'Activity')}
+<div class="columns">${card('days', 'Days')}${card('decisions', 'Decisions')}</div>
 ${briefingCard(content.briefing)}
 </div>
 </main>

@@ -3,6 +3,7 @@ import { basename } from 'node:path';
 import { DROPPED, type Item, statusOf } from '../../core/memory/item.ts';
 import { LOCAL, LONG_MEMORY } from '../../core/store/layout.ts';
 import { Memory } from '../../core/store/memory.ts';
+import { programOf } from '../../core/store/program.ts';
 import type { Project } from '../../core/store/project.ts';
 import type { Settings } from '../../core/store/settings.ts';
 import type { Problem } from '../../core/text/problem.ts';
@@ -13,7 +14,8 @@ import { exportView } from './export.ts';
 import { readHistory } from './history.ts';
 import { type PageContent, pageHtml } from './html.ts';
 import { whileLocked } from './locked.ts';
-import type { Entry } from './page-data.ts';
+import { isBookkeeping, longSections, personalSection } from './long-sections.ts';
+import type { PageItem } from './page-data.ts';
 import { openWork } from './progress.ts';
 
 /** Into the store, where `forget` can reach it, unless `out` names a file. */
@@ -34,11 +36,20 @@ export async function writePage(
 async function gatherPage(project: Project, store: Memory, settings: Settings): Promise<PageContent> {
   const history = readHistory(store);
   const { today } = history;
+  const shown = history.items.filter((item) => item.replacedBy !== DROPPED && !isBookkeeping(item));
+  const personal = personalSection();
   return {
     name: basename(project.root),
     data: {
       today,
-      entries: history.items.filter(({ replacedBy }) => replacedBy !== DROPPED).map((item) => entryOf(item, today)),
+      program: programOf(project),
+      items: [
+        ...shown.map((item) => pageItem(item, today)),
+        ...personal.items.map((item) => ({ ...pageItem(item, today), isPersonal: true })),
+      ],
+      long: [...longSections(store, history), ...(personal.items.length > 0 ? [personal] : [])].map(
+        ({ heading, items, prose }) => ({ heading, ids: items.map(({ id }) => id), prose }),
+      ),
       open: openWork(history).map(({ id }) => id),
       decisions: decidedItems(history).map(({ id }) => id),
       handoffs: await readHandoffs(project, { warnings: store.warnings }),
@@ -51,7 +62,7 @@ async function gatherPage(project: Project, store: Memory, settings: Settings): 
   };
 }
 
-function entryOf(item: Item, today: string): Entry {
+function pageItem(item: Item, today: string): PageItem {
   const { id, date, time, section, text, by, branch, kind, pin, replacedBy } = item;
   const status = statusOf(item, today);
   return { id, date, time, section, text, by, branch, kind, pin, replacedBy, ...(status !== 'current' && { status }) };

@@ -30,7 +30,10 @@ export function showCalendar(chosen: string, choose: (date: string) => void): vo
   const hadFocus = part('activity').contains(document.activeElement);
   fill(
     part('activity-aside'),
-    `${amount(data.entries.length, 'item')} on ${amount(dates.length, 'day')}`,
+    `${amount(
+      dates.reduce((sum, date) => sum + sizeOf(date), 0),
+      'item',
+    )} on ${amount(dates.length, 'day')}`,
     earlier && button('Earlier', () => choose(earlier)),
     later && button('Later', () => choose(later)),
   );

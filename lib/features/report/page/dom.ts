@@ -31,9 +31,7 @@ export const badge = (text: string, tone = ''): HTMLElement => element('span', {
 export const button = (label: string, onclick: () => void): HTMLButtonElement =>
   element('button', { type: 'button', onclick }, label);
 
-/** To a day or an item. */
-export const link = (target: string, ...children: Child[]): HTMLElement =>
-  element('a', { href: `#${encodeURIComponent(target.toWellFormed())}` }, ...children);
+export const addressOf = (target: string): string => `#${encodeURIComponent(target.toWellFormed())}`;
 
 /** Draws only the first rows, and the rest on request: a year of memory is too much for one document. */
 export function pagedList<Row>(

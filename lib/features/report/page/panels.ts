@@ -1,18 +1,24 @@
-// Open work, handoffs and decisions.
+// Long memory, open work, handoffs and decisions.
 import type { Handoff, HandoffStatus } from '../../handoff/handoff.ts';
 import { splitDecision } from '../decision-parts.ts';
-import type { Entry } from '../page-data.ts';
-import { data, entriesWith } from './data.ts';
-import { amount, badge, type Child, element, fill, pagedList, part, quiet } from './dom.ts';
-import { dateOf, marksOf, metaLine, prose, row, successorOf, textOf } from './entry.ts';
+import type { PageData, PageItem } from '../page-data.ts';
+import { data, itemsWith } from './data.ts';
+import { amount, badge, element, fill, pagedList, part, quiet } from './dom.ts';
+import { dateOf, marksOf, metaLine, row, successorOf, textOf } from './item.ts';
+import { markdown, withCode } from './markdown.ts';
 
 const PANEL_ROWS = 8;
 const TONES: Record<HandoffStatus, string> = { 'IN PROGRESS': 'pending', PLANNED: 'decided', RESOLVED: 'done' };
 
 export function showPanels(): void {
-  showPanel('open', entriesWith(data.open), openRow, 'Nothing is left open.');
+  const hint =
+    data.long.length > 0
+      ? 'Each line, here and below, gives the command that closes, corrects or drops it.'
+      : 'Nothing lasting has been said yet. /remember adds a line.';
+  fill(part('long-memory-body'), ...data.long.map(longSection), quiet(hint));
+  showPanel('open', itemsWith(data.open), openRow, 'Nothing is left open.');
   showPanel('handoffs', data.handoffs, handoffRow, 'None yet. /handoff writes one.');
-  showPanel('decisions', entriesWith(data.decisions), decisionRow, 'Nothing has been decided yet.');
+  showPanel('decisions', itemsWith(data.decisions), decisionRow, 'Nothing has been decided yet.');
 }
 
 function showPanel<Row>(id: string, rows: Row[], draw: (row: Row) => HTMLElement, whenEmpty: string): void {
@@ -20,19 +26,32 @@ function showPanel<Row>(id: string, rows: Row[], draw: (row: Row) => HTMLElement
   fill(part(`${id}-body`), rows.length > 0 ? pagedList(rows, draw, PANEL_ROWS) : quiet(whenEmpty));
 }
 
-const openRow = (entry: Entry): HTMLElement => row(entry, textOf(entry), metaLine(dateOf(entry), ...marksOf(entry)));
+function longSection({ heading, ids, prose }: PageData['long'][number]): HTMLElement {
+  const line = (item: PageItem): HTMLElement =>
+    row(item, dateOf(item), element('div', {}, textOf(item), ...marksOf({ ...item, pin: false })));
+  const items = itemsWith(ids);
+  return element(
+    'div',
+    { className: `lines ${items[0]?.section ?? ''}` },
+    element('h3', {}, heading),
+    element('ul', {}, ...items.map(line)),
+    prose.length > 0 && markdown(prose.join('\n')),
+  );
+}
 
-function decisionRow(entry: Entry): HTMLElement {
-  const { decision, reason, rejected, constraint } = splitDecision(entry.text);
+const openRow = (item: PageItem): HTMLElement => row(item, textOf(item), metaLine(dateOf(item), ...marksOf(item)));
+
+function decisionRow(item: PageItem): HTMLElement {
+  const { decision, reason, rejected, constraint } = splitDecision(item.text);
   const details = Object.entries({ Reason: reason, Rejected: rejected, Constraint: constraint }).flatMap(
-    ([label, text]) => (text ? [element('dt', {}, label), element('dd', { dir: 'auto' }, ...prose(text))] : []),
+    ([label, text]) => (text ? [element('dt', {}, label), element('dd', { dir: 'auto' }, ...withCode(text))] : []),
   );
   return row(
-    entry,
-    element('p', { className: 'text', dir: 'auto' }, ...prose(decision)),
+    item,
+    element('p', { className: 'text', dir: 'auto' }, ...withCode(decision)),
     details.length > 0 && element('dl', {}, ...details),
-    successorOf(entry),
-    metaLine(dateOf(entry), ...marksOf(entry)),
+    successorOf(item),
+    metaLine(dateOf(item), ...marksOf(item)),
   );
 }
 
@@ -50,7 +69,7 @@ export function handoffRow({
   const summary = element(
     'summary',
     {},
-    element('p', { className: 'text', dir: 'auto' }, ...prose(description || topic)),
+    element('p', { className: 'text', dir: 'auto' }, ...withCode(description || topic)),
     metaLine(
       badge(status, TONES[status]),
       stale && badge('stale', 'encountered'),
@@ -60,18 +79,12 @@ export function handoffRow({
     ),
   );
   const history = revisions.map(({ at, reason }) =>
-    element('li', {}, element('time', { title: at }, at.slice(0, 10)), ' ', ...prose(reason)),
+    element('li', {}, element('time', { title: at }, at.slice(0, 10)), ' ', ...withCode(reason)),
   );
-  const text = element('div', { className: 'document', dir: 'auto' }, ...body.trim().split(/\n+/).map(documentLine));
   return element(
     'li',
-    { className: 'entry' },
-    element('details', {}, summary, quiet(stale ? `${path} (${stale})` : path), text),
+    { className: 'item' },
+    element('details', {}, summary, quiet(stale ? `${path} (${stale})` : path), markdown(body)),
     history.length > 0 && element('ol', { className: 'revisions' }, ...history),
   );
-}
-
-function documentLine(line: string): Child {
-  const heading = /^#{1,6} +(.*)/.exec(line)?.[1];
-  return heading ? element('h3', {}, heading) : element('p', {}, ...prose(line));
 }
