@@ -23,7 +23,7 @@ test("Monday's session is handed Friday's work", () => {
   for (const fact of ['integer cents', 'multiplying by qty', 'discount codes round down', 'expected 30, got 10']) {
     expect(context).toContain(fact);
   }
-  expect(notice).toMatch(/^Carryover: \w+ on main, 1 open$/);
+  expect(notice).toMatch(/^Carryover: \w+ on main, 1 open; long memory changed: \d lines? added \(\/memories\)$/);
   expect(shop.briefing).toBe(`${context}\n`);
 });
 
