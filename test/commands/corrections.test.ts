@@ -48,6 +48,17 @@ test('a dropped item stays in the log and is never handed back, after a rebuild 
   expect(ben.carryover('drop', id)).toContain('Already dropped');
 });
 
+test('a dropped decision does not come back through the turn that made it, or an import of that turn', () => {
+  const shop = project();
+  const request = "Let's use Postgres instead of MySQL, because we need partial indexes.";
+  shop.session().turn(request, 'Agreed: Postgres it is.').edit('db.ts').reply('The schema is in.').stop();
+  expect(shop.briefing).toContain('Postgres');
+  shop.carryover('drop', ...shop.items('decided').map(({ id }) => id));
+  shop.carryover('import');
+  const reminder = shop.session().prompt('Do we use Postgres or MySQL for the partial indexes?').context;
+  expect(shop.briefing + reminder + shop.carryover('report', 'progress')).not.toContain('Postgres');
+});
+
 test('/memories acts on the numbers that were shown, whatever has changed since', () => {
   const shop = project();
   const session = shop.session();

@@ -31,7 +31,10 @@ export const noSuchItem = (id?: string): Problem =>
 export const alreadyReplaced = ({ id, replacedBy }: Item): Problem =>
   replacedBy === DROPPED
     ? new Problem(`${id} has been dropped.`, 'Save what is right as a new note.')
-    : new Problem(`${id} was already replaced by ${replacedBy}.`, 'Name that item instead.');
+    : new Problem(
+        `${id} was already replaced by ${replacedBy}.`,
+        'Name that item instead; /memories shows what holds now.',
+      );
 
 /** A line that was typed into long memory is logged before it is ended, so that it can leave that file and not be lost. */
 export function ensureLogged(store: Transaction, item: Item): Item {
