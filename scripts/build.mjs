@@ -1,23 +1,53 @@
-// Bundles the hooks and the command into dist/. Plain JavaScript, because it runs where tsx may not be installed.
-import { chmodSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { basename, join } from 'node:path';
+// Bundles the hooks and the command into dist/, and the Claude Code plugin into dist/plugin/. Plain JavaScript, because
+// it runs where tsx may not be installed.
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { build } from 'esbuild';
-import { buildPlugin } from './build-plugin.mjs';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
-const outdir = join(root, 'dist');
-const { version } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
+const dist = join(root, 'dist');
+const manifest = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
 
-/** Leaves a module to another file of dist/, which is loaded only when it is needed. */
-const apart = (filter, path) => ({
-  name: path,
+async function bundle(contents, options = {}) {
+  const { outputFiles } = await build({
+    stdin: { contents, resolveDir: root },
+    write: false,
+    bundle: true,
+    minify: true,
+    platform: 'node',
+    target: 'node20',
+    format: 'cjs',
+    // The UMD build of jsonc-parser cannot be bundled.
+    mainFields: ['module', 'main'],
+    // js-yaml asks for it only to evaluate functions.
+    external: ['esprima'],
+    // A real import() would start the ES module loader.
+    supported: { 'dynamic-import': false },
+    define: { CARRYOVER_VERSION: JSON.stringify(manifest.version) },
+    logLevel: 'warning',
+    ...options,
+  });
+  return outputFiles[0].text;
+}
+
+const wanted = `
+  export { BUNDLES } from './lib/core/store/layout.ts';
+  export { pluginFiles } from './lib/core/hosts/claude/plugin.ts';`;
+const { BUNDLES, pluginFiles } = await import(
+  `data:text/javascript,${encodeURIComponent(await bundle(wanted, { format: 'esm' }))}`
+);
+
+/** Leaves a module to another bundle, which is loaded only when it is needed. */
+const leaveTo = (file, filter) => ({
+  name: file,
   setup(bundler) {
-    bundler.onResolve({ filter }, ({ importer }) => (importer.endsWith('.ts') ? { path, external: true } : undefined));
+    const elsewhere = { path: `./${file}`, external: true };
+    bundler.onResolve({ filter }, ({ importer }) => (importer.endsWith('.ts') ? elsewhere : undefined));
   },
 });
-const frontMatterApart = apart(/\/front-matter\.ts$/, './front-matter.cjs');
-const commandsApart = apart(/\/(?:hook\/commands|sync\/restore)\.ts$/, './cli.cjs');
+const withoutFrontMatter = leaveTo(BUNDLES.frontMatter, /\/front-matter\.ts$/);
+const withoutCommands = leaveTo(BUNDLES.commands, /\/(?:hook\/commands|sync\/restore)\.ts$/);
 
 /** The page's script and styles are compiled now, so that the command carries them as text and needs no esbuild. */
 const pageCompiled = {
@@ -30,66 +60,54 @@ const pageCompiled = {
   },
 };
 
-const bundle = (name, contents, options = {}) =>
-  build({
-    stdin: { contents, resolveDir: root },
-    outfile: join(outdir, `${name}.cjs`),
-    bundle: true,
-    minify: true,
-    platform: 'node',
-    target: 'node20',
-    format: 'cjs',
-    // The UMD build of jsonc-parser cannot be bundled.
-    mainFields: ['module', 'main'],
-    // js-yaml asks for it only to evaluate functions.
-    external: ['esprima'],
-    // A real import() would start the ES module loader.
-    supported: { 'dynamic-import': false },
-    define: { CARRYOVER_VERSION: JSON.stringify(version) },
-    logLevel: 'warning',
-    ...options,
-  });
-
-/** In the form that lib/entry/hook/loader.ts reads. */
-async function bundleForLoader(name, contents, options, finish = (text) => text) {
-  const [{ path, text }] = (await bundle(name, contents, { ...options, write: false })).outputFiles;
-  writeFileSync(path, `(function(require,module){${finish(text)}return module.exports})`);
-}
-
 /** ASCII needs no decoding. esbuild escapes everything else itself, except in regular expressions. */
 const asAscii = (text) =>
   text.replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
 
-const hooks = readdirSync(join(root, 'hooks')).map((name) => basename(name, '.ts'));
-const LOADER = `import { load, runQuickly } from './lib/entry/hook/loader.ts';`;
+/** In the form that lib/entry/hook/loader.ts reads. */
+const forLoader = (text) => `(function(require,module){${asAscii(text)}return module.exports})`;
 
-const allHooks = `
+const hooks = readdirSync(join(root, 'hooks')).map((name) => basename(name, '.ts'));
+
+const HOOKS = `
   const hooks = { ${hooks.map((name) => `'${name}': () => require('./hooks/${name}.ts')`)} };
   module.exports = { run: (name) => hooks[name](), hasWorked: () => require('./lib/entry/hook/run-hook.ts').hasWorked };`;
-const oneHook = (name) => `${LOADER} runQuickly(__dirname + '/hooks.cjs', '${name}', require, true);`;
-const allCommands = `
+const COMMANDS = `
   module.exports = {
     run: () => require('./lib/entry/cli/main.ts'),
-    hasWorked: () => true,
-    apart: () => require('./lib/entry/cli/hook-exports.ts'),
+    hasWorked: () => !process.exitCode,
+    forHooks: () => require('./lib/entry/cli/hook-exports.ts'),
   };`;
-// Of the commands, only search is run often enough to earn a cache.
-const command = `${LOADER}
-  const path = __dirname + '/commands.cjs';
-  if (require.main !== module) module.exports = load(path, require).bundle.apart();
-  else if (process.argv[2] === 'search') runQuickly(path, 'search', require, false);
-  else load(path, require).bundle.run();`;
+const LOADER = `
+  const { start } = require('./lib/entry/hook/loader.ts');
+  module.exports = start;
+  if (process.mainModule === module) start(require('node:path').basename(__filename, '.cjs'));`;
 
-mkdirSync(outdir, { recursive: true });
-await Promise.all([
-  bundleForLoader('hooks', allHooks, { plugins: [frontMatterApart, commandsApart] }, asAscii),
-  bundleForLoader('commands', allCommands, {
-    plugins: [frontMatterApart, pageCompiled],
-    charset: 'utf8',
-  }),
-  ...hooks.map((name) => bundle(name, oneHook(name))),
-  bundle('cli', command, { banner: { js: '#!/usr/bin/env node' } }),
-  bundle('front-matter', `export * from './lib/core/store/front-matter.ts';`),
+const [hooksCode, commandsCode, frontMatter, loader] = await Promise.all([
+  bundle(HOOKS, { plugins: [withoutFrontMatter, withoutCommands] }),
+  bundle(COMMANDS, { plugins: [withoutFrontMatter, pageCompiled] }),
+  bundle(`export * from './lib/core/store/front-matter.ts';`),
+  // An old Node must get far enough to be told that it is too old.
+  bundle(LOADER, { target: 'node12', banner: { js: '#!/usr/bin/env node' } }),
 ]);
-chmodSync(join(outdir, 'cli.cjs'), 0o755);
-await buildPlugin(root);
+const program = {
+  [BUNDLES.hooks]: forLoader(hooksCode),
+  [BUNDLES.commands]: forLoader(commandsCode),
+  [BUNDLES.frontMatter]: frontMatter,
+  [BUNDLES.loader]: loader,
+  ...Object.fromEntries([...hooks, 'cli'].map((name) => [`${name}.cjs`, loader])),
+};
+
+/** Whoever is running the program meanwhile never sees half a file. */
+function replaceFile(path, content) {
+  const draft = `${path}.${process.pid}`;
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(draft, content, { mode: content === loader ? 0o755 : 0o644 });
+  renameSync(draft, path);
+}
+
+for (const folder of [dist, join(dist, 'plugin/hooks')]) {
+  for (const [name, content] of Object.entries(program)) replaceFile(join(folder, name), content);
+  for (const name of readdirSync(folder)) if (name.endsWith('.cjs') && !program[name]) rmSync(join(folder, name));
+}
+for (const [path, text] of Object.entries(pluginFiles(manifest))) replaceFile(join(dist, 'plugin', path), text);

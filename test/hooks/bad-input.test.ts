@@ -68,23 +68,6 @@ test("a hook's output closes while its worker is still at work", async () => {
   shop.write(release, '');
 });
 
-test('a damaged cache of compiled code is replaced', () => {
-  const shop = project();
-  const session = shop.session();
-  const stop = (word) => {
-    const input = JSON.stringify(session.turn(`Add ${word}`, 'It is in.').payload('stop'));
-    return shop.run(process.execPath, ['.claude/hooks/carryover/stop.cjs'], { input });
-  };
-  stop('search');
-  const folder = '.claude/hooks/carryover/.cache';
-  const cache = `${folder}/${shop.files(folder).find((name) => name.startsWith('stop'))}`;
-  shop.write(cache, 'not code');
-  expect(stop('paging')).toEqual({ code: 0, stdout: '', stderr: '' });
-  expect(shop.items()).toHaveLength(2);
-  expect(shop.read(cache)).not.toBe('not code');
-  expect(shop.git('status', '--porcelain', '-uall')).not.toContain('.cache');
-});
-
 test('a session that has no transcript is not passed over in silence', () => {
   const shop = project();
   shop.session().stop({ transcript_path: null, last_assistant_message: 'Search is in.' });

@@ -21,7 +21,7 @@ test("Gemini CLI's hooks have timeouts in milliseconds, cannot fail, and do not 
   const { hooks } = JSON.parse(project({ init: ['--no-model', '--host', 'gemini'] }).read('.gemini/settings.json'));
   expect(Object.keys(hooks)).toEqual(['SessionStart', 'BeforeAgent', 'AfterAgent', 'SessionEnd']);
   for (const [group] of Object.values(hooks)) {
-    expect(group.hooks).toMatchObject([{ timeout: 30_000, command: expect.stringMatching(/\|\| true$/) }]);
+    expect(group.hooks).toMatchObject([{ timeout: 30_000, command: expect.stringMatching(/; exit 0$/) }]);
   }
 });
 

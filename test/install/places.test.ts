@@ -1,19 +1,16 @@
-import { existsSync, rmSync, symlinkSync } from 'node:fs';
+import { existsSync, symlinkSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { project } from '../support/project.ts';
-import { runRegistered } from '../support/registered.ts';
+import { work } from '../support/registered.ts';
 import { saveHandoff } from '../sync/team.ts';
-
-const work = (shop, options, word) =>
-  runRegistered(shop, shop.session(options).turn(`Add ${word}`, `The ${word} is in.`), 'stop');
 
 test.each([true, false])('an odd name, a link and a subfolder lead to one store (git: %s)', (git) => {
   const shop = project({ name: "My Répo 日本語 $(x) it's", git });
   symlinkSync(shop.root, join(shop.base, 'link'));
   shop.write('a/b/file', '');
-  expect(work(shop, { cwd: '../link' }, 'search')).toEqual({ code: 0, stdout: '', stderr: '' });
-  work(shop, { cwd: 'a/b' }, 'paging');
+  expect(work(shop, 'search', { cwd: '../link' })).toEqual({ code: 0, stdout: '', stderr: '' });
+  work(shop, 'paging', { cwd: 'a/b' });
   expect(shop.items()).toHaveLength(2);
   expect(shop.files('a')).toEqual(['b/file']);
   expect(shop.cli(['reload'], { cwd: 'a/b' }).stdout).toContain('paging');
@@ -22,7 +19,7 @@ test.each([true, false])('an odd name, a link and a subfolder lead to one store 
 test("a linked worktree writes to the main checkout's store, and its removal loses nothing", () => {
   const shop = project();
   shop.git('worktree', 'add', '-q', '-b', 'fix/cart', '../side');
-  work(shop, { cwd: '../side', branch: 'fix/cart' }, 'search');
+  work(shop, 'search', { cwd: '../side', branch: 'fix/cart' });
   shop.git('worktree', 'remove', '../side');
   expect(shop.items()).toMatchObject([{ branch: 'fix/cart' }]);
 });
@@ -58,28 +55,11 @@ test('git stages no memory, and with --local nothing at all', () => {
     [['--local'], /^$/],
   ]) {
     const shop = project({ init: ['--no-model', ...flags] });
-    work(shop, {}, 'search');
+    work(shop, 'search');
     expect(shop.items()).toHaveLength(1);
     shop.git('add', '-A');
     expect(shop.git('status', '--porcelain')).toMatch(staged);
   }
-});
-
-test('a teammate is not recorded, gets one hint, and sees no error without Node', () => {
-  const shop = project();
-  shop.commit('Add the hooks');
-  const clone = project({ git: false, init: false });
-  clone.git('clone', '-q', shop.root, '.');
-  const start = () => runRegistered(clone, clone.session(), 'session-start').stdout;
-  expect([start(), start()]).toEqual([expect.stringContaining('cli.cjs init'), '']);
-  work(clone, {}, 'search');
-  expect(clone.git('status', '--porcelain', '--ignored')).toBe('');
-
-  expect(clone.run('node', ['.claude/hooks/carryover/cli.cjs', 'init', '--no-model']).code).toBe(0);
-  work(clone, {}, 'paging');
-  expect(clone.items()).toHaveLength(1);
-  rmSync(join(clone.base, 'bin/node'));
-  expect(work(clone, {}, 'sorting')).toEqual({ code: 0, stdout: '', stderr: '' });
 });
 
 test('a cloned memory can neither name a program nor reach outside', () => {

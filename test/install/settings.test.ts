@@ -1,8 +1,9 @@
-import { readdirSync, statSync } from 'node:fs';
+import { chmodSync, readdirSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { claudeSetup } from '../../lib/core/hosts/claude/setup.ts';
-import { containersIn, withEntries } from '../../lib/entry/install/hook-entries.ts';
+import { ALLOWED } from '../../lib/core/hosts/claude/setup.ts';
+import { geminiSetup } from '../../lib/core/hosts/gemini/setup.ts';
+import { containersIn, withWiring } from '../../lib/entry/install/hook-entries.ts';
 import { project } from '../support/project.ts';
 
 const SETTINGS = '.claude/settings.json';
@@ -31,12 +32,18 @@ test('adding and removing our entries leaves any settings as they were', () => {
     fc.constantFrom('Stop', 'PreCompact', 'Other'),
     fc.array(fc.constant(theirs), { maxLength: 2 }),
   );
-  const settings = fc.record({ before: fc.jsonValue(), hooks, after: fc.jsonValue() }, { requiredKeys: [] });
+  const permissions = fc.record({ allow: fc.subarray(['Read']), deny: fc.constant(['Bash']) }, { requiredKeys: [] });
+  const [{ entries }] = geminiSetup.wiring({});
+  const settings = fc.record(
+    { before: fc.jsonValue(), hooks, permissions, after: fc.jsonValue() },
+    { requiredKeys: [] },
+  );
   const property = fc.property(settings, fc.constantFrom(0, 2, '\t'), (value, indent) => {
     const text = JSON.stringify(value, null, indent);
-    const wired = withEntries(text, claudeSetup.hookEntries(), containersIn(text));
+    const wired = withWiring(text, { entries, allowed: ALLOWED }, containersIn(text));
     expect(JSON.parse(wired).hooks.SessionEnd).toHaveLength(1);
-    expect(withEntries(wired, [], containersIn(text))).toBe(text);
+    expect(JSON.parse(wired).permissions.allow.slice(-3)).toEqual(ALLOWED);
+    expect(withWiring(wired, { entries: [] }, containersIn(text))).toBe(text);
   });
   fc.assert(property, { seed: 1, numRuns: 60 });
 });
@@ -75,23 +82,61 @@ test("a command of the project's own keeps its name", () => {
   expect(shop.read('.claude/commands/remember.md')).toBe('Write a poem.');
 });
 
-test('init says what costs money and who can read the memory, and adds under 1 MB', () => {
+test.each([
+  ['project', '.claude/skills/handoff/SKILL.md'],
+  ['person', '../home/.claude/skills/handoff/SKILL.md'],
+])("a skill of the %s's own called handoff is left to do its job", (_, path) => {
+  const shop = project();
+  shop.write(path, 'Write a poem.');
+  expect(shop.cli(['init']).stderr).toContain('SKILL.md is your own');
+  expect(shop.exists('.claude/commands/handoff.md')).toBe(false);
+  expect(shop.session().slash('handoff', 'roses').context).toBe('');
+});
+
+test('init refuses the home folder, whose settings hold for every project', () => {
+  const shop = project({ init: false, git: false });
+  expect(shop.cli(['init'], { cwd: shop.home })).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('home folder'),
+  });
+  expect(['.claude', '.memory'].filter((name) => shop.exists(`${shop.home}/${name}`))).toEqual([]);
+});
+
+test('init says what it costs, allows and shares, and leaves git under 20 KB of short lines', () => {
   const shop = project({ init: false });
   const said = shop.carryover('init', '--host', 'claude,codex,gemini');
-  expect(said).toMatch(/private until you choose to share it[\s\S]*curator is on.*40 calls a day/);
-  const added = shop.files().filter((name) => !name.startsWith('.git/'));
-  expect(added.reduce((sum, name) => sum + statSync(shop.path(name)).size, 0)).toBeLessThan(1_000_000);
+  expect(said).toMatch(
+    /`open` without asking[\s\S]*private until you choose to share it[\s\S]*curator is on.*40 calls/,
+  );
+  const added = shop.git('ls-files', '--others', '--exclude-standard').split('\n');
+  const text = added.map((name) => shop.read(name)).join('');
+  expect(Buffer.byteLength(text)).toBeLessThan(20_000);
+  expect(text).not.toMatch(/.{500}/);
+  expect(text).not.toContain(shop.base);
   shop.carryover('init', '--no-model');
   expect(shop.carryover('init')).toContain('No model is called');
 });
 
-test('doctor fails when the wiring is broken, and init mends it', () => {
-  const shop = project();
-  shop.run('rm', ['.claude/hooks/carryover/hooks.cjs']);
-  expect(shop.cli(['doctor'])).toMatchObject({ code: 1, stdout: expect.stringContaining('lacks hooks.cjs') });
-  shop.carryover('init');
-  for (const name of [SETTINGS, '.claude/settings.local.json']) shop.write(name, '{}');
-  expect(shop.cli(['doctor'])).toMatchObject({ code: 1, stdout: expect.stringContaining('no Carryover hook') });
-  shop.carryover('init');
-  expect(shop.json('doctor')).toMatchObject({ ok: true, warnings: [] });
+test('events that an old Claude Code lacks are registered only for the person, and only where it is known to take them', () => {
+  const shop = project({ init: false });
+  const eventsIn = (name) => Object.keys(JSON.parse(shop.read(`.claude/${name}.json`)).hooks);
+  const initWith = (version) => {
+    shop.write('../bin/claude', `#!/bin/sh\necho '${version} (Claude Code)'\n`);
+    chmodSync(shop.path('../bin/claude'), 0o755);
+    return shop.carryover('init', '--no-model');
+  };
+  const always = ['SessionStart', 'UserPromptSubmit', 'Stop', 'PreCompact', 'SessionEnd'];
+  const session = shop.session();
+
+  expect(initWith('2.1.358')).not.toContain('Upgrade it');
+  expect(eventsIn('settings')).toEqual(always);
+  expect(eventsIn('settings.local')).toEqual(expect.arrayContaining(['UserPromptExpansion', 'SubagentStart']));
+  expect(session.prompt('/remember Ship on Mondays').context).toBe('');
+
+  shop.write('../bin/claude', "#!/bin/sh\necho '2.1.9'\n");
+  expect(shop.carryover('doctor')).toMatch(/UserPromptExpansion.*would ignore the whole file/);
+  expect(initWith('2.1.9')).toMatch(/With Claude Code 2\.1\.9, .*subagents start without long memory/);
+  expect(eventsIn('settings.local')).toEqual(always);
+  session.prompt('/remember Ship on Tuesdays');
+  expect(shop.texts()).toEqual(['Ship on Tuesdays']);
 });

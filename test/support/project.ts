@@ -1,8 +1,9 @@
 import { randomBytes } from 'node:crypto';
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { mkdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { Scratch } from '../../sandbox/scratch.ts';
+import { INSTALLED_PROGRAM } from '../../lib/core/store/layout.ts';
+import { DIST, Scratch } from '../../sandbox/scratch.ts';
 
 export { DIST, REPOSITORY } from '../../sandbox/scratch.ts';
 
@@ -34,7 +35,7 @@ export class TestProject extends Scratch {
 
   /** The files that Carryover keeps anywhere and that hold this text, in any letter case. */
   filesHolding(text) {
-    return ['.memory', '.git/carryover', join(this.home, '.local'), join(this.home, '.config')]
+    return ['.memory', '.git/carryover', join(this.home, '.local/share'), join(this.home, '.config')]
       .flatMap((folder) => this.files(folder).map((name) => join(folder, name)))
       .filter((name) => readFileSync(this.path(name), 'utf8').toLowerCase().includes(text.toLowerCase()));
   }
@@ -46,9 +47,16 @@ export function project({
   author = 'Tester',
   git = true,
   init = ['--no-model'] as string[] | false,
+  hasProgram = true,
 } = {}) {
   const made = new TestProject(name, author);
   onTestFinished(() => made.remove());
+  // Then `init` has nothing to copy, and all tests share the build's compiled code.
+  if (hasProgram) {
+    const link = join(made.home, INSTALLED_PROGRAM);
+    mkdirSync(dirname(link), { recursive: true });
+    symlinkSync(DIST, link);
+  }
   if (git) {
     made.git('init', '-q');
     made.commit('Start', { 'README.md': '# Shop\n' });

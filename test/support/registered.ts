@@ -12,3 +12,10 @@ export function runRegistered(shop, session, hook, env = {}) {
     env: { CLAUDE_PROJECT_DIR: session.cwd, ...env },
   });
 }
+
+/** One turn, "Add `word`", saved by the registered hook. */
+export const work = (shop, word, options = {}) =>
+  runRegistered(shop, shop.session(options).turn(`Add ${word}`, `The ${word} is in.`), 'stop');
+
+/** What the registered start hook prints. */
+export const start = (shop, options = {}) => runRegistered(shop, shop.session(options), 'session-start').stdout;

@@ -19,6 +19,8 @@ export interface Registration {
   hook: HookName;
   event: string;
   flag?: string;
+  /** The tools that the event is wanted for. */
+  matcher?: string;
 }
 
 export interface HookEvent {
@@ -30,6 +32,9 @@ export interface HookEvent {
   folders: string[];
   /** Why the session starts: afresh, with its old context, or with a summary of it. Undefined on other events. */
   start?: 'fresh' | 'resumed' | 'compacted';
+  startsSubagent?: boolean;
+  /** The name of another program, which reads this host's settings and has run the hook. */
+  stranger?: string;
   /** The host will not pass this hook's context on to the model. */
   dropsContext?: boolean;
   /** No person is there to read a notice. */
@@ -72,12 +77,15 @@ export interface Host {
   compactsSilently?: boolean;
   /** Whether the project's own settings run our hooks in this session, in which case the plugin's stand back. */
   runsProjectHooks?(root: string, environment: NodeJS.ProcessEnv): boolean;
+  /** The command that a prompt is, where no event for commands will report it. */
+  commandInPrompt?(prompt: string, root: string, environment: NodeJS.ProcessEnv): HookEvent['command'];
   /** The folder of the host's own notes on a project, given one of that project's transcripts or its root. */
   notesFolder?(root: string, transcript?: string): string;
 }
 
-export interface HookEntry {
-  event: string;
+export interface HookEntry extends Registration {
+  /** For this machine's shell. */
+  command: string;
   /** One element of the event's list in the host's settings. */
   group: object;
 }
@@ -88,6 +96,20 @@ export interface SettingsFile {
   /** Kept out of git. */
   isPersonal: boolean;
   allowsComments?: boolean;
+}
+
+export interface WiringOptions {
+  isLocal: boolean;
+  isVendored: boolean;
+}
+
+/** What to put into one of a host's settings files. */
+export interface Wiring extends SettingsFile {
+  entries: HookEntry[];
+  /** Commands that the agent may run without asking. */
+  allowed?: string[];
+  /** What was left out for the sake of an old or unknown version of the host. */
+  shortfall?: Problem;
 }
 
 export interface ModelRequest {
@@ -120,10 +142,12 @@ export interface ModelCall {
 export interface HostSetup {
   host: Host;
   title: string;
-  settingsFiles(options: { local: boolean }): SettingsFile[];
-  hookEntries(): HookEntry[];
+  settingsFiles: readonly SettingsFile[];
+  wiring(options: WiringOptions): Wiring[];
   /** Slash commands or skills: their text, by path from the project's root. */
   commandFiles(): Record<string, string>;
+  /** Other files in which the project or the person may have a command of this name. */
+  rivalCommands(name: string, root: string): string[];
   /** What the person must do before the host runs the hooks. */
   nextStep: string;
   /** Finds the setting that turns all hooks off in one of those files, and captures its name. */
@@ -132,6 +156,8 @@ export interface HostSetup {
   obstacles?(root: string): Problem[];
   /** Whether a transcript that starts with this text is this host's. */
   recognises(head: string): boolean;
+  /** The lines of a transcript of one turn, for trying the hooks out. */
+  sampleTurn(prompt: string, reply: string, timestamp: string): object[];
   pastTranscripts(roots: readonly string[]): string[];
   modelCall(request: ModelRequest): ModelCall;
 }

@@ -49,7 +49,7 @@ export const registrations = (
 
 /** For hosts that have no event for commands, and pass `$name text` or `/name text` on as a prompt. */
 export function commandIn(prompt: string): HookEvent['command'] {
-  const [start, name] = /^\s*[$/]([a-z][a-z-]*)(?:\s+|$)/.exec(prompt) ?? [];
+  const [start, name] = /^\s*[$/]([a-z][a-z:-]*)(?:\s+|$)/.exec(prompt) ?? [];
   return start && name ? { name, text: prompt.slice(start.length) } : undefined;
 }
 

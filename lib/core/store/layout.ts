@@ -1,7 +1,18 @@
 // Every file under .memory/. Forgetting and sync work from these lists, so a new file must be named here.
 
 export const MEMORY_FOLDER = '.memory';
+/** In a project: the scripts that start the program, and with `init --vendor` the program too. */
 export const PROGRAM_FOLDER = '.claude/hooks/carryover';
+export const HINT_SCRIPT = 'hint.sh';
+/** From the home folder: a link to the version in use. Committed commands name it, so no variable may move it. */
+export const INSTALLED_PROGRAM = '.local/lib/carryover/current';
+/** No linter or formatter takes a file with this ending for its own. */
+export const BUNDLES = {
+  loader: 'loader.packed',
+  hooks: 'hooks.packed',
+  commands: 'commands.packed',
+  frontMatter: 'front-matter.packed',
+} as const;
 /** Beside the bundles. It holds compiled code, and nothing of the memory. */
 export const CODE_CACHE = '.cache';
 

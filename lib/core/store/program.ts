@@ -1,8 +1,14 @@
 // Running Carryover itself: as a one-shot worker that outlives a hook, or by the agent. There is no daemon.
 import { dirname, join, relative } from 'node:path';
-import { PROGRAM_FOLDER } from './layout.ts';
+import { INSTALLED_PROGRAM, PROGRAM_FOLDER } from './layout.ts';
 import type { Project } from './project.ts';
-import { realPath, statOf } from './system.ts';
+import { homeFolder, realPath, statOf } from './system.ts';
+
+/** Set by the build. */
+declare const CARRYOVER_VERSION: string | undefined;
+export const VERSION = typeof CARRYOVER_VERSION === 'string' ? CARRYOVER_VERSION : 'source';
+
+export const installedProgram = (): string => join(homeFolder(), INSTALLED_PROGRAM);
 
 /** Set in the curator's child, whose own hooks must do nothing. */
 export const INERT_VARIABLE = 'CARRYOVER_INERT';
@@ -39,6 +45,8 @@ export function programOf({ root, worktree }: Project, from = worktree): string 
   const installed = `${PROGRAM_FOLDER}/cli.cjs`;
   const own = join(worktree, installed);
   if (statOf(own)) return `node ${shellQuote(relative(realPath(from), own).replaceAll('\\', '/'))}`;
-  const path = [join(root, installed), join(dirname(ownScript()), 'cli.cjs')].find(statOf);
+  const path = [join(root, installed), join(installedProgram(), 'cli.cjs'), join(dirname(ownScript()), 'cli.cjs')].find(
+    statOf,
+  );
   return path ? `node ${shellQuote(path)}` : 'carryover';
 }

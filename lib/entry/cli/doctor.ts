@@ -9,6 +9,7 @@ import { count } from '../../core/text/cut.ts';
 import { asProblem, Problem } from '../../core/text/problem.ts';
 import { byTime } from '../../core/text/time.ts';
 import { missingDriver } from '../../features/sync/track.ts';
+import { checkCapture } from '../install/check-capture.ts';
 import { checkWiring } from '../install/check-wiring.ts';
 import { type JsonFlag, print, printJson, styled } from './output.ts';
 import { openProject } from './project.ts';
@@ -34,8 +35,16 @@ export async function run({ json }: JsonFlag): Promise<void> {
       )
       .map(({ cause, fix }) => new Problem(cause, fix));
   const wiring = checkWiring(project);
-  const errors = [...wiring.broken, ...unwritable(project), ...reported(true)];
-  const warnings = [...wiring.doubtful, ...missingDriver(project), ...ignored, ...store.warnings, ...reported(false)];
+  const sessions = checkCapture(project);
+  const errors = [...wiring.broken, ...sessions.broken, ...unwritable(project), ...reported(true)];
+  const warnings = [
+    ...wiring.doubtful,
+    ...sessions.doubtful,
+    ...missingDriver(project),
+    ...ignored,
+    ...store.warnings,
+    ...reported(false),
+  ];
   const listed = (problems: Problem[]): { cause: string; fix: string }[] => [
     ...new Map(problems.map(({ message, fix }) => [message, { cause: message, fix }])).values(),
   ];
@@ -79,6 +88,7 @@ export async function run({ json }: JsonFlag): Promise<void> {
   };
   print(
     ...Object.entries(rows).map(([name, value]) => `${name.padEnd(13)}${value}`),
+    ...wiring.limits.map(({ message, fix }) => `note: ${message} ${fix}`),
     ...report.errors.map(({ cause, fix }) => `${styled('red', 'error:')} ${cause} ${fix}`),
     ...report.warnings.map(({ cause, fix }) => `${styled('yellow', 'warning:')} ${cause} ${fix}`),
   );

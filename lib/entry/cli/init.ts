@@ -1,14 +1,19 @@
+import { dirname } from 'node:path';
 import type { HostSetup } from '../../core/hosts/host.ts';
 import { DEFAULT_HOST } from '../../core/hosts/index.ts';
 import { setupNamed } from '../../core/hosts/setups.ts';
 import { isTracking } from '../../core/store/backup.ts';
+import { Folder } from '../../core/store/folder.ts';
+import { INSTALLED_PROGRAM, PROGRAM_FOLDER } from '../../core/store/layout.ts';
 import { locateProject, type Project } from '../../core/store/project.ts';
 import { loadSettings, type Settings, saveSetting } from '../../core/store/settings.ts';
+import { homeFolder, realPath } from '../../core/store/system.ts';
 import { Problem, UsageProblem } from '../../core/text/problem.ts';
 import { restoreOverwritten } from '../../features/sync/restore.ts';
 import { startTracking } from '../../features/sync/track.ts';
 import { type Installation, install } from '../install/install.ts';
 import { readInstalled } from '../install/installed.ts';
+import { holdsProgram } from '../install/program-files.ts';
 import { folderFrom } from './arguments.ts';
 import { print, printWarnings, styled } from './output.ts';
 
@@ -16,6 +21,7 @@ interface Flags {
   model: boolean;
   local?: boolean;
   track?: boolean;
+  vendor?: boolean;
   host?: string;
   plugin?: boolean;
 }
@@ -23,30 +29,41 @@ interface Flags {
 export async function run(dir: string | undefined, flags: Flags): Promise<void> {
   if (flags.local && flags.track) throw new UsageProblem('--local and --track contradict each other.', 'Choose one.');
   const project = locateProject(folderFrom(dir));
+  if (project.root === realPath(homeFolder())) {
+    const cause = 'This is your home folder, where the hosts keep the settings for all your projects.';
+    throw new Problem(cause, "Run `carryover init` in a project's own folder.");
+  }
   if (flags.track && !project.checkout) throw new Problem('--track needs a git repository.', 'Run `git init` first.');
   const isFirstTime = !project.marker;
   const wired = project.marker?.hosts ?? [];
   const usual = wired.length > 0 || flags.plugin ? [] : [DEFAULT_HOST.name];
   const named = flags.host?.split(',').map((name) => name.trim().toLowerCase()) ?? usual;
-  // All hosts share the bundles, so those that were wired before are renewed too.
+  // All hosts share the program, so those that were wired before are renewed too.
   const setups = [...new Set([...wired, ...named])].map(setupNamed);
   const local = flags.local ?? (readInstalled(project).isLocal && !flags.track);
+  const isVendored = flags.vendor || holdsProgram(new Folder(project.root));
 
   // An upgrade never turns the curator back on.
   if (isFirstTime || !flags.model) saveSetting(project, 'curator.enabled', flags.model);
-  const installation = install(project, setups, local);
+  const installation = install(project, setups, { isLocal: local, isVendored });
   const { settings, warnings } = loadSettings(project);
   const mended = await restoreOverwritten(project, settings);
   if (flags.track || (!local && isTracking(project))) await startTracking(project);
-  printWarnings([...warnings, ...mended, ...installation.skipped.map(skippedCommand)]);
+  printWarnings([...warnings, ...mended, ...installation.rivals.map(rivalCommand)]);
   print(
     styled('bold', `Carryover is ${isFirstTime ? 'set up' : 'up to date'} in ${project.root}`),
-    ...[changesOf(installation, local), privacyOf(project), curatorOf(settings)].map((line) => `  ${line}`),
+    ...[
+      changesOf(installation, local),
+      programOf(isVendored),
+      ...limitsOf(installation),
+      privacyOf(project),
+      curatorOf(settings),
+    ].map((line) => `  ${line}`),
     ...nextSteps(setups),
   );
 }
 
-const skippedCommand = (path: string): Problem =>
+const rivalCommand = (path: string): Problem =>
   new Problem(`${path} is your own, and was left as it is.`, 'For ours, rename it and run `carryover init` again.');
 
 function changesOf({ changed }: Installation, local: boolean): string {
@@ -54,6 +71,17 @@ function changesOf({ changed }: Installation, local: boolean): string {
   if (places.length === 0) return 'No hook or command needed changing.';
   return `Wrote ${places.join(', ')}${local ? ' (git ignores them all)' : ''}`;
 }
+
+const programOf = (isVendored: boolean): string =>
+  isVendored
+    ? `The program is kept in ${PROGRAM_FOLDER}/. To drop it from the repository: \`git rm -rf ${PROGRAM_FOLDER}\`, then \`carryover init\`.`
+    : `The program is in ~/${dirname(INSTALLED_PROGRAM)}/, for all your projects.`;
+
+const limitsOf = ({ wirings }: Installation): string[] =>
+  wirings.flatMap(({ path, allowed, shortfall }) => [
+    ...(allowed ? [`The agent may run \`search\`, \`show\` and \`open\` without asking, by rules in ${path}.`] : []),
+    ...(shortfall ? [`${shortfall.message} ${shortfall.fix}`] : []),
+  ]);
 
 const privacyOf = (project: Project): string =>
   isTracking(project)

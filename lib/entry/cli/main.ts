@@ -1,15 +1,13 @@
 // The `carryover` command. Each subcommand is a file of its own, loaded only when it is called.
 import { Command, CommanderError } from 'commander';
+import { VERSION } from '../../core/store/program.ts';
 import { asProblem, errorCode, UsageProblem } from '../../core/text/problem.ts';
 import { defineCommands } from './commands.ts';
 import { printProblem } from './output.ts';
 
-/** Set by the build. */
-declare const CARRYOVER_VERSION: string | undefined;
-
 const program = new Command('carryover')
   .description('Session memory for coding agents, kept as Markdown in your project')
-  .version(typeof CARRYOVER_VERSION === 'string' ? CARRYOVER_VERSION : 'source')
+  .version(VERSION)
   .showHelpAfterError('Run `carryover help [command]` for the usage.')
   .exitOverride();
 defineCommands(program);

@@ -1,48 +1,68 @@
-// Each installed script is this loader. It runs a bundle with V8's compiled code kept from earlier runs, because
-// compiling would cost more than a hook's own work.
+// Every script in dist/ is this loader, under the name of the hook that it starts, or `cli`. It runs a bundle with V8's
+// compiled code kept from earlier runs, because compiling would cost more than most runs' own work.
 import { isAscii } from 'node:buffer';
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { Script } from 'node:vm';
-import { CODE_CACHE } from '../../core/store/layout.ts';
+import { BUNDLES, CODE_CACHE } from '../../core/store/layout.ts';
 
-/** One run does not take every path, so the cache is saved again after the first few, and then hourly. */
+/** One run does not take every path, so the cache is saved again after the first few runs, and then now and again. */
 const FIRST_SAVES = 3;
-const REFRESH_MS = 3_600_000;
+const CHANCE_OF_LATER_SAVE = 0.01;
 
 /** A hook ends before optimising anything, or starting threads to collect garbage, pays back. */
 const SHORT_RUN = '--no-opt --no-regexp-tier-up --no-regexp-optimization --no-parallel-scavenge';
 const USUAL_RUN = '--opt --regexp-tier-up --regexp-optimization --parallel-scavenge';
 
-export interface Bundle {
-  run(task: string): void;
-  /** False until a hook has found a project that is set up. Elsewhere, nothing may be written. */
+interface Bundle {
+  run(name: string): void;
+  /** A run that stopped early would leave a cache without the code that matters. */
   hasWorked(): boolean;
+  /** What the command's bundle lends to the hooks' bundle. */
+  forHooks?(): unknown;
+}
+
+export function start(name: string): void {
+  // The program finds its other files from here, also when a project's launcher started it.
+  process.argv[1] = join(__dirname, `${name}.cjs`);
+  if (!process.getBuiltinModule) refuseOldNode(name);
+  else if (name === 'cli') runCached(BUNDLES.commands, /^[a-z-]+$/.exec(process.argv[2] ?? '')?.[0] ?? 'help');
+  else runCached(BUNDLES.hooks, name);
+}
+
+function refuseOldNode(name: string): void {
+  const message = `Carryover needs Node 20.19 or later, but ${process.execPath} is ${process.version}.`;
+  if (name === 'session-start') {
+    const fix = 'Nothing is recorded until the agent is started with a newer Node on its PATH.';
+    console.log(JSON.stringify({ systemMessage: `${message} ${fix}` }));
+  } else if (name === 'cli') {
+    console.error(`error: ${message}\nPut a newer Node first on your PATH.`);
+    process.exitCode = 1;
+  }
 }
 
 /** The build wraps a bundle in a function, so that its text need not be copied here. */
-export function load(
-  filename: string,
-  require: NodeJS.Require,
-  cachedData?: Buffer,
-): { script: Script; bundle: Bundle } {
+function load(file: string, cachedData?: Buffer): { script: Script; bundle: Bundle } {
+  const filename = join(__dirname, file);
   const source = readFileSync(filename);
   const script = new Script(source.toString(isAscii(source) ? 'latin1' : 'utf8'), { filename, cachedData });
-  return { script, bundle: script.runInThisContext()(require, {}) };
+  const requireBeside = (id: string): unknown =>
+    id === `./${BUNDLES.commands}` ? load(BUNDLES.commands).bundle.forHooks?.() : module.require(id);
+  return { script, bundle: script.runInThisContext()(requireBeside, {}) };
 }
 
-/** Each task has a cache of its own, which holds only the code that it runs. */
-export function runQuickly(filename: string, task: string, require: NodeJS.Require, isShort: boolean): void {
-  const { size, mtimeMs } = statSync(filename);
+/** Each hook and each command has a cache of its own, which holds only the code that it runs. */
+function runCached(file: string, task: string): void {
+  const { size, mtimeMs } = statSync(join(__dirname, file));
   // V8 checks that a cache is its own, but not that it is of this source.
-  const cachePath = join(filename, '..', CODE_CACHE, `${task}.${process.version}-${process.arch}.${size}-${mtimeMs}`);
+  const cachePath = join(__dirname, CODE_CACHE, `${task}.${process.version}-${process.arch}.${size}-${mtimeMs}`);
   const saved = readCache(cachePath);
-  const { script, bundle } = load(filename, require, saved?.code);
+  const { script, bundle } = load(file, saved?.code);
   const saves = script.cachedDataRejected ? 0 : (saved?.saves ?? 0);
-  if (saves < FIRST_SAVES || !saved?.isRecent) {
+  if (saves < FIRST_SAVES || Math.random() < CHANCE_OF_LATER_SAVE) {
     process.on('exit', () => bundle.hasWorked() && writeCache(cachePath, script, saves));
   }
-  if (isShort) tuneEngine(SHORT_RUN);
+  if (file === BUNDLES.hooks) tuneEngine(SHORT_RUN);
   bundle.run(task);
 }
 
@@ -56,12 +76,15 @@ function tuneEngine(flags: string): void {
   }
 }
 
-/** The file is the code, then one byte that counts the saves. */
-function readCache(path: string): { code: Buffer; saves: number; isRecent: boolean } | undefined {
+/**
+ * The file is the code twice, then one byte that counts the saves. V8 crashes on a damaged cache, and comparing two
+ * copies takes less time than loading a module that computes checksums.
+ */
+function readCache(path: string): { code: Buffer; saves: number } | undefined {
   try {
     const bytes = readFileSync(path);
-    const isRecent = Math.abs(Date.now() - statSync(path).mtimeMs) < REFRESH_MS;
-    return { code: bytes.subarray(0, -1), saves: bytes.at(-1) ?? 0, isRecent };
+    const code = bytes.subarray(0, bytes.length >> 1);
+    return code.equals(bytes.subarray(code.length, -1)) ? { code, saves: bytes.at(-1) ?? 0 } : undefined;
   } catch {
     return undefined;
   }
@@ -78,9 +101,8 @@ function writeCache(path: string, script: Script, saves: number): void {
     for (const name of readdirSync(folder)) {
       if (name.startsWith(ownPrefix) && name !== basename(path)) rmSync(join(folder, name), { force: true });
     }
-    // Flushed before the rename, because V8 would crash on half a cache.
-    const bytes = Buffer.concat([script.createCachedData(), Buffer.of(Math.min(saves + 1, FIRST_SAVES))]);
-    writeFileSync(temporary, bytes, { flush: true });
+    const code = script.createCachedData();
+    writeFileSync(temporary, Buffer.concat([code, code, Buffer.of(Math.min(saves + 1, FIRST_SAVES))]));
     renameSync(temporary, path);
   } catch {
     // Without it the next run is only slower.

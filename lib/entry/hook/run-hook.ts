@@ -1,16 +1,13 @@
 // What every hook does around its own steps: find the project, never fail, and print only what the host expects.
-import { join } from 'node:path';
 import type { Hook } from '../../core/capture/hook.ts';
 import type { HookEvent, HookName, HookReply, Host } from '../../core/hosts/host.ts';
 import { hostNamed } from '../../core/hosts/index.ts';
 import { restoreIfVanished } from '../../core/store/backup.ts';
 import { type Area, reportProblem, resolveProblem } from '../../core/store/health.ts';
-import { PROGRAM_FOLDER } from '../../core/store/layout.ts';
 import { INERT_VARIABLE, type Job, startWorker } from '../../core/store/program.ts';
 import { locateProject, type Project } from '../../core/store/project.ts';
 import { loadSettings } from '../../core/store/settings.ts';
-import { statOf } from '../../core/store/system.ts';
-import { Problem } from '../../core/text/problem.ts';
+import { asProblem, Problem } from '../../core/text/problem.ts';
 import { restoreIfOverwritten } from './backup-steps.ts';
 import { readPayload, writeReply } from './stdio.ts';
 
@@ -39,8 +36,11 @@ export function runHook(name: HookName, steps: Steps, greet?: Greeting): void {
 async function replyTo(name: HookName, host: Host, event: HookEvent, steps: Steps, greet?: Greeting): Promise<Reply> {
   const project = findProject(event.folders);
   const isPlugin = process.argv.includes('--plugin');
+  if (event.stranger) return standBack(project, event.stranger);
   if (!project.marker) return greet?.(project, event, isPlugin);
   if (isPlugin && hasOwnHooks(project, host)) return undefined;
+  if (!isPlugin && name === 'prompt')
+    event.command ??= host.commandInPrompt?.(event.prompt ?? '', project.root, process.env);
   hasWorked = true;
   const jobs: Job[] = [];
   try {
@@ -53,10 +53,18 @@ async function replyTo(name: HookName, host: Host, event: HookEvent, steps: Step
     return await steps(hook);
   } catch (error) {
     reportProblem(project, AREAS[name] ?? 'briefing', error);
-    return undefined;
+    // The step that shows problems was not reached, and will not be until this one is fixed.
+    const { message, fix } = asProblem(error);
+    return name === 'session-start' ? { notice: `Carryover: ${message} ${fix}` } : undefined;
   } finally {
     startWorker(project, jobs);
   }
+}
+
+function standBack(project: Project, stranger: string): undefined {
+  const cause = `${stranger} ran Claude Code's hooks here. Carryover cannot record or brief its sessions.`;
+  if (project.marker)
+    reportProblem(project, 'host', new Problem(cause, 'Use `carryover reload` and `carryover note` there.'));
 }
 
 async function readEvent(host: Host): Promise<HookEvent | undefined> {
@@ -76,8 +84,7 @@ function findProject([first = process.cwd(), ...others]: readonly string[]): Pro
   return project.marker ? project : (others.map(locateProject).find(({ marker }) => marker) ?? project);
 }
 
-const hasOwnHooks = ({ root }: Project, host: Host): boolean =>
-  host.runsProjectHooks?.(root, process.env) === true && statOf(join(root, PROGRAM_FOLDER, 'stop.cjs')) !== undefined;
+const hasOwnHooks = ({ root }: Project, host: Host): boolean => host.runsProjectHooks?.(root, process.env) === true;
 
 function transcriptOf(host: Host, { transcript: path, session }: HookEvent, { worktree }: Project): Hook['transcript'] {
   return path ? { host: host.name, path, session, worktree, isOff: process.env.CARRYOVER === '0' } : undefined;

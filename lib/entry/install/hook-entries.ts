@@ -1,7 +1,8 @@
 // Our entries in the text of a host's settings. All hosts share the shape hooks → event → groups → hooks.
 import { getNodeValue, type JSONPath, type Node } from 'jsonc-parser';
-import type { HookEntry } from '../../core/hosts/host.ts';
-import { PROGRAM_FOLDER } from '../../core/store/layout.ts';
+import { ALLOWED } from '../../core/hosts/claude/setup.ts';
+import type { HookEntry, Wiring } from '../../core/hosts/host.ts';
+import { runsOurHook } from '../../core/hosts/launch.ts';
 import { append, nodeAt, remove, treeOf } from './json-edit.ts';
 
 const membersOf = (node: Node | undefined, type: Node['type']): Node[] => (node?.type === type && node.children) || [];
@@ -11,16 +12,24 @@ const eventsIn = (text: string): string[] =>
   membersOf(nodeAt(text, ['hooks']), 'object').map(({ children }) => children?.[0]?.value);
 const groupsOf = (text: string, event: string): Node[] => membersOf(nodeAt(text, ['hooks', event]), 'array');
 const hooksOf = (group: Node): Node[] => membersOf(propertyOf(group, 'hooks'), 'array');
-const isOurs = (hook: Node): boolean => String(propertyOf(hook, 'command')?.value).includes(`${PROGRAM_FOLDER}/`);
+const isOurs = (hook: Node): boolean => runsOurHook(String(propertyOf(hook, 'command')?.value));
 const isSame = (group: Node, entry: HookEntry): boolean =>
   JSON.stringify(getNodeValue(group)) === JSON.stringify(entry.group);
 
-/** The keys that exist, as `hooks` and `hooks.Stop`. */
-export const containersIn = (text: string): string[] =>
-  nodeAt(text, ['hooks']) ? ['hooks', ...eventsIn(text).map((event) => `hooks.${event}`)] : [];
+const RULES = ['permissions', 'allow'];
 
-export const isRegistered = (text: string, event: string): boolean =>
-  groupsOf(text, event).flatMap(hooksOf).some(isOurs);
+/** The keys that exist, of those that we may add to, as `hooks` and `hooks.Stop`. */
+export const containersIn = (text: string): string[] =>
+  [['hooks'], ...eventsIn(text).map((event) => ['hooks', event]), ['permissions'], RULES]
+    .filter((path) => nodeAt(text, path))
+    .map((path) => path.join('.'));
+
+/** The events that have one of our hooks, of any version. */
+export const hookedEvents = (text: string): string[] =>
+  eventsIn(text).filter((event) => groupsOf(text, event).flatMap(hooksOf).some(isOurs));
+
+export const hasEntry = (text: string, entry: HookEntry): boolean =>
+  groupsOf(text, entry.event).some((group) => isSame(group, entry));
 
 function requireType(text: string, path: JSONPath, type: 'object' | 'array'): Node {
   const node = nodeAt(text, path);
@@ -30,20 +39,32 @@ function requireType(text: string, path: JSONPath, type: 'object' | 'array'): No
   );
 }
 
-/** Leaves our entries exactly as `entries`. Keys that this empties go too, unless they are in `kept`. */
-export function withEntries(original: string, entries: readonly HookEntry[], kept: readonly string[]): string {
+/** Adds to the list under two keys, and makes those if need be. */
+function addTo(original: string, [outer = '', inner = '']: readonly string[], value: unknown): string {
+  let text = original;
+  if (!nodeAt(text, [outer])) text = append(text, treeOf(text), {}, outer);
+  const parent = requireType(text, [outer], 'object');
+  if (!propertyOf(parent, inner)) text = append(text, parent, [], inner);
+  return append(text, requireType(text, [outer, inner], 'array'), value);
+}
+
+/** Leaves our hooks and rules exactly as given. Keys that this empties go too, unless they are in `kept`. */
+export function withWiring(
+  original: string,
+  { entries, allowed = [] }: Pick<Wiring, 'entries' | 'allowed'>,
+  kept: readonly string[],
+): string {
   let text = original;
   requireType(text, [], 'object');
-  const hadOurs = eventsIn(text).filter((event) => isRegistered(text, event));
-  for (let stale = staleEntry(text, entries); stale; stale = staleEntry(text, entries)) text = remove(text, stale);
-  for (const entry of entries) {
-    if (!nodeAt(text, ['hooks'])) text = append(text, treeOf(text), {}, 'hooks');
-    const hooks = requireType(text, ['hooks'], 'object');
-    if (!propertyOf(hooks, entry.event)) text = append(text, hooks, [], entry.event);
-    const groups = requireType(text, ['hooks', entry.event], 'array');
-    if (!groups.children?.some((group) => isSame(group, entry))) text = append(text, groups, entry.group);
-  }
-  for (const path of hadOurs.length > 0 ? [...hadOurs.map((event) => ['hooks', event]), ['hooks']] : []) {
+  const rules = (): Node[] => membersOf(nodeAt(text, RULES), 'array');
+  const staleRule = (): Node | undefined =>
+    rules().find(({ value }) => ALLOWED.includes(value) && !allowed.includes(value));
+  const touched = [...(staleRule() ? [RULES] : []), ...hookedEvents(text).map((event) => ['hooks', event])];
+  const nextStale = (): Node | undefined => staleRule() ?? staleEntry(text, entries);
+  for (let stale = nextStale(); stale; stale = nextStale()) text = remove(text, stale);
+  for (const entry of entries) if (!hasEntry(text, entry)) text = addTo(text, ['hooks', entry.event], entry.group);
+  for (const rule of allowed) if (!rules().some(({ value }) => value === rule)) text = addTo(text, RULES, rule);
+  for (const path of [...touched, ...touched.map((path) => path.slice(0, 1))]) {
     const node = nodeAt(text, path);
     if (node?.children?.length === 0 && !kept.includes(path.join('.'))) text = remove(text, node);
   }

@@ -1,96 +1,110 @@
 // Setting a project up, upgrading it, and taking Carryover out again.
 import { rmdirSync } from 'node:fs';
-import type { HostSetup } from '../../core/hosts/host.ts';
+import { join } from 'node:path';
+import type { HostSetup, Wiring, WiringOptions } from '../../core/hosts/host.ts';
 import { SETUPS } from '../../core/hosts/setups.ts';
 import { Folder } from '../../core/store/folder.ts';
 import { LOCAL, PROGRAM_FOLDER } from '../../core/store/layout.ts';
 import { type Project, removeMarker } from '../../core/store/project.ts';
-import { placeBundles, readBundles } from './bundles.ts';
 import { excludeFromGit } from './exclude.ts';
 import { readInstalled, writeInstalled } from './installed.ts';
+import { installForPerson, placeInProject, projectFiles, readProgram } from './program-files.ts';
 import { setUpStore } from './store-setup.ts';
 import {
-  allSettingsPaths,
   applyEdits,
   commandNameOf,
   type Edit,
   foldersAbove,
   isForeign,
-  refuseComments,
   settingsEdit,
+  settingsPaths,
   surveyBefore,
 } from './wiring.ts';
 
-const A_BUNDLE = `${PROGRAM_FOLDER}/cli.cjs`;
+const A_SCRIPT = `${PROGRAM_FOLDER}/cli.cjs`;
 
 export interface Installation {
   changed: string[];
-  /** Command files of the project's own, which were left alone. */
-  skipped: string[];
+  wirings: Wiring[];
+  /** Commands and skills of the user's own that have the name of one of ours, which gives way. */
+  rivals: string[];
 }
 
 /** `setups` are all the hosts to have wired: none, if the plugin runs the hooks. */
-export function install(project: Project, setups: readonly HostSetup[], local: boolean): Installation {
+export function install(project: Project, setups: readonly HostSetup[], options: WiringOptions): Installation {
+  const { isLocal, isVendored } = options;
   const root = new Folder(project.root);
-  const bundles = readBundles();
-  const wired = project.marker?.hosts ?? [];
-  const known = readInstalled(project).found;
-  const added = setups.filter(({ host }) => !wired.includes(host.name));
-  const ourFolders = foldersAbove(SETUPS.filter(({ host }) => wired.includes(host.name)).flatMap(pathsOf));
-  const surveyed = added.flatMap((setup) => surveyBefore(root, setup, A_BUNDLE));
-  const found = [...new Set([...known, ...surveyed.filter((path) => !ourFolders.includes(path))])];
-  const settings = setups.flatMap((setup) => setup.settingsFiles({ local }).map((file) => ({ ...file, setup })));
-  const commands = Object.entries(
-    Object.assign({}, ...setups.map((setup) => setup.commandFiles())) as Record<string, string>,
-  );
-  const skipped = commands.flatMap(([path]) => (isForeign(root, path) ? path : []));
-  for (const file of settings) if (!file.allowsComments) refuseComments(root, file.path);
-  const ours = commands.filter(([path]) => !skipped.includes(path));
+  const program = readProgram();
+  const found = foundBefore(project, root, setups);
+  const wirings = setups.flatMap((setup) => setup.wiring(options));
+  const commands = commandsOf(setups, project.root);
   const edits: Edit[] = [
-    ...settings.map(({ path, setup }) => settingsEdit(root, path, setup.hookEntries(), found)),
-    ...ours.map(([path, text]) => ({ path, text, before: root.read(path) })),
+    ...wirings.map((wiring) => settingsEdit(root, wiring, found)),
+    ...commands
+      .filter(({ path, rival }) => rival !== join(project.root, path))
+      .map(({ path, text, rival }) => ({ path, text: rival ? undefined : text, before: root.read(path) })),
   ];
 
+  if (!isVendored) installForPerson(program);
   setUpStore(
     project,
     setups.map(({ host }) => host.name),
   );
-  writeInstalled(project, { isLocal: local, found, foreignCommands: skipped.map(commandNameOf) });
-  const personal = settings.flatMap(({ path, isPersonal }) => (isPersonal || local ? path : []));
-  excludeFromGit(
-    project,
-    local || setups.length === 0 ? [...personal, PROGRAM_FOLDER, ...ours.map(([path]) => path)] : personal,
-  );
-  const hasNewBundles = placeBundles(root, bundles);
-  return { changed: [...(hasNewBundles ? [`${PROGRAM_FOLDER}/`] : []), ...applyEdits(root, edits)], skipped };
+  const foreignCommands = commands.flatMap(({ path, rival }) => (rival ? commandNameOf(path) : []));
+  writeInstalled(project, { isLocal, found, foreignCommands });
+  const personal = wirings.flatMap(({ path, isPersonal }) => (isPersonal || isLocal ? path : []));
+  const ours = [PROGRAM_FOLDER, ...commands.flatMap(({ path, rival }) => (rival ? [] : path))];
+  excludeFromGit(project, isLocal || setups.length === 0 ? [...personal, ...ours] : personal);
+  const hasNewScripts = placeInProject(root, projectFiles(program, isVendored));
+  return {
+    changed: [...(hasNewScripts ? [`${PROGRAM_FOLDER}/`] : []), ...applyEdits(root, edits)],
+    wirings,
+    rivals: commands.flatMap(({ rival }) => rival ?? []),
+  };
 }
 
-const pathsOf = (setup: HostSetup): string[] => [
-  ...allSettingsPaths(setup),
-  ...Object.keys(setup.commandFiles()),
-  A_BUNDLE,
-];
+/** The folders, files and keys that were there before us, and that `uninstall` is to leave. */
+function foundBefore(project: Project, root: Folder, setups: readonly HostSetup[]): string[] {
+  const isWired = ({ host }: HostSetup): boolean => project.marker?.hosts.includes(host.name) === true;
+  const pathsOf = (setup: HostSetup): string[] => [
+    ...settingsPaths(setup),
+    ...Object.keys(setup.commandFiles()),
+    A_SCRIPT,
+  ];
+  const ourFolders = foldersAbove(SETUPS.filter(isWired).flatMap(pathsOf));
+  const surveyed = setups.flatMap((setup) => (isWired(setup) ? [] : surveyBefore(root, setup, A_SCRIPT)));
+  return [...new Set([...readInstalled(project).found, ...surveyed.filter((path) => !ourFolders.includes(path))])];
+}
 
-/** Returns the paths that changed. The memory stays. */
+/** Hosts may share a command's file. */
+function commandsOf(setups: readonly HostSetup[], root: string): { path: string; text: string; rival?: string }[] {
+  const files = new Map(setups.flatMap((setup) => Object.entries(setup.commandFiles())));
+  return [...files].map(([path, text]) => {
+    const readers = setups.filter((setup) => path in setup.commandFiles());
+    const elsewhere = readers.flatMap((setup) => setup.rivalCommands(commandNameOf(path), root));
+    return { path, text, rival: [join(root, path), ...elsewhere].find(isForeign) };
+  });
+}
+
+/** Returns the paths that changed. The memory stays, and so does the program that the person's other projects run. */
 export function uninstall(project: Project): string[] {
   const root = new Folder(project.root);
   const { found } = readInstalled(project);
-  const mentionsUs = (path: string): boolean => root.read(path)?.text.includes(PROGRAM_FOLDER) === true;
   const commands = new Set(SETUPS.flatMap((setup) => Object.keys(setup.commandFiles())));
   const changed = applyEdits(root, [
-    ...SETUPS.flatMap(allSettingsPaths)
-      .filter(mentionsUs)
-      .map((path) => settingsEdit(root, path, [], found)),
-    ...[...commands].filter((path) => !isForeign(root, path)).map((path) => ({ path, before: root.read(path) })),
+    ...SETUPS.flatMap(({ settingsFiles }) => settingsFiles)
+      .filter(({ path }) => root.read(path)?.text.includes('/carryover/'))
+      .map((file) => settingsEdit(root, { ...file, entries: [] }, found)),
+    ...[...commands].filter((path) => !isForeign(root.path(path))).map((path) => ({ path, before: root.read(path) })),
   ]);
-  const hadBundles = root.list(PROGRAM_FOLDER).length > 0;
-  placeBundles(root, new Map());
-  for (const folder of foldersAbove([...changed, A_BUNDLE])) {
+  const hadScripts = root.list(PROGRAM_FOLDER).length > 0;
+  placeInProject(root, new Map());
+  for (const folder of foldersAbove([...changed, A_SCRIPT])) {
     if (!found.includes(folder) && root.stat(folder) && root.list(folder).length === 0) rmdirSync(root.path(folder));
   }
   excludeFromGit(project, []);
   if (project.checkout) new Folder(project.checkout.commonDir).remove('carryover');
   removeMarker(project);
   project.memory.remove(LOCAL.installed);
-  return [...(hadBundles ? [`${PROGRAM_FOLDER}/`] : []), ...changed];
+  return [...(hadScripts ? [`${PROGRAM_FOLDER}/`] : []), ...changed];
 }

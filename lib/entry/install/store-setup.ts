@@ -12,6 +12,10 @@ import { cut, oneLine } from '../../core/text/cut.ts';
 const STARTING_FILES = {
   [CRITERIA]: DEFAULT_CRITERIA,
   [CONFIG]: `${JSON.stringify({ longMemoryBytes: DEFINITIONS.longMemoryBytes.fallback }, null, 2)}\n`,
+  // Formatters do not read this folder's .gitignore, and would reword the memory. Prettier passes over Markdown that
+  // does not ask to be formatted, so here everything is called Markdown.
+  '.prettierrc': '{ "parser": "markdown", "requirePragma": true }\n',
+  'biome.json': '{ "root": false, "files": { "includes": ["!**"] } }\n',
 };
 
 function authorIn(root: string): string {

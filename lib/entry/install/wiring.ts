@@ -1,10 +1,11 @@
 // The files that wire hosts to Carryover. Everything is worked out before anything is written.
-import { basename, dirname } from 'node:path';
-import type { HookEntry, HostSetup } from '../../core/hosts/host.ts';
+import { basename, dirname, join } from 'node:path';
+import type { HostSetup, Wiring } from '../../core/hosts/host.ts';
 import { SIGNATURE } from '../../core/hosts/slash-commands.ts';
 import type { Folder, TextFile } from '../../core/store/folder.ts';
+import { readIfPresent } from '../../core/store/system.ts';
 import { Problem } from '../../core/text/problem.ts';
-import { containersIn, withEntries } from './hook-entries.ts';
+import { containersIn, withWiring } from './hook-entries.ts';
 import { treeOf } from './json-edit.ts';
 
 export interface Edit {
@@ -26,30 +27,28 @@ function inSettings<Result>(root: Folder, path: string, use: (text: string, file
   }
 }
 
-/** The host would ignore the whole file, and our hooks with it. */
-export function refuseComments(root: Folder, path: string): void {
-  inSettings(root, path, (text) => treeOf(text, { allowsComments: false }));
+export const settingsPaths = (setup: HostSetup): string[] => setup.settingsFiles.map(({ path }) => path);
+
+/** A new file is indented like the project's own JSON, which is how the project's formatter wants it. */
+function indentIn({ root }: Folder): string {
+  const samples = ['biome.json', 'biome.jsonc', 'package.json', 'tsconfig.json', 'deno.json'];
+  return /^[ \t]+(?=")/m.exec(samples.map((name) => readIfPresent(join(root, name))).join('\n'))?.[0] ?? '  ';
 }
 
-export const allSettingsPaths = (setup: HostSetup): string[] => [
-  ...new Set([false, true].flatMap((local) => setup.settingsFiles({ local }).map(({ path }) => path))),
-];
-
-export function settingsEdit(
-  root: Folder,
-  path: string,
-  entries: readonly HookEntry[],
-  found: readonly string[],
-): Edit {
+export function settingsEdit(root: Folder, wiring: Wiring, found: readonly string[]): Edit {
+  const { path, allowsComments = false } = wiring;
   const kept = found.flatMap((name) => (name.startsWith(`${path}#`) ? name.slice(path.length + 1) : []));
   return inSettings(root, path, (original, before) => {
-    const text = withEntries(original, entries, kept);
+    // The host would ignore a file with comments that it does not allow, and our hooks with it.
+    if (wiring.entries.length > 0) treeOf(original, { allowsComments });
+    const text = withWiring(original, wiring, kept);
     if (text === original) return { path, before, text: before?.text };
+    if (!before) return { path, text: `${JSON.stringify(JSON.parse(text), null, indentIn(root))}\n` };
     return { path, before, text: text.trim() === '{}' && !found.includes(path) ? undefined : text };
   });
 }
 
-export const isForeign = (root: Folder, path: string): boolean => root.read(path)?.text.includes(SIGNATURE) === false;
+export const isForeign = (path: string): boolean => readIfPresent(path)?.includes(SIGNATURE) === false;
 
 /** `commands/recall.md` and `skills/recall/SKILL.md` both hold `recall`. */
 export const commandNameOf = (path: string): string =>
@@ -62,7 +61,7 @@ export function foldersAbove(paths: readonly string[]): string[] {
 
 /** What exists before a host is first wired. */
 export function surveyBefore(root: Folder, setup: HostSetup, alsoAbove: string): string[] {
-  const settings = allSettingsPaths(setup);
+  const settings = settingsPaths(setup);
   const folders = foldersAbove([...settings, ...Object.keys(setup.commandFiles()), alsoAbove]);
   return [
     ...[...folders, ...settings].filter((path) => root.stat(path)),

@@ -33,9 +33,9 @@ interface Package {
 const json = (value: object): string => `${JSON.stringify(value, null, 2)}\n`;
 
 /** With `args` no shell is involved, so it works on any system, wherever the plugin is kept. */
-function hookGroup({ hook, flag }: Registration): object {
+function hookGroup({ hook, flag, matcher }: Registration): object {
   const args = [`${BUNDLES}/${hook}.cjs`, claude.name, '--plugin', ...(flag ? [flag] : [])];
-  return { hooks: [{ type: 'command', command: 'node', args, timeout: 30 }] };
+  return { matcher, hooks: [{ type: 'command', command: 'node', args, timeout: 30 }] };
 }
 
 /** By path from the plugin's root. */

@@ -1,5 +1,7 @@
 // Wiring Codex up, and finding its past sessions.
 import { join } from 'node:path';
+import { shellQuote } from '../../store/program.ts';
+import { homeFolder } from '../../store/system.ts';
 import { Problem } from '../../text/problem.ts';
 import type { HookEntry, HostSetup } from '../host.ts';
 import { launchCommand } from '../launch.ts';
@@ -9,16 +11,18 @@ import { areHooksOff, codexHome, reviewedHooks } from './config.ts';
 import { codex, REGISTRATIONS } from './host.ts';
 import { modelCall } from './model.ts';
 
-const HOOKS_FILE = '.codex/hooks.json';
+const HOOKS_FILE = { path: '.codex/hooks.json', isPersonal: false };
 
 /** A change to a command costs every user a new review of it, so nothing here may vary with the version. */
-const hookEntries = (): HookEntry[] =>
+const hookEntries = (isVendored: boolean): HookEntry[] =>
   REGISTRATIONS.map((registration) => {
-    const { hook, event } = registration;
+    const commandWindows = launchCommand(registration, isVendored, codex.name);
     // The host uses the person's login shell, which may be fish.
-    const command = `sh -c '${launchCommand(registration, '.', codex.name)}'`;
+    const command = `sh -c ${shellQuote(commandWindows)}`;
     // In seconds. The host allows a session's last hook no more than three.
-    return { event, group: { hooks: [{ type: 'command', command, timeout: hook === 'session-end' ? 3 : 30 }] } };
+    const timeout = registration.hook === 'session-end' ? 3 : 30;
+    const group = { hooks: [{ type: 'command', command, commandWindows, timeout }] };
+    return { ...registration, command: process.platform === 'win32' ? commandWindows : command, group };
   });
 
 const TRUST_STEP = 'Start Codex here, trust the folder, then trust the hooks when it asks (or in /hooks).';
@@ -27,7 +31,7 @@ function obstacles(root: string): Problem[] {
   const config = join(codexHome(), 'config.toml');
   if (areHooksOff()) return [new Problem(`${config} turns all hooks off.`, 'Remove `hooks = false` from it.')];
   const isReviewed = reviewedHooks().some((key) =>
-    key.replaceAll('\\\\', '\\').startsWith(`${join(root, HOOKS_FILE)}:stop:`),
+    key.replaceAll('\\\\', '\\').startsWith(`${join(root, HOOKS_FILE.path)}:stop:`),
   );
   return isReviewed
     ? []
@@ -49,12 +53,20 @@ function pastTranscripts(roots: readonly string[]): string[] {
 export const codexSetup: HostSetup = {
   host: codex,
   title: 'Codex',
-  settingsFiles: () => [{ path: HOOKS_FILE, isPersonal: false }],
-  hookEntries,
+  settingsFiles: [HOOKS_FILE],
+  wiring: ({ isVendored }) => [{ ...HOOKS_FILE, entries: hookEntries(isVendored) }],
   commandFiles: skillFiles,
+  rivalCommands: (name, root) =>
+    [join(root, '.codex'), codexHome(), join(homeFolder(), '.agents')].map((folder) =>
+      join(folder, 'skills', name, 'SKILL.md'),
+    ),
   nextStep: TRUST_STEP,
   obstacles,
   recognises: (head) => /^\s*\{[^{]*"type":\s*"(?:session_meta|event_msg|response_item|turn_context)"/.test(head),
+  sampleTurn: (prompt, reply, timestamp) => [
+    { timestamp, type: 'event_msg', payload: { type: 'user_message', message: prompt } },
+    { timestamp, type: 'event_msg', payload: { type: 'agent_message', message: reply } },
+  ],
   pastTranscripts,
   modelCall,
 };

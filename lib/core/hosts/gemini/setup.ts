@@ -1,5 +1,6 @@
 // Wiring Gemini CLI up, and finding its past sessions.
 import { join } from 'node:path';
+import { homeFolder } from '../../store/system.ts';
 import { Problem } from '../../text/problem.ts';
 import type { HookEntry, HostSetup } from '../host.ts';
 import { launchCommand } from '../launch.ts';
@@ -12,13 +13,13 @@ import { modelCall } from './model.ts';
 
 const OFF_SWITCH = /"(hooksConfig)"\s*:\s*\{[^}]*"enabled"\s*:\s*false/;
 const TIMEOUT_MS = 30_000;
+const SETTINGS = { path: '.gemini/settings.json', isPersonal: false, allowsComments: true };
 
-/** The command must never fail: to this host, any exit code but 0 or 1 means "ask the model again". */
-const hookEntries = (): HookEntry[] =>
+const hookEntries = (isVendored: boolean): HookEntry[] =>
   registrations(EVENT_NAMES).map((registration) => {
-    const { hook, event } = registration;
-    const command = launchCommand(registration, '$GEMINI_PROJECT_DIR', gemini.name);
-    return { event, group: { hooks: [{ name: `carryover-${hook}`, type: 'command', command, timeout: TIMEOUT_MS }] } };
+    const name = `carryover-${registration.hook}`;
+    const command = launchCommand(registration, isVendored, gemini.name);
+    return { ...registration, command, group: { hooks: [{ name, type: 'command', command, timeout: TIMEOUT_MS }] } };
   });
 
 function obstacles(): Problem[] {
@@ -37,14 +38,25 @@ const pastTranscripts = (roots: readonly string[]): string[] =>
 export const geminiSetup: HostSetup = {
   host: gemini,
   title: 'Gemini CLI',
-  settingsFiles: () => [{ path: '.gemini/settings.json', isPersonal: false, allowsComments: true }],
-  hookEntries,
+  settingsFiles: [SETTINGS],
+  wiring: ({ isVendored }) => [{ ...SETTINGS, entries: hookEntries(isVendored) }],
   commandFiles: skillFiles,
+  rivalCommands: (name, root) => [
+    join(homeFolder(), '.agents/skills', name, 'SKILL.md'),
+    ...[join(root, '.gemini'), geminiHome()].flatMap((folder) => [
+      join(folder, 'skills', name, 'SKILL.md'),
+      join(folder, 'commands', `${name}.toml`),
+    ]),
+  ],
   nextStep:
     'Start Gemini CLI in this very folder (in a subfolder it finds no hooks), and trust the folder when it asks.',
   offSwitch: OFF_SWITCH,
   obstacles,
   recognises: (head) => /^\s*\{[^{\n]*"projectHash":/.test(head),
+  sampleTurn: (prompt, reply, timestamp) => [
+    { id: 'prompt', timestamp, type: 'user', content: [{ text: prompt }] },
+    { id: 'reply', timestamp, type: 'gemini', content: reply },
+  ],
   pastTranscripts,
   modelCall,
 };

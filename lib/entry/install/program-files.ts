@@ -1,0 +1,82 @@
+// Putting the program in place: once for each person, where `git clean` and linters do not reach, or in the project.
+import { createHash } from 'node:crypto';
+import { readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { Folder } from '../../core/store/folder.ts';
+import { askGit } from '../../core/store/git.ts';
+import { BUNDLES, CODE_CACHE, PROGRAM_FOLDER } from '../../core/store/layout.ts';
+import { installedProgram, ownScript, VERSION } from '../../core/store/program.ts';
+import { realPath, renameWithRetry, statOf, uniqueName } from '../../core/store/system.ts';
+import { Problem } from '../../core/text/problem.ts';
+import { launcherFiles } from './launcher.ts';
+
+/** By name. */
+export type Files = Map<string, Buffer>;
+
+/** Where the first release kept the hooks' code, in every project. */
+const RELEASED_BUNDLE = `${PROGRAM_FOLDER}/hooks.cjs`;
+
+const isScript = (name: string): boolean => name.endsWith('.cjs');
+
+/** The program that is running. */
+export function readProgram(): Files {
+  const script = ownScript();
+  const folder = isScript(script) ? dirname(script) : join(dirname(script), '../../../dist');
+  if (!Object.values(BUNDLES).every((name) => statOf(join(folder, name)))) {
+    throw new Problem(`The program is incomplete in ${folder}.`, 'Reinstall Carryover, or run `npm run build`.');
+  }
+  // Every script is the loader, though a vendored program has a project's scripts in their place.
+  const read = (name: string): Buffer => readFileSync(join(folder, isScript(name) ? BUNDLES.loader : name));
+  const names = [...Object.values(BUNDLES), ...readdirSync(folder).filter(isScript)];
+  return new Map(names.map((name) => [name, read(name)]));
+}
+
+/** Teammates may have no other copy of a program that was committed, so it stays until someone removes it. */
+export const holdsProgram = (root: Folder): boolean =>
+  root.stat(`${PROGRAM_FOLDER}/${BUNDLES.loader}`) !== undefined ||
+  (root.stat(RELEASED_BUNDLE) !== undefined && !!askGit(root.root, ['ls-files', RELEASED_BUNDLE]));
+
+/** What belongs in the project's folder for the program. */
+export function projectFiles(program: Files, isVendored: boolean): Files {
+  const launcher = Object.entries(launcherFiles([...program.keys()].filter(isScript)));
+  return new Map([
+    ...(isVendored ? program : []),
+    ...launcher.map(([name, text]) => [name, Buffer.from(text)] as const),
+  ]);
+}
+
+/** The files that are missing from the folder, or differ. */
+export const outdatedIn = (folder: string, files: Files): string[] =>
+  [...files].flatMap(([name, bytes]) => {
+    const path = join(folder, name);
+    return statOf(path)?.isFile() && readFileSync(path).equals(bytes) ? [] : name;
+  });
+
+/** Leaves exactly `files` in the project's folder for the program. Returns whether anything was written. */
+export function placeInProject(root: Folder, files: Files): boolean {
+  const outdated = outdatedIn(root.path(PROGRAM_FOLDER), files);
+  for (const [name, bytes] of files) if (outdated.includes(name)) root.write(`${PROGRAM_FOLDER}/${name}`, bytes);
+  for (const name of root.list(PROGRAM_FOLDER)) {
+    const isOurs = isScript(name) || name === CODE_CACHE || name.endsWith('.packed') || name in launcherFiles([]);
+    if (isOurs && !files.has(name)) root.remove(`${PROGRAM_FOLDER}/${name}`);
+  }
+  return outdated.length > 0;
+}
+
+/** Makes this version the one that all of the person's projects run. */
+export function installForPerson(program: Files): void {
+  const link = installedProgram();
+  if (outdatedIn(link, program).length === 0) return;
+  const versions = new Folder(realPath(dirname(link)));
+  const hash = createHash('sha256').update(Buffer.concat([...program.values()]));
+  const version = `${VERSION}-${hash.digest('hex').slice(0, 8)}`;
+  for (const [name, bytes] of program) versions.write(`${version}/${name}`, bytes);
+  // A worker of the last version may still be running.
+  const last = basename(realPath(link));
+  const draft = `${link}.${uniqueName()}`;
+  // Windows lets anyone make a junction, but will not rename over one.
+  symlinkSync(version, draft, 'junction');
+  if (process.platform === 'win32' || statOf(link)?.isDirectory()) rmSync(link, { recursive: true, force: true });
+  renameWithRetry(draft, link);
+  for (const name of versions.list('')) if (name !== version && name !== last) versions.remove(name);
+}
