@@ -6,7 +6,7 @@ import { type Item, isLive, sessionPrefix } from '../memory/item.ts';
 import type { Resolved } from '../memory/resolve.ts';
 import type { Work } from '../memory/work.ts';
 import { type Head, readHead } from '../store/git.ts';
-import { dayFile, LONG_MEMORY } from '../store/layout.ts';
+import { LONG_MEMORY } from '../store/layout.ts';
 import { Memory } from '../store/memory.ts';
 import { programOf } from '../store/program.ts';
 import { memoryPath, type Project, personalStore, personId } from '../store/project.ts';
@@ -20,6 +20,7 @@ import { driftSince } from './drift.ts';
 import { GitAnswers } from './git-answers.ts';
 import type { ActiveHandoff } from './handoffs.ts';
 import { buildLongPart, type LongInput } from './long-part.ts';
+import { hasLostFiles } from './lost-files.ts';
 import { isSameCommit } from './stopped.ts';
 import { BRIEFING_LIMIT } from './wording.ts';
 
@@ -51,8 +52,8 @@ export async function gatherBriefing(
   const work = lastWork(project, head, compactedSession);
   const git = new GitAnswers(project, mayAskGit || !isSameCommit(work?.commit, head.commit));
   const dates = recentDates(store, today);
-  const now = store.resolveUnchecked([...editedDates(store), ...dates]);
-  const logged = now.logged.filter(({ date }) => dates.includes(date));
+  const now = store.resolveUnchecked(dates);
+  const { logged } = now;
   const recent = logged.length > RECENT_ITEMS ? logged.sort(byTime).slice(-RECENT_ITEMS) : logged;
   const longInput = longInputOf(project, host, store, now, branchNotes(project, head, git));
   const longPart = parts === 'merged' ? undefined : buildLongPart(longInput);
@@ -90,17 +91,17 @@ export async function gatherBriefing(
 export function gatherLongPart(project: Project, host: Host): string {
   const store = new Memory(project.memory);
   const branchNote = branchNotes(project, readHead(project.checkout), new GitAnswers(project, false));
-  return buildLongPart(longInputOf(project, host, store, store.resolveUnchecked(editedDates(store)), branchNote)).text;
+  return buildLongPart(longInputOf(project, host, store, store.resolveUnchecked([]), branchNote)).text;
 }
 
 const longInputOf = (
-  { marker }: Project,
+  project: Project,
   { measure }: Host,
   store: Memory,
   { long, stands, today }: Resolved,
   branchNote: LongInput['viewpoint']['branchNote'],
 ): LongInput => ({
-  viewpoint: { today, author: marker?.author, branchNote },
+  viewpoint: { today, author: project.marker?.author, branchNote, hasLostFiles: (item) => hasLostFiles(project, item) },
   long: long.filter(stands).map(store.checked),
   prose: proseOf(store),
   personal: personalNotes(today),
@@ -133,15 +134,6 @@ function recentDates(store: Memory, today: string): string[] {
     if (dates.length === EARLIER_DAYS + 2 || (added > 0 && length > BRIEFING_LIMIT)) break;
   }
   return dates;
-}
-
-/** The days that long memory quotes, and that were saved after it. */
-function editedDates(store: Memory): string[] {
-  const savedAt = (name: string): number => store.tolerate(() => store.folder.stat(name)?.mtimeMs) ?? 0;
-  const blocks = store.tolerate(() => store.longMemory().blocks) ?? [];
-  const dates = new Set(blocks.flatMap(({ item }) => (item?.date && item.kind !== 'day' ? item.date : [])));
-  const condensedAt = dates.size > 0 ? savedAt(LONG_MEMORY) : 0;
-  return [...dates].filter((date) => savedAt(dayFile(date)) > condensedAt);
 }
 
 function proseOf(store: Memory): string[] {

@@ -12,6 +12,7 @@ export interface Viewpoint {
   author?: string;
   /** How to mark an item from this branch; undefined if its work is part of the current one. */
   branchNote(branch: string): string | undefined;
+  hasLostFiles?(item: Item): boolean;
 }
 
 /** Remembered text may not open or close a tag of ours, or pose as the host. */
@@ -26,7 +27,9 @@ export function describeItem(item: Item, viewpoint: Viewpoint): string {
     item.kind === 'environment' ? 'environment' : undefined,
     item.by === 'tool' ? 'tool output' : undefined,
     isOthers(item, viewpoint) ? `from ${item.author}` : undefined,
-    item.branch && viewpoint.branchNote(item.branch),
+    viewpoint.hasLostFiles?.(item) ? 'its files are gone' : undefined,
+    // What the curator found to outlive its task holds on every branch.
+    item.branch && (item.scope !== 'project' || item.section === 'pending') && viewpoint.branchNote(item.branch),
   ].filter(Boolean);
   return inert(`${marks.length > 0 ? `[${marks.join('; ')}] ` : ''}${cut(item.text, 4 * ITEM_LIMIT)}`);
 }

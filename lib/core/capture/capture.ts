@@ -147,7 +147,14 @@ class CaptureRun {
     }
     if (shouldCurate || (isNew && mode !== 'import')) {
       const { host, path } = this.cursor;
-      this.part.queued.push({ turn: turn.id, date: stamp.date, host, path, offset: turn.offset });
+      this.part.queued.push({
+        turn: turn.id,
+        date: stamp.date,
+        host,
+        path,
+        offset: turn.offset,
+        isHistory: mode === 'import',
+      });
     }
   }
 

@@ -3,7 +3,7 @@ import { DAY_LAYOUT, type Day, isTurnList } from '../memory/day.ts';
 import { type Item, isLive, isPersons } from '../memory/item.ts';
 import { findComment } from '../memory/line.ts';
 import { type Block, ensureHeadings } from '../memory/page.ts';
-import { isLasting } from '../memory/value.ts';
+import { bearsOnLongMemory } from '../memory/value.ts';
 import { dayFile } from '../store/layout.ts';
 import type { Transaction } from '../store/transaction.ts';
 import { addDays, localToday } from '../text/time.ts';
@@ -19,10 +19,10 @@ export function pruneOldDays(store: Transaction, retentionDays: number): number 
   if (old.length === 0) return 0;
   store.adoptLongMemoryEdits();
   const items = store.allItems();
-  const restated = new Set(items.map(({ restates }) => restates));
+  const restated = new Set(items.filter(bearsOnLongMemory).map(({ restates }) => restates));
   const isWorthCarrying = (item: Item): boolean =>
     isLive(item, today) &&
-    (isLasting(item) || isPersons(item) || item.section === 'pending') &&
+    (bearsOnLongMemory(item) || isPersons(item) || item.section === 'pending') &&
     !restated.has(item.id) &&
     !store.ledger.has('deleted', item.id);
   for (const item of items.filter((each) => old.includes(each.date) && isWorthCarrying(each))) {

@@ -1,36 +1,39 @@
 // Applies a reply under the store's lock, to the memory as it is now, which may not be what the model saw.
-import { condense } from '../memory/condense.ts';
-import { type Item, turnOf } from '../memory/item.ts';
-import { parseLongMemory } from '../memory/long-memory.ts';
-import { itemsOf } from '../memory/page.ts';
-import { LASTING_WEIGHT } from '../memory/value.ts';
+import { isInProject } from '../briefing/lost-files.ts';
+import { turnOf } from '../memory/item.ts';
+import { isLasting } from '../memory/value.ts';
 import { LOCAL, LONG_MEMORY } from '../store/layout.ts';
-import type { Memory } from '../store/memory.ts';
-import { keepQueued } from '../store/queue.ts';
-import type { Transaction } from '../store/transaction.ts';
+import { Memory } from '../store/memory.ts';
+import type { Project } from '../store/project.ts';
+import { hasQueued, keepQueued, readQueue } from '../store/queue.ts';
+import type { Settings } from '../store/settings.ts';
+import { type Transaction, transact } from '../store/transaction.ts';
 import { Problem } from '../text/problem.ts';
-import { localToday } from '../text/time.ts';
-import type { Batch } from './batch.ts';
-import { allowedLoss, lostLines } from './loss.ts';
-import { type Change, Planner, type Rejection } from './plan.ts';
-import type { Operation } from './reply.ts';
-import { doneItemOf, forgettingsIn, viewOf } from './view.ts';
+import { stampOf } from '../text/time.ts';
+import { type BatchTurn, doneItemOf, readTurns } from './batch.ts';
+import { type Decision, Planner, type Rejection } from './plan.ts';
+import { planReply } from './plan-reply.ts';
+import { parseReply, type Reply } from './reply.ts';
+import { forgettingsIn, nextRequest, RETRY_FILE, type Request } from './request.ts';
+import { type Asked, readState, updateState } from './state.ts';
+import { viewOf } from './view.ts';
 
 const BACKUPS_KEPT = 10;
+const TRANSCRIPTS_FOLLOWED = 8;
 
 export interface Outcome {
+  kind: Asked['kind'];
   turns: number;
-  changes: Change[];
+  decisions: Decision[];
   rejections: Rejection[];
+  /** Every operation was rejected, so the turns go on waiting for a corrected reply. */
+  isVoid: boolean;
 }
-
-/** The model answered in due form, and the answer as a whole will not do. */
-export class RefusedReply extends Problem {}
 
 /** Nobody's failure: the same turns can simply be asked about again. */
 export class StaleReply extends Problem {}
 
-export function assertNothingForgotten(store: Memory, { forgettings }: Pick<Batch, 'forgettings'>): void {
+export function assertNothingForgotten(store: Memory, { forgettings }: Asked): void {
   if (forgettingsIn(store) === forgettings && !store.folder.stat(LOCAL.forgetting)) return;
   throw new StaleReply(
     'Something was forgotten after the request was made, so its reply was discarded.',
@@ -38,69 +41,93 @@ export function assertNothingForgotten(store: Memory, { forgettings }: Pick<Batc
   );
 }
 
-export interface Applying {
-  batch: Batch;
-  operations: readonly (Operation | string)[];
-  author?: string;
-  cap: number;
+/** Notes what the request shows, so that the reply's handles keep their meaning whatever is captured meanwhile. */
+export function printRequest(project: Project, settings: Settings): Request {
+  const request = nextRequest(project, settings, new Memory(project.memory));
+  transact(project.memory, () => updateState(project.memory, () => ({ asked: request.asked })));
+  return request;
 }
 
-/** Changes only what `store` holds in memory; `saveOutcome` writes it. */
-export function stageReply(store: Transaction, { batch, operations, author, cap }: Applying): Outcome {
-  assertNothingForgotten(store, batch);
-  store.adoptLongMemoryEdits();
-  const turns = batch.turns.filter((turn) => doneItemOf(store, turn));
-  const view = viewOf(store, turns, author);
-  const planner = new Planner(turns, view, store.redact);
-  for (const operation of operations) planner.consider(operation);
-  const { changes, rejections, rewordings } = planner;
-
-  const dates = [...new Set([...view.entries.values()].map(({ item }) => item.date))];
-  const before = longMemoryFrom(store, dates, cap);
-  for (const change of changes) write(store, change);
-  const loss = (): number => lostLines(before, longMemoryFrom(store, dates, cap), rewordings).length;
-  // In a full memory new lines push old ones out. The last ones stay in the log, rather than cost the whole reply.
-  const additions = changes.flatMap(({ op, written }) => (['add', 'promote'].includes(op) && written) || []);
-  while (loss() > allowedLoss(before)) {
-    const { id, date } = additions.pop() ?? refuse(loss(), before.length);
-    store.day(date).annotate(id, { weight: LASTING_WEIGHT - 1 });
-  }
-  return { turns: turns.length, changes, rejections };
-}
-
-export function saveOutcome(store: Transaction, { batch, cap }: Applying, { changes }: Outcome): void {
-  if (changes.length > 0) {
-    backUp(store);
-    store.save(cap);
-  }
-  // A turn that has grown meanwhile has more to say.
-  const finished = batch.turns.filter((turn) => (doneItemOf(store, turn) ?? turn.done).steps === turn.done.steps);
-  keepQueued(store.folder, (queued) => !finished.some(({ turn }) => turn === queued.turn));
-}
-
-function refuse(lost: number, lines: number): never {
-  throw new RefusedReply(
-    `The reply was refused: it would lose ${lost} of the ${lines} lines of long memory, which is over a quarter.`,
-    'Nothing was changed. If this goes on, check that .memory/criteria.md does not ask for so much to go.',
+/** Applies the answer to the request that was last printed. */
+export function applyPrinted(project: Project, settings: Settings, answer: string): Outcome {
+  const reply = parseReply(answer);
+  const store = new Memory(project.memory);
+  const asked = readState(project.memory).asked ?? nextRequest(project, settings, store).asked;
+  // An operation names turns by id, so it may cite one that has come since.
+  const cited =
+    'operations' in reply ? reply.operations.flatMap((it) => (typeof it === 'string' ? [] : it.sources)) : [];
+  const wanted = new Set([...asked.turns, ...cited.map(turnOf)]);
+  const turns = readTurns(
+    project,
+    store,
+    readQueue(project.memory).filter(({ turn }) => wanted.has(turn)),
+    Infinity,
   );
+  return transact(project.memory, (locked) => applyReply(project, settings, locked, { asked, turns }, reply));
 }
 
-function write(store: Transaction, { op, targets, witness, written }: Change): void {
-  if (written) store.day(written.date).put(written);
-  for (const target of targets) {
-    if (op === 'close') store.close(target);
-    else store.replace(target, written?.id ?? `dropped:${turnOf(witness.id)}`);
+export function applyReply(
+  project: Project,
+  settings: Settings,
+  store: Transaction,
+  request: Pick<Request, 'asked' | 'turns'>,
+  reply: Reply,
+): Outcome {
+  const { asked } = request;
+  assertNothingForgotten(store, asked);
+  store.adoptLongMemoryEdits();
+  const turns = request.turns.filter((turn) => doneItemOf(store, turn));
+  // A consolidation ends every earlier one, on whatever day that was.
+  const dates =
+    asked.kind === 'write'
+      ? [...asked.dates, ...turns.map(({ date }) => date)]
+      : [...asked.dates, ...store.watchedDates()];
+  const view = viewOf(store, project.marker?.author, dates);
+  const shown = asked.items.flatMap((id) => view.standing.get(id) ?? []);
+  const planner = new Planner({
+    view,
+    turns,
+    shown,
+    redact: store.redact,
+    isInProject: (path) => isInProject(project, path),
+  });
+  const changes = planReply(reply, asked, planner, stampOf(Date.now()));
+  const { decisions, rejections } = planner;
+  const isVoid = 'operations' in reply && decisions.length === 0 && rejections.length > 0;
+  if (!isVoid) {
+    if (decisions.length > 0 || 'page' in reply) backUp(store);
+    // A turn that has grown meanwhile has more to say.
+    const finished = turns.filter((turn) => doneItemOf(store, turn)?.steps === turn.done.steps);
+    store.apply(changes);
+    store.save(settings.longMemoryBytes);
+    moveOn(store, asked, finished, 'facts' in reply ? planner : undefined);
   }
-  if (op !== 'close') return;
-  const day = store.day(witness.date);
-  day.annotate(witness.id, { closes: [...(day.find(witness.id)?.closes ?? []), ...targets.map(({ id }) => id)] });
+  return { kind: asked.kind, turns: turns.length, decisions, rejections, isVoid };
 }
 
-/** The lines that saving would give. */
-function longMemoryFrom(store: Transaction, dates: readonly string[], cap: number): Item[] {
-  const days = new Map(dates.filter((date) => date && store.hasDay(date)).map((date) => [date, store.itemsOn(date)]));
-  const { text } = condense({ current: store.longMemory(), days, ledger: store.ledger, cap, today: localToday() });
-  return itemsOf(parseLongMemory(text));
+/** Takes the turns off the queue, unless some of their facts deserve a second try. */
+function moveOn({ folder }: Transaction, asked: Asked, finished: readonly BatchTurn[], written?: Planner): void {
+  const rejected = (written?.rejections ?? []).flatMap(({ text, reason }) =>
+    text ? `${JSON.stringify(text)}: ${reason}` : [],
+  );
+  const isRetried = rejected.length > 0 && !asked.isRetry;
+  const through = isRetried ? [] : finished;
+  if (isRetried) folder.writeState(RETRY_FILE, { turns: asked.turns, rejected });
+  else folder.remove(RETRY_FILE);
+  keepQueued(folder, (queued) => !through.some(({ turn }) => turn === queued.turn));
+  const arrived = written?.decisions.filter((decision) => decision.written && isLasting(decision.written)).length ?? 0;
+  updateState(folder, ({ newFacts = 0, lastTurns = [], day }) => {
+    // One that was made in the middle of a backlog is followed by another at its end.
+    if (asked.kind === 'consolidate')
+      return { asked: undefined, newFacts: 0, consolidatedOn: hasQueued(folder, 1) ? '' : day };
+    const places = through.map(({ turn, date, host, path, offset }) => ({ turn, date, host, path, offset }));
+    const byPath = new Map([...lastTurns, ...places].map((place) => [place.path, place]));
+    return {
+      asked: undefined,
+      newFacts: newFacts + arrived,
+      lastTurns: [...byPath.values()].slice(-TRANSCRIPTS_FOLLOWED),
+    };
+  });
 }
 
 function backUp({ folder, redact }: Transaction): void {

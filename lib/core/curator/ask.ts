@@ -2,8 +2,9 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { HostSetup, ModelCall } from '../hosts/host.ts';
+import type { HostSetup, ModelCall, ModelRequest } from '../hosts/host.ts';
 import { DEFAULT_HOST } from '../hosts/index.ts';
+import { otherRouting } from '../hosts/routing.ts';
 import { SETUPS, setupNamed } from '../hosts/setups.ts';
 import type { Redactor } from '../redact/redact.ts';
 import { INERT_VARIABLE } from '../store/program.ts';
@@ -11,10 +12,10 @@ import type { Project } from '../store/project.ts';
 import type { Settings } from '../store/settings.ts';
 import { cut, oneLine } from '../text/cut.ts';
 import { asProblem, Problem } from '../text/problem.ts';
-import type { Batch } from './batch.ts';
 import { type Finished, runChild } from './child.ts';
-import { REPLY_SCHEMA } from './reply.ts';
-import { SYSTEM } from './request.ts';
+import { SYSTEM } from './prompts.ts';
+import { replySchemaFor } from './reply.ts';
+import type { Request } from './request.ts';
 
 /** No request would have fared better, so the turns are not to blame. */
 export class ModelUnavailable extends Problem {}
@@ -22,15 +23,28 @@ export class ModelUnavailable extends Problem {}
 const SIGNS_OF_OUTAGE =
   /\blog(?:ged)?[ -]?(?:in|out)\b|unauthori[sz]ed|authenticat|api key|quota|(?:usage|rate|session|weekly|your).limit|limit reached|credit|overloaded|not found|not recognized|connect|\b(?:40[13]|429|5\d\d)\b/i;
 const LONGEST_NOTICE = 600;
-const WAY_OUT = 'Turns are still saved, and wait. To do without a model: `carryover config curator.enabled false`.';
-const KEY_HINT = 'An API key in the environment is used only after `carryover config curator.useApiKey true`.';
+const WAY_OUT =
+  'Turns are still saved, and wait; until then long memory gets no habits or lessons, only what is said outright. To do without a model: `carryover config curator.enabled false`.';
+const KEY_FIX =
+  'The API key in your environment was withheld: to have it billed, run `carryover config curator.useApiKey true`. Otherwise:';
+const UNKNOWN_FLAG = /(?:unknown|unexpected|unrecognized) (?:option|argument|flag)/i;
 
 /** Of the wired hosts, the one that the latest turn came from. A plugin wires none. */
-function hostFor({ marker }: Project, { turns }: Batch): HostSetup {
+function hostFor({ marker }: Project, { turns }: Request): HostSetup {
   const wired = SETUPS.filter(({ host }) => !marker?.hosts.length || marker.hosts.includes(host.name));
   const preferred = [...turns.map(({ host }) => host).reverse(), ...(marker?.hosts ?? [])];
   return (
     preferred.flatMap((name) => wired.filter(({ host }) => host.name === name))[0] ?? setupNamed(DEFAULT_HOST.name)
+  );
+}
+
+function hostCall(project: Project, request: Request, question: ModelRequest): ModelCall {
+  const setup = hostFor(project, request);
+  const setting = otherRouting(setup.host.name, project.root);
+  if (!setting) return setup.modelCall(question);
+  throw new ModelUnavailable(
+    `This project's settings route ${setup.title} by ${setting}, and the curator's call would go elsewhere, so none was made.`,
+    `Give it the same value in your own settings, or set \`carryover config curator.command\`. ${WAY_OUT}`,
   );
 }
 
@@ -43,16 +57,14 @@ function commandCall(command: string, prompt: string, useApiKey: boolean): Model
 export interface Question {
   project: Project;
   settings: Settings;
-  batch: Batch;
-  prompt: string;
+  request: Request;
   redact: Redactor;
 }
 
 export async function askModel({
   project,
   settings,
-  batch,
-  prompt,
+  request,
   redact,
 }: Question): Promise<{ reply: unknown; cost?: number }> {
   const { 'curator.command': command, 'curator.model': model, 'curator.useApiKey': useApiKey } = settings;
@@ -61,11 +73,11 @@ export async function askModel({
   const scratch = mkdtempSync(join(tmpdir(), 'carryover-curator-'));
   try {
     const call = command
-      ? commandCall(command, prompt, useApiKey)
-      : hostFor(project, batch).modelCall({
+      ? commandCall(command, request.text, useApiKey)
+      : hostCall(project, request, {
           system: SYSTEM,
-          prompt,
-          replySchema: REPLY_SCHEMA,
+          prompt: request.text,
+          replySchema: replySchemaFor(request.asked.kind),
           model,
           useApiKey,
           scratch,
@@ -85,9 +97,13 @@ export async function askModel({
       return readAnswer(call, finished, name);
     } catch (error) {
       const { message, fix } = asProblem(error);
-      const Kind = SIGNS_OF_OUTAGE.test(message) ? ModelUnavailable : Problem;
-      const hint = Kind === ModelUnavailable && !useApiKey ? ` ${KEY_HINT}` : '';
-      throw new Kind(cut(oneLine(redact(message)), 300), `${fix}${hint} ${WAY_OUT}`);
+      const cause = cut(oneLine(redact(message)), 300);
+      if (!command && UNKNOWN_FLAG.test(message)) {
+        throw new ModelUnavailable(cause, `${name} is too old for the curator's flags: upgrade it. ${WAY_OUT}`);
+      }
+      if (!SIGNS_OF_OUTAGE.test(message)) throw new Problem(cause, `${fix} ${WAY_OUT}`);
+      const hasWithheldKey = Object.entries(call.environment).some(([key, value]) => !value && process.env[key]);
+      throw new ModelUnavailable(cause, `${hasWithheldKey ? `${KEY_FIX} ` : ''}${fix} ${WAY_OUT}`);
     }
   } finally {
     rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
@@ -125,7 +141,7 @@ function readAnswer(
   }
   // Some programs print a notice about the quota in place of an answer, and exit 0.
   const notice = typeof answer.reply === 'string' && answer.reply.length < LONGEST_NOTICE ? answer.reply : '';
-  if (SIGNS_OF_OUTAGE.test(notice) && !notice.includes('operations'))
+  if (SIGNS_OF_OUTAGE.test(notice) && !/"(?:facts|page|operations)"/.test(notice))
     throw new Problem(`${name} answered: ${notice}`, fix);
   return answer;
 }

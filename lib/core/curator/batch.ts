@@ -1,73 +1,102 @@
 // The turns for one call: chosen from the queue, and read again from their transcripts.
-
 import { hostNamed } from '../hosts/index.ts';
 import { locatorFor } from '../hosts/locate.ts';
 import { TranscriptReader, transcriptSize } from '../hosts/transcript.ts';
-import type { Item } from '../memory/item.ts';
-import type { Turn } from '../select/turn.ts';
+import { type Item, turnOf } from '../memory/item.ts';
+import { LASTING_WEIGHT } from '../memory/value.ts';
+import { select } from '../select/select.ts';
+import { closingText, type Turn } from '../select/turn.ts';
 import { START } from '../store/cursors.ts';
 import type { Memory } from '../store/memory.ts';
 import type { Project } from '../store/project.ts';
-import { type QueuedTurn, readQueue } from '../store/queue.ts';
+import type { QueuedTurn } from '../store/queue.ts';
+import { oneLine } from '../text/cut.ts';
 import { instantOf } from '../text/time.ts';
-import { type Digest, digestOf } from './digest.ts';
-import { doneItemOf, forgettingsIn } from './view.ts';
+import { type DigestLine, digestOf, ownWords } from './digest.ts';
 
-const MOST_TURNS = 20;
-const DIGESTS_LIMIT = 40_000;
+export const MOST_TURNS = 20;
+const TURN_LIMIT = 16_000;
+const LEAD_IN_LIMIT = 2000;
+/** What a line costs besides its text. */
+const LINE_OVERHEAD = 14;
 /** One failure is taken for bad luck. */
 const SUSPECT_FAILURES = 2;
 
-export interface BatchTurn extends QueuedTurn, Digest {
+export interface BatchTurn extends QueuedTurn {
   done: Item;
+  lines: DigestLine[];
+  /** What the rules take for certain in it. One that the log lacks was deleted by a person. */
+  picks: string[];
 }
 
-export interface Batch {
-  turns: BatchTurn[];
-  /** How much had been forgotten when it was read. If that grows, the model has seen what it must not bring back. */
-  forgettings: number;
+/** Undefined once the turn was forgotten, pruned or deleted by hand. */
+export const doneItemOf = (store: Memory, { turn, date }: Pick<QueuedTurn, 'turn' | 'date'>): Item | undefined =>
+  store.ledger.isSealed(turn) || !store.hasDay(date)
+    ? undefined
+    : store.tolerate(() => store.day(date).find(`${turn}.0`));
+
+/** Importing a transcript again does not pay for its turns twice. */
+export function isWaiting(store: Memory, queued: QueuedTurn): boolean {
+  const done = doneItemOf(store, queued);
+  return done !== undefined && !(queued.isHistory && done.seen);
 }
 
-/** Turns that keep failing wait behind the others, and take turns among themselves. */
-function inTurn(queue: readonly QueuedTurn[]): QueuedTurn[] {
-  const unsuspected = queue.filter(({ failures = 0 }) => failures < SUSPECT_FAILURES);
-  return unsuspected.length > 0 ? unsuspected : queue.toSorted((a, b) => (a.failures ?? 0) - (b.failures ?? 0));
+/** New turns, then history from its oldest day. Turns that keep failing wait behind both, the least tried first. */
+export function nextInQueue(store: Memory, queue: readonly QueuedTurn[]): QueuedTurn[] {
+  const isSuspect = ({ failures = 0 }: QueuedTurn): boolean => failures >= SUSPECT_FAILURES;
+  const sound = queue.filter((queued) => !isSuspect(queued));
+  const groups = [
+    sound.filter(({ isHistory }) => !isHistory),
+    sound.filter(({ isHistory }) => isHistory).sort((a, b) => Date.parse(a.date) - Date.parse(b.date)),
+    queue.filter(isSuspect).sort((a, b) => (a.failures ?? 0) - (b.failures ?? 0)),
+  ];
+  for (const group of groups) {
+    const waiting: QueuedTurn[] = [];
+    for (const queued of group) if (waiting.length < MOST_TURNS && isWaiting(store, queued)) waiting.push(queued);
+    if (waiting.length > 0) return waiting;
+  }
+  return [];
 }
 
-/** `only` names the turns, instead of leaving the choice to the queue. */
-export function gatherBatch(project: Project, store: Memory, only?: readonly string[]): Batch {
-  const queue = readQueue(store.folder);
-  const present = presentIn(store, only ? queue.filter(({ turn }) => only.includes(turn)) : queue);
+/** As many of the turns as fit in `room` characters, oldest first, and at least one. */
+export function readTurns(project: Project, store: Memory, queue: readonly QueuedTurn[], room: number): BatchTurn[] {
   const turns: BatchTurn[] = [];
-  let size = 0;
-  for (const queued of (only ? present : inTurn(present)).slice(0, MOST_TURNS)) {
+  let left = room;
+  for (const queued of queue) {
     const done = doneItemOf(store, queued);
     if (!done) continue;
-    const turn = isBeforeForgetting(store, done) ? undefined : reread(project, store, queued);
-    const digest = turn ? digestOf(turn, project.root) : { lines: [], picks: [] };
-    size += JSON.stringify(digest.lines).length;
-    if (size > DIGESTS_LIMIT) break;
-    turns.push({ ...queued, ...digest, done });
+    const turn = reread(project, store, queued);
+    const lines = turn ? digestOf(turn, project.root, Math.min(TURN_LIMIT, room * 0.9)) : loggedLines(store, queued);
+    left -= lines.reduce((sum, { text }) => sum + text.length + LINE_OVERHEAD, 80);
+    if (left < 0 && turns.length > 0) break;
+    const drafts = (turn && select(turn, project.root)?.drafts) || [];
+    const certain = drafts.filter(({ weight, section }) => weight >= LASTING_WEIGHT && section !== 'pending');
+    turns.push({ ...queued, done, lines, picks: certain.map(({ text }) => text) });
   }
-  return { turns: turns.sort((a, b) => instantOf(a.done) - instantOf(b.done)), forgettings: forgettingsIn(store) };
+  return turns.sort((a, b) => instantOf(a.done) - instantOf(b.done));
 }
 
-/** Without the turns that were forgotten, pruned or deleted by hand since they were queued. */
-export function presentIn(store: Memory, queue: readonly QueuedTurn[]): QueuedTurn[] {
-  const dates = [...new Set(queue.map(({ date }) => date))];
-  const logged = new Set(dates.flatMap((date) => store.itemsOn(date).map(({ id }) => id)));
-  return queue.filter(({ turn }) => logged.has(`${turn}.0`) && !store.ledger.isSealed(turn));
+/** The end of the reply before a batch, which a terse first request may be answering. */
+export function leadIn(project: Project, store: Memory, previous: QueuedTurn | undefined): string {
+  const turn = previous && reread(project, store, previous);
+  return turn ? oneLine(ownWords(closingText(turn))).slice(-LEAD_IN_LIMIT) : '';
 }
 
-/** Its transcript may hold the forgotten words even where none of its items did, so only its items are shown. */
-const isBeforeForgetting = (store: Memory, done: Item): boolean =>
-  store.ledger.entries('forgotten').some(({ at }) => Date.parse(at) >= instantOf(done));
+const loggedLines = (store: Memory, { turn, date }: QueuedTurn): DigestLine[] =>
+  store
+    .itemsOn(date)
+    .filter(({ id, by }) => turnOf(id) === turn && by !== 'model' && (by !== 'tool' || id.endsWith('.0')))
+    .map(({ by, section, text }) => ({ who: by === 'user' && section !== 'done' ? 'user' : 'agent', text }));
 
 /** Undefined if the transcript is gone, unreadable or no longer has the turn there. */
-function reread({ root }: Project, { redact }: Memory, { turn, host, path, offset = 0 }: QueuedTurn): Turn | undefined {
+function reread({ root }: Project, store: Memory, queued: QueuedTurn): Turn | undefined {
+  const { turn, host, path, offset = 0 } = queued;
+  const done = doneItemOf(store, queued);
+  // A transcript from before a `forget` may hold the forgotten words even where none of its items did.
+  if (!done || store.ledger.entries('forgotten').some(({ at }) => Date.parse(at) >= instantOf(done))) return undefined;
   try {
     if (!path || transcriptSize(path) === undefined) return undefined;
-    const source = { host: hostNamed(host), path, redact, locate: locatorFor(root) };
+    const source = { host: hostNamed(host), path, redact: store.redact, locate: locatorFor(root) };
     const [found] = new TranscriptReader(source, { ...START, lastTurn: offset, isOpen: true }).turns();
     return found?.id === turn ? found : undefined;
   } catch {

@@ -1,90 +1,94 @@
-// A turn, shortened for the model. Of what tools printed it holds only the verdict, so none of that can be promoted.
+// A turn, shortened for the model. Of what tools printed it holds only the verdict, so none of that can become a fact.
 import { activityOf, describeRun } from '../select/activity.ts';
 import { environmentFault, errorLines } from '../select/results.ts';
-import { select } from '../select/select.ts';
 import { readMessage, withoutHearsay } from '../select/sentences.ts';
 import { editedFiles, isClosingReply, type Step, type Turn } from '../select/turn.ts';
 import { keepEnds, listSome, oneLine } from '../text/cut.ts';
 
-const DIGEST_LIMIT = 6000;
-const MOST_LINES = 40;
 const FILES_SHOWN = 12;
+const RUNS_SHOWN = 8;
+/** Past this, a message is a pasted log or a listing. */
+const LINE_LIMIT = 7000;
+/** For all that the agent said in mid-turn. */
+const FINDINGS_LIMIT = 3000;
+const FINDING_LIMIT = 700;
+const NARRATION =
+  /^(?:(?:now|next|first|ok|good|great|perfect)\W+)*(?:let me|let's|i'll|i will|i need to)\b|^now\b.*:$/i;
 
 export interface DigestLine {
   who: 'user' | 'agent' | 'observed';
   text: string;
-}
-
-export interface Digest {
-  lines: DigestLine[];
-  /** What the rules select from it. One that the log lacks was deleted by a person, or known already. */
-  picks: string[];
-}
-
-interface Sized extends DigestLine {
-  /** Its claim on the room, when not everything fits. */
-  share: number;
+  /** Said by the agent in mid-turn. */
+  isAside?: boolean;
 }
 
 /** Without code blocks, quotations and hearsay, which is where an agent repeats files, pages and output. */
-const ownWords = (reply: string): string =>
+export const ownWords = (reply: string, { isAside = false } = {}): string =>
   withoutHearsay(readMessage(reply))
+    .filter(({ text }) => !isAside || !NARRATION.test(text))
     .map(({ text, passage, opensPassage }) => (opensPassage && passage.marker ? `(${passage.marker}) ${text}` : text))
     .join(' ');
 
-function spoken(step: Step, isClosing: boolean): Sized[] {
+function spoken(step: Step, isClosing: boolean): DigestLine[] {
   switch (step.kind) {
     case 'reply':
-      return [{ who: 'agent', text: ownWords(step.text), share: isClosing ? 6 : 1 }];
+      return [{ who: 'agent', text: ownWords(step.text, { isAside: !isClosing }), isAside: !isClosing }];
     case 'plan':
-      return [{ who: 'agent', text: `Approved plan: ${ownWords(step.text)}`, share: 3 }];
+      return [{ who: 'agent', text: `A plan that the user approved: ${ownWords(step.text)}` }];
     case 'remark':
-      return [{ who: 'user', text: step.text, share: 3 }];
+      return [{ who: 'user', text: step.text }];
     case 'answer':
       return [
-        { who: 'agent', text: [step.question, ...step.passedOver].join(' | '), share: 1 },
-        { who: 'user', text: step.answer, share: 2 },
+        { who: 'agent', text: [step.question, ...step.passedOver].join(' | ') },
+        { who: 'user', text: step.answer },
       ];
     case 'halt':
-      return [{ who: 'observed', text: `The turn stopped early (${step.reason}).`, share: 1 }];
+      return [{ who: 'observed', text: `The turn stopped early (${step.reason}).` }];
     default:
       return [];
   }
 }
 
-export function digestOf(turn: Turn, root: string): Digest {
+/** About `limit` characters at most. */
+export function digestOf(turn: Turn, root: string, limit: number): DigestLine[] {
   const activity = activityOf(turn, root);
-  const observed = (text: string): Sized => ({ who: 'observed', text, share: 1 });
+  const observed = (text: string): DigestLine => ({ who: 'observed', text });
   const byStep = turn.steps.map((step, index) => spoken(step, step.kind === 'reply' && isClosingReply(turn, index)));
-  for (const run of activity.runs) {
+  const lastRuns = [...new Map(activity.runs.map((run) => [run.label, run])).values()].slice(-RUNS_SHOWN);
+  for (const run of lastRuns) {
     const fault = run.passed ? undefined : environmentFault(errorLines(run.output));
     byStep[run.step]?.push(observed(`${describeRun(run)}${fault ? ` (environment: ${fault})` : ''}`));
   }
   for (const { sha, step } of activity.commits) byStep[step]?.push(observed(`Commit ${sha}`));
   const files = editedFiles(turn);
-  const lines: Sized[] = [
-    { who: 'user', text: turn.request, share: 4 },
+  const lines = [
+    { who: 'user' as const, text: turn.request },
     ...byStep.flat(),
     ...(files.length > 0 ? [observed(`Changed ${listSome(files, FILES_SHOWN)}`)] : []),
-  ];
-  const picks = select(turn, root)?.drafts.map(({ text }) => text) ?? [];
-  return {
-    lines: shortened(lines.map((line) => ({ ...line, text: oneLine(line.text) })).filter(({ text }) => text)),
-    picks,
-  };
+  ].filter(({ text }) => text.trim());
+  return shortened(withFewerAsides(lines, Math.min(FINDINGS_LIMIT, limit / 4)), limit);
 }
 
-/** Keeps the weightiest lines in their order, and passes the room that short ones leave on to the long ones. */
-function shortened(all: readonly Sized[]): DigestLine[] {
-  const kept = all.toSorted((a, b) => b.share - a.share || b.text.length - a.text.length).slice(0, MOST_LINES);
-  let room = DIGEST_LIMIT;
-  let shares = kept.reduce((sum, { share }) => sum + share, 0);
-  const texts = new Map<Sized, string>();
-  for (const line of kept.sort((a, b) => a.text.length / a.share - b.text.length / b.share)) {
-    const text = keepEnds(line.text, Math.floor((room * line.share) / shares));
-    texts.set(line, oneLine(text));
+/** The longest stay: a finding takes more words than an announcement. */
+function withFewerAsides(lines: readonly DigestLine[], limit: number): DigestLine[] {
+  let room = limit;
+  const asides = lines.filter(({ isAside }) => isAside).sort((a, b) => b.text.length - a.text.length);
+  const kept = asides.filter(({ text }) => {
+    room -= Math.min(text.length, FINDING_LIMIT);
+    return room >= 0;
+  });
+  return lines.filter((line) => !line.isAside || kept.includes(line));
+}
+
+/** Short lines stay whole, and the room that they leave is shared among the long ones. */
+function shortened(lines: readonly DigestLine[], limit: number): DigestLine[] {
+  let room = limit;
+  const texts = new Map<DigestLine, string>();
+  for (const line of lines.toSorted((a, b) => a.text.length - b.text.length)) {
+    const most = Math.min(line.isAside ? FINDING_LIMIT : LINE_LIMIT, room / (lines.length - texts.size));
+    const text = oneLine(keepEnds(oneLine(line.text), Math.max(20, Math.floor(most))));
+    texts.set(line, text);
     room -= text.length;
-    shares -= line.share;
   }
-  return all.flatMap((line) => (texts.has(line) ? { who: line.who, text: texts.get(line) ?? '' } : []));
+  return lines.map((line) => ({ who: line.who, text: texts.get(line) ?? '' }));
 }

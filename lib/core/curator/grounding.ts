@@ -26,7 +26,7 @@ const COMMIT = /^(?=.*\d)[\da-f]{7,64}$/;
 const FILE_OR_HOST = /[\w/-][\w-]\.[a-z][a-z\d]{0,7}$|^\.[a-z]{2}/;
 
 /** Commits, paths, addresses and the words of code spans: what a reader would act on exactly as written. */
-function literalsIn(text: string): string[] {
+export function literalsIn(text: string): string[] {
   const tokens = (text.match(TOKEN) ?? []).map((token) => token.replace(/[./\\-]+$/, ''));
   const inCode = text.split('`').flatMap((part, index) => (index % 2 === 1 && part.match(/\w+/g)) || []);
   const named = tokens.flatMap((token) => {
@@ -46,12 +46,21 @@ function startsWordIn(literal: string, source: string): boolean {
 
 const numbersIn = (text: string): string[] => text.replace(/(?<=\d),(?=\d{3})/g, '').match(/\d+(?:\.\d+)?/g) ?? [];
 
-/** A number that stands where the original had another, and that no source has. A count of the model's own may pass. */
-export function changedNumber(text: string, original: string, sources: string): string | undefined {
+/** A count of the model's own may pass, unless it stands where the original had another number. */
+export function foreignNumber(text: string, original: string, sources: string): string | undefined {
   const [own, known] = [numbersIn(text), numbersIn(`${original} ${sources}`)];
   const hasLostOne = numbersIn(original).some((number) => !own.includes(number));
-  return hasLostOne ? own.find((number) => !known.includes(number)) : undefined;
+  return own.find((number) => !known.includes(number) && (hasLostOne || number.length > 1));
 }
+
+/** The names, paths and commands in the text that the source lacks. */
+export const literalsMissing = (text: string, source: string): string[] =>
+  literalsIn(text.toLowerCase()).filter(absentFrom(source.toLowerCase()));
+
+const absentFrom =
+  (source: string) =>
+  (literal: string): boolean =>
+    literal !== '' && !startsWordIn(literal, source);
 
 export interface Evidence {
   all: string;
@@ -61,8 +70,7 @@ export interface Evidence {
 
 /** Why the text cannot be taken from this evidence; undefined if it can. */
 export function lackOfGround(text: string, { all, persons }: Evidence): string | undefined {
-  const source = all.toLowerCase();
-  const missing = literalsIn(text.toLowerCase()).find((literal) => literal && !startsWordIn(literal, source));
+  const [missing] = literalsMissing(text, all);
   if (missing) return `its sources do not mention ${cut(missing, 80)}`;
   const [known, claim] = [stemsOf(all), text.replace(FRAMING, '')];
   // A sentence from nowhere must not pass on the strength of its neighbours.

@@ -1,22 +1,40 @@
-// The model proposes, this decides: each operation becomes a change to the log, or a reason for rejecting it.
-
-import { ITEM_LIMIT, type Item, passageId, TRUNKS, turnOf } from '../memory/item.ts';
-import { weightOf } from '../memory/value.ts';
+// The model proposes, this decides: each proposal becomes a change to the log, or a reason for rejecting it.
+import { ITEM_LIMIT, type Item, type Kind, passageId, TRUNKS, turnOf } from '../memory/item.ts';
+import { LASTING_WEIGHT, SURE_WEIGHT, weightOf } from '../memory/value.ts';
 import type { Redactor } from '../redact/redact.ts';
 import { environmentFault } from '../select/results.ts';
-import { cut, oneLine } from '../text/cut.ts';
+import { asSentence, cut, oneLine } from '../text/cut.ts';
 import { byTime } from '../text/time.ts';
-import { gist } from '../text/words.ts';
+import { sameness } from '../text/words.ts';
 import type { BatchTurn } from './batch.ts';
-import { changedNumber, type Evidence, echoes, lackOfGround, shareIn } from './grounding.ts';
+import {
+  type Evidence,
+  echoes,
+  foreignNumber,
+  lackOfGround,
+  literalsIn,
+  literalsMissing,
+  shareIn,
+} from './grounding.ts';
 import type { Operation } from './reply.ts';
 import type { View } from './view.ts';
 
-/** Enough for long memory, and below what a person states. */
-const MODEL_WEIGHT = 6;
+const FACT_LIMIT = 240;
+const MOST_WHEN = 12;
+const WEIGHTS = { project: SURE_WEIGHT, task: LASTING_WEIGHT - 1, operation: SURE_WEIGHT - 1 };
+/** A logged item with this share of a fact's words may be where they came from. */
+const DRAWN_ON = 1 / 3;
+const ATTRIBUTION = /\s*\((?:user|agent|asked in \d+ sessions)\)(?=[.。]?$)/;
 
-export interface Change {
-  op: Operation['op'];
+/** Every kind of reply comes down to these. `repeat` says again, in a new turn, what its targets said. */
+export interface Proposal extends Omit<Operation, 'op' | 'kind'> {
+  op: Operation['op'] | 'repeat';
+  kind?: Kind;
+  fact?: Required<Pick<Item, 'said' | 'scope' | 'when'>>;
+}
+
+export interface Decision {
+  op: Proposal['op'];
   targets: Item[];
   /** The latest turn that it cites, by its Done item; or else the latest item. */
   witness: Item;
@@ -27,165 +45,213 @@ export interface Rejection {
   /** Its place in the reply, from 1. */
   operation: number;
   reason: string;
+  /** What the model could correct. */
+  text?: string;
 }
 
-interface Cited {
-  turns: BatchTurn[];
-  items: Item[];
+export interface Grounds {
+  view: View;
+  turns: readonly BatchTurn[];
+  /** The facts that the request showed, and that still stand. */
+  shown: readonly Item[];
+  redact: Redactor;
+  isInProject(path: string): boolean;
 }
 
 class Rejected extends Error {}
+/** A second try would do no better. */
+class Needless extends Rejected {}
 
-function reject(reason: string): never {
-  throw new Rejected(reason);
+function reject(reason: string, Kind = Rejected): never {
+  throw new Kind(reason);
 }
 
 const latest = (items: readonly Item[]): Item | undefined => items.toSorted(byTime).at(-1);
-const restates = (op: Operation['op']): boolean => op === 'reword' || op === 'merge' || op === 'promote';
+const rewords = (op: Proposal['op']): boolean => op === 'reword' || op === 'merge' || op === 'promote';
+const joined = (some: readonly { text: string }[]): string => some.map(({ text }) => text).join('\n');
+const unique = <Value>(values: readonly Value[]): Value[] => [...new Set(values)];
+
+export const withoutAttribution = (text: string): string => text.replace(ATTRIBUTION, '');
 
 export class Planner {
-  readonly changes: Change[] = [];
+  readonly decisions: Decision[] = [];
   readonly rejections: Rejection[] = [];
-  private readonly turns: readonly BatchTurn[];
-  private readonly view: View;
-  private readonly redact: Redactor;
+  readonly grounds: Grounds;
+  /** All that the request held of the project. */
+  readonly evidence: Evidence;
 
-  constructor(turns: readonly BatchTurn[], view: View, redact: Redactor) {
-    this.turns = turns;
-    this.view = view;
-    this.redact = redact;
+  constructor(grounds: Grounds) {
+    this.grounds = grounds;
+    const lines = grounds.turns.flatMap(({ lines }) => lines);
+    const isPersons = ({ by, said }: Item): boolean => by === 'user' || by === 'hand' || said === 'user';
+    const persons = [...lines.filter(({ who }) => who === 'user'), ...grounds.shown.filter(isPersons)];
+    const branches = grounds.turns.map(({ done }) => ({ text: `${done.branch ?? ''} ${done.date}` }));
+    this.evidence = { all: joined([...lines, ...grounds.shown, ...branches]), persons: joined(persons) };
   }
 
-  /** The new items that say again what their targets said. */
-  get rewordings(): Item[] {
-    return this.changes.flatMap(({ op, written }) => (restates(op) && written) || []);
-  }
-
-  /** A string is the fault of an operation that could not be read. */
-  consider(operation: Operation | string): void {
+  /** A string is the fault of an entry that could not be read. */
+  consider(proposal: Proposal | string): Decision | undefined {
     try {
-      this.changes.push(typeof operation === 'string' ? reject(operation) : this.changeFor(operation));
+      const decision = typeof proposal === 'string' ? reject(proposal) : this.decide(proposal);
+      this.decisions.push(decision);
+      return decision;
     } catch (error) {
       if (!(error instanceof Rejected)) throw error;
-      this.rejections.push({ operation: this.changes.length + this.rejections.length + 1, reason: error.message });
+      const isWorthRetrying = typeof proposal !== 'string' && proposal.text && !(error instanceof Needless);
+      const text = isWorthRetrying ? cut(this.grounds.redact(proposal.text), ITEM_LIMIT) : undefined;
+      this.rejections.push({
+        operation: this.decisions.length + this.rejections.length + 1,
+        reason: error.message,
+        text,
+      });
+      return undefined;
     }
   }
 
-  private changeFor(operation: Operation): Change {
-    const { op } = operation;
-    const targets = op === 'add' ? [] : [...new Set(operation.ids)].map((id) => this.target(id));
+  isChanged(id: string): boolean {
+    return this.decisions.some(({ targets }) => targets.some((target) => target.id === id));
+  }
+
+  private decide(proposal: Proposal): Decision {
+    const { op, sources } = proposal;
+    const targets = op === 'add' ? [] : unique(proposal.ids).map((id) => this.target(id, op));
     if (op !== 'add' && targets.length === 0) reject('"ids" names no item');
-    const cited = this.cited(operation.sources, targets);
-    const turn = latest(cited.turns.map(({ done }) => done));
-    const witness = turn ?? latest(cited.items) ?? reject('it cites no source');
-    if (!turn && ['add', 'replace', 'close'].includes(op)) reject('it cites no new turn');
+    if (sources.length === 0) reject('it cites no source');
+    // To cite an item of a new turn is to cite that turn.
+    const turns = this.grounds.turns.filter(({ turn }) => sources.some((id) => turnOf(id) === turn));
+    const items = sources.flatMap((id) => (turns.some(({ turn }) => turn === id) ? [] : this.source(id)));
+    const turn = latest(turns.map(({ done }) => done));
+    const witness = turn ?? latest([...items, ...targets]) ?? reject('it cites no source');
+    const needsTurn = ['add', 'repeat', 'replace'].includes(op) || (op === 'close' && this.grounds.turns.length > 0);
+    if (!turn && needsTurn) reject('it cites no new turn');
     this.checkTargets(op, targets, witness);
     if (op === 'drop' || op === 'close') return { op, targets, witness };
-    const written = this.newItem(operation, targets, cited, (restates(op) && latest(targets)) || witness);
+    // A fact does not grow younger by being reworded.
+    const anchor = latest(rewords(op) ? targets : [...targets, witness]) ?? witness;
+    const written = this.newItem(proposal, targets, anchor, turns);
+    written.sources = this.lineage(written.text, turns, unique([...items, ...targets]));
+    this.checkIsNew(written, op, turns);
     return { op, targets, witness, written };
   }
 
-  private target(id: string): Item {
-    const { item, lock } =
-      this.view.entries.get(id) ?? reject('"ids" names an item that is unknown or no longer current');
-    if (lock) reject(`${id} is ${lock}`);
-    if (this.isChanged(item)) reject(`an earlier operation changes ${id}`);
+  private target(id: string, op: Proposal['op']): Item {
+    const item =
+      this.grounds.view.standing.get(id) ?? reject('"ids" names an item that is unknown or no longer current');
+    const lock = this.grounds.view.lockOn(item);
+    if (lock) reject(`${id} is ${lock}`, op === 'repeat' ? Needless : Rejected);
+    if (this.isChanged(id)) reject(`an earlier operation changes ${id}`);
     return item;
   }
 
-  private isChanged(item: Item): boolean {
-    return this.changes.some(({ targets }) => targets.includes(item));
+  private source(id: string): Item {
+    const item = this.grounds.view.standing.get(id) ?? reject('"sources" names something unknown or no longer current');
+    return item.by === 'tool' ? reject(`${id} is tool output`) : item;
   }
 
-  /** To cite an item of a new turn is to cite that turn. */
-  private cited(sources: readonly string[], targets: readonly Item[]): Cited {
-    if (sources.length === 0) reject('it cites no source');
-    const turns = this.turns.filter(({ turn }) => sources.some((id) => turnOf(id) === turn));
-    const items = sources.flatMap((id) => {
-      if (turns.some(({ turn }) => turn === id)) return [];
-      const { item } = this.view.entries.get(id) ?? reject('"sources" names something unknown or no longer current');
-      return item.by === 'tool' ? reject(`${id} is tool output`) : item;
-    });
-    return { turns, items: [...new Set([...items, ...targets])] };
-  }
-
-  private checkTargets(op: Operation['op'], targets: readonly Item[], witness: Item): void {
+  private checkTargets(op: Proposal['op'], targets: readonly Item[], witness: Item): void {
     if (op === 'merge' && targets.length < 2) reject('a merge needs two items');
     if ((op === 'reword' || op === 'promote') && targets.length > 1) reject(`${op} takes one item`);
-    if (op === 'merge' && new Set(targets.map(({ section }) => section)).size > 1)
-      reject('the items differ in section');
-    if (op === 'merge' && new Set(targets.map(({ branch }) => branch)).size > 1) reject('the items differ in branch');
     for (const item of targets) {
       if (op === 'close' && item.section !== 'pending') reject(`${item.id} is not pending`);
-      if (op === 'promote' && this.view.entries.get(item.id)?.isInLongMemory) reject(`${item.id} is in long memory`);
-      if (op !== 'replace' && op !== 'close') continue;
-      if (byTime(item, witness) > 0) reject(`${item.id} is later than the turn cited`);
+      if (['replace', 'close', 'drop'].includes(op) && byTime(item, witness) > 0) {
+        reject(`${item.id} is later than the turn cited`, Needless);
+      }
       const isElsewhere = item.branch && witness.branch && ![witness.branch, ...TRUNKS].includes(item.branch);
-      if (op === 'replace' && isElsewhere) reject(`${item.id} belongs to another branch`);
+      if (op === 'replace' && isElsewhere && !item.scope) reject(`${item.id} belongs to another branch`);
     }
   }
 
-  /** It takes its turn, time and branch from `anchor`, so that a fact does not grow younger by being reworded. */
-  private newItem(operation: Operation, targets: readonly Item[], cited: Cited, anchor: Item): Item {
-    const { op } = operation;
-    const proposed = op === 'promote' ? anchor.text : operation.text;
-    const text = this.redact(cut(oneLine(this.redact(proposed)), ITEM_LIMIT)) || reject('"text" is missing');
-    const section = operation.section ?? targets[0]?.section ?? reject('"section" is missing');
-    const related = [...this.view.entries.values()]
-      .map(({ item }) => item)
-      .filter((item) => item.by !== 'tool' && cited.turns.some(({ turn }) => turn === turnOf(item.id)));
-    const evidence = evidenceOf(cited.turns, [...cited.items, ...related]);
-    const lack = lackOfGround(text, evidence);
+  private newItem(proposal: Proposal, targets: readonly Item[], anchor: Item, turns: readonly BatchTurn[]): Item {
+    const { op, fact } = proposal;
+    const { redact, isInProject } = this.grounds;
+    const proposed = oneLine(redact(withoutAttribution(op === 'promote' ? anchor.text : proposal.text)));
+    const isOwnWording = !targets.some(({ text }) => withoutAttribution(text) === proposed);
+    if (fact && isOwnWording && proposed.length > FACT_LIMIT) reject(`it is over ${FACT_LIMIT} characters`);
+    const claim = cut(proposed, ITEM_LIMIT) || reject('"text" is missing');
+    const section = proposal.section ?? targets[0]?.section ?? reject('"section" is missing');
+    const original = targets.map(({ text }) => withoutAttribution(text)).join(' ');
+    const lack = lackOfGround(claim, { ...this.evidence, all: `${this.evidence.all}\n${original}` });
     if (lack) reject(lack);
-    const number = changedNumber(text, targets.map((target) => target.text).join(' '), evidence.all);
+    const number = foreignNumber(claim, rewords(op) ? original : '', `${this.evidence.all} ${original}`);
     if (number) reject(`its sources do not mention ${number}`);
-    if (section === 'encountered' && environmentFault(text)) reject('a failure of the environment is no lesson');
+    if (section === 'encountered' && environmentFault(claim))
+      reject('a failure of the environment is no lesson', Needless);
 
-    const { date, time, tz, session, branch, author, scripted } = anchor;
-    const inherited: Partial<Item> = restates(op) && section === anchor.section ? anchor : {};
-    const { kind, ref, files, expires, touched } = inherited;
-    const isKeptAsItWas = op === 'reword' || op === 'merge';
+    const { date, time, tz, session, author, scripted } = anchor;
+    const { kind, ref, files, expires, touched }: Partial<Item> =
+      rewords(op) && section === anchor.section ? anchor : {};
+    const hasOneBranch = !rewords(op) || targets.every(({ branch }) => branch === anchor.branch);
     const item: Item = {
-      ...{ date, time, tz, session, branch, author, scripted, ref, files, expires, touched, section, text },
-      id: passageId(turnOf(anchor.id), `${op} ${targets.map(({ id }) => id).join(' ')} ${text}`),
+      ...{ date, time, tz, session, author, scripted, files, expires, touched, section },
+      id: '',
+      text: redact(claim),
       by: 'model',
-      kind: (section === 'encountered' && operation.kind) || kind,
-      weight: Math.max(isKeptAsItWas ? 1 : MODEL_WEIGHT, ...targets.map(weightOf)),
+      branch: hasOneBranch ? anchor.branch : undefined,
+      kind: fact ? proposal.kind : (section === 'encountered' && proposal.kind) || kind,
+      ref: section === 'pending' ? ref : undefined,
+      weight: Math.max(op === 'reword' || op === 'merge' ? 1 : WEIGHTS.operation, ...targets.map(weightOf)),
       replaces: targets.length > 0 ? targets.map(({ id }) => id) : undefined,
-      sources: this.lineage(text, cited, related),
+      restates: op === 'repeat' ? targets[0]?.id : undefined,
     };
-    this.checkIsNew(item, op, cited.turns);
+    if (fact) {
+      const again = op === 'replace' && proposal.kind !== 'habit' ? [] : targets;
+      const askers = [...again.filter(({ said, by }) => (said ?? by) === 'user'), ...turns.map(({ done }) => done)];
+      const sessions = fact.said === 'user' ? unique(askers.flatMap((it) => it.sessions ?? it.session ?? [])) : [];
+      const isRecurring = proposal.kind === 'habit' && sessions.length > 1;
+      const ending = ` (${isRecurring ? `asked in ${sessions.length} sessions` : fact.said})`;
+      const scope = again.some((old) => old.scope === 'project') ? 'project' : fact.scope;
+      const when = unique([...fact.when, ...again.flatMap((old) => old.when ?? [])]).slice(0, MOST_WHEN);
+      const wasThere = (path: string): boolean => isInProject(path) || targets.some((old) => old.files?.includes(path));
+      Object.assign(item, {
+        text: redact(asSentence(claim).replace(/[.。]?$/, (stop) => ending + stop)),
+        ...{ said: fact.said, scope, weight: WEIGHTS[scope], sessions: isRecurring ? sessions : undefined },
+        when: when.map((words) => cut(oneLine(redact(words)), 60)),
+        files: unique(literalsIn(claim).filter((name) => /[./]/.test(name) && wasThere(name))),
+      });
+    }
+    item.id = passageId(turnOf(anchor.id), `${op} ${item.replaces?.join(' ') ?? ''} ${item.text}`);
     return item;
   }
 
   /** What was cited, and whatever else its words may have come from: forgetting any of these must reach it. */
-  private lineage(text: string, { turns, items }: Cited, related: readonly Item[]): string[] {
-    const echoed = [...this.view.entries.values()].map(({ item }) => item).filter((item) => echoes(text, item.text));
-    const drawnOn = related.filter((item) => shareIn(item.text, text) > 0);
-    return [...new Set([...turns.map(({ done }) => done), ...items, ...drawnOn, ...echoed].map(({ id }) => id))];
+  private lineage(text: string, cited: readonly BatchTurn[], items: readonly Item[]): string[] {
+    const { turns, shown, view } = this.grounds;
+    const borrowed = literalsMissing(text, joined([...cited.flatMap(({ lines }) => lines), ...items])).join(' ');
+    const lends = (source: string): boolean => literalsMissing(borrowed, source).length < literalsIn(borrowed).length;
+    const from = turns.filter((turn) => cited.includes(turn) || lends(joined(turn.lines)));
+    const drawnOn = view.now.logged.filter(
+      (item) => from.some(({ turn }) => item.id.startsWith(turn)) && shareIn(text, item.text) >= DRAWN_ON,
+    );
+    const echoed = shown.filter((item) => echoes(text, item.text) || lends(item.text));
+    // A line's place in long memory is found through these, however often it has been repeated since.
+    const forerunners = items.flatMap(({ seen, replaces = [] }) => (seen ? [] : replaces));
+    return unique([
+      ...[...from.map(({ done }) => done), ...items, ...drawnOn, ...echoed].map(({ id }) => id),
+      ...forerunners,
+    ]);
   }
 
-  private checkIsNew(item: Item, op: Operation['op'], turns: readonly BatchTurn[]): void {
-    const shown = [...this.view.entries.values()].map((entry) => entry.item);
-    const staying = shown.filter((old) => !this.isChanged(old) && !item.replaces?.includes(old.id));
-    const others = [...staying, ...this.changes.flatMap(({ written }) => written ?? [])];
-    const isSame = (old: Item): boolean => old.section === item.section && gist(old.text) === gist(item.text);
-    if (others.some(isSame) || [...others, ...this.view.retired].some(({ id }) => id === item.id)) {
-      reject('memory already holds it');
+  private checkIsNew(item: Item, op: Proposal['op'], turns: readonly BatchTurn[]): void {
+    const { shown, view } = this.grounds;
+    const staying = shown.filter(({ id }) => !this.isChanged(id) && !item.replaces?.includes(id));
+    const others = [...staying, ...this.decisions.flatMap(({ written }) => written ?? [])];
+    const words = sameness(withoutAttribution(item.text));
+    const isSame = (old: Item): boolean =>
+      old.section === item.section && sameness(withoutAttribution(old.text)) === words;
+    if (others.some(isSame) || [...others, ...view.now.all].some(({ id }) => id === item.id)) {
+      reject('memory already holds it', Needless);
     }
     if (op !== 'add') return;
-    const isShown = (pick: string): boolean =>
-      shown.some((old) => old.section !== 'done' && shareIn(pick, old.text) > 0.9);
-    const gone = [
-      ...this.view.retired.flatMap((old) => (turns.some(({ turn }) => turn === turnOf(old.id)) ? old.text : [])),
-      ...turns.flatMap(({ picks }) => picks.filter((pick) => !isShown(pick))),
+    const logged = view.now.all.filter(
+      ({ id, section }) => section !== 'done' && turns.some(({ turn }) => id.startsWith(turn)),
+    );
+    const isLogged = (pick: string): boolean => [...logged, ...shown].some((old) => shareIn(pick, old.text) > 0.9);
+    const deleted = [
+      ...logged
+        .filter((old) => view.now.isDeleted(old) || old.replacedBy?.startsWith('dropped'))
+        .map(({ text }) => text),
+      ...turns.flatMap(({ picks }) => picks.filter((pick) => !isLogged(pick))),
     ];
-    if (gone.some((text) => echoes(item.text, text))) reject('it brings back what was deleted, closed or replaced');
+    if (deleted.some((text) => echoes(item.text, text))) reject('it brings back what a person deleted', Needless);
   }
-}
-
-function evidenceOf(turns: readonly BatchTurn[], items: readonly Item[]): Evidence {
-  const lines = [...turns.flatMap(({ lines }) => lines), ...items.map(({ by, text }) => ({ who: by, text }))];
-  const join = (some: readonly { text: string }[]): string => some.map(({ text }) => text).join('\n');
-  return { all: join(lines), persons: join(lines.filter(({ who }) => who === 'user' || who === 'hand')) };
 }

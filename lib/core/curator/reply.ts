@@ -1,58 +1,123 @@
-// The model's reply: its shape, and finding it in what a program printed.
+// The model's reply: its shapes, and finding it in what a program printed.
 import * as z from 'zod/mini';
 import { Problem } from '../text/problem.ts';
+import { REQUEST_TITLE } from './prompts.ts';
 
-export const MOST_OPERATIONS = 40;
-const VERBS = ['add', 'reword', 'merge', 'replace', 'drop', 'close', 'promote'] as const;
-const SECTIONS = ['decided', 'encountered', 'pending'] as const;
-const KINDS = ['cause', 'wrong-turn'] as const;
+const MOST_ENTRIES = 120;
+const MOST_OPERATIONS = 40;
 
-/** The request's first line. A reply that holds it is an echo, and the example in it is no answer. */
-export const REQUEST_TITLE = '# Curate the memory of a software project';
+const text = z._default(z.string().check(z.maxLength(10_000)), '');
+const names = z._default(z.array(z.string().check(z.maxLength(200))).check(z.maxLength(MOST_ENTRIES)), []);
+const kind = z.enum(['habit', 'setup', 'decision', 'lesson', 'wrong-turn', 'open']);
 
-const idList = z.array(z.string().check(z.maxLength(80))).check(z.maxLength(MOST_OPERATIONS));
+const factSchema = z.object({
+  kind,
+  said: z.enum(['user', 'agent']),
+  scope: z.enum(['project', 'task']),
+  from: names,
+  text,
+  when: names,
+  repeats: names,
+  replaces: names,
+});
+const doneSchema = z.object({ turn: z.string(), text });
+const lineSchema = z.object({ from: names, text, kind: z.optional(kind) });
+/** The reply that the first release asked for. It still applies. */
 const operationSchema = z.object({
-  op: z.enum(VERBS),
-  ids: z._default(idList, []),
-  sources: z._default(idList, []),
-  text: z._default(z.string().check(z.maxLength(10_000)), ''),
-  section: z.optional(z.enum(SECTIONS)),
-  kind: z.optional(z.enum(KINDS)),
+  op: z.enum(['add', 'reword', 'merge', 'replace', 'drop', 'close', 'promote']),
+  ids: names,
+  sources: names,
+  text,
+  section: z.optional(z.enum(['decided', 'encountered', 'pending'])),
+  kind: z.optional(z.enum(['cause', 'wrong-turn'])),
 });
 
+export type Fact = z.infer<typeof factSchema>;
+export type PageLine = z.infer<typeof lineSchema>;
 export type Operation = z.infer<typeof operationSchema>;
 
-/** One flat shape for every operation: not all models can be held to a union. */
-export const REPLY_SCHEMA = z.toJSONSchema(z.object({ operations: z.array(operationSchema) }), {
-  io: 'input',
-  target: 'draft-7',
-});
+/** An entry that is malformed stands as the reason for rejecting it. */
+export interface Written {
+  task: string;
+  state: string;
+  facts: (Fact | string)[];
+  ended: string[];
+  done: z.infer<typeof doneSchema>[];
+}
+export interface Consolidated {
+  page: (PageLine | string)[];
+  ended: string[];
+}
+export type Reply = Written | Consolidated | { operations: (Operation | string)[] };
 
-const SHAPE_FIX = 'The reply must be one JSON object, {"operations": […]}, as `carryover curate --print` describes.';
+const SCHEMAS = {
+  write: z.object({
+    task: z.string(),
+    state: z.string(),
+    facts: z.array(factSchema),
+    ended: names,
+    done: z.array(doneSchema),
+  }),
+  consolidate: z.object({ page: z.array(lineSchema), ended: names }),
+};
 
-/** A malformed operation becomes the reason for rejecting it. Throws if this is no reply at all. */
-export function parseReply(reply: unknown): (Operation | string)[] {
-  const found = z
-    .object({ operations: z.array(z.unknown()) })
-    .safeParse(typeof reply === 'string' ? jsonIn(reply) : reply);
-  if (!found.success) throw new Problem('The reply holds no list of operations.', SHAPE_FIX);
-  if (found.data.operations.length > MOST_OPERATIONS) {
-    throw new Problem(`The reply has more than ${MOST_OPERATIONS} operations.`, SHAPE_FIX);
+export type RequestKind = keyof typeof SCHEMAS;
+
+export const replySchemaFor = (request: RequestKind): object =>
+  z.toJSONSchema(SCHEMAS[request], { io: 'input', target: 'draft-7' });
+
+const SHAPE_FIX = 'The reply must be one JSON object, as `carryover curate --print` describes.';
+
+/** Throws if this is no reply at all. */
+export function parseReply(reply: unknown): Reply {
+  const found = tidied(typeof reply === 'string' ? jsonIn(reply) : reply);
+  const ended = names.safeParse(found.ended).data ?? [];
+  if (Array.isArray(found.page)) return { page: entriesOf(found.page, lineSchema, MOST_ENTRIES), ended };
+  if (Array.isArray(found.facts)) {
+    const [task = '', state = ''] = [found.task, found.state].map((given) => text.safeParse(given).data);
+    const done = [found.done].flat().flatMap((line) => doneSchema.safeParse(line).data ?? []);
+    return { task, state, facts: entriesOf(found.facts, factSchema, MOST_ENTRIES), ended, done };
   }
-  const operations = found.data.operations.map(parseOperation);
-  if (operations.length > 0 && operations.every((each) => typeof each === 'string')) {
-    throw new Problem(`No operation in the reply is well formed. In the first, ${operations[0]}.`, SHAPE_FIX);
-  }
-  return operations;
+  if (!Array.isArray(found.operations)) throw new Problem('The reply holds no list of facts or lines.', SHAPE_FIX);
+  return { operations: entriesOf(found.operations, operationSchema, MOST_OPERATIONS) };
 }
 
+function entriesOf<Entry>(raw: readonly unknown[], schema: z.ZodMiniType<Entry>, most: number): (Entry | string)[] {
+  if (raw.length > most) throw new Problem(`The reply has more than ${most} entries.`, SHAPE_FIX);
+  const entries = raw.map((entry) => {
+    const { data, error } = schema.safeParse(tidied(entry));
+    return data ?? `"${String(error?.issues[0]?.path[0])}" is missing or not valid`;
+  });
+  if (entries.length > 0 && entries.every((entry) => typeof entry === 'string')) {
+    throw new Problem(`No entry in the reply is well formed. In the first, ${entries[0]}.`, SHAPE_FIX);
+  }
+  return entries;
+}
+
+const LISTS = ['from', 'when', 'repeats', 'replaces', 'ended', 'ids', 'sources'];
+const PLURALS = new Map([
+  ['id', 'ids'],
+  ['source', 'sources'],
+]);
+
+/** Models fill the fields that they do not need with null or "", and give a lone name without its list. */
+const tidied = (raw: unknown): Record<string, unknown> =>
+  Object.fromEntries(
+    Object.entries(raw ?? {})
+      .filter(([, value]) => value !== null && value !== '')
+      .map(([given, value]) => {
+        const key = PLURALS.get(given) ?? given;
+        return [key, LISTS.includes(key) ? [value].flat() : value];
+      }),
+  );
+
 /** Small models think aloud first, and wrap their JSON in a fence or a sentence. */
-function jsonIn(text: string): unknown {
-  if (text.trim() === '') throw new Problem('The reply is empty.', SHAPE_FIX);
-  if (text.includes(REQUEST_TITLE)) throw new Problem('The reply only repeats the request.', SHAPE_FIX);
-  const answer = text.slice(text.lastIndexOf('</think>') + 1);
+function jsonIn(printed: string): unknown {
+  if (printed.trim() === '') throw new Problem('The reply is empty.', SHAPE_FIX);
+  if (printed.includes(REQUEST_TITLE)) throw new Problem('The reply only repeats the request.', SHAPE_FIX);
+  const answer = printed.slice(printed.lastIndexOf('</think>') + 1);
   const fenced = answer.split('```')[1] ?? '';
-  for (const part of [text, answer, fenced]) {
+  for (const part of [printed, answer, fenced]) {
     try {
       return JSON.parse(part.slice(part.indexOf('{'), part.lastIndexOf('}') + 1));
     } catch {
@@ -60,12 +125,4 @@ function jsonIn(text: string): unknown {
     }
   }
   return undefined;
-}
-
-function parseOperation(raw: unknown): Operation | string {
-  // Models fill the fields that they do not need with null or "", and give a lone id without its list.
-  const given = Object.entries(raw ?? {}).filter(([, value]) => value !== null && value !== '');
-  const { id, source, ids = id ?? [], sources = source ?? [], ...rest } = Object.fromEntries(given);
-  const parsed = operationSchema.safeParse({ ...rest, ids: [ids].flat(), sources: [sources].flat() });
-  return parsed.success ? parsed.data : `"${String(parsed.error.issues[0]?.path[0])}" is missing or not valid`;
 }

@@ -5,17 +5,20 @@ import { acquireLock, LockBusy } from '../store/lock.ts';
 import { Memory } from '../store/memory.ts';
 import type { Project } from '../store/project.ts';
 import { enqueue, keepQueued, readQueue } from '../store/queue.ts';
-import type { Settings } from '../store/settings.ts';
+import { loadSettings, type Settings } from '../store/settings.ts';
 import { transact } from '../store/transaction.ts';
 import { asProblem, Problem } from '../text/problem.ts';
-import { assertNothingForgotten, type Outcome, RefusedReply, StaleReply, saveOutcome, stageReply } from './apply.ts';
+import { applyReply, assertNothingForgotten, type Outcome, StaleReply } from './apply.ts';
 import { askModel, ModelUnavailable } from './ask.ts';
-import { type Batch, gatherBatch, presentIn } from './batch.ts';
-import { RUN_STALLED_MS } from './due.ts';
-import { requestFor } from './exchange.ts';
+import { isWaiting } from './batch.ts';
+import { isCallDue, RUN_STALLED_MS } from './due.ts';
+import { RefusedReply } from './plan-reply.ts';
 import { parseReply } from './reply.ts';
-import { updateState } from './state.ts';
+import { nextRequest, type Request } from './request.ts';
+import { readState, updateState } from './state.ts';
 
+/** History may use this share of the day's calls, so that some are left for the day's own work. */
+const HISTORY_SHARE = 0.75;
 const FAILURES_TO_SET_ASIDE = 3;
 
 export class AlreadyRunning extends Problem {}
@@ -24,24 +27,43 @@ export interface Call extends Outcome {
   cost: number;
 }
 
-/** Calls the model for as long as turns are waiting and `mayCall` agrees. A failure is recorded and thrown. */
+/** Calls the model for as long as a request is due and `mayCall` agrees. A failure is recorded and thrown. */
 export async function curate(
   project: Project,
   settings: Settings,
-  mayCall: () => boolean,
+  mayCall: (request: Request) => boolean,
   onCall: (call: Call) => void,
 ): Promise<void> {
   const release = holdRunLock(project);
   try {
-    while (mayCall()) {
+    for (;;) {
       const store = new Memory(project.memory);
-      const batch = gatherBatch(project, store);
-      if (batch.turns.length > 0) onCall(await callModel(project, settings, store, batch));
-      dequeueVanished(project);
-      if (batch.turns.length === 0) return;
+      const request = nextRequest(project, settings, store);
+      if (!request.isDue) return dequeueVanished(project);
+      if (!mayCall(request)) return;
+      onCall(await callModel(project, settings, store, request));
     }
   } finally {
     release();
+  }
+}
+
+/** The curator as a hook starts it: unwatched, and sparing with calls. */
+export async function curateInBackground(project: Project, settings: Settings): Promise<void> {
+  let calls = 0;
+  const mayCall = ({ asked, turns }: Request): boolean => {
+    // The settings are read again, since the person may have turned the curator off meanwhile.
+    const now = loadSettings(project).settings;
+    const isHistory = turns.some((turn) => turn.isHistory);
+    if (isHistory && readState(project.memory).callsToday >= now['curator.dailyCalls'] * HISTORY_SHARE) return false;
+    // A turn or two that came during the last call wait for company.
+    const isStraggler = calls > 0 && asked.kind === 'write' && !asked.isRetry && !isHistory;
+    return isCallDue(project.memory, now, isStraggler ? 'batch' : 'any');
+  };
+  try {
+    await curate(project, settings, mayCall, () => calls++);
+  } catch (error) {
+    if (!(error instanceof AlreadyRunning || error instanceof StaleReply)) throw error;
   }
 }
 
@@ -66,34 +88,31 @@ function holdRunLock({ memory }: Project): () => void {
 }
 
 function dequeueVanished({ memory }: Project): void {
-  transact(memory, (store) => {
-    const present = new Set(presentIn(store, readQueue(memory)).map(({ turn }) => turn));
-    keepQueued(memory, ({ turn }) => present.has(turn));
-  });
+  transact(memory, (store) => keepQueued(memory, (queued) => isWaiting(store, queued)));
 }
 
-async function callModel(project: Project, settings: Settings, seen: Memory, batch: Batch): Promise<Call> {
-  const { memory, marker } = project;
-  const prompt = requestFor(project, seen, batch);
+async function callModel(project: Project, settings: Settings, seen: Memory, request: Request): Promise<Call> {
+  const { memory } = project;
   const failuresBefore = countAttempt(project, settings);
   try {
-    const { reply, cost = 0 } = await askModel({ project, settings, batch, prompt, redact: seen.redact });
+    const { reply, cost = 0 } = await askModel({ project, settings, request, redact: seen.redact });
     assertStillThere(project);
     transact(memory, () =>
       updateState(memory, (state) => ({ cost: state.cost + cost, costToday: state.costToday + cost })),
     );
-    const applying = { batch, operations: parseReply(reply), author: marker?.author, cap: settings.longMemoryBytes };
+    const parsed = parseReply(reply);
     const outcome = transact(memory, (store) => {
-      const staged = stageReply(store, applying);
-      saveOutcome(store, applying, staged);
+      const applied = applyReply(project, settings, store, request, parsed);
+      if (applied.isVoid)
+        throw new RefusedReply('Every operation was rejected.', 'Run `carryover curate` to try again.');
       updateState(memory, () => ({ failures: 0 }));
-      return staged;
+      return applied;
     });
     resolveProblem(project, 'curator');
     return { ...outcome, cost };
   } catch (error) {
     assertStillThere(project);
-    throw recordFailure(project, batch, asProblem(error), failuresBefore);
+    throw recordFailure(project, request, asProblem(error), failuresBefore);
   }
 }
 
@@ -119,7 +138,7 @@ function assertStillThere({ memory }: Project): void {
   throw new StaleReply('The memory was removed or uninstalled during the call.', 'Run `carryover doctor` to check it.');
 }
 
-function recordFailure(project: Project, batch: Batch, problem: Problem, failuresBefore: number): Problem {
+function recordFailure(project: Project, { asked }: Request, problem: Problem, failuresBefore: number): Problem {
   const { memory } = project;
   // In an outage every batch fails. Turns are blamed only if the model is known to work: just now, or on the last call.
   const areTurnsToBlame =
@@ -127,18 +146,20 @@ function recordFailure(project: Project, batch: Batch, problem: Problem, failure
   return transact(memory, (store) => {
     try {
       // The failure's message may quote the request.
-      assertNothingForgotten(store, batch);
+      assertNothingForgotten(store, asked);
     } catch (stale) {
       if (problem instanceof StaleReply) updateState(memory, () => ({ failures: 0 }));
       throw stale;
     }
     const failed = readQueue(memory)
-      .filter((queued) => batch.turns.some(({ turn }) => turn === queued.turn))
+      .filter((queued) => asked.turns.includes(queued.turn))
       .map((queued) => ({ ...queued, failures: (queued.failures ?? 0) + 1 }));
     const hopeless = failed.filter(({ failures }) => areTurnsToBlame && failures >= FAILURES_TO_SET_ASIDE);
     enqueue(memory, failed);
     keepQueued(memory, (queued) => !hopeless.some(({ turn }) => turn === queued.turn));
-    updateState(memory, ({ turnsSetAside }) => ({
+    updateState(memory, ({ turnsSetAside, newFacts }) => ({
+      // A consolidation that the model cannot manage waits for more facts, and does not hold up the turns.
+      newFacts: asked.kind === 'consolidate' && !(problem instanceof ModelUnavailable) ? 0 : newFacts,
       turnsSetAside: turnsSetAside + hopeless.length,
       lastCallAt: Date.now(),
     }));

@@ -13,6 +13,7 @@ export function curatorStatus({ memory }: Project, settings: Settings): { summar
   const state = readState(memory);
   const running = isRunning(memory);
   const retryAt = running ? undefined : retryTime(state);
+  const queue = readQueue(memory);
   const figures = {
     enabled: settings['curator.enabled'],
     running,
@@ -21,7 +22,9 @@ export function curatorStatus({ memory }: Project, settings: Settings): { summar
     calls: state.calls,
     costToday: state.costToday,
     cost: state.cost,
-    turnsWaiting: readQueue(memory).length,
+    turnsWaiting: queue.length,
+    historyWaiting: queue.filter(({ isHistory }) => isHistory).length,
+    consolidatedOn: state.consolidatedOn || null,
     turnsSetAside: state.turnsSetAside,
     retryAt: retryAt ? new Date(retryAt).toISOString() : null,
   };
@@ -29,6 +32,13 @@ export function curatorStatus({ memory }: Project, settings: Settings): { summar
     running ? 'running' : figures.enabled ? 'on' : 'off',
     `${figures.callsToday} of ${figures.dailyCalls} calls today (cost ${dollars(figures.costToday)}), ${figures.calls} in all (${dollars(figures.cost)})`,
     figures.enabled && `${count(figures.turnsWaiting, 'turn')} waiting`,
+    figures.historyWaiting > 0 &&
+      `${figures.historyWaiting} of history left, from ${
+        queue
+          .filter(({ isHistory }) => isHistory)
+          .map(({ date }) => date)
+          .sort()[0]
+      } on`,
     figures.turnsSetAside > 0 && `${count(figures.turnsSetAside, 'turn')} set aside`,
     figures.enabled &&
       retryAt &&

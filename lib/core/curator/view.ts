@@ -1,50 +1,33 @@
-// The items that one call is about, and which of them the model may touch. Read before the call, and again after it.
+// Memory as the curator sees it: what stands, and what of that it may touch. Read before a call, and again after it.
 import { type Item, isPersons, turnOf } from '../memory/item.ts';
 import { isPersonsLine } from '../memory/long-memory.ts';
+import type { Resolved } from '../memory/resolve.ts';
 import type { Memory } from '../store/memory.ts';
-import type { QueuedTurn } from '../store/queue.ts';
-
-export interface Entry {
-  item: Item;
-  isInLongMemory: boolean;
-  /** Why it is beyond the model's reach. */
-  lock?: string;
-}
 
 export interface View {
-  entries: Map<string, Entry>;
-  /** Closed, replaced, expired or deleted: never shown, and not to be brought back. */
-  retired: Item[];
+  now: Resolved;
+  standing: Map<string, Item>;
+  /** The lines of long memory that stand. */
+  page: Item[];
+  /** Why the item is beyond the model's reach; undefined if it is not. */
+  lockOn(item: Item): string | undefined;
 }
 
-type Place = Pick<QueuedTurn, 'turn' | 'date'>;
+/** An imported note that fitted no section. The model may give it one. */
+export const isUnplaced = ({ kind, ref }: Item): boolean => kind === 'note' && ref === 'unplaced';
 
-/** A turn is there while its Done item is, and nothing of it was forgotten. */
-export const doneItemOf = (store: Memory, { turn, date }: Place): Item | undefined =>
-  store.ledger.isSealed(turn) ? undefined : store.itemsOn(date).find(({ id }) => id === `${turn}.0`);
-
-export const forgettingsIn = (store: Memory): number => store.ledger.entries('forgotten').length;
-
-export function viewOf(store: Memory, turns: readonly Place[], author: string | undefined): View {
+export function viewOf(store: Memory, author: string | undefined, dates?: readonly string[]): View {
   const edited = new Set(store.longMemory().blocks.flatMap((block) => (isPersonsLine(block) && block.item?.id) || []));
-  const wanted = new Set(turns.map(({ turn }) => turn));
-  const now = store.resolve([...new Set([...store.longItems(), ...turns].map(({ date }) => date))]);
-  const [lines, logged] = [new Set(now.long), new Set(now.logged)];
-
+  const now = store.resolve(dates && [...new Set([...store.longItems().map(({ date }) => date), ...dates])].sort());
+  const logged = new Set(now.logged);
   const lockOn = (item: Item): string | undefined => {
     if (item.pin) return 'pinned';
-    if (edited.has(item.id) || isPersons(item) || item.kind === 'note') return "a person's own line";
+    const isOwn = edited.has(item.id) || (!isUnplaced(item) && (isPersons(item) || item.kind === 'note'));
+    if (isOwn) return "a person's own line";
     if (item.by === 'tool' || item.section === 'done' || item.kind === 'environment') return 'an observed fact';
-    if (item.author && item.author !== author) return "a teammate's line";
-    return logged.has(item) && !store.ledger.isSealed(turnOf(item.id)) ? undefined : 'without its turn';
+    if (item.by !== 'model' && item.author && item.author !== author) return "a teammate's line";
+    return logged.has(item) && !store.ledger.has('skipped', turnOf(item.id)) ? undefined : 'without its turn';
   };
-  const view: View = { entries: new Map(), retired: [] };
-  for (const item of now.all) {
-    const isInLongMemory = lines.has(item);
-    if (!now.stands(item)) view.retired.push(item);
-    else if (isInLongMemory || wanted.has(turnOf(item.id))) {
-      view.entries.set(item.id, { item, isInLongMemory, lock: lockOn(item) });
-    }
-  }
-  return view;
+  const standing = new Map(now.all.filter(now.stands).map((item) => [item.id, item]));
+  return { now, standing, page: now.long.filter(now.stands), lockOn };
 }

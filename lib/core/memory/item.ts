@@ -78,8 +78,10 @@ export interface Item extends Stamp {
   sessions?: string[];
   /** On a page: its lines, in order of worth. */
   lines?: string[];
-  /** The curator has been over it. A guess of the rules is then no longer handed back. */
+  /** The curator has written this in its own words, or passed it over. It is no longer handed back. */
   reviewed?: boolean;
+  /** The curator was shown it: a Done item's turn for writing, or a fact for a consolidation. */
+  seen?: boolean;
   /** Of the generated text, to tell when a person has reworded it. */
   hash?: string;
   unknownKeys?: string[];
@@ -112,11 +114,15 @@ export const isReworded = (item: Item): boolean => item.hash !== undefined && it
 export const mayBeReworded = (item: Item): boolean => item.hash === undefined || isReworded(item);
 export const isPersons = (item: Item): boolean => item.by === 'hand' || isReworded(item);
 
+/** A guess of the rules that the curator has been over, and that no person has made their own since. */
+export const isSetAside = (item: Item): boolean => !!item.reviewed && !item.pin && !isReworded(item);
+
 export function statusOf(item: Item, today: string): Status {
   if (item.replacedBy) return 'replaced';
   if (item.ticked) return 'closed';
   if (item.expires && item.expires < today) return 'expired';
   if (item.section !== 'pending') return 'current';
+  if (isSetAside(item)) return 'expired';
   const lapses = !item.expires && !item.pin && daysBetween(item.touched ?? item.date, today) > PENDING_DAYS;
   return lapses ? 'expired' : 'open';
 }

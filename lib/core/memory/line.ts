@@ -34,6 +34,7 @@ const KEY_TABLE: readonly (readonly [string, keyof Item, Shape])[] = [
   ['sessions', 'sessions', 'list'],
   ['lines', 'lines', 'list'],
   ['reviewed', 'reviewed', 'flag'],
+  ['seen', 'seen', 'flag'],
   ['h', 'hash', 'text'],
 ];
 const KEYS = new Map(KEY_TABLE.map(([key, field, shape]) => [key, { key, field, shape }]));

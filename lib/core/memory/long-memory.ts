@@ -4,13 +4,19 @@ import { FORMAT, type Item, isReworded, mayBeReworded, textHash } from './item.t
 import { formatLine, hasBox, parseLine, withComment } from './line.ts';
 import { type Block, ensureHeadings, formatPage, type Layout, type Page, parsePage, sectionEnd } from './page.ts';
 
-export const LONG_LAYOUT: Layout = {
+const HABITS = 'how we work';
+
+/** Learned comes last, so that a line which is added to the end of the file does not become open work. */
+const HEADINGS: Layout = {
   pinned: 'decided',
+  [HABITS]: 'decided',
   decided: 'decided',
-  learned: 'encountered',
   pending: 'pending',
-  timeline: 'done',
+  learned: 'encountered',
 };
+
+/** Earlier versions ended the file with a Timeline. It is still read. */
+export const LONG_LAYOUT: Layout = { ...HEADINGS, timeline: 'done' };
 
 /** The key and its value, however a formatter has wrapped or bracketed it. */
 const ID_LIST = /^ids\s*:.*(?:\n[ \t\]-](?!--).*)*\n/m;
@@ -21,15 +27,17 @@ const TITLE_ON_TOP = /^(#.*\n\s{0,20})(---\nformat:.*\n(?:.+\n){0,400}?---\n)/;
 export function parseLongMemory(text = ''): Page {
   const page = parsePage(text.trim() ? text.replace(TITLE_ON_TOP, '$2$1') : '# Long memory\n', LONG_LAYOUT);
   for (const { item, under, raw } of page.blocks) {
-    // The Timeline comes last, so that is where a line lands that is added to the end of the file.
-    const isAppended = under === 'timeline' && item?.date === '';
-    if (item && (isAppended || under === 'pinned')) item.section = hasBox(raw) ? 'pending' : 'decided';
+    if (!item) continue;
+    const isAppended = item.date === '' && (under === 'timeline' || (under === 'learned' && hasBox(raw)));
+    if (isAppended || under === 'pinned') item.section = hasBox(raw) ? 'pending' : 'decided';
+    if (under === HABITS) item.kind ??= 'habit';
   }
   return page;
 }
 
 export function headingFor(item: Item): string {
   if (item.pin) return 'pinned';
+  if (item.kind === 'habit') return HABITS;
   return { decided: 'decided', encountered: 'learned', pending: 'pending', done: 'timeline' }[item.section];
 }
 
@@ -58,18 +66,26 @@ export function deletedIds(page: Page): string[] {
   return listed.filter((id) => !page.blocks.some(({ raw }) => raw.includes(id)));
 }
 
-/** Only the keys that condensing and the briefing need, since comments count against the cap. */
+/** Comments count against the cap, and the log has the rest. */
 export function longLine(item: Item): Block {
-  const { id, date, section, text, by, branch, author, kind, weight, ref, expires, touched, pin, restates } = item;
-  const kept = { id, date, section, text, by, branch, author, kind, weight, ref, expires, touched, pin, restates };
-  const short: Item = { ...kept, time: '', hash: textHash(text) };
-  return { raw: formatLine(short, 'date'), under: headingFor(item), item: short };
+  const { id, date, section, text, by, pin } = item;
+  const line: Item = { id, date, time: '', section, text, by, pin, hash: textHash(text) };
+  return { raw: formatLine(line, 'date').replace(/ by=\w+(?=[^<]*$)/, ''), under: headingFor(item), item: line };
+}
+
+/** Without an empty Timeline. An empty Learned goes with it, to be put back as the last heading. */
+function withoutTimeline(blocks: readonly Block[]): Block[] {
+  const isEmpty = (name: string): boolean =>
+    blocks.every(({ under, raw, isHeading }) => under !== name || isHeading || raw === '');
+  if (!blocks.some(({ under }) => under === 'timeline') || !isEmpty('timeline')) return [...blocks];
+  const gone = ['timeline', 'learned'].filter(isEmpty);
+  return blocks.filter(({ under }) => !gone.includes(under));
 }
 
 /** `base` holds what is the person's; `lines` are added under their headings, in the order given. */
 export function formatLongMemory(base: Page, lines: readonly Block[]): string {
-  const page = { frontMatter: '', blocks: [...base.blocks] };
-  ensureHeadings(page, LONG_LAYOUT);
+  const page = { frontMatter: '', blocks: withoutTimeline(base.blocks) };
+  ensureHeadings(page, HEADINGS);
   for (const line of lines) page.blocks.splice(sectionEnd(page, line.under), 0, line);
   const ids = page.blocks.flatMap(({ item }) => (item?.hash ? [item.id] : []));
   const isYaml = /^\s*---\s*\n/.test(base.frontMatter);

@@ -1,6 +1,7 @@
 // What holds now. Every reader of memory asks here, so that they all agree on an item's wording and status.
+import { byTime } from '../text/time.ts';
 import { coverage, wordSet } from '../text/words.ts';
-import { type Item, isLive, isReworded, turnOf } from './item.ts';
+import { type Item, isLive, isReworded, isSetAside, turnOf } from './item.ts';
 import type { Ledger } from './ledger.ts';
 import { deletedIds, rewords, withRivalWording } from './long-memory.ts';
 import { itemsOf, type Page } from './page.ts';
@@ -13,7 +14,9 @@ const SAME_IN_DONE = 0.5;
 export interface Sources {
   /** Items as their daily files have them, oldest day first. */
   logged: readonly Item[];
-  /** The days of which `logged` has every item. A line of long memory that such a day lacks was deleted there. */
+  /** The lasting items of other days that long memory quotes, since its lines carry little but an id. */
+  quoted?: readonly Item[];
+  /** The days of which every lasting item is given. A line of long memory that such a day lacks was deleted there. */
   wholeDays: ReadonlySet<string>;
   long: Page;
   ledger: Ledger;
@@ -36,11 +39,13 @@ export interface Resolved {
   isOutdated(request: string, turn: string): boolean;
 }
 
-export function resolve({ logged: stored, wholeDays, long: page, ledger, today }: Sources): Resolved {
+export function resolve({ logged: stored, quoted = [], wholeDays, long: page, ledger, today }: Sources): Resolved {
   const forgotten = ledger.idsOf('forgotten');
   const isPresent = ({ id, text }: Item): boolean => text !== '' && !forgotten.has(id);
   const byId = new Map(stored.filter(isPresent).map((item) => [item.id, { ...item }]));
   const logged = [...byId.values()];
+  const lineIds = new Set(page.blocks.map(({ item }) => item?.id));
+  for (const item of quoted) if (lineIds.has(item.id) && !byId.has(item.id)) byId.set(item.id, { ...item });
 
   const blocks = page.blocks.map((block) => withRivalWording(byId.get(block.item?.id ?? ''), block));
   const long = itemsOf({ ...page, blocks })
@@ -48,7 +53,7 @@ export function resolve({ logged: stored, wholeDays, long: page, ledger, today }
     .flatMap((line) => {
       const item = byId.get(line.id);
       if (item) return withEditsOf(line, item);
-      const hasLeftLog = line.hash && line.kind !== 'day' && wholeDays.has(line.date) && !isReworded(line);
+      const hasLeftLog = line.hash && (line.kind === 'day' || wholeDays.has(line.date)) && !isReworded(line);
       return hasLeftLog ? [] : { ...line };
     });
   for (const line of long) byId.set(line.id, line);
@@ -58,13 +63,22 @@ export function resolve({ logged: stored, wholeDays, long: page, ledger, today }
   const deleted = new Set(deletedIds(page));
   const isDeleted = ({ id }: Item): boolean => deleted.has(id) || ledger.has('deleted', id);
   const replaced = all.filter((item) => item.replacedBy && item.section !== 'pending');
+  const states = all.filter(({ kind }) => kind === 'state').sort(byTime);
+  const lastStates = new Map(states.map((item) => [item.session, item]));
+  const isBookkeeping = (item: Item): boolean =>
+    item.kind === 'page' || (item.kind === 'state' && lastStates.get(item.session)?.id !== item.id);
   return {
     today,
     logged,
     long,
     all,
     isDeleted,
-    stands: (item) => isLive(item, today) && !isDeleted(item) && !repeatsReplaced(item, replaced),
+    stands: (item) =>
+      isLive(item, today) &&
+      !isDeleted(item) &&
+      !isSetAside(item) &&
+      !isBookkeeping(item) &&
+      !repeatsReplaced(item, replaced),
     isOutdated: (request, turn) => statesReplaced(request, turn, replaced, all),
   };
 }

@@ -1,11 +1,11 @@
 // What an item is worth today. Condensing and the briefing both leave out the least valuable first.
 import { daysBetween } from '../text/time.ts';
-import type { Item, Section } from './item.ts';
+import { type Item, isSetAside, type Section } from './item.ts';
 
 /** Days after which an item is worth half. */
 const HALF_LIFE: Record<Section, number> = { decided: 120, encountered: 30, pending: 14, done: 7 };
 
-/** Below this, a guess of the rules stays in the log. */
+/** Below this, an item stays in the log. */
 export const LASTING_WEIGHT = 4;
 /** A rule, a decision with its reason or a wrong turn, said in so many words. */
 export const SURE_WEIGHT = 7;
@@ -22,4 +22,8 @@ export function valueOn(item: Item, today: string): number {
 export const isLasting = (item: Item): boolean =>
   item.by !== 'tool' &&
   item.kind !== 'environment' &&
+  !isSetAside(item) &&
   (item.pin === true || (item.section !== 'done' && weightOf(item) >= LASTING_WEIGHT));
+
+/** All that condensing needs of a day. */
+export const bearsOnLongMemory = (item: Item): boolean => isLasting(item) || item.kind === 'page';

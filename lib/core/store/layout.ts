@@ -47,7 +47,6 @@ export const LOCAL = {
   cursors: '.local/cursors',
   endedCursors: '.local/ended',
   sessions: '.local/sessions',
-  condensed: '.local/condensed.json',
   merged: '.local/merged',
   queue: '.local/queue.jsonl',
   curator: '.local/curator.json',

@@ -5,12 +5,14 @@ import { type Item, isPersons } from '../memory/item.ts';
 import { Ledger } from '../memory/ledger.ts';
 import { parseLongMemory } from '../memory/long-memory.ts';
 import { resolvedLongMemory } from '../memory/merge.ts';
-import { isNewerFormat, type Page } from '../memory/page.ts';
+import { isNewerFormat, itemsOf, type Page } from '../memory/page.ts';
 import { type Resolved, resolve } from '../memory/resolve.ts';
+import { bearsOnLongMemory } from '../memory/value.ts';
 import type { Redactor } from '../redact/redact.ts';
 import { asProblem, Problem } from '../text/problem.ts';
 import { addDays, isDate, localToday } from '../text/time.ts';
-import type { Folder, TextFile } from './folder.ts';
+import { type Folder, type TextFile, versionOf } from './folder.ts';
+import { type LastingCache, readLastingCache } from './lasting-cache.ts';
 import { DAYS, datesAmong, dayFile, LEDGER, LONG_MEMORY } from './layout.ts';
 import { redactorFor } from './redactor.ts';
 
@@ -30,6 +32,7 @@ export class Memory {
   protected readonly files = new Map<string, TextFile | undefined>();
   protected loadedLedger?: Ledger;
   protected loadedLongMemory?: Page;
+  protected loadedCache?: { cache?: LastingCache };
 
   constructor(folder: Folder) {
     this.folder = folder;
@@ -70,7 +73,8 @@ export class Memory {
     if (!day) {
       const whole = this.readFile(dayFile(date))?.text ?? '';
       // Condensing would take a line of long memory for deleted if its day lacked it.
-      const lasting = (): string[] => this.longItems().map(({ id }) => id);
+      const lasting = (): string[] =>
+        [...itemsOf(this.longPage()), ...(this.cache?.days.flatMap(({ items }) => items) ?? [])].map(({ id }) => id);
       const { text, parts } = this.foldsLongDays ? fold(whole, lasting) : { text: whole, parts: [] };
       day = new Day(date, text);
       this.loadedDays.set(date, day);
@@ -108,8 +112,36 @@ export class Memory {
 
   /** For items that were read apart from their days. Not checked either. */
   resolveItems(logged: readonly Item[], wholeDays: ReadonlySet<string> = new Set()): Resolved {
-    const long = this.tolerate(() => this.longMemory()) ?? parseLongMemory();
-    return resolve({ logged, wholeDays, long, ledger: this.ledger, today: localToday() });
+    const long = this.longPage();
+    const days = this.lastingOn(this.quotedDates().filter((date) => !wholeDays.has(date)));
+    const [quoted, read] = [[...days.values()].flat(), new Set([...wholeDays, ...days.keys()])];
+    return resolve({ logged, quoted, wholeDays: read, long, ledger: this.ledger, today: localToday() });
+  }
+
+  protected quotedDates(): string[] {
+    return [...new Set(this.longPage().blocks.map(({ item }) => (item?.hash ? item.date : '')))].filter(Boolean);
+  }
+
+  protected get cache(): LastingCache | undefined {
+    this.loadedCache ??= { cache: readLastingCache(this.folder) };
+    return this.loadedCache.cache;
+  }
+
+  /** Like `readDays`, with only what bears on long memory. A day that is unchanged comes from the cache. */
+  protected lastingOn(dates: Iterable<string>): Map<string, Item[]> {
+    const days = new Map<string, Item[]>();
+    for (const date of dates) {
+      const cached = this.loadedDays.has(date) ? undefined : this.cache?.days.find((day) => day.date === date);
+      const isCurrent = cached !== undefined && cached.version === this.versionOf(dayFile(date));
+      const items = isCurrent ? cached.items : this.readDays([date]).get(date)?.filter(bearsOnLongMemory);
+      if (items) days.set(date, items);
+    }
+    return days;
+  }
+
+  /** Of the file as it was read or written here, or else as it is now. */
+  protected versionOf(name: string): string {
+    return this.files.get(name)?.version ?? versionOf(this.tolerate(() => this.folder.stat(name)));
   }
 
   /** The items as each file has them. A day that is missing or unreadable is left out. */
@@ -145,7 +177,7 @@ export class Memory {
     const [previous = ''] = this.datesBefore(date);
     const { logged, long } = this.resolveUnchecked([previous, date]);
     return [
-      ...long.filter((item) => item.kind !== 'day' && (!item.date || (item.date !== date && item.date !== previous))),
+      ...long.filter((item) => !item.date || (item.date !== date && item.date !== previous)),
       ...logged.filter((item, index) => item.section !== 'done' || index > logged.length - RECENT_ITEMS),
     ];
   }
@@ -153,6 +185,10 @@ export class Memory {
   longMemory(): Page {
     this.loadedLongMemory ??= parseLongMemory(resolvedLongMemory(this.readFile(LONG_MEMORY)?.text ?? ''));
     return this.loadedLongMemory;
+  }
+
+  private longPage(): Page {
+    return this.tolerate(() => this.longMemory()) ?? parseLongMemory();
   }
 
   /** Runs a read, and turns its failure into a warning. */

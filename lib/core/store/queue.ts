@@ -3,16 +3,20 @@ import * as z from 'zod/mini';
 import type { Folder } from './folder.ts';
 import { LOCAL } from './layout.ts';
 
-export interface QueuedTurn {
-  turn: string;
-  date: string;
-  host?: string;
-  path?: string;
+export const queuedSchema = z.object({
+  turn: z.string(),
+  date: z.string(),
+  host: z.optional(z.string()),
+  path: z.optional(z.string()),
   /** Where in the transcript to start reading. */
-  offset?: number;
+  offset: z.optional(z.number()),
+  /** It was imported, and waits behind the turns that were not. */
+  isHistory: z.optional(z.boolean()),
   /** How many calls that held it have failed. */
-  failures?: number;
-}
+  failures: z.optional(z.number()),
+});
+
+export type QueuedTurn = z.infer<typeof queuedSchema>;
 
 /** Past this size the older half goes, so that the queue stays small while the curator is off. */
 const QUEUE_BYTES = 512 * 1024;
@@ -35,18 +39,9 @@ export function enqueue(folder: Folder, entries: readonly QueuedTurn[]): void {
 
 /** Oldest first, each turn once. */
 export function readQueue(folder: Folder): QueuedTurn[] {
-  const text = z.optional(z.string());
-  const schema = z.object({
-    turn: z.string(),
-    date: z.string(),
-    host: text,
-    path: text,
-    offset: z.optional(z.number()),
-    failures: z.optional(z.number()),
-  });
   const entries = (folder.read(LOCAL.queue)?.text.split('\n') ?? []).flatMap((line) => {
     try {
-      return line ? [schema.parse(JSON.parse(line))] : [];
+      return line ? [queuedSchema.parse(JSON.parse(line))] : [];
     } catch {
       return [];
     }

@@ -44,7 +44,7 @@ const choice = (scope: Scope, ...options: [string, ...string[]]): Definition<str
 });
 
 export const DEFINITIONS = {
-  longMemoryBytes: whole('project', 6000, 300, 1_000_000),
+  longMemoryBytes: whole('project', 8000, 300, 1_000_000),
   retentionDays: whole('project', 0, 0, 36_500),
   handoffNudgePercent: whole('project', 60, 0, 100),
   reminders: flag('project', true),
@@ -53,6 +53,7 @@ export const DEFINITIONS = {
   'curator.model': text('person', "a model's name"),
   'curator.useApiKey': flag('person', false),
   'curator.dailyCalls': whole('person', 40, 0, 40),
+  'curator.requestChars': whole('person', 60_000, 10_000, 400_000),
   'curator.timeoutSeconds': whole('person', 120, 1, 600),
   'verify.command': text('own', 'a shell command'),
   'verify.folder': text('own', "a path from the project's root"),

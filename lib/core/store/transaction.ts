@@ -1,15 +1,15 @@
 // Changing a store: under its lock, the ledger first, then the log, then long memory. Each step is safe to repeat.
 
-import * as z from 'zod/mini';
 import type { Change } from '../memory/change.ts';
 import { condense } from '../memory/condense.ts';
 import type { Item } from '../memory/item.ts';
 import { formatEntries, type LedgerEntry, ledgerEntry, type Operation } from '../memory/ledger.ts';
-import { tickLine } from '../memory/line.ts';
-import { deletedIds, isPersonsLine } from '../memory/long-memory.ts';
+import { formatLine, tickLine } from '../memory/line.ts';
+import { deletedIds } from '../memory/long-memory.ts';
 import { Problem } from '../text/problem.ts';
 import { isDate, localToday } from '../text/time.ts';
-import { ChangedMeanwhile, type Folder, versionOf } from './folder.ts';
+import { ChangedMeanwhile, type Folder } from './folder.ts';
+import { writeLastingCache } from './lasting-cache.ts';
 import { dayFile, LEDGER, LOCAL, LONG_MEMORY } from './layout.ts';
 import { acquireLock, type Lock } from './lock.ts';
 import { Memory } from './memory.ts';
@@ -17,13 +17,10 @@ import { Memory } from './memory.ts';
 const ATTEMPTS = 4;
 export const COMMAND_WAIT_MS = 40_000;
 
-/** The version of each daily file when long memory last read it. */
-const condensedSchema = z.object({ versions: z.array(z.object({ date: z.string(), version: z.string() })) });
-
 export class Transaction extends Memory {
   readonly lock: Lock;
   private unsavedEntries: LedgerEntry[] = [];
-  private readonly daysToCondense = new Set<string>();
+  private isLongMemoryEdited = false;
 
   constructor(folder: Folder, lock: Lock) {
     super(folder);
@@ -75,6 +72,7 @@ export class Transaction extends Memory {
   close(item: Item): void {
     if (isDate(item.date) && this.day(item.date).find(item.id)) this.day(item.date).tick(item.id);
     else {
+      this.isLongMemoryEdited = true;
       for (const block of this.longMemory().blocks) {
         if (block.item?.id === item.id)
           Object.assign(block, { raw: tickLine(block.raw), item: { ...block.item, ticked: true } });
@@ -94,38 +92,43 @@ export class Transaction extends Memory {
       if (forgotten.size > 0) for (const { id } of day.items) if (forgotten.has(id)) day.remove(id);
       if (!day.changed) continue;
       this.saveFile(dayFile(day.date), this.textOf(day));
-      this.daysToCondense.add(day.date);
       day.changed = false;
     }
   }
 
-  save(cap: number, options?: { rebuild?: boolean }): void {
+  /** `rebuild` reads every day again. Otherwise only those are read that are in hand, or that long memory draws on. */
+  save(cap: number, { rebuild = false } = {}): void {
     this.saveLog();
-    this.condense(cap, options);
-  }
-
-  /** Brings long memory up to date: from the days that changed, or with `rebuild` from all. Save the log first. */
-  condense(cap: number, { rebuild = false } = {}): void {
     if (this.adoptLongMemoryEdits()) this.saveLog();
-    const today = localToday();
-    const current = this.longMemory();
-    const watched = new Set(current.blocks.flatMap(({ item }) => (item && isDate(item.date) ? item.date : [])));
-    const [latestEarlier] = this.datesBefore(today);
-    for (const date of [today, latestEarlier]) if (date) watched.add(date);
     const isFresh = this.files.get(LONG_MEMORY) === undefined;
     // Sync must not take the lines that a fresh file lacks for deleted.
     if (isFresh) this.folder.remove(LOCAL.merged);
-    const stale = rebuild || isFresh ? this.dates() : this.changedSinceCondensing([...watched]);
-    const days = this.readDays(new Set([...stale, ...this.daysToCondense]));
+    if (rebuild || isFresh) this.loadedCache = {};
+    const days = this.lastingOn(this.cache ? this.watchedDates() : this.dates());
+    // A rebuild also erases forgotten lines from the days that it has read.
     if (rebuild) this.saveLog();
-    const { text, isOverCap } = condense({ current, days, ledger: this.ledger, cap, today, checked: this.checked });
+    const sources = { current: this.longMemory(), days, ledger: this.ledger, cap, today: localToday() };
+    const { text, dates, isOverCap } = condense({ ...sources, checked: this.checked });
     this.saveFile(LONG_MEMORY, text);
     this.loadedLongMemory = undefined;
-    if ([...days.keys()].some((date) => date !== today)) this.rememberVersions([...watched]);
+    this.saveCache(cap, days, new Set([...dates, ...this.latestDates()]));
     if (isOverCap) {
       const cause = `Your own lines in ${LONG_MEMORY} exceed its cap of ${cap} bytes; they were all kept.`;
       this.warnings.push(new Problem(cause, 'Shorten them, or raise `carryover config longMemoryBytes`.'));
     }
+  }
+
+  /** For capture, after `saveLog`: most turns change nothing that lasts. */
+  condense(cap: number): void {
+    const { cache } = this;
+    const linesOf = (items: readonly Item[] = []): string =>
+      items.map((item) => item.section + formatLine(item, 'time')).join();
+    const isUnchanged = ([date, items]: [string, Item[]]): boolean => {
+      const cached = cache?.days.find((day) => day.date === date)?.items;
+      return cached === items || linesOf(cached) === linesOf(items);
+    };
+    const isCurrent = !this.isLongMemoryEdited && cache?.inputs === this.inputsOf(cap);
+    if (!isCurrent || ![...this.lastingOn(this.watchedDates())].every(isUnchanged)) this.save(cap);
   }
 
   get hasLoadedDays(): boolean {
@@ -136,29 +139,35 @@ export class Transaction extends Memory {
   adoptLongMemoryEdits(): boolean {
     const page = this.longMemory();
     for (const id of deletedIds(page)) this.record('deleted', id);
-    for (const block of page.blocks) {
-      const { item } = block;
-      if (!item || !isDate(item.date)) continue;
-      if (item.ticked) this.tolerate(() => this.day(item.date).tick(item.id));
-      // A reworded line leaves when its original is closed or replaced, so that day must be in hand.
-      else if (item.hash && isPersonsLine(block)) this.daysToCondense.add(item.date);
+    for (const { item } of page.blocks) {
+      if (item?.ticked && isDate(item.date)) this.tolerate(() => this.day(item.date).tick(item.id));
     }
     return this.unsavedEntries.length > 0 || [...this.loadedDays.values()].some(({ changed }) => changed);
   }
 
-  private changedSinceCondensing(dates: readonly string[]): string[] {
-    const known = this.folder.readState(LOCAL.condensed, condensedSchema)?.versions ?? [];
-    return dates.filter((date) => this.dayVersion(date) !== (known.find((day) => day.date === date)?.version ?? ''));
+  /** Today and the day of work before it, which a person is likeliest to edit. */
+  private latestDates(): string[] {
+    const [earlier] = this.datesBefore(localToday());
+    return earlier ? [earlier, localToday()] : [localToday()];
   }
 
-  private rememberVersions(dates: readonly string[]): void {
-    this.folder.writeState(LOCAL.condensed, {
-      versions: dates.map((date) => ({ date, version: this.dayVersion(date) })),
-    });
+  /** The days that long memory draws on, and those in hand. */
+  watchedDates(): string[] {
+    const cached = this.cache?.days.map(({ date }) => date) ?? [];
+    return [...new Set([...cached, ...this.quotedDates(), ...this.latestDates(), ...this.loadedDays.keys()])].sort();
   }
 
-  private dayVersion(date: string): string {
-    return versionOf(this.tolerate(() => this.folder.stat(dayFile(date))));
+  private inputsOf(cap: number): string {
+    return [localToday(), cap, this.versionOf(LONG_MEMORY), this.versionOf(LEDGER)].join(' ');
+  }
+
+  private saveCache(cap: number, read: ReadonlyMap<string, Item[]>, dates: ReadonlySet<string>): void {
+    const days = [...read]
+      .filter(([date]) => dates.has(date))
+      .map(([date, items]) => ({ date, version: this.versionOf(dayFile(date)), items: items.map(this.checked) }));
+    const cache = { inputs: this.inputsOf(cap), days };
+    writeLastingCache(this.folder, cache);
+    this.loadedCache = { cache };
   }
 
   private saveFile(name: string, text: string): void {

@@ -1,9 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
-import type { Outcome } from '../../core/curator/apply.ts';
-import { applyReply, isAllRejected, printableRequest } from '../../core/curator/exchange.ts';
-import type { Change } from '../../core/curator/plan.ts';
-import { REPLY_SCHEMA } from '../../core/curator/reply.ts';
+import { applyPrinted, type Outcome, printRequest } from '../../core/curator/apply.ts';
+import type { Decision } from '../../core/curator/plan.ts';
+import { replySchemaFor } from '../../core/curator/reply.ts';
 import { dollars } from '../../core/curator/status.ts';
 import { count } from '../../core/text/cut.ts';
 import { decode } from '../../core/text/encoding.ts';
@@ -23,9 +22,10 @@ export async function run(flags: Flags): Promise<void> {
   const opened = await openProject('write');
   if (flags.apply !== undefined) return applyFile(opened, flags.apply, flags);
   if (!flags.print) return callNow(opened, flags);
-  const { request, turns } = printableRequest(opened.project);
-  if (flags.json) printJson({ request, turns, replySchema: REPLY_SCHEMA });
-  else print(request.trimEnd());
+  const { text, asked, isDue } = printRequest(opened.project, opened.settings);
+  if (!flags.json) return print(text.trimEnd());
+  const { kind, turns } = asked;
+  printJson({ due: isDue, kind, request: text, turns, replySchema: replySchemaFor(kind) });
 }
 
 async function callNow({ project, settings }: Opened, { json }: Flags): Promise<void> {
@@ -59,11 +59,11 @@ async function callNow({ project, settings }: Opened, { json }: Flags): Promise<
 }
 
 async function applyFile({ project, settings }: Opened, file: string, { json }: Flags): Promise<void> {
-  const outcome = applyReply(project, settings, await readReply(file));
+  const outcome = applyPrinted(project, settings, await readReply(file));
   await refreshDerived(project);
   if (json) printJson(summaryJson([outcome]));
   else print(...describe(outcome));
-  if (isAllRejected(outcome)) {
+  if (outcome.isVoid) {
     throw new Problem(
       'Every operation was rejected, and nothing was changed.',
       'Correct the reply, and apply it again.',
@@ -82,30 +82,30 @@ async function readReply(file: string): Promise<string> {
   }
 }
 
-const idsOf = ({ targets }: Change): string[] => targets.map(({ id }) => id);
+const idsOf = ({ targets }: Decision): string[] => targets.map(({ id }) => id);
 
 const summaryJson = (outcomes: readonly Outcome[]): object => ({
   turns: outcomes.reduce((sum, { turns }) => sum + turns, 0),
   applied: outcomes
-    .flatMap(({ changes }) => changes)
+    .flatMap(({ decisions }) => decisions)
     .map((change) => ({
       op: change.op,
       ids: idsOf(change),
       id: change.written?.id ?? null,
       text: change.written?.text ?? null,
     })),
-  rejected: outcomes.flatMap(({ rejections }) => rejections),
+  rejected: outcomes.flatMap(({ rejections }) => rejections.map(({ operation, reason }) => ({ operation, reason }))),
 });
 
-function describe({ turns, changes, rejections }: Outcome): string[] {
-  const changeLine = (change: Change): string => {
+function describe({ kind, turns, decisions, rejections }: Outcome): string[] {
+  const changeLine = (change: Decision): string => {
     const { op, written, targets } = change;
     const ids = [idsOf(change).join(', '), written?.id].filter(Boolean).join(' → ');
     return `  ${op.padEnd(8)}${styled('dim', ids)} ${(written ? [written] : targets).map(({ text }) => text).join(' ')}`;
   };
   return [
-    `Reviewed ${count(turns, 'turn')}: ${count(changes.length, 'operation')} applied, ${rejections.length} rejected.`,
-    ...changes.map(changeLine),
+    `${kind === 'write' ? `Reviewed ${count(turns, 'turn')}` : 'Consolidated long memory'}: ${count(decisions.length, 'operation')} applied, ${rejections.length} rejected.`,
+    ...decisions.map(changeLine),
     ...rejections.map(({ operation, reason }) => `  ${styled('yellow', 'rejected')} operation ${operation}: ${reason}`),
   ];
 }

@@ -3,6 +3,7 @@ import { join, resolve } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import { capture } from '../../core/capture/capture.ts';
 import { pruneOldDays } from '../../core/capture/prune.ts';
+import { callsFor, queueHistory, uncuratedTurns } from '../../core/curator/history.ts';
 import { readBytes } from '../../core/hosts/lines.ts';
 import { HEAD_BYTES } from '../../core/hosts/past.ts';
 import { SETUPS } from '../../core/hosts/setups.ts';
@@ -10,6 +11,7 @@ import { unreadableSessions, whyUnreadable } from '../../core/hosts/unreadable.t
 import { readCursor } from '../../core/store/cursors.ts';
 import { askGit } from '../../core/store/git.ts';
 import { DAYS } from '../../core/store/layout.ts';
+import { Memory } from '../../core/store/memory.ts';
 import { startWorker } from '../../core/store/program.ts';
 import type { Project } from '../../core/store/project.ts';
 import { realPath, statOf } from '../../core/store/system.ts';
@@ -61,9 +63,29 @@ export async function run(files: string[], { json, curate = false }: JsonFlag & 
     if (project.memory.list(DAYS).length > DAYS_INDEXED_AT_ONCE) startWorker(project, ['index']);
     else await refreshIndex(project);
   }
+  const advice = curate ? startCurating(opened) : !json && curatingAdvice(project, results);
   if (json) printJson(results);
   else if (paths.length === 0) print('No past sessions of this project were found.');
   else if (results.length > 0) print(...summaryOf(results));
+  if (!json && advice) print(advice);
+}
+
+function startCurating({ project, settings }: Opened): string {
+  const turns = transact(project.memory, queueHistory);
+  const isOn = settings['curator.enabled'];
+  if (isOn) startWorker(project, ['curate']);
+  if (turns === 0) return '';
+  const how = isOn
+    ? 'It works through them in the background, within its daily limit; `carryover doctor` shows how far it is.'
+    : 'It is off here: run `carryover config curator.enabled true`, then `carryover curate`.';
+  return `The curator has ${count(turns, 'turn')} of history to read, in about ${count(callsFor(turns), 'call')}. ${how}`;
+}
+
+/** Counted from this run alone where it found new turns, to spare reading the whole log. */
+function curatingAdvice({ memory }: Project, results: readonly Imported[]): string {
+  const turns = results.reduce((sum, result) => sum + result.turns, 0) || uncuratedTurns(new Memory(memory)).length;
+  if (turns === 0) return '';
+  return `Long memory now holds only what was said outright. \`carryover import --curate\` has a model add your habits, decisions and lessons from ${count(turns, 'turn')}, in about ${count(callsFor(turns), 'call')}.`;
 }
 
 /** A folder stands for the notes and transcripts directly in it, by name, which for daily files is by date. */

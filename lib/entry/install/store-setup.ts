@@ -1,6 +1,6 @@
 // The part of `init` that makes `.memory/` and records this person's consent.
 import { userInfo } from 'node:os';
-import { DEFAULT_CRITERIA } from '../../core/curator/criteria.ts';
+import { DEFAULT_CRITERIA, upgradeCriteria } from '../../core/curator/criteria.ts';
 import { restoreIfVanished } from '../../core/store/backup.ts';
 import { askGit } from '../../core/store/git.ts';
 import { CONFIG, CRITERIA, IGNORE_FILE } from '../../core/store/layout.ts';
@@ -34,6 +34,7 @@ export function setUpStore(project: Project, hosts: readonly string[]): void {
   // First of all, so that nothing can be staged in between.
   if (!memory.stat(IGNORE_FILE)) memory.write(IGNORE_FILE, '*\n');
   for (const [name, text] of Object.entries(STARTING_FILES)) if (!memory.stat(name)) memory.write(name, text);
+  upgradeCriteria(memory);
   fingerprintKey(memory);
   writeMarker(project, { root, author: project.marker?.author || authorIn(root), hosts: [...hosts] });
 }

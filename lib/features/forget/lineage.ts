@@ -38,10 +38,11 @@ export function quoting(facts: readonly string[]): (text: string) => boolean {
 }
 
 /**
- * Whether the curator wrote it to say again what it replaces, and not to correct that. Such a line belongs to the turn
- * of one of those items; a correction within one turn does too, and is told apart by its id.
+ * Whether the curator wrote it to say again what it replaces, and not to correct that. Such a line restates one of
+ * those items, or belongs to its turn; a correction within one turn does too, and is told apart by its id.
  */
-function isRewording({ id, by, text, replaces = [] }: Item): boolean {
+function isRewording({ id, by, text, restates = '', replaces = [] }: Item): boolean {
+  if (by === 'model' && replaces.includes(restates)) return true;
   if (by !== 'model' || !replaces.some((old) => turnOf(old) === turnOf(id))) return false;
   return id !== passageId(turnOf(id), `replace ${replaces.join(' ')} ${text}`);
 }

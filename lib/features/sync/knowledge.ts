@@ -8,7 +8,7 @@ import { type Block, formatPage, type Page } from '../../core/memory/page.ts';
 const WORK_HEADINGS = ['done', 'pending', 'timeline'];
 
 function isWork({ raw, under, item, isHeading }: Block): boolean {
-  if (raw === '' || isHeading || item?.pin || under === 'pinned') return false;
+  if (raw === '' || isHeading || item?.pin || item?.kind === 'page' || under === 'pinned') return false;
   return WORK_HEADINGS.includes(item?.section ?? under);
 }
 
