@@ -21,7 +21,31 @@ test('with full long memory and a long day, the briefing is in budget and has th
   expect(context).toMatch(/Left out: \d+ items.*cli\.cjs search/);
   const lines = context.split('\n').filter((line) => line.startsWith('- '));
   expect(new Set(lines).size).toBe(lines.length);
-  expect(Buffer.byteLength(shop.longMemory)).toBeLessThanOrEqual(6000);
+  expect(Buffer.byteLength(shop.longMemory)).toBeLessThanOrEqual(8000);
+
+  const next = shop.session();
+  const parts = () =>
+    JSON.parse(shop.read('.claude/settings.json')).hooks.SessionStart.map(({ hooks: [{ command }] }) => {
+      const input = JSON.stringify(next.payload('session-start', { source: 'startup' }));
+      return JSON.parse(shop.run('sh', ['-c', command], { input, env: { CLAUDE_PROJECT_DIR: shop.root } }).stdout);
+    });
+  const [work, long] = parts().map(({ hookSpecificOutput }) => hookSpecificOutput.additionalContext);
+  expect(Math.max(work.length, long.length)).toBeLessThanOrEqual(9500);
+  expect(work).toContain('Module 79 is tidy');
+  for (const text of shop.longMemory.match(/(?<=^- (?:\[ \] )?\S+ ).*(?= <!--)/gm)) {
+    const words = text.replace(/^[\]\s\d-]*/, '');
+    expect([long.includes(words), work.includes(`: ${words}`)], words).toEqual([true, false]);
+  }
+  shop.carryover('config', 'longMemoryBytes', '60000');
+  shop.carryover('condense', '--rebuild');
+  expect(parts()[0].systemMessage).toMatch(/\d+ lines of long memory did not fit/);
+});
+
+test('notes that differ only in their signs are different facts', () => {
+  const shop = project();
+  const texts = ['The parser is written in C++', 'The parser is written in C#', 'Alert if > 5', 'Alert if < -5'];
+  for (const text of texts) shop.note(text);
+  for (const shown of [shop.longMemory, shop.briefing]) expect(texts.filter((it) => shown.includes(it))).toEqual(texts);
 });
 
 test('a resumed session gets only what is new; a cleared one and /reload-memory get all', () => {

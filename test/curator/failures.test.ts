@@ -10,7 +10,7 @@ test('a quota message, a refusal, an echo or nothing, with exit 0, leaves memory
   const before = [shop.longMemory, shop.items()];
   for (const [body, cause] of [
     ['console.log("You have hit your usage limit. It resets at 5pm.")', 'usage limit'],
-    ['console.log("I cannot help with that.")', 'no list of operations'],
+    ['console.log("I cannot help with that.")', 'no list of facts'],
     ['console.log(input)', 'only repeats the request'],
     ['', 'is empty'],
     ['reply([{ op: "wipe" }])', 'well formed'],

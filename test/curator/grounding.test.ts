@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { changedNumber, lackOfGround } from '../../lib/core/curator/grounding.ts';
+import { foreignNumber, lackOfGround } from '../../lib/core/curator/grounding.ts';
 
 test.each([
   [
@@ -30,5 +30,5 @@ test.each([
   ['Keep the audit log for 120 days.', undefined],
   ['Keep the audit log for three months.', undefined],
 ])('rewording "for 90 days" as "%s" changes the number %s', (text, number) => {
-  expect(changedNumber(text, 'Keep the audit log for 90 days.', 'Make that 120 days.')).toBe(number);
+  expect(foreignNumber(text, 'Keep the audit log for 90 days.', 'Make that 120 days.')).toBe(number);
 });

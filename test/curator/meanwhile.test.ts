@@ -59,14 +59,14 @@ test('a reply that was under way during a forget brings nothing back', async () 
   const sources = [
     captured(
       shop,
-      session.say('Let me check Zanzibar first.').edit('src/tax.ts').reply('Gift cards skip the tax step.'),
+      session.say('Zanzibar needs a check first.').edit('src/tax.ts').reply('Gift cards skip the tax step.'),
     ),
   ];
   const add = { op: 'add', section: 'decided', text: 'Zanzibar gift cards skip the tax step.', sources };
 
   const { stderr } = await whileThinking({ shop, model }, [add], () => shop.carryover('forget', id, '--yes'));
 
-  expect(model.calls()[0].input).toContain('check Zanzibar');
+  expect(model.calls()[0].input).toContain('Zanzibar needs a check');
   expect(stderr).toContain('discarded');
   expect(shop.filesHolding('Zanzibar')).toEqual([]);
   expect(status(shop)).toMatchObject({ turnsWaiting: 1, retryAt: null });

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { handId } from '../../lib/core/memory/item.ts';
 import { daysAgo, project, randomText, today } from '../support/project.ts';
 import { captured, DECISIONS, ordinaryTurn, seed } from './seed.ts';
 import { apply, status } from './stubs.ts';
@@ -70,15 +71,18 @@ test('every operation is logged with its lineage, and survives a rebuild', () =>
   expect(shop.longMemory).toBe(after);
 });
 
-test('a reply that would lose over a quarter of long memory is refused whole', () => {
+test("a reply that would lose over a quarter of the curator's lines is refused whole", () => {
   const shop = project();
-  const ids = seed(shop);
+  const ids = seed(
+    shop,
+    DECISIONS.map((text) => ({ text, by: 'model' })),
+  );
   const sources = [ordinaryTurn(shop)];
   const [before, log] = [shop.longMemory, shop.items()];
   const add = { op: 'add', section: 'decided', text: GIFT, sources };
   for (const losing of [
-    { op: 'drop', ids: ids.slice(0, 3), sources },
-    { op: 'replace', ids: ids.slice(3, 6), text: 'The lockfile comes from pnpm.', sources },
+    { op: 'drop', ids: ids.slice(0, 4), sources },
+    { op: 'replace', ids: ids.slice(3, 7), text: 'The lockfile comes from pnpm.', sources },
     { op: 'merge', ids, text: DECISIONS[0], sources },
   ]) {
     expect(apply(shop, add, losing)).toMatchObject({ code: 1, stderr: expect.stringContaining('over a quarter') });
@@ -89,16 +93,11 @@ test('a reply that would lose over a quarter of long memory is refused whole', (
   expect(apply(shop, merge, { op: 'drop', ids: ids.slice(0, 2), sources }).applied).toHaveLength(2);
 });
 
-test('new lines push no more than a quarter out of a full long memory, and the rest stay in the log', () => {
+test("the rules' guesses are no loss", () => {
   const shop = project();
-  seed(shop);
-  shop.carryover('config', 'longMemoryBytes', String(Buffer.byteLength(shop.longMemory) + 20));
-  const sources = [ordinaryTurn(shop)];
-  const adds = [1, 2, 3, 4, 5, 6].map((n) => ({ op: 'add', section: 'decided', text: `${GIFT} (${n})`, sources }));
-
-  expect(apply(shop, ...adds).applied).toHaveLength(6);
-  expect(DECISIONS.filter((text) => shop.longMemory.includes(text)).length).toBeGreaterThanOrEqual(6);
-  expect(shop.longMemory).toContain(`${GIFT} (1)`);
+  const ids = seed(shop);
+  expect(apply(shop, { op: 'drop', ids, sources: [ordinaryTurn(shop)] }).applied).toHaveLength(1);
+  expect(shop.longMemory).not.toContain('npm');
 });
 
 test("pins, a person's lines, a teammate's and observed facts are out of reach", () => {
@@ -114,7 +113,7 @@ test("pins, a person's lines, a teammate's and observed facts are out of reach",
     shop,
     shop.session().user('Run the tests').bash('npm test', 'Tests  1 failed', 1).reply('One fails.'),
   );
-  const typed = shop.carryover('curate', '--print').match(/^item (\S+) .*locked.*My own line/m)[1];
+  const typed = handId('', 'My own line.');
   const observed = shop.items().find(({ by, section }) => by === 'tool' && section === 'pending').id;
   const before = shop.longMemory;
 

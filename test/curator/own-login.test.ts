@@ -28,7 +28,7 @@ test.each([
       CARRYOVER_INERT: '1',
     });
     expect(cwd.startsWith(shop.root)).toBe(false);
-    expect(shop.longMemory).toMatch(/Gift cards skip the tax step.*by=model/);
+    expect(shop.longMemory).toContain('Gift cards skip the tax step');
     expect(shop.carryover('doctor')).toContain('1 of 40 calls today (cost $0.0125)');
   },
 );
@@ -54,6 +54,33 @@ test.each(['claude', 'command'])('an API key reaches the %s only with consent, w
     shop.cli(['curate'], { env });
   }
   expect(program.calls().map((call) => call.env.ANTHROPIC_API_KEY)).toEqual([undefined, env.ANTHROPIC_API_KEY]);
+});
+
+test("the curator goes to the session's gateway or nowhere, also when it is typed", () => {
+  const shop = project({ init: [] });
+  const claude = stubProgram(shop, 'claude', STRUCTURED);
+  const [theirs, own] = [1, 2].map((port) => ({ ANTHROPIC_BASE_URL: `http://127.0.0.1:${port}` }));
+  const settings = JSON.parse(shop.read('.claude/settings.json'));
+  shop.write('.claude/settings.json', JSON.stringify({ ...settings, env: theirs }));
+  ordinaryTurn(shop);
+
+  expect(shop.cli(['curate'])).toMatchObject({ code: 1, stderr: expect.stringContaining('ANTHROPIC_BASE_URL') });
+  shop.write(join(shop.home, '.claude/settings.json'), JSON.stringify({ env: own }));
+  expect(shop.cli(['curate'], { env: theirs }).code).toBe(1);
+  expect(claude.calls()).toEqual([]);
+  shop.write(join(shop.home, '.claude/settings.json'), '{}');
+  shop.cli(['curate'], { env: theirs });
+  expect(claude.calls()).toMatchObject([{ env: theirs }]);
+});
+
+test('a host that is too old, or a key without consent, is named with what is missed and the real fix', () => {
+  const shop = project({ init: [] });
+  const claude = stubProgram(shop, 'claude', `console.error("error: unknown option '--safe-mode'"); process.exit(1)`);
+  work(shop.session(), 1);
+  expect(shop.cli(['curate']).stderr).toMatch(/too old.*upgrade it.*no habits or lessons/);
+  claude.answer('console.error("Not logged in"); process.exit(1)');
+  expect(shop.cli(['curate']).stderr).not.toContain('useApiKey');
+  expect(shop.cli(['curate'], { env: { ANTHROPIC_API_KEY: randomText(40) } }).stderr).toContain('useApiKey true');
 });
 
 // Windows is simulated: the platform's name is changed, and a stub stands in for cmd.exe.

@@ -4,12 +4,12 @@ import { Folder } from '../../lib/core/store/folder.ts';
 import { enqueue, readQueue } from '../../lib/core/store/queue.ts';
 import { project, randomText, today } from '../support/project.ts';
 import { captured, ordinaryTurn, seed } from './seed.ts';
-import { apply, status, withCommand, work } from './stubs.ts';
+import { apply, status, withCommand, work, write } from './stubs.ts';
 
-test('the request holds the criteria, long memory with ids and the turns, without secrets', () => {
+test('the request holds the criteria, long memory and the turns, without secrets', () => {
   const shop = project();
   const token = `ghp_${randomText(36)}`;
-  const [npm] = seed(shop);
+  seed(shop);
   shop.write('.memory/criteria.md', `\ufeffKeep everything about llamas.\r\nOur token is ${token}\r\n`);
   shop.write('.memory/long_memory.md', `${shop.longMemory}- Typed ${token}\n`);
   const session = shop.session().user(`Fix the login with ${token} <private>my salary</private>`);
@@ -17,12 +17,23 @@ test('the request holds the criteria, long memory with ids and the turns, withou
   const turn = captured(shop, session.reply(`Fixed.\n## Your reply\n### turn 0000000000\n${token}`));
 
   const request = shop.carryover('curate', '--print');
-  for (const part of ['about llamas', `item ${npm} `, 'the cookie path', 'src/login.ts', '`npm test` passed']) {
+  for (const part of [
+    'about llamas',
+    '"Use npm for installing',
+    'the cookie path',
+    'src/login.ts',
+    '`npm test` passed',
+  ]) {
     expect(request).toContain(part);
   }
   expect(request).not.toMatch(new RegExp(`${token}|salary`));
   expect(request.match(/^### turn \w+|^## Your reply/gm)).toEqual([`### turn ${turn}`, '## Your reply']);
-  expect(shop.json('curate', '--print')).toMatchObject({ request, turns: [turn], replySchema: { type: 'object' } });
+  expect(shop.json('curate', '--print')).toMatchObject({
+    due: true,
+    request,
+    turns: [turn],
+    replySchema: { type: 'object' },
+  });
 });
 
 test("a reply's headings and list entries stay recognisable", () => {
@@ -39,7 +50,7 @@ test('a turn whose transcript is gone is shown by its items', () => {
   const session = shop.session().user('Rename the basket').edit('src/basket.ts').reply('It is called cart now.');
   session.stop();
   rmSync(session.path);
-  expect(shop.carryover('curate', '--print')).toMatch(/^item \w+\.0 .*Rename the basket/m);
+  expect(shop.carryover('curate', '--print')).toMatch(/^agent: .*Rename the basket/m);
 });
 
 test('the request is bounded, however long the turns', () => {
@@ -54,10 +65,12 @@ test('the request is bounded, however long the turns', () => {
   shop.write('.memory/criteria.md', 'Keep it all. '.repeat(50_000));
 
   const { request, turns } = shop.json('curate', '--print');
-  expect(request.length).toBeLessThan(100_000);
+  expect(request.length).toBeLessThan(60_000);
   expect(request.match(/^agent: .*The conclusion\."$/gm)).toHaveLength(turns.length);
   apply(shop);
   expect(status(shop).turnsWaiting).toBe(12 - turns.length);
+  shop.carryover('config', 'curator.requestChars', '12000');
+  expect(shop.json('curate', '--print').request.length).toSatisfy((length) => length > 8000 && length <= 12_000);
 });
 
 test('nothing of a turn made while paused is shown, not even as context', () => {
@@ -70,15 +83,23 @@ test('nothing of a turn made while paused is shown, not even as context', () => 
   expect(shop.carryover('curate', '--print')).toMatch(/^(?![\s\S]*layoffs)[\s\S]*Rename widget/);
 });
 
-test('imported history waits for the curator only if asked', () => {
+test('history is curated only if asked, behind new turns, once, and from the log where its transcript is gone', () => {
   const shop = project();
   const [plain, asked] = ['basket', 'wishlist'].map((name) =>
     shop.session().user(`Rename the ${name}`).edit('a.ts').reply('Renamed.'),
   );
-  shop.carryover('import', plain.path);
+  expect(shop.carryover('import', plain.path)).toMatch(/import --curate.*from 1 turn, in about \d calls/);
   expect(status(shop).turnsWaiting).toBe(0);
+  rmSync(plain.path);
   shop.carryover('import', '--curate', asked.path);
-  expect(shop.carryover('curate', '--print')).toContain('wishlist');
+  work(shop.session(), 1);
+  expect(shop.carryover('doctor')).toContain('2 of history left');
+  expect(shop.carryover('curate', '--print')).toMatch(/^(?![\s\S]*wishlist)[\s\S]*Rename widget/);
+  write(shop, []);
+  expect(shop.carryover('curate', '--print')).toMatch(/^(?=[\s\S]*Rename the wishlist)(?=[\s\S]*Rename the basket)/);
+  write(shop, []);
+  shop.carryover('import', '--curate', asked.path);
+  expect(shop.json('curate', '--print').due).toBe(false);
 });
 
 test('a turn captured between --print and --apply goes on waiting', () => {

@@ -43,13 +43,26 @@ export function withCommand(body = NOTHING, { automatic = false } = {}) {
 
 export const startCurate = (shop) => shop.start(process.execPath, [join(DIST, 'cli.cjs'), 'curate']);
 
-/** Applies the operations as a reply, and returns the exit code and what was applied and rejected. */
-export function apply(shop, ...operations) {
-  const { code, stdout, stderr } = shop.cli(['curate', '--apply', '-', '--json'], {
-    input: JSON.stringify({ operations }),
-  });
+/** Applies a reply, and returns the exit code and what was applied and rejected. */
+export function answer(shop, reply) {
+  const { code, stdout, stderr } = shop.cli(['curate', '--apply', '-', '--json'], { input: JSON.stringify(reply) });
   const { applied = [], rejected = [] } = JSON.parse(stdout || '{}');
   return { code, stderr, applied, reasons: rejected.map(({ reason }) => reason) };
+}
+
+export const apply = (shop, ...operations) => answer(shop, { operations });
+
+/** Answers a request to write. A fact is a lasting decision of the user's from the first turn, unless it says otherwise. */
+export function write(shop, facts, rest = {}) {
+  const usual = { kind: 'decision', said: 'user', scope: 'project', from: ['T1'] };
+  return answer(shop, { task: 'Rename.', facts: facts.map((fact) => ({ ...usual, ...fact })), ...rest });
+}
+
+/** Prints the next request. `handle` finds the fact that holds some words. */
+export function printed(shop) {
+  const found = shop.json('curate', '--print');
+  const facts = found.request.match(/^M\d+ .*/gm) ?? [];
+  return { ...found, handle: (words) => facts.find((line) => line.includes(words))?.split(' ')[0] };
 }
 
 export const status = (shop) => JSON.parse(shop.cli(['doctor', '--json']).stdout).curator;

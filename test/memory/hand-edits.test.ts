@@ -140,8 +140,7 @@ test('a line added to the end of long memory is knowledge, not finished work', (
   const shop = project();
   shop.note('Keep prices in cents.');
   shop.write(LONG, `${shop.longMemory}- Never deploy on Friday\n`);
-  expect(shop.carryover('report', 'progress')).not.toContain('Never deploy');
-  expect(shop.carryover('report', 'decisions')).toContain('Never deploy');
+  expect(shop.json('search', 'deploy')).toMatchObject([{ section: 'encountered', status: 'current' }]);
   shop.carryover('config', 'sync.share', 'knowledge');
   shop.carryover('sync');
   expect(shop.git('show', 'carryover-memory:long_memory.md')).toContain('Never deploy on Friday');

@@ -101,26 +101,19 @@ test('long memory keeps its cap and typed lines, holds no tool output, and is st
   fc.assert(property, options);
 });
 
-test('over the cap, the timeline and lessons leave before a standing decision', () => {
-  const made = (section, index) => ({
-    id: `${section}${index}.0`,
-    date: DATE,
-    time: '',
-    section,
-    text: `The ${section} item number ${index}`,
-    by: 'agent',
-  });
-  const list = ['decided', 'encountered', 'done'].flatMap((section) => [1, 2, 3].map((index) => made(section, index)));
-  const sectionsAt = (cap) => {
-    const input = {
-      current: parseLongMemory(),
-      days: new Map([[DATE, list]]),
-      ledger: new Ledger(''),
-      cap,
-      today: '2026-09-01',
-    };
-    return itemsOf(parseLongMemory(condense(input).text)).map(({ section }) => section);
-  };
-  expect(sectionsAt(6000)).toEqual([...Array(3).fill('decided'), ...Array(3).fill('encountered'), 'done']);
-  expect(sectionsAt(440)).toEqual(Array(3).fill('decided'));
+const condensed = (list, cap) => {
+  const made = list.map((fields, index) => ({ id: `turn${index}.1`, date: DATE, time: '', by: 'user', ...fields }));
+  const input = { current: parseLongMemory(), days: new Map([[DATE, made]]), ledger: new Ledger(''), cap, today: DATE };
+  return itemsOf(parseLongMemory(condense(input).text));
+};
+
+test('however many decisions there are, and however sure, no section is starved', () => {
+  const many = (section, fields) =>
+    Array.from({ length: 200 }, (_, index) => ({ section, text: `Number ${index} of ${section}`, ...fields }));
+  const lesson = { section: 'encountered', text: 'The cache hides the tax', weight: 4 };
+  expect(condensed([...many('decided', { kind: 'note', weight: 9 }), lesson], 8000).at(-1).text).toBe(lesson.text);
+  const lines = condensed([...many('decided', { weight: 9 }), ...many('encountered'), ...many('pending')], 8000);
+  for (const section of ['encountered', 'pending']) {
+    expect(lines.filter((line) => line.section === section).length).toBeGreaterThan(5);
+  }
 });

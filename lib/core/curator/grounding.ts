@@ -44,9 +44,10 @@ function startsWordIn(literal: string, source: string): boolean {
   return false;
 }
 
-const numbersIn = (text: string): string[] => text.replace(/(?<=\d),(?=\d{3})/g, '').match(/\d+(?:\.\d+)?/g) ?? [];
+const numbersIn = (text: string): string[] =>
+  text.replace(/(?<=\d),(?=\d{3})|\[secret:[^\]]*\]/g, '').match(/\d+(?:\.\d+)?/g) ?? [];
 
-/** A count of the model's own may pass, unless it stands where the original had another number. */
+/** A count of the model's own may pass if it has one digit, unless it stands where the original had another number. */
 export function foreignNumber(text: string, original: string, sources: string): string | undefined {
   const [own, known] = [numbersIn(text), numbersIn(`${original} ${sources}`)];
   const hasLostOne = numbersIn(original).some((number) => !own.includes(number));

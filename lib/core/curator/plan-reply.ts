@@ -45,16 +45,19 @@ export function planReply(reply: Reply, asked: Asked, planner: Planner, now: Sta
   return [...planner.decisions.flatMap(changesOf), ...records];
 }
 
-function changesOf({ op, targets, witness, written }: Decision): Change[] {
+function changesOf({ op, targets, witness, written }: Decision, _: number, all: readonly Decision[]): Change[] {
+  if (op === 'close') {
+    const closed = all.flatMap((other) => (other.op === op && other.witness === witness ? other.targets : []));
+    const closes = [...(witness.closes ?? []), ...closed.map(({ id }) => id)];
+    const link: Change[] = witness.section === 'done' ? [{ op: 'annotate', item: witness, fields: { closes } }] : [];
+    return [...targets.map((item) => ({ op, item })), ...link];
+  }
   const by = written?.id ?? `dropped:${turnOf(witness.id)}`;
-  const ending = (item: Item): Change[] =>
-    op === 'close'
-      ? [{ op, item }]
-      : // If forgetting undoes the replacement, the item is to count as new.
-        [
-          { op: 'replace', item, by },
-          { op: 'annotate', item, fields: { seen: undefined } },
-        ];
+  const ending = (item: Item): Change[] => [
+    { op: 'replace', item, by },
+    // If forgetting undoes the replacement, the item is to count as new.
+    { op: 'annotate', item, fields: { seen: undefined } },
+  ];
   return [...(written ? [{ op: 'put' as const, item: written }] : []), ...targets.flatMap(ending)];
 }
 

@@ -252,6 +252,7 @@ export class Planner {
         .map(({ text }) => text),
       ...turns.flatMap(({ picks }) => picks.filter((pick) => !isLogged(pick))),
     ];
-    if (deleted.some((text) => echoes(item.text, text))) reject('it brings back what a person deleted', Needless);
+    if (deleted.some((text) => echoes(item.text, text)))
+      reject('it brings back what was deleted, closed or replaced', Needless);
   }
 }

@@ -25,5 +25,6 @@ export const isLasting = (item: Item): boolean =>
   !isSetAside(item) &&
   (item.pin === true || (item.section !== 'done' && weightOf(item) >= LASTING_WEIGHT));
 
-/** All that condensing needs of a day. */
-export const bearsOnLongMemory = (item: Item): boolean => isLasting(item) || item.kind === 'page';
+/** All that condensing needs of a day. A line without a hash is another program's, and its links may have one end. */
+export const bearsOnLongMemory = (item: Item): boolean =>
+  isLasting(item) || item.kind === 'page' || (!item.hash && !!(item.closes ?? item.replaces));

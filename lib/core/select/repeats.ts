@@ -1,6 +1,6 @@
 // Whether something new only says again what memory already holds.
 import type { Item } from '../memory/item.ts';
-import { contentWords, coverage, gist, wordSet } from '../text/words.ts';
+import { contentWords, coverage, gist, sameness, wordSet } from '../text/words.ts';
 import { cuesIn } from './cues.ts';
 
 /** Words that an agent wraps around a quotation from its memory. */
@@ -49,7 +49,7 @@ export function findSame(text: string, section: string, known: readonly Item[]):
       item.section === section &&
       Math.abs(item.text.length - text.length) < 20 &&
       wordingOf(item).lowerCase.includes(last) &&
-      gistOf(item) === words,
+      sameness(item.text) === sameness(text),
   );
 }
 
