@@ -1,7 +1,7 @@
-import { existsSync, symlinkSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, renameSync, symlinkSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
-import { project } from '../support/project.ts';
+import { project, today } from '../support/project.ts';
 import { work } from '../support/registered.ts';
 import { saveHandoff } from '../sync/team.ts';
 
@@ -79,4 +79,88 @@ test('a cloned memory can neither name a program nor reach outside', () => {
   expect(shop.cli(['verify']).code).toBe(2);
   expect(shop.exists('ran')).toBe(false);
   expect(shop.files('../outside')).toEqual(['secret.md']);
+});
+
+/** A bare clone beside the project, with the worktrees ../a and ../b. */
+function bareClone() {
+  const shop = project({ init: false });
+  shop.git('clone', '-q', '--bare', '.', '../shop.git');
+  for (const name of ['a', 'b']) shop.git('-C', '../shop.git', 'worktree', 'add', '-q', `../${name}`);
+  const inWorktree = (name, ...args) => shop.cli(args, { cwd: `../${name}` });
+  const textsIn = (name) => JSON.parse(inWorktree(name, 'log', '--all', '--json').stdout).map(({ text }) => text);
+  return { shop, inWorktree, textsIn };
+}
+
+test("a bare clone's worktrees share one memory and one set of settings, which outlive them", () => {
+  const { shop, inWorktree, textsIn } = bareClone();
+  inWorktree('a', 'init', '--no-model');
+  inWorktree('a', 'config', 'verify.command', 'make test');
+  shop.session({ cwd: '../a', branch: 'a' }).turn('Add search', 'Search is in.').stop();
+  shop.git('-C', '../shop.git', 'worktree', 'remove', '--force', '../a');
+  expect(textsIn('b')).toEqual([expect.stringContaining('Search is in')]);
+  expect(inWorktree('b', 'config', 'verify.command').stdout).toContain('make test');
+  expect(inWorktree('b', 'reload').stdout).toContain(shop.path('../shop.git/.memory'));
+  expect(inWorktree('b', 'init', '--track').stderr).toContain('share one memory');
+});
+
+test('init joins the memories that the first release gave each worktree of a bare clone', () => {
+  const { shop, inWorktree, textsIn } = bareClone();
+  for (const name of ['a', 'b']) {
+    const earlier = project();
+    earlier.note(`Deploy ${name} from tags only.`);
+    earlier.write('.memory/long_memory.md', `${earlier.longMemory}\n## Learned\n- Typed in ${name}.\n`);
+    cpSync(earlier.path('.memory'), shop.path(`../${name}/.memory`), { recursive: true });
+  }
+  shop.write('../shop.git/carryover/marker.json', JSON.stringify({ root: shop.path('../b'), author: '', hosts: [] }));
+  inWorktree('b', 'config', 'verify.command', 'make test');
+  expect(textsIn('a')).toEqual(['Deploy a from tags only.']);
+  expect(inWorktree('a', 'doctor').stdout).toContain('memories of their own');
+
+  expect(inWorktree('a', 'init').stdout.match(/Joined/g)).toHaveLength(2);
+  expect(textsIn('b').sort()).toEqual(['Deploy a from tags only.', 'Deploy b from tags only.']);
+  for (const name of ['a', 'b']) expect(shop.read('../shop.git/.memory/long_memory.md')).toContain(`Typed in ${name}`);
+  expect(inWorktree('a', 'config', 'verify.command').stdout).toContain('make test');
+  expect(['../a/.memory', '../b/.memory'].filter((name) => shop.exists(name))).toEqual([]);
+});
+
+test.each([true, false])(
+  "settings follow a rename, and a copy does not read the original's sessions (git: %s)",
+  (git) => {
+    const shop = project({ git });
+    shop.carryover('config', 'verify.command', 'make test');
+    const running = shop.session().turn('Add search', 'Search is in.');
+    running.stop();
+    cpSync(shop.root, shop.path('../copy'), { recursive: true });
+    running.turn('Add paging', 'Paging is in.');
+    const { context } = shop.session({ cwd: '../copy' }).start();
+    expect([context.includes('Search is in'), context.includes('Paging')]).toEqual([true, false]);
+
+    renameSync(shop.root, shop.path('../renamed'));
+    mkdirSync(shop.root);
+    expect(shop.session({ cwd: '../renamed' }).start().context).toContain('Paging is in');
+    expect(shop.cli(['config', 'verify.command'], { cwd: '../renamed' }).stdout).toContain('make test');
+  },
+);
+
+test('git stash --all, a turn and stash pop lose no turn', () => {
+  const shop = project();
+  shop.commit('Add the hooks');
+  work(shop, 'search');
+  shop.git('stash', '--all');
+  work(shop, 'paging');
+  shop.run('git', ['stash', 'pop']);
+  expect(shop.texts().sort()).toEqual([expect.stringContaining('paging'), expect.stringContaining('search')]);
+});
+
+test('a conflicted copy of a day and a huge long memory are named at the start, which still briefs', () => {
+  const shop = project();
+  const huge = '- A line that somebody pasted.\n'.repeat(500_000);
+  shop.write(`.memory/sessions/${today()} (conflicted copy).md`, '## Decided\n- Deploy from tags only.\n');
+  shop.write('.memory/long_memory.md', huge);
+  work(shop, 'search');
+  const { context, notice } = shop.session().start();
+  expect(context).toContain('The search is in');
+  expect(notice).toContain('(conflicted copy).md');
+  expect(notice).toContain('over 2 MB');
+  expect(shop.longMemory === huge).toBe(true);
 });

@@ -77,7 +77,7 @@ export const skillFiles = (): Record<string, string> =>
     SLASH_COMMANDS.map((command) => {
       const { name, description, hint } = command;
       const summary = JSON.stringify(`${description}. Takes ${hint}. Use it only when the user asks for it.`);
-      const text = `---\nname: ${name}\ndescription: ${summary}\n---\n${SIGNATURE}\n${commandBody(command)}`;
+      const text = `---\nname: ${name}\ndescription: ${summary}\n---\n\n${SIGNATURE}\n\n${commandBody(command)}`;
       return [`.agents/skills/${name}/SKILL.md`, text];
     }),
   );

@@ -67,6 +67,7 @@ export function restoreIfVanished(project: Project): boolean {
   const wasUntracked = isGone && !!memory.stat('') && !gitFolder.stat(RESTORING);
   if (names.length > 0) gitFolder.write(RESTORING, '');
   transact(memory, () => {
+    if (isGone && backup && !memory.stat(CRITERIA)) restoreFromStash(project, backup);
     if (wasUntracked) memory.write(IGNORE_FILE, '*\n');
     for (const name of names) if (backup && !memory.stat(name)) memory.write(name, readFileSync(backup.path(name)));
     if (!memory.stat(IGNORE_FILE)) memory.write(IGNORE_FILE, '*\n');
@@ -79,6 +80,14 @@ export function restoreIfVanished(project: Project): boolean {
     '`carryover import` adds any later turns. To remove the memory for good, run `carryover uninstall` first.';
   reportProblem(project, 'restored', new Problem(cause, fix));
   return true;
+}
+
+/** `git stash --all` takes the memory too, with the turns since the last backup. An older stash may hold forgotten text. */
+function restoreFromStash({ base }: Project, backup: Folder): void {
+  const untracked = 'refs/stash^3';
+  const second = Number(askGit(base, ['log', '-1', '--format=%ct', untracked, '--']));
+  const isNewer = !!second && backup.walk().every((name) => (backup.stat(name)?.mtimeMs ?? 0) < (second + 1) * 1000);
+  if (isNewer) askGit(base, ['restore', `--source=${untracked}`, '--', MEMORY_FOLDER]);
 }
 
 function isTrackedByGit(folder: Folder): boolean {

@@ -6,7 +6,7 @@ import { homeFolder, readIfPresent, realPath, statOf } from './system.ts';
 export interface Checkout {
   /** The top of this working tree. */
   worktree: string;
-  /** The top of the main working tree, which holds the memory. */
+  /** The top of the main working tree, or of this one where git does not say which that is. */
   main: string;
   gitDir: string;
   commonDir: string;
@@ -42,8 +42,17 @@ export function findCheckout(start: string): Checkout | undefined {
 export const mainCheckout = (checkout: Checkout): Checkout =>
   checkout.worktree === checkout.main ? checkout : { ...checkout, worktree: checkout.main, gitDir: checkout.commonDir };
 
-export function branchTip({ commonDir }: Checkout, branch: string): string | undefined {
+/** A linked worktree of a bare clone or of a submodule. */
+export const lacksMainWorktree = ({ gitDir, commonDir }: Checkout): boolean =>
+  basename(commonDir) !== '.git' && realPath(gitDir) !== commonDir;
+
+/** Such a repository keeps its refs and their logs in a binary format, which is left to git to read. */
+const hasReftable = ({ commonDir }: Checkout): boolean => statOf(join(commonDir, 'reftable')) !== undefined;
+
+export function branchTip(checkout: Checkout, branch: string): string | undefined {
+  const { commonDir, worktree } = checkout;
   if (branch.includes('..')) return undefined;
+  if (hasReftable(checkout)) return askGit(worktree, ['rev-parse', '--verify', '--quiet', `refs/heads/${branch}`]);
   const loose = readIfPresent(join(commonDir, 'refs/heads', branch))?.trim();
   const packed = loose ? '' : (readIfPresent(join(commonDir, 'packed-refs')) ?? '');
   const end = packed.indexOf(` refs/heads/${branch}\n`);
@@ -56,13 +65,25 @@ export function readHead(checkout: Checkout | undefined): Head {
   if (!checkout || !head) return {};
   if (!head.startsWith('ref: refs/heads/')) return { commit: /^[0-9a-f]+$/.test(head) ? head : undefined };
   const branch = head.slice('ref: refs/heads/'.length);
-  // A repository that keeps its refs in a reftable has only this placeholder here.
-  return branch === '.invalid' ? {} : { branch: withoutTokens(branch), commit: branchTip(checkout, branch) };
+  return branch === '.invalid'
+    ? askHead(checkout)
+    : { branch: withoutTokens(branch), commit: branchTip(checkout, branch) };
+}
+
+/** With a reftable, the file HEAD is only a placeholder. */
+function askHead({ worktree }: Checkout): Head {
+  const both = askGit(worktree, ['rev-parse', 'HEAD', '--symbolic-full-name', 'HEAD']);
+  // Before the first commit, only the name is there.
+  const [commit, ref] = both?.split('\n') ?? [undefined, askGit(worktree, ['symbolic-ref', 'HEAD'])];
+  const branch = /^refs\/heads\/(.+)/.exec(ref ?? '')?.[1];
+  return { branch: branch && withoutTokens(branch), commit };
 }
 
 /** A branch that was created and never moved has nothing to merge, so git would call it merged. */
-export function hasMoved({ commonDir }: Checkout, branch: string): boolean {
-  const log = readIfPresent(join(commonDir, 'logs/refs/heads', branch));
+export function hasMoved(checkout: Checkout, branch: string): boolean {
+  const log = hasReftable(checkout)
+    ? askGit(checkout.worktree, ['rev-list', '-g', '-2', `refs/heads/${branch}`, '--']) || undefined
+    : readIfPresent(join(checkout.commonDir, 'logs/refs/heads', branch));
   return log === undefined || log.trimEnd().includes('\n');
 }
 

@@ -12,7 +12,18 @@ import { personalFolder } from './system.ts';
 
 /** `capture` means that turns are not being saved. The rest are warnings. */
 export type Area =
-  'capture' | 'input' | 'host' | 'briefing' | 'files' | 'cap' | 'settings' | 'restored' | 'curator' | 'sync' | 'upkeep';
+  | 'capture'
+  | 'input'
+  | 'host'
+  | 'briefing'
+  | 'files'
+  | 'copies'
+  | 'cap'
+  | 'settings'
+  | 'restored'
+  | 'curator'
+  | 'sync'
+  | 'upkeep';
 
 const reportSchema = z.object({
   area: z.string(),

@@ -18,6 +18,8 @@ import { redactorFor } from './redactor.ts';
 
 /** Looking at the last few days by name is cheaper than listing years of them. */
 const DAYS_PROBED = 4;
+/** Twice the largest cap. Every hook parses this file, and would keep the session waiting. */
+const LONG_MEMORY_LIMIT = 2_000_000;
 const RECENT_ITEMS = 250;
 
 export class Memory {
@@ -203,6 +205,12 @@ export class Memory {
   }
 
   private readFile(name: string): TextFile | undefined {
+    if (name === LONG_MEMORY && (this.folder.stat(name)?.size ?? 0) > LONG_MEMORY_LIMIT) {
+      throw new Problem(
+        `${this.folder.path(name)} is over 2 MB, and was left untouched.`,
+        'Shorten it or move it away.',
+      );
+    }
     const file = this.folder.read(name);
     if (file && isNewerFormat(file.text)) {
       const cause = `${this.folder.path(name)} has a newer format, and was left untouched.`;

@@ -4,7 +4,7 @@ import * as z from 'zod/mini';
 import { shortHash } from '../text/hash.ts';
 import { Problem } from '../text/problem.ts';
 import { Folder } from './folder.ts';
-import { type Checkout, findCheckout, selfAndParents } from './git.ts';
+import { type Checkout, findCheckout, lacksMainWorktree, selfAndParents } from './git.ts';
 import { LOCAL, MEMORY_FOLDER } from './layout.ts';
 import { personalFolder, realPath, statOf } from './system.ts';
 
@@ -12,6 +12,7 @@ import { personalFolder, realPath, statOf } from './system.ts';
 export const personalStore = (): Folder => new Folder(join(personalFolder('data'), 'memory'));
 
 const GIT_MARKER = 'marker.json';
+/** Its `root` is the project's base when it was written. */
 const markerSchema = z.object({ root: z.string(), author: z.string(), hosts: z.array(z.string()) });
 
 export type Marker = z.infer<typeof markerSchema>;
@@ -20,6 +21,8 @@ export interface Project {
   root: string;
   /** The working tree that we were called from: the root, or a linked worktree. */
   worktree: string;
+  /** The folder that holds .memory/: the root, or git's own folder where no worktree is the main one. */
+  base: string;
   checkout?: Checkout;
   memory: Folder;
   /** Our folder inside git's, which `git clean` does not reach. */
@@ -43,20 +46,34 @@ export function locateProject(from: string): Project {
   // A folder that was set up before a repository grew around it keeps its own memory.
   const own = [...selfAndParents(start)].find((folder) => folder === checkout?.worktree || hasMemory(folder));
   if (own !== checkout?.worktree || !checkout) {
-    const project = projectAt(own ?? start, undefined);
+    const project = projectAt(own ?? start, own ?? start, undefined);
     if (project.marker || !checkout) return project;
   }
-  return projectAt(checkout.main, checkout);
+  return projectAt(checkout.main, baseOf(checkout), checkout);
 }
 
-function projectAt(root: string, checkout: Checkout | undefined): Project {
-  const memory = new Folder(join(root, MEMORY_FOLDER));
+/** `init --track` writes that file. Such a memory is each worktree's own, and git is what joins them. */
+export const isCommittedIn = (worktree: string): boolean => !!statOf(join(worktree, MEMORY_FOLDER, '.gitattributes'));
+
+function baseOf(checkout: Checkout): string {
+  const { main, commonDir } = checkout;
+  if (commonDir === join(main, '.git') || isCommittedIn(main)) return main;
+  const hasMemory = (folder: string): boolean => !!statOf(join(folder, MEMORY_FOLDER));
+  if (hasMemory(commonDir)) return commonDir;
+  if (hasMemory(main) || !lacksMainWorktree(checkout)) return main;
+  // A submodule's memory, or one that the first release made and `init` has yet to move.
+  const first = new Folder(join(commonDir, 'carryover')).readState(GIT_MARKER, markerSchema)?.root;
+  return first && hasMemory(first) && findCheckout(first)?.commonDir === commonDir ? first : commonDir;
+}
+
+export function projectAt(root: string, base: string, checkout: Checkout | undefined): Project {
+  const memory = new Folder(join(base, MEMORY_FOLDER));
   const gitFolder = checkout && new Folder(join(checkout.commonDir, 'carryover'));
-  const project = { root, worktree: checkout?.worktree ?? root, checkout, memory, gitFolder };
+  const project = { root, worktree: checkout?.worktree ?? root, base, checkout, memory, gitFolder };
   return { ...project, marker: readMarker(project) };
 }
 
-function readMarker({ root, memory, gitFolder, checkout }: Project): Marker | undefined {
+function readMarker({ base: root, memory, gitFolder, checkout }: Project): Marker | undefined {
   const inGit = gitFolder?.readState(GIT_MARKER, markerSchema);
   if (inGit) return inGit;
   const local = memory.readState(LOCAL.marker, markerSchema);
@@ -87,8 +104,8 @@ export function requireSetUp(project: Project): void {
 }
 
 /** How an agent can reach the memory. A linked worktree has none of its own. */
-export const memoryPath = ({ root, worktree, memory }: Project): string =>
-  root === worktree ? MEMORY_FOLDER : memory.root.replaceAll(sep, '/');
+export const memoryPath = ({ base, worktree, memory }: Project): string =>
+  base === worktree ? MEMORY_FOLDER : memory.root.replaceAll(sep, '/');
 
 /** Names this person in the ledger, which teammates may share. */
 export const personId = (project: Project): string => shortHash(project.marker?.author ?? '', 8);

@@ -106,7 +106,7 @@ export function loadSettings(project: Project): { settings: Settings; warnings: 
     try {
       const file = settingsFile(project, scope);
       const { projects, ...values } = readValues(file);
-      const own = scope === 'person' && isValues(projects) ? projects[project.root] : undefined;
+      const own = scope === 'person' && isValues(projects) ? projects[project.base] : undefined;
       for (const [key, value] of [...flatten(values), ...flatten(own)]) {
         const warning = refusal(key, value, scope, join(file[0].root, file[1]));
         if (warning) warnings.push(warning);
@@ -141,7 +141,7 @@ export function saveSetting(project: Project, key: SettingKey, value: unknown): 
   const [folder, name] = settingsFile(project, scope);
   const found = folder.read(name);
   const values = readValues([folder, name]);
-  const path = [...(scope === 'own' ? ['projects', project.root] : []), ...key.split('.')];
+  const path = [...(scope === 'own' ? ['projects', project.base] : []), ...key.split('.')];
   let parent = values;
   for (const step of path.slice(0, -1)) {
     delete parent[key];

@@ -5,6 +5,7 @@ import { readHealth } from '../../core/store/health.ts';
 import { DAYS, dayFile, LOCAL_FOLDER, LONG_MEMORY } from '../../core/store/layout.ts';
 import { Memory } from '../../core/store/memory.ts';
 import { type Project, personId } from '../../core/store/project.ts';
+import { noteStrayCopies } from '../../core/store/stray-files.ts';
 import { count } from '../../core/text/cut.ts';
 import { asProblem, Problem } from '../../core/text/problem.ts';
 import { byTime } from '../../core/text/time.ts';
@@ -26,6 +27,7 @@ export async function run({ json }: JsonFlag): Promise<void> {
     .sort(byTime)
     .at(-1);
   store.longItems();
+  noteStrayCopies(project);
   const health = readHealth(project).sort((a, b) => (a.at < b.at ? 1 : -1));
   const reported = (isCapture: boolean): Problem[] =>
     health

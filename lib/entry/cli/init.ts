@@ -5,7 +5,8 @@ import { setupNamed } from '../../core/hosts/setups.ts';
 import { isTracking } from '../../core/store/backup.ts';
 import { Folder } from '../../core/store/folder.ts';
 import { INSTALLED_PROGRAM, PROGRAM_FOLDER } from '../../core/store/layout.ts';
-import { locateProject, type Project } from '../../core/store/project.ts';
+import { followMove } from '../../core/store/move.ts';
+import { locateProject, memoryPath, type Project } from '../../core/store/project.ts';
 import { loadSettings, type Settings, saveSetting } from '../../core/store/settings.ts';
 import { homeFolder, realPath } from '../../core/store/system.ts';
 import { Problem, UsageProblem } from '../../core/text/problem.ts';
@@ -13,6 +14,7 @@ import { restoreOverwritten } from '../../features/sync/restore.ts';
 import { startTracking } from '../../features/sync/track.ts';
 import { type Installation, install } from '../install/install.ts';
 import { readInstalled } from '../install/installed.ts';
+import { joinStores, splitStores } from '../install/join-stores.ts';
 import { holdsProgram } from '../install/program-files.ts';
 import { folderFrom } from './arguments.ts';
 import { print, printWarnings, styled } from './output.ts';
@@ -28,12 +30,24 @@ interface Flags {
 
 export async function run(dir: string | undefined, flags: Flags): Promise<void> {
   if (flags.local && flags.track) throw new UsageProblem('--local and --track contradict each other.', 'Choose one.');
-  const project = locateProject(folderFrom(dir));
+  let project = locateProject(folderFrom(dir));
   if (project.root === realPath(homeFolder())) {
     const cause = 'This is your home folder, where the hosts keep the settings for all your projects.';
     throw new Problem(cause, "Run `carryover init` in a project's own folder.");
   }
   if (flags.track && !project.checkout) throw new Problem('--track needs a git repository.', 'Run `git init` first.');
+  const split = splitStores(project);
+  if (split.length > 0) {
+    joinStores(project, split);
+    project = locateProject(project.worktree);
+  }
+  if (flags.track && project.base !== project.root) {
+    throw new Problem(
+      'The worktrees of this repository share one memory, which is in none of them.',
+      'Share it with `carryover sync`.',
+    );
+  }
+  followMove(project);
   const isFirstTime = !project.marker;
   const wired = project.marker?.hosts ?? [];
   const usual = wired.length > 0 || flags.plugin ? [] : [DEFAULT_HOST.name];
@@ -56,6 +70,9 @@ export async function run(dir: string | undefined, flags: Flags): Promise<void> 
       changesOf(installation, local),
       programOf(isVendored),
       ...limitsOf(installation),
+      ...split.map(
+        (store) => `Joined ${store} to the memory that all worktrees share. Run \`carryover init\` there too.`,
+      ),
       privacyOf(project),
       curatorOf(settings),
     ].map((line) => `  ${line}`),
@@ -86,7 +103,7 @@ const limitsOf = ({ wirings }: Installation): string[] =>
 const privacyOf = (project: Project): string =>
   isTracking(project)
     ? 'Memory goes to .memory/, which git now tracks: whoever can read the repository can read it.'
-    : 'Memory goes to .memory/. Git ignores it: it is private until you choose to share it (`carryover sync`).';
+    : `Memory goes to ${memoryPath(project)}/. Git ignores it: it is private until you choose to share it (\`carryover sync\`).`;
 
 const curatorOf = (settings: Settings): string =>
   settings['curator.enabled']

@@ -1,6 +1,7 @@
 // What every command inside a project starts with.
 import { isTracking, restoreIfVanished } from '../../core/store/backup.ts';
 import { LOCAL } from '../../core/store/layout.ts';
+import { followMove } from '../../core/store/move.ts';
 import { locateProject, type Project, requireSetUp } from '../../core/store/project.ts';
 import { loadSettings, type Settings } from '../../core/store/settings.ts';
 import type { Problem } from '../../core/text/problem.ts';
@@ -24,6 +25,7 @@ export async function openProject(
   const project = locateProject(process.cwd());
   if (purpose === 'write' || (purpose === 'read' && project.memory.list('').length === 0)) requireSetUp(project);
   if (restoreIfVanished(project)) process.stderr.write(".memory/ had vanished, and was restored from git's folder.\n");
+  followMove(project);
   const { settings, warnings } = loadSettings(project);
   warn(warnings);
   if (isTracking(project))

@@ -1,7 +1,7 @@
 import { dirname } from 'node:path';
 import { restoreIfVanished } from '../../core/store/backup.ts';
 import { INSTALLED_PROGRAM } from '../../core/store/layout.ts';
-import { locateProject } from '../../core/store/project.ts';
+import { locateProject, memoryPath } from '../../core/store/project.ts';
 import { listSome } from '../../core/text/cut.ts';
 import { stopTracking } from '../../features/sync/track.ts';
 import { uninstall } from '../install/install.ts';
@@ -18,7 +18,7 @@ export async function run(dir: string | undefined): Promise<void> {
   else {
     print(
       `Carryover was removed from ${project.root}${changed.length > 0 ? `: ${listSome(changed, 4)}` : ''}.`,
-      'The memory is still in .memory/; delete that folder to be rid of it.',
+      `The memory is still in ${memoryPath(project)}/; delete that folder to be rid of it.`,
       `Once no project uses Carryover, you can delete its program too: ~/${dirname(INSTALLED_PROGRAM)}/.`,
     );
   }

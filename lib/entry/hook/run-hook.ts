@@ -4,6 +4,7 @@ import type { HookEvent, HookName, HookReply, Host } from '../../core/hosts/host
 import { hostNamed } from '../../core/hosts/index.ts';
 import { restoreIfVanished } from '../../core/store/backup.ts';
 import { type Area, reportProblem, resolveProblem } from '../../core/store/health.ts';
+import { followMove } from '../../core/store/move.ts';
 import { INERT_VARIABLE, type Job, startWorker } from '../../core/store/program.ts';
 import { locateProject, type Project } from '../../core/store/project.ts';
 import { loadSettings } from '../../core/store/settings.ts';
@@ -45,6 +46,7 @@ async function replyTo(name: HookName, host: Host, event: HookEvent, steps: Step
   const jobs: Job[] = [];
   try {
     restoreIfVanished(project);
+    followMove(project);
     const { settings, warnings } = loadSettings(project);
     if (warnings[0]) reportProblem(project, 'settings', warnings[0]);
     else if (name === 'session-start') resolveProblem(project, 'settings');

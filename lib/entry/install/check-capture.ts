@@ -3,9 +3,10 @@ import { readCursor } from '../../core/store/cursors.ts';
 import { LOCAL } from '../../core/store/layout.ts';
 import type { Project } from '../../core/store/project.ts';
 import { statOf } from '../../core/store/system.ts';
-import { count } from '../../core/text/cut.ts';
+import { count, listSome } from '../../core/text/cut.ts';
 import { Problem } from '../../core/text/problem.ts';
 import { type Findings, wiredSetups } from './check-wiring.ts';
+import { splitStores } from './join-stores.ts';
 
 const SESSIONS_COMPARED = 10;
 
@@ -29,6 +30,11 @@ export function checkCapture(project: Project): Findings {
       const cause = `${title}'s latest ${cursors.length} sessions here all ran with CARRYOVER=0, and were not recorded.`;
       findings.doubtful.push(new Problem(cause, 'If that was not meant, unset the variable where you start it.'));
     }
+  }
+  const split = splitStores(project);
+  if (split.length > 0) {
+    const cause = `Worktrees keep memories of their own: ${listSome(split, 3)}.`;
+    findings.doubtful.push(new Problem(cause, 'Run `carryover init` in each, which joins them.'));
   }
   return findings;
 }

@@ -36,5 +36,5 @@ export function setUpStore(project: Project, hosts: readonly string[]): void {
   for (const [name, text] of Object.entries(STARTING_FILES)) if (!memory.stat(name)) memory.write(name, text);
   upgradeCriteria(memory);
   fingerprintKey(memory);
-  writeMarker(project, { root, author: project.marker?.author || authorIn(root), hosts: [...hosts] });
+  writeMarker(project, { root: project.base, author: project.marker?.author || authorIn(root), hosts: [...hosts] });
 }

@@ -14,8 +14,8 @@ export function commandFile(command: SlashCommand, signature = SIGNATURE, progra
     `argument-hint: ${JSON.stringify(hint)}`,
     'disable-model-invocation: true',
     ...(name === 'handoff' ? [`allowed-tools: ${SAVING_HANDOFFS.join(', ')}`] : []),
-    '---',
-    signature,
+    '---\n',
+    ...(signature ? [`${signature}\n`] : []),
     commandBody(command, program),
   ].join('\n');
 }
