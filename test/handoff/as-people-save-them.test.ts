@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { parseDocument } from '../../lib/features/handoff/document.ts';
-import { entriesOf } from '../../lib/features/handoff/sections.ts';
+import { pointsOf } from '../../lib/features/handoff/sections.ts';
 import { keepWrongTurns } from '../../lib/features/handoff/wrong-turns.ts';
 import { project } from '../support/project.ts';
 import { FIRST, handoffText, PATH, save } from './sample.ts';
@@ -100,7 +100,7 @@ test.each([
   ],
   ['a label', 'Diagnosis: slow.\nWrong turns: Caching: no change.\n- Sharding: too costly.\n\nPlan: wait.'],
 ])('wrong turns as %s are found, and survive a revision that has none', (_form, body) => {
-  const turns = (text) => entriesOf(text, 'Wrong turns').map((entry) => entry.text);
+  const turns = (text) => pointsOf(text, 'Wrong turns').map((entry) => entry.text);
   expect(turns(body)).toEqual(['Caching: no change.', 'Sharding: too costly.']);
   for (const revised of [
     'Slow.',

@@ -5,7 +5,7 @@ import { gist } from '../../lib/core/text/words.ts';
 import { citationsIn, describe, remarksOn } from '../../lib/features/handoff/describe.ts';
 import { formatDocument, parseDocument } from '../../lib/features/handoff/document.ts';
 import { STATUSES } from '../../lib/features/handoff/handoff.ts';
-import { entriesOf } from '../../lib/features/handoff/sections.ts';
+import { pointsOf } from '../../lib/features/handoff/sections.ts';
 import { keepWrongTurns } from '../../lib/features/handoff/wrong-turns.ts';
 
 const SEEDED = { seed: 4, numRuns: 600 };
@@ -93,7 +93,7 @@ test('whatever a revision says, every earlier wrong turn is in it or is reported
     fc.property(markdown, markdown, (earlier, revised) => {
       const old = `## Wrong turns\n${earlier}`;
       const { body, reworded } = keepWrongTurns(revised, [old]);
-      const kept = entriesOf(old, 'Wrong turns').filter(({ text }) => !reworded.includes(text));
+      const kept = pointsOf(old, 'Wrong turns').filter(({ text }) => !reworded.includes(text));
       const letters = (text) => gist(text).replace(/[\d ]/g, '');
       for (const { text, markdown } of kept) {
         expect([text, markdown].some((form) => letters(body).includes(letters(form)))).toBe(true);

@@ -1,7 +1,7 @@
 import { utimesSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { WAYS_OF_SAVING } from '../handoff/ways-of-saving.ts';
-import { daysAgo, project, randomText } from '../support/project.ts';
+import { daysAgo, project, randomText, today } from '../support/project.ts';
 
 const [EARLIER, LATER] = [daysAgo(9), daysAgo(2)];
 const PROGRESS = `# Progress
@@ -32,7 +32,7 @@ function imported(text = PROGRESS) {
 
 const added = (shop, file = 'progress.md') => shop.json('import', file)[0].items;
 
-test('notes keep their dates and find their sections, and the rest is reported', () => {
+test('notes keep their dates and find their sections, and the rest is kept as a note', () => {
   const shop = imported();
   expect(shop.items().map(({ date, section, status, text }) => [date, section, status, text])).toEqual([
     [EARLIER, 'done', 'current', 'Fixed the cart total, which ignored the quantity of every line'],
@@ -40,8 +40,11 @@ test('notes keep their dates and find their sections, and the rest is reported',
     [EARLIER, 'pending', 'open', 'Stack discount codes'],
     [LATER, 'decided', 'current', 'Use pnpm instead of npm'],
     [LATER, 'encountered', 'current', 'The mailer drops attachments over ten megabytes without an error'],
+    [today(), 'encountered', 'current', 'Office plants — The fern likes shade'],
   ]);
-  expect(shop.said).toMatch(/5 new items[\s\S]*line 18 under "Office plants": "The fern likes shade"/);
+  expect(shop.said).toMatch(/6 new items[\s\S]*names no section \(1 of 6\)/);
+  expect(shop.read(`.memory/sessions/${today()}.md`)).toMatch(/fern.* kind=note .*ref=unplaced /);
+  expect(shop.longMemory).not.toContain('fern');
   expect(shop.longMemory).toContain('Use pnpm');
   expect(shop.briefing).toContain('Stack discount codes');
   expect(shop.read('progress.md')).toBe(PROGRESS);
@@ -55,7 +58,7 @@ test('nothing is added twice, under any name and however the file is saved', () 
     return `copies/${way}.md`;
   });
   const results = shop.json('import', ...files, 'progress.md');
-  for (const result of results) expect(result).toMatchObject({ items: 0, skipped: [expect.stringContaining('fern')] });
+  for (const result of results) expect(result).toMatchObject({ items: 0, skipped: [] });
   shop.write('view.md', shop.carryover('report', 'progress'));
   for (const ours of ['.memory/long_memory.md', 'view.md']) expect(added(shop, ours)).toBe(0);
   expect(shop.items()).toEqual(before);

@@ -5,8 +5,8 @@ import { partsOf } from '../../lib/features/notes/items.ts';
 
 const read = (text, name = 'notes.md') => readNotes(text, name, '2026-06-01');
 const filed = (text, name?) =>
-  read(text, name).entries.map(({ date, time, section, text }) =>
-    [date, time, section, text].filter(Boolean).join(' | '),
+  read(text, name).entries.map(({ date, time, section, ref, text }) =>
+    [date, time, ref ?? section, text].filter(Boolean).join(' | '),
   );
 
 test.each([
@@ -31,12 +31,9 @@ test.each([
   }
 });
 
-test('a day that can be read in two ways is settled by the rest of the file, or reported', () => {
+test('a day that can be read in two ways is settled by the rest of the file, or stays text', () => {
   expect(filed('- 03/04/2026 Cart\n- 25/04/2026 Mail')[0]).toBe('2026-04-03 | done | Cart');
-  expect(read('## 03/04/2026\n- Cart')).toMatchObject({
-    entries: [],
-    unplaced: [{ line: 2, why: expect.stringContaining('03/04/2026') }],
-  });
+  expect(filed('## 03/04/2026\n- Cart')).toEqual(['unplaced | 03/04/2026 — Cart']);
 });
 
 test('a deadline, or a day in mid-sentence, does not date its entry', () => {
@@ -49,18 +46,18 @@ test('a deadline, or a day in mid-sentence, does not date its entry', () => {
 test.each([
   ['done', ['✅ Completed', 'What works', 'Bugs fixed', 'Recent changes', '已完成']],
   ['decided', ['Key decisions', 'Constraints', 'Design decisions made']],
-  ['encountered', ['Known issues', 'Lessons learned', 'Gotchas', 'Notes']],
+  ['encountered', ['Known issues', 'Lessons learned', 'Gotchas', 'Current Challenges']],
   ['pending', ["What's left to build", 'Next steps', 'Open questions', 'In progress', 'Not done', 'Blockers', 'TODO']],
 ])('headings for %s', (section, headings) => {
   for (const heading of headings)
     expect(filed(`# Shop\n## ${heading}\n- Cart`), heading).toEqual([`${section} | Cart`]);
 });
 
-test('a box, a label or its wording says more than the heading', () => {
+test('a box or a label says more than the heading', () => {
   const day = `# Friday
 - 9:05 pm Fixed the cart total
-- Decided to keep cents
-- Turns out the mailer drops attachments
+- Decision: keep cents
+- Gotcha: the mailer drops attachments
 - Updated: the README
 ## Tasks
 - Discounts
@@ -72,11 +69,11 @@ test('a box, a label or its wording says more than the heading', () => {
 - None`;
   expect(filed(day, '20260320.md').map((line) => line.replace('2026-03-20 | ', ''))).toEqual([
     '21:05 | done | Fixed the cart total',
-    'decided | Decided to keep cents',
-    'encountered | Turns out the mailer drops attachments',
+    'decided | keep cents',
+    'encountered | Gotcha: the mailer drops attachments',
     'done | Updated: the README',
-    'done | Discounts — Round once',
-    'pending | Discounts — Stack codes',
+    'done | Tasks — Discounts — Round once',
+    'pending | Tasks — Discounts — Stack codes',
     'done | Bug: the total ignored quantity',
     'pending | tell support',
   ]);
@@ -113,13 +110,51 @@ test("a day's sections and plain lines stay apart, while a task with a status is
   ).toEqual([
     '2026-03-20 | decided | Cents',
     '2026-03-20 | decided | Queues',
-    '2026-03-20 | encountered | Sale week',
+    '2026-03-20 | unplaced | Context — Sale week',
     '2026-03-21 | pending | Mail: retries. Status: in progress.',
     '2026-03-21 | pending | Mail — Blocker: no account',
   ]);
   expect(filed('2026-03-20 Cart\n2026-03-21 Mail', 'progress.txt')).toEqual([
     '2026-03-20 | done | Cart',
     '2026-03-21 | done | Mail',
+  ]);
+});
+
+test.each(['Deferred', 'Environment', 'Current focus', 'Error handling', 'Done and next'])(
+  'what stands under "%s" is kept as a note, whatever the file mostly holds',
+  (heading) => {
+    for (const name of ['progress.md', 'TODO.md', 'DECISIONS.md'])
+      expect(filed(`## Date: 2026-03-23\n### ${heading}\n- Cart`, name)).toEqual([
+        `2026-03-23 | unplaced | ${heading} — Cart`,
+      ]);
+  },
+);
+
+test('the nearest heading decides, and a date in the name of a file is no date', () => {
+  const text =
+    '## Current focus\n### What works\n- Cart\n## Next\n- 2026-01-05-plan.md needs a review\n## Read docs/2026-01-05.md';
+  expect(filed(text)).toEqual([
+    'done | Current focus — Cart',
+    'pending | 2026-01-05-plan.md needs a review',
+    'unplaced | Read docs/2026-01-05.md',
+  ]);
+});
+
+test("a host's memory file keeps its front matter, and its paragraph with the reason", () => {
+  const text =
+    '---\nname: Real database\ntype: feedback\n---\nTests use a real database.\n\n**Why:** mocks hid a bad migration.\n\n**How to apply:** start it first.\n';
+  expect(filed(text, 'feedback_testing.md')).toEqual([
+    'unplaced | name: Real database; type: feedback',
+    'unplaced | Tests use a real database. Why: mocks hid a bad migration. How to apply: start it first.',
+  ]);
+});
+
+test('the plan of resolved work is not open, and the day of the last change dates no entry', () => {
+  const reading = read('# Cart\nStatus: resolved\n\nLast updated: 2026-03-20\n## Plan\n- Round once');
+  expect(reading.writtenOn).toBe('2026-03-20');
+  expect(reading.entries.map(({ section, date, text }) => [section, date, text])).toEqual([
+    ['encountered', undefined, 'Cart — Status: resolved'],
+    ['done', undefined, 'Round once'],
   ]);
 });
 
@@ -134,7 +169,7 @@ test("a handoff's findings keep their kind", () => {
   ]);
 });
 
-test('in any file, every line of text is in an entry or is reported', () => {
+test('in any file, every line of text is in an entry', () => {
   const leads = [
     '- ',
     '  - ',
@@ -177,8 +212,9 @@ test('in any file, every line of text is in an entry or is reported', () => {
   fc.assert(
     fc.property(lines, (written) => {
       const text = ['', '# Notes', ...written].map((line, at) => line.replace('@', `word${at}x.`)).join('\n');
-      const { entries, unplaced } = read(text);
-      const told = [...entries, ...unplaced].map((each) => each.text).join(' ');
+      const told = read(text)
+        .entries.map((each) => each.text)
+        .join(' ');
       for (const word of text.match(/word\d+x/g) ?? []) expect(told).toContain(word);
     }),
     { seed: 4, numRuns: 1500 },

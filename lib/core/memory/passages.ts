@@ -1,4 +1,5 @@
 // Free Markdown as passages that can be erased one by one. A passage has no id, so its tombstone is a hash of its words.
+// Ledgers hold these hashes, so the boundaries here must never move. That is why text/outline.ts does not draw them.
 
 import { shortHash } from '../text/hash.ts';
 import { gist } from '../text/words.ts';

@@ -1,4 +1,4 @@
-// Markdown as people write it, as a flat list of blocks. Wrapped lines are joined; comments and rules are left out.
+// The reader of prose: Markdown as people write it, as blocks. Wrapped lines are joined; comments and rules are left out.
 import { isCjk } from './words.ts';
 
 export interface Block {
@@ -28,6 +28,7 @@ const MARKED = /^(?:\[?\d{4}-\d\d-\d\d\b|\[[ xX]\] )/;
 const DATE_LINE = /^\[?\d{4}-\d\d-\d\d\]?:?$/;
 const TELLING_COLUMN = /^(?:why|reason|rationale|alternatives?|rejected|status)\b/i;
 const LONGEST_HEADING = 400;
+const DEEPEST = 16;
 
 export function outline(markdown: string): Block[] {
   const raw = withoutComments(markdown).split('\n');
@@ -71,16 +72,31 @@ export function outline(markdown: string): Block[] {
 const startsAnew = (line: string, open: Block, firstLine: string): boolean =>
   open.kind === 'paragraph' && [FIELD, MARKED].some((start) => start.test(line) && start.test(firstLine));
 
-/** Each block, with what is indented below it if it is a bullet. */
-export function withChildren(blocks: readonly Block[]): [Block, ...Block[]][] {
-  const groups: [Block, ...Block[]][] = [];
-  for (const block of blocks) {
-    const group = groups.at(-1);
-    if (group?.[0].kind === 'bullet' && block.kind !== 'heading' && block.depth > group[0].depth) group.push(block);
-    else groups.push([block]);
-  }
-  return groups;
+export interface Tree extends Block {
+  children: Tree[];
 }
+
+/** A heading holds what follows it, a bullet what is indented below it, and any text the code after it. */
+export function nest(blocks: readonly Block[]): Tree[] {
+  const top: Tree[] = [];
+  const open: Tree[] = [];
+  for (const block of blocks) {
+    open.length = open.findLastIndex((parent) => holds(parent, block)) + 1;
+    const tree = { ...block, children: [] };
+    (open.at(-1)?.children ?? top).push(tree);
+    if (open.length < DEEPEST) open.push(tree);
+  }
+  return top;
+}
+
+function holds(parent: Block, block: Block): boolean {
+  if (parent.kind === 'heading') return block.kind !== 'heading' || block.depth > parent.depth;
+  if (block.kind === 'heading' || parent.kind === 'code') return false;
+  return block.kind === 'code' || (parent.kind === 'bullet' && block.depth > parent.depth);
+}
+
+/** A block and all below it, in the order of the text. */
+export const blocksIn = (tree: Tree): Block[] => [tree, ...tree.children.flatMap(blocksIn)];
 
 /** Without bold marks and the targets of links; code keeps every character. */
 export const plainText = (text: string): string =>
@@ -143,7 +159,7 @@ function headingAt(
 
 const cellsOf = (row: string): string[] => row.split(/(?<!\\)\|/).map((cell) => cell.trim().replaceAll('\\|', '|'));
 
-/** A cell that would be a riddle without its column's name gets it. */
+/** A cell under "Reason" or "Status" gets its column's name, without which it could not be understood. */
 const rowText = (row: string, columns: readonly string[]): string =>
   cellsOf(row)
     .map((cell, index) => (cell && TELLING_COLUMN.test(columns[index] ?? '') ? `${columns[index]}: ${cell}` : cell))

@@ -2,7 +2,7 @@
 import { cut } from '../../core/text/cut.ts';
 import { outline, plainText } from '../../core/text/outline.ts';
 import { gist } from '../../core/text/words.ts';
-import { entriesOf, SECTION_TITLES, sectionsOf } from './sections.ts';
+import { pointsOf, SECTION_TITLES, sectionsOf } from './sections.ts';
 
 const DESCRIPTION_LIMIT = 160;
 const MOST_CITATIONS = 12;
@@ -15,7 +15,7 @@ export function describe(body: string, topic: string): string {
   const isTitle = blocks[0]?.kind === 'heading' && sectionsOf(body)[0]?.heading.start !== blocks[0].start;
   const title = isTitle ? (blocks[0]?.text.replace(/^hand-?off\b[\s:—–-]*/i, '') ?? '') : '';
   const opening = blocks.find(({ kind, text }) => kind !== 'heading' && !/^\W*(?:status|date|branch|---)/i.test(text));
-  const candidates = [title, entriesOf(body, 'Diagnosis')[0]?.text, plainText(opening?.text ?? '')];
+  const candidates = [title, pointsOf(body, 'Diagnosis')[0]?.text, plainText(opening?.text ?? '')];
   return cut(candidates.find((text) => text && gist(text) !== gist(topic)) ?? (title || topic), DESCRIPTION_LIMIT);
 }
 

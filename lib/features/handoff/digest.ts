@@ -4,7 +4,7 @@ import { count, cut } from '../../core/text/cut.ts';
 import type { HandoffFile } from './files.ts';
 import type { HandoffStatus } from './handoff.ts';
 import { loadHandoff, openingOf } from './load.ts';
-import { entriesOf, type SectionTitle } from './sections.ts';
+import { pointsOf, type SectionTitle } from './sections.ts';
 
 const LIMITS = { description: 200, diagnosis: 320, entry: 220 };
 const MOST_WRONG_TURNS = 6;
@@ -38,7 +38,7 @@ export function digestOf(file: HandoffFile, version: string, store: Memory): Dig
 }
 
 function findingsIn(body: string, topic: string, description: string): string[] {
-  const texts = (title: SectionTitle): string[] => entriesOf(body, title).map(({ text }) => text);
+  const texts = (title: SectionTitle): string[] => pointsOf(body, title).map(({ text }) => text);
   const diagnosis = cut(texts('Diagnosis').join(' '), LIMITS.diagnosis);
   const [cause] = texts('Root causes');
   const wrongTurns = texts('Wrong turns');

@@ -2,6 +2,7 @@
 
 import { textHash } from '../../core/memory/item.ts';
 import { withoutForgotten } from '../../core/memory/passages.ts';
+import { alreadyRedacted, type Redacted } from '../../core/redact/redact.ts';
 import type { Memory } from '../../core/store/memory.ts';
 import { Problem } from '../../core/text/problem.ts';
 import { isDate, stampOf } from '../../core/text/time.ts';
@@ -20,11 +21,11 @@ export const openingOf = (body: string): string => body.slice(0, 200_000);
 export const mergedRivals = ({ revisions }: Document): string[] => revisions.flatMap(({ merged = [] }) => merged);
 
 /** Without secrets, and without what was forgotten: forgetting cannot edit the host's own files. */
-export function readableText({ folder, name, path, isReadOnly }: HandoffFile, store: Memory): string {
+export function readableText({ folder, name, path, isReadOnly }: HandoffFile, store: Memory): Redacted {
   const text = folder.read(name)?.text ?? '';
   if (text.includes('\0'))
     throw new Problem(`${path} is not text, and was ignored.`, 'Save it as UTF-8, or move it away.');
-  return isReadOnly ? withoutForgotten(store.redact(text), store.ledger) : store.redact(text);
+  return isReadOnly ? alreadyRedacted(withoutForgotten(store.redact(text), store.ledger)) : store.redact(text);
 }
 
 export function loadHandoff(file: HandoffFile, store: Memory): Loaded | undefined {

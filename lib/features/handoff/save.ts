@@ -2,7 +2,7 @@
 
 import { textHash } from '../../core/memory/item.ts';
 import { withoutForgotten } from '../../core/memory/passages.ts';
-import type { Redactor } from '../../core/redact/redact.ts';
+import type { Redacted, Redactor } from '../../core/redact/redact.ts';
 import type { TextFile } from '../../core/store/folder.ts';
 import type { Project } from '../../core/store/project.ts';
 import { type Transaction, transact } from '../../core/store/transaction.ts';
@@ -43,7 +43,7 @@ export function saveHandoff(project: Project, topic: string, input: string, why 
     const existing = fileOn(project, topic);
     const file = existing?.isReadOnly === false ? existing : ownFile(project, handoffFile(topic));
     const found = store.folder.read(file.name);
-    const oldText = existing ? readableText(existing, store) : '';
+    const oldText = existing ? readableText(existing, store) : store.redact('');
     const old = parseDocument(oldText);
     const isRevision = oldText.trim() !== '' && file === existing;
     const reason = oneLine(store.redact(why));
@@ -58,7 +58,8 @@ export function saveHandoff(project: Project, topic: string, input: string, why 
     if (isRevision) {
       const previous = hashOfText(oldText);
       // First, so that a crash between the two writes loses nothing.
-      store.folder.write(revisionFile(topic, previous), oldText, store.lock.assertHeld);
+      const revision = revisionFile(topic, previous);
+      write(store, revision, oldText, store.folder.read(revision));
       revisions.push({ at: now(), reason, previous, merged: rivals.length > 0 ? rivals.map(hashOfRival) : undefined });
     }
     const status = (isRevision && old.status) || 'PLANNED';
@@ -70,7 +71,8 @@ export function saveHandoff(project: Project, topic: string, input: string, why 
       foreign: given.foreign.length > 0 || !isRevision ? given.foreign : old.foreign,
       body,
     };
-    write(store, file, withStatus(revised, status), found);
+    // Once more as a whole: joining the parts can bring a name and its value together.
+    write(store, file.name, store.redact(stamped(store, withStatus(revised, status))), found);
     const remarks = [
       ...quoting('A wrong turn was missing from the new text, and was kept', restored),
       ...quoting('A wrong turn was reworded; it read', reworded),
@@ -92,7 +94,8 @@ export function setStatus(project: Project, topic: string, status: HandoffStatus
       const fix = `Take it over first: \`carryover handoff show ${topic} | carryover handoff save ${topic}\`.`;
       throw new Problem(`${file.path} is in the host's own folder, where Carryover is read-only.`, fix);
     }
-    write(store, file, withStatus({ ...parseDocument(found.text), commit }, status), found);
+    const text = stamped(store, withStatus({ ...parseDocument(found.text), commit }, status));
+    store.folder.rewrite(file.name, text, found, store.lock.assertHeld);
   });
 }
 
@@ -123,7 +126,10 @@ function descriptionOf(given: Document, old: Document, topic: string, redact: Re
   return redact(chosen ?? describe(given.body, topic));
 }
 
-function write(store: Transaction, { name }: HandoffFile, document: Document, found: TextFile | undefined): void {
-  const stamped = { ...document, updated: now(), checksum: textHash(store.redact(document.body)) };
-  store.folder.rewrite(name, formatDocument(stamped), found, store.lock.assertHeld);
+const stamped = ({ redact }: Transaction, document: Document): string =>
+  formatDocument({ ...document, updated: now(), checksum: textHash(redact(document.body)) });
+
+/** All new text goes in through here. */
+function write(store: Transaction, name: string, text: Redacted, found: TextFile | undefined): void {
+  store.folder.rewrite(name, text, found, store.lock.assertHeld);
 }

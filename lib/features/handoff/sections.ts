@@ -1,5 +1,5 @@
 // The five sections of a handoff's body, under whatever headings people give them.
-import { type Block, LABEL_LEVEL, outline, plainText, withChildren } from '../../core/text/outline.ts';
+import { type Block, blocksIn, LABEL_LEVEL, nest, outline, plainText, type Tree } from '../../core/text/outline.ts';
 import { gist } from '../../core/text/words.ts';
 
 export const SECTION_TITLES = ['Diagnosis', 'Root causes', 'Wrong turns', 'Plan', 'Landmines'] as const;
@@ -28,8 +28,8 @@ export interface Section {
   blocks: Block[];
 }
 
-/** One point of a section: a bullet with what hangs below it, a paragraph, a table row, or all under a subheading. */
-export interface Entry {
+/** Within a section: a bullet with what hangs below it, a paragraph, a table row, or all under a subheading. */
+export interface Point {
   text: string;
   markdown: string;
 }
@@ -68,27 +68,16 @@ function titleNamed(heading: string, mayGoOn: boolean): SectionTitle | undefined
   return PATTERNS.find(({ whole, start }) => whole.test(name) || (mayGoOn && start.test(name)))?.title;
 }
 
-export function entriesOf(body: string, title: SectionTitle): Entry[] {
+export function pointsOf(body: string, title: SectionTitle): Point[] {
   const lines = body.split('\n');
   return sectionsOf(body)
     .filter((section) => section.title === title)
-    .flatMap(({ heading, blocks }) => grouped(blocks).map((group) => toEntry(group, heading, lines)))
+    .flatMap(({ heading, blocks }) => nest(blocks).map((tree) => toPoint(tree, heading, lines)))
     .filter(({ text }) => !NOTHING.test(gist(text) || text.replace(/[-–—….\s]/g, '')));
 }
 
-function grouped(blocks: readonly Block[]): [Block, ...Block[]][] {
-  const groups: [Block, ...Block[]][] = [];
-  for (const group of withChildren(blocks)) {
-    const [last, first] = [groups.at(-1), group[0]];
-    const isBelowSubheading = last?.[0].kind === 'heading' && (first.kind !== 'heading' || first.depth > last[0].depth);
-    if (last && (isBelowSubheading || first.kind === 'code')) for (const block of group) last.push(block);
-    else groups.push(group);
-  }
-  return groups;
-}
-
-function toEntry(group: [Block, ...Block[]], heading: Block, lines: readonly string[]): Entry {
-  const [first] = group;
+function toPoint(first: Tree, heading: Block, lines: readonly string[]): Point {
+  const group = blocksIn(first);
   const text = group.map((block) => (block.kind === 'heading' ? `${block.text}:` : plainText(block.text))).join(' ');
   const standsAlone = first.kind !== 'row' && first.start !== heading.start;
   const own = lines.slice(first.start, group.at(-1)?.end).map((line) => line.trimEnd());

@@ -1,171 +1,178 @@
-// Notes as people keep them, turned into dated entries, each in its section. Nothing is dropped without a word.
+// Notes as people keep them, turned into dated entries. The nearest word that names a section decides: an entry's own
+// box or label, a heading above it, the file's name. Where nothing does, the entry is kept as an unplaced note.
 import { splitFrontMatter } from '../../core/memory/page.ts';
-import { findDate, orderIn } from './dates.ts';
-import { type Calendar, type Marks, marksOf } from './marks.ts';
-import { isMetadata, recordOf, withOurLabels } from './record.ts';
-import { below, placeOfEntry, placeOfRecord, type Scope, within } from './scope.ts';
-import { fieldOf, flatten, type Note, treeOf } from './tree.ts';
-import { type Place, sectionNamedBy, sectionOfFile, stateFrom } from './vocabulary.ts';
+import { oneLine } from '../../core/text/cut.ts';
+import { nest, outline, type Tree } from '../../core/text/outline.ts';
+import { type Calendar, dayInName, orderIn, type When, withoutWhen } from './dates.ts';
+import { flatten, labelOf, recordOf, textOf, withExplanations, withOurLabels } from './fields.ts';
+import { LOG, type Place, placeNamedBy, type State, stateFrom, UNPLACED } from './vocabulary.ts';
 
-const ABOUT_THE_FILE = 'it only describes the notes';
+const BOX = /^(?:\[([ xX✓~/-]?)\]|([✅✔☑✓])|[⬜☐🔲🚧⏳])\ufe0f?\s*/u;
 const NOTHING = /^(?:none|nothing|n\/a|tbd)?(?: yet| so far)?[.\s-]*$/i;
-const POINTER = /^(?:[^()]{1,60} \(\S+\.md\)|\S+\.md)(?:$| [—–-] )/;
+/** Labels that only name a section, and hold under any heading. Under "Done", "Bug: …" says what was fixed. */
+const PLAIN_LABEL = /^(?:to ?do|decision|decided|done)$/i;
+const LAST_WRITTEN = /^\W{0,4}(?:last[ _])?(?:updated|modified)\W{1,4}(.{6,40})$/im;
+const FILE_STATUS = /^\W{0,4}status\W{1,4}(.*)/im;
 const LABELS: Record<string, string> = { 'wrong-turn': 'Wrong turn', cause: 'Root cause' };
-/** Fields such as `Date:` stand at the top of what they describe. */
-const TOP_NOTES = 8;
 
-export interface Entry extends Place {
+export interface Entry extends Place, When {
   text: string;
-  /** Its own day, or that of a heading above it or of the file's name. */
-  date?: string;
-  time?: string;
   /** Struck out, or superseded. */
   isWithdrawn: boolean;
 }
 
-export interface Unplaced {
-  line: number;
+/** What a heading or an entry says of itself before its text begins. */
+interface Marks extends When {
+  state?: State;
   text: string;
-  /** The heading above it. */
-  under: string;
-  why: string;
 }
 
-export interface Reading {
-  entries: Entry[];
-  unplaced: Unplaced[];
-  /** The day on which the file says that it was last written. */
-  writtenOn?: string;
+/** What the file and the headings above an entry say about it. */
+interface Scope extends Omit<Marks, 'text'> {
+  /** Named by a heading. It holds below subheadings too. */
+  place?: Place;
+  /** What the file mostly holds. It ends at a heading with no day and no known name. */
+  usual?: Place;
+  /** What entries need before them, to be read on their own. */
+  titles: string[];
+  /** The file's title, for unplaced notes that have no other. */
+  subject?: string;
 }
 
-export function readNotes(markdown: string, fileName: string, latest: string): Reading {
+/** `writtenOn` is the day on which the file says that it was last changed. */
+export function readNotes(
+  markdown: string,
+  fileName: string,
+  latest: string,
+): { entries: Entry[]; writtenOn?: string } {
+  const calendar = { order: orderIn(markdown), latest };
   const { frontMatter, body } = splitFrontMatter(markdown);
-  const reader = new NotesReader({ order: orderIn(markdown), latest });
-  const fields = frontMatter.split('\n').map((text): Note => ({ kind: 'paragraph', text, line: 1, children: [] }));
-  reader.readFile(treeOf(frontMatter.replace(/[^\n]+/g, '') + body), fileName, fields);
-  return reader.reading;
+  const reader = new NotesReader(
+    calendar,
+    stateFrom(FILE_STATUS.exec(markdown.split('\n## ', 1)[0] ?? '')?.[1] ?? '') === 'done',
+  );
+  reader.readFile(nest(outline(body)), fileName, frontMatter.trim().split('\n').slice(1, -1));
+  const stated = LAST_WRITTEN.exec(markdown.slice(0, 2000))?.[1] ?? '';
+  return { entries: reader.entries, writtenOn: withoutWhen(stated, calendar, true).date };
 }
+
+function within(scope: Scope, { state, date, time }: Omit<Marks, 'text'>): Scope {
+  return { ...scope, state: state ?? scope.state, date: date ?? scope.date, time: date ? time : (time ?? scope.time) };
+}
+
+const placeByState = (state: State | undefined): Place | undefined =>
+  state && state !== 'withdrawn' ? { section: state === 'open' ? 'pending' : 'done' } : undefined;
 
 class NotesReader {
-  readonly reading: Reading = { entries: [], unplaced: [] };
+  readonly entries: Entry[] = [];
   private readonly calendar: Calendar;
+  /** The file says that its work is finished, so its plan is not open work. */
+  private readonly isResolved: boolean;
 
-  constructor(calendar: Calendar) {
+  constructor(calendar: Calendar, isResolved: boolean) {
+    this.isResolved = isResolved;
     this.calendar = calendar;
   }
 
-  readFile(tree: Note[], fileName: string, frontMatter: Note[]): void {
-    const title = tree.length === 1 && tree[0]?.kind === 'heading' ? tree[0] : undefined;
-    const marks = title ? marksOf(title, this.calendar) : { text: '' };
-    const notes = title?.children ?? tree;
-    const name = fileName
-      .replace(/\.\w+$/, '')
-      .replace(/(?<!\d)(20\d\d)(\d\d)(\d\d)(?!\d)/, '$1-$2-$3')
-      .replace(/([a-z])([A-Z])/g, '$1 $2');
-    const date = marks.date ?? this.dayIn(name).date;
-    const fields = [...frontMatter, ...notes.slice(0, TOP_NOTES)];
-    const stated = this.statedDay(fields);
-    this.reading.writtenOn = stated.date;
-    const scope: Scope = {
-      date,
-      ambiguous: date ? undefined : (marks.ambiguous ?? stated.ambiguous),
-      usual: sectionOfFile(marks.text, name) ?? (date ? 'done' : undefined),
-      isResolved: fields.map(fieldOf).some((field) => field.name === 'status' && stateFrom(field.value) === 'done'),
+  readFile(nodes: Tree[], fileName: string, frontMatter: string[]): void {
+    const title = nodes.length === 1 && nodes[0]?.kind === 'heading' && nodes[0].depth === 1 ? nodes[0] : undefined;
+    const marks = title ? this.marksOf(title) : { text: '' };
+    const name = fileName.replace(/\.\w+$/, '').replace(/([a-z])([A-Z])/g, '$1 $2');
+    const named = [marks.text, name, ...marks.text.split(/ [—–-] |: /)].map(placeNamedBy).find(Boolean);
+    const day = marks.date ?? dayInName(name, this.calendar);
+    const field = (key: string): string => frontMatter.find((line) => line.startsWith(`${key}:`)) ?? '';
+    const scope = {
+      date: day ?? withoutWhen(field('date') || field('created'), this.calendar, true).date,
+      usual: named ?? (day ? LOG : undefined),
       titles: [],
-      heading: '',
+      subject: named || !title ? undefined : marks.text,
     };
-    if (title && isMoreThanTitle(marks.text, notes)) this.readGroup(title, marks, scope);
-    else this.readAll(notes, scope);
+    const about = frontMatter.filter((line) => line.trim() && !/^(?:date|created|status):/.test(line));
+    if (about.length > 0) this.add(oneLine(about.join('; ')), scope, UNPLACED);
+    const children = title?.children ?? nodes;
+    const isEntry = title && (children.length === 0 || recordOf(marks.text, children, false)?.isDecision);
+    if (isEntry) this.readGroup(title, marks, scope);
+    else this.readAll(children, scope);
   }
 
-  private readAll(notes: readonly Note[], outer: Scope): void {
+  private marksOf(node: Tree): Marks {
+    const written = textOf(node);
+    const [box = '', sign = '', tick] = BOX.exec(written) ?? [];
+    const text = written.slice(box.length);
+    const boxed = tick || /[x✓]/i.test(sign) ? 'done' : box ? 'open' : undefined;
+    const status = node.kind === 'row' ? /(?:^| — )Status: (.*)/i.exec(text)?.[1] : undefined;
+    const state = /^~~.+~~/.test(text) || sign === '-' ? 'withdrawn' : (boxed ?? stateFrom(status ?? ''));
+    return { state, ...withoutWhen(text, this.calendar, node.kind === 'heading') };
+  }
+
+  private isDayAlone(node: Tree): boolean {
+    const { text, date } = node.children.length === 0 ? this.marksOf(node) : { text: '', date: undefined };
+    return text === '' && date !== undefined;
+  }
+
+  private readAll(nodes: readonly Tree[], outer: Scope): void {
     let scope = outer;
-    for (const note of notes) {
-      const marks = marksOf(note, this.calendar);
-      const isDayAlone = marks.text === '' && note.children.length === 0 && !!(marks.date ?? marks.ambiguous);
-      // A day with nothing below it dates what follows.
-      if (isDayAlone) scope = { ...within(outer, marks), usual: outer.usual ?? 'done' };
-      else if (isMetadata(note)) this.readMetadata(note, scope);
-      else if (note.kind === 'heading' || this.isGroup(note, marks)) this.readGroup(note, marks, scope);
-      else if (note.kind === 'code') this.leave(note, scope, 'it is a block of code');
-      else this.readEntry(note, marks, within(scope, marks));
+    for (const node of withExplanations(nodes)) {
+      const marks = this.marksOf(node);
+      const hasBoxes = node.children.some((child) => BOX.test(child.text));
+      const isGroup = node.children.length > 0 && (marks.text === '' || placeNamedBy(marks.text) || hasBoxes);
+      // A day with nothing below it dates what follows. Unless it is a field, it also makes that a log.
+      const usual = outer.usual ?? (labelOf(textOf(node)).label.match(/^[a-z]+$/i) ? undefined : LOG);
+      if (this.isDayAlone(node)) scope = { ...within(outer, marks), usual };
+      else if (node.kind === 'heading' || isGroup) this.readGroup(node, marks, scope);
+      else this.readEntry(node, marks, within(scope, marks));
     }
   }
 
-  /** A bullet serves as a heading if it is only a day or a section's name, or has boxes below it. */
-  private isGroup({ children }: Note, { text }: Marks): boolean {
-    const hasBoxes = children.some((child) => marksOf(child, this.calendar).state);
-    return children.length > 0 && (text === '' || sectionNamedBy(text)?.isBare === true || hasBoxes);
-  }
-
-  private readGroup(note: Note, marks: Marks, outer: Scope): void {
-    const { children } = note;
-    const stated = marks.date ? {} : this.statedDay(children.slice(0, TOP_NOTES));
-    const { scope, title } = below(outer, { ...marks, ...stated });
-    const record = recordOf(title, children);
-    // A heading alone, or one over a mere list of names, is itself the entry.
-    const isEntry = title !== '' && children.every((child) => /^`[^`]+`$/.test(flatten(child)));
-    if (record) this.add(note, record.text, { ...scope, state: record.state }, placeOfRecord(record, scope));
-    else if (isEntry) this.readEntry(note, { ...marks, text: title }, scope);
+  private readGroup(node: Tree, marks: Marks, outer: Scope): void {
+    const { label, rest } = labelOf(marks.text);
+    const [whole, labelled] = [placeNamedBy(marks.text), placeNamedBy(label)];
+    const named = this.isResolved && /^plan$/i.test(marks.text) ? placeByState('done') : (whole ?? labelled);
+    const title = whole ? '' : (labelled ? rest : marks.text).replace(/[:：]$/, '');
+    const isDated = marks.date !== undefined || marks.time !== undefined;
+    const scope = {
+      ...within(outer, marks),
+      place: (named === LOG ? undefined : named) ?? placeByState(marks.state) ?? outer.place,
+      usual: named ?? (isDated ? (outer.usual ?? LOG) : undefined),
+    };
+    const fields = node.children.filter((child) => !this.isDayAlone(child));
+    const isAmongDecisions = (scope.place ?? outer.usual)?.section === 'decided';
+    const record = recordOf(title, fields, isAmongDecisions);
     const titles = title ? [...outer.titles.slice(0, 1), title] : outer.titles;
-    if (!isEntry) this.readAll(record?.others ?? children, { ...scope, titles });
+    if (record) {
+      const day = node.children.find((child) => !fields.includes(child));
+      const own = { ...within(scope, day ? this.marksOf(day) : {}), state: record.state };
+      const isDecided = record.state !== 'open' && (record.isDecision || isAmongDecisions);
+      const place = placeByState(record.state) ?? scope.place ?? scope.usual ?? UNPLACED;
+      this.add(record.text, own, isDecided ? { section: 'decided' } : place);
+      this.readAll(record.others, { ...own, state: scope.state, titles });
+    } else if (title && node.children.every((child) => /^`[^`]+`$/.test(flatten(textOf(child), child.children)))) {
+      // A heading alone, or one over a mere list of names, is itself the entry.
+      this.readEntry(node, { ...marks, text: title }, scope);
+    } else this.readAll(node.children, { ...scope, titles });
   }
 
-  private readEntry(note: Note, marks: Marks, scope: Scope): void {
-    const { place, text: own } = placeOfEntry(marks, scope, note.kind === 'paragraph');
-    const text = flatten({ ...note, text: own });
-    if (NOTHING.test(text)) return;
-    if (POINTER.test(text) && !scope.place) this.leave(note, scope, 'it only points to another file');
-    else if (place) this.add(note, text, scope, place);
-    else this.leave(note, scope, 'no heading or wording shows its section');
-  }
-
-  /** A day has been put to use by now. */
-  private readMetadata(note: Note, scope: Scope): void {
-    if (!this.statedDay([note]).date) this.leave(note, scope, ABOUT_THE_FILE);
-  }
-
-  private add(note: Note, own: string, scope: Scope, { section, kind }: Place): void {
-    const { date, time, ambiguous, state, titles } = scope;
-    if (scope.isAboutTheFile || ambiguous) {
-      this.leave(note, scope, ABOUT_THE_FILE);
+  private readEntry(node: Tree, marks: Marks, scope: Scope): void {
+    const { label, rest } = labelOf(marks.text);
+    const text = flatten(PLAIN_LABEL.test(label) ? rest : marks.text, node.children);
+    const named = placeNamedBy(label);
+    const labelled = !scope.place || named?.section === 'pending' || PLAIN_LABEL.test(label) ? named : undefined;
+    // Prose with no day or heading over it introduces the file.
+    const isPreface = node.kind === 'paragraph' && !scope.date;
+    const usual = isPreface ? undefined : (scope.usual ?? (marks.date && scope.titles.length === 0 ? LOG : undefined));
+    const place = labelled ?? scope.place ?? usual ?? UNPLACED;
+    const isFinished = marks.state === 'done' || /^(?:DONE|FIXED|COMPLETED?)\b/.test(rest);
+    if (NOTHING.test(text) || withoutWhen(LAST_WRITTEN.exec(text)?.[1] ?? text, this.calendar, false).text === '')
       return;
-    }
-    const label = LABELS[kind ?? ''];
+    if (marks.state === 'open') this.add(text, scope, place.section === 'pending' ? place : { section: 'pending' });
+    else this.add(text, scope, isFinished && place.section !== 'decided' ? { section: 'done' } : place);
+  }
+
+  private add(own: string, { date, time, state, titles, subject }: Scope, place: Place): void {
+    const context = titles.length === 0 && subject && place === UNPLACED ? [subject] : titles;
+    const label = LABELS[place.kind ?? ''];
     const lead = label && !own.toLowerCase().startsWith(label.toLowerCase()) ? `${label}: ` : '';
-    const text = lead + [...titles, section === 'decided' ? withOurLabels(own) : own].join(' — ');
-    this.reading.entries.push({ section, kind, text, date, time, isWithdrawn: state === 'withdrawn' });
+    const text = lead + [...context, place.section === 'decided' ? withOurLabels(own) : own].join(' — ');
+    this.entries.push({ ...place, text, date, time, isWithdrawn: state === 'withdrawn' });
   }
-
-  private leave(note: Note, { heading, isAboutTheFile, ambiguous }: Scope, otherwise: string): void {
-    const why = ambiguous ? `${ambiguous} can be read in two ways: write it as year-month-day` : otherwise;
-    this.reading.unplaced.push({
-      line: note.line,
-      text: flatten(note),
-      under: heading,
-      why: isAboutTheFile ? ABOUT_THE_FILE : why,
-    });
-  }
-
-  private dayIn(text: string): Pick<Marks, 'date' | 'ambiguous'> {
-    const found = findDate(text, this.calendar.order);
-    if (!found || found.date > this.calendar.latest) return {};
-    return found.date ? { date: found.date } : { ambiguous: found.written };
-  }
-
-  /** From a field such as `Date:` among these notes. */
-  private statedDay(notes: readonly Note[]): Pick<Marks, 'date' | 'ambiguous'> {
-    const days = notes.filter(isMetadata).map((note) => this.dayIn(flatten(note)));
-    return days.find(({ date, ambiguous }) => date ?? ambiguous) ?? {};
-  }
-}
-
-/** A file's only top heading may name the section of all below it, or be the subject of one decision. */
-function isMoreThanTitle(text: string, notes: readonly Note[]): boolean {
-  if (!sectionNamedBy(text)?.isBare) return recordOf(text, notes)?.isDecision === true;
-  return (
-    sectionOfFile(text, '') !== undefined &&
-    sectionNamedBy(text)?.section !== 'done' &&
-    notes.every(({ kind }) => kind !== 'heading' && kind !== 'paragraph')
-  );
 }

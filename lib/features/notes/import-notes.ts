@@ -11,24 +11,23 @@ import type { Project } from '../../core/store/project.ts';
 import type { Settings } from '../../core/store/settings.ts';
 import { realPath } from '../../core/store/system.ts';
 import { transact } from '../../core/store/transaction.ts';
-import { count, cut } from '../../core/text/cut.ts';
+import { count } from '../../core/text/cut.ts';
 import { decode } from '../../core/text/encoding.ts';
 import { Problem } from '../../core/text/problem.ts';
 import { addDays, byTime, localToday, stampOf } from '../../core/text/time.ts';
 import { isHandoffName, topicOf } from '../handoff/handoff.ts';
 import { isGeneratedView } from '../report/markdown.ts';
-import { readNotes, type Unplaced } from './entries.ts';
-import { fileNew } from './file-new.ts';
-import { itemsFor } from './items.ts';
+import { ambiguousDateIn } from './dates.ts';
+import { readNotes } from './entries.ts';
+import { fileNew, itemsFor } from './items.ts';
 
 /** More than anyone writes by hand, and few enough that hooks are not kept waiting for the lock. */
 const MOST_ITEMS = 10_000;
-const MOST_REPORTED = 40;
 
 export interface ImportedNotes {
   /** How many were new. */
   items: number;
-  /** What could not be placed, and why. */
+  /** What was left out, and why. */
   skipped: string[];
   remarks: string[];
 }
@@ -39,7 +38,7 @@ export async function importNotes(project: Project, settings: Settings, path: st
     return { items: 0, skipped: [], remarks: ['Carryover wrote it, from what is in memory already.'] };
   const { redact, ledger } = new Memory(project.memory);
   // A colleague to the east may be in tomorrow.
-  const { entries, unplaced, writtenOn } = readNotes(
+  const { entries, writtenOn } = readNotes(
     withoutForgotten(redact(text), ledger),
     basename(path),
     addDays(localToday(), 1),
@@ -62,7 +61,13 @@ export async function importNotes(project: Project, settings: Settings, path: st
   const lapsed = items.filter(
     (item) => item.section === 'pending' && statusOf(item, localToday()) === 'expired',
   ).length;
+  const unplaced = items.filter(({ ref }) => ref === 'unplaced').length;
+  const ambiguous = ambiguousDateIn(text);
   const remarks = [
+    unplaced > 0 &&
+      `What names no section (${unplaced} of ${items.length}) is kept as notes, which search finds. \`carryover import --curate\` has a model place them.`,
+    ambiguous !== undefined &&
+      `${ambiguous} can be read in two ways, so it dates nothing. Write dates as year-month-day.`,
     lapsed > 0 && `What is pending for over 30 days (${count(lapsed, 'item')}) is logged, and not handed back.`,
     undated > 0 &&
       !writtenOn &&
@@ -72,7 +77,7 @@ export async function importNotes(project: Project, settings: Settings, path: st
   ];
   return {
     items: added,
-    skipped: [...reportOf(unplaced), ...(pruned > 0 ? [`${count(pruned, 'item')} from days that were pruned`] : [])],
+    skipped: pruned > 0 ? [`${count(pruned, 'item')} from days that were pruned`] : [],
     remarks: added > 0 ? remarks.filter((remark) => remark !== false) : [],
   };
 }
@@ -86,7 +91,7 @@ function readText(path: string): string {
   if (statSync(path).size > FILE_LIMIT) throw new Problem(`${path} is over 16 MB.`, 'Split it into several files.');
   const { text, isLossy } = decode(readFileSync(path));
   if (!isLossy && !text.includes('\0')) return text;
-  throw new Problem(`${path} is not text in UTF-8 or UTF-16; nothing was imported.`, 'Save it as UTF-8.');
+  throw new Problem(`${path} is not text in UTF-8, or UTF-16 with a BOM; nothing was imported.`, 'Save it as UTF-8.');
 }
 
 /** A checkout gives a file a new time, so git is believed while the file is as it was committed. */
@@ -96,21 +101,4 @@ function lastChangeOf(path: string): string {
   const committed =
     ask('status', '--porcelain') === '' ? Number(ask('log', '-1', '--no-show-signature', '--format=%at')) * 1000 : 0;
   return stampOf(Math.min(committed || Infinity, statSync(path).mtimeMs, Date.now())).date;
-}
-
-/** One line for each run of notes that share a heading and a reason. */
-function reportOf(unplaced: readonly Unplaced[]): string[] {
-  const runs: [Unplaced, ...Unplaced[]][] = [];
-  for (const note of unplaced) {
-    const run = runs.at(-1);
-    if (run?.[0].under === note.under && run[0].why === note.why) run.push(note);
-    else runs.push([note]);
-  }
-  const lines = runs.slice(0, MOST_REPORTED).map(([{ line, text, under, why }, ...more]) => {
-    const lines = more.length > 0 ? `lines ${line}–${more.at(-1)?.line}` : `line ${line}`;
-    const heading = under && ` under "${cut(under, 40)}"`;
-    return `${lines}${heading}: "${cut(text, 60)}"${more.length > 0 ? ` and ${more.length} more` : ''} (${why})`;
-  });
-  const next = runs[MOST_REPORTED]?.[0];
-  return next ? [...lines, `${runs.slice(MOST_REPORTED).flat().length} more, from line ${next.line} on`] : lines;
 }
