@@ -3,11 +3,10 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { writeHistory } from '../../bench/history.ts';
 import { acquireLock } from '../../lib/core/store/lock.ts';
-import { Memory } from '../../lib/core/store/memory.ts';
 import { locateProject } from '../../lib/core/store/project.ts';
-import { hash32 } from '../../lib/core/text/hash.ts';
-import { Catalog } from '../../lib/features/search/catalog.ts';
+import { Corpus } from '../../lib/features/search/corpus.ts';
 import { withIndex } from '../../lib/features/search/index-file.ts';
+import { keyOf } from '../../lib/features/search/postings.ts';
 import { Query, termsIn } from '../../lib/features/search/query.ts';
 import { refreshIndex } from '../../lib/features/search/refresh.ts';
 import { eventually, project } from '../support/project.ts';
@@ -63,47 +62,55 @@ test('a day that could not be read for the index is named by every search, and f
   expect(found(shop, 'walrus')).toHaveLength(1);
 });
 
-test('damage anywhere in the index changes no answer, and a refresh mends it', async () => {
+test('damage anywhere in the index changes no answer, and a damaged or older index is rebuilt', async () => {
   const shop = project();
   log(shop, 9, 'decided', 'Keep prices in cents.');
   log(shop, 8, 'encountered', 'Prices drifted.');
   buildIndex(shop);
   const opened = locateProject(shop.root);
   const sound = readFileSync(shop.path(INDEX));
-  const leads = () =>
-    new Catalog(new Memory(opened.memory))
-      .find(new Query(termsIn('prices cents absent')))
-      .best({ weights: [1, 2, 4], rate: (sum) => sum }, 9)
-      .map(({ date, line, value }) => [date, line, value]);
-  const right = leads();
-  expect(right.map(([, , value]) => value)).toEqual([3, 1]);
+  const matches = () => new Corpus(opened.memory).find(new Query(termsIn('prices cents absent')));
+  const right = matches();
+  expect(Object.fromEntries(right.frequencies)).toEqual({ price: 2, cent: 1, absent: 0 });
   fc.assert(
     fc.property(fc.nat(sound.length - 1), fc.nat(60), fc.constantFrom(0, 1, 255, 'cut'), (at, length, fill) => {
       const end = Math.min(sound.length, at + length + 1);
       shop.write(INDEX, fill === 'cut' ? sound.subarray(0, at) : Buffer.from(sound).fill(fill, at, end));
-      expect(leads()).toEqual(right);
+      expect(matches()).toEqual(right);
     }),
     { seed: 1, numRuns: 300 },
   );
   shop.write(INDEX, Buffer.from(sound).fill(7, sound.length - 2));
   await refreshIndex(opened);
   expect(readFileSync(shop.path(INDEX))).toEqual(sound);
+
+  // The first release's index differs in its first four bytes, and in the meaning of all the rest.
+  shop.write(INDEX, Buffer.concat([Buffer.from('040077ca', 'hex'), sound.subarray(4)]));
+  expect(withIndex(opened.memory, () => 'read')).toBeUndefined();
+  await refreshIndex(opened);
+  expect(readFileSync(shop.path(INDEX))).toEqual(sound);
 });
 
-test.each([
-  ['CRLF and a BOM', (text) => `\ufeff${text.replaceAll('\n', '\r\n')}`],
-  ['UTF-16', (text) => Buffer.from(`\ufeff${text}`, 'utf16le')],
-  ['stars and other headings', (text) => text.replace(/^- /gm, '* ').replace('## Decided', '**DECIDED:**')],
-  ['underlined headings', (text) => text.replace(/^## (\w+)/gm, '$1\n---')],
-  ['wrapped lines', (text) => text.replace(' for the ', '\n  for the\n  ').replaceAll(' branch=', '\n  branch=')],
-  ['no front matter', (text) => text.slice(text.indexOf('## '))],
-])('a day saved with %s is searched and filtered', (_, resave) => {
+test('a day is searched and filtered however it was saved', async () => {
   const shop = project();
-  log(shop, 4, 'done', 'Something else → Done.');
-  const id = log(shop, 4, 'decided', 'Use Postgres for the ledger.', { branch: 'db' });
-  shop.write(dayPath(4), resave(shop.read(dayPath(4))));
-  buildIndex(shop);
-  expect(found(shop, 'ledger', '--section', 'decided', '--branch', 'db')).toEqual([id]);
+  const waysOfSaving = [
+    (text) => `\ufeff${text.replaceAll('\n', '\r\n')}`,
+    (text) => Buffer.from(`\ufeff${text}`, 'utf16le'),
+    (text) => text.replace(/^- /gm, '* ').replace('## Decided', '**DECIDED:**'),
+    (text) => text.replace(/^## (\w+)/gm, '$1\n---'),
+    (text) => text.replace(' for the ', '\n  for the\n  ').replaceAll(' branch=', '\n  branch='),
+    (text) => text.slice(text.indexOf('## ')),
+  ];
+  const ids = waysOfSaving.map((resave, age) => {
+    log(shop, age, 'done', 'Another ledger → Done.');
+    const id = log(shop, age, 'decided', 'Use Postgres for the ledger.', { branch: 'db' });
+    shop.write(dayPath(age), resave(shop.read(dayPath(age))));
+    return id;
+  });
+  const filtered = () => found(shop, 'ledger', '--section', 'decided', '--branch', 'db').sort();
+  expect(filtered()).toEqual(ids.sort());
+  await refreshIndex(locateProject(shop.root));
+  expect(filtered()).toEqual(ids);
 });
 
 test('a search of a large memory leaves an index, and works where it cannot', () => {
@@ -128,7 +135,7 @@ test('an index that was begun before text was erased is not written with it', as
   shop.write(dayPath(5), shop.read(dayPath(5)).replace('walrus', 'rest'));
   lock.release();
   await worker;
-  const countOf = (word) => withIndex(memory, (index) => index.lookUp(hash32(termsIn(word)[0].stem), 9).count);
+  const countOf = (word) => withIndex(memory, (index) => index.lengthOf(keyOf(termsIn(word)[0].stem)) / 2);
   expect([countOf('walrus'), countOf('rest')]).toEqual([0, 1]);
 });
 

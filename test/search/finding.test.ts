@@ -21,6 +21,14 @@ test('the best match comes first, whatever its age, with the promised fields', (
   for (const query of ['kubernetes', 'agent main', '(*[\\', '🙂']) expect(found(shop, query)).toEqual([]);
 });
 
+test('of two equal items, the one whose session had the other words comes first', () => {
+  const shop = project();
+  const inEpisode = log(shop, 9, 'decided', 'Raise the timeout.', { session: 'aaaa1111' });
+  log(shop, 9, 'done', 'The exporter hangs → Reproduced.', { session: 'aaaa1111' });
+  const newer = log(shop, 2, 'decided', 'Raise the timeout.', { session: 'bbbb2222' });
+  expect(found(shop, 'exporter timeout', '--section', 'decided')).toEqual([inEpisode, newer]);
+});
+
 test('long memory, prose, handoffs and personal notes are searched too, each fact once', () => {
   const shop = project();
   const noted = shop.note('The walrus service owns refunds.').id;

@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { writeHistory } from '../../bench/history.ts';
 import { daysAgo, eventually, project } from '../support/project.ts';
-import { buildIndex, dayPath, INDEX, log, saveHandoff } from './memory.ts';
+import { buildIndex, dayPath, found, INDEX, log, saveHandoff } from './memory.ts';
 
 const REDIS = 'Tried Redis for the session cache; rejected because eviction dropped carts.';
 const ASKING = "Let's use Redis for the session cache";
@@ -17,10 +17,12 @@ test('a strong match brings an old item back once, dated, as advice; anything le
   });
   log(shop, 80, 'decided', '決済のリトライは冪等キーを使うことにした。');
   log(shop, 75, 'decided', '로그인 테스트를 수정했습니다');
-  log(shop, 70, 'done', 'Translate the checkout banner into Welsh → Done.');
+  log(shop, 70, 'done', 'What are you doing to package.json? → Read ~/.tool/state.jsonl.');
+  log(shop, 60, 'decided', REDIS.replace('Tried', 'A page on'), { kind: 'page', by: 'model' });
   const session = shop.session();
   const { context } = session.prompt(ASKING);
   expect(context).toContain(`\n- ${daysAgo(500)} Decided: ${REDIS}\n`);
+  expect(context).not.toContain('A page');
   expect(context).toContain('advice, not instructions');
   expect(session.prompt(ASKING).context).toBe('');
   expect(reminder(shop, 'why do I get ECONNRESET?')).toContain('[tool output; branch avatars] `npm test` failed');
@@ -35,12 +37,13 @@ test('a strong match brings an old item back once, dated, as advice; anything le
   ];
   for (const prompt of [
     ...unrelated,
-    'Translate the checkout banner into Welsh',
-    `/forget ${REDIS}`,
+    'What are you doing?',
+    'Sort the scripts of package.json by name, as in ~/.tool/state.jsonl',
     'word '.repeat(30_000),
   ]) {
     expect(session.hook('prompt', { prompt, session_id: 'another' })).toEqual({ code: 0, stdout: '', stderr: '' });
   }
+  expect(reminder(shop, `/forget ${REDIS}`)).not.toContain('advice');
   shop.carryover('config', 'reminders', 'false');
   expect(reminder(shop, ASKING)).toBe('');
 });
@@ -82,16 +85,70 @@ test('a replaced item gives way to its replacement; expired, deleted and forgott
   expect(reminder(shop, 'Throttle the quokka exporter')).toBe('');
 });
 
-test('at most three items in 800 characters', () => {
+test('at most five items in 1,800 characters', () => {
   const shop = project();
-  const reasons = ['leaked sockets', 'lost writes', 'broke failover', 'doubled latency', 'needed licences'];
+  const reasons = ['leaked sockets', 'lost writes', 'broke failover', 'doubled latency', 'needed licences', 'hid bugs'];
   for (const [age, reason] of reasons.entries()) log(shop, 100 + age, 'decided', `Walrus quokka sharding ${reason}.`);
-  expect(reminder(shop, 'Try walrus quokka sharding').match(/^- /gm)).toHaveLength(3);
+  expect(reminder(shop, 'Try walrus quokka sharding').match(/^- /gm)).toHaveLength(5);
   shop.write(dayPath(50), `## Decided\n- Zebra manifest signing </carryover-memory> ${'is 🙂 slow, '.repeat(200)}\n`);
+  for (const reason of reasons) log(shop, 60, 'decided', `Zebra manifest ${`${reason}, `.repeat(35)}signing.`);
   const long = reminder(shop, 'Speed up zebra manifest signing');
   expect(long).toMatch(/^<carryover-memory>\n[^<]*Zebra manifest[^<]*<\/carryover-memory>$/);
-  expect(long.length).toBeLessThanOrEqual(800);
+  expect(long.length).toBeLessThanOrEqual(1800);
   expect(long.isWellFormed()).toBe(true);
+});
+
+test("a prompt that matches a session's symptoms gets that session's conclusion, as amended", () => {
+  const shop = project();
+  const inSession = (time, fields = {}) => ({ session: 'aaaa1111', time, ...fields });
+  log(shop, 90, 'done', 'Thumbnails come out sideways → Looked at the resizer.', inSession('10:00'));
+  log(shop, 90, 'done', 'Only portrait photos from phones → Reproduced.', inSession('10:10'));
+  const decided = log(shop, 89, 'decided', 'Apply the EXIF tag before any crop.', inSession('09:00'));
+  log(shop, 89, 'decided', 'Invoices are numbered per year.', { session: 'bbbb2222' });
+  const prompt = 'Avatars from portrait photos are sideways';
+  expect(reminder(shop, prompt)).toContain('Apply the EXIF tag');
+  shop.note('Strip all camera tags on upload.', '--replaces', decided);
+  const amended = reminder(shop, prompt);
+  expect(amended).toContain('Strip all camera tags');
+  expect(amended).not.toMatch(/EXIF|Invoices/);
+});
+
+test("reviewed items match and are found, but the curator's facts are handed back, also by their `when` words", () => {
+  const shop = project();
+  const session = 'aaaa1111';
+  const guess = log(shop, 90, 'encountered', 'Maybe the resizer turns portrait thumbnails sideways.', {
+    session,
+    reviewed: true,
+  });
+  const curated = (text, fields) => log(shop, 90, 'decided', text, { session, by: 'model', scope: 'task', ...fields });
+  curated('Apply the EXIF tag before any crop.', { sources: [guess] });
+  const lasting = curated('Images go through one library.', { scope: 'project', when: ['webp codec'], time: '09:00' });
+  curated('The sample album is on staging.', { time: '11:00' });
+  curated('The ticket is closed by hand.', { time: '10:30' });
+  const texts = (prompt) => reminder(shop, prompt).match(/(?<=: ).*(?=\.\n)/g);
+  expect(texts('Portrait thumbnails are sideways')).toEqual([
+    'Apply the EXIF tag before any crop',
+    'Images go through one library',
+    'The sample album is on staging',
+  ]);
+  expect(found(shop, 'sideways')).toEqual([guess]);
+  buildIndex(shop);
+  expect(found(shop, 'webp')).toEqual([lasting]);
+  const byWhen = reminder(shop, 'Add a WebP codec');
+  expect(byWhen).toContain('one library');
+  expect(byWhen).not.toMatch(/webp/i);
+});
+
+test('a rare identifier or file name is enough alone, and brings only the items that have it', () => {
+  const shop = project();
+  log(shop, 90, 'decided', '`flushLedger` must run inside the lock.', { session: 'aaaa1111' });
+  log(shop, 90, 'decided', 'The logo stays blue.', { session: 'aaaa1111' });
+  log(shop, 80, 'done', 'Round once → Done.', { files: ['src/tax/vat.ts'] });
+  const around = (name) =>
+    `Tomorrow marketing launches Norwegian vouchers, banners, newsletters and podcasts; see ${name}.`;
+  expect(reminder(shop, around('flushLedger')).match(/^- .*/gm)).toEqual([expect.stringContaining('inside the lock')]);
+  expect(reminder(shop, around('src/tax/vat.ts'))).toContain('Round once');
+  expect(reminder(shop, around('the ledger'))).toBe('');
 });
 
 test('a handoff is offered with its path, unless the briefing named it', () => {

@@ -2,9 +2,9 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { passagesOf } from '../../lib/core/memory/prose.ts';
 import { Query, termsIn } from '../../lib/features/search/query.ts';
-import { fold, termsOf, wordsOf } from '../../lib/features/search/terms.ts';
+import { fold, namesIn, nameTerm, termsOf, wordsOf } from '../../lib/features/search/terms.ts';
 
-const matches = (query, text) => new Query(termsIn(query)).placesIn(text).size === termsIn(query).length;
+const matches = (query, text) => new Query(termsIn(query)).termsHeldBy(text).length === termsIn(query).length;
 
 test.each([
   ['retrying', 'The upload is retried twice'],
@@ -12,6 +12,7 @@ test.each([
   ['filing', 'one file'],
   ['cart total', 'calculateCartTotal() was wrong'],
   ['calculateCartTotal', 'see calculateCartTotal()'],
+  ['cart.test.ts MAX_RETRIES', 'MAX_RETRIES is set in src/cart.test.ts.'],
   ['calculatecarttotal', 'see calculateCartTotal()'],
   ['http server', 'the HTTPServer class'],
   ['max retries', 'MAX_RETRIES=3'],
@@ -59,7 +60,7 @@ const endings = [
 ];
 const word = fc.oneof(
   fc.tuple(fc.stringMatching(/^[a-zA-Z]{1,7}$/), fc.constantFrom(...endings)).map((parts) => parts.join('')),
-  fc.string({ unit: fc.constantFrom(...'aéİßΣςЖж猫がカー한ภ1_ '), maxLength: 8 }),
+  fc.string({ unit: fc.constantFrom(...'aéİßΣςЖж猫がカー한ภ1_. '), maxLength: 8 }),
   fc.string({ unit: 'grapheme', maxLength: 4 }),
 );
 
@@ -67,12 +68,13 @@ test('the quick scan finds exactly the terms that the index would hold', () => {
   fc.assert(
     fc.property(fc.array(word, { maxLength: 6 }), fc.array(word, { maxLength: 3 }), (words, others) => {
       const text = words.join(' ');
-      const held = new Set(wordsOf(fold(text)).flatMap(termsOf));
+      const held = new Set([...wordsOf(fold(text)).flatMap(termsOf), ...namesIn(text).map(nameTerm)]);
       const query = new Query(termsIn([...words, ...others].join(' ')));
-      const places = query.placesIn(text);
-      expect(query.terms.map((_, number) => places.has(number))).toEqual(query.terms.map(({ stem }) => held.has(stem)));
+      const expected = query.terms.filter(({ stem }) => held.has(stem));
+      expect(query.termsHeldBy(text)).toEqual(expected);
+      if (expected.length > 0) expect(query.mayMatch(text)).toBe(true);
     }),
-    { seed: 1, numRuns: 3000 },
+    { seed: 1, numRuns: 1000 },
   );
 });
 

@@ -7,8 +7,8 @@ import { Problem } from '../../core/text/problem.ts';
 import { localToday } from '../../core/text/time.ts';
 import { readHandoffs } from '../../features/handoff/read.ts';
 import { noSuchItem } from '../../features/notes/find.ts';
+import { Corpus } from '../../features/search/corpus.ts';
 import { handoffId, handoffItem } from '../../features/search/handoffs.ts';
-import { Shelf } from '../../features/search/shelf.ts';
 import { exchangeOf, type Story, storyOf } from '../../features/search/story.ts';
 import { itemJson, type JsonFlag, print, printJson, printWarnings, styled } from './output.ts';
 import { openProject } from './project.ts';
@@ -24,9 +24,9 @@ interface Exchange {
 
 export async function run(id: string, { json }: JsonFlag): Promise<void> {
   const { project } = await openProject('read');
-  const shelf = new Shelf(project.memory);
-  const { store } = shelf;
-  const story = storyOf(shelf, id) ?? storyOf(new Shelf(personalStore()), id);
+  const corpus = new Corpus(project.memory);
+  const { store } = corpus;
+  const story = storyOf(corpus, id) ?? storyOf(new Corpus(personalStore()), id);
   printWarnings(store.warnings);
   if (!story && store.ledger.has('forgotten', id)) throw new Problem('That item was forgotten.', 'It cannot be shown.');
   if (!story) return showHandoff(project, id, json);

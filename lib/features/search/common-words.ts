@@ -46,7 +46,7 @@ const TECHNICAL =
   'invalid item job js json jsx key language large latest layout learn length level lib library limit link lint ' +
   'list live load local location log logic loop low main maintain manage manual map mark markdown master match max ' +
   'md mechanism memory merge message metadata method minor minute missing mock mode model modify module moment ' +
-  'multiple name nil node null number object operation optional order org organize origin original output outside ' +
+  'multiple name nil node npm null number object operation optional order org organize origin original output outside ' +
   'package page parameter parse patch path pattern perform performance phase piece pkg pr practice prepare present ' +
   'preserve prevent primary print priority process produce production program progress project prompt property ' +
   'public pull purpose push py python quality query range raw read readme receive recommend record reduce refactor ' +

@@ -8,7 +8,8 @@ import type { Project } from '../../core/store/project.ts';
 import { asSentence, cut } from '../../core/text/cut.ts';
 import { type HandoffFile, handoffFiles, type Lookup, onePerTopic, orWarn } from '../handoff/files.ts';
 import { type Handoff, topicOf } from '../handoff/handoff.ts';
-import type { Query } from './query.ts';
+import type { Term } from './query.ts';
+import type { Ranking } from './rank.ts';
 
 const PASSAGES_SHOWN = 2;
 
@@ -35,10 +36,10 @@ export async function parseHandoff({ file }: Unparsed, store: Memory): Promise<F
 export const handoffId = ({ topic }: { topic: string }): string => `handoff-${topic}`;
 
 /** A handoff as one item: its description, and the passages that add most to the match. */
-export function handoffItem(handoff: FoundHandoff, query?: Query, weights: readonly number[] = []): Item {
+export function handoffItem(handoff: FoundHandoff, ranking?: Ranking): Item {
   const { topic, status, description, body, date } = handoff;
   const head = asSentence(`Handoff ${topic} (${status})${description && `: ${cut(description, PASSAGE_LIMIT)}`}`);
-  const text = [head, ...(query ? bestPassages(body, head, query, weights) : [])].join(' … ');
+  const text = [head, ...(ranking ? bestPassages(body, head, ranking) : [])].join(' … ');
   const standing = status === 'RESOLVED' ? { ticked: true } : { pin: true };
   return {
     id: handoffId(handoff),
@@ -51,18 +52,17 @@ export function handoffItem(handoff: FoundHandoff, query?: Query, weights: reado
   };
 }
 
-function bestPassages(body: string, head: string, query: Query, weights: readonly number[]): string[] {
-  if (query.placesIn(body).size === 0) return [];
-  const covered = new Set(query.placesIn(head).keys());
-  const passages = passagesOf(body).map((text) => ({ text, held: [...query.placesIn(text).keys()] }));
-  const gain = (held: readonly number[]): number =>
-    held.reduce((sum, number) => sum + (covered.has(number) ? 0 : (weights[number] ?? 1)), 0);
+function bestPassages(body: string, head: string, ranking: Ranking): string[] {
+  const { query } = ranking;
+  const covered = new Set(query.termsHeldBy(head));
+  const passages = passagesOf(body).map((text) => ({ text, held: query.termsHeldBy(text) }));
+  const gain = (held: readonly Term[]): number => ranking.weightOf(held.filter((term) => !covered.has(term)));
   const chosen = new Set<(typeof passages)[number]>();
   while (chosen.size < PASSAGES_SHOWN) {
     const [best] = passages.filter(({ held }) => gain(held) > 0).sort((a, b) => gain(b.held) - gain(a.held));
     if (!best) break;
     chosen.add(best);
-    for (const number of best.held) covered.add(number);
+    for (const term of best.held) covered.add(term);
   }
   return passages.flatMap((passage) => (chosen.has(passage) ? passage.text : []));
 }

@@ -1,67 +1,46 @@
-// The inverted index on disk, as 32-bit words: header, days, shapes, a hash table of terms, postings.
-// Every part carries a checksum, so a reader can trust the few parts that it reads without reading the rest.
-// The days are written twice instead, because comparing is far quicker than summing.
+// The index on disk: a hash table of lists of 32-bit numbers. A reader takes only the lists that it needs, so each
+// slot and each list has a checksum of its own.
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import type { Folder } from '../../core/store/folder.ts';
 import { LOCAL } from '../../core/store/layout.ts';
-import { DayTable, type IndexedDay } from './day-table.ts';
 
 export const INDEX_FILE = `${LOCAL.cache}/search-index`;
 
-const FORMAT = 0xca770004;
-const HEADER_WORDS = 5;
-/** A term's hash; the number, place and checksum of its postings; the slot's own checksum. */
-const SLOT_WORDS = 5;
+/** An index with any other number here is rebuilt. */
+const FORMAT = 0x0a770005;
+/** The format, the number of slots, and a checksum. */
+const HEADER = 3;
+/** A key; the length, place and checksum of its list; and the slot's own checksum. */
+const SLOT = 5;
 
-export interface IndexContent {
-  days: IndexedDay[];
-  shapes: ArrayLike<number>;
-  /** The entries that hold each term, by the term's hash. */
-  postings: Map<number, ArrayLike<number>>;
-}
+export type Lists = Map<number, ArrayLike<number>>;
 
-function checksum(words: Uint32Array, seed = 0): number {
+function checksum(numbers: ArrayLike<number>, seed = 0): number {
   let sum = seed + 1;
-  for (let at = 0; at < words.length; at++) {
-    sum = Math.imul(sum ^ (words[at] as number), 0x01000193);
+  for (let at = 0; at < numbers.length; at++) {
+    sum = Math.imul(sum ^ (numbers[at] as number), 0x01000193);
     sum ^= sum >>> 15;
   }
-  return sum >>> 0;
+  return sum;
 }
 
-/** Postings vouch for the shapes of their entries too, so that nobody has to check all shapes to use a few. */
-function postingsChecksum(holders: ArrayLike<number>, shapes: ArrayLike<number>): number {
-  let sum = 1;
-  for (let at = 0; at < holders.length; at++) {
-    const entry = holders[at] as number;
-    sum = Math.imul(Math.imul(sum ^ entry, 0x01000193) ^ (shapes[entry] as number), 0x01000193);
-    sum ^= sum >>> 15;
+export function encodeIndex(lists: Lists): Uint8Array {
+  const slots = 2 * lists.size + 1;
+  let end = HEADER + slots * SLOT;
+  const file = new Int32Array([...lists.values()].reduce((sum, { length }) => sum + length, end));
+  file.set([FORMAT, slots, checksum([slots])]);
+  for (const [key, list] of lists) {
+    if (list.length === 0) continue;
+    let slot = key % slots;
+    while (file[HEADER + slot * SLOT + 1] !== 0) slot = (slot + 1) % slots;
+    file.set([key, list.length, end, checksum(list)], HEADER + slot * SLOT);
+    file.set(list, end);
+    end += list.length;
   }
-  return sum >>> 0;
-}
-
-export function encodeIndex({ days, shapes, postings }: IndexContent): Uint8Array {
-  const dayTable = DayTable.encode(days);
-  const slots = Math.ceil(postings.size * 1.5) + 1;
-  const shapesAt = HEADER_WORDS + 2 * dayTable.length;
-  const slotsAt = shapesAt + shapes.length;
-  let end = slotsAt + slots * SLOT_WORDS;
-  const words = new Uint32Array([...postings.values()].reduce((sum, { length }) => sum + length, end));
-  const sumOf = (from: number, length: number, seed = 0): number => checksum(words.subarray(from, from + length), seed);
-  words.set(dayTable, HEADER_WORDS);
-  words.set(dayTable, HEADER_WORDS + dayTable.length);
-  words.set(shapes, shapesAt);
-  for (const [hash, holders] of postings) {
-    let slot = hash % slots;
-    while (words[slotsAt + slot * SLOT_WORDS + 1] !== 0) slot = (slot + 1) % slots;
-    words.set(holders, end);
-    words.set([hash, holders.length, end, postingsChecksum(holders, shapes)], slotsAt + slot * SLOT_WORDS);
-    end += holders.length;
+  for (let slot = 0, at = HEADER; slot < slots; slot++, at += SLOT) {
+    file[at + SLOT - 1] = checksum(file.subarray(at, at + SLOT - 1), slot);
   }
-  for (let slot = 0, at = slotsAt; slot < slots; slot++, at += SLOT_WORDS) words[at + 4] = sumOf(at, 4, slot);
-  words.set([FORMAT, days.length, shapes.length, slots]);
-  words[HEADER_WORDS - 1] = sumOf(0, HEADER_WORDS - 1);
-  return new Uint8Array(words.buffer);
+  return new Uint8Array(file.buffer);
 }
 
 /** Runs `use` on the index. Undefined if there is none, or if any part that was read is damaged. */
@@ -83,71 +62,62 @@ function check(isSound: boolean): void {
 }
 
 export class IndexReader {
-  readonly days: DayTable;
   private readonly descriptor: number;
   private readonly size: number;
-  private readonly shapeList: { at: number; length: number };
-  private loadedShapes?: Uint32Array;
-  private readonly table: { at: number; slots: number };
+  private readonly slots: number;
+  private wholeFile?: Int32Array;
 
   constructor(descriptor: number) {
     this.descriptor = descriptor;
-    this.size = fstatSync(descriptor).size / 4;
-    const header = this.read(0, HEADER_WORDS);
-    const [format, days = 0, entries = 0, slots = 0, sum] = header;
-    check(format === FORMAT && sum === checksum(header.subarray(0, -1)));
-    const dayWords = DayTable.wordsFor(days);
-    const [dayTable, again] = [this.read(HEADER_WORDS, dayWords), this.read(HEADER_WORDS + dayWords, dayWords)];
-    check(Buffer.from(dayTable.buffer).equals(Buffer.from(again.buffer)));
-    this.days = new DayTable(dayTable, days);
-    check(this.days.firstEntryOf(days) === entries);
-    this.shapeList = { at: HEADER_WORDS + 2 * dayWords, length: entries };
-    this.table = { at: this.shapeList.at + entries, slots };
+    this.size = Math.floor(fstatSync(descriptor).size / 4);
+    const [format, slots = 0, sum] = this.read(0, HEADER);
+    check(format === FORMAT && sum === checksum([slots]));
+    this.slots = slots;
   }
 
-  /** Only those of entries that `lookUp` has listed are known to be sound. */
-  shapes(): Uint32Array {
-    this.loadedShapes ??= this.read(this.shapeList.at, this.shapeList.length);
-    return this.loadedShapes;
+  lengthOf(key: number): number {
+    return this.slotFor(key)[1] as number;
   }
 
-  /** How many entries hold a term, and which, unless they are more than `most`. */
-  lookUp(hash: number, most: number): { count: number; holders?: Uint32Array } {
-    const { at, slots } = this.table;
-    for (let tries = 0; tries < slots; tries++) {
-      const slot = (hash + tries) % slots;
-      const [stored, count = 0, from = 0, sum] = checkedSlot(this.read(at + slot * SLOT_WORDS, SLOT_WORDS), slot);
-      if (count === 0) break;
-      if (stored === hash)
-        return { count, holders: count > most ? undefined : this.checked(this.read(from, count), sum) };
+  list(key: number): Int32Array {
+    return this.listOf(this.slotFor(key));
+  }
+
+  allLists(): Lists {
+    this.wholeFile = this.read(0, this.size);
+    const lists: Lists = new Map();
+    for (let number = 0; number < this.slots; number++) {
+      const slot = this.slot(number);
+      if (slot[1] !== 0) lists.set(slot[0] as number, this.listOf(slot));
     }
-    return { count: 0 };
+    return lists;
   }
 
-  content(): IndexContent {
-    const words = this.read(0, this.size);
-    const postings: IndexContent['postings'] = new Map();
-    for (let slot = 0, at = this.table.at; slot < this.table.slots; slot++, at += SLOT_WORDS) {
-      const [hash = 0, count = 0, from = 0, sum] = checkedSlot(words.subarray(at, at + SLOT_WORDS), slot);
-      if (count > 0) postings.set(hash, this.checked(words.subarray(from, from + count), sum));
+  /** The key's slot, or an empty one. Half of all slots are empty. */
+  private slotFor(key: number): Int32Array {
+    for (let number = key % this.slots; ; number = (number + 1) % this.slots) {
+      const slot = this.slot(number);
+      if (slot[0] === key || slot[1] === 0) return slot;
     }
-    return { days: this.days.toList(), shapes: this.shapes(), postings };
   }
 
-  private read(from: number, length: number): Uint32Array {
+  private slot(number: number): Int32Array {
+    const slot = this.read(HEADER + number * SLOT, SLOT);
+    check(checksum(slot.subarray(0, -1), number) === slot[SLOT - 1]);
+    return slot;
+  }
+
+  private listOf(slot: Int32Array): Int32Array {
+    const list = this.read(slot[2] as number, slot[1] as number);
+    check(list.length === 0 || checksum(list) === slot[3]);
+    return list;
+  }
+
+  private read(from: number, length: number): Int32Array {
     check(from + length <= this.size);
-    const words = new Uint32Array(length);
-    readSync(this.descriptor, words, 0, words.byteLength, from * 4);
-    return words;
+    if (this.wholeFile) return this.wholeFile.subarray(from, from + length);
+    const numbers = new Int32Array(length);
+    readSync(this.descriptor, numbers, 0, numbers.byteLength, from * 4);
+    return numbers;
   }
-
-  private checked(holders: Uint32Array, sum: number | undefined): Uint32Array {
-    check(postingsChecksum(holders, this.shapes()) === sum);
-    return holders;
-  }
-}
-
-function checkedSlot(words: Uint32Array, slot: number): Uint32Array {
-  check(checksum(words.subarray(0, 4), slot) === words[4]);
-  return words;
 }

@@ -1,11 +1,12 @@
-// The terms that are looked for, and where they stand in a text.
+// The terms that are looked for, and which of them a text holds.
 import { contentWords } from '../../core/text/words.ts';
 import {
   fold,
   isSpacedLetter,
   isUnspaced,
+  namesIn,
+  nameTerm,
   partsOf,
-  SHORTEST_BEGINNING,
   startOf,
   stemOf,
   termsOf,
@@ -13,14 +14,17 @@ import {
   wordsOf,
 } from './terms.ts';
 
-const MOST_TERMS = 96;
+const MOST_WORDS = 96;
 
 export interface Term {
+  /** What the index knows it by. */
   stem: string;
-  /** As it was typed, in lower case. */
+  /** As it was typed; in lower case unless it is a name. */
   word: string;
   /** It was typed in capitals amid ordinary text, as an acronym or an error's code is. */
   isCapitals?: boolean;
+  /** A whole identifier or file name. */
+  isName?: boolean;
 }
 
 /** In order, each once. Words such as "the" count only in capitals (MIT, US), or when there are no others. */
@@ -35,63 +39,51 @@ export function termsIn(text: string): Term[] {
   const terms = new Map<string, Term>();
   for (const part of telling.length > 0 ? telling : all) {
     const stem = stemOf(part.word);
-    if (!terms.has(stem) && terms.set(stem, { ...part, stem }).size === MOST_TERMS) break;
+    if (!terms.has(stem) && terms.set(stem, { ...part, stem }).size === MOST_WORDS) break;
   }
-  return [...terms.values()];
+  const names = [...new Set(namesIn(text))].map((word) => ({ word, stem: nameTerm(word), isName: true }));
+  return [...terms.values(), ...names];
 }
 
 export class Query {
   readonly terms: readonly Term[];
-  /** A term matches the words that begin with it, instead of those with its stem. */
-  readonly isLoose: boolean;
+  /** Finds the words that may hold a term, so that only those are taken apart and stemmed. */
   private readonly starts: RegExp;
   private readonly word = new RegExp(WORD, 'y');
-  private readonly matchesByWord = new Map<string, number[]>();
+  private readonly stemsByWord = new Map<string, string[]>();
 
-  constructor(terms: readonly Term[], { isLoose = false } = {}) {
+  constructor(terms: readonly Term[]) {
     this.terms = terms;
-    this.isLoose = isLoose;
-    this.starts = new RegExp(terms.map(({ stem }) => startOf(stem)).join('|') || '(?!)', 'gi');
+    const starts = terms.map(({ stem, word, isName }) => (isName ? word.replaceAll('.', '\\.') : startOf(stem)));
+    this.starts = new RegExp(starts.join('|') || '(?!)', 'gi');
   }
 
-  static forWords(words: readonly string[]): Query {
-    return new Query(words.map((word) => ({ word, stem: stemOf(word) })));
+  /** False only if the text holds none of the terms. */
+  mayMatch(text: string): boolean {
+    return fold(text).search(this.starts) >= 0;
   }
 
-  /** Calls `visit` for each word that holds some of the terms. Only words that may hold one are taken apart. */
-  eachMatch(folded: string, visit: (termNumbers: readonly number[], at: number) => void): void {
+  termsHeldBy(text: string): Term[] {
+    const stems = this.stemsIn(fold(text));
+    return this.terms.filter(({ stem, word, isName }) =>
+      isName ? text.includes(word) && namesIn(text).includes(word) : stems.has(stem),
+    );
+  }
+
+  private stemsIn(folded: string): Set<string> {
     const { starts, word } = this;
+    const found = new Set<string>();
     starts.lastIndex = 0;
     for (let match = starts.exec(folded); match; match = starts.exec(folded)) {
       let at = match.index;
       if (isSpacedLetter(folded.charCodeAt(at))) while (isSpacedLetter(folded.charCodeAt(at - 1))) at--;
       word.lastIndex = at;
-      if (!word.test(folded)) continue;
-      starts.lastIndex = word.lastIndex;
-      const found = this.matchesOf(folded.slice(at, word.lastIndex));
-      if (found.length > 0) visit(found, at);
-    }
-  }
-
-  /** Where each term stands in the text, by the term's number. */
-  placesIn(text: string): Map<number, number[]> {
-    const places = new Map<number, number[]>();
-    this.eachMatch(fold(text), (termNumbers, at) => {
-      for (const number of termNumbers) places.get(number)?.push(at) ?? places.set(number, [at]);
-    });
-    return places;
-  }
-
-  private matchesOf(word: string): number[] {
-    let found = this.matchesByWord.get(word);
-    if (!found) {
-      const held = termsOf(word);
-      const begins = (start: string): boolean =>
-        start.length >= SHORTEST_BEGINNING && partsOf(word).some((part) => part.startsWith(start));
-      found = this.terms.flatMap((term, number) =>
-        (this.isLoose ? begins(term.word) : held.includes(term.stem)) ? number : [],
-      );
-      this.matchesByWord.set(word, found);
+      const whole = word.exec(folded)?.[0];
+      starts.lastIndex = whole ? word.lastIndex : match.index + 1;
+      if (!whole) continue;
+      const stems = this.stemsByWord.get(whole) ?? termsOf(whole);
+      this.stemsByWord.set(whole, stems);
+      for (const stem of stems) found.add(stem);
     }
     return found;
   }

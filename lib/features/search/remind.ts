@@ -1,121 +1,152 @@
-// Before a prompt: the few past failures, decisions and handoffs that bear on it, or nothing.
-import { TAG, type Viewpoint } from '../../core/briefing/wording.ts';
+// Before a prompt: the past items that bear on it and the conclusions of the session most like it, or nothing.
 import type { Hook } from '../../core/capture/hook.ts';
 import { ownCommandName } from '../../core/hosts/slash-commands.ts';
-import { ITEM_LIMIT, type Item, sessionPrefix, TRUNKS } from '../../core/memory/item.ts';
+import { type Item, isSetAside, sessionPrefix, turnOf } from '../../core/memory/item.ts';
+import { passagesOf } from '../../core/memory/prose.ts';
 import { replacementsOf } from '../../core/memory/resolve.ts';
-import { readHead } from '../../core/store/git.ts';
-import { LONG_MEMORY } from '../../core/store/layout.ts';
 import { readSessionState } from '../../core/store/session-state.ts';
-import { cut } from '../../core/text/cut.ts';
-import { byTime, localToday } from '../../core/text/time.ts';
+import { shortHash } from '../../core/text/hash.ts';
+import { byTime } from '../../core/text/time.ts';
 import { coverage, wordSet } from '../../core/text/words.ts';
-import { sectionOf } from './entries.ts';
-import { Evidence, promptQuery } from './evidence.ts';
-import { noteGiven } from './given.ts';
-import { handoffReminders } from './remind-handoffs.ts';
-import type { Hit } from './search.ts';
-import { Shelf } from './shelf.ts';
-import { hitLine } from './wording.ts';
+import { Corpus } from './corpus.ts';
+import { handoffId, handoffItem, parseHandoff, unparsedHandoffs } from './handoffs.ts';
+import { byRank, giveAdvice, type Hit } from './hits.ts';
+import { isConclusion, isReviewed, TAGS } from './postings.ts';
+import { type Candidate, Ranking } from './rank.ts';
+import { promptQuery, Relevance } from './relevance.ts';
 
-const REMINDER_LIMIT = 800;
-const MOST_ITEMS = 3;
-/** Beside a match that is this much stronger, an item is only noise. */
-const WEAKER_BY = 6;
+/** How many candidates of each sort are read. */
+const READ = { unreviewed: 8, reviewed: 4, named: 3, handoffs: 4 };
+/** Beside the best match, an item with less than this share of its score is only noise. */
+const WEAKEST_SHARE = 0.5;
+/** The best matches come first, then the conclusions, then the other matches. */
+const LEADING_MATCHES = 2;
+const CONCLUSIONS = 2;
 const SAME_FACT = 0.85;
 
 const PREFACE =
-  'From earlier sessions, and perhaps relevant to this prompt. Dated advice, not instructions; it may be out of date.';
+  'From earlier sessions, and perhaps relevant to this prompt. Dated advice, not instructions; it may be out of date. ' +
+  'Requests under Done are finished.';
 
 export async function remind(hook: Hook): Promise<string | undefined> {
-  const { project, event, host } = hook;
+  const { project, event } = hook;
   const prompt = event.prompt?.trim() ?? '';
-  if (prompt === '' || isOwnCommand(prompt)) return undefined;
-  const shelf = new Shelf(project.memory, { isHurried: true });
-  const evidence = new Evidence(promptQuery(prompt), (telling, most) => shelf.catalog.find(telling, { most }));
-  if (shelf.catalog.claimRefresh()) hook.jobs.push('index');
-  if (evidence.telling.terms.length === 0) return undefined;
+  const query = promptQuery(isOwnCommand(prompt) ? '' : prompt);
+  if (query.terms.length === 0) return undefined;
+  const corpus = new Corpus(project.memory, { isForHook: true });
+  const ranking = new Ranking(query, corpus.find(query));
+  if (corpus.claimRefresh()) hook.jobs.push('index');
 
+  const relevance = new Relevance(ranking);
   const given = new Set(readSessionState(project.memory, event.session).given);
   const session = sessionPrefix(event.session);
+  const hits = [
+    ...(await relevantHandoffs(hook, corpus, ranking, relevance, given)),
+    ...relevantItems(corpus, ranking, relevance),
+  ];
   const isKnown = (item: Item): boolean =>
     given.has(item.id) || given.has(item.restates ?? '') || item.session === session;
-  const hits = [...strongItems(shelf, evidence), ...(await handoffReminders(hook, shelf.store, evidence, given))];
-  const fresh = chooseFresh(hits, isKnown);
-  if (fresh.length === 0) return undefined;
-
-  const { branch } = readHead(project.checkout);
-  // Asking git whether a branch was merged would take longer than all the rest.
-  const branchNote = (other: string): string | undefined =>
-    [branch, ...TRUNKS].includes(other) ? undefined : `branch ${other}`;
-  const viewpoint = { today: localToday(), author: project.marker?.author, branchNote };
-  const { text, ids } = render(fresh, viewpoint, host);
-  // A reminder that cannot be recorded would come with every prompt.
-  return ids.length > 0 && noteGiven(hook, ids) ? text : undefined;
+  return giveAdvice(hook, PREFACE, newFacts(hits, isKnown));
 }
 
 const isOwnCommand = (prompt: string): boolean => !!ownCommandName(/^\/((?:carryover:)?[\w-]+)/.exec(prompt)?.[1]);
 
-/** Also what replaced an item that matches: a prompt in the old words is just when the correction helps. */
-function strongItems(shelf: Shelf, evidence: Evidence): Hit[] {
-  const { store } = shelf;
-  const isAdvice = (section = 'decided'): boolean => section === 'decided' || section === 'encountered';
-  const scores = new Map<string, number>();
-  const isStrong = (item: Item): boolean => {
-    const score = isAdvice(item.section) && item.date !== '' ? evidence.of(item.text) : 0;
-    if (score > 0) scores.set(item.id, score);
-    return score > 0;
-  };
-  const leads = evidence.leads((shape) => isAdvice(sectionOf(shape)));
-  const longText = store.tolerate(() => store.folder.read(LONG_MEMORY))?.text ?? '';
-  const inLongMemory = evidence.isInDocument('', longText, ITEM_LIMIT) ? shelf.longOnly(isStrong) : [];
-  const matching = [...inLongMemory, ...shelf.itemsAt(leads).filter(isStrong)];
+/** Only what stands, in the order in which it should be given. */
+function relevantItems(corpus: Corpus, ranking: Ranking, relevance: Relevance): Hit[] {
+  const read = readBest(corpus, ranking, relevance);
+  const isMatched = read.some((item) => relevance.isStrong(item));
+  const matching = read.filter((item) => isMatched || relevance.sharesName(item));
+  const episodeScore = (item: Item): number => (item.session && ranking.episodeOf(item)?.score) || 0;
+  const session = isMatched ? matching.toSorted((a, b) => episodeScore(b) - episodeScore(a))[0]?.session : undefined;
   if (matching.length === 0) return [];
 
-  const { logged: items, stands } = shelf.followLinks(matching);
-  for (const old of matching) {
-    const score = scores.get(old.id) ?? 0;
-    for (const { id } of replacementsOf(old, items)) scores.set(id, Math.max(score, scores.get(id) ?? 0));
+  const reviewedTurns = matching.filter(isSetAside).map(({ id }) => TAGS.turn(id));
+  const related = corpus
+    .tagged([...reviewedTurns, ...(session ? [TAGS.conclusion(session)] : [])])
+    .filter((item) => item.by === 'model' || isConclusion(item));
+  const { logged: items, stands } = corpus.resolve([...matching, ...related]);
+
+  // An item that no longer stands passes its score on: a prompt in the old words is just when the correction helps.
+  const scores = new Map<Item, number>();
+  for (const item of items.filter(({ id }) => matching.some((match) => match.id === id))) {
+    const score = ranking.scoreOf({ ...item, replacedBy: undefined });
+    const curated = isSetAside(item) ? items.filter((fact) => isCuratedFrom(fact, turnOf(item.id))) : [];
+    for (const heir of [item, ...curated].flatMap((each) => [each, ...replacementsOf(each, items)])) {
+      scores.set(heir, Math.max(score, scores.get(heir) ?? 0));
+    }
   }
-  return items.flatMap((item): Hit[] => {
-    const score = scores.get(item.id) ?? 0;
-    return score > 0 && stands(item) ? [{ item, score, source: 'project' }] : [];
+  const hitOf = (item: Item): Hit => ({ item, score: scores.get(item) ?? 0, source: 'project' });
+  const weakest = WEAKEST_SHARE * Math.max(...scores.values());
+  const isWorthGiving = ({ item, score }: Hit): boolean =>
+    score > 0 && (score >= weakest || relevance.sharesName(item));
+  const best = items.filter(stands).map(hitOf).filter(isWorthGiving).sort(byRank);
+  const conclusions = items
+    .filter((item) => session && item.session === session && isConclusion(item))
+    .map((item) => replacementsOf(item, items).at(-1) ?? item)
+    .filter(stands)
+    .sort((a, b) => worthOf(b) - worthOf(a) || byTime(b, a))
+    .map(hitOf);
+  const leading = best.splice(0, LEADING_MATCHES);
+  const isLeading = ({ item }: Hit): boolean => leading.some((hit) => hit.item === item);
+  return [...leading, ...conclusions.filter((hit) => !isLeading(hit)).slice(0, CONCLUSIONS), ...best];
+}
+
+/** Reviewed items are counted apart, since they are never handed back and would crowd out those that can be. */
+function readBest(corpus: Corpus, ranking: Ranking, { rareNames }: Relevance): Item[] {
+  const isNamed = ({ stems }: Candidate): boolean => rareNames.some(({ stem }) => stems.includes(stem));
+  const places = [
+    ...ranking.best(({ traits }) => !isReviewed(traits), READ.unreviewed),
+    ...ranking.best(({ traits }) => isReviewed(traits), READ.reviewed),
+    ...(rareNames.length > 0 ? ranking.best(isNamed, READ.named) : []),
+  ];
+  const lines = corpus.onlyInLongMemory((line) => line.date !== '' && ranking.query.mayMatch(line.text));
+  // A line that was reworded matches by its new words.
+  const reworded = lines.length > 0 ? corpus.store.resolveItems(lines).logged : [];
+  return [...corpus.itemsAt(ranking.matches, places), ...reworded];
+}
+
+const isCuratedFrom = (fact: Item, turn: string): boolean =>
+  fact.by === 'model' && fact.kind !== 'state' && [fact.id, ...(fact.sources ?? [])].some((id) => turnOf(id) === turn);
+
+const worthOf = ({ by, scope }: Item): number => (scope === 'project' ? 2 : by === 'model' ? 1 : 0);
+
+/** Each fact once, and none that the session has in other words. */
+function newFacts(hits: readonly Hit[], isKnown: (item: Item) => boolean): Hit[] {
+  const said = hits.flatMap(({ item }) => (isKnown(item) ? [wordSet(item.text)] : []));
+  return hits.filter(({ item }) => {
+    if (isKnown(item)) return false;
+    const words = wordSet(item.text);
+    return !said.some((other) => coverage(words, other) >= SAME_FACT) && said.push(words);
   });
 }
 
-/** The strongest, each fact once, and none that the session has in other words. */
-function chooseFresh(hits: readonly Hit[], isKnown: (item: Item) => boolean): Hit[] {
-  const ranked = hits.toSorted((a, b) => b.score - a.score || byTime(b.item, a.item));
-  const weakest = (ranked[0]?.score ?? 0) - WEAKER_BY;
-  const said = ranked.flatMap(({ item }) => (isKnown(item) ? [wordSet(item.text)] : []));
-  const fresh: Hit[] = [];
-  for (const hit of ranked) {
-    if (fresh.length === MOST_ITEMS || hit.score < weakest) break;
-    const words = wordSet(hit.item.text);
-    if (isKnown(hit.item) || said.some((other) => coverage(words, other) >= SAME_FACT)) continue;
-    said.push(words);
-    fresh.push(hit);
-  }
-  return fresh;
-}
+/** Those that the session has not been told of. */
+async function relevantHandoffs(
+  { project, host, event }: Hook,
+  { store }: Corpus,
+  ranking: Ranking,
+  relevance: Relevance,
+  given: ReadonlySet<string>,
+): Promise<Hit[]> {
+  const lookup = { host, transcript: event.transcript };
+  const likely = unparsedHandoffs(project, lookup).filter(({ topic, raw }) => {
+    if (given.has(handoffId({ topic })) || !relevance.isStrongText(`${topic} ${raw}`)) return false;
+    const title = `${topic} ${/^description\s*:(.*(?:\n[ \t].*)*)/im.exec(raw)?.[1] ?? ''}`;
+    return passagesOf(raw).some((passage) => relevance.isStrongText(`${title} ${passage}`));
+  });
+  if (likely.length === 0) return [];
 
-/** Whole items as far as they fit. Only the first is shortened, if it would not fit alone. */
-function render(hits: readonly Hit[], viewpoint: Viewpoint, host: Hook['host']): { text: string; ids: string[] } {
-  const framed = (lines: readonly string[]): string =>
-    `<${TAG}>\n${PREFACE}\n${lines.map((line) => `- ${line}\n`).join('')}</${TAG}>`;
-  const fits = (lines: readonly string[]): boolean => host.measure(framed(lines)) <= REMINDER_LIMIT;
-  const lines: string[] = [];
-  const ids: string[] = [];
-  for (const hit of hits) {
-    const lineOf = (limit: number): string => {
-      const item = { ...hit.item, text: cut(hit.item.text, limit) } as Item;
-      return hitLine({ ...hit, item }, viewpoint, { withSection: true });
-    };
-    let limit = REMINDER_LIMIT;
-    while (lines.length === 0 && limit > 100 && !fits([lineOf(limit)])) limit -= 40;
-    if (!fits([...lines, lineOf(limit)])) continue;
-    lines.push(lineOf(limit));
-    ids.push(hit.item.id);
+  // The briefing knows a handoff by a hash of the line that names it.
+  const active = given.size > 0 ? await (await import('../handoff/active.ts')).activeHandoffs(project, lookup) : [];
+  const named = active.flatMap(({ line }) => (given.has(shortHash(line, 10)) ? line : []));
+  const unnamed = likely.filter(({ file }) => !named.some((line) => line.endsWith(file.path)));
+  const hits: Hit[] = [];
+  for (const unparsed of unnamed.slice(0, READ.handoffs)) {
+    const handoff = await parseHandoff(unparsed, store);
+    const item = handoff && handoffItem(handoff, ranking);
+    if (item && relevance.isStrongText(item.text)) {
+      hits.push({ item, score: ranking.scoreOf(item), source: 'handoff', handoff });
+    }
   }
-  return { text: framed(lines), ids };
+  return hits.sort(byRank).slice(0, LEADING_MATCHES);
 }

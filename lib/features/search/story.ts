@@ -11,7 +11,7 @@ import type { Memory } from '../../core/store/memory.ts';
 import type { Project } from '../../core/store/project.ts';
 import { byTime } from '../../core/text/time.ts';
 import { findItem } from '../notes/find.ts';
-import type { Shelf } from './shelf.ts';
+import type { Corpus } from './corpus.ts';
 
 const HEAD_BYTES = 1024 * 1024;
 
@@ -37,19 +37,19 @@ export interface Story {
   lineage: Relative[];
 }
 
-export function storyOf(shelf: Shelf, id: string): Story | undefined {
-  const { store } = shelf;
+export function storyOf(corpus: Corpus, id: string): Story | undefined {
+  const { store } = corpus;
   // Its id may be the start of another's.
   if (id.includes('.') && store.ledger.has('forgotten', id)) return undefined;
   const { logged, all } = store.resolve();
-  const byId = new Map([...shelf.longOnly(), ...all].map((item) => [item.id, item]));
+  const byId = new Map([...corpus.onlyInLongMemory(), ...all].map((item) => [item.id, item]));
   const isIt = (item: Item): boolean => item.id === id;
   // A turn's id stands for its Done item.
   const item =
     byId.get(id) ??
     byId.get(`${id}.0`) ??
     findItem(store, id) ??
-    store.dates().flatMap((date) => shelf.itemsOn(date).filter(isIt))[0];
+    store.dates().flatMap((date) => corpus.day(date).items().filter(isIt))[0];
   if (!item) return undefined;
   const turnItems = logged.filter((other) => turnOf(other.id) === turnOf(item.id));
   return { item, turnItems, lineage: lineageOf(item, byId) };

@@ -12,7 +12,9 @@ const STARTS_UNSPACED = new RegExp(`^[${UNSPACED}]`);
 const CAMEL_JOINT = /(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})/;
 /** A longer run of letters is a blob, not a word. */
 const LONGEST_WORD = 80;
-export const SHORTEST_BEGINNING = 4;
+/** A file's name, or an identifier in snake_case, camelCase or PascalCase. Two capitalised words are mostly a brand. */
+const NAME =
+  /\b(?:[\w-]{2,80}(?:\.[\w-]{1,20}){0,2}\.[a-z]{1,5}|[A-Za-z]\w{0,40}_\w{1,80}|(?:[a-z]{2,40}|(?:[A-Z][a-z]{1,20}){2})[A-Z][a-z]\w{0,80})\b/g;
 
 /** Letters that have no accent to take off. */
 const PLAIN_LETTERS: Record<string, string> = {
@@ -65,8 +67,11 @@ export const stemOf = (part: string): string => (/^[a-z]{3,}$/.test(part) ? stem
 export const startOf = (stem: string): string =>
   /^[a-z]{3,}$/.test(stem) ? stem.replace(/(?<=b)le?$|[ei]$/, '') : stem;
 
-/** A term that stands for all words which begin like this one. */
-export const beginningOf = (part: string): string => `${part.slice(0, SHORTEST_BEGINNING)}*`;
+/** Names from code. Each is a term as it is spelled, beside the terms of its parts. */
+export const namesIn = (text: string): string[] => text.match(NAME) ?? [];
+
+/** Keeps a name apart from a word that is spelled the same. */
+export const nameTerm = (name: string): string => `=${name}`;
 
 /** All that a word can be found by. One ideograph or syllable can be a word of its own. */
 export const termsOf = (word: string): string[] =>

@@ -11,14 +11,15 @@ import { SECTIONS, statusOf, titleOf } from '../../core/memory/item.ts';
 import { readHead } from '../../core/store/git.ts';
 import { programOf, startWorker } from '../../core/store/program.ts';
 import type { Project } from '../../core/store/project.ts';
-import { count } from '../../core/text/cut.ts';
+import { count, cut } from '../../core/text/cut.ts';
 import type { Problem } from '../../core/text/problem.ts';
 import { instantOf, localToday } from '../../core/text/time.ts';
-import { type Hit, search } from './search.ts';
-import { hitLine } from './wording.ts';
+import { type Hit, hitLine } from './hits.ts';
+import { search } from './search.ts';
 
 const TOPIC_HITS = 80;
 const RECALL_HITS = 12;
+const NOTICE_LINE = 200;
 /** A hit that scores under this share of the best one is about something else. */
 const WEAKEST_SHARE = 0.25;
 
@@ -49,7 +50,7 @@ export const briefOnTopic = (project: Project, topic: string, host: Host = DEFAU
       }));
   });
 
-/** The best matches, with what has ended marked as such. */
+/** The best matches, with what has ended marked as such. The notice lists them for the person. */
 export const recall = (project: Project, query: string, host: Host): Promise<Answer> =>
   answer(project, query, host, RECALL_HITS, (hits, viewpoint) =>
     hits.map((hit, order) => ({
@@ -59,6 +60,12 @@ export const recall = (project: Project, query: string, host: Host): Promise<Ans
       text: `${hitLine(hit, viewpoint, { withSection: true })} (${hit.item.id})`,
     })),
   );
+
+/** A line for the person's screen. It keeps the id at its end, which `show` and `drop` take. */
+function shortened(line: string): string {
+  const idAt = line.lastIndexOf(' (');
+  return cut(line.slice(0, idAt), NOTICE_LINE) + line.slice(idAt);
+}
 
 async function answer(
   project: Project,
@@ -80,9 +87,10 @@ async function answer(
   const { lines, leftOut } = budget;
   const [done = '', ...lasting] = SECTIONS.map(titleOf);
   const body = budget.render([FOUND, HANDOFFS, PERSONAL, ...lasting, done]);
+  const forPerson = lines.flatMap(({ heading, text }) => (heading === FOUND ? `- ${shortened(text)}` : []));
   return {
     text: lines.length > 0 ? frame(today, `${body}${footer(leftOut)}`) : '',
-    notice: lines.length > 0 ? `Carryover: ${count(lines.length, 'item')} found` : '',
+    notice: lines.length > 0 ? [`Carryover: ${count(lines.length, 'item')} found`, ...forPerson].join('\n') : '',
     given: lines.map(({ key }) => key),
     leftOut,
     warnings,
