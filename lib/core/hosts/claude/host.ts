@@ -18,6 +18,7 @@ export const EVENT_NAMES: Partial<Record<HookName, string>> = {
 export const REGISTRATIONS: Registration[] = [
   ...registrations(EVENT_NAMES, ['session-start', 'slash-command']),
   { hook: 'long-memory', event: 'SubagentStart' },
+  { hook: 'tool-failure', event: 'PostToolUseFailure', matcher: 'Bash|PowerShell' },
 ];
 
 /** These run the hooks in Claude Code's settings too, but keep other transcripts and take other replies. */
