@@ -1,6 +1,7 @@
 import { rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { writeHistory } from '../../bench/history.ts';
+import { sessionPrefix } from '../../lib/core/memory/item.ts';
 import { daysAgo, eventually, project } from '../support/project.ts';
 import { buildIndex, dayPath, found, INDEX, log, saveHandoff } from './memory.ts';
 
@@ -137,6 +138,17 @@ test("reviewed items match and are found, but the curator's facts are handed bac
   const byWhen = reminder(shop, 'Add a WebP codec');
   expect(byWhen).toContain('one library');
   expect(byWhen).not.toMatch(/webp/i);
+});
+
+test("a session's own items crowd nothing out, and an earlier session's outdated state stays out", () => {
+  const shop = project();
+  const state = { session: 'aaaa1111', by: 'model', kind: 'state' };
+  log(shop, 90, 'done', 'Redis session cache → Half done.', state);
+  log(shop, 89, 'done', 'Logins → Shipped.', state);
+  log(shop, 50, 'decided', REDIS);
+  const session = shop.session();
+  for (let n = 0; n < 20; n++) log(shop, 0, 'done', `Redis session cache ${n}`, { session: sessionPrefix(session.id) });
+  expect(session.prompt(ASKING).context.match(/^- .*/gm)).toEqual([expect.stringContaining(REDIS)]);
 });
 
 test('a rare identifier or file name is enough alone, and brings only the items that have it', () => {

@@ -140,16 +140,18 @@ export class Corpus {
     }
   }
 
-  /** Also what was replaced in the turn of a Done item, since the Done item may repeat it. */
+  /** Also what was replaced in the turn of a Done item, which may repeat it, and a session's other states. */
   private linkedTo(items: readonly Item[]): Item[] {
     const ids = new Set(items.map(({ id }) => id));
     const replacements = new Set(items.flatMap(({ replacedBy }) => replacedBy ?? []));
     const doneTurns = new Set(items.flatMap(({ id, section }) => (section === 'done' ? turnOf(id) : [])));
-    const isLinked = ({ id, replacedBy, restates = '', replaces = [], closes = [] }: Item): boolean =>
+    const isLinked = ({ id, kind, replacedBy, restates = '', replaces = [], closes = [] }: Item): boolean =>
+      kind === 'state' ||
       replacements.has(id) ||
       [restates, ...replaces, ...closes].some((old) => ids.has(old)) ||
       (replacedBy !== undefined && doneTurns.has(turnOf(id)));
-    return this.tagged([...[...ids].map(TAGS.link), ...[...replacements].map(TAGS.turn)]).filter(isLinked);
+    const states = items.flatMap(({ kind, session }) => (kind === 'state' && session ? TAGS.state(session) : []));
+    return this.tagged([...[...ids].map(TAGS.link), ...[...replacements].map(TAGS.turn), ...states]).filter(isLinked);
   }
 
   private lookUp(terms: readonly string[], scanFor: (listed: Matches['postings']) => Scan): Matches {

@@ -19,13 +19,14 @@ export const idCodeAt = (place: number): number => place & 0xffff;
 
 /** From the lowest bit: a hash of the session (12), its items that day (8), the length in eighths (7), reviewed. */
 export const traitsOf = (item: Item, episodeSize: number): number =>
-  (hash32(item.session ?? item.id) & 0xfff) |
+  sessionCodeOf(hash32(item.session ?? item.id)) |
   (Math.min(episodeSize, 0xff) << 12) |
   (Math.min(item.text.length >> 3, 0x7f) << 20) |
   (isSetAside(item) ? 1 << 27 : 0);
 
 /** An episode is one session's part of a day. An item with no session is an episode by itself. */
-export const episodeOf = (day: number, traits: number): number => (day << 12) | (traits & 0xfff);
+export const episodeOf = (day: number, traits: number): number => (day << 12) | sessionCodeOf(traits);
+export const sessionCodeOf = (traitsOrHash: number): number => traitsOrHash & 0xfff;
 export const episodeSizeOf = (traits: number): number => (traits >> 12) & 0xff;
 export const lengthOf = (traits: number): number => ((traits >> 20) & 0x7f) << 3;
 export const isReviewed = (traits: number): boolean => traits >> 27 === 1;
@@ -57,6 +58,7 @@ export const TAGS = {
   /** The items that replace, close or restate an item of this turn, and its own that were replaced. */
   link: (id: string): string => `link ${turnOf(id)}`,
   conclusion: (session: string): string => `conclusion ${session}`,
+  state: (session: string): string => `state ${session}`,
 };
 
 export function tagsOf(item: Item): string[] {
@@ -65,5 +67,6 @@ export function tagsOf(item: Item): string[] {
     ...[id, ...sources].map(TAGS.turn),
     ...[...replaces, ...closes, ...(restates ? [restates] : []), ...(replacedBy ? [id] : [])].map(TAGS.link),
     ...(session && isConclusion(item) && !isSetAside(item) ? [TAGS.conclusion(session)] : []),
+    ...(session && item.kind === 'state' ? [TAGS.state(session)] : []),
   ];
 }

@@ -12,6 +12,8 @@ const LENGTH_EFFECT = 0.2;
 /** BM25's usual k1 and b, and the number of items in a usual episode. */
 const EPISODE = { saturation: 1.2, lengthEffect: 0.75, usualSize: 15 };
 const EPISODE_SHARE = 0.25;
+/** The score of the shortest text with no episode, over the weight of its terms. */
+export const MOST_PER_WEIGHT = 1 / (1 - LENGTH_EFFECT) + EPISODE_SHARE;
 /** Tool output, and guesses of the rules that the curator has been over. */
 const LESS_TRUSTED = 0.85;
 const STANDING: Record<Status, number> = { current: 1, open: 1, expired: 0.9, closed: 0.9, replaced: 0.7 };

@@ -5,13 +5,13 @@ import { type Item, isSetAside, sessionPrefix, turnOf } from '../../core/memory/
 import { passagesOf } from '../../core/memory/prose.ts';
 import { replacementsOf } from '../../core/memory/resolve.ts';
 import { readSessionState } from '../../core/store/session-state.ts';
-import { shortHash } from '../../core/text/hash.ts';
+import { hash32, shortHash } from '../../core/text/hash.ts';
 import { byTime } from '../../core/text/time.ts';
 import { coverage, wordSet } from '../../core/text/words.ts';
 import { Corpus } from './corpus.ts';
 import { handoffId, handoffItem, parseHandoff, unparsedHandoffs } from './handoffs.ts';
 import { byRank, giveAdvice, type Hit } from './hits.ts';
-import { isConclusion, isReviewed, TAGS } from './postings.ts';
+import { isConclusion, isReviewed, sessionCodeOf, TAGS } from './postings.ts';
 import { type Candidate, Ranking } from './rank.ts';
 import { promptQuery, Relevance } from './relevance.ts';
 
@@ -42,7 +42,7 @@ export async function remind(hook: Hook): Promise<string | undefined> {
   const session = sessionPrefix(event.session);
   const hits = [
     ...(await relevantHandoffs(hook, corpus, ranking, relevance, given)),
-    ...relevantItems(corpus, ranking, relevance),
+    ...relevantItems(corpus, ranking, relevance, readBest(corpus, ranking, relevance, session)),
   ];
   const isKnown = (item: Item): boolean =>
     given.has(item.id) || given.has(item.restates ?? '') || item.session === session;
@@ -52,8 +52,7 @@ export async function remind(hook: Hook): Promise<string | undefined> {
 const isOwnCommand = (prompt: string): boolean => !!ownCommandName(/^\/((?:carryover:)?[\w-]+)/.exec(prompt)?.[1]);
 
 /** Only what stands, in the order in which it should be given. */
-function relevantItems(corpus: Corpus, ranking: Ranking, relevance: Relevance): Hit[] {
-  const read = readBest(corpus, ranking, relevance);
+function relevantItems(corpus: Corpus, ranking: Ranking, relevance: Relevance, read: readonly Item[]): Hit[] {
   const isMatched = read.some((item) => relevance.isStrong(item));
   const matching = read.filter((item) => isMatched || relevance.sharesName(item));
   const episodeScore = (item: Item): number => (item.session && ranking.episodeOf(item)?.score) || 0;
@@ -91,13 +90,16 @@ function relevantItems(corpus: Corpus, ranking: Ranking, relevance: Relevance): 
   return [...leading, ...conclusions.filter((hit) => !isLeading(hit)).slice(0, CONCLUSIONS), ...best];
 }
 
-/** Reviewed items are counted apart, since they are never handed back and would crowd out those that can be. */
-function readBest(corpus: Corpus, ranking: Ranking, { rareNames }: Relevance): Item[] {
+/** What is never handed back must not crowd the rest out: reviewed items count apart, the session's own not at all. */
+function readBest(corpus: Corpus, ranking: Ranking, { rareNames }: Relevance, session: string): Item[] {
+  const own = sessionCodeOf(hash32(session));
+  const best = (isWanted: (candidate: Candidate) => boolean, count: number): number[] =>
+    ranking.best((candidate) => sessionCodeOf(candidate.traits) !== own && isWanted(candidate), count);
   const isNamed = ({ stems }: Candidate): boolean => rareNames.some(({ stem }) => stems.includes(stem));
   const places = [
-    ...ranking.best(({ traits }) => !isReviewed(traits), READ.unreviewed),
-    ...ranking.best(({ traits }) => isReviewed(traits), READ.reviewed),
-    ...(rareNames.length > 0 ? ranking.best(isNamed, READ.named) : []),
+    ...best(({ traits }) => !isReviewed(traits), READ.unreviewed),
+    ...best(({ traits }) => isReviewed(traits), READ.reviewed),
+    ...(rareNames.length > 0 ? best(isNamed, READ.named) : []),
   ];
   const lines = corpus.onlyInLongMemory((line) => line.date !== '' && ranking.query.mayMatch(line.text));
   // A line that was reworded matches by its new words.

@@ -10,7 +10,7 @@ import { handoffItem, parseHandoff, type Unparsed, unparsedHandoffs } from './ha
 import { byRank, type Hit } from './hits.ts';
 import { dateToNumber, dayAt } from './postings.ts';
 import { Query, type Term, termsIn } from './query.ts';
-import { Ranking, rarities } from './rank.ts';
+import { MOST_PER_WEIGHT, Ranking, rarities } from './rank.ts';
 import { fold } from './terms.ts';
 
 /** Reading can change an item's rank, so this many more are read than are asked for. */
@@ -52,7 +52,9 @@ export async function search(
       ...bestItems(own, ranking, limit, filter, 'project'),
       ...bestItems(personal, new Ranking(query, inPersonal, weights), limit, filter, 'personal'),
     ];
-    for (const unparsed of handoffs.filter(({ topic, raw }) => query.mayMatch(`handoff ${topic} ${raw}`))) {
+    for (const unparsed of handoffs) {
+      const utmost = MOST_PER_WEIGHT * ranking.weightOf(query.termsHeldBy(`handoff ${unparsed.topic} ${unparsed.raw}`));
+      if (utmost <= (hits.sort(byRank)[limit - 1]?.score ?? 0)) continue;
       const handoff = await parseHandoff(unparsed, own.store);
       const item = handoff && handoffItem(handoff, ranking);
       const score = item && passes(item, filter, handoff.body) ? ranking.scoreOf(item) : 0;
