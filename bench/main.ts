@@ -1,11 +1,11 @@
-// `npm run bench [-- --quick] [-- --only Stop,search]`. docs/benchmarks.md has the method and the figures.
+// `npm run bench [-- --quick] [-- --only Stop,search] [-- --size 2]`. docs/benchmarks.md has the method and the figures.
 import { statSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { Random } from '../sandbox/random.ts';
 import { Scratch } from '../sandbox/scratch.ts';
 import { appendTurn, growTranscript, writeHistory, YEAR_OF_TURNS } from './history.ts';
 import { BARE_NODE, measure, runOnce } from './measure.ts';
-import { installed, subjectsOf } from './subjects.ts';
+import { carryover, subjectsOf } from './subjects.ts';
 
 const MB = 1_000_000;
 const SIZES = [
@@ -15,7 +15,9 @@ const SIZES = [
   { name: 'A day of 1,000 turns', bytes: 0.1 * MB, turns: 0, turnsToday: 1000 },
 ];
 
-const { values } = parseArgs({ options: { quick: { type: 'boolean' }, only: { type: 'string' } } });
+const { values } = parseArgs({
+  options: { quick: { type: 'boolean' }, only: { type: 'string' }, size: { type: 'string' } },
+});
 const pairs = values.quick ? 11 : 31;
 const row = (...cells: string[]): void => console.log(`| ${cells.join(' | ')} |`);
 const mebibytes = (amount: number): string => `${amount.toFixed(1)} MiB`;
@@ -38,7 +40,7 @@ function benchmark(scratch: Scratch, { name, bytes, turns, turnsToday = 0 }: (ty
     growTranscript(session.at(Date.now() - part * 86_400_000), (bytes * (days + 1 - part)) / days, random);
   }
   const importing = runOnce(scratch, {
-    args: [installed('cli'), 'import', session.path],
+    command: carryover(scratch, 'import', session.path),
     didItsJob: ({ stdout }) => stdout.includes('new item'),
   });
   const speed = statSync(session.path).size / MB / (importing.milliseconds / 1000);
@@ -78,4 +80,7 @@ within((scratch) => {
   );
   console.log(`init adds ${(size / 1000).toFixed(0)} KB. Each ratio is the median of ${pairs} pairs.`);
 });
-for (const size of values.quick ? SIZES.slice(0, 2) : SIZES) within((scratch) => benchmark(scratch, size));
+const sizes = values.size
+  ? SIZES.slice(Number(values.size) - 1).slice(0, 1)
+  : SIZES.slice(0, values.quick ? 2 : undefined);
+for (const size of sizes) within((scratch) => benchmark(scratch, size));

@@ -12,8 +12,7 @@ const MEMORY_PROBE = `process.on('exit', () => {
 });`;
 
 export interface Subject {
-  /** Node's arguments. */
-  args: string[];
+  command: [program: string, ...args: string[]];
   /** Runs before each try, untimed, and returns the standard input. */
   prepare?(): string;
   /** A run that did not do its job must not count as fast. */
@@ -29,13 +28,16 @@ export interface Measured {
 export const median = (values: readonly number[]): number =>
   values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? Number.NaN;
 
-function timed(scratch: Scratch, { args, prepare, didItsJob }: Subject, before: string[] = []): number {
+function timed(scratch: Scratch, { command, prepare, didItsJob }: Subject, env: Record<string, string> = {}): number {
   const input = prepare?.();
   const start = performance.now();
-  const result = scratch.run(process.execPath, [...before, ...args], { input });
+  const result = scratch.run(command[0], command.slice(1), {
+    input,
+    env: { CLAUDE_PROJECT_DIR: scratch.root, ...env },
+  });
   const elapsed = performance.now() - start;
   if (result.code !== 0 || !didItsJob(result))
-    throw new Error(`${args[0]} did not do its job: ${result.stderr}${result.stdout}`);
+    throw new Error(`${command.join(' ')} did not do its job: ${result.stderr}${result.stdout}`);
   return elapsed;
 }
 
@@ -43,11 +45,11 @@ function timed(scratch: Scratch, { args, prepare, didItsJob }: Subject, before: 
 export function runOnce(scratch: Scratch, subject: Subject): Omit<Measured, 'ratio'> {
   const probe = join(scratch.base, 'probe.cjs');
   scratch.write(probe, MEMORY_PROBE);
-  const milliseconds = timed(scratch, subject, ['--require', probe]);
+  const milliseconds = timed(scratch, subject, { NODE_OPTIONS: `--require ${probe}` });
   return { milliseconds, mebibytes: Number(scratch.read(`${probe}.peak`)) / 1024 };
 }
 
-export const BARE_NODE: Subject = { args: ['-e', '0'], didItsJob: () => true };
+export const BARE_NODE: Subject = { command: [process.execPath, '-e', '0'], didItsJob: () => true };
 
 export function measure(scratch: Scratch, subject: Subject, pairs: number): Measured {
   const times = Array.from({ length: WARM_UP + pairs }, () => ({

@@ -10,7 +10,7 @@ const DAY = new RegExp(
   `^---\nformat: 1\ndate: \\S+\n---\n# \\S+\n(?:<!-- turns [0-9a-f ]+ -->\n)?${sections('Done', 'Decided', 'Encountered', 'Pending')}$`,
 );
 const LONG_MEMORY = new RegExp(
-  `^---\nformat: 1\nids: "[^"]*"\n---\n# Long memory\n${sections('Pinned', 'Decided', 'Learned', 'Pending', 'Timeline')}$`,
+  `^---\nformat: 1\nids: "[^"]*"\n---\n# Long memory\n${sections('Pinned', 'How we work', 'Decided', 'Pending', 'Learned')}$`,
 );
 
 function isJson(text: string): boolean {
@@ -50,6 +50,7 @@ export function inspect(scratch: Scratch, kept: readonly string[], forgotten: re
     ...forgotten.flatMap((word) =>
       files.flatMap(({ name, text }) => (text.includes(word) ? `${word} is still in ${name}` : [])),
     ),
+    ...(log.includes(' kind=page ') ? [] : ['no consolidation was applied']),
     ...(doctor.code === 0 ? [] : [`doctor fails: ${doctor.stdout}${doctor.stderr}`]),
   ];
 }

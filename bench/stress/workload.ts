@@ -1,8 +1,11 @@
 // Sessions that write turns, while commands condense, curate, forget and sync the same memory.
 import { rmSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
+import { NEW_FACTS } from '../../lib/core/curator/due.ts';
+import { updateState } from '../../lib/core/curator/state.ts';
 import type { HookName } from '../../lib/core/hosts/host.ts';
-import { LOCAL, MEMORY_FOLDER } from '../../lib/core/store/layout.ts';
+import { Folder } from '../../lib/core/store/folder.ts';
+import { MEMORY_FOLDER } from '../../lib/core/store/layout.ts';
 import { DAY_MS } from '../../lib/core/text/time.ts';
 import { BRANCH_REF } from '../../lib/features/sync/remote.ts';
 import { Random } from '../../sandbox/random.ts';
@@ -14,12 +17,16 @@ const COMMAND_RISK = 0.6;
 const SHARE_FORGOTTEN = 0.04;
 const DAYS = 6;
 
-/** A curator that adds one fact from the first turn that it is shown. */
+/** A curator that writes a fact for each turn, and consolidates by merging the first two facts and keeping the rest. */
 export const CURATOR = String.raw`
   const request = require('node:fs').readFileSync(0, 'utf8');
-  const [, turn, ticket] = /^### turn (\w+)[^]*?(ticket\d+x\d+z)/m.exec(request) ?? [];
-  const add = { op: 'add', section: 'encountered', text: 'The parser for ' + ticket + ' is reworked.', sources: [turn] };
-  console.log(JSON.stringify({ operations: turn ? [add] : [] }));`;
+  const turns = [...request.matchAll(/^### turn \w+ = (T\d+).*\n.*?(ticket\d+x\d+z)/gm)];
+  const textFor = (ticket) => 'The parser for ' + ticket + ' is reworked.';
+  const fact = ([, turn, ticket]) => ({ kind: 'lesson', said: 'agent', scope: 'project', from: [turn], text: textFor(ticket) });
+  const [first, second, ...rest] = [...request.matchAll(/^(M\d+) .*?(ticket\d+x\d+z)/gm)].slice(0, 60);
+  const merged = second ? [{ from: [first[1], second[1]], text: textFor(first[2] + ' and ' + second[2]) }] : [];
+  const page = [...merged, ...rest.map(([, handle]) => ({ from: [handle] }))];
+  console.log(JSON.stringify(request.includes('## New turns') ? { task: 'Rework parsers', facts: turns.map(fact) } : { page }));`;
 
 export class Workload {
   /** Each turn is known by a word of its own. */
@@ -89,8 +96,9 @@ export class Workload {
   }
 
   private curate(random: Random): Promise<boolean> {
-    // Without its count of calls, the curator is not stopped by its daily cap.
-    rmSync(this.scratch.path(`${MEMORY_FOLDER}/${LOCAL.curator}`), { force: true });
+    // With its counts set back, the curator is not stopped by its daily cap, and often begins by consolidating.
+    const memory = new Folder(this.scratch.path(MEMORY_FOLDER));
+    updateState(memory, () => ({ callsToday: 0, newFacts: random.next() < 0.3 ? NEW_FACTS.most : 0 }));
     return this.command(random, ['curate'], /Something was forgotten|calls for today/);
   }
 
