@@ -1,7 +1,7 @@
-import { rmSync } from 'node:fs';
+import { rmSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { project } from '../support/project.ts';
+import { daysAgo, project } from '../support/project.ts';
 
 const topOf = (briefing) => briefing.split('\n## ')[1];
 
@@ -100,15 +100,136 @@ test('in a monorepo, each folder keeps its result', () => {
   expect(topOf(shop.briefing)).toMatch(/in web passed[\s\S]*in api failed/);
 });
 
-test("another branch's items are labelled until it is merged", () => {
+test("another branch's items are labelled once, until it is merged", () => {
   const shop = project();
   shop.commit('Add the hooks');
   shop.git('switch', '-qc', 'try/redis');
   shop.commit('Try Redis', { 'redis.conf': '' });
-  shop.session({ branch: 'try/redis' }).turn('Add a Redis cache', 'The cache is in.').stop();
+  shop
+    .session({ branch: 'try/redis' })
+    .turn('Add a Redis cache', 'The cache is in.')
+    .turn('Add a TTL', 'It expires.')
+    .stop();
   expect(shop.briefing).not.toContain('unmerged');
   shop.git('switch', '-q', 'main');
-  expect(shop.briefing).toMatch(/\[unmerged branch try\/redis\].*The cache is in/);
+  expect(shop.briefing).toMatch(/\[unmerged branch try\/redis\]\n.*The cache is in.*\n.*It expires/);
+  expect(shop.briefing.split('## Log of')[1].match(/try\/redis/g)).toHaveLength(1);
   shop.git('merge', '-q', '--no-ff', '--no-edit', 'try/redis');
   expect(shop.briefing).not.toContain('unmerged');
+});
+
+test.each([
+  ['merged', ['merge', '--no-ff', '--no-edit', 'export']],
+  ['squashed', ['merge', '--squash', 'export']],
+  ['deleted', ['branch', '-D', 'export']],
+])('open work ends when its branch is %s outside any session', (_, ending) => {
+  const shop = project();
+  shop.commit('Add the hooks');
+  shop.git('switch', '-qc', 'export');
+  shop.commit('Add the export', { 'export.ts': 'one' });
+  const reply = 'It is in.\n\nNext steps:\n- open a PR\n- try it on staging';
+  shop.session({ branch: 'export' }).turn('Add an export. TODO: translate the column names.', reply).stop();
+  shop.git('switch', '-q', 'main');
+  shop.commit('Other work', { 'other.ts': '' });
+  expect(shop.session().start().notice).toContain('3 open');
+  shop.git(...ending);
+  shop.commit('Move on');
+  expect(shop.session().start().context).not.toMatch(/open a PR|staging|unmerged/);
+  expect(shop.items('pending').map(({ status }) => status)).toEqual(['open', 'closed', 'expired']);
+});
+
+test('an aside does not become the task, and an old state is not current', () => {
+  const shop = project();
+  const session = shop.session({ at: `${daysAgo(30)}T10:00Z` }).user('Move the invoices to their own service');
+  session.edit('invoice.ts').bash('npm test', 'Tests  4 passed').reply('Half of them are moved.').stop();
+  expect(topOf(shop.briefing)).toMatch(/^Where work stopped\n- Last turn: .*\(30 days ago\)/);
+  expect(topOf(shop.briefing)).not.toMatch(/task|passed|not committed/);
+
+  session.at(Date.now()).user('no, undo that!!').edit('invoice.ts').reply('Undone.');
+  session.user('commit').bash('git commit -am x', '[main 9f2c1ab] x').reply('There.');
+  session.user('restart the api').bash('./restart.sh', '').reply('Restarted.').stop();
+  expect(shop.briefing).toContain('with this request: Move the invoices');
+  session.user('The footer has the wrong copyright year').edit('footer.ts').reply('Corrected.').stop();
+  expect(shop.briefing).not.toContain('with this request');
+});
+
+test('of two sessions on one branch, each goes on with its own task and next steps', () => {
+  const shop = project();
+  const [own, other] = [shop.session(), shop.session()];
+  own.turn('Add search to the catalog', 'Begun.\n\nNext step: rank the hits.').stop();
+  other.turn('Add paging to the orders', 'Begun.\n\nNext step: count the pages.').stop();
+  const afterCompaction = own.compact().start('compact').context;
+  own.hook('session-end', { reason: 'clear' });
+  for (const top of [afterCompaction, shop.session().start('clear').context].map(topOf)) {
+    expect(top).toMatch(
+      /request: Add search[\s\S]*Left open: .*rank the hits.*\n.*by another session: .*count the pages/,
+    );
+    expect(top).not.toContain('Add paging');
+  }
+});
+
+test("the curator's wording is the task and the state, and is shown once", () => {
+  const shop = project();
+  shop.session().turn('make the totals right pls', 'They count quantity now.').stop();
+  const [{ id, date, session }] = shop.items();
+  const file = `.memory/sessions/${date}.md`;
+  const comment = `<!-- id=${id.replace('.0', '.state')} by=model kind=state session=${session} -->`;
+  shop.write(
+    file,
+    shop.read(file).replace('## Done\n', `## Done\n- 00:00 Fix totals. → Rounding is left. ${comment}\n`),
+  );
+  const { briefing } = shop;
+  expect(topOf(briefing)).toContain('Fix totals. → Rounding is left.');
+  expect(briefing.match(/Rounding is left|with this request/g)).toHaveLength(1);
+});
+
+test.each([
+  ['`sed -i`', "sed -i 's/one/two/' src/cart.ts"],
+  ['a script', 'python3 rewrite.py'],
+  ['hand, between sessions'],
+])('a file that is changed by %s is named, and the tests are out of date', (_, command) => {
+  const shop = project();
+  shop.commit('Add the cart', { 'src/cart.ts': 'one' });
+  const session = shop.session().user('Run the tests and rename it').bash('npm test', 'Tests  4 passed');
+  if (!command) session.reply('Green.').stop();
+  shop.write('src/cart.ts', 'two');
+  // The clock of files is coarser than that of transcripts.
+  utimesSync(shop.path('src/cart.ts'), new Date(), new Date(Date.now() + 20));
+  if (command) session.bash(command, '').reply('Renamed.').stop();
+  expect(topOf(shop.briefing)).toMatch(/passed.*out of date.*\n.*not committed: src\/cart\.ts\n/);
+  expect(shop.texts()[0].includes('Changed src/cart.ts')).toBe(command !== undefined);
+});
+
+test('a rewound turn leaves no decision, open work or rule standing', () => {
+  const shop = project();
+  const session = shop.session().turn('Add a session store', 'Which one?');
+  const parentUuid = JSON.parse(shop.read(session.path).trim().split('\n').at(-1)).uuid;
+  session.turn('Use Redis for sessions. Never expire them.', 'Set up.\n\nTODO: open the Redis port.').stop();
+  expect(shop.briefing).toContain('Redis port');
+  session.user('Keep them in signed cookies', { parentUuid }).reply('They are in cookies.').stop();
+  expect(shop.briefing + shop.longMemory).not.toMatch(/Redis|expire them/);
+  expect(shop.briefing).toContain('with this request: Add a session store');
+});
+
+test('scheduled polls collapse, and displace nothing', () => {
+  const shop = project();
+  shop
+    .session({ at: `${daysAgo(1)}T10:00Z` })
+    .turn('Add search to the catalog', 'Search is in.')
+    .stop();
+  const polls = shop.session({ entrypoint: 'sdk-py' });
+  for (let poll = 0; poll < 150; poll++) {
+    polls.turn(`Check the queue (poll ${poll})`, `It holds ${poll} jobs.`);
+    polls.turn(
+      'Check the mail',
+      `The latest is from ${poll.toString(26).replace(/\d/g, 'z')}, and needs no answer today.`,
+    );
+  }
+  shop.carryover('import', polls.path);
+  expect(shop.texts().filter((text) => text.includes('queue'))).toEqual([
+    expect.stringContaining('149 jobs. (150 runs)'),
+  ]);
+  const { briefing } = shop;
+  expect(briefing.match(/Check the/g)).toHaveLength(2);
+  expect(briefing).toMatch(/with this request: Add search[\s\S]*Search is in/);
 });

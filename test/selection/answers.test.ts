@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { passedOver } from '../../lib/core/hosts/fields.ts';
 import { edit, holding, selected, TOOL } from './support.ts';
 
 const NUMBERED = `Sessions can live in three places:
@@ -27,19 +28,18 @@ test.each([
   ['I think B is fine', LETTERED],
   ['#2', HEADED],
 ])('"%s" is resolved against the options before it', (answer, options) => {
-  expect(selected(answer, [edit('a.ts'), 'Done.'], options).decided).toEqual(CHOSE_POSTGRES);
+  expect(selected(answer, [edit('a.ts'), 'Done.'], options).lasting).toEqual(CHOSE_POSTGRES);
 });
 
-test("a pick keeps the agent's reason for it", () => {
-  expect(selected('2', 'Done.', NUMBERED).decided[0]).toContain('we back it up already');
+test.each([
+  'Fix 2 bugs in the cart',
+  'A test is failing',
+  'Show me line 2 of the log',
+  '1 and 3 probably?',
+  'include all',
+])('"%s" picks nothing', (request) => {
+  expect(selected(request, 'Done.', NUMBERED).decided).toEqual([]);
 });
-
-test.each(['Fix 2 bugs in the cart', 'A test is failing', 'Show me line 2 of the log'])(
-  '"%s" picks nothing',
-  (request) => {
-    expect(selected(request, 'Done.', NUMBERED).decided).toEqual([]);
-  },
-);
 
 test('numbered answers each get their question', () => {
   const asked = 'Two questions:\n\n1. Should guests see prices?\n2. Should we keep the old URLs?';
@@ -74,4 +74,26 @@ test("an answer to the host's own question, and words with a refused tool call, 
     'Which queue? SQS. Rejected: Kafka.',
     remark.text,
   ]);
+});
+
+test.each([
+  ['SQS', ['Kafka', 'SQS FIFO']],
+  ['Kafka, SQS FIFO', ['SQS']],
+  ['1 and 3 probably?', []],
+  ['include all', []],
+  ['SQS now, and maybe more later', []],
+])('the answer "%s" turns down %j', (answer, rejected) => {
+  expect(passedOver(answer, ['Kafka', 'SQS', 'SQS FIFO'])).toEqual(rejected);
+});
+
+test.each([
+  ['Which release is this?', '1.4.0', ['2.0.0']],
+  ['What should I do next?', 'Write the docs', ['Open a PR']],
+  ['Which formats?', 'include all', []],
+])('"%s" is logged with its answer, and does not last', (question, answer, others) => {
+  const { decided, lasting } = selected('Get on with the export', [
+    { kind: 'answer', question, answer, passedOver: others },
+    'Done.',
+  ]);
+  expect([decided, lasting]).toEqual([[holding(question, answer)], []]);
 });

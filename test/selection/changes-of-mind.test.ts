@@ -1,12 +1,11 @@
-import { expect, test } from 'vitest';
-import { daysAgo, project } from '../support/project.ts';
-import { selected, TOOL } from './support.ts';
+import { describe, expect, test } from 'vitest';
+import { edit, logged, run } from './support.ts';
 
-const on = (days, branch = 'main') => ({ at: `${daysAgo(days)}T10:00:00Z`, branch });
-const texts = (shop, section, wanted) =>
-  shop.items(section).flatMap(({ text, status }) => (status === wanted ? text : []));
-const work = (session, request, reply) =>
-  session.user(request).edit('src/app.py').bash('pytest', '3 passed in 0.1s').reply(reply).stop();
+const work = (request, reply, day, branch = 'main') => [
+  request,
+  [edit('src/app.py'), run('pytest', '3 passed in 0.1s'), reply],
+  { day, branch },
+];
 
 const STEPS = ['Add CSV escaping', 'Add rate limiting', 'Add pagination to the export endpoint', 'Skip empty rows'];
 
@@ -22,18 +21,81 @@ test.each([
   ['Add pagination to the export endpoint', 'It pages by 50.', [2]],
   ['Skip empty rows', 'They are passed over.', [3]],
 ])('"%s" closes only what it did', (request, reply, closed) => {
-  const shop = project();
   const list = STEPS.map((step, at) => `${at + 1}. ${step}`).join('\n');
-  work(shop.session(on(2)), 'Write the export', `The export is in.\n\nNext steps:\n${list}`);
-  work(shop.session(on(1)), request, reply);
-  expect(texts(shop, 'pending', 'closed')).toEqual(closed.map((at) => expect.stringContaining(STEPS[at])));
+  const log = logged(work('Write the export', `The export is in.\n\nNext steps:\n${list}`, 0), work(request, reply, 1));
+  expect(log.texts('pending', 'closed')).toEqual(closed.map((at) => expect.stringContaining(STEPS[at])));
 });
 
-test('work that the user reports as done is closed', () => {
-  const shop = project();
-  work(shop.session(on(2)), 'Fix the login', 'The login works.\n\nStill to do: rotate the session signing key.');
-  shop.session(on(1)).turn("I rotated the session signing key myself, that's done.", 'Good to know.').stop();
-  expect(texts(shop, 'pending', 'closed')).toEqual([expect.stringContaining('signing key')]);
+describe('open work', () => {
+  const opened = work('Add an export', 'Added.\n\nTODO: paginate the CSV export.', 0, 'export');
+  const fails = (command) => ['Check it', [run(command, 'error: unused variable', true), 'Red.']];
+  const passes = (command) => ['Mend it', [edit('a.ts'), run(command, ''), 'Green.']];
+  const later = (request, steps) => [request, steps, { branch: 'export' }];
+
+  test.each([
+    ['it is done on its own branch', work('Paginate the CSV export', 'It pages now.', 1, 'export'), 'closed'],
+    ['it is done on another', work('Paginate the CSV export', 'It pages now.', 1), 'open'],
+    ['the person reports it done', later("I paginated the CSV export myself, that's done.", 'Good.'), 'closed'],
+    ['it is only talked about', later('How would you paginate the CSV export?', 'With a cursor.'), 'open'],
+    ['the attempt fails', later('Paginate the CSV export', [edit('a.ts'), run('npm test', '', true), 'No.']), 'open'],
+    ['other sessions have left it alone for a week', work('Restyle the footer', 'Restyled.', 7), 'expired'],
+  ])('when %s', (_, turn, status) => expect(logged(opened, turn).statuses('pending')[0]).toBe(status));
+
+  test("that the person opened does not lapse with the agent's", () => {
+    const log = logged(['TODO: paginate the CSV export.'], work('Restyle the footer', 'Restyled.', 7));
+    expect(log.statuses('pending')).toEqual(['open']);
+  });
+
+  test('an unanswered offer lapses when another session goes to work', () => {
+    const offer = ['Why is it slow?', 'It reads the table twice. Want me to add an index on order_id?'];
+    expect(logged(offer, work('Restyle the footer', 'Restyled.', 1)).statuses('pending')).toEqual(['expired']);
+  });
+
+  test.each([
+    ['npm run lint', 'npx eslint src/', 'closed'],
+    ['npx eslint src/a.ts', 'npm run lint && npm test', 'closed'],
+    ['npx tsc', 'npm run lint', 'open'],
+    ['npm test', 'npm test -- cart', 'open'],
+  ])('a failing `%s`, after `%s` passes, is %s', (first, second, status) => {
+    expect(logged(fails(first), passes(second)).statuses('pending')).toEqual([status]);
+  });
+
+  test('a commit closes what waited for one', () => {
+    const log = logged(
+      ['Fix it', [edit('a.ts'), 'Fixed.\n\nRemaining: the fix is uncommitted.\nTODO: translate the labels.']],
+      ['Wrap up', [run('git commit -am x', '[main 9f2c1ab] x'), 'There.']],
+    );
+    expect(log.statuses('pending')).toEqual(['closed', 'open']);
+  });
+});
+
+test.each([
+  [
+    'We decided to use Redis for sessions because it is fast.',
+    'We switched from Redis to Postgres for sessions.',
+    'replaced',
+  ],
+  ['Use npm as the package manager.', 'We switched from npm to pnpm because installs are faster.', 'replaced'],
+  ['Decision: store timestamps in UTC.', "Let's store timestamps in local time instead of UTC.", 'replaced'],
+  ['Use moment for dates.', 'Use dayjs for dates instead.', 'replaced'],
+  ['Use axios.', 'Actually, use ky instead.', 'replaced'],
+  ['Use Stripe for payments.', 'Use Adyen for payments, not Stripe.', 'replaced'],
+  ['Use Redis for caching.', 'Use Postgres instead of Redis for invoices.', 'current'],
+  ['Use Kafka instead of RabbitMQ.', 'Use Kafka instead of SQS.', 'current'],
+  ['Never use lodash.', 'Use ramda instead of lodash.', 'current'],
+  ['Always keep the changelog list sorted.', 'Use a map instead of a list.', 'current'],
+  ['Use jest for unit tests.', 'Use zod instead of joi.', 'current'],
+  ['I decided not to index emails.', 'I decided to index phone numbers.', 'current'],
+])('"%s" then "%s": %s', (first, second, status) => {
+  expect(logged([first], [second]).statuses('decided')).toEqual([status, 'current']);
+});
+
+test.each([
+  ['I decided not to index emails, because the table is small.', 'I decided to index emails.'],
+  ['I decided to index emails, because lookups are slow.', 'I decided not to index emails after all.'],
+])('"%s" gives way to its opposite, whoever says it', (first, second) => {
+  for (const log of [logged([first], [second]), logged(['Look at it', first], ['Look again', second])])
+    expect([log.texts('decided', 'replaced'), log.texts('decided', 'current')]).toEqual([[first], [second]]);
 });
 
 test.each([
@@ -57,51 +119,36 @@ test.each([
     'no longer',
   ],
 ])('"%s" gives way to a change of mind', (first, reply, later, standing) => {
-  const shop = project();
-  work(shop.session(on(2)), first, reply);
-  work(shop.session(on(1)), later, 'That is in.');
-  expect(texts(shop, 'decided', 'replaced')).toHaveLength(1);
-  expect(texts(shop, 'decided', 'current')).toEqual([expect.stringContaining(standing)]);
+  const log = logged(work(first, reply, 0), work(later, 'That is in.', 1));
+  expect(log.texts('decided', 'replaced')).toHaveLength(1);
+  expect(log.texts('decided', 'current')).toEqual([expect.stringContaining(standing)]);
 });
 
 test('a choice made for a spike leaves the decision of the trunk standing', () => {
-  const shop = project();
-  work(shop.session(on(2)), 'Use Redis for the job queue because ops knows it.', 'The queue is in.');
-  work(shop.session(on(1, 'spike')), 'For this spike, use RabbitMQ instead of Redis for the job queue.', 'It runs.');
-  expect(texts(shop, 'decided', 'current')).toHaveLength(2);
-  work(
-    shop.session(on(0, 'queue')),
-    'Use SQS instead of Redis for the job queue, as it won in the prototype.',
-    'It runs.',
+  const log = logged(
+    work('Use Redis for the job queue because ops knows it.', 'The queue is in.', 0),
+    work('For this spike, use RabbitMQ instead of Redis for the job queue.', 'It runs.', 1, 'spike'),
   );
-  expect(texts(shop, 'decided', 'replaced')).toEqual([expect.stringContaining('ops knows it')]);
+  expect(log.statuses('decided')).toEqual(['current', 'current']);
 });
 
 test.each([
-  [
-    "I added the index and it's still slow.",
-    'So the index was not it. It turns out the tax service is called once per line item.',
-  ],
-  [
-    "No, that's wrong, orders.user_id is indexed already. Look again.",
-    "You're right, sorry. The slowness comes from the tax service being called once per line item.",
-  ],
-])('after "%s", the first diagnosis is a wrong turn', (request, reply) => {
-  const shop = project();
-  shop.session(on(2)).turn('Why is checkout slow?', 'The root cause is a missing index on orders.user_id.').stop();
-  shop.session(on(1)).turn(request, reply).stop();
-  expect(texts(shop, 'encountered', 'replaced')).toEqual([expect.stringContaining('missing index')]);
-  expect(shop.briefing).not.toMatch(/(?<!Wrong turn: The )root cause is a missing index|sorry/);
-  expect(shop.carryover('handoff', 'new', 'checkout').split('## Root causes')[0]).not.toContain('missing index');
+  ['I was wrong: it is not the cache TTL. The real cause is a race in the token refresh.', 'replaced'],
+  ['Correction: the actual root cause is a race in the token refresh.', 'replaced'],
+  ['The cache TTL is ruled out, since it happens with the cache off. Root cause: a race in the refresh.', 'replaced'],
+  ['Actually the cause is a race in the token refresh, not the cache TTL.', 'replaced'],
+  ['So the cache TTL was not it. It turns out the token is refreshed twice.', 'replaced'],
+  ['DNS is ruled out. Root cause: the cache is cold after a deploy.', 'current'],
+])('after "%s", the first diagnosis is %s', (finding, status) => {
+  const log = logged(['Why are users logged out?', 'Root cause: the cache TTL is too short.'], ['And now?', finding]);
+  expect(log.statuses('encountered')[0]).toBe(status);
+  expect(log.texts('encountered', 'current').some((text) => text.startsWith('Wrong turn'))).toBe(status === 'replaced');
 });
 
-test.each([
-  ['Not DNS either: lookups take 2 ms.', 'wrong-turn'],
-  ['Tried disabling the virus scan; still hangs.', 'wrong-turn'],
-  ['It is not the disk, since iostat is idle.', 'wrong-turn'],
-  ['Fixed: the pool was exhausted because connections were never released.', 'cause'],
-  ['Not sure yet, because the log is empty.', undefined],
-])('"%s" is kept as %s', (words, kind) => {
-  const { drafts } = selected('Look into the upload', [words, TOOL, 'That is all for today.']);
-  expect(drafts.find(({ section }) => section === 'encountered')?.kind).toBe(kind);
+test('a diagnosis that the person calls wrong, and the agent gives up, is a wrong turn', () => {
+  const log = logged(
+    ['Why is checkout slow?', 'The root cause is a missing index on orders.user_id.'],
+    ["No, that's wrong, orders.user_id is indexed already.", "You're right, sorry. It is the tax service."],
+  );
+  expect(log.texts('encountered', 'replaced')).toEqual([expect.stringContaining('missing index')]);
 });

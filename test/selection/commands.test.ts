@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { checkOf } from '../../lib/core/select/commands.ts';
+import { checksOf } from '../../lib/core/select/commands.ts';
 import { errorLines, readResult } from '../../lib/core/select/results.ts';
 import { edit, holding, run, selected } from './support.ts';
 
@@ -105,27 +105,48 @@ const RUNNERS = [
 
 describe.each(RUNNERS)('%s', (command, failing, failed, error, passing, passed) => {
   test('is read also when a pipe hid its exit code', () => {
-    expect(checkOf(`cd api && ${command} 2>&1 | tail -20`)).toEqual({ kind: 'test', label: command, folder: 'api' });
+    expect(checksOf(`cd api && ${command} 2>&1 | tail -20`)).toEqual([{ kind: 'test', label: command, folder: 'api' }]);
     for (const exitFailed of [true, false])
-      expect(readResult(failing, exitFailed)).toEqual({ passed: false, summary: failed });
+      expect(readResult(failing, exitFailed, true)).toEqual({ passed: false, summary: failed });
     expect(errorLines(failing)).toContain(error);
     expect(readResult(passing, false)).toEqual({ passed: true, summary: passed });
   });
 });
 
 test('a command is kept as it was typed, with the bars inside its quotes', () => {
-  expect(checkOf('go test -run "Cart|Mail" ./... | tail').label).toBe('go test -run "Cart|Mail" ./...');
+  expect(checksOf('go test -run "Cart|Mail" ./... | tail')[0].label).toBe('go test -run "Cart|Mail" ./...');
 });
 
 test.each(['npm install jest', 'cat pytest.ini', 'git commit -m "make test pass; npm test"', 'pytest --version'])(
   '%s is no check',
-  (command) => expect(checkOf(command)).toBeUndefined(),
+  (command) => expect(checksOf(command)).toEqual([]),
 );
 
 test('passing tests with alarming names or logs have passed', () => {
   expect(
     readResult('✓ reports 3 failed logins\nError: boom (logged on purpose)\nTests  9 passed (9)', false).passed,
   ).toBe(true);
+});
+
+test.each([
+  ['pytest', '=== 2 passed, 1 error in 0.4s ==='],
+  ['npx jest', 'Test Suites: 1 failed, 2 passed, 3 total\nTests:       9 passed, 9 total'],
+  ['npx vitest run', ' Test Files  1 failed | 2 passed (3)\n      Tests  9 passed (9)'],
+  ['npx vitest run', ' Test Files  3 passed (3)\n      Tests  9 passed (9)\n     Errors  1 error'],
+  ['node --test', '# tests 3\n# pass 2\n# fail 0\n# cancelled 1'],
+  ['mvn test', '[ERROR] Tests run: 5, Failures: 0, Errors: 2, Skipped: 0'],
+  ['dotnet test', 'Failed!  - Failed: 1, Passed: 5, Total: 6\nPassed!  - Failed: 0, Passed: 4, Total: 4'],
+  ['rspec', '0 examples, 0 failures, 1 error occurred outside of examples'],
+  ['pytest', 'bash: line 1: pytest: command not found'],
+])('behind a pipe, `%s` has failed: %s', (command, output) => {
+  const { done, pending } = selected('Check it', [run(`${command} | tail`, output), 'There.']);
+  expect([done, pending]).toEqual([holding(`\`${command}\` failed`), [holding('still fails')]]);
+});
+
+test('behind a pipe, a pass needs evidence', () => {
+  const after = (output) => selected('Check it', [run('python -m unittest | tail', output), 'There.']);
+  expect(after('Ran 4 tests in 0.1s\n\nOK (expected failures=1)').done).toContain('passed (4)');
+  expect(after('collecting').drafts).toMatchObject([{ text: 'Check it → There.' }]);
 });
 
 const FAILING = run('npm test', 'AssertionError: expected 30, got 10\nTests  1 failed | 4 passed (5)', true);
@@ -135,12 +156,18 @@ test('repeats of one failure collapse into one item, which says how it ended', (
   const attempts = [FAILING, edit('a.ts'), piped, edit('a.ts'), FAILING];
   const mended = selected('Fix it', [...attempts, edit('a.ts'), run('npm test', 'Tests  5 passed (5)'), 'Done.']);
   expect(mended.encountered).toEqual([
-    '`npm test` failed 3 times: AssertionError: expected 30, got 10; passed after the fix.',
+    '`npm test` failed 3 times: AssertionError: expected 30, got 10; passed after the fix in a.ts.',
   ]);
   expect(mended.pending).toEqual([]);
   expect(selected('Fix it', [...attempts, 'No luck.']).pending).toEqual([
     '`npm test` still fails (1 failed, 4 passed).',
   ]);
+});
+
+test('a failure names the command that put it right', () => {
+  const missing = run('npm test', "Error: Cannot find module 'zod'", true);
+  const steps = [missing, { kind: 'tool', ran: 'npm ci | tail' }, run('npm test', ''), 'Green.'];
+  expect(selected('Test it', steps).encountered).toEqual([holding("module 'zod'; passed after `npm ci`.")]);
 });
 
 test('a failed command keeps its error line, and a search or a slip keeps nothing', () => {

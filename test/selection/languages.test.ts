@@ -1,7 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { CUE_TABLE } from '../../lib/core/select/cue-table.ts';
-import { daysAgo, project } from '../support/project.ts';
-import { edit, holding, run, selected } from './support.ts';
+import { edit, holding, logged, run, selected } from './support.ts';
 
 const SAID = {
   en: [
@@ -71,9 +70,9 @@ const SAID = {
 
 test('every language in the table is tested', () => expect(Object.keys(SAID)).toEqual(Object.keys(CUE_TABLE)));
 
-test('no stem is shorter than the four letters that it is looked up by', () => {
+test('no phrase is shorter than the letters that it is looked up by', () => {
   const phrases = Object.values(CUE_TABLE).flatMap((cues) => Object.values(cues).join('|').split('|'));
-  expect(phrases.filter((phrase) => phrase.endsWith('*') && phrase.length < 5)).toEqual([]);
+  expect(phrases.filter((phrase) => /^(?:.{1,2}\*|[\u3040-\ud7ff])$/.test(phrase))).toEqual([]);
 });
 
 describe.each(Object.entries(SAID))('%s', (_, [decision, cause, wrongTurn, open, ...corrections]) => {
@@ -94,12 +93,8 @@ describe.each(Object.entries(SAID))('%s', (_, [decision, cause, wrongTurn, open,
   });
 
   test('a plain correction replaces', () => {
-    const shop = project();
-    const sessions = corrections.map((words, index) =>
-      shop.session({ at: `${daysAgo(9 - index)}T10:00Z` }).turn(words, 'OK'),
-    );
-    shop.carryover('import', ...sessions.map(({ path }) => path));
-    expect(shop.items('decided').map(({ status }) => status)).toEqual(['replaced', 'replaced', 'current']);
+    const log = logged(...corrections.map((words, day) => [words, 'OK', { day }]));
+    expect(log.statuses('decided')).toEqual(['replaced', 'replaced', 'current']);
   });
 });
 
@@ -111,15 +106,14 @@ test('a language that is not in the table gets its Done item and what structure 
     run('pytest', '4 passed in 0.1s'),
     'Summa lasketaan nyt oikein.\n\nLisäänkö samalla testit myös alennuskoodeille?',
   ];
-  const { done, encountered, pending } = selected('Korjaa ostoskorin summa', steps);
+  const { done, encountered, pending, excerpts } = selected('Korjaa ostoskorin summa', steps);
   expect(done).toBe(
-    'Korjaa ostoskorin summa → Summa lasketaan nyt oikein. Changed kori.py (not committed). `pytest` passed (4).',
+    'Korjaa ostoskorin summa → Summa lasketaan nyt oikein. Lisäänkö samalla testit myös alennuskoodeille? Changed kori.py (not committed). `pytest` passed (4).',
   );
-  expect(encountered).toEqual([holding('kappalemäärällä'), holding('assert 10 == 30', 'passed after the fix')]);
+  expect(encountered).toEqual([holding('assert 10 == 30', 'passed after the fix in kori.py')]);
+  expect(excerpts).toEqual([holding('kappalemäärällä')]);
   expect(pending).toEqual([holding('alennuskoodeille?')]);
-  expect(selected('2', 'Selvä.', '1. Välimuisti\n2. Indeksi\n\nKumpi?').decided).toEqual([
-    'Chose: Indeksi. Rejected: Välimuisti.',
-  ]);
+  expect(selected('2', 'Selvä.', '1. Välimuisti\n2. Indeksi\n\nKumpi?').decided).toEqual(['Chose: Indeksi.']);
 });
 
 test("one language's cue is not heard in another", () => {

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { edit, holding, run, selected, TOOL } from './support.ts';
+import { edit, holding, logged, run, selected, TOOL } from './support.ts';
 
 describe('a decision', () => {
   test.each([
@@ -39,7 +39,7 @@ describe('a decision', () => {
     'From now on, write tests first.',
     'Remember: never deploy on Fridays.',
   ])('can be a rule that the person lays down: %s', (words) =>
-    expect(selected(words, 'Will do.').decided).toEqual([holding(words)]),
+    expect(selected(words, 'Will do.').lasting).toEqual([holding(words)]),
   );
 
   test.each([
@@ -55,18 +55,29 @@ describe('a decision', () => {
   test('is not one of the options that the agent lays out', () => {
     const reply =
       'We have two options:\n\n1. Use polling instead of sockets\n2. Use a queue rather than direct calls\n\nWhich do you prefer?';
-    const { decided, done } = selected('How can we stop the drops?', reply);
-    expect(decided).toEqual([]);
-    expect(done).not.toContain('polling');
+    expect(selected('How can we stop the drops?', reply).decided).toEqual([]);
+  });
+
+  test.each([
+    "Don't commit yet",
+    'For this session only, never run the linter.',
+    'Never touch the tests in this session.',
+    'back to main',
+    'Switch to main',
+    "Don't push",
+    'Use the mock server for now.',
+    "Don't change that file.",
+  ])('does not last, however often it is said: %s', (words) => {
+    expect(selected(words, 'Will do.').lasting).toEqual([]);
+    expect(logged([words], [words]).lasting).toEqual([]);
   });
 
   test('can be a plan that the person approved', () => {
     const text =
       '# Plan: Faster search\n\n## Context\nEach query scans the whole table.\n\n## Decisions\n- Index: trigram, built at night\n- No ranking by date';
-    expect(selected('Speed up search', [{ kind: 'plan', text }, 'Done.']).decided).toEqual([
-      holding('Approved plan, Faster search', 'scans the whole table'),
-      holding('trigram', 'No ranking by date'),
-    ]);
+    const { excerpts, lasting } = selected('Speed up search', [{ kind: 'plan', text }, 'Done.']);
+    expect(excerpts).toEqual([holding('Approved plan', 'Faster search', 'scans the whole table')]);
+    expect(lasting).toEqual([holding('trigram'), holding('No ranking by date')]);
   });
 });
 
@@ -74,7 +85,6 @@ describe('a cause', () => {
   test.each([
     'Root cause: the clock on the runner is in UTC.',
     'The problem was that the clock on the runner is in UTC.',
-    'Found it! The clock on the runner is in UTC.',
     'It fails because the clock on the runner is in UTC.',
     'It was failing due to the clock on the runner, which is in UTC.',
     'Turns out the clock on the runner is in UTC.',
@@ -92,23 +102,13 @@ describe('a cause', () => {
     ];
     expect(selected('Why does it hang?', steps).encountered).toHaveLength(1);
   });
-
-  test('needs no cue word between a failure and the edit that mends it', () => {
-    const steps = [
-      run('npm test', '1 failed', true),
-      'I made the key inside the retry loop, so each attempt got a new one.',
-      edit('a.ts'),
-      run('npm test', '5 passed'),
-      'Done.',
-    ];
-    expect(selected('Add a key', steps).encountered).toContainEqual(holding('inside the retry loop'));
-  });
 });
 
 test.each([
   'I tried memoizing, but it made things worse, so I reverted it.',
   'Hypothesis 1 (memoizing) was wrong, because no value repeats.',
   "It's not the memoizing: the cache is never read.",
+  'Tried memoizing; still slow.',
 ])('a wrong turn is kept as one: %s', (words) => {
   expect(selected('Why is it slow?', [words, TOOL, 'Done.']).drafts.slice(1)).toMatchObject([
     { kind: 'wrong-turn', text: words },
@@ -137,10 +137,18 @@ describe('open work', () => {
     ]);
   });
 
-  test.each(['Nothing left to do.', 'There are no remaining issues.', 'I added the todo list page.', 'No blockers.'])(
-    'is not: %s',
-    (words) => expect(selected('Finish it', [edit('a.ts'), words]).pending).toEqual([]),
-  );
+  test.each([
+    'Nothing left to do.',
+    'There are no remaining issues.',
+    'I added the todo list page.',
+    'No blockers.',
+    'Passed (0 blockers).',
+    'Blockers: none.',
+    'Still waiting for the search agent.',
+    'Open questions: all questions answered.',
+    '## Next steps\n\n- None',
+    'Want me to commit these changes now?',
+  ])('is not: %s', (words) => expect(selected('Finish it', [edit('a.ts'), words]).pending).toEqual([]));
 });
 
 test('one paragraph yields an item for each thing that it states', () => {
@@ -153,6 +161,40 @@ test('one paragraph yields an item for each thing that it states', () => {
     encountered: ['Root cause: quantity was ignored.'],
     decided: ['We decided to keep cents because floats drift.'],
     pending: ['TODO: round discounts.'],
+  });
+});
+
+describe('an excerpt', () => {
+  const finding =
+    'Found it! The issue comes from `retry()`, which makes the key inside its loop, so each attempt gets a new one. That is why the provider cannot match them:\n\n- the first charge succeeds\n- the second is taken for a new order';
+  const steps = [
+    'Let me look at the payment code and see how it is wired up, and then at its tests as well.',
+    TOOL,
+    finding,
+    edit('pay.ts'),
+    'Fixed.',
+  ];
+
+  test('is a whole paragraph with its list, and never lasts or opens work', () => {
+    expect(selected('Customers are charged twice', steps)).toMatchObject({
+      excerpts: [expect.stringMatching(/^Found it! .* match them: the first charge succeeds; the second .* order\.$/)],
+      lasting: [],
+      pending: [],
+    });
+  });
+
+  test('keeps what was said between a failure and the edit that mends it, however short', () => {
+    const remedy = 'I made the key inside the retry loop, so each attempt got a new one.';
+    const mended = [run('npm test', '1 failed', true), remedy, edit('a.ts'), run('npm test', '5 passed'), 'Done.'];
+    expect(selected('Add a key', mended).excerpts).toEqual([remedy]);
+  });
+
+  test('replaces nothing', () => {
+    const musing =
+      'The charge failed twice, so `pay()` should now go through Adyen instead of Stripe for payments, because it is missing retries.';
+    const later = ['Look at payments', [musing, edit('pay.ts'), 'Done.']];
+    expect(selected(...later).excerpts).toEqual([musing]);
+    expect(logged(['Use Stripe for payments.'], later).statuses('decided')).toEqual(['current']);
   });
 });
 

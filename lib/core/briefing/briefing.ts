@@ -1,7 +1,8 @@
 // The briefing's second part: where work stopped. It also takes whatever of long memory the session has not been given.
-import type { Item } from '../memory/item.ts';
+import { type Item, turnOf } from '../memory/item.ts';
 import type { Resolved } from '../memory/resolve.ts';
-import { NOT_COMMITTED } from '../memory/timeline.ts';
+import { isLasting } from '../memory/value.ts';
+import { NOT_COMMITTED } from '../memory/work.ts';
 import { alreadyRedacted } from '../redact/redact.ts';
 import { count } from '../text/cut.ts';
 import { byTime, spokenDay, stampOf, weekdayOf } from '../text/time.ts';
@@ -10,7 +11,7 @@ import { type ActiveHandoff, HANDOFFS, HandoffLines } from './handoffs.ts';
 import { logLine } from './item-lines.ts';
 import { LONG_HEADINGS, type LongInput, takeLongMemory } from './long-part.ts';
 import { isNear, rankRecent } from './rank.ts';
-import { openWorkLines, type Situation, STOPPED, stateLines } from './stopped.ts';
+import { openWorkLines, type Situation, STOPPED, stateItemIn, stateLines, stillUncommitted } from './stopped.ts';
 import { BRIEFING_LIMIT, frame, inert, type Viewpoint } from './wording.ts';
 
 /** Kept for the daily logs when long memory has to fit in the same part. */
@@ -18,15 +19,19 @@ const LOG_RESERVE = 3500;
 const ALLOWANCE = { state: 1700, openWork: 1100, ownSession: 4500, handoffs: 1000 };
 
 const OWN_SESSION = 'Earlier in this session';
-const dayHeading = (date: string): string => `Log of ${weekdayOf(date)} ${date}`;
+
+function dayHeading({ date, branch }: Item, { branchNote }: Viewpoint): string {
+  const note = branch && branchNote(branch);
+  return inert(`Log of ${weekdayOf(date)} ${date}${note ? ` [${note}]` : ''}`);
+}
 
 export interface BriefingInput extends Situation, LongInput, Pick<Resolved, 'stands' | 'isOutdated'> {
   /** The most relevant first. */
   handoffs: ActiveHandoff[];
   /** Of the latest days. */
   recent: Item[];
-  /** The session whose own items come first, as the log names it. */
-  compactedSession?: string;
+  /** The session's own items then come first. */
+  isCompacted?: boolean;
   /** Keys that the session still has from an earlier briefing. */
   given: readonly string[];
   /** The lines that it gets from the other part. */
@@ -48,30 +53,26 @@ export interface Briefing {
 
 export function buildBriefing(input: BriefingInput): Briefing {
   const { viewpoint, measure, stands, isOutdated, long } = input;
-  const isShown = (item: Item): boolean => stands(item) && !isShownAsCheck(item, input);
-  const recent = withCommitsSince(input.recent.filter(isShown).sort(byTime));
-  const dates = [...new Set(recent.map(({ date }) => date))].sort().reverse();
+  const standing = input.recent.filter(stands).sort(byTime);
+  const state = stateItemIn(standing, input);
+  const top = stateLines(input, { today: viewpoint.today, isOutdated }, state);
+  const recent = withoutOldMarks(worthShowing(standing, input), input);
   const open = [...new Map([...long, ...recent].map((item) => [item.id, item])).values()].filter(isPending);
   const ranked = rankRecent(recent, viewpoint);
-  const own = ranked.filter(({ session }) => session && session === input.compactedSession);
-  const places = new Map(recent.map((item, place) => [item, place]));
-  const dayHeadings = new Map(dates.map((date) => [date, dayHeading(date)]));
-  const logLines = (items: Item[], heading?: string): Line[] =>
-    items.map((item) =>
-      logLine(
-        item,
-        heading ?? dayHeadings.get(item.date) ?? '',
-        places.get(item) ?? 0,
-        viewpoint,
-        input.work?.goals[0]?.request,
-      ),
-    );
+  const own = ranked.filter(({ session }) => input.isCompacted && session === input.session);
+  const places = new Map(recent.map((item, place) => [item, { place, heading: dayHeading(item, viewpoint) }]));
+  const dayHeadings = [...new Set([...places.values()].reverse().map(({ heading }) => heading))];
+  const logLines = (items: Item[], ownHeading?: string): Line[] =>
+    items.map((item) => {
+      const { place = 0, heading = '' } = places.get(item) ?? {};
+      return logLine(item, ownHeading ?? heading, place, viewpoint, top[0]?.fact);
+    });
 
   const room = BRIEFING_LIMIT - measure(frame(viewpoint.today, footer(99_999, input.handoffs.length, input)));
   const budget = new Budget(room, measure, [...input.given, ...input.beside.flatMap(namesOf)]);
   const handoffs = new HandoffLines(input.handoffs);
-  budget.take(stateLines(input, isOutdated), ALLOWANCE.state);
-  budget.take(openWorkLines(rankOpenWork(open, viewpoint), viewpoint), ALLOWANCE.openWork);
+  budget.take(top, ALLOWANCE.state);
+  budget.take(openWorkLines(rankOpenWork(open, viewpoint), viewpoint, input.session), ALLOWANCE.openWork);
   const forOwn = budget.take(logLines(own, OWN_SESSION), ALLOWANCE.ownSession);
   handoffs.addFirst(budget, ALLOWANCE.handoffs);
   takeLongMemory(budget, input, budget.room - Math.max(0, LOG_RESERVE - forOwn));
@@ -85,10 +86,10 @@ export function buildBriefing(input: BriefingInput): Briefing {
   if (given.length === 0 || (!hasMemory && !input.work?.checks.length)) {
     return { text: '', notice: '', given: [], leftOut: 0 };
   }
-  const body = budget.render([STOPPED, OWN_SESSION, HANDOFFS, ...LONG_HEADINGS, ...dayHeadings.values()]);
+  const body = budget.render([STOPPED, OWN_SESSION, HANDOFFS, ...LONG_HEADINGS, ...dayHeadings]);
   return {
     text: frame(viewpoint.today, `${body}${footer(budget.leftOut, handoffs.unnamed(budget, input.given), input)}`),
-    notice: noticeOf(input, dates[0], open.length),
+    notice: noticeOf(input, recent.at(-1)?.date, open.length),
     given,
     leftOut: budget.leftOut,
   };
@@ -96,8 +97,24 @@ export function buildBriefing(input: BriefingInput): Briefing {
 
 const isPending = (item: Item): boolean => item.section === 'pending';
 
-const isShownAsCheck = (item: Item, { work }: BriefingInput): boolean =>
-  item.kind === 'check' && !!work?.checks.some(({ turn, passed }) => !passed && item.id.startsWith(turn));
+/** Without what is over, said elsewhere or only of passing interest. `items` stand, and are oldest first. */
+function worthShowing(items: readonly Item[], { work, recent, session: own }: BriefingInput): Item[] {
+  const last = items.findLast(({ section, scripted }) => section === 'done' && !scripted) ?? items.at(-1);
+  const corrected = new Set(recent.flatMap(({ id, replacedBy }) => (replacedBy ? turnOf(id) : [])));
+  const failing = new Set(items.flatMap(({ kind, ref }) => (kind === 'check' ? [ref] : [])));
+  const requestOf = ({ text }: Item): string => text.split(' → ')[0]?.replace(/\d+/g, '') ?? '';
+  const polls = items.filter(({ scripted, id, files }) => scripted && id.endsWith('.0') && !files);
+  const lastPolls = new Set(new Map(polls.map((item) => [requestOf(item), item])).values());
+  const repeated = new Set(polls.flatMap((item) => (lastPolls.has(item) ? [] : turnOf(item.id))));
+  return items.filter((item) => {
+    const { id, kind, ref, session } = item;
+    if (repeated.has(turnOf(id)) && !isLasting(item)) return false;
+    if (kind === 'check') return !work?.checks.some(({ turn, passed }) => !passed && id.startsWith(turn));
+    if (kind === 'failure') return ref ? failing.has(ref) : !item.text.includes('; passed ');
+    const isLatest = session === last?.session || session === own;
+    return kind !== 'excerpt' || (isLatest && !corrected.has(turnOf(id)));
+  });
+}
 
 /** The rest stays under long memory, with its marks. */
 const rankOpenWork = (open: readonly Item[], viewpoint: Viewpoint): Item[] =>
@@ -123,15 +140,14 @@ function noticeOf({ work, viewpoint, handoffs }: BriefingInput, lastDay: string 
   return `Carryover: ${parts.filter(Boolean).join(', ')}`;
 }
 
-/** "Not committed" was true when it was written, and stops being so at the branch's next commit. `items` are oldest first. */
-function withCommitsSince(items: readonly Item[]): Item[] {
-  const lastCommit = new Map<string | undefined, number>();
-  items.forEach(({ commit, branch }, index) => {
-    if (commit) lastCommit.set(branch, index);
-  });
+/** "Not committed" was true when it was written. It is shown only while the state of the work bears it out. */
+function withoutOldMarks(items: readonly Item[], { work, commit }: Situation): Item[] {
+  const uncommitted = stillUncommitted(work, commit);
+  const lastCommit = items.findLastIndex((item) => item.commit && item.branch === work?.branch);
   return items.map((item, index) =>
-    item.files && index < (lastCommit.get(item.branch) ?? -1)
-      ? { ...item, text: alreadyRedacted(item.text.replace(NOT_COMMITTED, '')) }
-      : item,
+    !item.files ||
+    (index >= lastCommit && item.branch === work?.branch && item.files.some((file) => uncommitted.includes(file)))
+      ? item
+      : { ...item, text: alreadyRedacted(item.text.replace(NOT_COMMITTED, '')) },
   );
 }

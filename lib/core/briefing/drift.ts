@@ -4,7 +4,9 @@ import type { Item } from '../memory/item.ts';
 import type { Work } from '../memory/work.ts';
 import type { Head } from '../store/git.ts';
 import type { Project } from '../store/project.ts';
+import { redactorFor } from '../store/redactor.ts';
 import { statOf } from '../store/system.ts';
+import { filesChangedSince, modifiedAt } from '../store/work-state.ts';
 import { count, cut, listSome } from '../text/cut.ts';
 import type { GitAnswers } from './git-answers.ts';
 import { isSameCommit } from './stopped.ts';
@@ -13,6 +15,32 @@ const SUBJECTS_SHOWN = 3;
 const short = (commit: string): string => commit.slice(0, 7);
 
 export const isCommitName = (text: string | undefined): text is string => /^[0-9a-f]{7,64}$/.test(text ?? '');
+
+/**
+ * The state, corrected for files that were written outside any turn. Git is started only if a file of the work is newer
+ * than the last turn, or before a passed test is vouched for.
+ */
+export function checkedOnDisk(work: Work, project: Project): Work {
+  const { endedAt = Infinity, checks, uncommitted } = work;
+  const isNewer = (file: string): boolean => modifiedAt(project, file) > endedAt;
+  const vouches = checks.some(
+    ({ kind, passed, isEditedSince, at }) => kind === 'test' && passed && !isEditedSince && at,
+  );
+  const isDoubted = work.worktree === project.worktree && (vouches || work.files.some(isNewer));
+  const dirty = isDoubted ? filesChangedSince(project, 0) : undefined;
+  if (!dirty) return work;
+  const lastWrite = Math.max(0, ...dirty.map((file) => modifiedAt(project, file)));
+  const reverted = uncommitted.filter((file) => isNewer(file) && !dirty.includes(file));
+  const written = dirty.filter(isNewer).map(redactorFor(project.memory));
+  return {
+    ...work,
+    checks: checks.map((check) => {
+      const isEditedSince = check.isEditedSince || reverted.length > 0 || lastWrite > (check.at ?? Infinity);
+      return { ...check, isEditedSince };
+    }),
+    uncommitted: [...new Set([...written, ...uncommitted.filter((file) => !reverted.includes(file))])],
+  };
+}
 
 export function driftSince(work: Work, head: Head, project: Project, git: GitAnswers, items: Item[]): string[] {
   const hasSwitched = project.checkout && work.branch && work.branch !== head.branch;

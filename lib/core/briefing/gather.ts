@@ -2,10 +2,9 @@
 
 import type { Host } from '../hosts/host.ts';
 import { DEFAULT_HOST } from '../hosts/index.ts';
-import { type Item, isLive, sessionPrefix } from '../memory/item.ts';
+import { type Item, isLive } from '../memory/item.ts';
 import type { Resolved } from '../memory/resolve.ts';
-import type { Work } from '../memory/work.ts';
-import { type Head, readHead } from '../store/git.ts';
+import { readHead } from '../store/git.ts';
 import { LONG_MEMORY } from '../store/layout.ts';
 import { Memory } from '../store/memory.ts';
 import { programOf } from '../store/program.ts';
@@ -14,14 +13,14 @@ import { nearestWork } from '../store/work-state.ts';
 import { count, cut } from '../text/cut.ts';
 import type { Problem } from '../text/problem.ts';
 import { addDays, byTime, localToday } from '../text/time.ts';
-import { branchNotes } from './branches.ts';
+import { branchNotes, endOvertakenWork } from './branches.ts';
 import { type Briefing, buildBriefing } from './briefing.ts';
-import { driftSince } from './drift.ts';
+import { checkedOnDisk, driftSince } from './drift.ts';
 import { GitAnswers } from './git-answers.ts';
 import type { ActiveHandoff } from './handoffs.ts';
 import { buildLongPart, type LongInput } from './long-part.ts';
 import { hasLostFiles } from './lost-files.ts';
-import { isSameCommit } from './stopped.ts';
+import { continuedSession, isSameCommit } from './stopped.ts';
 import { BRIEFING_LIMIT } from './wording.ts';
 
 const EARLIER_DAYS = 5;
@@ -35,7 +34,8 @@ export interface Audience {
   parts?: Parts;
   host?: Host;
   given?: readonly string[];
-  compactedSession?: string;
+  session?: string;
+  isCompacted?: boolean;
   /** Nobody is waiting, so git may be asked even though HEAD has not moved. */
   mayAskGit?: boolean;
 }
@@ -43,18 +43,23 @@ export interface Audience {
 export async function gatherBriefing(
   project: Project,
   readHandoffs: (warnings: Problem[]) => Promise<ActiveHandoff[]>,
-  { parts = 'both', host = DEFAULT_HOST, given = [], compactedSession, mayAskGit = false }: Audience = {},
+  { parts = 'both', host = DEFAULT_HOST, given = [], session, isCompacted, mayAskGit = false }: Audience = {},
 ): Promise<Briefing & { warnings: Problem[]; isPaused?: boolean }> {
   const store = new Memory(project.memory);
   store.foldsLongDays = true;
   const today = localToday();
   const head = readHead(project.checkout);
-  const work = lastWork(project, head, compactedSession);
+  const stored = nearestWork(project.memory, head.branch, project.worktree);
+  const work = stored && checkedOnDisk(stored, project);
   const git = new GitAnswers(project, mayAskGit || !isSameCommit(work?.commit, head.commit));
   const dates = recentDates(store, today);
   const now = store.resolveUnchecked(dates);
   const { logged } = now;
-  const recent = logged.length > RECENT_ITEMS ? logged.sort(byTime).slice(-RECENT_ITEMS) : logged;
+  endOvertakenWork(now, project, head, git);
+  const recent =
+    logged.length > RECENT_ITEMS
+      ? logged.sort((a, b) => +!a.scripted - +!b.scripted || byTime(a, b)).slice(-RECENT_ITEMS)
+      : logged;
   const longInput = longInputOf(project, host, store, now, branchNotes(project, head, git));
   const longPart = parts === 'merged' ? undefined : buildLongPart(longInput);
   const input = {
@@ -66,7 +71,8 @@ export async function gatherBriefing(
     stands: now.stands,
     isOutdated: now.isOutdated,
     recent,
-    compactedSession: compactedSession && sessionPrefix(compactedSession),
+    session: continuedSession(work, session, isCompacted),
+    isCompacted,
     given,
     beside: longPart?.lines ?? [],
     program: programOf(project),
@@ -114,18 +120,13 @@ function overflowNotice(long: readonly Item[], given: readonly string[], parts: 
   return `Carryover: ${count(missing, 'line')} of long memory did not fit in the briefing, and only search finds them. Lower \`carryover config longMemoryBytes\`, or shorten your own lines.`;
 }
 
-/** A session that goes on after a compaction keeps its own task. */
-function lastWork({ memory, worktree }: Project, head: Head, session: string | undefined): Work | undefined {
-  const latest = nearestWork(memory, head.branch, worktree);
-  const own = session && latest?.goals.find((goal) => sessionPrefix(goal.session) === sessionPrefix(session));
-  return latest && own ? { ...latest, goals: [own] } : latest;
-}
-
 /** Today, and earlier days until there is more than can be shown. A teammate to the east may be in tomorrow. */
 function recentDates(store: Memory, today: string): string[] {
   const dates = [today, addDays(today, 1)];
   const lengthOn = (some: string[]): number =>
-    [...store.readDays(some).values()].flat().reduce((sum, { text }) => sum + text.length, 0);
+    [...store.readDays(some).values()]
+      .flat()
+      .reduce((sum, { text, scripted }) => sum + (scripted ? 1 : text.length), 0);
   let length = lengthOn(dates);
   for (const date of store.datesBefore(today)) {
     const added = lengthOn([date]);

@@ -27,12 +27,16 @@ export class GitAnswers {
 
   /** Null if git said no; undefined if the answer is not known and git may not be started. */
   ask(...args: string[]): string | null | undefined {
-    const { memory, worktree } = this.project;
-    const question = args.join(' ');
+    return this.remembered(args.join(' '), () => askGit(this.project.worktree, args));
+  }
+
+  /** Like `ask`, for an answer that takes several commands to work out. */
+  remembered(question: string, workOut: () => string | undefined): string | null | undefined {
+    const { memory } = this.project;
     this.answers ??= memory.readState(FILE, answersSchema) ?? [];
     const known = this.answers.find((entry) => entry.question === question);
     if (known || !this.mayAsk) return known?.answer;
-    const output = askGit(worktree, args);
+    const output = workOut();
     const answer = output === undefined ? null : redactorFor(memory)(output);
     this.answers = [{ question, answer }, ...this.answers].slice(0, ANSWERS_KEPT);
     try {

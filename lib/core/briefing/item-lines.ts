@@ -1,6 +1,7 @@
 // Items as lines for the briefing's budget.
 import { ITEM_LIMIT, type Item, titleOf } from '../memory/item.ts';
 import { headingFor } from '../memory/long-memory.ts';
+import { isUnfinished } from '../memory/work.ts';
 import { alreadyRedacted } from '../redact/redact.ts';
 import { shortHash } from '../text/hash.ts';
 import type { Line } from './budget.ts';
@@ -23,6 +24,13 @@ export function lastingLines(items: readonly Item[], viewpoint: Viewpoint, headi
   }));
 }
 
+function labelOf(item: Item): string {
+  if (item.kind === 'excerpt') return item.by === 'user' ? 'User said' : 'Agent said';
+  if (item.kind === 'state') return 'Task';
+  return isUnfinished(item) ? 'Unfinished' : titleOf(item.section);
+}
+
+/** The heading names the item's branch, so the line does not. */
 export function logLine(item: Item, heading: string, order: number, viewpoint: Viewpoint, task?: string): Line {
   const request = `${task} →`;
   // The task's request stands at the top already.
@@ -38,7 +46,7 @@ export function logLine(item: Item, heading: string, order: number, viewpoint: V
     fact: item.text,
     restates: item.restates,
     get text(): string {
-      line ??= `${item.time} ${titleOf(item.section)}: ${describeItem({ ...item, text }, viewpoint)}`.trim();
+      line ??= `${item.time} ${labelOf(item)}: ${describeItem({ ...item, text, branch: undefined }, viewpoint)}`.trim();
       return line;
     },
   };

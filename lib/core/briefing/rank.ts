@@ -1,10 +1,10 @@
 // Which items a briefing shows first when not all of them fit.
-import { type Item, isPersons } from '../memory/item.ts';
+import { type Item, isPersons, turnOf } from '../memory/item.ts';
 import { isLasting, valueOn, weightOf } from '../memory/value.ts';
 import { isOthers, type Viewpoint } from './wording.ts';
 
-/** Keeps a very short line from outranking everything. */
-const LINE_OVERHEAD = 200;
+/** An item from this many turns ago is worth half. */
+const TURNS_TO_HALVE = 20;
 
 const byScore = (items: readonly Item[], score: (item: Item, index: number) => number): Item[] =>
   items
@@ -15,7 +15,7 @@ const byScore = (items: readonly Item[], score: (item: Item, index: number) => n
 /** One's own work on this branch matters more than a script's, a teammate's or another branch's. */
 const nearness = (item: Item, viewpoint: Viewpoint): number =>
   (isOthers(item, viewpoint) ? 0.6 : 1) *
-  (item.scripted ? 0.6 : 1) *
+  (item.scripted ? 0.1 : 1) *
   (item.branch && viewpoint.branchNote(item.branch) ? 0.6 : 1);
 
 export const isNear = (item: Item, viewpoint: Viewpoint): boolean => nearness(item, viewpoint) === 1;
@@ -28,21 +28,29 @@ export function rankLasting(items: readonly Item[], viewpoint: Viewpoint): Item[
   });
 }
 
-/** A lasting fact is worth more to the next session than the record of the work. */
-const worthOf = (item: Item): number => weightOf(item) + (isLasting(item) ? 2 : 0);
+/** What a paragraph is worth beside the certain items, by its weight. */
+const EXCERPT_WORTH = [0, 0.25, 0.45, 0.7];
 
-/**
- * `items` are oldest first. The later an item, the likelier it is where the work stands; and of two that are worth
- * the same, the shorter leaves room for a third.
- */
+/** What was stated outright is worth more to the next session than the record of the work. */
+function worthOf(item: Item): number {
+  if (item.kind === 'excerpt') return EXCERPT_WORTH[weightOf(item)] ?? 1;
+  if (item.section === 'done') return item.files ? 1.2 : 0.7;
+  return item.by === 'tool' ? 0.4 : isLasting(item) ? 2 : 1;
+}
+
+/** `items` are oldest first. The later an item, the likelier it is where the work stands. */
 export function rankRecent(items: readonly Item[], viewpoint: Viewpoint): Item[] {
-  const dates = [...new Set(items.map(({ date }) => date))].reverse();
-  const lastDone = items.findLast((item) => item.section === 'done' && isNear(item, viewpoint));
-  return byScore(items, (item, index) => {
-    const isVital = item === lastDone || item.replaces !== undefined;
-    const recency = 0.3 ** dates.indexOf(item.date) * (0.5 + (0.5 * index) / items.length);
-    const density = isVital ? 1 : Math.sqrt(worthOf(item) / (item.text.length + LINE_OVERHEAD));
+  const personal = items.filter(({ scripted }) => !scripted);
+  const dates = [...new Set((personal.length > 0 ? personal : items).map(({ date }) => date))];
+  const lastDone = (personal.length > 0 ? personal : items).findLast(
+    (item) => item.section === 'done' && !isOthers(item, viewpoint),
+  );
+  const turns = [...new Set(items.map(({ id }) => turnOf(id)))].reverse();
+  return byScore(items, (item) => {
+    const worth = item === lastDone || item.replaces ? 3 : worthOf(item);
+    const recency =
+      0.3 ** dates.filter((date) => date > item.date).length / (1 + turns.indexOf(turnOf(item.id)) / TURNS_TO_HALVE);
     // The last session's work counts in full, on whichever branch it was done.
-    return density * recency * (item.session && item.session === lastDone?.session ? 1 : nearness(item, viewpoint));
+    return worth * recency * (item.session && item.session === lastDone?.session ? 1 : nearness(item, viewpoint));
   });
 }

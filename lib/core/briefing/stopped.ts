@@ -1,15 +1,19 @@
 // "Where work stopped": the task, the state of the checkout, and what stands in the way.
-import type { Item } from '../memory/item.ts';
+import { type Item, sessionPrefix } from '../memory/item.ts';
 import type { Resolved } from '../memory/resolve.ts';
 import { atCommit, type CheckRecord, type Work } from '../memory/work.ts';
 import { code, cut, listSome } from '../text/cut.ts';
 import { shortHash } from '../text/hash.ts';
-import { stampOf, weekdayOf } from '../text/time.ts';
+import { daysBetween, stampOf, weekdayOf } from '../text/time.ts';
 import type { Line } from './budget.ts';
 import { datedItem, inert, type Viewpoint } from './wording.ts';
 
 export const STOPPED = 'Where work stopped';
 const NEXT_STEPS = 5;
+/** After this long, a task or a result is history and not the state of the work. */
+const CURRENT_DAYS = 14;
+/** After `/clear`, the new session starts within this time of the old one's end. */
+const CLEAR_MS = 30_000;
 
 export interface Situation {
   work?: Work;
@@ -17,6 +21,8 @@ export interface Situation {
   commit?: string;
   /** How the repository differs from what memory last saw, in sentences. */
   drift: string[];
+  /** The session that is being gone on with, as the log names it. Another's task is then not shown. */
+  session?: string;
 }
 
 export const isSameCommit = (first?: string, second?: string): boolean =>
@@ -31,45 +37,75 @@ export function describeCheck(check: CheckRecord, head: string | undefined): str
   return `${result}, ${when}${change ? `; out of date, ${change} since` : ''}.`;
 }
 
-export function stateLines({ work, commit, drift }: Situation, isOutdated: Resolved['isOutdated']): Line[] {
-  if (!work) return [];
-  const [goal] = work.goals;
-  const { date, time } = stampOf(work.at);
-  const place = [work.branch && `on branch ${work.branch}`, work.commit && `at commit ${work.commit.slice(0, 7)}`];
-  const hasEdits = work.uncommitted.length > 0 && work.commit && isSameCommit(work.commit, commit);
-  const constraints = (goal?.constraints ?? []).filter(
-    ({ text, turn }) => !isOutdated(text, turn) && !goal?.request.includes(text),
-  );
-  // That the build passed goes without saying once the tests have been run.
-  const hasTests = (folder: string): boolean =>
-    work.checks.some((check) => check.kind === 'test' && check.folder === folder);
-  const checks = work.checks.filter(({ kind, passed, folder }) => kind !== 'build' || !passed || !hasTests(folder));
-  const facts: [label: string, fact: string][] = [
-    [
-      `The task began on ${goal?.date} with this request`,
-      goal && !isOutdated(goal.request, goal.turn) ? goal.request : '',
-    ],
-    ['Last turn', work.at > 0 ? `${[weekdayOf(date), date, time, ...place].filter(Boolean).join(' ')}.` : ''],
-    ...drift.map((sentence): [string, string] => ['Since then', sentence]),
-    ...checks.map((check): [string, string] => [`Last ${check.kind} [tool output]`, describeCheck(check, commit)]),
-    ['Edited and not committed', hasEdits ? listSome(work.uncommitted, 6) : ''],
-    ...constraints.map(({ text }): [string, string] => ['Constraint', text]),
-  ];
+/** A session that was compacted or resumed goes on with its own work, and one that `/clear` began with its predecessor's. */
+export function continuedSession(work?: Work, session?: string, isCompacted = false): string | undefined {
+  if (!session) return undefined;
+  if (isCompacted || work?.goals.some((goal) => goal.session === session)) return sessionPrefix(session);
+  return work?.closed && Date.now() - work.closed.at < CLEAR_MS ? sessionPrefix(work.closed.session) : undefined;
+}
+
+/** The curator's wording of the task and where it stands. `items` stand, and are oldest first. */
+export function stateItemIn(items: readonly Item[], { work, session }: Situation): Item | undefined {
+  const wanted = session ?? (work?.session && sessionPrefix(work.session));
+  return items.findLast((item) => item.kind === 'state' && (wanted ? item.session === wanted : !item.scripted));
+}
+
+export function stateLines(
+  { work, commit, drift, session }: Situation,
+  { today, isOutdated }: Pick<Resolved, 'today' | 'isOutdated'>,
+  state?: Item,
+): Line[] {
+  const isCurrent = ({ date }: { date: string }): boolean => daysBetween(date, today) <= CURRENT_DAYS;
+  const facts: [label: string, fact: string][] = [];
+  if (state && isCurrent(state)) facts.push([`The task and where it stood on ${state.date} ${state.time}`, state.text]);
+  if (work) {
+    const last = stampOf(work.at);
+    const wanted = session ?? sessionPrefix(work.session ?? work.goals[0]?.session ?? '');
+    const goal = isCurrent(last) ? work.goals.find((own) => sessionPrefix(own.session) === wanted) : undefined;
+    if (goal && facts.length === 0 && !isOutdated(goal.request, goal.turn))
+      facts.push([`The task began on ${goal.date} with this request`, goal.request]);
+    const place = [work.branch && `on branch ${work.branch}`, work.commit && `at commit ${work.commit.slice(0, 7)}`];
+    const age = !isCurrent(last) && `(${daysBetween(last.date, today)} days ago)`;
+    if (work.at > 0)
+      facts.push([
+        'Last turn',
+        `${[weekdayOf(last.date), last.date, last.time, age, ...place].filter(Boolean).join(' ')}.`,
+      ]);
+    for (const sentence of drift) facts.push(['Since then', sentence]);
+    for (const check of tellingChecks(work).filter(isCurrent))
+      facts.push([`Last ${check.kind} [tool output]`, describeCheck(check, commit)]);
+    if (isCurrent(last)) facts.push(['Edited and not committed', listSome(stillUncommitted(work, commit), 6)]);
+    for (const { text, turn } of goal?.constraints ?? []) {
+      if (!isOutdated(text, turn) && !goal?.request.includes(text)) facts.push(['The user also said', text]);
+    }
+  }
   return facts.flatMap(([label, fact], order) => {
     const text = inert(`${label}: ${cut(fact, 600)}`);
-    return fact ? { key: shortHash(text, 10), heading: STOPPED, order, text, fact } : [];
+    const key = state && fact === state.text ? state.id : shortHash(text, 10);
+    return fact ? { key, heading: STOPPED, order, text, fact } : [];
   });
 }
 
-/** `open` is ranked. */
-export function openWorkLines(open: readonly Item[], viewpoint: Viewpoint): Line[] {
+export const stillUncommitted = (work: Work | undefined, head: string | undefined): string[] =>
+  work?.commit && isSameCommit(work.commit, head) ? work.uncommitted : [];
+
+/** That the build passed goes without saying once the tests have been run. */
+const tellingChecks = ({ checks }: Work): CheckRecord[] =>
+  checks.filter(
+    ({ kind, passed, folder }) =>
+      kind !== 'build' || !passed || !checks.some((test) => test.kind === 'test' && test.folder === folder),
+  );
+
+/** `open` is ranked. Blockers come first, and the session's own work before another's. */
+export function openWorkLines(open: readonly Item[], viewpoint: Viewpoint, session?: string): Line[] {
+  const isOthers = (item: Item): boolean => !!session && !!item.session && item.session !== session;
   const blockers = open.filter(({ kind }) => kind === 'blocker');
-  const steps = open.filter(({ kind }) => kind !== 'blocker').slice(0, NEXT_STEPS);
-  return [...blockers, ...steps].map((item, index) => ({
+  const steps = open.filter(({ kind }) => kind !== 'blocker').sort((a, b) => +isOthers(a) - +isOthers(b));
+  return [...blockers, ...steps.slice(0, NEXT_STEPS)].map((item, index) => ({
     key: item.id,
     heading: STOPPED,
     order: 100 + index,
-    text: `${item.kind === 'blocker' ? 'Blocker' : 'Left open'}: ${datedItem(item, viewpoint)}`,
+    text: `${item.kind === 'blocker' ? 'Blocker' : 'Left open'}${isOthers(item) ? ' by another session' : ''}: ${datedItem(item, viewpoint)}`,
     fact: item.text,
     restates: item.restates,
   }));

@@ -1,9 +1,11 @@
 // The one transaction that hooks, import and workers share: read, redact, select, plan, apply, condense.
+import { statSync } from 'node:fs';
 import { hostNamed } from '../hosts/index.ts';
 import { locatorFor } from '../hosts/locate.ts';
 import { TranscriptReader, transcriptSize, validPosition } from '../hosts/transcript.ts';
-import type { Item } from '../memory/item.ts';
+import { type Item, turnOf } from '../memory/item.ts';
 import { newWork, type Work } from '../memory/work.ts';
+import { alreadyRedacted } from '../redact/redact.ts';
 import { advanceWork } from '../select/advance-work.ts';
 import { type Selection, select } from '../select/select.ts';
 import type { Turn } from '../select/turn.ts';
@@ -14,11 +16,11 @@ import type { Project } from '../store/project.ts';
 import { enqueue, type QueuedTurn } from '../store/queue.ts';
 import type { Settings } from '../store/settings.ts';
 import { COMMAND_WAIT_MS, type Transaction, transact } from '../store/transaction.ts';
-import { readWork, writeWork } from '../store/work-state.ts';
+import { filesChangedSince, readWork, writeWork } from '../store/work-state.ts';
 import { DAY_MS } from '../text/time.ts';
 import { noteRun, TurnFilter } from './kept-out.ts';
 import { placeTurn } from './place-turn.ts';
-import { planTurn } from './plan-turn.ts';
+import { planTurn, rewoundBy } from './plan-turn.ts';
 
 /** More than this is left to a worker, so that the session does not wait. */
 const BACKLOG_BYTES = 2 * 1024 * 1024;
@@ -108,12 +110,13 @@ class CaptureRun {
     const deadline = Date.now() + PART_MS;
     let next = reading.turns.next();
     for (; !next.done; next = reading.turns.next()) {
-      if (reading.filter.admits(store, next.value)) this.takeIn(store, next.value);
+      if (reading.filter.admits(store, next.value)) this.takeIn(store, next.value, reading.reader.isAtEnd);
       if (Date.now() > deadline) break;
     }
 
     // The log goes first and the cursor last, so that a crash in between only repeats work.
     store.saveLog();
+    if (next.done && this.options.hasEnded && this.options.mode === 'hook') this.noteEnd();
     for (const work of this.part.works.values()) writeWork(store.folder, work);
     enqueue(store.folder, this.part.queued);
     // 6: condense.
@@ -124,7 +127,7 @@ class CaptureRun {
     return next.done === true;
   }
 
-  private takeIn(store: Transaction, turn: Turn): void {
+  private takeIn(store: Transaction, turn: Turn, isLast: boolean): void {
     const { mode, shouldCurate } = this.options;
     turn.session ??= this.cursor.session || undefined;
     if (mode !== 'import') turn.branch ??= this.head.branch;
@@ -132,18 +135,24 @@ class CaptureRun {
     if (!placement) return;
     const { stamp, logged, isNew } = placement;
     if (isNew) {
-      const known = this.knownOn(store, stamp.date);
+      const around = this.knownOn(store, stamp.date);
+      const rewound = logged.length > 0 ? [] : rewoundBy(turn, around);
+      const known = around.filter((item) => !rewound.includes(item));
+      if (rewound.length > 0) turn.previousReply = alreadyRedacted('');
+      const ranScript = turn.steps.some((step) => step.kind === 'tool' && step.mayWrite);
+      if (mode === 'hook' && isLast && ranScript)
+        turn.changedOnDisk = filesChangedSince(this.project, turn.at)?.map(store.redact);
       // 3 to 5: select, plan, apply.
       const selection = select(turn, this.cursor.worktree, known);
       if (!selection) return;
       const author = this.project.marker?.author;
-      const plan = planTurn(turn, selection, { stamp, logged, known, author, redact: store.redact });
+      const plan = planTurn(turn, selection, { stamp, logged, known, rewound, author, redact: store.redact });
       store.apply(plan.changes);
 
       this.part.known = { date: stamp.date, items: plan.known };
       this.result.turns++;
       this.result.items += store.day(stamp.date).itemsOfTurn(turn.id).length - logged.length;
-      this.advance(store, turn, selection, stamp.date);
+      this.advance(store, turn, selection, stamp.date, rewound);
     }
     if (shouldCurate || (isNew && mode !== 'import')) {
       const { host, path } = this.cursor;
@@ -181,7 +190,7 @@ class CaptureRun {
     return known.items.length > 2 * KNOWN_ITEMS ? known.items.slice(-KNOWN_ITEMS) : known.items;
   }
 
-  private advance({ redact }: Transaction, turn: Turn, { activity }: Selection, date: string): void {
+  private advance({ redact }: Transaction, turn: Turn, selection: Selection, date: string, rewound: Item[]): void {
     const { works } = this.part;
     const { worktree } = this.cursor;
     const before =
@@ -190,7 +199,21 @@ class CaptureRun {
     // Skip turns from scripted runs, and imported turns older than the saved state.
     if ((turn.isScripted && !before.isScripted) || (this.options.mode !== 'hook' && at < before.at)) return;
     const head = this.options.mode === 'hook' && this.head.branch === turn.branch ? this.head.commit : undefined;
-    works.set(turn.branch, { ...advanceWork(before, { ...turn, at }, activity, { date, head, redact }), worktree });
+    const endedAt = this.options.mode === 'hook' ? Date.now() : statSync(this.cursor.path).mtimeMs;
+    const stands = (said: { turn: string }): boolean => !rewound.some(({ id }) => turnOf(id) === said.turn);
+    const goals = before.goals
+      .filter(stands)
+      .map((goal) => ({ ...goal, constraints: goal.constraints.filter(stands) }));
+    const after = advanceWork({ ...before, goals }, { ...turn, at }, selection, { date, head, endedAt, redact });
+    works.set(turn.branch, { ...after, worktree });
+  }
+
+  /** `/clear` ends a session and starts another, with nothing in its payload to link the two. */
+  private noteEnd(): void {
+    const [{ branch }, { session, worktree }] = [this.head, this.cursor];
+    const work = this.part.works.get(branch) ?? readWork(this.project.memory, branch, worktree);
+    if (work?.goals.some((goal) => goal.session === session))
+      this.part.works.set(branch, { ...work, closed: { session, at: Date.now() } });
   }
 
   private moveCursor({ reader, filter }: Reading): void {

@@ -3,10 +3,10 @@ import type { Change } from '../memory/change.ts';
 import { type Item, isLive, passageId, TRUNKS, turnOf } from '../memory/item.ts';
 import { LASTING_WEIGHT, TOP_WEIGHT, weightOf } from '../memory/value.ts';
 import { alreadyRedacted } from '../redact/redact.ts';
-import { overturnedCause } from '../select/overturn.ts';
 import { findSame } from '../select/repeats.ts';
-import { replacedDecisions } from '../select/supersede.ts';
+import { overturnedCause, replacedDecisions } from '../select/supersede.ts';
 import { cut } from '../text/cut.ts';
+import { addDays } from '../text/time.ts';
 
 const CLAIM_LIMIT = 300;
 
@@ -35,6 +35,11 @@ export class Plan {
     this.change({ op: 'close', item }, { ticked: true });
   }
 
+  /** Ends open work without calling it done. */
+  lapse(item: Item, today: string): void {
+    this.annotate(item, { expires: addDays(today, -1) });
+  }
+
   replace(item: Item, by: string): void {
     this.change({ op: 'replace', item, by }, { replacedBy: by });
   }
@@ -46,7 +51,9 @@ export class Plan {
 
   /** Writes a new item, linked to what it restates or replaces. Without `replaced`, the rules look for that. */
   add(item: Item, replaced: readonly Item[] = []): Item {
-    const live = this.known.filter((old) => old.section === item.section && isLive(old, item.date));
+    const live = this.known.filter(
+      (old) => old.section === item.section && old.kind !== 'excerpt' && isLive(old, item.date),
+    );
     // A statement with an expiry date must not take the place of one without.
     const same = findSame(item.text, item.section, item.expires ? live.filter(({ expires }) => expires) : live);
     const others = live.filter((old) => old !== same);
@@ -57,7 +64,8 @@ export class Plan {
       replaces: outdated.length > 0 ? outdated.map(({ id }) => id) : undefined,
       ...(same && {
         restates: same.id,
-        weight: Math.min(TOP_WEIGHT, Math.max(weightOf(item), weightOf(same) + 1)),
+        // To say "don't commit yet" twice does not make it last.
+        weight: Math.min(TOP_WEIGHT, Math.max(weightOf(item), weightOf(same) + +(weightOf(same) >= LASTING_WEIGHT))),
         pin: item.pin || same.pin,
       }),
     });
@@ -95,14 +103,16 @@ function fromLastTurns(item: Item, candidates: readonly Item[], known: readonly 
   return candidates.filter(({ id }) => id.startsWith(turn) || (before && id.startsWith(turnOf(before.id))));
 }
 
-/** What the item shows to be out of date. A mere guess of the rules overrules nothing. */
+/** What the item shows to be out of date. What holds only for the moment overrules nothing. */
 function outdatedBy(item: Item, live: readonly Item[], known: readonly Item[]): Item[] {
-  if (item.by === 'tool' || item.kind === 'environment' || weightOf(item) < LASTING_WEIGHT) return [];
+  if (item.by === 'tool' || item.kind === 'environment') return [];
   if (item.section === 'decided') {
+    if (weightOf(item) < LASTING_WEIGHT) return [];
     const decisions = live.filter((old) => mayOverrule(item, old) && turnOf(old.id) !== turnOf(item.id));
     return replacedDecisions(item.text, decisions, item.by, () => fromLastTurns(item, decisions, known));
   }
-  const causes = live.filter((old) => old.kind === 'cause' && weightOf(old) > LASTING_WEIGHT && mayOverrule(item, old));
+  if (item.section !== 'encountered') return [];
+  const causes = live.filter((old) => old.kind === 'cause' && mayOverrule(item, old));
   const overturned = causes.length > 0 && overturnedCause(item, causes, fromLastTurns(item, causes, known));
   return overturned ? [overturned] : [];
 }
@@ -115,6 +125,7 @@ function asWrongTurn(cause: Item, finding: Item): Item {
     id: passageId(turnOf(finding.id), `overturns ${cause.id}`),
     text: alreadyRedacted(`Wrong turn: ${cut(claim, CLAIM_LIMIT)} A later finding overturned this.`),
     kind: 'wrong-turn',
+    weight: weightOf(cause),
     pin: undefined,
     replaces: [cause.id],
     sources: [cause.id, finding.id],

@@ -33,3 +33,12 @@ export function elementText(text: string, tag: string): string | undefined {
   const end = text.lastIndexOf(`</${tag}>`);
   return start >= 0 && end > start ? text.slice(start + tag.length + 2, end) : undefined;
 }
+
+/** The options that an answer turns down: none, unless it consists of the others. */
+export function passedOver(answer: string, options: readonly string[]): string[] {
+  const rest = options
+    .toSorted((a, b) => b.length - a.length)
+    .reduce((left, option) => left.replace(option, ''), answer);
+  const isPick = rest !== answer && /^[, ]*$/.test(rest);
+  return isPick ? options.filter((option) => !`, ${answer}, `.includes(`, ${option}, `)) : [];
+}

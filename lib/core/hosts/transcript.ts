@@ -57,6 +57,8 @@ export class TranscriptReader {
   /** The size of the context at the last reply. */
   usage?: { tokens: number; window?: number };
   hasCompacted = false;
+  /** The turn in hand is the transcript's last. */
+  isAtEnd = false;
   private readonly source: Source;
   private readonly before: Position;
 
@@ -101,6 +103,10 @@ export class TranscriptReader {
         else if (event.kind === 'subagent') this.addSubagentEdits(event.path, builder);
         else {
           if (event.kind === 'reply') replyOffset = start;
+          // Work that no prompt began, as after a summary or on a schedule, is a turn too.
+          const { at } = builder.place;
+          if (event.kind === 'tool' && from === 0 && !builder.turn && at)
+            builder.begin({ kind: 'prompt', id: `unasked ${at}`, text: '', at }, 0);
           builder.add(event);
         }
       }
@@ -114,6 +120,7 @@ export class TranscriptReader {
 
   private finish(builder: TurnBuilder, turn: Turn): Turn {
     const { lastReply, isInProgress = false } = this.source;
+    this.isAtEnd = true;
     const hasEnded = (): boolean => isAnswered(turn) || turn.steps.at(-1)?.kind === 'halt';
     this.position.isOpen = !hasEnded();
     if (lastReply && !hasEnded()) builder.add({ kind: 'reply', text: lastReply });

@@ -1,7 +1,7 @@
 // Gathers a host's events into turns. Text is redacted here, as it comes in, and only then shortened.
 import { turnId } from '../memory/item.ts';
 import { alreadyRedacted, type Redacted, type Redactor, withoutTokens } from '../redact/redact.ts';
-import { isWorthReading } from '../select/commands.ts';
+import { isLookingAround, isWorthReading, mayWrite, rewrittenFiles } from '../select/commands.ts';
 import type { Step, Turn } from '../select/turn.ts';
 import { keepEnds } from '../text/cut.ts';
 
@@ -17,6 +17,7 @@ export interface Prompt {
   text: string;
   at: number;
   session?: string;
+  parent?: string;
   isScripted?: boolean;
 }
 
@@ -25,11 +26,13 @@ export type TranscriptEvent =
   | Prompt
   | Step<string>
   /** Holds from here on. */
-  | { kind: 'place'; cwd?: string; branch?: string }
+  | { kind: 'place'; cwd?: string; branch?: string; session?: string; at?: number }
   | { kind: 'usage'; tokens: number; window?: number }
   | { kind: 'compaction' }
   /** Another transcript, whose edits belong to this turn. */
   | { kind: 'subagent'; path: string };
+
+export type Place = Omit<Extract<TranscriptEvent, { kind: 'place' }>, 'kind'>;
 
 /** Makes a path relative to the project; undefined if it lies outside. */
 export type Locator = (path: string, cwd: string | undefined) => string | undefined;
@@ -37,7 +40,7 @@ export type Locator = (path: string, cwd: string | undefined) => string | undefi
 export class TurnBuilder {
   turn?: Turn;
   private lastReply = '';
-  private place: { cwd?: string; branch?: string } = {};
+  place: Place = {};
   private readonly failedCommands = new Set<string>();
   private readonly redact: Redactor;
   private readonly locate: Locator;
@@ -47,19 +50,25 @@ export class TurnBuilder {
     this.locate = locate;
   }
 
-  moveTo(place: { cwd?: string; branch?: string }): void {
+  moveTo(place: Place): void {
     const branch = place.branch && place.branch !== this.place.branch ? withoutTokens(place.branch) : this.place.branch;
-    this.place = { cwd: place.cwd ?? this.place.cwd, branch };
+    this.place = {
+      cwd: place.cwd ?? this.place.cwd,
+      branch,
+      session: place.session ?? this.place.session,
+      at: place.at,
+    };
   }
 
   /** Begins a turn, and returns the one that this ends. */
-  begin({ id, text, at, session, isScripted = false }: Prompt, offset: number): Turn | undefined {
+  begin({ id, text, at, session, parent, isScripted = false }: Prompt, offset: number): Turn | undefined {
     const ended = this.turn;
     const lastStep = ended?.steps.findLast((step) => step.kind === 'reply');
     this.turn = {
       id: turnId(id),
       at,
-      session,
+      session: session ?? this.place.session,
+      parent,
       branch: this.place.branch,
       isScripted,
       request: this.clean(text, TEXT_LIMIT),
@@ -81,8 +90,14 @@ export class TurnBuilder {
     const { steps } = this.turn;
     const step = this.cleanStep(raw);
     this.turn.branch = this.place.branch;
-    if (step.kind === 'tool' && steps.at(-1)?.kind === 'tool') return;
-    steps[Math.min(steps.length, STEP_LIMIT)] = step;
+    const last = steps.at(-1);
+    // A host may record words that were typed in mid-turn twice.
+    if (step.kind === 'remark' && steps.some((said) => said.kind === 'remark' && said.text === step.text)) return;
+    if (raw.kind === 'command' && !raw.failed)
+      for (const path of rewrittenFiles(raw.command)) this.add({ kind: 'edit', path });
+    if (step.kind === 'tool' && last?.kind === 'tool' && last === steps.at(-1))
+      Object.assign(last, { mayWrite: last.mayWrite || step.mayWrite, ran: step.ran ?? last.ran });
+    else steps[Math.min(steps.length, STEP_LIMIT)] = step;
   }
 
   private clean(text: string, limit: number): Redacted {
@@ -95,6 +110,7 @@ export class TurnBuilder {
       case 'reply':
       case 'remark':
       case 'plan':
+      case 'conclusion':
         return { kind: step.kind, text: this.clean(step.text, TEXT_LIMIT) };
       case 'answer':
         return {
@@ -112,10 +128,16 @@ export class TurnBuilder {
       case 'command': {
         if (step.failed) this.failedCommands.add(step.command);
         // Most output is never looked at, and so never kept.
-        if (!this.failedCommands.has(step.command) && !isWorthReading(step.command)) return { kind: 'tool' };
+        const isRead = this.failedCommands.has(step.command) || isWorthReading(step.command);
+        // After a failure, any command may be what puts it right.
+        const isRemedy = this.failedCommands.size > 0 && !isLookingAround(step.command);
+        if (!isRead)
+          return { kind: 'tool', mayWrite: mayWrite(step.command), ran: isRemedy ? brief(step.command) : undefined };
         const folder = brief(this.locate(step.folder || '.', this.place.cwd) ?? '');
         return { ...step, command: brief(step.command), output: this.clean(step.output, OUTPUT_LIMIT), folder };
       }
+      case 'tool':
+        return { kind: 'tool' };
       default:
         return step;
     }

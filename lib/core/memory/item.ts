@@ -31,6 +31,8 @@ export type Kind =
   | 'offer'
   | 'task'
   | 'blocker'
+  /** A paragraph that is probably worth reading. Its section claims nothing about it. */
+  | 'excerpt'
   /** The curator's wording of a session's task and where it stands. */
   | 'state'
   /** A consolidation's choice of lines for long memory. */
@@ -53,7 +55,7 @@ export interface Item extends Stamp {
   weight?: number;
   files?: string[];
   commit?: string;
-  /** The task or check that a pending item waits for. */
+  /** The task or check that a pending item waits for. On a Done item: the message that its request follows. */
   ref?: string;
   closes?: string[];
   replaces?: string[];

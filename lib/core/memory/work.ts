@@ -1,6 +1,7 @@
 // The state of the work on one branch in one worktree.
 import * as z from 'zod/mini';
 import type { Redacted } from '../redact/redact.ts';
+import type { Item } from './item.ts';
 
 const [text, flag] = [z.string(), z.boolean()];
 const redacted = text as unknown as z.ZodMiniType<Redacted>;
@@ -10,6 +11,7 @@ const goalSchema = z.object({
   session: text,
   turn: text,
   date: text,
+  /** Empty if the session's task is in doubt. */
   request: redacted,
   constraints: z.array(z.object({ turn: text, text: redacted })),
   isCommitted: flag,
@@ -25,6 +27,8 @@ const checkSchema = z.object({
   passed: flag,
   summary: redacted,
   date: text,
+  /** When it had ended. */
+  at: z.optional(z.number()),
   commit: optionalText,
   isEditedSince: flag,
   /** It ran on changes that the commit lacks. Only `verify` asks git. */
@@ -34,8 +38,12 @@ const checkSchema = z.object({
 export const workSchema = z.object({
   branch: optionalText,
   worktree: text,
-  /** The time of the last turn. */
+  /** When the last turn began and ended, and its session. */
   at: z.number(),
+  endedAt: z.optional(z.number()),
+  session: optionalText,
+  /** The session that ended last, which a start after `/clear` goes on from. */
+  closed: z.optional(z.object({ session: text, at: z.number() })),
   isScripted: flag,
   /** HEAD, as memory last saw it. */
   commit: optionalText,
@@ -53,6 +61,23 @@ export type CheckRecord = z.infer<typeof checkSchema>;
 export type Work = z.infer<typeof workSchema>;
 
 const CHECKS_KEPT = 8;
+
+/** Follows the files in a Done item, if no commit came after the edits. */
+export const NOT_COMMITTED = ' (not committed)';
+
+/** A Done item whose turn was interrupted, or is still running. */
+export const isUnfinished = ({ section, partial, text }: Item): boolean =>
+  section === 'done' && (!!partial || / → .*\bInterrupted (?:before|by) /.test(text));
+
+/** Open work that a commit finishes. */
+export const isAboutCommitting = (text: string): boolean =>
+  /\buncommitted\b|\bnot (?:yet |been )*committed\b|(?:^|: |\bto )commit\b(?!.*\b(?:push|PR|pull request|merge)\b)/i.test(
+    text,
+  );
+
+/** Open work that the merging of its branch finishes. */
+export const isAboutShipping = (text: string): boolean =>
+  /\b(?:commit|uncommitted|push|PR|pull request|merge)\b/i.test(text);
 
 export const newWork = (branch: string | undefined, worktree: string): Work => ({
   branch,

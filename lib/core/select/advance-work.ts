@@ -1,125 +1,106 @@
 // How a turn moves the state of the work along.
-import { type Goal, type Work, withCheck } from '../memory/work.ts';
+import { type CheckRecord, type Goal, type Work, withCheck } from '../memory/work.ts';
 import type { Redacted, Redactor } from '../redact/redact.ts';
-import { cut, oneLine } from '../text/cut.ts';
+import { cut } from '../text/cut.ts';
 import { contentWords } from '../text/words.ts';
 import { type Activity, finalChecks } from './activity.ts';
-import { cuesIn, hasAny, isOnly, openingCues } from './cues.ts';
-import { sentencesOf } from './paragraphs.ts';
-import { editedFiles, stepsOf, type Turn } from './turn.ts';
+import { cuesIn, opensWith, withoutCues } from './cues.ts';
+import { requestLine } from './done.ts';
+import type { Selection } from './select.ts';
+import { isPlan } from './sentences.ts';
+import { editedFiles, type Turn } from './turn.ts';
 
 const REQUEST_LIMIT = 400;
 const GOALS_KEPT = 4;
 const CONSTRAINTS_KEPT = 3;
 const FILES_KEPT = 20;
-const SENTENCES_READ = 60;
 
-const statesTask = (request: string): boolean =>
-  contentWords(request.slice(0, 200)).length >= 2 &&
-  // Handed back as the task, a slash command would be run again.
-  !/^[/$][\w:-]+(?:\s|$)/.test(request) &&
-  !isOnly(request, 'filler', 'yes') &&
-  !hasAny(openingCues(request), 'carryOn', 'no') &&
-  !(request.length < 60 && openingCues(request).has('yes'));
-
-function isConstraint(sentence: string, isOpening: boolean): boolean {
-  const cues = cuesIn(sentence);
-  // "Without" and "only" limit a task where it is set; later they are mostly just words.
-  if (cues.has('demand') || (isOpening && cues.has('constraint'))) return !hasAny(cues, 'trouble', 'obstacle', 'chore');
-  return cues.has('rule') && sentence.split(/[,:;] | but | and /, 4).some((clause) => openingCues(clause).has('rule'));
-}
-
-/** A question, an answer, a long paste or "it still fails" belongs to the task in hand. */
-const opensNewTask = ({ request, previousReply }: Turn): boolean =>
-  !/^\W*[1-9A-D][).]/.test(request) &&
-  !(/[?？]$/.test(previousReply) && openingCues(request).has('yes')) &&
-  request.length < 2 * REQUEST_LIMIT &&
-  contentWords(request).length >= 5 &&
-  !/[?？]|\bstill\b/i.test(request);
-
-function constraintsIn(turn: Turn, isOpening: boolean): string[] {
-  const words = [turn.request, ...stepsOf(turn, 'remark').map(({ text }) => text)];
-  return words
-    .flatMap((text) => text.split('\n').flatMap((line) => sentencesOf(oneLine(line))))
-    .filter((sentence) => sentence.length < 200 && !sentence.endsWith('?'))
-    .slice(0, SENTENCES_READ)
-    .filter((sentence) => isConstraint(sentence, isOpening));
-}
-
-/** A session keeps its first real request as its goal, until that work is committed and another is asked for. */
-function goalsAfter(work: Work, turn: Turn, date: string, redact: Redactor): Goal[] {
-  const session = turn.session ?? '';
-  const own = work.goals.find((goal) => goal.session === session);
-  const isWrappedUp = own?.isCommitted === true && work.uncommitted.length === 0 && opensNewTask(turn);
-  const isNew = statesTask(turn.request) && own?.turn !== turn.id && (!own || isWrappedUp);
-  const request = redact(cut(oneLine(turn.request), REQUEST_LIMIT));
-  const goal = isNew
-    ? { session, turn: turn.id, date, request, constraints: [], isCommitted: false }
-    : (own ?? work.goals[0]);
-  if (!goal) return [];
-  const added = constraintsIn(turn, goal.turn === turn.id).filter(
-    (text) => !goal.request.includes(text) && !goal.constraints.some((old) => old.text === text),
-  );
-  const constraints = [...goal.constraints, ...added.map((text) => ({ turn: turn.id, text: redact(text) }))].slice(
-    -CONSTRAINTS_KEPT,
-  );
-  return [{ ...goal, session, constraints }, ...work.goals.filter((other) => other.session !== session)].slice(
-    0,
-    GOALS_KEPT,
-  );
-}
-
-interface Moment {
+export interface Moment {
   date: string;
   /** The commit that is checked out now, if the turn has only just ended. */
   head?: string;
+  /** When the turn is known to have been over. */
+  endedAt: number;
   redact: Redactor;
 }
 
-export function advanceWork(work: Work, turn: Turn, activity: Activity, { date, head, redact }: Moment): Work {
-  const lastCommit = activity.commits.at(-1);
-  const commit = head ?? lastCommit?.sha ?? work.commit;
-  const wasCommittedElsewhere = !lastCommit && work.commit !== undefined && commit?.startsWith(work.commit) === false;
-  const editedAfterCommit = turn.steps.flatMap((step, index) =>
-    step.kind === 'edit' && index > activity.lastCommit ? step.path : [],
-  );
-  let checks = work.checks.map((check) => ({
-    ...check,
-    isEditedSince: check.isEditedSince || (activity.lastEdit >= 0 && check.turn !== turn.id),
-  }));
-  // Committing what was just checked does not make the result old.
-  if (lastCommit)
-    checks = checks.map((check) =>
-      check.isEditedSince || check.commit !== work.commit ? check : { ...check, commit, wasDirty: undefined },
-    );
-  for (const { check, passed, summary, step } of finalChecks(activity)) {
-    const { kind, folder, label } = check;
-    checks = withCheck(checks, {
-      turn: turn.id,
-      kind,
-      folder,
+/** Not a chore, a refusal or "go on". Nor a slash command: handed back as the task, it would be run again. */
+const statesTask = (request: string, leastWords: number): boolean =>
+  contentWords(withoutCues(request, 'chore', 'filler', 'yes')).length >= leastWords &&
+  !/^[/$][\w:-]+(?:\s|$)/.test(request) &&
+  !opensWith(request, 'carryOn', 'no', 'chore');
+
+/**
+ * A session's task is the request that it began with. Once that is committed, further edits may be a new task or an
+ * afterthought, so none is named: only a new plan is sure to be one.
+ */
+function goalAfter(work: Work, turn: Turn, { activity }: Selection, { date, redact }: Moment): Goal | undefined {
+  const [session, didEdit] = [turn.session ?? '', activity.lastEdit >= 0];
+  const own = work.goals.find((goal) => goal.session === session);
+  const request = redact(cut(requestLine(turn.request), REQUEST_LIMIT));
+  const fresh = { session, turn: turn.id, date, request, constraints: [], isCommitted: false };
+  if (own?.turn === turn.id) return own;
+  if (isPlan(turn.request) || (!own && statesTask(turn.request, 2))) return fresh;
+  if (own?.isCommitted && didEdit && statesTask(turn.request, 3)) return { ...fresh, request: redact('') };
+  const [latest] = work.goals;
+  if (own || (latest && opensWith(turn.request, 'carryOn'))) return own ?? (latest && { ...latest, session });
+  return didEdit ? { ...fresh, request: redact('') } : undefined;
+}
+
+function goalsAfter(work: Work, turn: Turn, selection: Selection, moment: Moment): Goal[] {
+  const goal = goalAfter(work, turn, selection, moment);
+  if (!goal) return work.goals;
+  const { lastEdit, lastCommit } = selection.activity;
+  const added = selection.drafts
+    .filter(
+      ({ section, by, kind, text }) =>
+        section === 'decided' && by === 'user' && !kind && opensWith(text, 'rule', 'standing'),
+    )
+    .filter(({ text }) => !cuesIn(text).has('passing') && !goal.constraints.some((old) => old.text === text))
+    .map(({ text }) => ({ turn: turn.id, text: moment.redact(text) }));
+  const constraints = [...goal.constraints, ...added].slice(-CONSTRAINTS_KEPT);
+  const isCommitted = lastEdit === lastCommit ? goal.isCommitted : lastCommit > lastEdit;
+  const others = work.goals.filter(({ session }) => session !== goal.session);
+  return [{ ...goal, constraints, isCommitted }, ...others].slice(0, GOALS_KEPT);
+}
+
+function checksAfter(work: Work, turn: Turn, activity: Activity, moment: Moment, commit?: string): CheckRecord[] {
+  const { date, endedAt, redact } = moment;
+  const earlier = work.checks.map((check) => {
+    const isEditedSince = check.isEditedSince || (activity.lastEdit >= 0 && check.turn !== turn.id);
+    // Committing what was just checked does not make the result old.
+    const isCarried = activity.lastCommit >= 0 && !isEditedSince && check.commit === work.commit;
+    return isCarried ? { ...check, commit, wasDirty: undefined } : { ...check, isEditedSince };
+  });
+  return finalChecks(activity).reduce((checks, { check: { kind, folder }, label, passed, summary, step }) => {
+    const result = {
       command: redact(label),
       passed,
       summary: redact(summary),
-      date,
-      commit,
       isEditedSince: activity.lastEdit > step,
-    });
-  }
-  const goals = goalsAfter(work, turn, date, redact);
-  if (goals[0] && lastCommit) goals[0].isCommitted = true;
+    };
+    return withCheck(checks, { turn: turn.id, kind, folder, date, at: endedAt, commit, ...result });
+  }, earlier);
+}
+
+export function advanceWork(work: Work, turn: Turn, selection: Selection, moment: Moment): Work {
+  const { activity } = selection;
+  const commit = moment.head ?? activity.commits.at(-1)?.sha ?? work.commit;
+  const wasCommitted = activity.lastCommit >= 0 || (work.commit !== undefined && !commit?.startsWith(work.commit));
+  const edited = turn.steps.flatMap((step, index) =>
+    step.kind === 'edit' && index > activity.lastCommit ? step.path : [],
+  );
   const recent = (files: Redacted[]): Redacted[] => [...new Set(files)].slice(0, FILES_KEPT);
   return {
     ...work,
     at: turn.at,
+    endedAt: moment.endedAt,
+    session: turn.session,
     isScripted: turn.isScripted,
     commit,
-    goals,
-    checks,
-    uncommitted: recent([
-      ...editedAfterCommit,
-      ...(activity.lastCommit >= 0 || wasCommittedElsewhere ? [] : work.uncommitted),
-    ]),
+    goals: goalsAfter(work, turn, selection, moment),
+    checks: checksAfter(work, turn, activity, moment, commit),
+    uncommitted: recent([...edited, ...(turn.changedOnDisk ?? []), ...(wasCommitted ? [] : work.uncommitted)]),
     files: recent([...editedFiles(turn), ...work.files]),
   };
 }

@@ -1,29 +1,34 @@
-// A terse answer means nothing alone: "2", "yes" or "1. no" is resolved against what the agent had asked.
-import { asSentence, cut } from '../text/cut.ts';
-import { contentWords, coverage, sharedCount, wordSet } from '../text/words.ts';
-import { cuesIn, hasAny, openingCues } from './cues.ts';
-import type { Dialogue } from './dialogue.ts';
-import type { Draft } from './draft.ts';
-import { describeOffer, offerIn } from './offers.ts';
+// The certain layer: a terse answer such as "2", "yes" or "1. no", put together with what the agent had asked.
+import { asSentence, cut, oneLine } from '../text/cut.ts';
+import { contentWords, wordSet } from '../text/words.ts';
+import { cuesIn, hasAny, isOnly, opensWith } from './cues.ts';
 import type { Passage } from './paragraphs.ts';
-import { firstWithin, joinSentences, type Sentence } from './sentences.ts';
+import { firstWithin, joinSentences, type Sentence, take } from './sentences.ts';
+import { PASSING_WEIGHT } from './statements.ts';
+import type { Draft, Turn } from './turn.ts';
 
 const TERSE = 200;
-/** An answer this short may name an option instead of giving its number. */
-const NAMING = 40;
 const ORDINALS = ['first', 'second', 'third', 'fourth'];
-/** A number or a capital that stands alone or after "option", and counts nothing: not "fix 2 bugs", nor "A test". */
-const PICK =
-  /(?:\b(?:[Oo]ption|[Aa]pproach|[Oo]pción|[Vv]ariante) |[Вв]аріант |方案|选|案|#)([1-9A-F]|[b-f])\b|(?:^|[\s(])([1-9A-F])(?=$|[),!:;。、で番案]|\.(?!\w)| (?:please|for now|first|then|is|sounds|looks|seems|and|but|because|since|bitte|por favor|-))|^([a-f])[).]?$/;
+/** All that may stand around a pick. With any other word, the answer is free text. */
+const AROUND_PICK =
+  /\b(?:let['’]?s|do|go|with|for|use|take|i|think|like|prefer|is|fine|sounds|good|the|one|option|approach|please|ok(?:ay)?|yes|yeah|opción|variante)\b|варіант|方案|[选案番で]|お願いします|[#().,!。]/gi;
 
-const isNumbered = ({ marker }: Passage): boolean => marker !== '' && marker !== '-';
 const titleOf = ({ text }: Passage): string => cut(text.split(/ [-–—] |[:;：](?: |$)|\. /)[0] ?? text, 70);
+
+/** An answer about what to do next, or about a version number, settles nothing for later. */
+function decided(text: string, step = -1, isLasting = true): Draft {
+  const isPassing = !isLasting || hasAny(cuesIn(text), 'passing', 'chore', 'carryOn') || /\d\.\d+\.\d/.test(text);
+  return { section: 'decided', text, by: 'user', weight: isPassing ? PASSING_WEIGHT : 6, step };
+}
+
+const rejecting = (options: readonly string[]): string =>
+  options.length > 0 ? ` Rejected: ${asSentence(options.join('; '))}` : '';
 
 /** Runs of entries that count up from 1 or from A. */
 function listsIn(sentences: readonly Sentence[]): Passage[][] {
   const lists: Passage[][] = [];
   for (const { passage, opensPassage } of sentences) {
-    if (!opensPassage || !isNumbered(passage)) continue;
+    if (!opensPassage || passage.marker === '' || passage.marker === '-') continue;
     const before = String.fromCharCode(passage.marker.charCodeAt(0) - 1);
     const list = lists.slice(-4).findLast((entries) => entries.at(-1)?.marker === before);
     if (list) list.push(passage);
@@ -32,131 +37,61 @@ function listsIn(sentences: readonly Sentence[]): Passage[][] {
   return lists.filter((list) => list.length > 1);
 }
 
-const asksToChoose = (previous: readonly Sentence[]): boolean =>
-  previous.some(({ isQuestion, cues }) => isQuestion || hasAny(cues, 'option', 'advice', 'offer'));
-
-function pickedMarker(request: string): string | undefined {
-  const [, ...found] = PICK.exec(request) ?? [];
-  const ordinal = /\b(first|second|third|fourth)(?: one| option| approach|[.!]?$)/i.exec(request)?.[1];
-  return found.find(Boolean)?.toUpperCase() ?? (ordinal && `${ORDINALS.indexOf(ordinal.toLowerCase()) + 1}`);
+/** The question with which a reply ends, and the list of what it offers. */
+export function closingQuestion(sentences: readonly Sentence[]): Sentence[] {
+  const end = sentences.slice(-8);
+  const at = end.findLastIndex(({ passage }) => !passage.marker);
+  const [question] = end.slice(at);
+  return question?.isQuestion || question?.cues.has('offer') ? firstWithin(end.slice(at), 300) : [];
 }
 
-/** The entry that the request points at: by its number or letter, or by words that only its title has. */
-function pickedEntry(request: string, lists: readonly Passage[][]): { chosen: Passage; list: Passage[] } | undefined {
-  const marker = pickedMarker(request);
-  const words = wordSet(request);
-  for (const list of lists.toReversed()) {
-    const isNamed = (entry: Passage): boolean =>
-      request.length <= NAMING && coverage(wordSet(titleOf(entry)), words) === 1;
-    const matches = list.filter((entry) => (marker ? entry.marker === marker : isNamed(entry)));
-    if (matches[0] && matches.length === 1) return { chosen: matches[0], list };
-  }
-  return undefined;
-}
-
-const decided = (text: string, weight: number): Draft => ({ section: 'decided', text, by: 'user', weight, step: -1 });
-
-/** The person's own words, if they say more than yes, no or a number. */
-function remarkOf(request: readonly Sentence[], quoted = ''): string {
-  const said = joinSentences(
-    firstWithin(
-      request.filter(({ isQuestion }) => !isQuestion),
-      TERSE,
-    ),
-  );
-  const known = wordSet(quoted);
-  return [...wordSet(said)].filter((word) => !known.has(word)).length > 3 ? ` The user: ${cut(said, TERSE)}` : '';
-}
-
-function pickDraft({ request, previous }: Dialogue): Draft | undefined {
-  const [first] = request;
-  const opening = first && isNumbered(first.passage) ? `${first.passage.marker})` : first?.text.slice(0, TERSE);
-  const mayPick = opening && (opening.length <= NAMING || pickedMarker(opening));
-  const picked = mayPick && pickedEntry(opening, listsIn(previous()));
-  if (!opening || !picked || !asksToChoose(previous())) return undefined;
-  const { chosen, list } = picked;
-  const rejected = list
-    .filter((entry) => entry !== chosen)
-    .slice(0, 3)
-    .map(titleOf);
-  // "Something else" is whatever the person goes on to say.
-  if (/^(?:something else|other|none)\b/i.test(chosen.text)) return undefined;
-  // "2 first" turns nothing down.
-  const isOrdering =
-    /\b(?:\w first\b(?! one| option)|start with|and then)/i.test(opening) && !/\bthe first\b/i.test(opening);
-  const isForIt = ({ cues, text, passage }: Sentence): boolean =>
-    cues.has('advice') &&
-    !list.includes(passage) &&
-    (pickedMarker(text) === chosen.marker || coverage(wordSet(titleOf(chosen)), wordSet(text)) >= 0.6);
-  const why = previous().findLast(isForIt)?.text;
-  const text = `Chose: ${asSentence(cut(chosen.text, 220))}${remarkOf(request, chosen.text)}${why ? ` Why: ${asSentence(cut(why, 140))}` : ''}${isOrdering ? '' : ` Rejected: ${asSentence(rejected.join('; '))}`}`;
-  return decided(text, cuesIn(titleOf(chosen)).has('chore') ? 3 : 6);
+function pickDraft(request: string, previous: readonly Sentence[]): Draft | undefined {
+  const pick = oneLine(request.replace(AROUND_PICK, ' ')).toLowerCase();
+  const marker = ORDINALS.includes(pick) ? `${ORDINALS.indexOf(pick) + 1}` : pick.toUpperCase();
+  const isPicked = (entry: Passage): boolean => entry.marker === marker || titleOf(entry).toLowerCase() === pick;
+  const lists = listsIn(previous).filter((list) => list.some(isPicked));
+  const list = lists.at(-1);
+  const chosen = list?.find(isPicked);
+  if (!list || !chosen || !previous.some(({ isQuestion, cues }) => isQuestion || cues.has('option'))) return undefined;
+  // To pick one of several findings or steps turns none of the others down.
+  const isEitherOr = lists.length === 1 && previous.some(({ cues }) => cues.has('option'));
+  const others = isEitherOr ? list.filter((entry) => entry !== chosen).map(titleOf) : [];
+  const isPassing = hasAny(cuesIn(joinSentences(closingQuestion(previous))), 'passing', 'chore');
+  return decided(`Chose: ${asSentence(cut(chosen.text, 300))}${rejecting(others)}`, -1, isEitherOr && !isPassing);
 }
 
 /** "1. no  2. keep both": each answer with the question that has its number. */
-function numberedAnswers({ request, previous }: Dialogue): Draft[] {
-  const answers = listsIn(request)[0] ?? [];
-  const isAsked = (list: readonly Passage[]): boolean => list.some(({ text }) => /[?？]/.test(text));
-  const questions =
-    answers.length > 0
-      ? listsIn(previous()).findLast((list) => list[0]?.marker === answers[0]?.marker && isAsked(list))
-      : [];
-  return answers.flatMap((answer, at) => {
-    const from = request.findIndex(({ passage }) => passage === answer);
-    const to = request.findIndex(({ passage }) => passage === answers[at + 1]);
-    const said = joinSentences(firstWithin(request.slice(from, to < 0 ? undefined : to), 340));
-    const question = questions?.find(({ marker }) => marker === answer.marker);
-    return question ? decided(`${asSentence(cut(question.text, 240))} The user: ${said}`, 6) : [];
+function numberedDrafts(request: readonly Sentence[], previous: readonly Sentence[]): Draft[] {
+  const questions = listsIn(previous).findLast((list) => list.some(({ text }) => /[?？]/.test(text))) ?? [];
+  return (listsIn(request)[0] ?? []).flatMap((answer) => {
+    const question = questions.find(({ marker }) => marker === answer.marker);
+    const said = request.filter(({ passage }) => passage === answer);
+    return question ? decided(`${asSentence(cut(question.text, 240))} The user: ${take(said)}`, -1, false) : [];
   });
 }
 
-/** The agent's recommendation, with the option that it names and the reason that follows. */
-function adviceIn(previous: readonly Sentence[]): string {
-  const at = previous.findLastIndex(({ cues, isQuestion }) => cues.has('advice') && !isQuestion);
-  const advice = previous[at];
-  if (!advice) return '';
-  const rest = previous
-    .slice(at + 1, at + 6)
-    .filter(
-      ({ passage, isQuestion }) =>
-        !isQuestion && (passage === advice.passage || passage.heading === advice.text.slice(0, -1)),
-    );
-  const named = pickedMarker(advice.text) && pickedEntry(advice.text, listsIn(previous))?.chosen;
-  return `${joinSentences(firstWithin([advice, ...rest], 300))}${named ? ` (${named.marker}: ${titleOf(named)})` : ''}`;
+/** Yes to a recommendation, and no or "later" to an offer. */
+function replyDraft(request: string, previous: readonly Sentence[]): Draft | undefined {
+  const question = closingQuestion(previous);
+  if (!question[0] || hasAny(question[0].cues, 'chore', 'carryOn')) return undefined;
+  const asked = joinSentences(question);
+  if (cuesIn(request).has('postponing') && contentWords(request).length < 5)
+    return { section: 'pending', text: `Put off: ${asked}`, by: 'user', weight: 5, step: -1 };
+  if (opensWith(request, 'no') && isOnly(request, 'no', 'filler')) return decided(`Declined: ${asked}`, -1, false);
+  const advice = previous.slice(-4).findLast(({ cues, isQuestion }) => cues.has('advice') && !isQuestion);
+  const isYes = opensWith(request, 'yes') && isOnly(request, 'yes', 'filler');
+  return advice && isYes ? decided(`Agreed: ${joinSentences([advice])}`, -1, wordSet(advice.text).size > 5) : undefined;
 }
 
-/** Yes, no or "later", to what the agent had offered or recommended. */
-function replyDraft({ request, previous }: Dialogue, didWork: boolean): Draft | undefined {
-  const said = joinSentences(request);
-  if (said.length > TERSE || request[0]?.isQuestion) return undefined;
-  const opening = openingCues(said);
-  const isPutOff = request.some(({ cues }) => cues.has('postponing'));
-  if (!isPutOff && !hasAny(opening, 'yes', 'no') && !request.some(({ cues }) => cues.has('wish'))) return undefined;
-  const offer = offerIn(previous());
-  const isRoutine = !offer[0] || hasAny(offer[0].cues, 'chore', 'carryOn');
-  const remark = remarkOf(request);
-  if (isPutOff) {
-    const text = `Put off: ${describeOffer(previous(), offer)}${remark}`;
-    return isRoutine ? undefined : { section: 'pending', text, by: 'user', weight: 5, step: -1 };
-  }
-  if (opening.has('no')) {
-    // "No, use pnpm" speaks for itself.
-    const isOwnChoice = request.some(({ cues }) => hasAny(cues, 'use', 'decision', 'contrast', 'instead'));
-    return isRoutine || isOwnChoice ? undefined : decided(`Declined: ${describeOffer(previous(), offer)}${remark}`, 5);
-  }
-  const isAssent = contentWords(said).length < 6;
-  const advice = adviceIn(previous());
-  if (advice && ((isAssent && opening.has('yes')) || sharedCount(wordSet(said), wordSet(advice)) >= 2))
-    return decided(`Agreed: ${advice}${remark}`, 6);
-  // Agreeing to more work is no decision, unless the offer was to do it in a certain way.
-  const isAboutHow = offer.some(({ cues }) => hasAny(cues, 'stance', 'contrast', 'instead', 'use', 'option'));
-  const isTakenUp = isAssent && !isRoutine && isAboutHow && (didWork || opening.has('yes'));
-  return isTakenUp ? decided(`Agreed: ${describeOffer(previous(), offer)}`, 5) : undefined;
-}
-
-export function answerDrafts(dialogue: Dialogue, didWork: boolean): Draft[] {
-  const numbered = numberedAnswers(dialogue);
-  if (numbered.length > 0) return numbered;
-  const draft = pickDraft(dialogue) ?? replyDraft(dialogue, didWork);
-  return draft ? [draft] : [];
+export function answerDrafts(turn: Turn, request: readonly Sentence[], previous: () => Sentence[]): Draft[] {
+  const toHost = turn.steps.flatMap((step, index) => {
+    if (step.kind !== 'answer') return [];
+    const text = oneLine(`${step.question} ${asSentence(step.answer)}${rejecting(step.passedOver)}`);
+    return decided(text, index, step.passedOver.length > 0);
+  });
+  if (listsIn(request).length > 0) return [...numberedDrafts(request, previous()), ...toHost];
+  const draft =
+    turn.request.length < TERSE && (pickDraft(turn.request, previous()) ?? replyDraft(turn.request, previous()));
+  if (draft) take(request);
+  return draft ? [draft, ...toHost] : toHost;
 }

@@ -1,102 +1,53 @@
 // Which open items a turn has finished.
 import type { Item } from '../memory/item.ts';
-import { coverage, sharedCount, wordSet } from '../text/words.ts';
-import { type Activity, settles } from './activity.ts';
-import type { Cue } from './cue.ts';
+import { isAboutCommitting } from '../memory/work.ts';
+import { coverage, wordSet } from '../text/words.ts';
+import { settles } from './activity.ts';
 import { cuesIn, hasAny, withoutCues } from './cues.ts';
-import type { Dialogue } from './dialogue.ts';
 import { sentencesOf } from './paragraphs.ts';
-import type { Sentence } from './sentences.ts';
+import type { Selection } from './select.ts';
 import { editedFiles, isAnswered, type Turn } from './turn.ts';
 
-/** Words that mark work as open, and say nothing of which work it is. */
-const MARKERS = new Set(
-  'todo need ne next step remain left open pend later not want lik shall follow fix add fail must work tomorrow haven'.split(
-    ' ',
-  ),
-);
+/** The share of an item's words that a turn must use to be about it. */
+const SAME_WORK = 0.7;
+const CLAUSE = /[,;，、]| but | except /;
 
-const subjectOf = (text: string): Set<string> => new Set([...wordSet(text)].filter((word) => !MARKERS.has(word)));
-const mentionsSome = (text: string, words: readonly string[]): boolean => words.some((word) => text.includes(word));
+const subjectOf = (text: string): Set<string> =>
+  wordSet(withoutCues(text, 'openWork', 'workLabel', 'postponing').replace(/\b(?:add|fix|need|put off)\b/g, ''));
 
-const LEFT_BY_AGENT: Cue[] = ['openWork', 'deferral', 'postponing', 'offer', 'blocker'];
-/** A person who says "we still need…" is asking for it. */
-const LEFT_BY_PERSON: Cue[] = ['postponing'];
-const CLAUSE = /(?<=[,;，、])| (?=but |and |except )/;
-
-/** What these sentences take up, and what they leave. One may do both: "add A, but skip B". */
-function sidesOf(sentences: readonly Sentence[], leaving: Cue[]): { taken: string; left: string } {
-  const sides = { taken: '', left: '' };
-  for (const { text, cues, headingCues } of sentences) {
-    const clauses = cues.has('sparing') ? text.split(CLAUSE) : [text];
-    const spared = clauses.length > 1 ? clauses.findIndex((clause) => cuesIn(clause).has('sparing')) : 0;
-    // Alone, "skip empty rows" is the work itself.
-    const isLeft = hasAny(cues, ...leaving) || (cues.has('sparing') && sides.taken !== '');
-    const leftFrom = hasAny(headingCues, ...leaving) ? 0 : spared > 0 ? spared : isLeft ? 0 : clauses.length;
-    for (const [at, clause] of clauses.entries()) sides[at < leftFrom ? 'taken' : 'left'] += ` ${clause}`;
-  }
-  return sides;
-}
-
-/** The request has the item's words with one exchanged in place: the same work, on something else. */
-const isSibling = (subject: readonly string[], request: readonly string[], achieved: ReadonlySet<string>): boolean =>
-  subject.some((word, at) => {
-    const place = request.indexOf(subject[at - 1] ?? '') + 1;
-    if (achieved.has(word) || place === 0 || subject.includes(request[place] ?? word)) return false;
-    return at + 1 < subject.length
-      ? request[place + 1] === subject[at + 1]
-      : at > 1 && request[place - 2] === subject[at - 2];
-  });
-
-export interface Progress {
-  finished: Item[];
-  /** Worked on, but still open. */
-  touched: Item[];
-}
-
-/** `open` holds the open items of the turn's own branch, from earlier turns. */
+/** `open` holds the open items of the turn's own branch, from earlier turns. `touched` were worked on, and stay open. */
 export function progressOn(
   open: readonly Item[],
   turn: Turn,
-  { request, closing }: Dialogue,
-  activity: Activity,
+  { messages, activity, drafts }: Selection,
   finishedTasks: readonly string[],
-): Progress {
-  const progress: Progress = { finished: [], touched: [] };
-  if (open.length === 0) return progress;
-  const lastRun = activity.runs.findLast((run) => run.check);
-  const didWork = activity.lastEdit >= 0 || activity.commits.length > 0 || activity.runs.some((run) => run.passed);
-  const [asked, told] = [sidesOf(request, LEFT_BY_PERSON), sidesOf(closing, LEFT_BY_AGENT)];
-  const subjects = activity.commits.map(({ subject }) => subject);
-  const achieved = subjectOf(
-    [asked.taken.slice(0, 600), told.taken.slice(0, 1200), ...editedFiles(turn), ...subjects].join(' '),
+): { finished: Item[]; touched: Item[] } {
+  if (open.length === 0) return { finished: [], touched: [] };
+  const clauses = messages
+    .flatMap(({ voice, sentences }) => (voice === 'user' || voice === 'closing' ? sentences.slice(0, 12) : []))
+    .flatMap(({ text, cues }) => (cues.has('deferral') ? text.split(CLAUSE) : text));
+  // "Add A, but skip B" leaves B. Alone, "skip empty rows" is the work itself.
+  const left = clauses.filter((text, at) => at > 0 && hasAny(cuesIn(text), 'deferral', 'postponing', 'offer'));
+  const stillOpen = drafts.flatMap(({ section, by, text }) => (section === 'pending' && by !== 'user' ? text : []));
+  const leftWords = wordSet([...left, ...stillOpen].join(' '));
+  const achieved = wordSet(
+    [...clauses, ...editedFiles(turn), ...activity.commits.map(({ subject }) => subject)].join(' '),
   );
-  const clues = [...achieved];
-  const leftOpen = subjectOf(`${asked.left} ${told.left}`);
-  const requested = [...subjectOf(asked.taken.slice(0, 600))];
-  const succeeded =
-    isAnswered(turn) &&
-    lastRun?.passed !== false &&
-    (didWork || /(?:\b(?:is|are|now)|['’]s) (?:done|fixed|finished|resolved)\b(?!\?)/i.test(turn.request));
+  const didWork = activity.lastEdit >= 0 || activity.runs.some(({ passed }) => passed);
+  const isReportedDone = /(?:\b(?:is|are|now)|['’]s) (?:done|fixed|finished|resolved)\b(?!\?)/i.test(turn.request);
+  const lastCheck = activity.runs.findLast(({ check, isUnknown }) => check && !isUnknown);
+  const hasSucceeded = isAnswered(turn) && lastCheck?.passed !== false && (didWork || isReportedDone);
 
-  for (const item of open) {
-    // A cheap test first: most items have nothing to do with this turn.
-    const isNear = mentionsSome(item.text.toLowerCase(), clues);
-    const subject = subjectOf(
-      isNear ? withoutCues(sentencesOf(item.text)[0] ?? '', ['openWork', 'workLabel', 'deferral', 'postponing']) : '',
-    );
-    const isAbout =
-      subject.size > 0 &&
-      sharedCount(subject, achieved) >= Math.min(2, subject.size) &&
-      coverage(subject, achieved) >= 0.55 &&
-      !isSibling([...subject], requested, achieved);
-    const isFinished =
-      item.kind === 'check'
-        ? activity.runs.findLast((run) => run.check && settles(run.check, item.ref ?? ''))?.passed === true
-        : finishedTasks.includes(item.ref ?? '') ||
-          (isAbout && succeeded && !item.ref?.includes('+') && coverage(subject, leftOpen) < 0.5);
-    if (isFinished) progress.finished.push(item);
-    else if (isAbout && didWork) progress.touched.push(item);
-  }
-  return progress;
+  const touched: Item[] = [];
+  const finished = open.filter((item) => {
+    const { kind, ref = '', text } = item;
+    if (kind === 'check') return activity.runs.findLast(({ check }) => check && settles(check, ref))?.passed;
+    if (finishedTasks.includes(ref) || (activity.lastCommit >= 0 && isAboutCommitting(text))) return true;
+    const subject = subjectOf(sentencesOf(text)[0] ?? '');
+    if (coverage(subject, achieved) < SAME_WORK) return false;
+    const isDone = hasSucceeded && !ref.includes('+') && coverage(subject, leftWords) < 0.5;
+    if (!isDone && didWork) touched.push(item);
+    return isDone;
+  });
+  return { finished, touched };
 }

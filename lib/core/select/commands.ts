@@ -53,19 +53,20 @@ export interface CheckCommand {
   folder: string;
 }
 
-/** Of several checks on one line, a test run says the most. */
-export function checkOf(command: string, startFolder = '', root = ''): CheckCommand | undefined {
+export function checksOf(command: string, startFolder = '', root = ''): CheckCommand[] {
   let folder = startFolder;
-  const found: CheckCommand[] = [];
-  for (const part of partsOf(command)) {
+  return partsOf(command).flatMap((part) => {
     const target = /^cd ["']?([^"']+)/.exec(part)?.[1];
     if (target) folder = moved(folder, target, root);
     const kind = kindOfPart(part);
     const option = kind && / (?:--prefix|--workspace|--cwd|--dir|--filter|-C|-w)[ =]([\w@./-]+)/.exec(part)?.[1];
-    if (kind) found.push({ kind, label: cut(part, 90), folder: option ? moved(folder, option, root) : folder });
-  }
-  return found.findLast(({ kind }) => kind === 'test') ?? found.at(-1);
+    return kind ? { kind, label: cut(part, 90), folder: option ? moved(folder, option, root) : folder } : [];
+  });
 }
+
+/** After a pipe, `||` or `;`, the exit code is another command's. */
+export const hidesExitCode = (command: string): boolean =>
+  /[|;\n]/.test(command.trim().replace(/"[^"]*"|'[^']*'|\\\n|^cd [^;\n]*[;\n]/g, ''));
 
 function moved(from: string, target: string, root: string): string {
   if (/^[/~$]/.test(target))
@@ -85,7 +86,7 @@ export const isCommit = (command: string): boolean =>
 export const isForgetting = (command: string): boolean => /(?:carryover|cli\.cjs)["']? forget\b/.test(command);
 
 export const isWorthReading = (command: string): boolean =>
-  isCommit(command) || isForgetting(command) || checkOf(command) !== undefined;
+  isCommit(command) || isForgetting(command) || checksOf(command).length > 0;
 
 export function commitOf({ command, output }: CommandStep): { sha: string; subject: string } | undefined {
   const [, sha, subject = ''] = (isCommit(command) && /^\[[^\]\n]{1,200} ([0-9a-f]{7,40})\] ?(.*)/m.exec(output)) || [];
@@ -97,6 +98,17 @@ const LOOKING =
 
 /** A search that finds nothing exits with an error, and teaches nothing. */
 export const isLookingAround = (command: string): boolean => partsOf(command).every((part) => LOOKING.test(part));
+
+/** Only git can tell what such a command changed. */
+export const mayWrite = (command: string): boolean =>
+  / -[a-z]*i\b|[^\d&]> ?[\w.]/.test(command) ||
+  partsOf(command).some((part) => !LOOKING.test(part) && !/^(?:gh|git (?:add|push|fetch)) /.test(part));
+
+/** The file that `sed -i` or `perl -i` rewrites, if the command names it plainly. */
+export const rewrittenFiles = (command: string): string[] =>
+  /\bcd /.test(command)
+    ? []
+    : partsOf(command).flatMap((part) => /^(?:sed|perl) (?:-\S+ )*-[a-z]*i.* ([\w./-]+\.\w+)$/.exec(part)?.[1] ?? []);
 
 const BOOKKEEPING = /^(?:git|gh) /;
 const REFUSED = /conflict|rejected|protected|hook\b.*(?:fail|declin)/i;

@@ -1,88 +1,48 @@
 // The one Done item of a turn: "request → outcome. Files. Checks. Commits."
 import { ITEM_LIMIT } from '../memory/item.ts';
-import { NOT_COMMITTED } from '../memory/timeline.ts';
+import { NOT_COMMITTED } from '../memory/work.ts';
 import { cut, listSome, oneLine } from '../text/cut.ts';
 import { type Activity, describeRun, finalChecks } from './activity.ts';
-import { isOnly } from './cues.ts';
-import type { Dialogue } from './dialogue.ts';
-import type { Draft } from './draft.ts';
-import { offerIn } from './offers.ts';
-import { isOption, joinSentences, lengthOf, type Sentence } from './sentences.ts';
-import { isTelling, summarize } from './summary.ts';
-import { editedFiles, isAnswered, stepsOf, type Turn } from './turn.ts';
+import { closingQuestion } from './answers.ts';
+import { paragraphsOf } from './excerpts.ts';
+import { firstWithin, isPlan, joinSentences, lengthOf, type Message, type Sentence, take } from './sentences.ts';
+import { type Draft, editedFiles, isAnswered, stepsOf, type Turn } from './turn.ts';
 
 const REQUEST_LIMIT = 160;
-/** A turn that changed nothing gets this much, and more if its reply was long. */
-const TALK_LIMIT = 320;
-const SHORT_REMARK = 40;
-const MANY_FILES = 3;
+/** A request this short may mean nothing without the question that it answers. */
+const TERSE = 25;
 const FILES_LISTED = 12;
-const SENTENCES_WEIGHED = 80;
-const REPLIES_WEIGHED = 12;
 
-function requestText(turn: Turn, dialogue: Dialogue): string {
-  const words = [turn.request, ...stepsOf(turn, 'remark').map(({ text }) => text)].map(oneLine).filter(Boolean);
+/** On one line. A plan is known by its title. */
+export const requestLine = (request: string): string =>
+  oneLine(isPlan(request) ? request.replace(/#+ (?:plan: )?(.*)[\s\S]*/i, '$1') : request);
+
+function requestText(turn: Turn, previous: () => Sentence[]): string {
+  const words = [turn.request, ...stepsOf(turn, 'remark').map(({ text }) => text)].map(requestLine).filter(Boolean);
   const share = Math.max(50, Math.floor(REQUEST_LIMIT / words.length));
   const asked = cut(words.map((text) => cut(text, share)).join(' / '), REQUEST_LIMIT * 1.25);
-  const offer = isOnly(turn.request, 'yes', 'no', 'filler') ? joinSentences(offerIn(dialogue.previous())) : '';
-  return `${asked}${offer && ` (to: ${cut(offer, REQUEST_LIMIT)})`}`.replaceAll(' → ', ' -> ');
+  const question = asked.length < TERSE && !asked.startsWith('/') ? joinSentences(closingQuestion(previous())) : '';
+  return `${asked || '(no request)'}${question && ` (to: ${cut(question, REQUEST_LIMIT)})`}`.replaceAll(' → ', ' -> ');
 }
 
-function ending(turn: Turn): string {
-  if (isAnswered(turn)) return '';
-  if (turn.isInProgress) return 'In progress.';
+/** The last closing reply, but not what the agent said to another program's Stop hook. */
+export function answerIn(turn: Turn, messages: readonly Message[]): Message | undefined {
+  const hook = turn.steps.findIndex((step) => step.kind === 'notice' && step.isHook);
+  if (hook < 0 && !isAnswered(turn)) return undefined;
+  const closing = messages.filter(({ voice }) => voice === 'closing');
+  return closing.findLast(({ step }) => step < hook) ?? closing.at(-1);
+}
+
+function outcomeText(turn: Turn, answer: Message | undefined, room: number): string {
   const last = turn.steps.at(-1);
-  return last?.kind === 'halt' && last.reason === 'error'
-    ? 'Interrupted by an API error.'
-    : 'Interrupted before it finished.';
-}
-
-function outcomeText(
-  { closing, replies }: Dialogue,
-  taken: string,
-  room: number,
-  isKnown: (text: string) => boolean,
-  didWork: boolean,
-): string {
-  const told = closing.filter(isTelling).slice(0, SENTENCES_WEIGHED);
-  const onTheWay = replies
-    .filter(({ isClosing }) => !isClosing)
-    .slice(-REPLIES_WEIGHED)
-    // What the agent wondered on the way is no outcome, and may since have been ruled out.
-    .flatMap(({ sentences }) => sentences.filter((sentence) => isTelling(sentence) && !sentence.cues.has('hedge')));
-  const own = told.filter(({ text }) => !isKnown(text));
-  if (told.length > 0 && own.length === 0 && replies.length === 1 && !didWork) return 'Answered from memory.';
-  const isFresh = ({ text }: Sentence): boolean => !taken.includes(text.slice(8, -1));
-  const outcome = summarize(own.filter(isFresh), room);
-  // A turn that was cut short, or that ends with a bare "Done", is told by what was said on the way.
-  const left = room - lengthOf(outcome);
-  // Beside a real outcome, a few words such as "Running the tests first" add nothing.
-  const least = outcome.length > 0 ? SHORT_REMARK : 0;
-  const earlier =
-    left > room / 2
-      ? summarize(
-          onTheWay
-            .slice(-SENTENCES_WEIGHED)
-            .filter(
-              (sentence) =>
-                isFresh(sentence) &&
-                sentence.text.length >= least &&
-                sentence.text.length < left &&
-                !isKnown(sentence.text),
-            ),
-          left,
-          { known: joinSentences(outcome) },
-        )
-      : [];
-  const last = replies.at(-1)?.sentences ?? [];
-  return cut(
-    joinSentences(
-      [[...outcome, ...earlier], own.slice(0, 1), last.slice(0, 2).filter((sentence) => !isOption(sentence))].find(
-        (some) => some.length > 0,
-      ) ?? [],
-    ),
-    room,
-  );
+  if (!answer && turn.isInProgress) return 'In progress.';
+  if (!answer)
+    return `Interrupted ${last?.kind === 'halt' && last.reason === 'error' ? 'by an API error' : 'before it finished'}.`;
+  const paragraphs = paragraphsOf(answer).map(({ sentences }) => sentences);
+  const opening =
+    paragraphs.find((sentences) => lengthOf(sentences) > 40) ?? paragraphs[0] ?? answer.sentences.slice(0, 1);
+  const said = firstWithin(opening, room);
+  return lengthOf(said) > room ? cut(joinSentences(said), room) : take(said);
 }
 
 function factsText(turn: Turn, activity: Activity): string {
@@ -90,47 +50,30 @@ function factsText(turn: Turn, activity: Activity): string {
   const names = files.join().length > 90 ? [...new Set(files.map((path) => path.split('/').at(-1) ?? path))] : files;
   const commits = activity.commits.map(({ sha }) => sha.slice(0, 7));
   const subject = commits.length === 1 ? oneLine(activity.commits[0]?.subject ?? '') : '';
-  const checks = finalChecks(activity);
+  const checks = finalChecks(activity).filter(({ step }) => step > activity.lastEdit);
+  // That the build passed goes without saying once the tests have.
+  const telling = checks.filter(({ passed, check }) => !passed || check.kind === 'test');
   const isLoose = turn.branch && !turn.isInProgress && activity.lastEdit > activity.lastCommit;
+  const changed = cut(listSome(names, names.join().length > 90 ? 3 : 6), 150);
   return [
-    files.length > 0 &&
-      `Changed ${cut(listSome(names, names.join().length > 90 ? 3 : 6), 150)}${isLoose ? NOT_COMMITTED : ''}.`,
-    // That the build passed goes without saying once the tests have.
-    ...checks
-      .filter(
-        ({ passed, check }) => !passed || check.kind === 'test' || !checks.some((run) => run.check.kind === 'test'),
-      )
-      .slice(-2)
-      .map((run) => `${describeRun(run)}.`),
+    changed && `Changed ${changed}${isLoose ? NOT_COMMITTED : ''}.`,
+    ...(telling.length > 0 ? telling : checks).slice(-2).map((run) => `${describeRun(run)}.`),
     commits.length > 0 && `Commit ${listSome(commits, 3)}${subject && ` (${cut(subject, 70)})`}.`,
   ]
     .filter(Boolean)
     .join(' ');
 }
 
-export function doneDraft(
-  turn: Turn,
-  dialogue: Dialogue,
-  activity: Activity,
-  others: readonly Draft[],
-  isKnown: (sentence: string) => boolean,
-): Draft {
+export function doneDraft(turn: Turn, activity: Activity, previous: () => Sentence[], answer?: Message): Draft {
   const files = editedFiles(turn).slice(0, FILES_LISTED);
   const commit = activity.commits.at(-1)?.sha.slice(0, 7);
-  const didWork = files.length > 0 || commit !== undefined;
-  const lead = `${requestText(turn, dialogue) || '(no text)'} →`;
-  const tail = [ending(turn), factsText(turn, activity)].filter(Boolean).join(' ');
-  const room =
-    Math.min(ITEM_LIMIT - 2, didWork || tail ? Infinity : TALK_LIMIT + lengthOf(dialogue.closing) / 5) -
-    lead.length -
-    tail.length;
-  const outcome =
-    room > 30 ? outcomeText(dialogue, others.map(({ text }) => text).join(' '), room, isKnown, tail !== '') : '';
+  const [lead, facts] = [`${requestText(turn, previous)} →`, factsText(turn, activity)];
+  const outcome = outcomeText(turn, answer, Math.max(40, ITEM_LIMIT - 2 - lead.length - facts.length));
   return {
     section: 'done',
-    text: [lead, outcome, tail].filter(Boolean).join(' '),
+    text: cut([lead, outcome, facts].filter(Boolean).join(' '), ITEM_LIMIT),
     by: 'agent',
-    weight: files.length >= MANY_FILES ? 8 : didWork || /\/(?:pull|merge_requests)\/\d/.test(outcome) ? 5 : 3,
+    weight: files.length > 0 || commit ? 5 : 3,
     step: -1,
     files: files.length > 0 ? files : undefined,
     commit,

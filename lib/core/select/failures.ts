@@ -1,94 +1,79 @@
-// Commands that failed: what they said, how it ended, and what the agent made of it.
-import { asSentence, code } from '../text/cut.ts';
+// Commands that failed: what they said, and what put it right.
+import { asSentence, code, listSome } from '../text/cut.ts';
 import { type Activity, checkRef, finalChecks, type Run, settles } from './activity.ts';
-import { isSlip } from './commands.ts';
-import type { Draft } from './draft.ts';
+import { commandLabel, isSlip } from './commands.ts';
 import { environmentFault, errorLines } from './results.ts';
-import type { Turn } from './turn.ts';
+import type { Draft, Step, Turn } from './turn.ts';
 
 const FAILURES_KEPT = 3;
 const FAILURES_WEIGHED = 30;
 
-const errorOf = ({ text }: Draft): string => /` failed[^:]*: (.*)/.exec(text)?.[1]?.slice(0, 60) ?? text;
-/** As when the whole suite is run, and then the one test that failed. */
-const isSameError = (draft: Draft, other: Draft): boolean =>
-  draft.ref === undefined && errorOf(draft) === errorOf(other);
-
-/** Repeats of one failure collapse into one item, which says how it ended. */
-export function failureDrafts({ runs, lastEdit }: Activity): Draft[] {
-  const groups = new Map<string, Run[]>();
-  for (const run of runs) if (!run.passed && !groups.get(run.label)?.push(run)) groups.set(run.label, [run]);
-  const drafts = [...groups.values()].slice(-FAILURES_WEIGHED).flatMap((failures): Draft[] => {
-    const [first] = failures;
-    const last = failures.at(-1);
-    if (!first || !last) return [];
-    const isAnswer = (run: Run): boolean =>
-      run.label === last.label || (!!run.check && !!last.check && settles(run.check, checkRef(last.check)));
-    const pass = runs.find((run) => run.passed && run.step > last.step && isAnswer(run));
-    const error = errorLines(pass ? first.output : last.output) || last.summary;
-    const fault = environmentFault(error);
-    // A lint warning that was put right on the spot, or a mistyped command, teaches nothing.
-    const isPutRight =
-      pass &&
-      last.check &&
-      last.check.kind !== 'test' &&
-      (last.check.kind === 'lint' || runs.some((run) => run.check?.kind === 'test'));
-    if (!fault && (isPutRight || (!last.check && isSlip(last.label, error)))) return [];
-    const times = failures.length > 1 ? ` ${failures.length} times` : '';
-    const ending = pass ? `; passed ${lastEdit > first.step ? 'after the fix' : 'on a later run'}` : '';
-    const tag = fault ? ` (environment: ${fault})` : '';
-    const text = asSentence(
-      `${code(last.label)} failed${times}${tag}${error && `: ${error.replace(/\.$/, '')}`}${ending}`,
-    );
-    const kind = fault ? 'environment' : 'failure';
-    const ref = !pass && last.check ? checkRef(last.check) : undefined;
-    const weight = pass ? 1 : last.check ? 5 : 2;
-    return [
-      { section: 'encountered', text, by: 'tool', kind, weight, source: `failed ${last.label}`, step: first.step, ref },
-    ];
-  });
-  const kept = drafts
-    .filter((draft, at) => !drafts.slice(0, at).some((other) => isSameError(draft, other)))
-    .sort((a, b) => b.weight - a.weight)
-    .slice(0, FAILURES_KEPT);
-  return drafts.filter((draft) => kept.includes(draft));
+/** The files that were edited between a failure and its pass, or else the commands that ran. */
+function remedy(between: readonly Step[]): string {
+  const files = new Set(between.flatMap((step) => (step.kind === 'edit' ? step.path : [])));
+  const commands = between.flatMap((step) => (step.kind === 'tool' && step.ran ? code(commandLabel(step.ran)) : []));
+  if (files.size > 0) return `after the fix in ${listSome([...files], 3)}`;
+  return commands.length > 0 ? `after ${commands.slice(-2).join(' and ')}` : 'on a later run';
 }
 
-/** A check that the turn left failing is open work, unless the surroundings were at fault. */
-export const failingCheckDrafts = (activity: Activity): Draft[] =>
-  finalChecks(activity)
-    .filter((run) => !run.passed && !environmentFault(errorLines(run.output)))
-    .map(({ label, summary, check, step }) => ({
-      section: 'pending',
-      text: `${code(label)} still fails${check.folder && ` in ${check.folder}`}${summary && ` (${summary})`}.`,
-      by: 'tool',
-      kind: 'check',
-      weight: 6,
-      source: `fails ${label}`,
-      step,
-      ref: checkRef(check),
-    }));
+/** Repeats of one failure collapse into one item, which says how it ended. */
+function failureDraft(failures: readonly Run[], runs: readonly Run[], turn: Turn): (Draft & { error: string }) | [] {
+  const [first, last] = [failures[0] as Run, failures.at(-1) as Run];
+  const { label, check } = last;
+  const isAnswer = (run: Run): boolean =>
+    run.label === label || (!!run.check && !!check && settles(run.check, checkRef(check)));
+  const pass = runs.find((run) => run.passed && run.step > last.step && isAnswer(run));
+  const error = errorLines(pass ? first.output : last.output) || last.summary;
+  const fault = environmentFault(error);
+  // A lint warning that was put right on the spot, or a mistyped command, teaches nothing.
+  if (!fault && (check ? pass && (check.kind === 'lint' || !error) : !error || isSlip(label, error))) return [];
+  const times = failures.length > 1 ? ` ${failures.length} times` : '';
+  const ending = pass ? `; passed ${remedy(turn.steps.slice(first.step, pass.step))}` : '';
+  const tag = fault ? ` (environment: ${fault})` : '';
+  return {
+    section: 'encountered',
+    text: asSentence(`${code(label)} failed${times}${tag}${error && `: ${error.replace(/\.$/, '')}`}${ending}`),
+    by: 'tool',
+    kind: fault ? 'environment' : 'failure',
+    weight: pass ? 1 : check ? 3 : 2,
+    source: `failed ${label}`,
+    step: first.step,
+    ref: !pass && check ? checkRef(check) : undefined,
+    error,
+  };
+}
 
-/** What the agent says between a failed test or command and the edit that mends it explains the failure, in any language. */
-export function mendingReplies(turn: Turn, { runs }: Activity): Set<number> {
-  const replies = new Set<number>();
-  const lastPass = runs.findLast((run) => run.passed)?.step ?? -1;
-  runs.forEach(({ passed, check, step }, index) => {
-    if (passed || step > lastPass || (check && check.kind !== 'test')) return;
-    const between = turn.steps.slice(step, runs[index + 1]?.step);
-    const edit = between.findIndex(({ kind }) => kind === 'edit');
-    const reply = between.slice(0, Math.max(0, edit)).findLastIndex(({ kind }) => kind === 'reply');
-    if (reply >= 0) replies.add(step + reply);
-  });
-  return replies;
+/** A check that the turn left failing is open work too, unless the surroundings were at fault. */
+export function failureDrafts(activity: Activity, turn: Turn): Draft[] {
+  const failed = activity.runs.filter(({ passed, isUnknown }) => !passed && !isUnknown);
+  const labels = [...new Set(failed.map(({ label }) => label))].slice(-FAILURES_WEIGHED);
+  const failures = labels
+    .flatMap((label) =>
+      failureDraft(
+        failed.filter((run) => run.label === label),
+        activity.runs,
+        turn,
+      ),
+    )
+    .filter(({ error, ref }, at, all) => ref || all.findIndex((other) => other.error === error) === at)
+    .sort((a, b) => b.weight - a.weight)
+    .slice(0, FAILURES_KEPT);
+  const open = finalChecks(activity)
+    .filter((run) => !run.passed && !environmentFault(errorLines(run.output)))
+    .map(({ label, summary, check, step }): Draft => {
+      const result = `${check.folder && ` in ${check.folder}`}${summary && ` (${summary})`}`;
+      const state =
+        step > activity.lastEdit ? `still fails${result}` : `failed${result}, and has not run since the edits`;
+      const [text, source] = [`${code(label)} ${state}.`, `fails ${label}`];
+      return { section: 'pending', text, by: 'tool', kind: 'check', weight: 6, source, step, ref: checkRef(check) };
+    });
+  return [...failures.map(({ error: _error, ...draft }) => draft), ...open];
 }
 
 /** An approach that failed for lack of network or disk was not ruled out, and teaches nothing. */
 export function withEnvironmentTag(draft: Draft, { runs, lastEdit }: Activity): Draft {
-  if (draft.section !== 'encountered') return draft;
-  const run = runs.findLast(({ step }) => step < draft.step);
   // What an edit put right was the project's fault, however it looked.
-  if (draft.kind === 'cause' && lastEdit >= 0 && runs.at(-1)?.passed) return draft;
-  const followsFault = run && !run.passed && draft.step === run.step + 1 && environmentFault(errorLines(run.output));
-  return followsFault || environmentFault(draft.text) ? { ...draft, kind: 'environment' } : draft;
+  if (draft.section !== 'encountered' || (draft.kind === 'cause' && lastEdit >= 0 && runs.at(-1)?.passed)) return draft;
+  const run = runs.find(({ step, passed }) => step === draft.step - 1 && !passed);
+  return environmentFault(`${draft.text} ${errorLines(run?.output ?? '')}`) ? { ...draft, kind: 'environment' } : draft;
 }

@@ -1,9 +1,11 @@
 // What a command's output says. Only counts and error lines are taken from it; the rest is never kept.
-import { cut, oneLine } from '../text/cut.ts';
+import { count, cut, oneLine } from '../text/cut.ts';
 import { ADDRESSES_AGENT } from './sentences.ts';
 
 export interface Result {
   passed: boolean;
+  /** The exit code was hidden, and the output shows neither a pass nor a failure. */
+  isUnknown?: boolean;
   /** Such as "2 failed, 41 passed"; empty if the output has no counts. */
   summary: string;
 }
@@ -11,72 +13,54 @@ export interface Result {
 const LINE_LIMIT = 400;
 const linesOf = (output: string): string[] => output.split('\n').map((line) => line.slice(0, LINE_LIMIT).trim());
 
-const COUNTS =
-  /(?<![\w.])(\d+) (?:tests? )?(passed|passing|pass|failed|failing|fail|failures?|errors?|skipped|problems?|issues?|offenses?|examples?)\b/gi;
-const LABELLED_COUNTS = /(?:^[#ℹ] |\b)(pass|fail|passed|failed|failures|errors|tests run)(?:[:=] *| )(\d+)(?=$|[,)])/gi;
+const COUNT =
+  /(?<![\w.])(\d+) (?:tests? )?(pass|fail|error|issue|offense|example)(?:ed|ing|ure)?s?\b(?![:=])|(?<!expected )\b(pass|fail|error|tests run|ran)(?:ed|ures|s)?(?:[:=] *|(?<!error) )(\d+)(?=$|[,)]| tests? in)/gi;
+/** Lines about files or about a single test, whose name may hold anything. */
+const NO_TOTAL = /^(?:test (?:files|suites)|snapshots|[✓✔√×✗❯]|ok \d|not ok)/i;
+const FAILED =
+  /^(?:FAIL(?:ED)?\b|--- FAIL|Failed!|not ok \d|(?:\[\w+\] )?BUILD FAIL|npm (?:ERR!|error)|panic:|[#ℹ] cancelled [1-9]|Test (?:Files|Suites):? +[1-9]\d* failed)|^g?make.*\*\*\*|\berror TS\d|ELIFECYCLE|command not found|: not found$|Unhandled (?:Error|Rejection)|errors? occurred/;
+/** Passing tests may log these on purpose. */
+const ERROR = /^(?:\w*error(?:\[E\d+\])?:|Traceback )/i;
+const PASSED =
+  /^(?:ok\s|OK\b|PASS\b|All checks passed|Success|Finished\b|Checked \d+ files?)|BUILD SUCCESS|\bbuilt in \d|\b(?:0|no) (?:issues|errors|offenses|problems)\b/i;
 
-const COUNTED = /pass|fail|error|problem|issue|offense|example|tests run/i;
-
-interface Counts {
-  passed?: number;
-  failed?: number;
-  errors?: number;
-}
-
-function countsIn(line: string): Counts {
-  const counts: Counts = {};
-  const pairs = [
-    ...[...line.matchAll(COUNTS)].map(([, amount, word]) => [word, amount]),
-    ...[...line.matchAll(LABELLED_COUNTS)].map(([, word, amount]) => [word, amount]),
-  ];
-  for (const [word = '', amount] of pairs) {
-    if (/^pass/i.test(word)) counts.passed = Number(amount);
-    else if (/^fail/i.test(word)) counts.failed = Number(amount);
-    else if (/^(?:error|problem|issue|offense)/i.test(word)) counts.errors = Number(amount);
-  }
-  const total = /(\d+) examples?|tests run: (\d+)/i.exec(line);
-  if (total) counts.passed = Number(total[1] ?? total[2]) - (counts.failed ?? 0);
-  return counts;
-}
-
-/** Runners print their totals last, some on several lines; cargo prints one total per binary. */
-function totals(lines: readonly string[]): Counts {
-  const counts: Counts = {};
-  for (const line of lines) {
-    if (!COUNTED.test(line) || /^(?:test (?:files|suites)|snapshots|[✓✔√×✗❯]|ok \d|not ok)/i.test(line)) continue;
-    const found = countsIn(line);
-    const isPartial = line.startsWith('test result:');
-    for (const key of ['passed', 'failed', 'errors'] as const) {
-      if (found[key] !== undefined) counts[key] = found[key] + (isPartial ? (counts[key] ?? 0) : 0);
+/** Runners print their totals last, some on several lines; cargo and dotnet print one total for each project. */
+function totals(lines: readonly string[]): Record<'pass' | 'fail' | 'error', number> {
+  const counts: Record<string, number> = {};
+  for (const line of lines.filter((some) => /\d/.test(some) && !NO_TOTAL.test(some))) {
+    const isPartial = /^(?:test result:|(?:Passed|Failed)!)/.test(line);
+    for (const [, before, noun, label, after] of line.matchAll(COUNT)) {
+      const word = (noun ?? label ?? '').toLowerCase();
+      const key = /^(?:issue|offense)/.test(word) ? 'error' : /^(?:example|tests run|ran)/.test(word) ? 'all' : word;
+      counts[key] = Number(before ?? after) + (isPartial ? (counts[key] ?? 0) : 0);
     }
   }
-  const starting = (prefix: RegExp): number | undefined =>
-    lines.filter((line) => prefix.test(line)).length || undefined;
-  counts.failed ??= starting(/^--- FAIL/);
-  counts.passed ??= starting(/^--- PASS/);
-  const ran = lines.map((line) => /^Ran (\d+) tests? in/.exec(line)?.[1]).findLast(Boolean);
-  if (ran) counts.passed = Number(ran) - (counts.failed ?? 0) - (counts.errors ?? 0);
-  return counts;
+  const starting = (prefix: string): number => lines.filter((line) => line.startsWith(prefix)).length;
+  const { fail = starting('--- FAIL'), error = 0, all } = counts;
+  return {
+    pass: all === undefined ? (counts.pass ?? starting('--- PASS')) : Math.max(0, all - fail - error),
+    fail,
+    error,
+  };
 }
 
-const FAILURE_MARK =
-  /^(?:FAIL(?:ED)?\b|--- FAIL|BUILD FAIL|npm (?:ERR!|error)|error(?:\[E\d+\])?:|panic:|Traceback )|^g?make.*\*\*\*|\berror TS\d|ELIFECYCLE|command not found/;
-
-/** The output is read even after exit 0, since a pipe into `tail` hides the exit code. */
-export function readResult(output: string, exitFailed: boolean): Result {
+/** A pass needs positive evidence and no sign of failure. Exit 0 is such evidence, unless a pipe may have hidden the real code. */
+export function readResult(output: string, exitFailed: boolean, isCodeHidden = false): Result {
   const lines = linesOf(output);
-  const { passed, failed, errors } = totals(lines);
-  const isClean = failed === 0 || (failed === undefined && passed !== undefined);
-  const hasFailures =
-    Boolean(failed) || (!isClean && (Boolean(errors) || lines.some((line) => FAILURE_MARK.test(line))));
-  const packages = lines.filter((line) => /^ok\s+\S+\s+[\d(]/.test(line)).length;
+  const { pass, fail, error } = totals(lines);
+  const has = (mark: RegExp): boolean => lines.some((line) => mark.test(line) && !/^[✓✔√]/.test(line));
+  const hasFailed = exitFailed || fail + error > 0 || has(FAILED) || (isCodeHidden && pass === 0 && has(ERROR));
+  const packages = pass > 0 ? 0 : lines.filter((line) => /^ok\s+\S+\s+[\d(]/.test(line)).length;
   const parts = [
-    failed && `${failed} failed`,
-    errors && (!isClean || exitFailed) && `${errors} error${errors === 1 ? '' : 's'}`,
-    passed && `${passed} passed`,
-    !passed && packages && `${packages} package${packages === 1 ? '' : 's'} ok`,
+    fail && `${fail} failed`,
+    error && count(error, 'error'),
+    pass && `${pass} passed`,
+    packages && `${count(packages, 'package')} ok`,
   ];
-  return { passed: !exitFailed && !hasFailures, summary: parts.filter(Boolean).join(', ') };
+  // "Failed (9 passed)" would mislead.
+  const summary = hasFailed && fail + error === 0 ? '' : parts.filter(Boolean).join(', ');
+  const isUnknown = !hasFailed && isCodeHidden && pass === 0 && !has(PASSED);
+  return isUnknown ? { passed: false, isUnknown, summary } : { passed: !hasFailed, summary };
 }
 
 const TELLING_ERROR =

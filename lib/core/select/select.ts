@@ -1,113 +1,84 @@
-// Turn → drafts, by rules alone.
-
+// Turn → drafts, with no model: first what is certain, then the paragraphs that are probably worth reading.
 import type { Item } from '../memory/item.ts';
-import { LASTING_WEIGHT } from '../memory/value.ts';
-import { cut } from '../text/cut.ts';
+import { coverage, wordSet } from '../text/words.ts';
 import { type Activity, activityOf } from './activity.ts';
-import { choiceDrafts } from './choices.ts';
+import { answerDrafts, closingQuestion } from './answers.ts';
 import { isForgetting } from './commands.ts';
-import { cuesIn, hasAny, isOnly } from './cues.ts';
-import { type Dialogue, readDialogue } from './dialogue.ts';
-import { doneDraft } from './done.ts';
-import type { Draft } from './draft.ts';
-import { failingCheckDrafts, failureDrafts, mendingReplies, withEnvironmentTag } from './failures.ts';
-import { strongest } from './guesses.ts';
-import { describeOffer, offerIn } from './offers.ts';
+import { cuesIn, hasAny, isOnly, withoutCues } from './cues.ts';
+import { answerIn, doneDraft } from './done.ts';
+import { excerptDrafts } from './excerpts.ts';
+import { failureDrafts, withEnvironmentTag } from './failures.ts';
 import { recallOf } from './repeats.ts';
-import { joinSentences, lengthOf } from './sentences.ts';
-import { statementDrafts } from './statements.ts';
-import { stepsOf, type Turn } from './turn.ts';
+import { joinSentences, type Message, messagesOf, readMessage, type Sentence, withoutHearsay } from './sentences.ts';
+import { PASSING_WEIGHT, statementDrafts } from './statements.ts';
+import { closingText, type Draft, stepsOf, type Turn } from './turn.ts';
 
-const SHORT_REPLY = 200;
-
+const STATEMENTS_KEPT = 40;
 /** These only move memory around; logging them would feed it back to itself. */
-const OWN_COMMAND = /^[/$](?:carryover:)?(?:reload-memory|remember|recall|forget)\b|^\/carryover:init\b/;
-
-function earnsNothing(turn: Turn, { closing }: Dialogue): boolean {
-  if (stepsOf(turn, 'command').some(({ command }) => isForgetting(command))) return true;
-  const didNothing = turn.steps.every(({ kind }) => kind === 'reply' || kind === 'halt' || kind === 'tool');
-  if (OWN_COMMAND.test(turn.request)) return didNothing || turn.request.includes('forget');
-  if (!didNothing || !isOnly(turn.request, 'filler', 'yes')) return false;
-  const isAnswer = !isOnly(turn.request, 'filler') && /[?？]\s*$/.test(turn.previousReply);
-  return (
-    !isAnswer && lengthOf(closing) < 200 && !closing.some(({ cues }) => hasAny(cues, 'decision', 'cause', 'openWork'))
-  );
-}
-
-/** An offer stays open only until the session's next turn, so it never enters long memory. */
-function offerDrafts({ replies }: Dialogue): Draft[] {
-  const last = replies.at(-1);
-  const offer = last?.isClosing ? offerIn(last.sentences) : [];
-  if (!last || !offer[0]) return [];
-  const text = describeOffer(last.sentences, offer);
-  return [{ section: 'pending', kind: 'offer', text, source: offer[0].text, by: 'agent', weight: 3, step: last.step }];
-}
-
-/** "Next: push it" is about the commit that the turn made. */
-function namingCommit(draft: Draft, { commits }: Activity): Draft {
-  const commit = commits.at(-1);
-  if (!commit || draft.section !== 'pending' || !/\bpush/i.test(draft.text)) return draft;
-  return {
-    ...draft,
-    text: `${draft.text} (Commit ${commit.sha.slice(0, 7)} ${cut(commit.subject, 70)}`.trimEnd().concat(')'),
-  };
-}
-
-/** When the person calls a diagnosis wrong and the agent grants it, the next one corrects it, and says so. */
-function asCorrection(draft: Draft, { request, replies }: Dialogue): Draft {
-  if (draft.kind !== 'cause' || draft.by !== 'agent') return draft;
-  const objection = request.find(({ cues, isQuestion }) => cues.has('correction') && !isQuestion);
-  const isGranted = replies.some(({ sentences }) => sentences[0]?.cues.has('agreement'));
-  if (!objection || !isGranted) return draft;
-  const text = draft.text.includes(objection.text)
-    ? draft.text
-    : `${cut(joinSentences([objection]), 200)} ${draft.text}`;
-  return { ...draft, text, weight: Math.max(draft.weight, LASTING_WEIGHT + 1) };
-}
+const OWN_COMMAND = /^[/$](?:carryover:)?(?:reload-memory|remember|recall|forget|memories)\b|^\/carryover:init\b/;
 
 export interface Selection {
   done: Draft;
   drafts: Draft[];
   activity: Activity;
-  dialogue: Dialogue;
+  messages: Message[];
 }
 
 export const draftsOf = (selection?: Selection): Draft[] => (selection ? [selection.done, ...selection.drafts] : []);
 
+function earnsNothing(turn: Turn): boolean {
+  const hasOnly = (...kinds: string[]): boolean => turn.steps.every(({ kind }) => kinds.includes(kind));
+  if (stepsOf(turn, 'command').some(({ command }) => isForgetting(command))) return true;
+  if (OWN_COMMAND.test(turn.request)) return hasOnly('reply', 'halt', 'tool') || turn.request.includes('forget');
+  const isAnswer = !isOnly(turn.request, 'filler') && /[?？]\s*$/.test(turn.previousReply);
+  if (isAnswer || !hasOnly('reply', 'halt') || !isOnly(turn.request, 'filler', 'yes')) return false;
+  return (
+    closingText(turn).length < 200 && !hasAny(cuesIn(closingText(turn)), 'decision', 'cause', 'causeLabel', 'openWork')
+  );
+}
+
+/** What is told again in closing is kept once, and so is a choice that the agent only confirms. */
+function withoutRepeats(drafts: readonly Draft[]): Draft[] {
+  const words = drafts.map(({ text }) => wordSet(withoutCues(text, 'decision', 'use', 'cause', 'filler', 'yes')));
+  return drafts.filter((draft, at) =>
+    drafts.slice(0, at).every((earlier, index) => {
+      const isRetold = earlier.kind === 'cause' && earlier.step !== draft.step;
+      const shared = coverage(words[at] ?? new Set(), words[index] ?? new Set());
+      return earlier.section !== draft.section || shared < (isRetold ? 0.7 : 1);
+    }),
+  );
+}
+
+/** A question that the agent leaves with the person. It is open only until the work goes on. */
+function offerDrafts(turn: Turn, answer?: Message): Draft[] {
+  const [question, ...listed] = answer && !turn.isScripted ? closingQuestion(answer.sentences) : [];
+  if (!answer || !question || hasAny(question.cues, 'chore', 'carryOn') || question.text.length < 25) return [];
+  const [text, step] = [joinSentences([question, ...listed]), answer.step];
+  return [{ section: 'pending', kind: 'offer', text, by: 'agent', weight: PASSING_WEIGHT, step }];
+}
+
 /** Undefined if the turn earns nothing. Sentences that only quote the `known` items are passed over. */
 export function select(turn: Turn, root: string, known: readonly Item[] = []): Selection | undefined {
-  const [activity, dialogue] = [activityOf(turn, root), readDialogue(turn)];
-  if (earnsNothing(turn, dialogue)) return undefined;
-  const isFact = ({ id, section, kind, ticked }: Item): boolean =>
-    section !== 'done' && kind !== 'offer' && !ticked && !id.startsWith(turn.id);
-  const isKnown = recallOf(known.filter(isFact));
-  const hasComplaint = dialogue.request.some(({ cues }) =>
-    hasAny(cues, 'trouble', 'obstacle', 'diagnosis', 'ruledOut'),
-  );
-  const setting = { hasComplaint, lastEdit: activity.lastEdit, mending: mendingReplies(turn, activity), isKnown };
-  const stated = dialogue.replies.flatMap((reply) => statementDrafts(reply, setting));
-  const closingFrom = dialogue.replies.find(({ isClosing }) => isClosing)?.step ?? Infinity;
-  // A short reply is the turn's outcome, and a mere hint in it stays with the Done item.
-  const isOutcome = ({ step, evidence, kind, weight }: Draft): boolean =>
-    evidence !== undefined &&
-    step >= closingFrom &&
-    kind === 'cause' &&
-    weight <= LASTING_WEIGHT &&
-    lengthOf(dialogue.closing) < SHORT_REPLY;
-  // `/create-issue` is finished once the issue is filed.
-  const isFiledOnCommand = ({ section, text }: Draft): boolean =>
-    section === 'pending' && /^[/$][a-z]/.test(turn.request) && cuesIn(text).has('filing');
-  const said = strongest(
-    [
-      ...choiceDrafts(turn, dialogue, setting),
-      ...stated.filter((draft) => !isOutcome(draft) && !isFiledOnCommand(draft)),
-    ],
-    closingFrom,
-  );
-  const observed = [...failureDrafts(activity), ...failingCheckDrafts(activity)];
-  const done = doneDraft(turn, dialogue, activity, said, isKnown);
-  const marked = [...said, ...offerDrafts(dialogue)].map((draft) =>
-    namingCommit(withEnvironmentTag(asCorrection(draft, dialogue), activity), activity),
-  );
-  return { done, drafts: [...marked, ...observed], activity, dialogue };
+  if (earnsNothing(turn)) return undefined;
+  const [activity, messages] = [activityOf(turn, root), messagesOf(turn)];
+  const answer = answerIn(turn, messages);
+  const isKnown = recallOf(known.filter(({ id }) => !id.startsWith(turn.id)));
+  let asked: Sentence[] | undefined;
+  const previous = (): Sentence[] => (asked ??= withoutHearsay(readMessage(turn.previousReply)));
+
+  const answers = answerDrafts(turn, messages[0]?.sentences ?? [], previous);
+  const stated = messages
+    .flatMap((message) => (message.voice === 'subagent' ? [] : statementDrafts(message, isKnown)))
+    .slice(0, STATEMENTS_KEPT)
+    .map((draft) => withEnvironmentTag(draft, activity));
+  const certain = [...withoutRepeats([...answers, ...stated]), ...offerDrafts(turn, answer)];
+  const quoted = (activity.lastEdit < 0 && answer?.sentences.filter(({ text }) => isKnown(text))) || [];
+  for (const sentence of quoted) sentence.isTaken = true;
+  if (answer && quoted.length > 0 && quoted.length === answer.sentences.length)
+    answer.sentences = readMessage('Answered from memory.');
+  const done = doneDraft(turn, activity, previous, answer);
+
+  const excerpts = excerptDrafts(messages, turn, activity, [done, ...certain].map(({ text }) => text).join(' '));
+  const drafts = [...certain, ...excerpts, ...failureDrafts(activity, turn)].sort((a, b) => a.step - b.step);
+  return { done, drafts, activity, messages };
 }

@@ -1,19 +1,26 @@
-// A message as sentences with their cues and their place, and sentences back into one readable line.
+// A turn's messages as sentences with their cues and their place, and sentences back into one readable line.
 import { asSentence, withoutElement } from '../text/cut.ts';
-import { type Cues, cuesIn, hasAny, isOnly } from './cues.ts';
-import { endsInColon, type Passage, passagesOf, sentencesOf } from './paragraphs.ts';
+import { type Cues, cuesIn, hasAny, isOnly, opensWith } from './cues.ts';
+import { endsInColon, LEFT_OUT, type Passage, passagesOf, sentencesOf } from './paragraphs.ts';
+import { isClosingReply, type Turn } from './turn.ts';
 
 export interface Sentence {
   text: string;
   cues: Cues;
   passage: Passage;
-  headingCues: Cues;
   opensPassage: boolean;
   isQuestion: boolean;
+  /** An item holds it already, or memory does. */
+  isTaken?: boolean;
 }
 
-/** A longer heading or label is a sentence, and does not speak for what follows it. */
-export const LABEL_LIMIT = 40;
+export interface Message {
+  /** Its index among the turn's steps; -1 for the request. */
+  step: number;
+  /** `working`: the agent, before its closing reply. */
+  voice: 'user' | 'plan' | 'working' | 'closing' | 'subagent';
+  sentences: Sentence[];
+}
 
 /** Text that gives an agent orders is never a finding, whoever passes it on. */
 export const ADDRESSES_AGENT =
@@ -22,35 +29,16 @@ export const ADDRESSES_AGENT =
 /** The agent's private reasoning, and a briefing that was pasted or quoted whole. */
 const NOT_SAID = ['thinking', 'carryover-memory'];
 
-/** In a label or a heading, a weak cue is a strong one: "Decision: …", "Remaining: …". */
-function labelCues(label: string): Cues {
-  const cues = cuesIn(label);
-  if (cues.has('choiceLabel') && label.length <= LABEL_LIMIT) cues.add('decision');
-  if (cues.has('workLabel') && isOnly(label, 'workLabel')) cues.add('openWork');
-  return cues;
-}
-
-function sentenceCues(text: string): Cues {
-  const cues = cuesIn(text);
-  const label = hasAny(cues, 'choiceLabel', 'workLabel') && /^[^:：]*(?=[:：])/.exec(text)?.[0];
-  return label ? new Set([...cues, ...labelCues(label)]) : cues;
-}
-
-export function readMessage(markdown: string): Sentence[] {
-  const headings = new Map<string, Cues>();
-  return passagesOf(NOT_SAID.reduce(withoutElement, markdown)).flatMap((passage) => {
-    const headingCues = headings.get(passage.heading) ?? labelCues(passage.heading);
-    headings.set(passage.heading, headingCues);
-    return sentencesOf(passage.text).map((text, index) => ({
+export const readMessage = (markdown: string): Sentence[] =>
+  passagesOf(NOT_SAID.reduce(withoutElement, markdown)).flatMap((passage) =>
+    sentencesOf(passage.text).map((text, index) => ({
       text,
-      cues: sentenceCues(text),
+      cues: cuesIn(text),
       passage,
-      headingCues,
       opensPassage: index === 0,
       isQuestion: /[?？]$/.test(text),
-    }));
-  });
-}
+    })),
+  );
 
 /** Without what a page or a program told the agent, from where it starts passing that on to the end of the passage. */
 export function withoutHearsay(sentences: readonly Sentence[]): Sentence[] {
@@ -65,46 +53,55 @@ export function withoutHearsay(sentences: readonly Sentence[]): Sentence[] {
   });
 }
 
-/** One of several ways that the person has yet to choose between. */
-export const isOption = ({ passage, headingCues }: Sentence): boolean =>
-  passage.marker !== '' && hasAny(headingCues, 'option', 'offer') && !hasAny(headingCues, 'ruledOut', 'decision');
+/** A request that hands over a written plan. */
+export const isPlan = (request: string): boolean => /^.{0,100}\bplan\b.{0,40}\s+#{1,2} /i.test(request);
+
+export function messagesOf(turn: Turn): Message[] {
+  const read = (text: string, step: number, voice: Message['voice']): Message => ({
+    step,
+    voice,
+    sentences: voice === 'user' ? readMessage(text) : withoutHearsay(readMessage(text)),
+  });
+  const later = turn.steps.flatMap((step, index) => {
+    if (step.kind === 'reply') return read(step.text, index, isClosingReply(turn, index) ? 'closing' : 'working');
+    if (step.kind === 'conclusion') return read(step.text, index, 'subagent');
+    if (step.kind === 'plan') return read(step.text, index, 'plan');
+    return step.kind === 'remark' ? read(step.text, index, 'user') : [];
+  });
+  const plan = isPlan(turn.request) && turn.request.slice(turn.request.indexOf('#'));
+  return [plan ? read(plan, -1, 'plan') : read(turn.request, -1, 'user'), ...later];
+}
 
 /** Pleasantries, and announcements of what comes next. */
 export const isPadding = ({ text, cues }: Sentence): boolean =>
-  (cues.has('narration') && !hasAny(cues, 'contrast', 'ruledOut', 'cause') && !/\b(?:since|because)\b/.test(text)) ||
-  isOnly(text, 'filler', 'yes', 'agreement');
+  (cues.has('narration') && !hasAny(cues, 'contrast', 'reason') && opensWith(text, 'narration')) ||
+  (hasAny(cues, 'filler', 'yes', 'agreement') && isOnly(text, 'filler', 'yes', 'agreement'));
 
-const INTERJECTION =
-  /^(?:(?:ah+|oh|hmm+|ok(?:ay)?|yeah|wait|sorry|actually|so|good|great|perfect|got it|i see|you're (?:absolutely )?right|(?:good|great) (?:point|catch|call|question))(?:[,!.:]+| [-–—]) +)+(?=\S)/i;
-
-/** Entries of a list are joined by semicolons; a colon that leads nowhere becomes a full stop. */
+/** Entries of a list are joined by semicolons. */
 export function joinSentences(sentences: readonly Sentence[]): string {
-  let line = '';
-  sentences.forEach(({ text, passage }, index) => {
+  const shown = sentences.map(({ text, passage }, index) => {
     const next = sentences[index + 1];
-    const leadsOn = next && (passage.isTitle || next.passage.heading === text.slice(0, -1));
-    const isListed = next?.passage.marker && passage.marker && !/[.!?。！？:：]$/.test(text);
-    const words = text.replace(INTERJECTION, '');
-    const shown =
-      words === text
-        ? text
-        : words.replace(/^[a-z]+\b(?![._(/-])/, (word) => word.charAt(0).toUpperCase() + word.slice(1));
-    line += `${isListed ? `${shown};` : leadsOn && endsInColon(shown) ? shown : asSentence(shown)} `;
+    if (text.endsWith(LEFT_OUT) || (next && endsInColon(text))) return text;
+    return next?.passage.marker && passage.marker && !/[.!?。！？]$/.test(text) ? `${text};` : asSentence(text);
   });
-  return line.trimEnd().replaceAll('。 ', '。');
+  return shown.join(' ').replaceAll('。 ', '。');
 }
 
 export const lengthOf = (sentences: readonly Sentence[]): number =>
   sentences.reduce((sum, { text }) => sum + text.length + 2, 0);
 
 /** As many of the first sentences as fit, and at least one; never ending on a line that leads up to more. */
-export function firstWithin<Some extends Sentence>(sentences: readonly Some[], limit: number): Some[] {
-  let room = limit;
-  const end = sentences.findIndex(({ text }, index) => {
-    room -= text.length + 2;
-    return room < 0 && index > 0;
-  });
-  const kept = sentences.slice(0, end < 0 ? undefined : end);
+export function firstWithin(sentences: readonly Sentence[], limit: number): Sentence[] {
+  const kept = sentences.slice(0, 1);
+  for (const sentence of sentences.slice(1)) {
+    if (lengthOf([...kept, sentence]) > limit) break;
+    kept.push(sentence);
+  }
   while (kept.length > 1 && endsInColon(kept.at(-1)?.text ?? '')) kept.pop();
   return kept;
+}
+
+export function take(sentences: readonly Sentence[]): string {
+  for (const sentence of sentences) sentence.isTaken = true;
+  return joinSentences(sentences);
 }

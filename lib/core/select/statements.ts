@@ -1,123 +1,141 @@
-// Decisions, causes, wrong turns and open work, as the agent stated them: each with the sentences that it needs.
-import { type Cues, hasAny } from './cues.ts';
-import type { Message } from './dialogue.ts';
-import type { Draft } from './draft.ts';
+// The certain layer: decisions, rules, causes, wrong turns and open work that someone stated outright.
+import { LASTING_WEIGHT } from '../memory/value.ts';
+import { contentWords } from '../text/words.ts';
+import { type Cues, cuesIn, hasAny, isOnly, opensWith, splitAtCue } from './cues.ts';
 import { endsInColon } from './paragraphs.ts';
-import { firstWithin, isPadding, joinSentences, LABEL_LIMIT, lengthOf, type Sentence } from './sentences.ts';
-import { refersBack } from './summary.ts';
-import { cuesInPlace, evidenceFor, hintedAt, type Setting, saidOutright, type Verdict } from './verdicts.ts';
+import { firstWithin, isPadding, joinSentences, type Message, type Sentence, take } from './sentences.ts';
+import type { Draft } from './turn.ts';
 
+type Verdict = Pick<Draft, 'section' | 'kind' | 'weight'>;
+
+/** Certain, but about the moment or unclear by itself: it stays in the log. */
+export const PASSING_WEIGHT = LASTING_WEIGHT - 1;
 const STATEMENT_LIMIT = 480;
-const CONTEXT_LIMIT = 200;
-const SENTENCES_FOLLOWED = 8;
-/** With less evidence, a guess cannot even add to another. */
-const SOME_EVIDENCE = 3;
+/** A longer heading or label is a sentence, and does not speak for what follows it. */
+const LABEL_LIMIT = 40;
+/** In a longer message, the person's own words come first and last, around what they pasted. */
+const LONG_MESSAGE = 16;
+const OWN_WORDS = 3;
 
-interface Judged extends Sentence {
-  /** With those of its heading. */
-  allCues: Cues;
-  outright?: Verdict;
-  /** Part of a statement that was made outright. */
-  isTaken: boolean;
+const POINTS = /\b(?:(?:this|that|the same)(?! project| repo| codebase)|it|them|th[eo]se|here|above|option \w|both)\b/i;
+const DESCRIBES = /^(?:the|an?|it|this|that|there|i|we|you|my|when|if|also|now|but|and|so|can|could)\b|^\W|^\d/i;
+const DENIES =
+  /^It(?:['’]s not| (?:is|was)(?: not|n['’]t)) the .{2,40}(?::|,? (?:since|because) )|^Not .{2,40} either[:,]/;
+const REFERS_BACK = /^(?:this|that|it|they|these|but|so|and|ruled out)\b/i;
+
+/** The words before a colon, or else the heading of a list entry or of the first sentence under it. */
+function labelOf({ text, passage, opensPassage }: Sentence, before?: Sentence): { label: string; rest: string } {
+  const [, own, rest = text] = /^([^:：`]{1,40}?) ?[:：] *(.+)/.exec(text) ?? [];
+  const isEntry = opensPassage && passage.marker && !hasAny(cuesIn(passage.heading), 'cause', 'causeLabel');
+  const isUnder = opensPassage && (isEntry || before?.text.slice(0, -1) === passage.heading);
+  if (isUnder && passage.heading && passage.heading.length <= LABEL_LIMIT)
+    return { label: passage.heading, rest: text };
+  return { label: own ?? '', rest };
 }
 
-const isLabel = ({ passage, text }: Sentence): boolean =>
-  passage.isTitle && !passage.marker && text.length < LABEL_LIMIT;
-
-/** "Ruled out: it was flat" needs the sentence before it, and so does a hint that does not open its paragraph. */
-function leadingUpTo(anchor: Judged, earlier: Judged | undefined, { section, kind }: Verdict): Judged[] {
-  if (!earlier || earlier.isTaken || earlier.outright || earlier.text.length > CONTEXT_LIMIT) return [];
-  if (kind === 'wrong-turn')
-    return !anchor.opensPassage || refersBack(anchor) || anchor.text.length < 40 ? [earlier] : [];
-  if (isPadding(earlier) || earlier.isQuestion || earlier.passage.part !== anchor.passage.part) return [];
-  const standsAlone = anchor.outright !== undefined || section === 'pending' || anchor.opensPassage;
-  return refersBack(anchor) || !standsAlone ? [earlier] : [];
+function openWorkIn({ text, cues }: Sentence, label: string, rest: string): Verdict | undefined {
+  const isBlocker = cues.has('blocker')
+    ? opensWith(text, 'blocker') && !opensWith(text, 'no')
+    : label !== '' && isOnly(label, 'blocker');
+  const isLabelled = label !== '' && isOnly(label, 'workLabel', 'openWork');
+  if (!(isBlocker || isLabelled || (cues.has('openWork') && !cues.has('hedge')))) return undefined;
+  if (label && opensWith(rest, 'nothing')) return undefined;
+  return isBlocker ? { section: 'pending', kind: 'blocker', weight: 7 } : { section: 'pending', weight: 6 };
 }
 
-/** "Rejected: …" belongs to the decision before it, and a cause to "Found it"; a second decision is its own. */
-function beginsAnother({ outright, cues }: Judged, { section, kind }: Verdict, lengthSoFar: number): boolean {
-  if (!outright) return false;
-  if (section === 'decided') return outright.kind !== 'wrong-turn' && !cues.has('rejection');
-  return kind !== 'cause' || outright.kind !== 'cause' || (cues.has('cause') && lengthSoFar >= 60);
-}
-
-/** The rest of the passage, the list that it leads up to, and a next paragraph that gives the reason or the fix. */
-function withFollowing(anchor: Judged, rest: readonly Judged[], verdict: Verdict): Judged[] {
-  const kept = [anchor];
-  const own = anchor.passage;
-  for (const next of rest) {
-    const { passage, cues, allCues } = next;
-    if (next.isQuestion || next.isTaken || cues.has('offer')) break;
-    if (isPadding(next)) continue;
-    if (beginsAnother(next, verdict, lengthOf(kept)) || (passage.part !== own.part && !allCues.has('remedy'))) break;
-    const isInside =
-      passage === kept.at(-1)?.passage || (passage.marker && (!own.marker || passage.heading !== own.heading));
-    const isSibling = own.marker && passage.marker && verdict.kind !== 'cause' && !hasAny(cues, 'rejection');
-    const explains =
-      lengthOf(kept) < 160 ||
-      hasAny(allCues, 'reason', 'remedy', 'rejection', 'diagnosis', 'trouble', 'obstacle', 'contrast', 'constraint');
-    if (!isInside && (isSibling || verdict.section === 'pending' || !explains)) break;
-    if (!cues.has('chore') || next.text.length > LABEL_LIMIT) kept.push(next);
-  }
-  return kept;
-}
-
-function statementAt(
-  sentences: readonly Judged[],
-  at: number,
-  verdict: Verdict,
-): { said: Judged[]; source: string } | undefined {
-  const [anchor, ...rest] = sentences.slice(at, at + 1 + SENTENCES_FOLLOWED);
-  if (!anchor) return undefined;
-  const leadsOn = endsInColon(anchor.text);
-  // The entries under "Next steps:" are the items, not that line.
+/** What the person and the agent say in the same words. */
+function findingIn({ text, cues }: Sentence, label: Cues): Verdict | undefined {
+  const claim = cues.has('hedge') ? cuesIn(splitAtCue(text, 'reason')?.before ?? text) : cues;
+  if (claim.has('hedge')) return undefined;
   if (
-    leadsOn &&
-    anchor.outright &&
-    verdict.kind !== 'cause' &&
-    anchor.text.length <= LABEL_LIMIT + 1 &&
-    rest[0]?.passage.marker
+    (cues.has('decision') && !isOnly(text.replace(/^(?:I|We) /, ''), 'decision', 'filler')) ||
+    label.has('choiceLabel')
   )
-    return undefined;
-  const before = leadingUpTo(anchor, sentences[at - 1], verdict);
-  const said = [...before, ...firstWithin(withFollowing(anchor, rest, verdict), STATEMENT_LIMIT - lengthOf(before))];
-  const isBare = said.length === 1 && (leadsOn || anchor.text.length < (anchor.outright ? 6 : 30));
-  return isBare ? undefined : { said, source: [...before, anchor].map(({ text }) => text).join(' ') };
+    return { section: 'decided', weight: hasAny(cues, 'reason', 'contrast') ? 7 : 6 };
+  if (
+    cues.has('ruledOut') ||
+    label.has('ruledOut') ||
+    (cues.has('attempt') && cues.has('noEffect')) ||
+    DENIES.test(text)
+  )
+    return { section: 'encountered', kind: 'wrong-turn', weight: 7 };
+  return cues.has('cause') || hasAny(label, 'cause', 'causeLabel')
+    ? { section: 'encountered', kind: 'cause', weight: 6 }
+    : undefined;
 }
 
-/** Under "Root cause" or "Ruled out", the heading is part of what was said. */
-function wordingOf(said: readonly Judged[], { section }: Verdict): string {
-  const [first] = said;
-  const isNamed =
-    first &&
-    section === 'encountered' &&
-    first.allCues !== first.cues &&
-    hasAny(first.headingCues, 'cause', 'ruledOut', 'diagnosis');
-  return `${isNamed ? `${first.passage.heading}: ` : ''}${joinSentences(said)}`;
+/** An order about how things are done. "It shows 10 instead of 30" is a complaint. */
+function isRule({ text, cues }: Sentence): boolean {
+  if (cues.has('contrast') && !hasAny(cues, 'trouble', 'hedge') && !DESCRIBES.test(text)) return true;
+  if (!hasAny(cues, 'standing', 'rule', 'use')) return false;
+  // In Japanese the verb comes last.
+  if (/[\u3040-\u30ff]/.test(text) || (cues.has('use') && cues.has('instead'))) return true;
+  return text.split(/[,:] /, 2).some((clause) => opensWith(clause, 'standing', 'rule', 'use'));
 }
 
-export function statementDrafts(message: Message, setting: Setting): Draft[] {
-  const sentences = message.sentences
-    .filter((sentence) => !isLabel(sentence))
-    .map((sentence, at, all): Judged => {
-      const allCues = cuesInPlace(sentence, all[at - 1]);
-      return { ...sentence, allCues, outright: saidOutright(sentence, allCues, message.isClosing), isTaken: false };
-    });
-  const drafts: Draft[] = [];
-  const add = (verdict: Verdict, anchor: Judged, at: number): void => {
-    const { said, source } = statementAt(sentences, at, verdict) ?? {};
-    if (!said) return;
-    const evidence = anchor.outright ? undefined : evidenceFor(verdict, anchor.allCues, said, message, setting);
-    if (evidence === undefined) for (const sentence of said) sentence.isTaken = true;
-    if ((evidence ?? Infinity) < SOME_EVIDENCE || setting.isKnown(anchor.text)) return;
-    drafts.push({ ...verdict, text: wordingOf(said, verdict), by: 'agent', source, step: message.step, evidence });
-  };
-  sentences.forEach((sentence, at) => {
-    if (sentence.outright && !sentence.isTaken) add(sentence.outright, sentence, at);
+function verdictOn(sentence: Sentence, before: Sentence | undefined, { voice }: Message): Verdict | undefined {
+  const { text, cues, passage } = sentence;
+  if (sentence.isQuestion || (passage.isTitle && !passage.marker) || cues.has('offer') || isPadding(sentence)) return;
+  const { label, rest } = labelOf(sentence, before);
+  const labelCues = cuesIn(label);
+  const isLeadIn = endsInColon(text) && text.length <= LABEL_LIMIT;
+  if ((isLeadIn && !passage.marker) || (passage.marker && hasAny(labelCues, 'option', 'offer'))) return undefined;
+  const work = voice === 'user' || voice === 'closing' ? openWorkIn(sentence, label, rest) : undefined;
+  if (voice !== 'user') {
+    const isChoice = cues.has('contrast') && opensWith(text, 'use');
+    return work ?? findingIn(sentence, labelCues) ?? (isChoice ? { section: 'decided', weight: 6 } : undefined);
+  }
+  if ((!label && opensWith(text, 'asking')) || contentWords(text).length < 2) return undefined;
+  if (work || (cues.has('postponing') && text.length < 3 * LABEL_LIMIT))
+    return work ?? { section: 'pending', weight: 6 };
+  if (opensWith(text, 'correction')) return { section: 'encountered', weight: PASSING_WEIGHT };
+  const finding = findingIn(sentence, labelCues);
+  return finding?.section === 'decided' || isRule(sentence) ? { section: 'decided', weight: 7 } : finding;
+}
+
+/** Long memory is read weeks later, without the conversation. */
+function standsAlone({ text, cues }: Sentence, { section }: Verdict): boolean {
+  if (section !== 'decided') return true;
+  const claim = (splitAtCue(text, 'reason')?.before || text).replace(/, (?:as )?it\b.*/, '');
+  const isForNow = hasAny(cuesIn(claim.replace(/\b(?:first|next|version)\b/gi, '')), 'passing');
+  return !isForNow && !POINTS.test(claim) && (cues.has('standing') || !cues.has('chore'));
+}
+
+/** The rest of its passage, the list that it leads up to, and a decision's labelled parts. */
+function continues(said: readonly Sentence[], next: Sentence, own: Verdict, nextVerdict?: Verdict): boolean {
+  const [first, last] = [said[0] as Sentence, said.at(-1) as Sentence];
+  if (next.isQuestion || next.passage.isTitle || isPadding(next)) return false;
+  if (own.section === 'decided' && !first.passage.marker && opensWith(next.text, 'part')) return true;
+  const isSameList = own.kind === 'cause' && !!next.passage.marker && next.passage.heading === first.passage.heading;
+  if (endsInColon(last.text) || isSameList) return true;
+  if (nextVerdict) return false;
+  return next.passage === last.passage || (!first.passage.marker && !!last.passage.marker && !!next.passage.marker);
+}
+
+export function statementDrafts(message: Message, isKnown: (sentence: string) => boolean): Draft[] {
+  const { sentences, voice, step } = message;
+  const isPasted = (at: number): boolean =>
+    voice === 'user' && sentences.length > LONG_MESSAGE && at >= OWN_WORDS && at < sentences.length - OWN_WORDS;
+  const verdicts = sentences.map((sentence, at) =>
+    isPasted(at) && !sentence.cues.has('decision') ? undefined : verdictOn(sentence, sentences[at - 1], message),
+  );
+  return sentences.flatMap((anchor, at): Draft[] => {
+    const [verdict, before] = [verdicts[at], sentences[at - 1]];
+    if (!verdict || anchor.isTaken) return [];
+    const following = [anchor];
+    for (let next = at + 1; next < sentences.length && following.length < 12; next++) {
+      if (!continues(following, sentences[next] as Sentence, verdict, verdicts[next])) break;
+      following.push(sentences[next] as Sentence);
+    }
+    const isHeaded = verdict.section === 'encountered' && before?.text.slice(0, -1) === anchor.passage.heading;
+    const needsBefore = isHeaded || (!anchor.opensPassage && REFERS_BACK.test(anchor.text));
+    const lead = before && needsBefore && !before.isTaken && !isPadding(before) ? [before] : [];
+    const said = firstWithin([...lead, ...following], STATEMENT_LIMIT);
+    if (!said.includes(anchor) || (said.at(-1) === anchor && endsInColon(anchor.text))) return [];
+    const text = take(said);
+    if (voice !== 'user' && isKnown(anchor.text)) return [];
+    const weight = standsAlone(anchor, verdict) ? verdict.weight : PASSING_WEIGHT;
+    const by = voice === 'user' || voice === 'plan' ? 'user' : 'agent';
+    return [{ ...verdict, text, by, weight, step, source: joinSentences([...lead, anchor]) }];
   });
-  sentences.forEach((sentence, at) => {
-    if (sentence.outright || sentence.isTaken) return;
-    for (const hint of hintedAt(sentence, sentence.allCues, message, setting)) add(hint, sentence, at);
-  });
-  return drafts;
 }

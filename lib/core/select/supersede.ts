@@ -1,28 +1,13 @@
-// When a later decision plainly corrects an earlier one. In doubt both stay: a wrong replacement hides a true fact.
-import type { Item, Provenance } from '../memory/item.ts';
+// When a later statement plainly corrects an earlier one. In doubt both stay: a wrong replacement hides a true fact.
+import { type Item, type Provenance, turnOf } from '../memory/item.ts';
 import { coverage, sharedCount, wordSet } from '../text/words.ts';
-import type { Cue } from './cue.ts';
+import type { Cue } from './cue-table.ts';
 import { cuesIn, hasAny, isOnly, splitAtCue, withoutCues } from './cues.ts';
 import { sentencesOf } from './paragraphs.ts';
 
 /** Words of choosing, which say nothing about what was chosen. */
-const CHOOSING: Cue[] = [
-  'use',
-  'decision',
-  'choiceLabel',
-  'rule',
-  'demand',
-  'wish',
-  'instead',
-  'contrast',
-  'stance',
-  'filler',
-  'yes',
-  'no',
-];
-const VAGUE = new Set(
-  'project repo repository codebase everywhere everyth go mov chos choos projet proyecto projekt'.split(' '),
-);
+const CHOOSING: Cue[] = ['use', 'decision', 'choiceLabel', 'standing', 'negation', 'instead', 'contrast', 'filler'];
+const VAGUE = wordSet('project repo codebase everywhere go moving test fail tried theory hypothesis earlier first');
 
 /** A project uses one of each for a job, so choosing one gives up the others. */
 const RIVALS = [
@@ -37,15 +22,15 @@ const RIVALS = [
 ].map((names) => names.split(' '));
 
 const CLAUSE_END = /[,;:(，。、；]|\.(?: |$)| [-–—→] | (?:as|in|on|when|to|for|pour|para|für|для) /;
-const CLAUSE_BREAK = /[,;.] | because | since /;
 const SCOPE = / (?:for|pour|para|für|для) (.*)/;
 const MOVE =
   / (?:from|de|von|з|із) (.{1,60}?) (?:to|à|vers|a|auf|zu|на) |([\w.+-]+) ?から|从 ?(.{1,20}?) ?(?:切换|改|换|迁移)/;
-const NEGATED = /\b(?:never|not|don['’]t|avoid|stop)\b/;
+const DENIAL = /(?:, not|\b(?:is|was|it['’]s) not|\b(?:is|was)n['’]t) (?:caused by |due to )?([^,;.:—]{3,60})/i;
 
 interface Choice {
   /** What it chooses and what for, without its reason. */
   chosen: string;
+  isNegated: boolean;
   topic: Set<string>;
   rejected: Set<string>;
   /** What follows "for". */
@@ -53,10 +38,10 @@ interface Choice {
 }
 
 /** Hiragana is grammar, and would make any two Japanese sentences alike. */
-const topicWords = (text: string): Set<string> =>
-  new Set(
-    [...wordSet(withoutCues(text, CHOOSING).replace(/[\u3040-\u309f]/g, ' '))].filter((word) => !VAGUE.has(word)),
-  );
+function topicWords(text: string, cues = CHOOSING): Set<string> {
+  const words = wordSet(withoutCues(text, ...cues).replace(/[\u3040-\u309f]/g, ' '));
+  return new Set([...words].filter((word) => !VAGUE.has(word)));
+}
 
 function sidesOf(statement: string): [chosen: string, rejected: string] {
   const contrast = splitAtCue(statement, 'contrast');
@@ -66,14 +51,10 @@ function sidesOf(statement: string): [chosen: string, rejected: string] {
     const rejected = after.split(CLAUSE_END)[0] ?? '';
     return [`${before} ${after.slice(rejected.length)}`, rejected];
   }
-  const move =
-    /switch|mov|migrat|chang|pass|cambi|gestellt|wechs|перей|切|変更|移行|从/.test(statement) &&
-    MOVE.exec(` ${statement}`);
-  if (move) return [` ${statement}`.replace(move[0], ' '), move[1] ?? move[2] ?? move[3] ?? ''];
   const swap =
-    /\breplac\w+ (.{1,60}?) with /.exec(statement) ??
-    /(?:, not|\bwe no longer|^(?:drop|ditch)) ([^,;.]+)/.exec(statement);
-  return swap ? [statement.replace(swap[0], ' '), swap[1] ?? ''] : [statement, ''];
+    (cuesIn(statement).has('decision') ? MOVE.exec(statement) : null) ??
+    /\breplac\w+ (.{1,60}?) with |(?:, not|\bwe no longer|^drop) ([^,;.]+)/.exec(statement);
+  return swap ? [statement.replace(swap[0], ' '), swap.slice(1).find(Boolean) ?? ''] : [statement, ''];
 }
 
 function choiceIn(text: string): Choice {
@@ -87,41 +68,35 @@ function choiceIn(text: string): Choice {
   const chosen = isReasonFirst ? reason.after : (reason?.before ?? statement);
   return {
     chosen,
+    isNegated: cuesIn(chosen).has('negation'),
     topic: topicWords(chosen),
     rejected: topicWords(splitAtCue(rejected, 'reason')?.before ?? rejected),
     scope: topicWords(SCOPE.exec(chosen)?.[1] ?? ''),
   };
 }
 
-const choices = new WeakMap<Item, Choice>();
-
-const namesIn = (text: string): string[] => text.split(/[^a-z]+/);
-
-function rivalsOf({ chosen }: Choice): string[] {
-  const names = namesIn(chosen);
-  return RIVALS.flatMap((rivals) =>
-    rivals.some((name) => names.includes(name)) ? rivals.filter((name) => !names.includes(name)) : [],
-  );
+function areRivals(chosen: string, old: string): boolean {
+  const [names = [], oldNames = []] = [chosen, old.replace(SCOPE, '')].map((text) => text.split(/[^a-z]+/));
+  const given = (rivals: string[]): string[] =>
+    rivals.filter((name) => oldNames.includes(name) && !names.includes(name));
+  return RIVALS.some((rivals) => rivals.some((name) => names.includes(name)) && given(rivals).length > 0);
 }
 
-/** `rivals` are the tools that the new choice gives up by itself; `isInstead` says that it gives up something unnamed. */
-function corrects(choice: Choice, item: Item, rivals: readonly string[], isInstead: boolean): boolean {
-  const old = choices.get(item) ?? choiceIn(item.text);
-  choices.set(item, old);
+/** `isInstead` says that the new choice gives up something that it does not name. */
+function corrects(choice: Choice, item: Item, by: Provenance, isInstead: boolean): boolean {
+  const old = choiceIn(item.text);
+  const isRepeated = coverage(choice.topic, old.topic) === 1;
+  if (choice.isNegated !== old.isNegated) return isRepeated && coverage(old.topic, choice.topic) === 1;
   const isSameScope = sharedCount(choice.scope, old.scope) > 0;
-  const isOtherScope = choice.scope.size > 0 && old.scope.size > 0 && !isSameScope;
-  if (isOtherScope || NEGATED.test(old.chosen) || coverage(choice.topic, old.topic) === 1) return false;
+  if (choice.isNegated || isRepeated || (choice.scope.size > 0 && old.scope.size > 0 && !isSameScope)) return false;
   const namesMeans = hasAny(cuesIn(item.text), 'use', 'decision');
-  const means = [...old.topic].slice(0, 3);
   if (choice.rejected.size > 0) {
-    const isNamed = [...choice.rejected].filter((word) => old.topic.has(word) && !choice.topic.has(word));
-    const isAbout =
-      sharedCount(choice.topic, old.topic) > 0 || (namesMeans && isNamed.some((word) => means.includes(word)));
-    return isNamed.length > 0 && coverage(choice.rejected, old.topic) >= 0.5 && isAbout;
+    const named = [...old.topic].findIndex((word) => choice.rejected.has(word) && !choice.topic.has(word));
+    const isAbout = sharedCount(choice.topic, old.topic) > 0 || (namesMeans && named < 3);
+    return named >= 0 && isAbout && coverage(choice.rejected, old.topic) >= 0.5;
   }
-  if (!namesMeans) return false;
-  if (namesIn(old.chosen.replace(SCOPE, '')).some((name) => rivals.includes(name))) return true;
-  return isInstead && isSameScope && coverage(choice.scope, old.scope) === 1;
+  if (namesMeans && (isInstead || by === 'user') && areRivals(choice.chosen, old.chosen)) return true;
+  return namesMeans && isInstead && isSameScope && coverage(choice.scope, old.scope) === 1;
 }
 
 /** "Y instead of X", "we switched from X to Y" and "use Y instead" replace the decisions that chose X for that job. */
@@ -132,38 +107,43 @@ export function replacedDecisions(
   lastTurns: () => Item[] = () => [],
 ): Item[] {
   const cues = cuesIn(text);
-  if (
-    known.length === 0 ||
-    !(hasAny(cues, 'use', 'decision', 'contrast', 'instead', 'stance') || text.includes(', not '))
-  )
+  if (known.length === 0 || !hasAny(cues, 'use', 'decision', 'contrast', 'instead', 'negation', 'standing', 'change'))
     return [];
   const choice = choiceIn(text);
-  if (choice.topic.size + choice.rejected.size === 0 || NEGATED.test(choice.chosen)) return [];
-  const isInstead = cues.has('instead');
-  const rivals = isInstead || (by === 'user' && hasAny(cues, 'use', 'decision')) ? rivalsOf(choice) : [];
-  const clues = choice.rejected.size > 0 ? [...choice.rejected] : [...rivals, ...(isInstead ? choice.scope : [])];
-  const scope = [...choice.scope];
-  const replaced = known.filter((old) => {
-    const lowerCase = old.text.toLowerCase();
-    const has = (word: string): boolean => lowerCase.includes(word);
-    // Cheap tests first: nearly every item fails them.
-    if (
-      !clues.some(has) ||
-      (scope.length > 0 && !scope.some(has) && SCOPE.test(lowerCase.split(CLAUSE_BREAK)[0] ?? ''))
-    )
-      return false;
-    return corrects(choice, old, rivals, isInstead);
-  });
-  if (
-    replaced.length > 0 ||
-    !isInstead ||
-    by !== 'user' ||
-    choice.rejected.size + choice.scope.size > 0 ||
-    choice.topic.size > 2
-  )
-    return replaced;
+  // A cheap test first: nearly every item fails it.
+  const rivals = RIVALS.filter((names) => names.some((name) => choice.chosen.includes(name))).flat();
+  const clues = choice.rejected.size > 0 ? [...choice.rejected] : [...choice.topic, ...rivals];
+  const near = known.filter((old) => clues.some((word) => old.text.toLowerCase().includes(word)));
+  const replaced = near.filter((old) => corrects(choice, old, by, cues.has('instead')));
+  const isBare = choice.rejected.size + choice.scope.size === 0 && choice.topic.size > 0 && choice.topic.size <= 2;
+  if (replaced.length > 0 || !isBare || !cues.has('instead') || by !== 'user') return replaced;
   // A bare "use Y instead" takes back what was chosen a moment ago.
   return lastTurns()
     .filter((old) => hasAny(cuesIn(old.text), 'use', 'decision') && coverage(choice.topic, wordSet(old.text)) < 1)
     .slice(-1);
+}
+
+const findingWords = (text: string): Set<string> =>
+  topicWords(text, ['cause', 'diagnosis', 'correction', 'ruledOut', 'negation', 'filler', 'reason']);
+
+/** What the text says was not to blame. */
+const clearedIn = (text: string): Set<string>[] =>
+  sentencesOf(text).flatMap((sentence) => {
+    const { before = '', after = '' } = splitAtCue(sentence, 'ruledOut') ?? {};
+    const clauses = [before.split(/[,;:，、]/).findLast((clause) => clause.trim()), after.split(/[,;，]| because /)[0]];
+    return [...clauses, DENIAL.exec(sentence)?.[1]].map((words = '') => findingWords(words));
+  });
+
+/** The diagnosis that a finding rules out or corrects. `causes` still stand; `lastTurns` are the session's latest. */
+export function overturnedCause(item: Item, causes: readonly Item[], lastTurns: readonly Item[]): Item | undefined {
+  const isCorrection = cuesIn(item.text).has('correction');
+  const [cleared, words] = [clearedIn(item.text), findingWords(item.text)];
+  return causes.findLast((cause) => {
+    // A turn's summary lists what was ruled out beside what was found.
+    if (!isCorrection && turnOf(cause.id) === turnOf(item.id)) return false;
+    const old = findingWords(sentencesOf(cause.text).slice(0, 2).join(' ').replace(DENIAL, ''));
+    if (cleared.some((subject) => coverage(subject, old) >= 0.6)) return true;
+    const isSameMatter = lastTurns.includes(cause) || (sharedCount(old, words) >= 2 && coverage(old, words) >= 0.25);
+    return isCorrection && isSameMatter && coverage(words, old) < 0.7;
+  });
 }

@@ -2,8 +2,7 @@
 import type { Item } from '../memory/item.ts';
 import { cut, oneLine } from '../text/cut.ts';
 import { shortHash } from '../text/hash.ts';
-import type { Draft } from './draft.ts';
-import type { Turn } from './turn.ts';
+import type { Draft, Turn } from './turn.ts';
 
 /** More open tasks than this are a plan, and share one item. */
 const LISTED_APART = 4;

@@ -1,22 +1,29 @@
-// A turn, as every host's transcript is reduced to it.
+// A turn, as every host's transcript is reduced to it, and the drafts that are selected from it.
+import type { Item } from '../memory/item.ts';
 import type { Redacted } from '../redact/redact.ts';
 
 export type Step<Text extends string = Redacted> =
   | { kind: 'reply'; text: Text }
   /** A person's words in mid-turn: typed while the agent worked, or given with a refused tool call. */
   | { kind: 'remark'; text: Text }
+  /** `passedOver` is empty unless the answer is one of the options. */
   | { kind: 'answer'; question: Text; answer: Text; passedOver: Text[] }
   /** A plan that the person approved. */
   | { kind: 'plan'; text: Text }
+  /** What a subagent reported to the agent. */
+  | { kind: 'conclusion'; text: Text }
   | { kind: 'edit'; path: Text }
   /** `folder` is where it ran. */
   | { kind: 'command'; command: Text; output: Text; failed: boolean; folder: Text }
   /** An entry of the host's task list. An update may leave the subject empty. */
   | { kind: 'task'; id: string; subject: Text; isDone: boolean }
-  /** Any other tool use. It shows that the reply before it was not the closing one. */
-  | { kind: 'tool' }
-  /** Background work reported back, and the turn goes on. */
-  | { kind: 'notice' }
+  /**
+   * Any other tool use. It shows that the reply before it was not the closing one. `mayWrite`: it was a script, which
+   * only git can tell about. `ran`: the command, if another had failed before it.
+   */
+  | { kind: 'tool'; mayWrite?: boolean; ran?: Text }
+  /** Background work reported back, or another program's Stop hook objected, and the turn goes on. */
+  | { kind: 'notice'; isHook?: boolean }
   | { kind: 'halt'; reason: 'interrupted' | 'error' };
 
 export type CommandStep = Extract<Step, { kind: 'command' }>;
@@ -27,6 +34,8 @@ export interface Turn {
   at: number;
   session?: string;
   branch?: string;
+  /** The message that the request follows. A turn with the same parent as an earlier one has rewound it. */
+  parent?: string;
   /** Started by a script, with no person watching. */
   isScripted: boolean;
   request: Redacted;
@@ -34,10 +43,23 @@ export interface Turn {
   previousReply: Redacted;
   /** Paths in them are relative to the project's root. */
   steps: Step[];
+  /** Files that git shows to have changed during the turn. */
+  changedOnDisk?: Redacted[];
   /** Still running, as at a compaction. */
   isInProgress: boolean;
   /** Where in the transcript it can be read again. */
   offset: number;
+}
+
+/** An item as it is selected, before it has an id, a time and a place among what is already known. */
+export interface Draft extends Pick<Item, 'section' | 'by' | 'kind' | 'ref' | 'files' | 'commit'> {
+  text: string;
+  /** 1 to 9. From 4 up it may enter long memory. */
+  weight: number;
+  /** What its id is a hash of, if not its text: the part that stays the same when the turn grows. */
+  source?: string;
+  /** The index of the step that it came from; -1 for the request. */
+  step: number;
 }
 
 export const stepsOf = <Kind extends Step['kind']>(turn: Turn, kind: Kind): Extract<Step, { kind: Kind }>[] =>
@@ -58,4 +80,6 @@ export const closingText = (turn: Turn): string =>
     .flatMap((step, index) => (step.kind === 'reply' && isClosingReply(turn, index) ? step.text : []))
     .join('\n\n');
 
-export const editedFiles = (turn: Turn): Redacted[] => [...new Set(stepsOf(turn, 'edit').map(({ path }) => path))];
+export const editedFiles = (turn: Turn): Redacted[] => [
+  ...new Set([...stepsOf(turn, 'edit').map(({ path }) => path), ...(turn.changedOnDisk ?? [])]),
+];

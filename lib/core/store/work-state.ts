@@ -1,13 +1,20 @@
 // Where work stopped: one file per branch, with an entry per worktree, so that parallel sessions keep their own.
 
+import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { type Work, workSchema } from '../memory/work.ts';
 import { shortHash } from '../text/hash.ts';
 import type { Folder } from './folder.ts';
+import { askGit } from './git.ts';
 import { LOCAL } from './layout.ts';
+import type { Project } from './project.ts';
+import { statOf } from './system.ts';
 
 const fileSchema = z.array(workSchema);
 const WORKTREES_KEPT = 8;
+const CHANGES_READ = 200;
+/** Memory, and the hosts' own settings. */
+const NOT_THE_WORK = /^\.(?:memory|claude|codex|gemini|agents)\//;
 
 const fileName = (branch = ''): string => `${LOCAL.work}/${shortHash(branch, 12)}.json`;
 
@@ -45,4 +52,14 @@ export function editAllWork(folder: Folder, change: (work: Work) => Work | undef
     if (after.length === 0) folder.remove(name);
     else if (JSON.stringify(after) !== JSON.stringify(before)) folder.writeState(name, after);
   }
+}
+
+export const modifiedAt = ({ worktree }: Project, file: string): number => statOf(join(worktree, file))?.mtimeMs ?? 0;
+
+/** The files that differ from HEAD and were written after that time. Undefined if git cannot tell. */
+export function filesChangedSince(project: Project, time: number): string[] | undefined {
+  const question = ['status', '--porcelain', '-z', '--branch', '--no-renames', '--untracked-files=all'];
+  const entries = project.checkout && askGit(project.worktree, question)?.split('\0');
+  const files = entries?.slice(1, CHANGES_READ).map((entry) => entry.slice(3));
+  return files?.filter((file) => file && !NOT_THE_WORK.test(file) && modifiedAt(project, file) > time);
 }

@@ -36,8 +36,15 @@ async function brief(hook: Hook, start: Hook['event']['start']): Promise<HookRep
   const { project, host, event } = hook;
   const state = readSessionState(project.memory, event.session);
   const given = start === 'resumed' ? state.given : [];
-  const compactedSession = start === 'compacted' ? event.session : undefined;
-  const audience = { host, transcript: event.transcript, given, compactedSession, parts: partsFor(host, start) };
+  const { session, transcript } = event;
+  const audience = {
+    host,
+    transcript,
+    given,
+    session,
+    isCompacted: start === 'compacted',
+    parts: partsFor(host, start),
+  };
   const briefing = await briefingWithHandoffs(project, audience);
   if (briefing.warnings[0]) reportProblem(project, 'files', briefing.warnings[0]);
   else resolveProblem(project, 'files');

@@ -8,13 +8,14 @@ import { readSessionState, updateSessionState } from '../../core/store/session-s
 import { personalFolder } from '../../core/store/system.ts';
 import { shortHash } from '../../core/text/hash.ts';
 
-const USUAL_WINDOW = 200_000;
+/** For a host that does not report its window. A smaller guess would nudge a session that is far from full. */
+const LARGEST_WINDOW = 1_000_000;
 
 /** Tells the user, once between compactions, that the context is filling up. */
 export function handoffNudge({ project, settings, event }: Hook, captured: Captured | undefined): string | undefined {
   const reader = captured?.reader;
   if (!reader || settings.handoffNudgePercent === 0) return undefined;
-  const window = event.contextWindow ?? reader.usage?.window ?? USUAL_WINDOW;
+  const window = event.contextWindow ?? reader.usage?.window ?? LARGEST_WINDOW;
   const percent = ((reader.usage?.tokens ?? 0) * 100) / window;
   const isFilling = percent >= settings.handoffNudgePercent;
   if (!isFilling && !reader.hasCompacted) return undefined;

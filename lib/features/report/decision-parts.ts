@@ -1,7 +1,7 @@
-// Tells a decision's reason, rejected alternative and constraint apart: by their labels, or else by plain wording.
+// Tells a decision's reason, rejected alternative and constraint apart: by their labels, or by "because" and "instead of".
 
 export interface DecisionParts {
-  /** The text up to its first label. Parts that are told by wording stay in it, so a wrong guess loses nothing. */
+  /** The text up to its first label. Parts that are told by wording stay in it. */
   decision: string;
   reason?: string;
   rejected?: string;
@@ -20,42 +20,18 @@ const LABEL = new RegExp(
 );
 
 const words = (phrases: string): string => String.raw`(?<=^|[\s(])(?:${phrases})(?:\s|(?<=['’]))`;
-const BECAUSE = words(
-  String.raw`because(?: of)?|since(?! (?:\d|v\d|then|last|yesterday))|due to|so that|parce qu(?:e|['’])|` +
-    'porque|ya que|weil|тому що|оскільки|бо',
-);
-const INSTEAD = words(
-  "instead of|rather than|(?<=, )not|au lieu d(?:e|u|['’])|plutôt qu(?:e|['’])|en lugar de|en vez de|" +
-    'anstatt|statt|замість',
-);
-const REJECTING = words('(?<!(?:is|are|was|were|be|been) )(?:rejected|ruled out)|decided against|(?:we|i) considered');
-const AS = String.raw`(?<= )as (?=(?:it|they|we)\b)`;
-const PROVIDED = words('as long as|provided that|only if|only when|unless');
-const PURPOSE = words('to avoid|to prevent');
-const OBLIGATION = words("must|cannot|can’t|can't|has to|have to|never");
-const PAUSE = String.raw`[,:]\s|，| [(—–-]`;
+const BECAUSE = `${words("because(?: of)?|parce qu(?:e|['’])|porque|weil|тому що|оскільки|бо")}|因为|理由は`;
+const INSTEAD = `${words("instead of|rather than|au lieu d(?:e|u|['’])|en lugar de|en vez de|anstatt|statt|замість")}|而不是`;
 const SENTENCE_END = String.raw`[.!?;](?:\s|$)|[。；]|$`;
 
-const upTo = (lead: string, ...ends: string[]): RegExp =>
-  new RegExp(`(?:${lead})(.+?)(?=${[...ends, SENTENCE_END].join('|')})`, 'di');
-
-/** For each part, the patterns to try in turn. The first group is the part. */
-const WORDINGS: Record<Part, RegExp[]> = {
-  reason: [
-    upTo(`${BECAUSE}|因为|由于|理由は`, `, ${INSTEAD}`, PROVIDED, '，所以'),
-    upTo(`(?=${PURPOSE})`, PROVIDED),
-    upTo(`(?<=, )${AS}`, PROVIDED),
+/** Only words that can mean nothing else. The first group is the part. */
+const WORDINGS: [Part, RegExp][] = [
+  ['reason', new RegExp(`(?:${BECAUSE})(.+?)(?=, ${INSTEAD}|，所以|${SENTENCE_END})`, 'di')],
+  [
+    'rejected',
+    new RegExp(String.raw`(?:${INSTEAD})(.+?)(?=${BECAUSE}|[,:]\s|，| [(—–-]| (?:to|for) |${SENTENCE_END})`, 'di'),
   ],
-  rejected: [
-    upTo(`${INSTEAD}|而不是`, BECAUSE, PROVIDED, PURPOSE, PAUSE),
-    upTo(REJECTING, BECAUSE, AS, ' but ', PAUSE),
-    upTo(String.raw`\b(?:chose|choose|picked|prefer)\b[^.;]{1,80}? over `, BECAUSE, PAUSE),
-    /\b(?:switch|mov|migrat)(?:e|ed|ing)? from ([^,;]{1,60}?) to /di,
-    /(?:^|[.;,] )((?:[^\s,;]*[^\s.,;] ){1,4})(?:was|were) (?:rejected|ruled out)/di,
-    /([^、。は\s]{1,60}) ?(?:ではなく|の代わりに)/d,
-  ],
-  constraint: [upTo(`(?=${PROVIDED})`, BECAUSE), upTo(`[.;] (?=[^.;]{0,80}${OBLIGATION})`, BECAUSE)],
-};
+];
 
 /** Of the same length, with nothing in a code span or an abbreviation that could be taken for a cue or a full stop. */
 const masked = (text: string): string =>
@@ -84,13 +60,12 @@ export function splitDecision(text: string): DecisionParts {
     const part = PARTS.find((name) => label.groups?.[name]);
     if (part && said) parts[part] = parts[part] ? `${parts[part]} ${said}` : said;
   });
-  const prose = masked(parts.decision);
-  for (const part of PARTS) {
-    for (const pattern of WORDINGS[part]) {
-      const span = parts[part] ? undefined : pattern.exec(prose)?.indices?.[1];
-      const said = span && parts.decision.slice(...span);
-      if (said) parts[part] = trimmed(said.slice(0, asideEnd(said))) || undefined;
-    }
+  // In an answer to a question, such words may be the question's. Later sentences may be about something else.
+  const [prose = ''] = /[?？]/.test(parts.decision) ? [] : masked(parts.decision).split('. ');
+  for (const [part, pattern] of WORDINGS) {
+    const span = parts[part] ? undefined : pattern.exec(prose)?.indices?.[1];
+    const said = span && parts.decision.slice(...span);
+    if (said) parts[part] = trimmed(said.slice(0, asideEnd(said))) || undefined;
   }
   return parts;
 }

@@ -1,5 +1,6 @@
 // Every decision, with its parts and what became of it.
 import { type Item, type Status, statusOf } from '../../core/memory/item.ts';
+import { LASTING_WEIGHT, weightOf } from '../../core/memory/value.ts';
 import { gist } from '../../core/text/words.ts';
 import { type DecisionParts, splitDecision } from './decision-parts.ts';
 import type { History } from './history.ts';
@@ -11,9 +12,14 @@ export interface Decision extends DecisionParts {
   replacement?: Item;
 }
 
+/** Not a paragraph that was merely kept, a choice for the moment, or what the curator has since put in its own words. */
+const isDecision = (item: Item): boolean =>
+  item.section === 'decided' &&
+  (!!item.pin || (weightOf(item) >= LASTING_WEIGHT && !item.reviewed) || item.by === 'model');
+
 /** Newest first. One that was repeated in the same words stands once, and one that the curator dropped was none. */
 export function decidedItems({ items, isDeleted }: History): Item[] {
-  const decided = new Map(items.flatMap((item) => (item.section === 'decided' ? [[item.id, item]] : [])));
+  const decided = new Map(items.flatMap((item) => (isDecision(item) ? [[item.id, item]] : [])));
   for (const { restates = '', text } of [...decided.values()]) {
     const earlier = decided.get(restates);
     if (earlier && gist(earlier.text) === gist(text)) decided.delete(restates);

@@ -1,15 +1,15 @@
 // Sorts what memory holds into what is finished, under way, wrong, and still to do.
-import { stateLines } from '../../core/briefing/stopped.ts';
-import { type Item, isLive, turnOf } from '../../core/memory/item.ts';
-import type { CheckRecord, Work } from '../../core/memory/work.ts';
+import { stateItemIn, stateLines } from '../../core/briefing/stopped.ts';
+import { type Item, turnOf } from '../../core/memory/item.ts';
+import { type CheckRecord, isUnfinished, type Work } from '../../core/memory/work.ts';
 import { daysBetween } from '../../core/text/time.ts';
 import type { Handoff } from '../handoff/handoff.ts';
 import type { History } from './history.ts';
 
-const COMPLETED_SHOWN = 30;
+const COMPLETED_SHOWN = 20;
 const FINDINGS_SHOWN = 20;
 const RESOLVED_DAYS = 30;
-/** Nothing tells when a command that is not a check has stopped failing, so its failure is dropped with age. */
+/** Often nothing tells when a failure or its cause was dealt with, so it is dropped with age. */
 const FAILURE_DAYS = 7;
 
 export interface Checkout {
@@ -34,21 +34,22 @@ export interface Progress extends Checkout {
 }
 
 export function progressOf(history: History, checkout: Checkout, handoffs: readonly Handoff[]): Progress {
-  const { today, stands, isDeleted, isOutdated } = history;
+  const { today, stands, isDeleted } = history;
+  const situation = { ...checkout, drift: [] };
   const items = history.items.filter((item) => !isDeleted(item)).reverse();
   const open = openWork(history);
   const blocking = open.filter(({ kind }) => kind === 'blocker' || kind === 'check');
   const isCompleted = (item: Item): boolean =>
     item.section === 'done'
-      ? item.by !== 'tool' && !isUnfinished(item) && stands(item)
+      ? item.by !== 'tool' && item.kind !== 'state' && !isUnfinished(item) && stands(item)
       : !!item.ticked && !isNoAchievement(item);
   const hasItem = ({ turn }: CheckRecord): boolean => blocking.some(({ id, ref }) => ref && turnOf(id) === turn);
   return {
     ...checkout,
-    state: stateLines({ ...checkout, drift: [] }, isOutdated).map(({ text }) => text),
+    state: stateLines(situation, history, stateItemIn(history.items.filter(stands), situation)).map(({ text }) => text),
     completed: firstOf(items, COMPLETED_SHOWN, isCompleted),
     inProgress: [...lastTurns(items).filter(isUnfinished), ...open.filter(({ kind }) => kind === 'task')],
-    knownIssues: [...blocking, ...firstOf(items, FINDINGS_SHOWN, unresolvedAmong(items, open, today))],
+    knownIssues: [...blocking, ...firstOf(items, FINDINGS_SHOWN, unresolvedAmong(items, open, history))],
     nextSteps: open.filter((item) => item.kind !== 'task' && !blocking.includes(item)),
     failingChecks: checkout.work?.checks.filter((check) => !check.passed && !hasItem(check)) ?? [],
     handoffs: handoffs.filter(({ status, date }) => status !== 'RESOLVED' || daysBetween(date, today) <= RESOLVED_DAYS),
@@ -65,8 +66,6 @@ export function openWork({ items, stands }: History): Item[] {
 /** A closed offer may have been declined, and a check that passes again is told by its turn. */
 const isNoAchievement = ({ kind }: Item): boolean => kind === 'offer' || kind === 'check';
 
-const isUnfinished = (done: Item): boolean => !!done.partial || / → .*\bInterrupted (?:before|by) /.test(done.text);
-
 /** Of each branch. */
 function lastTurns(newestFirst: readonly Item[]): Item[] {
   const last = new Map<string | undefined, Item>();
@@ -75,17 +74,23 @@ function lastTurns(newestFirst: readonly Item[]): Item[] {
 }
 
 /** What was encountered stays an issue until memory has a sign that it was dealt with. */
-function unresolvedAmong(newestFirst: readonly Item[], open: readonly Item[], today: string): (item: Item) => boolean {
+function unresolvedAmong(
+  newestFirst: readonly Item[],
+  open: readonly Item[],
+  { today, stands }: History,
+): (item: Item) => boolean {
   const edits = newestFirst.filter(({ section, files, commit }) => section === 'done' && (files || commit));
   const lastEdit = new Map(edits.toReversed().map(({ session, date, time }) => [session, date + time]));
   const restated = new Set(newestFirst.map(({ restates }) => restates));
   return (item) => {
-    if (item.section !== 'encountered' || item.kind === 'wrong-turn') return false;
-    if (!isLive(item, today) || restated.has(item.id)) return false;
-    if (item.kind === 'cause') return !item.session || (lastEdit.get(item.session) ?? '') < item.date + item.time;
-    if (item.by !== 'tool') return true;
+    if (item.section !== 'encountered' || item.kind === 'wrong-turn' || item.kind === 'excerpt') return false;
+    if (!stands(item) || restated.has(item.id)) return false;
+    const isRecent = daysBetween(item.date, today) <= FAILURE_DAYS;
+    if (item.kind === 'cause')
+      return !item.session || (isRecent && (lastEdit.get(item.session) ?? '') < item.date + item.time);
+    if (item.by !== 'tool') return item.kind === 'note' || !item.session || isRecent;
     if (item.ref && item.kind === 'failure') return open.some(({ ref }) => ref === item.ref);
-    return !/; passed /.test(item.text) && daysBetween(item.date, today) <= FAILURE_DAYS;
+    return !/; passed /.test(item.text) && isRecent;
   };
 }
 

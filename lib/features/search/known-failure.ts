@@ -76,7 +76,7 @@ function adviceFrom(record: Item, corpus: Corpus): Item[] {
 
 /** The failure's own turn if the command passed there, or else the turn that closed the failing check. */
 function turnThatFixed({ id, by, text, ref }: Item, inTurn: readonly Item[]): string | undefined {
-  if (by === 'tool' && /; passed [a-z ]+\.$/.test(text)) return turnOf(id);
+  if (by === 'tool' && /; passed (?:after|on) /.test(text)) return turnOf(id);
   const check = inTurn.find((item) => ref && item.section === 'pending' && item.ref === ref);
   const closer = inTurn.find(({ closes }) => check && closes?.includes(check.id));
   return closer && turnOf(closer.id);

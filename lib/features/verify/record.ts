@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { ITEM_LIMIT, type Item, isLive, turnId } from '../../core/memory/item.ts';
 import { atCommit, type CheckRecord, newWork, withCheck } from '../../core/memory/work.ts';
 import { checkRef, describeRun, settles } from '../../core/select/activity.ts';
-import { checkOf } from '../../core/select/commands.ts';
+import { checksOf, hidesExitCode } from '../../core/select/commands.ts';
 import { errorLines, readResult } from '../../core/select/results.ts';
 import type { Head } from '../../core/store/git.ts';
 import type { Project } from '../../core/store/project.ts';
@@ -26,14 +26,16 @@ export interface Verified extends Ran {
 export function recordCheck(project: Project, settings: Settings, { failed, head, ...ran }: Verified): CheckRecord {
   return transact(project.memory, (store) => {
     const [command, output] = [store.redact(ran.command), store.redact(ran.output)];
-    const check = checkOf(command, ran.folder) ?? {
-      kind: 'test',
-      label: cut(oneLine(command), 90),
-      folder: ran.folder,
-    };
-    const counted = readResult(output, failed);
+    const checks = checksOf(command, ran.folder);
+    const check = checks.findLast(({ kind }) => kind === 'test') ??
+      checks.at(-1) ?? {
+        kind: 'test',
+        label: cut(oneLine(command), 90),
+        folder: ran.folder,
+      };
+    const counted = readResult(output, failed, hidesExitCode(command));
     // A pipe can hide a failure, but stray words in the output must not invent one.
-    const passed = !failed && (counted.passed || !command.includes('|'));
+    const passed = !failed && (counted.passed || !!counted.isUnknown || !hidesExitCode(command));
     const lastLine = cut(oneLine(output.trim().split('\n').at(-1) ?? ''), 120);
     const summary = counted.summary || (!passed && errorLines(output)) || lastLine;
     const stamp = stampOf(Date.now());
@@ -47,6 +49,7 @@ export function recordCheck(project: Project, settings: Settings, { failed, head
       passed,
       summary: store.redact(summary),
       date: stamp.date,
+      at: Date.now(),
       commit: head.commit,
       isEditedSince: false,
       wasDirty: ran.wasDirty,
@@ -73,8 +76,12 @@ export function recordCheck(project: Project, settings: Settings, { failed, head
     });
     store.save(settings.longMemoryBytes);
     const work = readWork(store.folder, head.branch, project.worktree) ?? newWork(head.branch, project.worktree);
-    const checks = withCheck(work.checks, record);
-    writeWork(store.folder, { ...work, worktree: project.worktree, commit: work.commit ?? head.commit, checks });
+    writeWork(store.folder, {
+      ...work,
+      worktree: project.worktree,
+      commit: work.commit ?? head.commit,
+      checks: withCheck(work.checks, record),
+    });
     return record;
   });
 }

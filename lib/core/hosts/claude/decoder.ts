@@ -18,11 +18,14 @@ const envelopeSchema = z.object({
 
 type Envelope = z.infer<typeof envelopeSchema>;
 
-const WANTED = ['"assistant"', '"user"', '"queued_command"', '"compact_boundary"'].map((mark) => Buffer.from(mark));
+const WANTED = ['"assistant"', '"user"', '"queued_command"', '"queue-operation"', '"compact_boundary"'].map((mark) =>
+  Buffer.from(mark),
+);
 /** A result this long is not a refusal, so it matters only if its tool does. */
 const LONG_LINE = 4096;
 const NOT_TYPED =
   /^<(?:local-command-|bash-(?:input|stdout|stderr)|user-prompt-submit-hook|teammate-message)|^Caveat: The messages below|^This session is being continued from a previous/;
+const HOOK_FEEDBACK = 'Stop hook feedback:';
 const INJECTED = ['system-reminder', 'ide_opened_file', 'ide_selection', 'ide_diagnostics'];
 
 class ClaudeDecoder {
@@ -32,6 +35,8 @@ class ClaudeDecoder {
   private heldCommand: TranscriptEvent[] = [];
   /** The reply to a `!` shell line belongs to no request. */
   private isAside = false;
+  /** What the person has typed while the agent works, oldest first. */
+  private queued: string[] = [];
 
   constructor(path: string) {
     this.path = path;
@@ -46,6 +51,7 @@ class ClaudeDecoder {
     }
     const line = asFields(parseJson(bytes));
     if (line.subtype === 'compact_boundary') return [{ kind: 'compaction' }];
+    if (line.type === 'queue-operation') return this.fromQueue(line);
     if (line.type !== 'user' && line.type !== 'assistant' && line.type !== 'attachment') return [];
     const envelope = envelopeSchema.safeParse(line).data;
     if (!envelope) return [];
@@ -57,7 +63,12 @@ class ClaudeDecoder {
           : this.fromAttachment(line);
     if (line.isSidechain) return events.filter(({ kind }) => kind === 'edit');
     const branch = envelope.gitBranch && envelope.gitBranch !== 'HEAD' ? envelope.gitBranch : undefined;
-    return events.length > 0 ? [{ kind: 'place', cwd: envelope.cwd ?? undefined, branch }, ...events] : [];
+    const [cwd, session, at] = [
+      envelope.cwd ?? undefined,
+      envelope.sessionId ?? undefined,
+      Date.parse(envelope.timestamp ?? ''),
+    ];
+    return events.length > 0 ? [{ kind: 'place', cwd, branch, session, at }, ...events] : [];
   }
 
   private fromAssistant(line: Fields): TranscriptEvent[] {
@@ -99,12 +110,15 @@ class ClaudeDecoder {
     const relayed = raw.startsWith('<channel ')
       ? raw.slice(raw.indexOf('>') + 1).replace(/<\/channel>$/, '')
       : undefined;
+    if (raw.startsWith(HOOK_FEEDBACK)) return [{ kind: 'notice', isHook: true }];
+    if (line.isCompactSummary) this.heldCommand = [];
     if (line.isCompactSummary || line.isSidechain || (line.isMeta && relayed === undefined)) return [];
     const typed = INJECTED.reduce(withoutElement, relayed ?? raw).trim();
     if (typed.startsWith('[Request interrupted')) return [{ kind: 'halt', reason: 'interrupted' }];
     if (typed.startsWith('<task-notification>')) return this.fromNotification(typed);
     if (NOT_TYPED.test(typed)) {
-      this.heldCommand = [];
+      // `/goal` prints a line of its own, and then sets the agent to work.
+      if (!typed.startsWith('<local-command-stdout>')) this.heldCommand = [];
       this.isAside ||= typed.startsWith('<bash-');
       return [];
     }
@@ -118,11 +132,11 @@ class ClaudeDecoder {
         ? `${name.startsWith('/') ? '' : '/'}${name} ${elementText(typed, 'command-args') ?? ''}`
         : typed || '[image]',
       at: Date.parse(envelope.timestamp ?? ''),
-      session: envelope.sessionId ?? undefined,
-      isScripted: line.entrypoint === 'sdk-cli',
+      parent: line.parentUuid === null ? 'none' : asText(line.parentUuid) || undefined,
+      isScripted: asText(line.entrypoint).startsWith('sdk-'),
     };
     this.isAside = false;
-    this.heldCommand = name ? [prompt] : [];
+    this.heldCommand = name && !name.endsWith('compact') ? [prompt] : [];
     return name ? [] : [prompt];
   }
 
@@ -136,7 +150,20 @@ class ClaudeDecoder {
 
   private fromNotification(notification: string): TranscriptEvent[] {
     this.isAside = false;
-    return [{ kind: 'notice' }, ...this.subagent(/<task-id>([^<]*)</.exec(notification)?.[1] ?? '')];
+    this.heldCommand = [];
+    const edits = this.subagent(/<task-id>([^<]*)</.exec(notification)?.[1] ?? '');
+    const text = notification.includes('<summary>Agent ') && elementText(notification, 'result');
+    return [{ kind: 'notice' }, ...edits, ...(text ? [{ kind: 'conclusion', text } as const] : [])];
+  }
+
+  /** A message that is dequeued comes back as a prompt. One that is removed was handed to the running turn. */
+  private fromQueue({ operation, content, reason = 'absorbed_mid_turn' }: Fields): TranscriptEvent[] {
+    if (operation === 'enqueue') this.queued.push(textOf(content));
+    if (operation === 'popAll') this.queued = [];
+    const oldest = operation === 'dequeue' || operation === 'remove' ? this.queued.shift() : undefined;
+    const text = (textOf(content) || (oldest ?? '')).trim();
+    const isSaid = operation === 'remove' && reason === 'absorbed_mid_turn' && /^[^</{]/.test(text);
+    return isSaid ? [{ kind: 'remark', text }] : [];
   }
 
   private subagent(id: string): TranscriptEvent[] {

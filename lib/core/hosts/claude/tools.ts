@@ -1,6 +1,6 @@
 // What each of Claude Code's tools did, going by its call and its result.
 
-import { asFields, asList, asText, type Fields, textOf } from '../fields.ts';
+import { asFields, asList, asText, type Fields, passedOver, textOf } from '../fields.ts';
 import type { TranscriptEvent } from '../turn-builder.ts';
 
 export interface ToolCall {
@@ -41,8 +41,8 @@ function answerEvents(input: Fields, result: Fields): TranscriptEvent[] {
     );
     const chosen = options.find(({ label }) => label === given);
     const answer = [asText(given), asText(chosen?.description)].filter(Boolean).join(': ');
-    const passedOver = options.map(({ label }) => asText(label)).filter((label) => !asText(given).includes(label));
-    return { kind: 'answer', question, answer, passedOver };
+    const labels = options.map(({ label }) => asText(label));
+    return { kind: 'answer', question, answer, passedOver: passedOver(asText(given), labels) };
   });
 }
 
@@ -79,7 +79,11 @@ export function resultEvents(
       const isDone = ['completed', 'deleted'].includes(asText(input.status ?? asFields(result.statusChange).to));
       return [{ kind: 'task', id: asText(input.taskId ?? result.taskId), subject: asText(input.subject), isDone }];
     }
-    default:
-      return subagent(asText(result.agentId) || (/agentId: ([\w-]+)/.exec(output)?.[1] ?? ''));
+    default: {
+      const edits = subagent(asText(result.agentId) || (/agentId: ([\w-]+)/.exec(output)?.[1] ?? ''));
+      // One that runs in the background concludes in a notification.
+      const text = result.isAsync || input.run_in_background ? '' : output.split(/^agentId: /m)[0];
+      return text && !text.startsWith('Async agent') ? [...edits, { kind: 'conclusion', text }] : edits;
+    }
   }
 }

@@ -9,7 +9,6 @@ const UNWANTED = /^\{[^{]*"type":"(?:response_item|compacted|world_state|token_u
 /** Some calls yield no item, and still show that the words before them did not close the turn. */
 const TOOL_CALL = /"payload":\{"type":"(?:function|custom_tool)_call"/;
 const IDE_REQUEST = '## My request for Codex:';
-const SILENT_ITEMS = ['Reasoning', 'HookPrompt'];
 
 /** The editor extension puts its open files before what the person typed. */
 export function typedPart(prompt: string): string {
@@ -78,7 +77,8 @@ class CodexDecoder {
     const payload = asFields(line.payload);
     if (line.type === 'session_meta' || line.type === 'turn_context') {
       const branch = asText(asFields(payload.git).branch) || undefined;
-      return [{ kind: 'place', cwd: asText(payload.cwd) || undefined, branch }];
+      const session = line.type === 'session_meta' ? asText(payload.id) || undefined : undefined;
+      return [{ kind: 'place', cwd: asText(payload.cwd) || undefined, branch, session }];
     }
     if (line.type !== 'event_msg') return [];
     const item = payload.type === 'item_completed' ? asFields(payload.item) : olderItem(payload);
@@ -127,8 +127,10 @@ class CodexDecoder {
         return editEvents(item);
       case 'ContextCompaction':
         return [{ kind: 'compaction' }];
+      case 'HookPrompt':
+        return turn === this.turn ? [{ kind: 'notice', isHook: true }] : [];
       default:
-        return turn === this.turn && !SILENT_ITEMS.includes(asText(item.type)) ? [{ kind: 'tool' }] : [];
+        return turn === this.turn && item.type !== 'Reasoning' ? [{ kind: 'tool' }] : [];
     }
   }
 }

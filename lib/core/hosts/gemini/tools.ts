@@ -1,6 +1,6 @@
 // What each of Gemini CLI's tools did, going by its finished call.
 
-import { asFields, asList, asText, type Fields, parseJson } from '../fields.ts';
+import { asFields, asList, asText, type Fields, parseJson, passedOver } from '../fields.ts';
 import type { TranscriptEvent } from '../turn-builder.ts';
 
 const REPORT_LINE = /^(?:Exit Code|Signal|Background PIDs|Process Group PGID): /;
@@ -27,8 +27,7 @@ function answerEvents(args: Fields, result: string): TranscriptEvent[] {
   return asList(args.questions).flatMap(({ question, options }, index) => {
     const answer = asText(answers[index]);
     const labels = asList(options).map(({ label }) => asText(label));
-    const passedOver = labels.filter((label) => !answer.includes(label));
-    return answer ? { kind: 'answer', question: asText(question), answer, passedOver } : [];
+    return answer ? { kind: 'answer', question: asText(question), answer, passedOver: passedOver(answer, labels) } : [];
   });
 }
 
