@@ -1,9 +1,10 @@
 // One store as search reads it: postings from the index where it is current, and from the daily files where it is not.
 // The index only chooses lines. Every item that is returned was read from the Markdown.
 import { type Item, isReworded, turnOf } from '../../core/memory/item.ts';
-import { itemsOf } from '../../core/memory/page.ts';
+import { parseLongMemory } from '../../core/memory/long-memory.ts';
+import { itemsOf, type Page } from '../../core/memory/page.ts';
 import { proseItems } from '../../core/memory/prose.ts';
-import type { Resolved } from '../../core/memory/resolve.ts';
+import { type Resolved, resolve } from '../../core/memory/resolve.ts';
 import type { Folder } from '../../core/store/folder.ts';
 import { LOCAL } from '../../core/store/layout.ts';
 import { Memory } from '../../core/store/memory.ts';
@@ -101,9 +102,8 @@ export class Corpus {
   /** What only long memory can lead to: lines that were typed or reworded there, or whose day is gone. */
   onlyInLongMemory(isWanted: (item: Item) => boolean = () => true): Item[] {
     const { store } = this;
-    const page = store.tolerate(() => store.longMemory());
-    const lines = page ? [...itemsOf(page), ...proseItems(page, '', store.redact)] : [];
-    return lines.filter(isWanted).flatMap((line) => {
+    const page = this.longMemory();
+    return [...itemsOf(page), ...proseItems(page, '', store.redact)].filter(isWanted).flatMap((line) => {
       if (!isDate(line.date) || !store.hasDay(line.date)) return store.checked(line);
       if (line.hash && !isReworded(line)) return [];
       const logged = this.day(line.date).items((_, id) => id === line.id);
@@ -118,10 +118,21 @@ export class Corpus {
       latest = this.linkedTo(latest).filter(({ id }) => !met.has(id));
       for (const item of latest) met.set(item.id, item);
     }
-    const resolved = this.store.resolveItems([...met.values()]);
-    for (const item of resolved.logged) {
-      if (item.text !== met.get(item.id)?.text) item.text = this.store.checked(item).text;
-    }
+    return this.resolveAlone([...met.values()]);
+  }
+
+  /** With the edits made in long memory. Unlike `Memory.resolveItems`, it reads no day for long memory's other lines. */
+  resolveAlone(logged: readonly Item[]): Resolved {
+    const { store } = this;
+    const resolved = resolve({
+      logged,
+      wholeDays: new Set(),
+      long: this.longMemory(),
+      ledger: store.ledger,
+      today: localToday(),
+    });
+    const checked = new Set<string>(logged.map(({ text }) => text));
+    for (const item of resolved.logged) if (!checked.has(item.text)) item.text = store.checked(item).text;
     return resolved;
   }
 
@@ -138,6 +149,10 @@ export class Corpus {
     } catch {
       return false;
     }
+  }
+
+  private longMemory(): Page {
+    return this.store.tolerate(() => this.store.longMemory()) ?? parseLongMemory();
   }
 
   /** Also what was replaced in the turn of a Done item, which may repeat it, and a session's other states. */

@@ -103,7 +103,7 @@ function readBest(corpus: Corpus, ranking: Ranking, { rareNames }: Relevance, se
   ];
   const lines = corpus.onlyInLongMemory((line) => line.date !== '' && ranking.query.mayMatch(line.text));
   // A line that was reworded matches by its new words.
-  const reworded = lines.length > 0 ? corpus.store.resolveItems(lines).logged : [];
+  const reworded = lines.length > 0 ? corpus.resolveAlone(lines).logged : [];
   return [...corpus.itemsAt(ranking.matches, places), ...reworded];
 }
 
