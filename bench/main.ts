@@ -1,5 +1,6 @@
 // `npm run bench [-- --quick] [-- --only Stop,search] [-- --size 2]`. docs/benchmarks.md has the method and the figures.
-import { statSync } from 'node:fs';
+import { statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { Random } from '../sandbox/random.ts';
 import { Scratch } from '../sandbox/scratch.ts';
@@ -25,6 +26,8 @@ const mebibytes = (amount: number): string => `${amount.toFixed(1)} MiB`;
 function setUp(): Scratch {
   const scratch = new Scratch();
   scratch.git('init', '-q');
+  // `init` registers the newer events only for a host that says it has them.
+  writeFileSync(join(scratch.base, 'bin/claude'), '#!/bin/sh\necho 2.1.358\n', { mode: 0o755 });
   scratch.carryover('init', '--no-model');
   scratch.commit('Start');
   return scratch;
