@@ -7,8 +7,8 @@ import { ledgerEntry } from '../../lib/core/memory/ledger.ts';
 import { Folder } from '../../lib/core/store/folder.ts';
 import { Memory } from '../../lib/core/store/memory.ts';
 import { transact } from '../../lib/core/store/transaction.ts';
-import { giveOut, worthCommitting } from '../../lib/features/sync/give-out.ts';
-import { takeIn } from '../../lib/features/sync/take-in.ts';
+import { mergeIncoming } from '../../lib/features/sync/incoming.ts';
+import { filesToShare, worthCommitting } from '../../lib/features/sync/outgoing.ts';
 import { daysAgo } from '../support/project.ts';
 import { sharedFiles, syncInTurn, team } from './team.ts';
 
@@ -98,8 +98,8 @@ test('any order of edits and syncs among three stores converges, and loses nothi
     const sync = (clone, isPushed = true) =>
       transact(clone.memory, (opened) => {
         const settings = { longMemoryBytes: CAP, retentionDays: 0 };
-        const { store } = takeIn(opened, clone, settings, { base: clone.base, theirs: remote });
-        const changes = worthCommitting(remote, giveOut(store, { files: remote, newer: [] }, CAP, false));
+        const { store } = mergeIncoming(opened, clone, settings, { base: clone.base, theirs: remote });
+        const changes = worthCommitting(remote, filesToShare(store, { files: remote, newer: [] }, CAP, false));
         if (isPushed) remote = new Map([...remote, ...changes]);
         clone.base = remote;
         return [...changes.keys()];

@@ -1,4 +1,4 @@
-// One item that both sides changed: its words, its box and each machine field are merged apart.
+// One item that both sides changed: its words, its box and each machine field are merged separately.
 import { type Item, isReworded, mayBeReworded } from './item.ts';
 import { formatComment, tickLine, withComment } from './line.ts';
 import { greater, mapThree, pick, type Three } from './merge-parts.ts';
@@ -33,7 +33,7 @@ export function mergeItem(lines: Three<ItemLine>): MergedLine {
   return { raw, item, rival: hasRival ? withComment(other.raw, '') : undefined };
 }
 
-/** A person's words before a program's, then those of the longer turn. The line itself settles a tie. */
+/** A person's words before a program's, then those of the longer turn. The line itself breaks a tie. */
 function rank({ raw, item }: ItemLine, base?: ItemLine): string {
   const steps = String(item.steps ?? 0).padStart(9, '0');
   const marks = [!item.partial, item.by === 'model', raw !== base?.raw].map(Number).join('');

@@ -11,71 +11,71 @@ export interface Side extends Page {
   hasSeen?(block: Block): boolean;
 }
 
-interface Entry extends Block {
+interface KeyedBlock extends Block {
   key: string;
   /** The key of its heading, which for a heading is its own. Empty above the first. */
-  home: string;
+  heading: string;
   /** Blank lines before it. */
   gap: number;
 }
 
-type Entries = Map<string, Entry>;
+type KeyedBlocks = Map<string, KeyedBlock>;
 
 /** Returns the text. */
 export function mergePages(sides: Three<Side>): string {
-  const entries = mapThree(sides, entriesOf);
-  const [base, ours, theirs] = entries;
-  const kept: Entries = new Map();
+  const keyed = mapThree(sides, keyedBlocksOf);
+  const [base, ours, theirs] = keyed;
+  const kept: KeyedBlocks = new Map();
   const rivals = new Map<string, string>();
   for (const key of new Set([...ours.keys(), ...theirs.keys()])) {
     const [was, one, other] = [base?.get(key), ours.get(key), theirs.get(key)];
     const only = one ?? other;
-    if (one && other) kept.set(key, mergeEntry([was, one, other], rivals));
+    if (one && other) kept.set(key, mergeBlock([was, one, other], rivals));
     else if (only && (!was || sides[one ? 2 : 1].hasSeen?.(was) === false || isEdited(only, was))) kept.set(key, only);
   }
   // A heading that one side deleted stays, if the other put something under it.
-  for (const { home } of kept.values()) {
-    const heading = kept.get(home) ?? ours.get(home) ?? theirs.get(home);
-    if (heading) kept.set(home, heading);
+  for (const { heading } of kept.values()) {
+    const block = kept.get(heading) ?? ours.get(heading) ?? theirs.get(heading);
+    if (block) kept.set(heading, block);
   }
   const frontMatter = mergeFrontMatter(mapThree(sides, (side) => side.frontMatter));
-  return formatPage({ frontMatter, blocks: toBlocks(arrange(entries, kept), rivals) });
+  return formatPage({ frontMatter, blocks: toBlocks(arrange(keyed, kept), rivals) });
 }
 
-function entriesOf({ blocks }: Page): Entries {
-  const entries: Entries = new Map();
+function keyedBlocksOf({ blocks }: Page): KeyedBlocks {
+  const keyed: KeyedBlocks = new Map();
   const repeats = new Map<string, number>();
-  let [home, under, gap] = ['', '', 0];
+  let [heading, under, gap] = ['', '', 0];
   for (const block of blocks) {
     if (block.raw === '') {
       gap++;
       continue;
     }
     const isHeading = block.isHeading || (block.under === '' && (under !== '' || /^#{1,6} /.test(block.raw)));
-    const name = block.item?.id ?? (isHeading ? `#${block.under || block.raw}` : `${home}\n${block.raw}`);
+    const name = block.item?.id ?? (isHeading ? `#${block.under || block.raw}` : `${heading}\n${block.raw}`);
     const repeat = repeats.get(name) ?? 0;
     const key = `${name}\n${repeat}`;
     repeats.set(name, repeat + 1);
-    if (isHeading) home = key;
-    entries.set(key, { ...block, key, home, gap });
+    if (isHeading) heading = key;
+    keyed.set(key, { ...block, key, heading, gap });
     [under, gap] = [block.under, 0];
   }
-  return entries;
+  return keyed;
 }
 
 /** Rewording or moving an item outlives its deletion elsewhere; a tick or a machine's mark does not. */
-const isEdited = ({ item, under }: Entry, was: Entry): boolean =>
+const isEdited = ({ item, under }: KeyedBlock, was: KeyedBlock): boolean =>
   item !== undefined && (under !== was.under || (item.text !== was.item?.text && mayBeReworded(item)));
 
-function mergeEntry(entries: Three<Entry>, rivals: Map<string, string>): Entry {
-  const [base, ours, theirs] = entries;
+function mergeBlock(keyed: Three<KeyedBlock>, rivals: Map<string, string>): KeyedBlock {
+  const [base, ours, theirs] = keyed;
   const merged = {
     ...ours,
-    home: pick(mapThree(entries, ({ home }) => home)),
-    gap: pick(mapThree(entries, ({ gap }) => gap)),
+    heading: pick(mapThree(keyed, ({ heading }) => heading)),
+    gap: pick(mapThree(keyed, ({ gap }) => gap)),
   };
   const raw = pick(
-    mapThree(entries, (entry) => entry.raw),
+    mapThree(keyed, (block) => block.raw),
     () => '',
   );
   if (raw) return { ...merged, ...(raw === theirs.raw && { raw, item: theirs.item }) };
@@ -85,40 +85,40 @@ function mergeEntry(entries: Three<Entry>, rivals: Map<string, string>): Entry {
   return { ...merged, ...line };
 }
 
-const hasItem = (entry: Entry): entry is Entry & { item: Item } => entry.item !== undefined;
+const hasItem = (block: KeyedBlock): block is KeyedBlock & { item: Item } => block.item !== undefined;
 
-function arrange(sides: Three<Entries>, kept: Entries): Entry[] {
-  const keysByHome = mapThree(sides, (entries) => {
-    const byHome = new Map<string, string[]>([['', []]]);
-    for (const { key, home } of entries.values()) {
-      if (key === home) byHome.set(home, []);
-      else if (kept.get(key)?.home === home) byHome.get(home)?.push(key);
+function arrange(sides: Three<KeyedBlocks>, kept: KeyedBlocks): KeyedBlock[] {
+  const keysByHeading = mapThree(sides, (keyed) => {
+    const byHeading = new Map<string, string[]>([['', []]]);
+    for (const { key, heading } of keyed.values()) {
+      if (key === heading) byHeading.set(heading, []);
+      else if (kept.get(key)?.heading === heading) byHeading.get(heading)?.push(key);
     }
-    return byHome;
+    return byHeading;
   });
   const timeOf = (key: string): number | undefined => {
     const item = kept.get(key)?.item;
     return item?.time ? instantOf(item) : undefined;
   };
-  const under = (home: string): string[] =>
+  const under = (heading: string): string[] =>
     mergeOrder(
-      mapThree(keysByHome, (byHome) => byHome.get(home) ?? []),
+      mapThree(keysByHeading, (byHeading) => byHeading.get(heading) ?? []),
       timeOf,
     );
-  return mergeOrder(mapThree(keysByHome, (byHome) => [...byHome.keys()]))
-    .flatMap((home) => [home, ...under(home)])
+  return mergeOrder(mapThree(keysByHeading, (byHeading) => [...byHeading.keys()]))
+    .flatMap((heading) => [heading, ...under(heading)])
     .flatMap((key) => kept.get(key) ?? []);
 }
 
-function toBlocks(entries: readonly Entry[], rivals: ReadonlyMap<string, string>): Block[] {
-  const present = new Set(entries.map(({ raw }) => raw));
-  let isOpenEntry = false;
-  return entries.flatMap(({ key, raw, under, item, gap }) => {
+function toBlocks(keyed: readonly KeyedBlock[], rivals: ReadonlyMap<string, string>): Block[] {
+  const present = new Set(keyed.map(({ raw }) => raw));
+  let followsTypedLine = false;
+  return keyed.flatMap(({ key, raw, under, item, gap }) => {
     // Prose straight after a typed line would be read as the rest of that line.
-    const blanks = Array<string>(gap || Number(isOpenEntry && !item && !raw.startsWith('#'))).fill('');
+    const blanks = Array<string>(gap || Number(followsTypedLine && !item && !raw.startsWith('#'))).fill('');
     const rival = rivals.get(key);
     const lines = [...blanks, raw, ...(rival && !present.has(rival) ? [rival] : [])];
-    isOpenEntry = item !== undefined && !findComment(lines.at(-1) ?? '');
+    followsTypedLine = item !== undefined && !findComment(lines.at(-1) ?? '');
     return lines.map((line) => ({ raw: line, under }));
   });
 }

@@ -15,13 +15,13 @@ const isSame = (first: unknown, second: unknown): boolean =>
 export const greater = <Value>(first: Value, second: Value): Value =>
   first === undefined || (second !== undefined && (second as string) > (first as string)) ? second : first;
 
-/** The side that changed; `settle` decides when both did. */
+/** The side that changed; `onConflict` decides when both did. */
 export function pick<Value>(
   [base, ours, theirs]: Three<Value>,
-  settle: (ours: Value, theirs: Value) => Value = greater,
+  onConflict: (ours: Value, theirs: Value) => Value = greater,
 ): Value {
   if (isSame(ours, theirs) || isSame(base, theirs)) return ours;
-  return isSame(base, ours) ? theirs : settle(ours, theirs);
+  return isSame(base, ours) ? theirs : onConflict(ours, theirs);
 }
 
 /** When an entry happened, if it says so. */

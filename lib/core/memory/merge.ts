@@ -30,7 +30,7 @@ export const mergeDay = (date: string, texts: Three<string>): string =>
     (text) => new Day(date, text).page,
   )(texts);
 
-/** A file that was lost and begun again is not: what it lacks was never deleted. Its list of turns gives it away. */
+/** False for a file that was lost and begun again, whose list of turns lacks the base's. What it lacks was not deleted. */
 function descendsFrom(day: Day, base: Day | undefined): boolean {
   if (!base) return true;
   const [had, has] = [base, day].map(({ page }) => page.blocks.find(isTurnList)?.raw);

@@ -1,4 +1,5 @@
-// A memory file as a list of blocks. Each keeps its own text, so whatever we do not change is written back as it was.
+// The reader of memory files: a file as a list of blocks.
+// Each keeps its own text, so whatever we do not change is written back as it was.
 import { isCjk } from '../text/words.ts';
 import { FORMAT, type Item, isReworded, type Section, titleOf } from './item.ts';
 import { findComment, hasBox, parseLine } from './line.ts';

@@ -40,6 +40,7 @@ export class KnownValues {
   /** By the length of the longest word, then by its hash: most words are passed over for their length. */
   private readonly byWord = new Map<number, Map<string, Fingerprint[]>>();
   private readonly keeper: Keeper;
+  private loaded = '';
 
   constructor(keeper: Keeper) {
     this.keeper = keeper;
@@ -47,7 +48,9 @@ export class KnownValues {
 
   /** Takes in the lines that `save` was given. Damaged ones are passed over. */
   load(lines: string): void {
-    for (const line of lines.split('\n').slice(-MOST_REMEMBERED)) {
+    const fresh = lines.startsWith(this.loaded) ? lines.slice(this.loaded.length) : lines;
+    this.loaded = lines;
+    for (const line of fresh.split('\n').slice(-MOST_REMEMBERED)) {
       const [, wordLength, hash = '', offset, length, digest = '', kind] = LINE.exec(line) ?? [];
       if (kind) this.add(Number(wordLength), hash, { offset: Number(offset), length: Number(length), digest, kind });
     }

@@ -1,4 +1,4 @@
-// The only way in to gray-matter. It is bundled apart, so it imports nothing of ours.
+// The only way in to gray-matter. It has a bundle of its own, so it imports nothing of ours.
 import matter from 'gray-matter';
 import yaml from 'js-yaml';
 

@@ -22,7 +22,7 @@ export async function run(id: string | undefined, { text, session, yes = false, 
     print(describe(outcome, { root: project.root, quotes: true, confirm: 'Run it again with --yes.', isBrief: yes }));
   printWarnings(outcome.problems);
   if (yes && !isComplete(outcome)) {
-    throw new Problem('Some files could not be read or edited, and may still hold it.', 'Mend them, and forget again.');
+    throw new Problem('Some files could not be read or edited, and may still hold it.', 'Fix them, and forget again.');
   }
 }
 

@@ -10,10 +10,10 @@ import { activeHandoffs } from '../../features/handoff/active.ts';
 import { remarksOn } from '../../features/handoff/describe.ts';
 import { draftHandoff } from '../../features/handoff/draft.ts';
 import type { Handoff } from '../../features/handoff/handoff.ts';
+import { handoffOn, topicFrom } from '../../features/handoff/handoff.ts';
+import { earlierText, presentText } from '../../features/handoff/load.ts';
 import { readHandoffs } from '../../features/handoff/read.ts';
 import { noSuchHandoff, saveHandoff, setStatus } from '../../features/handoff/save.ts';
-import { earlierText, presentText } from '../../features/handoff/texts.ts';
-import { handoffOn, topicFrom } from '../../features/handoff/topic.ts';
 import { type JsonFlag, print, printJson, printWarnings, styled } from './output.ts';
 import { openProject, refreshDerived } from './project.ts';
 

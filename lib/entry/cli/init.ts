@@ -10,6 +10,7 @@ import { locateProject, memoryPath, type Project } from '../../core/store/projec
 import { loadSettings, type Settings, saveSetting } from '../../core/store/settings.ts';
 import { homeFolder, realPath } from '../../core/store/system.ts';
 import { Problem, UsageProblem } from '../../core/text/problem.ts';
+import { retireLocalBranch } from '../../features/sync/remote.ts';
 import { restoreOverwritten } from '../../features/sync/restore.ts';
 import { startTracking } from '../../features/sync/track.ts';
 import { type Installation, install } from '../install/install.ts';
@@ -61,6 +62,7 @@ export async function run(dir: string | undefined, flags: Flags): Promise<void> 
   if (isFirstTime || !flags.model) saveSetting(project, 'curator.enabled', flags.model);
   const installation = install(project, setups, { isLocal: local, isVendored });
   const { settings, warnings } = loadSettings(project);
+  retireLocalBranch(project);
   const mended = await restoreOverwritten(project, settings);
   if (flags.track || (!local && isTracking(project))) await startTracking(project);
   printWarnings([...warnings, ...mended, ...installation.rivals.map(rivalCommand)]);

@@ -16,8 +16,7 @@ const JOBS: readonly (readonly [Job, Area, (opened: Opened) => Promise<unknown>]
   [
     'sync',
     'sync',
-    async ({ project, settings }) =>
-      (await import('../../features/sync/background.ts')).syncInBackground(project, settings),
+    async ({ project, settings }) => (await import('../../features/sync/sync.ts')).syncInBackground(project, settings),
   ],
   ['index', 'upkeep', async ({ project }) => (await import('../../features/search/refresh.ts')).refreshIndex(project)],
 ];

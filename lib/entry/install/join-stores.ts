@@ -10,7 +10,7 @@ import { loadSettings } from '../../core/store/settings.ts';
 import { statOf, uniqueName } from '../../core/store/system.ts';
 import { transact } from '../../core/store/transaction.ts';
 import { kindOf } from '../../features/sync/files.ts';
-import { takeIn } from '../../features/sync/take-in.ts';
+import { mergeIncoming } from '../../features/sync/incoming.ts';
 
 const LOCAL_STATE = [
   LOCAL.key,
@@ -47,7 +47,7 @@ export function joinStores({ checkout, root }: Project, stores: readonly string[
       }
       // Unlike a teammate's, this ledger is the same person's, so what it keeps out stays out.
       opened.adoptMissing(parseEntries(theirs.get(LEDGER) ?? '').filter(({ op }) => op !== 'pruned'));
-      takeIn(opened, project, loadSettings(project).settings, { base: new Map(), theirs });
+      mergeIncoming(opened, project, loadSettings(project).settings, { base: new Map(), theirs });
       cpSync(store.root, memory.path(`${LOCAL.backups}/joined-${uniqueName()}`), { recursive: true });
     });
     new Folder(join(store.root, '..')).remove(MEMORY_FOLDER);

@@ -8,7 +8,7 @@ import type { Redactor } from '../../core/redact/redact.ts';
 import { dayFile, LONG_MEMORY, REVISIONS } from '../../core/store/layout.ts';
 import { gist } from '../../core/text/words.ts';
 import { topicOf } from '../handoff/handoff.ts';
-import type { Contents } from './contents.ts';
+import type { Contents } from './pages.ts';
 import { proseOn } from './pages.ts';
 
 /** A tombstone holds in every file and for good, so "None." or a branch's name must not get one. */

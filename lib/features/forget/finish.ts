@@ -11,7 +11,7 @@ import { transact } from '../../core/store/transaction.ts';
 import { asProblem, Problem } from '../../core/text/problem.ts';
 import { refreshViews } from '../report/views.ts';
 import { applyTombstones, clearDisposable } from './apply.ts';
-import { readContents } from './contents.ts';
+import { readContents } from './pages.ts';
 
 export interface Store {
   folder: Folder;

@@ -9,12 +9,12 @@ import { type Transaction, transact } from '../../core/store/transaction.ts';
 import { editAllWork } from '../../core/store/work-state.ts';
 import { cut, oneLine } from '../../core/text/cut.ts';
 import { Problem } from '../../core/text/problem.ts';
+import { recordTombstones } from './apply.ts';
 import { type Checked, checkFiles } from './check.ts';
-import { readContents } from './contents.ts';
 import { eraseForgotten, markForgetting, type Store, storesOf } from './finish.ts';
+import { readContents } from './pages.ts';
 import { type Plan, planFor } from './plan.ts';
 import { fold, holding, type Target } from './target.ts';
-import { settleLineage } from './tombstones.ts';
 import { findTurns } from './transcripts.ts';
 
 /** A shorter text turns up in other files by chance, and its id is looked for anyway. */
@@ -91,7 +91,7 @@ function writeTombstones(project: Project, store: Transaction, plan: Plan): Plan
   markForgetting(project);
   // No tombstone names this state, so it is cleaned while the text is still known.
   editAllWork(store.folder, (work) => withoutMeant(work, plan));
-  settleLineage(store, readContents(store).items, plan.tombstones);
+  recordTombstones(store, readContents(store).items, plan.tombstones);
   store.saveLog();
   return plan;
 }

@@ -5,10 +5,9 @@ import { dayFile, LONG_MEMORY } from '../../core/store/layout.ts';
 import type { Memory } from '../../core/store/memory.ts';
 import { listSome } from '../../core/text/cut.ts';
 import { Problem } from '../../core/text/problem.ts';
-import { type Contents, readContents } from './contents.ts';
 import { documentWithId, handoffTombstone } from './documents.ts';
 import { oncePerId, quoting, sayingOnly, undoneAmong, withDerived, withRepeats } from './lineage.ts';
-import { labelsOf, labelTombstone, proseOn } from './pages.ts';
+import { type Contents, labelsOf, labelTombstone, proseOn, readContents } from './pages.ts';
 import { holding, isCutOffIn, piecesHolding, type Target } from './target.ts';
 import type { FoundTurn } from './transcripts.ts';
 

@@ -2,27 +2,17 @@
 import type { Memory } from '../../core/store/memory.ts';
 import { count, cut } from '../../core/text/cut.ts';
 import type { HandoffFile } from './files.ts';
-import type { HandoffStatus } from './handoff.ts';
-import { loadHandoff, openingOf } from './load.ts';
+import { type Loaded, loadHandoff, openingOf } from './load.ts';
 import { pointsOf, type SectionTitle } from './sections.ts';
 
 const LIMITS = { description: 200, diagnosis: 320, entry: 220 };
 const MOST_WRONG_TURNS = 6;
 
-export interface Digest {
-  path: string;
+export type Digest = Omit<Loaded, 'body' | 'isReadOnly' | 'commit' | 'revisions'> & {
   version: string;
-  topic: string;
-  description: string;
-  status: HandoffStatus;
   revisions: number;
-  date: string;
-  touchedAt: number;
-  cited: string[];
-  wereSeen: boolean;
-  merged: string[];
   findings: string[];
-}
+};
 
 export function digestOf(file: HandoffFile, version: string, store: Memory): Digest | undefined {
   const loaded = loadHandoff(file, store);

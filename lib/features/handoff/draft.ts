@@ -4,8 +4,7 @@ import { type Item, isLive, turnOf } from '../../core/memory/item.ts';
 import type { Resolved } from '../../core/memory/resolve.ts';
 import { byTime } from '../../core/text/time.ts';
 import { sharedCount, wordSet } from '../../core/text/words.ts';
-import { hintFor } from './guide.ts';
-import { SECTION_TITLES, type SectionTitle } from './sections.ts';
+import { hintFor, SECTION_TITLES, type SectionTitle } from './sections.ts';
 
 const PER_SECTION = 8;
 

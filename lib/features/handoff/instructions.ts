@@ -2,9 +2,8 @@
 import { inert } from '../../core/briefing/wording.ts';
 import { shellQuote } from '../../core/store/program.ts';
 import { cut } from '../../core/text/cut.ts';
-import { GUIDANCE } from './guide.ts';
 import type { Handoff } from './handoff.ts';
-import { SECTION_TITLES } from './sections.ts';
+import { GUIDANCE, SECTION_TITLES } from './sections.ts';
 
 const DELIMITER = 'END_OF_HANDOFF';
 const MOST_NAMED = 12;

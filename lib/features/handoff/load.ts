@@ -1,19 +1,19 @@
 // Reads one handoff's file. It loads the YAML parser, so hooks reach it only through `import()`.
-
 import { textHash } from '../../core/memory/item.ts';
 import { withoutForgotten } from '../../core/memory/passages.ts';
 import { alreadyRedacted, type Redacted } from '../../core/redact/redact.ts';
-import type { Memory } from '../../core/store/memory.ts';
-import { Problem } from '../../core/text/problem.ts';
+import { Memory } from '../../core/store/memory.ts';
+import type { Project } from '../../core/store/project.ts';
+import { Problem, UsageProblem } from '../../core/text/problem.ts';
 import { isDate, stampOf } from '../../core/text/time.ts';
 import { citationsIn, describe } from './describe.ts';
 import { type Document, parseDocument } from './document.ts';
-import type { HandoffFile } from './files.ts';
-import { type Handoff, topicOf } from './handoff.ts';
-import type { Footing } from './stale.ts';
+import { type HandoffFile, handoffFiles, ownFile } from './files.ts';
+import { type Handoff, revisionFile, topicOf } from './handoff.ts';
+import type { Freshness } from './stale.ts';
 
 /** All that depends on the file alone. */
-export type Loaded = Omit<Handoff, 'stale' | 'rivals'> & Footing & { touchedAt: number; merged: string[] };
+export type Loaded = Omit<Handoff, 'stale' | 'rivals'> & Freshness & { touchedAt: number; merged: string[] };
 
 /** Ten times a long handoff. Only this much is looked into, so that a pasted log cannot hold a start up. */
 export const openingOf = (body: string): string => body.slice(0, 200_000);
@@ -61,4 +61,25 @@ function statedTime({ updated = '', revisions }: Document): number {
     .filter((time) => isDate(time.slice(0, 10)))
     .map((time) => Date.parse(isDate(time) ? `${time}T12:00` : time) || 0);
   return Math.max(0, ...times) || Infinity;
+}
+
+export function presentText(project: Project, { path }: Handoff): string {
+  const file = handoffFiles(project, {}).find((each) => each.path === path);
+  return file ? readableText(file, new Memory(project.memory)).trimEnd() : '';
+}
+
+/** Revision 0 is the text that was first saved. */
+export function earlierText(project: Project, handoff: Handoff, revision: string): string {
+  const { topic, revisions } = handoff;
+  if (!/^\d+$/.test(revision) || Number(revision) > revisions.length) {
+    const fix = `Give a number from 0, the first text, to ${revisions.length}, the present one.`;
+    throw new UsageProblem(`${topic} has no such revision.`, fix);
+  }
+  const replacing = revisions[Number(revision)];
+  if (!replacing) return presentText(project, handoff);
+  const file = ownFile(project, revisionFile(topic, replacing.previous ?? ''));
+  const text = readableText(file, new Memory(project.memory));
+  if (text) return text.trimEnd();
+  const cause = `The text of revision ${revision} is not there: it was revised by hand, or its file was removed.`;
+  throw new Problem(cause, `\`carryover handoff show ${topic}\` prints the present text.`);
 }

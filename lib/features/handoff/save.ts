@@ -12,9 +12,9 @@ import { Problem, UsageProblem } from '../../core/text/problem.ts';
 import { describe, pathsIn, remarksOn } from './describe.ts';
 import { type Document, formatDocument, parseDocument, withStatus } from './document.ts';
 import { type HandoffFile, handoffFiles, ownFile, rivalFinder } from './files.ts';
-import { withoutHints } from './guide.ts';
 import { type HandoffStatus, handoffFile, hashOfRival, hashOfText, revisionFile, topicOf } from './handoff.ts';
 import { mergedRivals, readableText } from './load.ts';
+import { withoutHints } from './sections.ts';
 import { isInProject } from './stale.ts';
 import { keepWrongTurns } from './wrong-turns.ts';
 

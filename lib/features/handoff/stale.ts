@@ -6,7 +6,8 @@ import { daysBetween, localToday } from '../../core/text/time.ts';
 
 const STALE_DAYS = 30;
 
-export interface Footing {
+/** What staleness is judged by. */
+export interface Freshness {
   date: string;
   cited: string[];
   /** The cited files are known to have existed. */
@@ -17,7 +18,7 @@ export interface Footing {
 export const isInProject = ({ worktree, root }: Project, path: string): boolean =>
   existsSync(`${worktree}/${path}`) || (root !== worktree && existsSync(`${root}/${path}`));
 
-export function whyStale(project: Project, { date, cited, wereSeen }: Footing): string | undefined {
+export function whyStale(project: Project, { date, cited, wereSeen }: Freshness): string | undefined {
   const missing = cited.filter((path) => !isInProject(project, path));
   // Among files that do exist, a path that starts in no folder of the project is relative to something else.
   const isSure = wereSeen || missing.length === cited.length;

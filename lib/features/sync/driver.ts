@@ -10,8 +10,7 @@ import { CONFIG, LEDGER, LONG_MEMORY } from '../../core/store/layout.ts';
 import { DEFINITIONS } from '../../core/store/settings.ts';
 import { Problem } from '../../core/text/problem.ts';
 import { localToday } from '../../core/text/time.ts';
-import { capIn } from './cap.ts';
-import { type Files, isNewer } from './files.ts';
+import { capIn, type Files, isNewer } from './files.ts';
 import { mergeMarkdown, withoutTombstoned } from './merge-file.ts';
 
 /** Returns the merged file, and any other that must be written beside it. */

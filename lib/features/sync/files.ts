@@ -1,5 +1,6 @@
 // The files that travel. Any other path, in a store or in a commit, is neither read nor written.
 
+import { pick, type Three } from '../../core/memory/merge-parts.ts';
 import { isNewerFormat, splitFrontMatter } from '../../core/memory/page.ts';
 import {
   CONFIG,
@@ -11,6 +12,7 @@ import {
   LONG_MEMORY,
   REVISIONS,
 } from '../../core/store/layout.ts';
+import { DEFINITIONS } from '../../core/store/settings.ts';
 import { isDate } from '../../core/text/time.ts';
 import { isHandoffName } from '../handoff/handoff.ts';
 
@@ -45,3 +47,23 @@ export const isNewer = (name: string, text: string): boolean =>
 
 export const changesFrom = (before: Files, after: Files): Files =>
   new Map([...after].filter(([name, text]) => before.get(name) !== text));
+
+// The cap is the one setting that travels, since long memory could not be the same for everyone without it.
+const { fallback, schema } = DEFINITIONS.longMemoryBytes;
+
+/** Undefined unless the text of a config.json sets a valid one. */
+export function capIn(config: string | undefined): number | undefined {
+  try {
+    return schema().safeParse(JSON.parse(config ?? '').longMemoryBytes).data;
+  } catch {
+    return undefined;
+  }
+}
+
+export const configWith = (longMemoryBytes: number): string => `${JSON.stringify({ longMemoryBytes }, null, 2)}\n`;
+
+/** A cap that is missing was not changed. Of two changes, the larger loses least. */
+export function mergeCaps(configs: Three<string | undefined>): number {
+  const base = capIn(configs[0]) ?? fallback;
+  return pick([base, capIn(configs[1]) ?? base, capIn(configs[2]) ?? base], Math.max);
+}

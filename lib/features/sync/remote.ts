@@ -14,9 +14,9 @@ export const BRANCH_REF = `refs/heads/${BRANCH}`;
 export const LOCAL_REF = `refs/${BRANCH}`;
 
 /** The first release kept local versions on a branch. One that is checked out stays: git refuses to delete it. */
-export function retireLocalBranch({ root }: Project): void {
+export function retireLocalBranch({ root, checkout }: Project): void {
   const has = (ref: string): boolean => askGit(root, ['show-ref', '--verify', ref]) !== undefined;
-  if (!has(BRANCH_REF)) return;
+  if (!checkout || !has(BRANCH_REF)) return;
   const git = (...args: string[]): string | undefined => askGit(root, ['-c', 'core.hooksPath=/dev/null', ...args]);
   if (!has(LOCAL_REF)) git('update-ref', LOCAL_REF, BRANCH_REF);
   // A branch with commits of a person's own is theirs.

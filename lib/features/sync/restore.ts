@@ -15,11 +15,11 @@ import type { Project } from '../../core/store/project.ts';
 import type { Settings } from '../../core/store/settings.ts';
 import { Transaction, transact } from '../../core/store/transaction.ts';
 import { asProblem, Problem } from '../../core/text/problem.ts';
+import { tidyLedger } from '../forget/apply.ts';
 import { eraseForgotten, markForgetting } from '../forget/finish.ts';
-import { tidyLedger } from '../forget/tombstones.ts';
 import { kindOf } from './files.ts';
+import { markdownIn, readOwn } from './incoming.ts';
 import { mergeMarkdown } from './merge-file.ts';
-import { markdownIn, readOwn } from './take-in.ts';
 
 const NOW_TRACKED = new Problem(
   'Git no longer ignores .memory/, so your memory is no longer private. What git overwrote there was merged back.',

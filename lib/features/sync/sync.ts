@@ -1,6 +1,7 @@
 // Fetch, merge, commit, push. The store's lock is held for the merge alone, never while git is at work.
 import { setTimeout as pause } from 'node:timers/promises';
 import { refreshBackup } from '../../core/store/backup.ts';
+import { reportProblem, resolveProblem } from '../../core/store/health.ts';
 import { LEDGER, LOCAL } from '../../core/store/layout.ts';
 import { acquireLock, type Lock } from '../../core/store/lock.ts';
 import type { Project } from '../../core/store/project.ts';
@@ -11,7 +12,8 @@ import { Problem } from '../../core/text/problem.ts';
 import { readVersion, type Version, writeVersion } from './commits.ts';
 import { changesFrom, type Files } from './files.ts';
 import { GIT_TIMEOUT_MS, Git } from './git.ts';
-import { giveOut, worthCommitting } from './give-out.ts';
+import { mergeIncoming, sharedEntries } from './incoming.ts';
+import { filesToShare, worthCommitting } from './outgoing.ts';
 import {
   BRANCH,
   chooseRemote,
@@ -25,7 +27,6 @@ import {
   retireLocalBranch,
 } from './remote.ts';
 import { removeStaleRefLocks } from './stale-locks.ts';
-import { sharedEntries, takeIn } from './take-in.ts';
 
 const PUSH_TRIES = 8;
 const WAIT_MS = 120_000;
@@ -144,8 +145,11 @@ async function finish({ git, outcome }: Run, status: Outcome['status'], commit: 
 function merge({ project, settings, lock, outcome }: Run, base: Version, theirs: Version): Files {
   lock.assertHeld();
   return transact(project.memory, (opened) => {
-    const { store, cap, received } = takeIn(opened, project, settings, { base: base.files, theirs: theirs.files });
-    const files = giveOut(store, theirs, cap, settings['sync.share'] === 'knowledge');
+    const { store, cap, received } = mergeIncoming(opened, project, settings, {
+      base: base.files,
+      theirs: theirs.files,
+    });
+    const files = filesToShare(store, theirs, cap, settings['sync.share'] === 'knowledge');
     // Restoring an older copy would look like undoing what has just come in.
     refreshBackup(project);
     for (const name of received) outcome.received.add(name);
@@ -193,4 +197,17 @@ function warningsAbout({ refused, newer }: Version, base: Version, { name }: Rem
     warnings.push(new Problem(cause, 'Upgrade Carryover, then run `carryover init`.'));
   }
   return warnings;
+}
+
+/** `sync.auto`: nobody is there to ask, so it never prompts and never makes a first push. */
+export async function syncInBackground(project: Project, settings: Settings): Promise<void> {
+  if (!settings['sync.auto']) return;
+  const { status, remote, failure, warnings } = await sync(project, settings, {});
+  const unasked = new Problem(
+    `The memory has not been pushed to ${remote?.name}: the first push needs your yes.`,
+    'Run `carryover sync` to see what would be shared.',
+  );
+  const problem = failure ?? (status === 'needs-yes' ? unasked : warnings[0]);
+  if (problem) reportProblem(project, 'sync', problem);
+  else resolveProblem(project, 'sync');
 }

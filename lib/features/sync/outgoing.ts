@@ -8,16 +8,15 @@ import { CONFIG, dateOfFile, LEDGER, LONG_MEMORY } from '../../core/store/layout
 import type { Memory } from '../../core/store/memory.ts';
 import { redactorFor } from '../../core/store/redactor.ts';
 import { Problem } from '../../core/text/problem.ts';
-import { capIn, configWith } from './cap.ts';
 import type { Version } from './commits.ts';
-import { changesFrom, type Files, kindOf } from './files.ts';
+import { capIn, changesFrom, configWith, type Files, kindOf } from './files.ts';
+import { isMarkdown, markdownIn, readOwn, sharedEntries } from './incoming.ts';
 import { knowledgeOfDay, knowledgeOfLongMemory } from './knowledge.ts';
 import { mask } from './mask.ts';
 import { layoutOf, withoutTombstoned } from './merge-file.ts';
 import { withoutCopies } from './retention.ts';
-import { isMarkdown, markdownIn, readOwn, sharedEntries } from './take-in.ts';
 
-export function giveOut(store: Memory, theirs: Version, cap: number, isKnowledgeOnly: boolean): Files {
+export function filesToShare(store: Memory, theirs: Version, cap: number, isKnowledgeOnly: boolean): Files {
   const files = new Map<string, string>();
   for (const name of new Set([...markdownIn(store), ...theirs.files.keys()].filter(isMarkdown))) {
     if (theirs.newer.includes(name)) continue;

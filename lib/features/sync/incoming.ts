@@ -10,10 +10,8 @@ import { redactorFor } from '../../core/store/redactor.ts';
 import { type Settings, saveSetting } from '../../core/store/settings.ts';
 import { Transaction } from '../../core/store/transaction.ts';
 import { Problem } from '../../core/text/problem.ts';
-import { applyTombstones } from '../forget/apply.ts';
-import { tidyLedger } from '../forget/tombstones.ts';
-import { capIn, mergeCaps } from './cap.ts';
-import { type Files, isNewer, kindOf } from './files.ts';
+import { applyTombstones, tidyLedger } from '../forget/apply.ts';
+import { capIn, type Files, isNewer, kindOf, mergeCaps } from './files.ts';
 import { mask, unmask } from './mask.ts';
 import { layoutOf, mergeMarkdown, withoutTombstoned } from './merge-file.ts';
 import { dropCopies } from './retention.ts';
@@ -30,7 +28,7 @@ export interface Incoming {
   theirs: Files;
 }
 
-export interface Taken {
+export interface Merged {
   /** The files that changed here. */
   received: string[];
   cap: number;
@@ -38,7 +36,7 @@ export interface Taken {
   store: Transaction;
 }
 
-export function takeIn(store: Transaction, project: Project, settings: Settings, incoming: Incoming): Taken {
+export function mergeIncoming(store: Transaction, project: Project, settings: Settings, incoming: Incoming): Merged {
   const { folder, lock } = store;
   const { base, theirs } = incoming;
   const received: string[] = [];
@@ -56,16 +54,16 @@ export function takeIn(store: Transaction, project: Project, settings: Settings,
   const isPruned = (name: string): boolean =>
     kindOf(name) === 'day' && (dateOfFile(name) ?? '') < store.ledger.prunedBefore;
   for (const name of new Set([...markdownIn(store), ...theirs.keys()].filter(isMarkdown))) {
-    const isNews = theirs.get(name) !== base.get(name);
-    if (!isNews && settings.retentionDays > 0 && isPruned(name)) continue;
+    const hasChangedThere = theirs.get(name) !== base.get(name);
+    if (!hasChangedThere && settings.retentionDays > 0 && isPruned(name)) continue;
     // Passing over a file that has changed elsewhere would look, next time, like undoing those changes.
-    const found = isNews ? readOwn(store, name) : store.tolerate(() => readOwn(store, name) ?? null);
-    if (!isNews && found === undefined) continue;
+    const found = hasChangedThere ? readOwn(store, name) : store.tolerate(() => readOwn(store, name) ?? null);
+    if (!hasChangedThere && found === undefined) continue;
     for (const [path, text] of mergeFile(store, name, found?.text, incoming)) {
       const before = path === name ? (found ?? undefined) : folder.read(path);
       if ((before?.text ?? '') === text) continue;
       folder.rewrite(path, text, before, lock.assertHeld);
-      if (path !== LONG_MEMORY || isNews) received.push(path);
+      if (path !== LONG_MEMORY || hasChangedThere) received.push(path);
     }
   }
 
