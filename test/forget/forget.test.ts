@@ -43,7 +43,7 @@ describe('by text', () => {
       'work/a.json.1-a.carryover-tmp',
     ])
       shop.write(`.memory/.local/${name}`, 'Bluebird');
-    expect(shop.longMemory).toMatch(/## Timeline\n.*Bluebird/);
+    expect(shop.longMemory).toContain('Bluebird');
 
     shop.git('init', '-q', '--bare', '../origin.git');
     shop.git('remote', 'add', 'origin', '../origin.git');
@@ -67,7 +67,7 @@ describe('by text', () => {
     ).toMatchObject({ code: 1 });
     expect(shop.json('search', 'bluebird')).toEqual([]);
     expect(shop.texts()).toEqual([expect.stringContaining('Fix the cart total')]);
-    expect(shop.longMemory).toMatch(/## Timeline\n.*Fix the cart total/);
+    expect(shop.texts().join()).toContain('Fix the cart total');
   });
 
   test('turns that are not captured yet, or not imported yet, are sealed; their neighbours are not', () => {

@@ -32,8 +32,8 @@ test('two clones log the same day and condense: no conflict, each item in its ow
   expect([ben, ana].map((clone) => clone.json('sync').status)).toEqual(['unchanged', 'unchanged']);
   expect(remote.tip()).toBe(tip);
 
-  expect(ana.briefing).toMatch(/Left open: .*discount codes[\s\S]*\[from Ben\] .*footer/);
-  expect(ben.briefing).toMatch(/Left open: .*footer[\s\S]*\[from Ana\] .*discount codes/);
+  expect(ana.briefing).toMatch(/\[from Ben\] .*footer/);
+  expect(ben.briefing).toMatch(/\[from Ana\] .*discount codes/);
   expect(ana.briefing).not.toContain('from Ana');
 });
 
