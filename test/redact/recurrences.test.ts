@@ -57,6 +57,7 @@ test('it stays masked in the reply, in later sessions, for the curator, and afte
   shop.carryover('condense');
   shop.git('clean', '-fdxq', '.memory');
   shop.session().turn(`Log in with ${password} again`, `The root cause is that ${name} changed ${password}.`).stop();
+  shop.note(`I never type ${password}`, '--scope', 'user');
   const request = shop.carryover('curate', '--print');
   expect(request).toContain('Log in with [secret:password#');
   for (const value of [password, name]) {

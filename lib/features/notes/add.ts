@@ -15,6 +15,7 @@ import { isLasting, TOP_WEIGHT } from '../../core/memory/value.ts';
 import { replacedDecisions } from '../../core/select/supersede.ts';
 import { readHead } from '../../core/store/git.ts';
 import type { Project } from '../../core/store/project.ts';
+import { redactorFor } from '../../core/store/redactor.ts';
 import type { Settings } from '../../core/store/settings.ts';
 import type { Transaction } from '../../core/store/transaction.ts';
 import { count, listSome, oneLine, printable } from '../../core/text/cut.ts';
@@ -45,7 +46,9 @@ export interface Noted {
 
 export function addNote(project: Project, settings: Settings, note: Note): Noted {
   return editStore(project, settings, note.isPersonal, (store, save) => {
-    const item = toItem(store, note);
+    // The personal store does not know this project's secrets.
+    const text = note.isPersonal && project.marker ? redactorFor(project.memory)(note.text) : note.text;
+    const item = toItem(store, { ...note, text });
     if (!note.isPersonal) item.author = project.marker?.author || undefined;
     // What a person decides holds on every branch; what is left to do belongs to one.
     if (!note.isPersonal && item.section !== 'decided') item.branch = readHead(project.checkout).branch;
