@@ -18,6 +18,7 @@ export function stubProgram(shop, name, body) {
       path,
       `#!/usr/bin/env node
       const fs = require('node:fs');
+      if (process.argv[2] === '--version') process.exit();
       const input = fs.readFileSync(0, 'utf8');
       const seen = { input, args: process.argv.slice(2), env: process.env, cwd: process.cwd(), pid: process.pid };
       fs.appendFileSync(${JSON.stringify(log)}, JSON.stringify(seen) + '\\n');

@@ -4,7 +4,8 @@ import type { Host } from '../hosts/host.ts';
 import { DEFAULT_HOST } from '../hosts/index.ts';
 import { type Item, isLive } from '../memory/item.ts';
 import type { Resolved } from '../memory/resolve.ts';
-import { readHead } from '../store/git.ts';
+import type { Work } from '../memory/work.ts';
+import { type Head, readHead } from '../store/git.ts';
 import { LONG_MEMORY } from '../store/layout.ts';
 import { Memory } from '../store/memory.ts';
 import { programOf } from '../store/program.ts';
@@ -46,21 +47,13 @@ export async function gatherBriefing(
   { parts = 'both', host = DEFAULT_HOST, given = [], session, isCompacted, mayAskGit = false }: Audience = {},
 ): Promise<Briefing & { warnings: Problem[]; isPaused?: boolean }> {
   const store = new Memory(project.memory);
-  store.foldsLongDays = true;
-  const today = localToday();
-  const head = readHead(project.checkout);
-  const stored = nearestWork(project.memory, head.branch, project.worktree);
+  const { now, head, work: stored, git, longInput } = readPresent(project, store, recentDates(store), host, mayAskGit);
   const work = stored && checkedOnDisk(stored, project);
-  const git = new GitAnswers(project, mayAskGit || !isSameCommit(work?.commit, head.commit));
-  const dates = recentDates(store, today);
-  const now = store.resolveUnchecked(dates);
   const { logged } = now;
-  endOvertakenWork(now, project, head, git);
   const recent =
     logged.length > RECENT_ITEMS
       ? logged.sort((a, b) => +!a.scripted - +!b.scripted || byTime(a, b)).slice(-RECENT_ITEMS)
       : logged;
-  const longInput = longInputOf(project, host, store, now, branchNotes(project, head, git));
   const longPart = parts === 'merged' ? undefined : buildLongPart(longInput);
   const input = {
     ...longInput,
@@ -93,26 +86,41 @@ export async function gatherBriefing(
   };
 }
 
-/** The first part alone. It reads no more than long memory, and never waits for git. */
-export function gatherLongPart(project: Project, host: Host): string {
-  const store = new Memory(project.memory);
-  const branchNote = branchNotes(project, readHead(project.checkout), new GitAnswers(project, false));
-  return buildLongPart(longInputOf(project, host, store, store.resolveUnchecked([]), branchNote)).text;
+/** The first part alone. It reads no daily file that is unchanged. */
+export const gatherLongPart = (project: Project, host: Host): string =>
+  buildLongPart(readPresent(project, new Memory(project.memory), [], host, false).longInput).text;
+
+interface Present {
+  now: Resolved;
+  head: Head;
+  work?: Work;
+  git: GitAnswers;
+  longInput: LongInput;
 }
 
-const longInputOf = (
-  project: Project,
-  { measure }: Host,
-  store: Memory,
-  { long, stands, today }: Resolved,
-  branchNote: LongInput['viewpoint']['branchNote'],
-): LongInput => ({
-  viewpoint: { today, author: project.marker?.author, branchNote, hasLostFiles: (item) => hasLostFiles(project, item) },
-  long: long.filter(stands).map(store.checked),
-  prose: proseOf(store),
-  personal: personalNotes(today),
-  measure,
-});
+/** What both parts start from, so that they agree on what long memory holds. */
+function readPresent(project: Project, store: Memory, dates: string[], host: Host, mayAskGit: boolean): Present {
+  const head = readHead(project.checkout);
+  const work = nearestWork(project.memory, head.branch, project.worktree);
+  const git = new GitAnswers(project, mayAskGit || !isSameCommit(work?.commit, head.commit));
+  const now = store.resolveUnchecked(dates);
+  endOvertakenWork(now, project, head, git);
+  const viewpoint = {
+    today: now.today,
+    author: project.marker?.author,
+    branchNote: branchNotes(project, head, git),
+    hasLostFiles: (item: Item) => hasLostFiles(project, item),
+  };
+  const long = now.long.filter(now.stands).map(store.checked);
+  const longInput = {
+    viewpoint,
+    long,
+    prose: proseOf(store),
+    personal: personalNotes(now.today),
+    measure: host.measure,
+  };
+  return { now, head, work, git, longInput };
+}
 
 function overflowNotice(long: readonly Item[], given: readonly string[], parts: Parts): string {
   const missing = long.filter(({ id }) => !given.includes(id)).length;
@@ -121,7 +129,8 @@ function overflowNotice(long: readonly Item[], given: readonly string[], parts: 
 }
 
 /** Today, and earlier days until there is more than can be shown. A teammate to the east may be in tomorrow. */
-function recentDates(store: Memory, today: string): string[] {
+function recentDates(store: Memory): string[] {
+  const today = localToday();
   const dates = [today, addDays(today, 1)];
   const lengthOn = (some: string[]): number =>
     [...store.readDays(some).values()]

@@ -101,7 +101,6 @@ class CaptureRun {
 
   /** Returns true when the transcript has been read to its end. */
   savePart(store: Transaction): boolean {
-    store.foldsLongDays = this.options.isBlocking === true;
     // 1 and 2: read the new turns. The reader redacts each text as it comes in.
     const reading = this.reading ?? this.startReading(store);
     // If this part fails, the next attempt reads from the cursor again.

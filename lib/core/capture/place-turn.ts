@@ -16,7 +16,7 @@ export interface Placement {
 export function placeTurn(store: Transaction, turn: Turn): Placement | undefined {
   const stamp = stampFor(store, turn);
   if (stamp.date < store.ledger.prunedBefore) return undefined;
-  const day = store.dayWithTurn(stamp.date, turn.id);
+  const day = store.day(stamp.date);
   if (!day.turns.has(turn.id)) return { stamp, logged: [], isNew: true };
   const { steps = Infinity, partial = false } = day.find(`${turn.id}.0`) ?? {};
   const hasGrown = turn.steps.length > steps || (partial && !turn.isInProgress && turn.steps.length === steps);

@@ -16,7 +16,10 @@ const CALLS_PER_CONSOLIDATION = 8;
 export function uncuratedTurns(store: Memory): QueuedTurn[] {
   const logged = [...store.readDays(store.dates()).values()].flat();
   return logged
-    .filter(({ id, seen, scripted }) => id.endsWith('.0') && !seen && !scripted && !store.ledger.isSealed(turnOf(id)))
+    .filter(
+      ({ id, steps, seen, scripted }) =>
+        steps !== undefined && !seen && !scripted && !store.ledger.isSealed(turnOf(id)),
+    )
     .map(({ id, date }) => ({ turn: turnOf(id), date, isHistory: true }));
 }
 

@@ -1,11 +1,10 @@
 // The log and the ledger of one store, read on demand. Writing happens in `transaction.ts`.
 import { Day } from '../memory/day.ts';
-import { fold, unfold } from '../memory/fold.ts';
 import { type Item, isPersons } from '../memory/item.ts';
 import { Ledger } from '../memory/ledger.ts';
 import { parseLongMemory } from '../memory/long-memory.ts';
 import { resolvedLongMemory } from '../memory/merge.ts';
-import { isNewerFormat, itemsOf, type Page } from '../memory/page.ts';
+import { isNewerFormat, type Page } from '../memory/page.ts';
 import { type Resolved, resolve } from '../memory/resolve.ts';
 import { bearsOnLongMemory } from '../memory/value.ts';
 import type { Redactor } from '../redact/redact.ts';
@@ -27,9 +26,6 @@ export class Memory {
   readonly redact: Redactor;
   /** Files that were passed over while reading. */
   readonly warnings: Problem[] = [];
-  /** For hooks, which need only the ends of a very long day. */
-  foldsLongDays = false;
-  private readonly foldedParts = new Map<string, string[]>();
   protected readonly loadedDays = new Map<string, Day>();
   protected readonly files = new Map<string, TextFile | undefined>();
   protected loadedLedger?: Ledger;
@@ -73,30 +69,10 @@ export class Memory {
   day(date: string): Day {
     let day = this.loadedDays.get(date);
     if (!day) {
-      const whole = this.readFile(dayFile(date))?.text ?? '';
-      // Condensing would take a line of long memory for deleted if its day lacked it.
-      const lasting = (): string[] =>
-        [...itemsOf(this.longPage()), ...(this.cache?.days.flatMap(({ items }) => items) ?? [])].map(({ id }) => id);
-      const { text, parts } = this.foldsLongDays ? fold(whole, lasting) : { text: whole, parts: [] };
-      day = new Day(date, text);
+      day = new Day(date, this.readFile(dayFile(date))?.text);
       this.loadedDays.set(date, day);
-      this.foldedParts.set(date, parts);
     }
     return day;
-  }
-
-  /** The day, read whole if that turn's lines were set aside. */
-  dayWithTurn(date: string, turn: string): Day {
-    const day = this.day(date);
-    if (!this.foldedParts.get(date)?.some((part) => part.includes(turn))) return day;
-    const whole = Object.assign(new Day(date, this.textOf(day)), { changed: day.changed });
-    this.loadedDays.set(date, whole);
-    this.foldedParts.delete(date);
-    return whole;
-  }
-
-  protected textOf(day: Day): string {
-    return unfold({ text: day.toString(), parts: this.foldedParts.get(day.date) ?? [] });
   }
 
   /** What holds now, going by these days and long memory. */

@@ -91,7 +91,7 @@ export class Transaction extends Memory {
     for (const day of [...this.loadedDays.values()].sort((a, b) => (a.date < b.date ? -1 : 1))) {
       if (forgotten.size > 0) for (const { id } of day.items) if (forgotten.has(id)) day.remove(id);
       if (!day.changed) continue;
-      this.saveFile(dayFile(day.date), this.textOf(day));
+      this.saveFile(dayFile(day.date), day.toString());
       day.changed = false;
     }
   }

@@ -38,7 +38,7 @@ function firstPushLines({ remote, changes, before, status }: Outcome, settings: 
     styled('bold', printable(`The first push ${verb} this with everyone who can read ${place}:`)),
     ...previewLines(changes, before).map((line) => `  ${line}`),
     settings['sync.share'] === 'knowledge'
-      ? 'Your requests stay here: Done, Pending and the Timeline are left out.'
+      ? 'Your requests stay here: Done and Pending are left out.'
       : 'Done lines quote your requests. To keep them here: `carryover config sync.share knowledge`.',
     `To read every line: \`git grep -h "" ${BRANCH}\`.`,
   ];
