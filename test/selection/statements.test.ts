@@ -75,9 +75,10 @@ describe('a decision', () => {
   test('can be a plan that the person approved', () => {
     const text =
       '# Plan: Faster search\n\n## Context\nEach query scans the whole table.\n\n## Decisions\n- Index: trigram, built at night\n- No ranking by date';
-    const { excerpts, lasting } = selected('Speed up search', [{ kind: 'plan', text }, 'Done.']);
+    const { excerpts, decided, lasting } = selected('Speed up search', [{ kind: 'plan', text }, 'Done.']);
     expect(excerpts).toEqual([holding('Approved plan', 'Faster search', 'scans the whole table')]);
-    expect(lasting).toEqual([holding('trigram'), holding('No ranking by date')]);
+    expect(decided).toEqual([holding('trigram'), holding('No ranking by date')]);
+    expect(lasting).toEqual([]);
   });
 });
 
@@ -92,6 +93,12 @@ describe('a cause', () => {
   ])('is kept from mid-turn or from the closing reply: %s', (words) => {
     expect(selected('Look at the report', words).encountered).toEqual([holding('in UTC')]);
     expect(selected('Look at the report', [words, edit('a.ts'), 'Done.']).encountered).toEqual([holding('in UTC')]);
+  });
+
+  test('lasts, unless it is a small one that was met on the way', () => {
+    const lasting = (words) => selected('Port it', [words, edit('a.ts'), 'Done.']).lasting;
+    expect(lasting('The root cause is a stale lock file.')).toHaveLength(1);
+    expect(lasting('One test is failing because it expects the old text.')).toEqual([]);
   });
 
   test('that is told again in closing is kept once', () => {

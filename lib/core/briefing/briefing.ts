@@ -112,7 +112,7 @@ function worthShowing(items: readonly Item[], { work, recent, session: own }: Br
     if (kind === 'check') return !work?.checks.some(({ turn, passed }) => !passed && id.startsWith(turn));
     if (kind === 'failure') return ref ? failing.has(ref) : !item.text.includes('; passed ');
     const isLatest = session === last?.session || session === own;
-    return kind !== 'excerpt' || (isLatest && !corrected.has(turnOf(id)));
+    return kind !== 'excerpt' || (isLatest && item.weight !== 1 && !corrected.has(turnOf(id)));
   });
 }
 

@@ -89,11 +89,13 @@ export function stateLines(
 export const stillUncommitted = (work: Work | undefined, head: string | undefined): string[] =>
   work?.commit && isSameCommit(work.commit, head) ? work.uncommitted : [];
 
-/** That the build passed goes without saying once the tests have been run. */
+/** Once tests have been run, the build matters only while it is known to fail. */
 const tellingChecks = ({ checks }: Work): CheckRecord[] =>
   checks.filter(
-    ({ kind, passed, folder }) =>
-      kind !== 'build' || !passed || !checks.some((test) => test.kind === 'test' && test.folder === folder),
+    ({ kind, passed, folder, isEditedSince }) =>
+      kind !== 'build' ||
+      !(passed || isEditedSince) ||
+      !checks.some((test) => test.kind === 'test' && test.folder === folder),
   );
 
 /** `open` is ranked. Blockers come first, and the session's own work before another's. */

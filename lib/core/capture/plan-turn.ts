@@ -7,7 +7,7 @@ import { taskChanges } from '../select/tasks.ts';
 import { type Draft, isAnswered, type Turn } from '../select/turn.ts';
 import { cut, oneLine } from '../text/cut.ts';
 import { shortHash } from '../text/hash.ts';
-import { daysBetween, type Stamp } from '../text/time.ts';
+import { addDays, daysBetween, type Stamp } from '../text/time.ts';
 import { Plan } from './plan.ts';
 
 /** What the agent left open lapses when other sessions have worked on for this long without touching it. */
@@ -82,8 +82,7 @@ const isOpenOn = (item: Item, date: string): boolean =>
 
 /** Whether the work has moved on from what the agent left open. What a person or the curator opened does not lapse. */
 function isLeft(item: Item, done: Item): boolean {
-  if (!['agent', 'tool'].includes(item.by) || item.pin || item.expires || item.kind === 'note' || isReworded(item))
-    return false;
+  if (item.by !== 'agent' || item.pin || item.expires || item.kind === 'note' || isReworded(item)) return false;
   if (done.scripted || item.session === done.session || item.author !== done.author) return false;
   const days = daysBetween(item.touched ?? item.date, done.date);
   return item.kind === 'offer' ? days > 0 || done.files !== undefined : days >= DAYS_LEFT_ALONE;
@@ -131,12 +130,15 @@ function itemFrom(draft: Draft, turn: Turn, { stamp: { date, time, tz }, author,
     branch: turn.branch,
     author: author || undefined,
     scripted: turn.isScripted,
+    // Tool output stays out of long memory, so no turn of a later week would come across it.
+    expires: draft.kind === 'check' ? addDays(date, DAYS_LEFT_ALONE) : undefined,
   };
 }
 
 /** The same failure, task or paragraph again. */
 function isRepeat(item: Item, earlier: readonly Item[]): boolean {
-  const isAlike = (old: Item): boolean => old.section === item.section && old.branch === item.branch && !old.ticked;
+  const isAlike = (old: Item): boolean =>
+    old.section === item.section && old.branch === item.branch && isLive(old, item.date);
   if (item.ref && item.section === 'pending') return earlier.some((old) => isAlike(old) && old.ref === item.ref);
   if (item.by !== 'tool' && item.kind !== 'excerpt') return false;
   const withoutCount = (text: string): string => text.replace(/ failed \d+ times/, ' failed');

@@ -1,10 +1,10 @@
 // The certain layer: a terse answer such as "2", "yes" or "1. no", put together with what the agent had asked.
 import { asSentence, cut, oneLine } from '../text/cut.ts';
-import { contentWords, wordSet } from '../text/words.ts';
+import { contentWords } from '../text/words.ts';
 import { cuesIn, hasAny, isOnly, opensWith } from './cues.ts';
 import type { Passage } from './paragraphs.ts';
 import { firstWithin, joinSentences, type Sentence, take } from './sentences.ts';
-import { PASSING_WEIGHT } from './statements.ts';
+import { PASSING_WEIGHT, standsAlone } from './statements.ts';
 import type { Draft, Turn } from './turn.ts';
 
 const TERSE = 200;
@@ -17,7 +17,8 @@ const titleOf = ({ text }: Passage): string => cut(text.split(/ [-–—] |[:;�
 
 /** An answer about what to do next, or about a version number, settles nothing for later. */
 function decided(text: string, step = -1, isLasting = true): Draft {
-  const isPassing = !isLasting || hasAny(cuesIn(text), 'passing', 'chore', 'carryOn') || /\d\.\d+\.\d/.test(text);
+  const isPassing =
+    !isLasting || hasAny(cuesIn(text), 'passing', 'agenda', 'chore', 'carryOn') || /\d\.\d+\.\d/.test(text);
   return { section: 'decided', text, by: 'user', weight: isPassing ? PASSING_WEIGHT : 6, step };
 }
 
@@ -56,7 +57,7 @@ function pickDraft(request: string, previous: readonly Sentence[]): Draft | unde
   // To pick one of several findings or steps turns none of the others down.
   const isEitherOr = lists.length === 1 && previous.some(({ cues }) => cues.has('option'));
   const others = isEitherOr ? list.filter((entry) => entry !== chosen).map(titleOf) : [];
-  const isPassing = hasAny(cuesIn(joinSentences(closingQuestion(previous))), 'passing', 'chore');
+  const isPassing = hasAny(cuesIn(joinSentences(closingQuestion(previous))), 'passing', 'agenda', 'chore');
   return decided(`Chose: ${asSentence(cut(chosen.text, 300))}${rejecting(others)}`, -1, isEitherOr && !isPassing);
 }
 
@@ -80,7 +81,7 @@ function replyDraft(request: string, previous: readonly Sentence[]): Draft | und
   if (opensWith(request, 'no') && isOnly(request, 'no', 'filler')) return decided(`Declined: ${asked}`, -1, false);
   const advice = previous.slice(-4).findLast(({ cues, isQuestion }) => cues.has('advice') && !isQuestion);
   const isYes = opensWith(request, 'yes') && isOnly(request, 'yes', 'filler');
-  return advice && isYes ? decided(`Agreed: ${joinSentences([advice])}`, -1, wordSet(advice.text).size > 5) : undefined;
+  return advice && isYes ? decided(`Agreed: ${joinSentences([advice])}`, -1, standsAlone(advice.text)) : undefined;
 }
 
 export function answerDrafts(turn: Turn, request: readonly Sentence[], previous: () => Sentence[]): Draft[] {

@@ -22,8 +22,9 @@ const en = {
   standing: 'always|never|remember|we never|we always|from now on|going forward|i prefer',
   negation: "not|never|don't|do not|avoid|stop using|against|won't|we don't use|we never",
   /** What is said holds for the moment only. */
-  passing:
-    'yet|for now|right now|today|this session|this time|this task|this pr|for the moment|temporar*|next|first|proceed|version|bump|like me to',
+  passing: 'yet|for now|right now|today|this session|this time|this task|this pr|for the moment|temporar*|anything',
+  /** A question about the order of the work, or about a release. */
+  agenda: 'next|first|now|proceed|version|bump|like me to',
   cause:
     'cause is|cause was|real cause|actual cause|culprit is|culprit was|fails because|failed because|failing because|failing due to|failed due to|fails due to|was caused by|crashes because|crashed because|broke because|the problem was|the issue was|the bug was|turns out|turned out',
   /** Marks a cause as a label or a heading. */
@@ -32,7 +33,7 @@ const en = {
   /** Rules out what was attempted. */
   noEffect: "didn't work|did not work|didn't fix|did not fix|changed nothing|was wrong|rejected|reverted|still",
   ruledOut:
-    "ruled out|ruled it out|ruled that out|rules out|rules that out|rules it out|can rule out|not the cause|not the root cause|isn't the cause|wasn't the cause|not the problem|isn't the problem|wasn't the problem|not the issue|isn't the issue|wasn't the issue|not the culprit|isn't the culprit|not caused by|was not it|wasn't it|didn't help|did not help|had no effect|made no difference|made things worse|made it worse|red herring|dead end|wrong turn*|disproved",
+    "ruled out|ruled it out|ruled that out|rules out|rules that out|rules it out|can rule out|not the cause|not the root cause|isn't the cause|wasn't the cause|not the problem|isn't the problem|wasn't the problem|not the issue|isn't the issue|wasn't the issue|not the culprit|isn't the culprit|was not it|wasn't it|didn't help|did not help|had no effect|made no difference|made things worse|made it worse|red herring|wrong turn*|disproved",
   /** An earlier statement was wrong. */
   correction:
     "i was wrong|real cause|actual cause|actual root cause|real root cause|correction|misdiagnos*|that's wrong|that is wrong|you're wrong",
@@ -68,15 +69,17 @@ const en = {
     'added|created|implemented|replaced|fixed|moved|renamed|changed|removed|updated|kept|dropped|reverted|deliberately|intentionally|no longer|now uses|now only',
   /** A person says how it should be. */
   wish: "let's|i'd like|i want|we want|should|must|needs to|need to|i think|can we|could we|how about|what about",
-  hedge: 'might|maybe|perhaps|could|would|possibly|probably|likely|whether|if',
+  hedge: 'might|maybe|perhaps|could|would|possibly|i think|i guess|i wonder|probably|likely|whether|if',
   /** Opens a question that is put as an order. */
   asking: 'tell me|show me|remind me|list|summari*|recap|explain|what|why|how|find|check',
   /** The agent says what it is about to do. */
+  intent: "now|i'll|i need to|let me|let's|also",
+  /** The same, in so many words. */
   narration:
     "let me|i'll check|i'll look|i'll start|i'll run|i'll read|now i'll|now i need|now i have|now i understand|now let's|let's see|let's check|here's what|here's a summary|here's the summary|here is what",
   /** The routine of the work, which settles nothing. */
   chore:
-    'commit|committed|uncommitted|push|pushed|merge|rebase|pr|pull request|to main|to master|branch|restart|rerun|undo|revert|lint|typo|tests pass|checks pass|anything else',
+    'commit|committed|uncommitted|push|pushed|merge|rebase|pr|pull request|to main|to master|branch|restart|rerun|undo|revert|lint|typecheck|typo|tests pass|checks pass|anything else',
   /** The agent passes on what a page or a program said. */
   hearsay:
     'page says|page said|page recommends|page suggests|page tells|page states|page contains|page included|page includes|site says|article says|readme says|output says|output said|output contains|output included|result says|according to the page|according to the site|it says|which says|that says|sources',

@@ -10,8 +10,8 @@ type Match = { cue: Cue; start: number; end: number };
 const SEARCHED = 1000;
 const NOT_A_WORD = /[^a-z0-9\u00c0-\u1fff\u3040-\ud7ff]+/g;
 const WORD_OR_CJK_CHARACTER = /[\u3040-\ud7ff]|[^ ]+/g;
-/** Code spans, addresses and file names are names, not prose, and give no cues. */
-const NAMES = /`[^`]*`|\bhttps?:\S+|\b\w{1,40}[/_.]\w[\w/.-]*/g;
+/** Code spans, quotations, addresses and file names are not the speaker's own prose, and give no cues. */
+const NAMES = /`[^`]*`|"[^"]{0,200}"|\bhttps?:\S+|\b\w{1,40}[/_.]\w[\w/.-]*/g;
 const ENGLISH = /\b(?:the|is|to|and|of|it|that|this|with|for|we|you|i|are|now|not|use|be|has|have|from|at|by|add|fix) /;
 const NOT_ENGLISH = /[\u00c0-\u024f]| (?:le|les|el|los|una|une|der|und|ist|que|wir) /;
 

@@ -2,6 +2,7 @@
 import { coverage, wordSet } from '../text/words.ts';
 import type { Activity } from './activity.ts';
 import type { Cue } from './cue-table.ts';
+import { hasAny, opensWith } from './cues.ts';
 import { endsInColon } from './paragraphs.ts';
 import { firstWithin, isPadding, joinSentences, lengthOf, type Message, type Sentence } from './sentences.ts';
 import type { Draft, Turn } from './turn.ts';
@@ -22,6 +23,12 @@ export interface Paragraph {
   sentences: Sentence[];
 }
 
+/** "Now update the imports" tells nothing that the edit after it does not. */
+const announces = ({ text, cues }: Sentence): boolean =>
+  !hasAny(cues, 'contrast', 'diagnosis', 'trouble') &&
+  opensWith(text, 'intent', 'narration') &&
+  !/because|since/.test(text);
+
 /** Unbroken runs of what no item holds yet. A list stays with the line that leads up to it. */
 export function paragraphsOf(message: Message): Paragraph[] {
   const runs: Sentence[][] = [[]];
@@ -29,7 +36,7 @@ export function paragraphsOf(message: Message): Paragraph[] {
     const run = runs.at(-1) ?? [];
     const { passage, opensPassage } = sentence;
     const isAttached = !opensPassage || endsInColon(run.at(-1)?.text ?? '') || (!!passage.marker && !passage.isTitle);
-    if (sentence.isTaken || isPadding(sentence)) runs.push([]);
+    if (sentence.isTaken || isPadding(sentence) || (message.voice === 'working' && announces(sentence))) runs.push([]);
     else if (isAttached || lengthOf(run) < (passage.isTitle ? RUNS_ON / 2 : RUNS_ON)) run.push(sentence);
     else runs.push([sentence]);
   }
@@ -67,7 +74,7 @@ export function featuresOf({ message, sentences }: Paragraph, turn: Turn, activi
     code: +text.includes('`'),
     afterEdits: +(activity.lastEdit >= 0 && activity.lastEdit < step),
     beforeEdit: +turn.steps.slice(step + 1, step + 3).some(({ kind }) => kind === 'edit'),
-    afterFailure: +(run?.passed === false && voice === 'working'),
+    afterFailure: +(run?.passed === false && run.check?.kind !== 'lint' && voice === 'working'),
     choice: has('decision', 'contrast', 'instead', 'advice'),
     reason: has('reason'),
     diagnosis: has('diagnosis', 'cause', 'causeLabel', 'correction', 'ruledOut'),
@@ -96,7 +103,7 @@ function draftOf({ message: { voice, step }, sentences }: Paragraph, weight: num
   return {
     section: isChoice ? 'decided' : 'encountered',
     kind: 'excerpt',
-    text: `${INTRODUCTIONS[voice] ?? ''}${lead}${joinSentences(sentences)}`,
+    text: `${INTRODUCTIONS[voice] ?? ''}${lead}${joinSentences(sentences).replace(/^Plan: /, '')}`,
     source: `excerpt ${joinSentences(sentences.slice(0, 2))}`,
     by: voice === 'user' ? 'user' : 'agent',
     weight,

@@ -1,7 +1,7 @@
 // The certain layer: decisions, rules, causes, wrong turns and open work that someone stated outright.
 import { LASTING_WEIGHT } from '../memory/value.ts';
 import { contentWords } from '../text/words.ts';
-import { type Cues, cuesIn, hasAny, isOnly, opensWith, splitAtCue } from './cues.ts';
+import { cuesIn, hasAny, isOnly, opensWith, splitAtCue } from './cues.ts';
 import { endsInColon } from './paragraphs.ts';
 import { firstWithin, isPadding, joinSentences, type Message, type Sentence, take } from './sentences.ts';
 import type { Draft } from './turn.ts';
@@ -44,61 +44,64 @@ function openWorkIn({ text, cues }: Sentence, label: string, rest: string): Verd
 }
 
 /** What the person and the agent say in the same words. */
-function findingIn({ text, cues }: Sentence, label: Cues): Verdict | undefined {
-  const claim = cues.has('hedge') ? cuesIn(splitAtCue(text, 'reason')?.before ?? text) : cues;
-  if (claim.has('hedge')) return undefined;
-  if (
-    (cues.has('decision') && !isOnly(text.replace(/^(?:I|We) /, ''), 'decision', 'filler')) ||
-    label.has('choiceLabel')
-  )
+function findingIn({ text, cues }: Sentence, label: string): Verdict | undefined {
+  if (cues.has('hedge') && cuesIn(splitAtCue(text, 'reason')?.before ?? text).has('hedge')) return undefined;
+  const isDecision = cues.has('decision') && !isOnly(text.replace(/^(?:I|We) /, ''), 'decision', 'filler');
+  // "Key decisions" is a label of decisions, and "Decision matrix" is not.
+  if (isDecision || (label && splitAtCue(label, 'choiceLabel')?.after === ''))
     return { section: 'decided', weight: hasAny(cues, 'reason', 'contrast') ? 7 : 6 };
-  if (
-    cues.has('ruledOut') ||
-    label.has('ruledOut') ||
-    (cues.has('attempt') && cues.has('noEffect')) ||
-    DENIES.test(text)
-  )
+  const labelCues = cuesIn(label);
+  const hasFailed = (cues.has('attempt') && cues.has('noEffect')) || DENIES.test(text);
+  if (hasFailed || cues.has('ruledOut') || labelCues.has('ruledOut'))
     return { section: 'encountered', kind: 'wrong-turn', weight: 7 };
-  return cues.has('cause') || hasAny(label, 'cause', 'causeLabel')
-    ? { section: 'encountered', kind: 'cause', weight: 6 }
-    : undefined;
+  const isCause = cues.has('cause') || hasAny(labelCues, 'cause', 'causeLabel');
+  return isCause ? { section: 'encountered', kind: 'cause', weight: 6 } : undefined;
 }
 
-/** An order about how things are done. "It shows 10 instead of 30" is a complaint. */
-function isRule({ text, cues }: Sentence): boolean {
-  if (cues.has('contrast') && !hasAny(cues, 'trouble', 'hedge') && !DESCRIBES.test(text)) return true;
+/** An order about how things are done. "It shows 10 instead of 30" is a complaint, and a long message may quote a review. */
+function isRule({ text, cues }: Sentence, { sentences }: Message): boolean {
+  const isOrder = sentences.length <= OWN_WORDS && !hasAny(cues, 'trouble', 'hedge') && !DESCRIBES.test(text);
+  if (cues.has('contrast') && isOrder) return true;
   if (!hasAny(cues, 'standing', 'rule', 'use')) return false;
   // In Japanese the verb comes last.
   if (/[\u3040-\u30ff]/.test(text) || (cues.has('use') && cues.has('instead'))) return true;
   return text.split(/[,:] /, 2).some((clause) => opensWith(clause, 'standing', 'rule', 'use'));
 }
 
-function verdictOn(sentence: Sentence, before: Sentence | undefined, { voice }: Message): Verdict | undefined {
+function verdictOn(sentence: Sentence, before: Sentence | undefined, message: Message): Verdict | undefined {
+  const { voice } = message;
   const { text, cues, passage } = sentence;
   if (sentence.isQuestion || (passage.isTitle && !passage.marker) || cues.has('offer') || isPadding(sentence)) return;
   const { label, rest } = labelOf(sentence, before);
-  const labelCues = cuesIn(label);
   const isLeadIn = endsInColon(text) && text.length <= LABEL_LIMIT;
-  if ((isLeadIn && !passage.marker) || (passage.marker && hasAny(labelCues, 'option', 'offer'))) return undefined;
+  if ((isLeadIn && !passage.marker) || (passage.marker && hasAny(cuesIn(label), 'option', 'offer'))) return undefined;
   const work = voice === 'user' || voice === 'closing' ? openWorkIn(sentence, label, rest) : undefined;
   if (voice !== 'user') {
     const isChoice = cues.has('contrast') && opensWith(text, 'use');
-    return work ?? findingIn(sentence, labelCues) ?? (isChoice ? { section: 'decided', weight: 6 } : undefined);
+    return work ?? findingIn(sentence, label) ?? (isChoice ? { section: 'decided', weight: 6 } : undefined);
   }
   if ((!label && opensWith(text, 'asking')) || contentWords(text).length < 2) return undefined;
   if (work || (cues.has('postponing') && text.length < 3 * LABEL_LIMIT))
     return work ?? { section: 'pending', weight: 6 };
   if (opensWith(text, 'correction')) return { section: 'encountered', weight: PASSING_WEIGHT };
-  const finding = findingIn(sentence, labelCues);
-  return finding?.section === 'decided' || isRule(sentence) ? { section: 'decided', weight: 7 } : finding;
+  const finding = findingIn(sentence, label);
+  return finding?.section === 'decided' || isRule(sentence, message) ? { section: 'decided', weight: 7 } : finding;
 }
 
 /** Long memory is read weeks later, without the conversation. */
-function standsAlone({ text, cues }: Sentence, { section }: Verdict): boolean {
-  if (section !== 'decided') return true;
+export function standsAlone(text: string): boolean {
   const claim = (splitAtCue(text, 'reason')?.before || text).replace(/, (?:as )?it\b.*/, '');
-  const isForNow = hasAny(cuesIn(claim.replace(/\b(?:first|next|version)\b/gi, '')), 'passing');
-  return !isForNow && !POINTS.test(claim) && (cues.has('standing') || !cues.has('chore'));
+  const cues = cuesIn(claim);
+  return !cues.has('passing') && !POINTS.test(claim) && (cues.has('standing') || !cues.has('chore'));
+}
+
+/** On the way, and in lists, the agent notes many small causes and choices that matter only to the task. */
+function lasts({ text, cues, passage }: Sentence, { section, kind }: Verdict, voice: Message['voice']): boolean {
+  if (kind === 'cause')
+    return cuesIn(`${passage.heading}. ${text}`).has('causeLabel') || (voice !== 'working' && !cues.has('chore'));
+  if (section !== 'decided') return true;
+  const isAside = voice === 'working' || (voice !== 'user' && passage.marker && !cues.has('decision'));
+  return standsAlone(text) && (!isAside || hasAny(cues, 'reason', 'contrast'));
 }
 
 /** The rest of its passage, the list that it leads up to, and a decision's labelled parts. */
@@ -134,7 +137,7 @@ export function statementDrafts(message: Message, isKnown: (sentence: string) =>
     if (!said.includes(anchor) || (said.at(-1) === anchor && endsInColon(anchor.text))) return [];
     const text = take(said);
     if (voice !== 'user' && isKnown(anchor.text)) return [];
-    const weight = standsAlone(anchor, verdict) ? verdict.weight : PASSING_WEIGHT;
+    const weight = lasts(anchor, verdict, voice) ? verdict.weight : PASSING_WEIGHT;
     const by = voice === 'user' || voice === 'plan' ? 'user' : 'agent';
     return [{ ...verdict, text, by, weight, step, source: joinSentences([...lead, anchor]) }];
   });

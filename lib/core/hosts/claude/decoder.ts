@@ -90,7 +90,8 @@ class ClaudeDecoder {
       if (type === 'text' && asText(said).trim() && !this.isAside) events.push({ kind: 'reply', text: asText(said) });
       if (type !== 'tool_use') continue;
       this.isAside = false;
-      if (isReported(asText(name))) this.calls.set(asText(id), { name: asText(name), input: asFields(input) });
+      if (isReported(asText(name)))
+        this.calls.set(asText(id), { name: asText(name), input: asFields(input), cwd: asText(line.cwd) });
       events.push({ kind: 'tool' });
     }
     return events;

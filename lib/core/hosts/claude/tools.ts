@@ -6,6 +6,8 @@ import type { TranscriptEvent } from '../turn-builder.ts';
 export interface ToolCall {
   name: string;
   input: Fields;
+  /** Where the shell was before the call. The result's line has where it ended up. */
+  cwd: string;
 }
 
 const EDITORS = ['Edit', 'MultiEdit', 'Write', 'NotebookEdit'];
@@ -23,7 +25,7 @@ function refusalWords(output: string): TranscriptEvent[] {
   return [words ? { kind: 'remark', text: words } : { kind: 'tool' }];
 }
 
-function commandEvent({ input }: ToolCall, output: string, result: Fields, failed: boolean): TranscriptEvent {
+function commandEvent({ input, cwd }: ToolCall, output: string, result: Fields, failed: boolean): TranscriptEvent {
   // A command sent to the background has no outcome yet.
   if (input.run_in_background || result.backgroundTaskId || result.interrupted) return { kind: 'tool' };
   const { sha, branch } = asFields(asFields(result.gitOperation).commit);
@@ -31,7 +33,7 @@ function commandEvent({ input }: ToolCall, output: string, result: Fields, faile
   // `git commit -q` prints nothing, but the host saw the commit.
   const quietCommit =
     sha && !printed.includes(`${asText(sha).slice(0, 7)}]`) ? `\n[${asText(branch) || 'HEAD'} ${asText(sha)}]` : '';
-  return { kind: 'command', command: asText(input.command), output: printed + quietCommit, failed, folder: '' };
+  return { kind: 'command', command: asText(input.command), output: printed + quietCommit, failed, folder: cwd };
 }
 
 function answerEvents(input: Fields, result: Fields): TranscriptEvent[] {
