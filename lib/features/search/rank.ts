@@ -8,7 +8,7 @@ import type { Query, Term } from './query.ts';
 
 const USUAL_LENGTH = 200;
 /** How much an item loses by being long. */
-const LENGTH_EFFECT = 0.2;
+const LENGTH_EFFECT = 0.1;
 /** BM25's usual k1 and b, and the number of items in a usual episode. */
 const EPISODE = { saturation: 1.2, lengthEffect: 0.75, usualSize: 15 };
 const EPISODE_SHARE = 0.25;
