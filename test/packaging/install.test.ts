@@ -1,9 +1,10 @@
 import { execFileSync } from 'node:child_process';
-import { cpSync, mkdirSync } from 'node:fs';
+import { cpSync, mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { project, REPOSITORY } from '../support/project.ts';
-import { runRegistered } from '../support/registered.ts';
+import { HOSTS } from '../real-hosts/support/install.ts';
+import { stage } from '../real-hosts/support/stage.ts';
+import { REPOSITORY } from '../support/project.ts';
 
 // npm keeps this machine's settings, since it needs a registry. Carryover itself runs in the scratch environment.
 const npm = (cwd, ...args) =>
@@ -28,24 +29,30 @@ function sourceCopy(shop) {
 
 function tarball(shop) {
   const source = sourceCopy(shop);
-  npm(source, 'ci', '--ignore-scripts');
+  symlinkSync(join(REPOSITORY, 'node_modules'), join(source, 'node_modules'));
   return join(source, npm(source, 'pack').trim().split('\n').at(-1));
 }
 
 const gitUrl = (shop) => `git+file://${sourceCopy(shop)}`;
 
 test.each([
-  ['a tarball, globally', tarball, true],
-  ['a git URL, globally', gitUrl, true],
-  ['a git URL, into a folder', gitUrl, false],
-])('installed from %s, it does its main job', (_how, packageOf, isGlobal) => {
-  const shop = project({ init: false });
+  ['a tarball, globally', tarball, true, HOSTS],
+  ['a git URL, globally', gitUrl, true, HOSTS],
+  ['a git URL, into a folder', gitUrl, false, ['claude']],
+])('installed from %s, it does its main job in the real hosts', async (_how, packageOf, isGlobal, hosts) => {
+  const on = await stage(hosts, { init: false, hasProgram: false });
+  const { shop } = on;
   const prefix = join(shop.base, 'prefix');
   mkdirSync(prefix);
   npm(prefix, 'install', ...(isGlobal ? ['--global'] : []), '--prefix', prefix, packageOf(shop));
   const command = join(prefix, isGlobal ? 'bin' : 'node_modules/.bin', 'carryover');
-  expect(shop.run(command, ['init', '--no-model'])).toMatchObject({ code: 0, stderr: '' });
+  expect(shop.run(command, ['init', '--no-model', '--host', hosts.join()])).toMatchObject({ code: 0, stderr: '' });
   shop.run('rm', ['-rf', prefix, '../source']);
-  runRegistered(shop, shop.session().turn('Add search', 'Search is in.'), 'stop');
-  expect(runRegistered(shop, shop.session(), 'session-start').stdout).toContain('Search is in');
+
+  await on.ask('claude', 'Describe the shop');
+  let lastRequest = 'Describe the shop';
+  for (const host of hosts.toReversed()) {
+    expect((await on.ask(host, `Describe the ${host} oven`)).first, host).toContain(lastRequest);
+    lastRequest = `Describe the ${host} oven`;
+  }
 });

@@ -34,9 +34,10 @@ test("import finds each host's past sessions of this project, and of no other", 
   expect(on.shop.texts('decided')).toEqual(HOSTS.map((host) => expect.stringContaining(FACTS[host])));
 });
 
-test.each(HOSTS)('with the bundles gone, %s asks its model once and shows no error', async (host) => {
+test.each(HOSTS)('with the program gone, %s asks its model once and shows no error', async (host) => {
   const on = await stage([host]);
-  rmSync(on.shop.path('.claude/hooks'), { recursive: true });
+  for (const folder of ['.claude/hooks', `${on.shop.home}/.local/lib`])
+    rmSync(on.shop.path(folder), { recursive: true });
   const { stdout, stderr } = await on.ask(host, 'Hello');
   expect(on.model.requests).toHaveLength(1);
   expect(stdout + stderr).not.toMatch(/hook.*(?:failed|error)|not found/i);

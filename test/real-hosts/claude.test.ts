@@ -2,10 +2,13 @@ import { mkdirSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { eventually } from '../support/project.ts';
+import { copiesIn, fillMemory, ONCE, TWICE } from './support/full-memory.ts';
 import { installed } from './support/install.ts';
-import { occurrences, stage } from './support/stage.ts';
+import { bash, occurrences, stage } from './support/stage.ts';
 
 const DECISION = "Let's keep prices in integer cents instead of floats, because floats drifted on long carts.";
+/** It ignores a whole settings file for one event that it does not know. */
+const OLD_VERSION = '2.1.76';
 const FACT = 'integer cents';
 
 /** One run of the host that takes prompt after prompt. `say` returns the last request that the prompt led to. */
@@ -37,10 +40,11 @@ test("one session's decision, failure and edit reach the next", async () => {
   expect(on.shop.cli(['doctor']).code).toBe(0);
 });
 
-test('a decision returns after a compaction, within one run', async () => {
+test('both parts of the briefing arrive at the start, after a compaction and by /reload-memory', async () => {
   const on = await stage(['claude']);
+  fillMemory(on.shop);
   const say = converse(on);
-  await say(DECISION);
+  expect(copiesIn(await say(DECISION))).toEqual(ONCE);
   await say('Now list the files');
   on.model.willSay('<summary>They talked about a shop.</summary>');
   expect(await say('/compact')).toContain('each decision with its reason');
@@ -49,15 +53,60 @@ test('a decision returns after a compaction, within one run', async () => {
   expect(after).toContain('They talked about a shop.');
   expect(after.split('\n')).not.toContain(DECISION);
   expect(after).toContain(FACT);
+  expect(copiesIn(after)).toEqual(ONCE);
+
+  on.shop.note('Ship on Tuesdays');
+  const reloaded = await say('/reload-memory');
+  expect(reloaded).toContain('Ship on Tuesdays');
+  expect(copiesIn(reloaded)).toEqual(TWICE);
 });
 
-test('/reload-memory brings what another session has decided since', async () => {
+test.each([undefined, OLD_VERSION])('a subagent starts with long memory (%s)', async (version) => {
+  const on = await stage(['claude'], { version });
+  fillMemory(on.shop);
+  const input = { description: 'Count', prompt: 'Count the loaves', subagent_type: 'general-purpose' };
+  on.model.willSay({ tool: { name: 'Agent', input } });
+  await on.ask('claude', 'Have the bakery looked at');
+  const { text } = on.model.asked('Count the loaves').find((request) => !request.text.includes('bakery looked at'));
+  expect(copiesIn(text)).toEqual({ long: 1, log: 0 });
+});
+
+test('the agent reads its memory with no permission prompt, and is asked before it writes', async () => {
   const on = await stage(['claude']);
-  const say = converse(on);
-  await say('Hello');
-  await on.ask('claude', DECISION);
-  expect(await say('Hello again')).not.toContain(FACT);
-  expect(await say('/reload-memory')).toContain(FACT);
+  const { id } = on.shop.note('Ship on Tuesdays', '--section', 'pending');
+  const run = (words) => `node .claude/hooks/carryover/cli.cjs ${words}`;
+  const asking = [run('note Never ship'), run(`close ${id}`), run('search ship && node -e 0')];
+  const commands = [run('search Tuesdays --json'), run(`show ${id}`), run('open'), ...asking];
+  on.model.willSay(...commands.map((command) => ({ tool: bash(command) })));
+  expect(await on.deniedDuring('Hello')).toEqual(asking);
+  expect(on.model.requests.at(-1).text).toContain(`"id": "${id}"`);
+});
+
+test(`on ${OLD_VERSION}, the deny rules of both settings files hold, and the main job and the commands work`, async () => {
+  const on = await stage(['claude'], { version: OLD_VERSION, init: false });
+  const { shop } = on;
+  shop.write('.claude/settings.json', JSON.stringify({ permissions: { deny: ['Bash(touch shared)'] } }));
+  shop.write('.claude/settings.local.json', JSON.stringify({ permissions: { deny: ['Bash(touch personal)'] } }));
+  expect(shop.carryover('init', '--no-model')).toContain(`With Claude Code ${OLD_VERSION}, /reload-memory`);
+  const names = ['shared', 'personal', 'other'];
+  on.model.willSay(...names.map((name) => ({ tool: bash(`touch ${name}`) })));
+  await on.ask('claude', DECISION, { flags: ['--allowedTools', 'Bash'] });
+  expect(names.filter((name) => shop.exists(name))).toEqual(['other']);
+
+  const { first } = await on.ask('claude', '/remember Ship on Tuesdays');
+  expect(first).toContain(FACT);
+  expect(occurrences(first, 'saved the note')).toBe(1);
+  expect(shop.json('doctor')).toMatchObject({ ok: true, warnings: [] });
+});
+
+test("Copilot CLI, which runs Claude Code's hooks, is handed nothing, and doctor says that it is not recorded", async () => {
+  const on = await stage(['copilot'], { init: ['--no-model'] });
+  on.shop.note('Ship on Tuesdays');
+  const { first } = await on.ask('copilot', DECISION);
+  expect(first).not.toContain('Tuesdays');
+  expect(on.shop.texts()).toEqual(['Ship on Tuesdays']);
+  expect(on.shop.files('.memory/.local/cursors')).toEqual([]);
+  expect(on.shop.carryover('doctor')).toMatch(/warning: Copilot CLI .*cannot record/);
 });
 
 test.each(['.', 'packages/cart'])('started in %s, the turn is captured and each hook runs once', async (cwd) => {
@@ -71,7 +120,13 @@ test.each(['.', 'packages/cart'])('started in %s, the turn is captured and each 
 
   await on.ask('claude', DECISION, { cwd });
   const scripts = shop.read(calls).match(/.*\.cjs$/gm);
-  expect(scripts.map((path) => basename(path, '.cjs'))).toEqual(['session-start', 'prompt', 'stop', 'session-end']);
+  expect(scripts.map((path) => basename(path, '.cjs')).sort()).toEqual([
+    'long-memory',
+    'prompt',
+    'session-end',
+    'session-start',
+    'stop',
+  ]);
   expect(shop.texts('decided')).toEqual([expect.stringContaining(FACT)]);
   expect(shop.exists('packages/cart/.memory')).toBe(false);
   expect((await on.ask('claude', 'Where were we?', { cwd })).first).toContain(FACT);
@@ -81,7 +136,7 @@ test('/remember keeps quotes and $(…) as text', async () => {
   const on = await stage(['claude']);
   const note = `It's "make ship", never $(touch ran) or \`touch ran\`; $HOME stays`;
   const { first } = await on.ask('claude', `/remember ${note}`);
-  expect(first).toContain('saved the note');
+  expect(occurrences(first, 'saved the note')).toBe(1);
   expect(on.shop.texts()).toEqual([note]);
   expect(on.shop.exists('ran')).toBe(false);
 });

@@ -1,8 +1,9 @@
 import { mkdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { eventually } from '../support/project.ts';
+import { copiesIn, fillMemory, ONCE, TWICE } from './support/full-memory.ts';
 import { installed } from './support/install.ts';
-import { occurrences, stage } from './support/stage.ts';
+import { stage } from './support/stage.ts';
 import { openTerminal } from './support/terminal.ts';
 
 const DECISION = "Let's keep prices in integer cents instead of floats, because floats drifted.";
@@ -23,28 +24,29 @@ test('from a subfolder, a failure, an edit and the reply are captured', async ()
   expect(on.shop.texts('encountered')).toEqual([expect.stringMatching(/make test.*expected 30, got 10/)]);
 });
 
-test('the briefing returns after a compaction in mid-turn', async () => {
+test('both parts of the briefing arrive at the start, after a compaction in mid-turn and by $reload-memory', async () => {
   const on = await stage(['codex']);
-  on.shop.note(DECISION);
+  fillMemory(on.shop);
   on.model.otherwise = () => 'They talked about a shop.';
   on.model.willSay({ tool: { name: 'exec_command', input: { cmd: 'ls' } }, tokens: 260_000 });
-  const { last } = await on.ask('codex', 'List the files of the shop', { flags: UNSANDBOXED });
+  const { first, last } = await on.ask('codex', 'List the files of the shop', { flags: UNSANDBOXED });
   expect(last).toContain('They talked about a shop.');
-  expect(occurrences(last, 'integer cents')).toBe(1);
-  expect(on.shop.texts('done')).toHaveLength(1);
+  expect([first, last].map(copiesIn)).toEqual([ONCE, ONCE]);
+  expect(on.shop.texts('done').filter((text) => text.startsWith('List'))).toHaveLength(1);
+  expect(copiesIn((await on.ask('codex', '$reload-memory')).first)).toEqual(TWICE);
 });
 
 test('a full briefing of wide characters arrives whole', async () => {
   const on = await stage(['codex']);
   const words = (seed) => Array.from({ length: 150 }, (_, at) => String.fromCodePoint(0x4e00 + seed * 150 + at));
-  for (let seed = 0; seed < 30; seed++) on.shop.note(words(seed).join(''));
+  const notes = Array.from({ length: 30 }, (_, seed) => `- ${words(seed).join('')}\n`).join('');
+  on.shop.write('.memory/long_memory.md', `## Decided\n${notes}`);
   const { first } = await on.ask('codex', 'Hello');
-  const [briefing] = /<carryover-memory>[\s\S]*<\/carryover-memory>/.exec(first);
-  expect(Buffer.byteLength(briefing)).toBeGreaterThan(8000);
-  expect(briefing).not.toContain('truncated');
+  expect(Buffer.byteLength(first.match(/\p{Script=Han}/gu).join(''))).toBeGreaterThan(8000);
+  expect(first).not.toMatch(/\d+ \w+ truncated/);
 });
 
-test('$remember keeps its text, and $reload-memory hands it back', async () => {
+test('$remember keeps its text', async () => {
   const on = await stage(['codex']);
   mkdirSync(on.shop.path('cart'));
   const note = `It's "make ship", never $(touch ran)`;
@@ -52,7 +54,6 @@ test('$remember keeps its text, and $reload-memory hands it back', async () => {
   expect(first).toContain('Confirm in one line');
   expect(first).toContain('saved the note');
   expect(on.shop.texts()).toEqual([note]);
-  expect(occurrences((await on.ask('codex', '$reload-memory')).first, note)).toBe(2);
 });
 
 test('after the trust steps that init names, the terminal UI captures, and briefs again after /clear', async () => {

@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
 import { eventually } from '../support/project.ts';
+import { copiesIn, fillMemory, ONCE, TWICE } from './support/full-memory.ts';
 import { installed } from './support/install.ts';
-import { occurrences, stage } from './support/stage.ts';
+import { stage } from './support/stage.ts';
 import { openTerminal } from './support/terminal.ts';
 
 const DECISION = "Let's keep prices in integer cents instead of floats, because floats drifted.";
-const briefingsIn = (text) => occurrences(text, 'handed back on');
 
 async function openGemini(on) {
   const terminal = openTerminal(on, [installed('gemini')]);
@@ -52,9 +52,9 @@ test('a file that memory mentions with @ is not sent along', async () => {
   expect(first).not.toContain('Salaries for March');
 });
 
-test('the briefing returns once after /compress and after /clear, and no turn is logged twice', async () => {
+test('both parts of the briefing arrive once at the start, after /compress, after /clear and by /reload-memory', async () => {
   const on = await stage(['gemini']);
-  on.shop.note(DECISION);
+  fillMemory(on.shop);
   on.model.otherwise = () => '<state_snapshot>They talked about a shop.</state_snapshot>';
   const { say, enter, sees } = await openGemini(on);
   const prompts = [
@@ -64,22 +64,26 @@ test('the briefing returns once after /compress and after /clear, and no turn is
     'Describe the door',
     'Describe the van',
   ];
-  expect(briefingsIn(await say(prompts[0], 'Carts hold items.'))).toBe(1);
-  expect(briefingsIn(await say(prompts[1], { text: 'Tills take money.', tokens: 200_000 }))).toBe(1);
+  expect(copiesIn(await say(prompts[0], 'Carts hold items.'))).toEqual(ONCE);
+  expect(copiesIn(await say(prompts[1], { text: 'Tills take money.', tokens: 200_000 }))).toEqual(ONCE);
 
   await enter('/compress');
   await sees('compressed');
   const compressed = await say(prompts[2], 'Stock is counted.');
   expect(compressed).toContain('They talked about a shop.');
-  expect(briefingsIn(compressed)).toBe(1);
-  expect(briefingsIn(await say(prompts[3], 'Doors open at nine.'))).toBe(1);
+  expect(copiesIn(compressed)).toEqual(ONCE);
+  expect(copiesIn(await say(prompts[3], 'Doors open at nine.'))).toEqual(ONCE);
 
   await enter('/clear');
   await eventually(() => on.shop.files('.memory/.local/sessions').length === 2);
   const cleared = await say(prompts[4], 'Vans deliver.');
   expect(cleared).not.toContain('They talked about a shop.');
-  expect(briefingsIn(cleared)).toBe(1);
-  expect(on.shop.texts('done').map((text) => text.split(' → ')[0])).toEqual(prompts);
+  expect(copiesIn(cleared)).toEqual(ONCE);
+  expect(on.shop.texts('done').flatMap((text) => text.match(/^Describe the \w+/) ?? [])).toEqual(prompts);
+
+  await enter('/reload-memory');
+  await sees('state_snapshot');
+  expect(copiesIn(on.model.requests.findLast(({ tools }) => tools.length > 0).text)).toEqual(TWICE);
 });
 
 test('/remember works as a skill in the terminal UI, and as a prompt without one', async () => {

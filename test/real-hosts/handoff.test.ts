@@ -2,7 +2,7 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { DIST } from '../support/project.ts';
-import { stage } from './support/stage.ts';
+import { bash, occurrences, stage } from './support/stage.ts';
 
 const DOCUMENT = `---
 description: The cart total ignores quantity
@@ -23,18 +23,10 @@ const saveAsTold = (toolCall) => (request) => {
   const [, command, delimiter] = /^(.* handoff save .*<<'(\w+)')$/m.exec(request.text.replaceAll('&lt;', '<'));
   return { tool: toolCall(`${command}\n${DOCUMENT}\n${delimiter}`) };
 };
-const bash = (command) => ({ name: 'Bash', input: { command } });
 
 function expectSaved(shop) {
   expect(shop.read('.memory/handoffs/handoff-cart-total.md')).toContain('$(touch ran) is only text');
   expect(shop.exists('ran')).toBe(false);
-}
-
-/** With no terminal to ask on, the host denies whatever would have needed a prompt, and lists it. */
-async function deniedDuring(on, prompt, { flags = [], cwd = '.' } = {}) {
-  const asking = ['--permission-mode', 'default', '--output-format', 'json', ...flags];
-  const { stdout } = await on.ask('claude', prompt, { flags: asking, cwd });
-  return JSON.parse(stdout).permission_denials.map(({ tool_input }) => tool_input.command.split('\n')[0]);
 }
 
 test.each([
@@ -47,8 +39,9 @@ test.each([
   on.shop.git('worktree', 'add', '-q', '../fix');
   mkdirSync(on.shop.path(cwd), { recursive: true });
   on.model.willSay(saveAsTold(bash), { tool: bash('node -e 0') });
-  expect(await deniedDuring(on, '/handoff cart total', { cwd })).toEqual(['node -e 0']);
+  expect(await on.deniedDuring('/handoff cart total', { cwd })).toEqual(['node -e 0']);
   expectSaved(on.shop);
+  expect(occurrences(on.model.requests.at(-1).text, 'handoff save')).toBe(1);
   expect((await on.ask('claude', 'Where were we?')).first).toContain('handoff-cart-total.md');
 });
 
@@ -56,7 +49,7 @@ test("the plugin's /carryover:handoff needs no permission prompt either", async 
   const on = await stage(['claude'], { init: ['--no-model', '--plugin'] });
   on.model.willSay(saveAsTold(bash));
   const flags = ['--plugin-dir', join(DIST, 'plugin')];
-  expect(await deniedDuring(on, '/carryover:handoff cart total', { flags })).toEqual([]);
+  expect(await on.deniedDuring('/carryover:handoff cart total', { flags })).toEqual([]);
   expectSaved(on.shop);
 });
 

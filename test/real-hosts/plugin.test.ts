@@ -1,7 +1,7 @@
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { DIST } from '../support/project.ts';
+import { DIST, REPOSITORY } from '../support/project.ts';
 import { installed } from './support/install.ts';
 import { occurrences, stage } from './support/stage.ts';
 
@@ -15,10 +15,17 @@ async function withPlugin(options) {
   return { on, shop: on.shop, folder, ask: (prompt) => on.ask('claude', prompt, { flags: ['--plugin-dir', folder] }) };
 }
 
-test('the plugin is valid', async () => {
-  const { on, folder } = await withPlugin({ init: false });
-  const { stdout } = await on.run([installed('claude'), 'plugin', 'validate', folder]);
-  expect(stdout).toMatch(/Validation passed$/m);
+test('a built clone is a marketplace, from which the plugin is installed', async () => {
+  const on = await stage(['claude'], { init: false, hasProgram: false });
+  const clone = join(on.shop.base, 'clone');
+  for (const path of ['.claude-plugin', 'dist/plugin'])
+    cpSync(join(REPOSITORY, path), join(clone, path), { recursive: true });
+  const plugin = (...args) => on.run([installed('claude'), 'plugin', ...args]);
+  expect((await plugin('validate', join(clone, 'dist/plugin'))).stdout).toMatch(/Validation passed$/m);
+  await plugin('marketplace', 'add', clone);
+  await plugin('install', 'carryover@carryover');
+  expect((await on.ask('claude', '/carryover:init --no-model')).first).toContain('No model is called');
+  expect(on.shop.run('node', ['.claude/hooks/carryover/cli.cjs', 'doctor']).code).toBe(0);
 });
 
 test('it is inert until its init command is typed, and then does the main job', async () => {

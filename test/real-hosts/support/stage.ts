@@ -51,6 +51,17 @@ const CONFIGURE = {
     Object.assign(shop.env, { GOOGLE_GEMINI_BASE_URL: url, GEMINI_API_KEY: KEY, GEMINI_CLI_TRUST_WORKSPACE: 'true' });
     shop.write(join(shop.home, '.gemini/settings.json'), JSON.stringify(GEMINI_SETTINGS));
   },
+  copilot(shop, url) {
+    Object.assign(shop.env, {
+      COPILOT_OFFLINE: 'true',
+      COPILOT_AUTO_UPDATE: 'false',
+      COPILOT_ALLOW_ALL: 'true',
+      COPILOT_PROVIDER_TYPE: 'anthropic',
+      COPILOT_PROVIDER_BASE_URL: url,
+      COPILOT_PROVIDER_API_KEY: KEY,
+      COPILOT_MODEL: 'scripted',
+    });
+  },
 };
 
 /** The arguments for one prompt, with no terminal. */
@@ -58,6 +69,7 @@ const HEADLESS = {
   claude: (prompt, flags) => ['-p', prompt, ...flags],
   codex: (prompt, flags) => ['exec', '--trust', '--dangerously-bypass-hook-trust', ...flags, prompt],
   gemini: (prompt, flags) => ['-p', prompt, ...flags],
+  copilot: (prompt, flags) => ['-p', prompt, ...flags],
 };
 
 class Stage {
@@ -82,9 +94,16 @@ class Stage {
   /** One session of one prompt. Returns what the host printed, and the agent's first and last requests. */
   async ask(host, prompt, { flags = [], ...options } = {}) {
     const before = this.model.requests.length;
-    const result = await this.run([installed(host), ...HEADLESS[host](prompt, flags)], options);
+    const result = await this.run([join(this.shop.env.PATH, host), ...HEADLESS[host](prompt, flags)], options);
     const requests = this.model.requests.slice(before).filter(({ tools }) => tools.length > 0);
     return { ...result, first: requests[0].text, last: requests.at(-1).text };
+  }
+
+  /** With no terminal to ask on, Claude Code denies whatever would have needed a prompt, and lists it. */
+  async deniedDuring(prompt, { flags = [], cwd = '.' } = {}) {
+    const asking = ['--permission-mode', 'default', '--output-format', 'json', ...flags];
+    const { stdout } = await this.ask('claude', prompt, { flags: asking, cwd });
+    return JSON.parse(stdout).permission_denials.map(({ tool_input }) => tool_input.command.split('\n')[0]);
   }
 
   /** Starts a program that the test goes on talking to. `output()` is all that it has printed. */
@@ -106,9 +125,12 @@ class Stage {
   }
 }
 
-/** `init` holds that command's flags, or false for a project that is not set up. */
-export async function stage(hosts, { init = ['--no-model', '--host', hosts.join()], name = 'shop' } = {}) {
-  const shop = project({ name, init });
+/** `init` holds that command's flags, or false for a project that is not set up. `version` is for one host. */
+export async function stage(
+  hosts,
+  { init = ['--no-model', '--host', hosts.join()], version = undefined, ...options } = {},
+) {
+  const shop = project({ ...options, init: false });
   const model = new ScriptedModel();
   const { port, enter, close } = await listenInIsolation(model.server);
   onTestFinished(close);
@@ -119,10 +141,13 @@ export async function stage(hosts, { init = ['--no-model', '--host', hosts.join(
   // A login shell would otherwise bring the machine's own programs within reach.
   shop.write(join(shop.home, '.profile'), `export PATH='${shop.env.PATH}'\n`);
   for (const host of hosts) {
-    symlinkSync(installed(host), join(shop.env.PATH, host));
+    symlinkSync(installed(host, version), join(shop.env.PATH, host));
     CONFIGURE[host](shop, `http://127.0.0.1:${port}`);
   }
+  if (init) shop.carryover('init', ...init);
   return new Stage(shop, model, enter);
 }
+
+export const bash = (command) => ({ name: 'Bash', input: { command } });
 
 export const occurrences = (text, part) => text.split(part).length - 1;
