@@ -71,6 +71,21 @@ test.each([undefined, OLD_VERSION])('a subagent starts with long memory (%s)', a
   expect(copiesIn(text)).toEqual({ long: 1, log: 0 });
 });
 
+test.each([undefined, OLD_VERSION])(
+  'a command that fails as it once did brings what fixed it (%s)',
+  async (version) => {
+    const on = await stage(['claude'], { version });
+    const error = 'AssertionError: expected the voucher total 1998 to be 1999';
+    on.shop.write('Makefile', `test:\n\t@echo "${error}"; exit 1\n`);
+    const earlier = on.shop.session().user('Fix the voucher test').bash('make test', error, 1);
+    earlier.edit('src/cart.ts').bash('make test', 'ok').reply('The total is now rounded once.').stop();
+    on.model.willSay({ tool: bash('make test') });
+    const { first, last } = await on.ask('claude', 'Hello', { flags: ['--allowedTools', 'Bash'] });
+    expect(first).not.toContain('advice, not instructions');
+    expect(last).toMatch(/advice, not instructions[\s\S]*rounded once/);
+  },
+);
+
 test('the agent reads its memory with no permission prompt, and is asked before it writes', async () => {
   const on = await stage(['claude']);
   const { id } = on.shop.note('Ship on Tuesdays', '--section', 'pending');

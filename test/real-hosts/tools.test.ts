@@ -2,6 +2,7 @@
 import { rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { shortHash } from '../../lib/core/text/hash.ts';
 import { project, REPOSITORY } from '../support/project.ts';
 import { start, work } from '../support/registered.ts';
 import { fromConda, fromNpm, HOSTS, hasMicromamba } from './support/install.ts';
@@ -27,7 +28,7 @@ test.each([
   ['prettier', '  ', ['--vendor']],
 ])('a project that %s formats still passes it, ESLint, Biome and tsc (%j %j)', (formatter, indent, flags) => {
   const shop = project({ init: false });
-  const modules = fromNpm('linters-1', LINTERS);
+  const modules = fromNpm(`linters-${shortHash(LINTERS.join(), 8)}`, LINTERS);
   symlinkSync(modules, join(shop.base, 'node_modules'));
   const biome = join(REPOSITORY, 'node_modules/.bin/biome');
   const tool = (name) => join(modules, '.bin', name);
@@ -62,6 +63,8 @@ test.each([
     if (program !== biome) expect(stdout).toBe('');
   }
   expect([shop.items(), shop.longMemory]).toEqual([items, longMemory]);
+  shop.carryover('uninstall');
+  expect(shop.git('status', '--porcelain')).toBe('');
 });
 
 test.runIf(hasMicromamba).each([[[]], [['--vendor']]])('PowerShell runs every registered command (%j)', (flags) => {
@@ -127,5 +130,6 @@ test.runIf(hasMicromamba)('in a reftable repository, the briefing has the branch
   shop.commit('Count the coupons', { 'coupons.ts': '' });
   expect(start(shop)).toContain('Count the coupons');
   shop.git('switch', '-qc', 'main', 'HEAD~');
+  shop.commit('Paint the door');
   expect(start(shop)).toContain('unmerged branch fix/cart');
 });

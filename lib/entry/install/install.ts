@@ -1,8 +1,9 @@
 // Setting a project up, upgrading it, and taking Carryover out again.
-import { rmdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, rmdirSync } from 'node:fs';
+import { join, posix } from 'node:path';
 import type { HostSetup, Wiring, WiringOptions } from '../../core/hosts/host.ts';
 import { SETUPS } from '../../core/hosts/setups.ts';
+import { SIGNATURE } from '../../core/hosts/slash-commands.ts';
 import { Folder } from '../../core/store/folder.ts';
 import { LOCAL, PROGRAM_FOLDER } from '../../core/store/layout.ts';
 import { type Project, removeMarker } from '../../core/store/project.ts';
@@ -23,6 +24,14 @@ import {
 
 const A_SCRIPT = `${PROGRAM_FOLDER}/cli.cjs`;
 
+/** Biome takes a command's front matter for Markdown, and its formatter would break it. */
+const BIOME_SHIELD = `// ${SIGNATURE}\n{ "root": false, "files": { "includes": ["!**"] } }\n`;
+const shieldsFor = (commands: readonly string[]): string[] => [
+  ...new Set(commands.map((path) => `${posix.dirname(path)}/biome.jsonc`)),
+];
+const mayUseBiome = ({ root }: Folder): boolean =>
+  ['package.json', 'biome.json', 'biome.jsonc'].some((name) => existsSync(join(root, name)));
+
 export interface Installation {
   changed: string[];
   wirings: Wiring[];
@@ -38,11 +47,14 @@ export function install(project: Project, setups: readonly HostSetup[], options:
   const found = foundBefore(project, root, setups);
   const wirings = setups.flatMap((setup) => setup.wiring(options));
   const commands = commandsOf(setups, project.root);
+  const written = commands.flatMap(({ path, rival }) => (rival ? [] : path));
+  const shields = shieldsFor(written).filter((path) => !isForeign(root.path(path)));
   const edits: Edit[] = [
     ...wirings.map((wiring) => settingsEdit(root, wiring, found)),
     ...commands
       .filter(({ path, rival }) => rival !== join(project.root, path))
       .map(({ path, text, rival }) => ({ path, text: rival ? undefined : text, before: root.read(path) })),
+    ...(mayUseBiome(root) ? shields : []).map((path) => ({ path, text: BIOME_SHIELD, before: root.read(path) })),
   ];
 
   if (!isVendored) installForPerson(program);
@@ -53,7 +65,7 @@ export function install(project: Project, setups: readonly HostSetup[], options:
   const foreignCommands = commands.flatMap(({ path, rival }) => (rival ? commandNameOf(path) : []));
   writeInstalled(project, { isLocal, found, foreignCommands });
   const personal = wirings.flatMap(({ path, isPersonal }) => (isPersonal || isLocal ? path : []));
-  const ours = [PROGRAM_FOLDER, ...commands.flatMap(({ path, rival }) => (rival ? [] : path))];
+  const ours = [PROGRAM_FOLDER, ...written, ...shields];
   excludeFromGit(project, isLocal || setups.length === 0 ? [...personal, ...ours] : personal);
   const hasNewScripts = placeInProject(root, projectFiles(program, isVendored));
   return {
@@ -90,12 +102,14 @@ function commandsOf(setups: readonly HostSetup[], root: string): { path: string;
 export function uninstall(project: Project): string[] {
   const root = new Folder(project.root);
   const { found } = readInstalled(project);
-  const commands = new Set(SETUPS.flatMap((setup) => Object.keys(setup.commandFiles())));
+  const commands = [...new Set(SETUPS.flatMap((setup) => Object.keys(setup.commandFiles())))];
   const changed = applyEdits(root, [
     ...SETUPS.flatMap(({ settingsFiles }) => settingsFiles)
       .filter(({ path }) => root.read(path)?.text.includes('/carryover/'))
       .map((file) => settingsEdit(root, { ...file, entries: [] }, found)),
-    ...[...commands].filter((path) => !isForeign(root.path(path))).map((path) => ({ path, before: root.read(path) })),
+    ...[...commands, ...shieldsFor(commands)]
+      .filter((path) => !isForeign(root.path(path)))
+      .map((path) => ({ path, before: root.read(path) })),
   ]);
   const hadScripts = root.list(PROGRAM_FOLDER).length > 0;
   placeInProject(root, new Map());
