@@ -7,8 +7,8 @@ test("import finds this project's past sessions, subfolders included, and no nei
   shop.session().turn('Add search', 'Search is in.');
   shop.session({ cwd: 'web/app' }).turn('Add paging', 'Paging is in.');
   shop.session({ cwd: '../shop-2' }).turn('Add sorting', 'Sorting is in.');
-  expect(shop.carryover('import')).toBe('Read 2 files: 2 turns, 2 new items.\n');
-  expect(shop.carryover('import')).toBe('Read 2 files: nothing new.\n');
+  expect(shop.carryover('import')).toMatch(/^Read 2 files: 2 turns, 2 new items\.\n.*import --curate/);
+  expect(shop.carryover('import')).toContain('Read 2 files: nothing new.\n');
   expect(shop.texts().join()).not.toContain('sorting');
 });
 

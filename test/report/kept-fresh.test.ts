@@ -55,7 +55,8 @@ test('what is erased while a refresh waits for the lock is not written back', as
   const flags = ['--import', 'tsx', '--input-type=module', '-e', script, shop.root];
   const refresh = shop.start(process.execPath, flags, { cwd: REPOSITORY });
   await eventually(() => memory.list('.local').some((name) => name.startsWith('lock.')));
-  for (const name of [`sessions/${today()}.md`, 'long_memory.md', 'DECISIONS.md']) memory.remove(name);
+  for (const name of [`sessions/${today()}.md`, 'long_memory.md', 'DECISIONS.md', '.local/cache/lasting.json'])
+    memory.remove(name);
   lock.release();
   expect(await refresh).toMatchObject({ code: 0 });
   expect(shop.filesHolding('Tuesdays').filter((name) => name.startsWith('.memory'))).toEqual([]);

@@ -1,5 +1,5 @@
 // The briefing's second part: where work stopped. It also takes whatever of long memory the session has not been given.
-import { type Item, turnOf } from '../memory/item.ts';
+import { type Item, requestOf, turnOf } from '../memory/item.ts';
 import type { Resolved } from '../memory/resolve.ts';
 import { isLasting } from '../memory/value.ts';
 import { NOT_COMMITTED } from '../memory/work.ts';
@@ -102,16 +102,15 @@ function worthShowing(items: readonly Item[], { work, recent, session: own }: Br
   const last = items.findLast(({ section, scripted }) => section === 'done' && !scripted) ?? items.at(-1);
   const corrected = new Set(recent.flatMap(({ id, replacedBy }) => (replacedBy ? turnOf(id) : [])));
   const failing = new Set(items.flatMap(({ kind, ref }) => (kind === 'check' ? [ref] : [])));
-  const requestOf = ({ text }: Item): string => text.split(' → ')[0]?.replace(/\d+/g, '') ?? '';
   const polls = items.filter(({ scripted, id, files }) => scripted && id.endsWith('.0') && !files);
-  const lastPolls = new Set(new Map(polls.map((item) => [requestOf(item), item])).values());
+  const lastPolls = new Set(new Map(polls.map((item) => [requestOf(item).replace(/\d+/g, ''), item])).values());
   const repeated = new Set(polls.flatMap((item) => (lastPolls.has(item) ? [] : turnOf(item.id))));
   return items.filter((item) => {
     const { id, kind, ref, session } = item;
     if (repeated.has(turnOf(id)) && !isLasting(item)) return false;
     if (kind === 'check') return !work?.checks.some(({ turn, passed }) => !passed && id.startsWith(turn));
-    if (kind === 'failure') return ref ? failing.has(ref) : !item.text.includes('; passed ');
     const isLatest = session === last?.session || session === own;
+    if (kind === 'failure') return ref ? failing.has(ref) : isLatest || !item.text.includes('; passed ');
     return kind !== 'excerpt' || (isLatest && item.weight !== 1 && !corrected.has(turnOf(id)));
   });
 }

@@ -132,3 +132,6 @@ export function statusOf(item: Item, today: string): Status {
 export const isLive = (item: Item, today: string): boolean => ['current', 'open'].includes(statusOf(item, today));
 
 export const titleOf = (section: string): string => section.charAt(0).toUpperCase() + section.slice(1);
+
+/** A Done item reads "request → outcome". */
+export const requestOf = (done: Item): string => done.text.split(' → ')[0] ?? done.text;

@@ -38,7 +38,7 @@ const en = {
   correction:
     "i was wrong|real cause|actual cause|actual root cause|real root cause|correction|misdiagnos*|that's wrong|that is wrong|you're wrong",
   openWork:
-    'still need to|still needs|we still need|still to do|still to be done|still have to|next we need|left for later|left to do|remains to be|the next step is|not yet implemented|not implemented yet',
+    'still need|still needs|still to do|still to be done|still have to|next we need|left for later|left to do|remains to be|the next step is|not yet implemented|not implemented yet',
   /** Marks open work as a label or a heading. */
   workLabel:
     "todo|todos|to do|pending|remaining|follow-up*|outstanding|next|next up|next step*|what's left|still open|open question*|open items|remaining work|remaining task*|remaining items|pending work",

@@ -1,4 +1,5 @@
 // Whether the hooks ran in the hosts' latest sessions. A host can have many reasons not to run them, and tells us none.
+import { listTurns } from '../../core/capture/kept-out.ts';
 import { readCursor } from '../../core/store/cursors.ts';
 import { LOCAL } from '../../core/store/layout.ts';
 import type { Project } from '../../core/store/project.ts';
@@ -14,13 +15,14 @@ export function checkCapture(project: Project): Findings {
   const { memory, root, worktree } = project;
   const setUpAt = memory.stat(LOCAL.marker)?.mtimeMs ?? Infinity;
   const findings: Findings = { broken: [], doubtful: [] };
-  for (const { title, nextStep, pastTranscripts } of wiredSetups(project)) {
+  for (const { name, title, nextStep, pastTranscripts } of wiredSetups(project)) {
     const cursors = pastTranscripts([root, worktree])
       .map((path) => ({ path, changedAt: statOf(path)?.mtimeMs ?? 0 }))
       .filter(({ changedAt }) => changedAt > setUpAt)
       .sort((a, b) => b.changedAt - a.changedAt)
       .slice(0, SESSIONS_COMPARED)
-      .map(({ path }) => readCursor(memory, path));
+      .map(({ path }) => ({ path, cursor: readCursor(memory, path) }))
+      .flatMap(({ path, cursor }) => (cursor || listTurns(name, path).length > 0 ? [cursor] : []));
     const missed = cursors.filter((cursor) => !cursor).length;
     if (missed > 0) {
       const cause = `No hook ran in ${missed} of ${title}'s latest ${count(cursors.length, 'session')} here.`;

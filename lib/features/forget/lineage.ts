@@ -1,6 +1,5 @@
 // What goes with a forgotten item: whatever was made from it, and whatever says it again.
-import { type Item, passageId, turnOf } from '../../core/memory/item.ts';
-import { requestOf } from '../../core/memory/timeline.ts';
+import { type Item, passageId, requestOf, turnOf } from '../../core/memory/item.ts';
 import { coverage, gist, wordSet } from '../../core/text/words.ts';
 
 /** With fewer words than this, two texts can agree by chance. */
