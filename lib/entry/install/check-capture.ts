@@ -15,14 +15,14 @@ export function checkCapture(project: Project): Findings {
   const { memory, root, worktree } = project;
   const setUpAt = memory.stat(LOCAL.marker)?.mtimeMs ?? Infinity;
   const findings: Findings = { broken: [], doubtful: [] };
-  for (const { name, title, nextStep, pastTranscripts } of wiredSetups(project)) {
+  for (const { host, title, nextStep, pastTranscripts } of wiredSetups(project)) {
     const cursors = pastTranscripts([root, worktree])
       .map((path) => ({ path, changedAt: statOf(path)?.mtimeMs ?? 0 }))
       .filter(({ changedAt }) => changedAt > setUpAt)
       .sort((a, b) => b.changedAt - a.changedAt)
       .slice(0, SESSIONS_COMPARED)
       .map(({ path }) => ({ path, cursor: readCursor(memory, path) }))
-      .flatMap(({ path, cursor }) => (cursor || listTurns(name, path).length > 0 ? [cursor] : []));
+      .flatMap(({ path, cursor }) => (cursor || listTurns(host.name, path).length > 0 ? [cursor] : []));
     const missed = cursors.filter((cursor) => !cursor).length;
     if (missed > 0) {
       const cause = `No hook ran in ${missed} of ${title}'s latest ${count(cursors.length, 'session')} here.`;
