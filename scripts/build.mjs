@@ -32,9 +32,9 @@ async function bundle(contents, options = {}) {
 }
 
 const wanted = `
-  export { BUNDLES } from './lib/core/store/layout.ts';
+  export { BUNDLES, hookBundle } from './lib/core/store/layout.ts';
   export { pluginFiles } from './lib/core/hosts/claude/plugin.ts';`;
-const { BUNDLES, pluginFiles } = await import(
+const { BUNDLES, hookBundle, pluginFiles } = await import(
   `data:text/javascript,${encodeURIComponent(await bundle(wanted, { format: 'esm' }))}`
 );
 
@@ -47,7 +47,7 @@ const leaveTo = (file, filter) => ({
   },
 });
 const withoutFrontMatter = leaveTo(BUNDLES.frontMatter, /\/front-matter\.ts$/);
-const withoutCommands = leaveTo(BUNDLES.commands, /\/(?:hook\/commands|sync\/restore)\.ts$/);
+const withoutRareWork = leaveTo(BUNDLES.commands, /\/rare-work\.ts$/);
 
 /** The page's script and styles are compiled now, so that the command carries them as text and needs no esbuild. */
 const pageCompiled = {
@@ -69,29 +69,30 @@ const forLoader = (text) => `(function(require,module){${asAscii(text)}return mo
 
 const hooks = readdirSync(join(root, 'hooks')).map((name) => basename(name, '.ts'));
 
-const HOOKS = `
-  const hooks = { ${hooks.map((name) => `'${name}': () => require('./hooks/${name}.ts')`)} };
-  module.exports = { run: (name) => hooks[name](), hasWorked: () => require('./lib/entry/hook/run-hook.ts').hasWorked };`;
+const hookEntry = (name) => `
+  import './hooks/${name}.ts';
+  import { hasWorked } from './lib/entry/hook/run-hook.ts';
+  module.exports = { hasWorked: () => hasWorked };`;
 const COMMANDS = `
   module.exports = {
     run: () => require('./lib/entry/cli/main.ts'),
     hasWorked: () => !process.exitCode,
-    forHooks: () => require('./lib/entry/cli/hook-exports.ts'),
+    forHooks: () => require('./lib/entry/hook/rare-work.ts'),
   };`;
 const LOADER = `
   const { start } = require('./lib/entry/hook/loader.ts');
   module.exports = start;
   if (process.mainModule === module) start(require('node:path').basename(__filename, '.cjs'));`;
 
-const [hooksCode, commandsCode, frontMatter, loader] = await Promise.all([
-  bundle(HOOKS, { plugins: [withoutFrontMatter, withoutCommands] }),
+const [commandsCode, frontMatter, loader, ...hooksCode] = await Promise.all([
   bundle(COMMANDS, { plugins: [withoutFrontMatter, pageCompiled] }),
   bundle(`export * from './lib/core/store/front-matter.ts';`),
   // An old Node must get far enough to be told that it is too old.
   bundle(LOADER, { target: 'node12', banner: { js: '#!/usr/bin/env node' } }),
+  ...hooks.map((name) => bundle(hookEntry(name), { plugins: [withoutFrontMatter, withoutRareWork] })),
 ]);
 const program = {
-  [BUNDLES.hooks]: forLoader(hooksCode),
+  ...Object.fromEntries(hooks.map((name, at) => [hookBundle(name), forLoader(hooksCode[at])])),
   [BUNDLES.commands]: forLoader(commandsCode),
   [BUNDLES.frontMatter]: frontMatter,
   [BUNDLES.loader]: loader,
@@ -108,6 +109,7 @@ function replaceFile(path, content) {
 
 for (const folder of [dist, join(dist, 'plugin/hooks')]) {
   for (const [name, content] of Object.entries(program)) replaceFile(join(folder, name), content);
-  for (const name of readdirSync(folder)) if (name.endsWith('.cjs') && !program[name]) rmSync(join(folder, name));
+  for (const name of readdirSync(folder))
+    if (/\.(?:cjs|packed)$/.test(name) && !program[name]) rmSync(join(folder, name));
 }
 for (const [path, text] of Object.entries(pluginFiles(manifest))) replaceFile(join(dist, 'plugin', path), text);

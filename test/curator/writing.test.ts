@@ -110,3 +110,13 @@ test('criteria that are as an earlier version wrote them are upgraded, and edite
     expect(shop.read('.memory/criteria.md')).toBe(expected);
   }
 });
+
+test('a request shows no guess from the turns that wait behind it', () => {
+  const shop = project();
+  const session = shop.session({ at: new Date(Date.now() - 7_200_000).toISOString() });
+  for (let part = 1; part <= 20; part++) session.turn(`Describe part ${part}`, `Part ${part} is plain.`);
+  session.at(Date.now()).turn('And the vouchers?', 'Still to do: vouchers round up.').stop();
+  expect(shop.json('open')).toHaveLength(1);
+  expect(printed(shop).request).toMatch(/Part 20 is plain/);
+  expect(printed(shop).request).not.toContain('vouchers');
+});

@@ -170,3 +170,24 @@ test('the user is told once per compaction that the context is filling', () => {
   session.compact();
   expect([80_000, 95_000].map(noticeAt)).toEqual(['', expect.stringContaining('/handoff')]);
 });
+
+test('the state of a transcript that is gone, and of a branch deleted long ago, is cleared away', () => {
+  const shop = project();
+  const workOn = (branch, days) => {
+    shop.git('branch', branch);
+    const session = shop.session({ branch, at: `${daysAgo(days)}T10:00:00Z` });
+    session.user(`Rework the ${branch} module`).edit('src/cart.ts').reply('It is reworked.').hook('session-end');
+    return session;
+  };
+  const [gone] = [workOn('till', 60), workOn('stock', 60), workOn('cart', 2)];
+  shop.git('branch', '-D', 'till', 'cart');
+  rmSync(gone.path);
+  shop.carryover('worker', 'upkeep');
+  const stateIn = (folder) => shop.files(folder).map((name) => JSON.parse(shop.read(`${folder}/${name}`)));
+  expect(
+    stateIn('.memory/.local/work')
+      .map(([{ branch }]) => branch)
+      .sort(),
+  ).toEqual(['cart', 'stock']);
+  expect(stateIn('.memory/.local/ended')).toHaveLength(2);
+});

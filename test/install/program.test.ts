@@ -62,7 +62,7 @@ test.each([true, false])("the first release's bundles stay in the project only i
   for (const name of ['hooks', 'commands', 'cli']) shop.write(`${PROGRAM_FOLDER}/${name}.cjs`, 'minified();');
   if (were) shop.commit('Set Carryover up');
   expect(shop.carryover('init', '--no-model').includes('To drop it from the repository')).toBe(were);
-  expect(shop.exists(`${PROGRAM_FOLDER}/hooks.packed`)).toBe(were);
+  expect(shop.exists(`${PROGRAM_FOLDER}/stop.packed`)).toBe(were);
   expect(shop.exists(`${PROGRAM_FOLDER}/hooks.cjs`)).toBe(false);
 });
 
@@ -80,7 +80,7 @@ test('a damaged cache is rebuilt; a damaged or missing program, or no Node, is n
   expect(shop.items()).toHaveLength(2);
   expect(shop.read(cache)).not.toContain('\0'.repeat(8192));
 
-  shop.write(join(program, 'hooks.packed'), '(function(');
+  for (const name of ['stop', 'session-start']) shop.write(join(program, `${name}.packed`), '(function(');
   expect(start(shop)).toContain('its program is missing or damaged');
   expect(shop.cli(['doctor'])).toMatchObject({
     code: 1,

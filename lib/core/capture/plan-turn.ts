@@ -129,7 +129,7 @@ function itemFrom(draft: Draft, turn: Turn, { stamp: { date, time, tz }, author,
     session: turn.session && sessionPrefix(turn.session),
     branch: turn.branch,
     author: author || undefined,
-    scripted: turn.isScripted,
+    scripted: turn.isScripted || undefined,
     // Tool output stays out of long memory, so no turn of a later week would come across it.
     expires: draft.kind === 'check' ? addDays(date, DAYS_LEFT_ALONE) : undefined,
   };

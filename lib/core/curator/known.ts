@@ -18,8 +18,10 @@ const factsIn = ({ standing }: View): Item[] =>
 
 export function knownForWriting(view: View, turns: readonly BatchTurn[]): Group[] {
   const [ids, sessions] = [new Set(turns.map(({ turn }) => turn)), new Set(turns.map(({ done }) => done.session))];
-  // The model writes these turns afresh, and is not to lean on what the rules made of them.
-  const isShown = (item: Item): boolean => !ids.has(turnOf(item.id)) || !isGuess(item) || !!view.lockOn(item);
+  // The model writes these turns and later ones afresh, and is not to lean on what the rules made of them.
+  const isEarlier = (item: Item): boolean =>
+    !ids.has(turnOf(item.id)) && turns.some(({ done }) => byTime(item, done) <= 0);
+  const isShown = (item: Item): boolean => isEarlier(item) || !isGuess(item) || !!view.lockOn(item);
   const facts = factsIn(view).filter(isShown);
   const curated = facts.filter((item) => item.by === 'model' || isLasting(item));
   const said = turns.flatMap(({ lines }) => lines.map(({ text }) => text)).join(' ');

@@ -37,6 +37,8 @@ const KEY_TABLE: readonly (readonly [string, keyof Item, Shape])[] = [
   ['seen', 'seen', 'flag'],
   ['h', 'hash', 'text'],
 ];
+/** Every field that a line holds. */
+export const FIELDS = ['time', 'section', 'text', 'ticked', ...KEY_TABLE.map(([, field]) => field)];
 const KEYS = new Map(KEY_TABLE.map(([key, field, shape]) => [key, { key, field, shape }]));
 
 const ENTITIES: Record<string, string> = { '&lt;': '<', '&gt;': '>', '&amp;': '&', '&#91;': '[', '&#92;': '\\' };

@@ -1,7 +1,7 @@
 // Which open items a turn has finished.
 import type { Item } from '../memory/item.ts';
 import { isAboutCommitting } from '../memory/work.ts';
-import { coverage, wordSet } from '../text/words.ts';
+import { coverage, sharedCount, wordSet } from '../text/words.ts';
 import { settles } from './activity.ts';
 import { cuesIn, hasAny, withoutCues } from './cues.ts';
 import { sentencesOf } from './paragraphs.ts';
@@ -43,6 +43,8 @@ export function progressOn(
     const { kind, ref = '', text } = item;
     if (kind === 'check') return activity.runs.findLast(({ check }) => check && settles(check, ref))?.passed;
     if (finishedTasks.includes(ref) || (activity.lastCommit >= 0 && isAboutCommitting(text))) return true;
+    // A cheap test first: nearly every item fails it.
+    if (sharedCount(wordSet(text), achieved) === 0) return false;
     const subject = subjectOf(sentencesOf(text)[0] ?? '');
     if (coverage(subject, achieved) < SAME_WORK) return false;
     const isDone = hasSucceeded && !ref.includes('+') && coverage(subject, leftWords) < 0.5;

@@ -54,6 +54,7 @@ function matchesIn(words: string): Match[] {
   const matches: Match[] = [];
   for (const { index: start } of words.matchAll(WORD_OR_CJK_CHARACTER)) {
     const key = keyOf(words.slice(start, start + 3));
+    if (!languages.some((index) => index.has(key))) continue;
     const found = languages.flatMap(
       (index) => index.get(key)?.filter(({ text }) => words.startsWith(text, start)) ?? [],
     );

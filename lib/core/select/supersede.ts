@@ -82,6 +82,15 @@ function areRivals(chosen: string, old: string): boolean {
   return RIVALS.some((rivals) => rivals.some((name) => names.includes(name)) && given(rivals).length > 0);
 }
 
+/** A cheap test before `corrects`, which nearly every item fails. */
+function mayCorrect({ chosen, topic, rejected, scope }: Choice, old: string): boolean {
+  const shareOf = (words: Set<string>): number => [...words].filter((word) => old.includes(word)).length / words.size;
+  if (rejected.size > 0) return shareOf(rejected) >= 0.5;
+  const isRival = (names: string[]): boolean =>
+    [chosen, old].every((text) => names.some((name) => text.includes(name)));
+  return shareOf(topic) === 1 || shareOf(scope) === 1 || RIVALS.some(isRival);
+}
+
 /** `isInstead` says that the new choice gives up something that it does not name. */
 function corrects(choice: Choice, item: Item, by: Provenance, isInstead: boolean): boolean {
   const old = choiceIn(item.text);
@@ -110,10 +119,7 @@ export function replacedDecisions(
   if (known.length === 0 || !hasAny(cues, 'use', 'decision', 'contrast', 'instead', 'negation', 'standing', 'change'))
     return [];
   const choice = choiceIn(text);
-  // A cheap test first: nearly every item fails it.
-  const rivals = RIVALS.filter((names) => names.some((name) => choice.chosen.includes(name))).flat();
-  const clues = choice.rejected.size > 0 ? [...choice.rejected] : [...choice.topic, ...rivals];
-  const near = known.filter((old) => clues.some((word) => old.text.toLowerCase().includes(word)));
+  const near = known.filter((old) => mayCorrect(choice, old.text.toLowerCase()));
   const replaced = near.filter((old) => corrects(choice, old, by, cues.has('instead')));
   const isBare = choice.rejected.size + choice.scope.size === 0 && choice.topic.size > 0 && choice.topic.size <= 2;
   if (replaced.length > 0 || !isBare || !cues.has('instead') || by !== 'user') return replaced;
@@ -138,6 +144,7 @@ const clearedIn = (text: string): Set<string>[] =>
 export function overturnedCause(item: Item, causes: readonly Item[], lastTurns: readonly Item[]): Item | undefined {
   const isCorrection = cuesIn(item.text).has('correction');
   const [cleared, words] = [clearedIn(item.text), findingWords(item.text)];
+  if (!isCorrection && cleared.every(({ size }) => size === 0)) return undefined;
   return causes.findLast((cause) => {
     // A turn's summary lists what was ruled out beside what was found.
     if (!isCorrection && turnOf(cause.id) === turnOf(item.id)) return false;

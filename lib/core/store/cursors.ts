@@ -4,6 +4,7 @@ import * as z from 'zod/mini';
 import { shortHash } from '../text/hash.ts';
 import type { Folder } from './folder.ts';
 import { LOCAL } from './layout.ts';
+import { statOf } from './system.ts';
 
 const positionSchema = z.object({
   /** The end of the last whole line that was read. */
@@ -57,6 +58,12 @@ const cursorsIn = (folder: Folder, place: string): Cursor[] =>
   folder
     .list(place)
     .flatMap((name) => (name.endsWith('.json') && folder.readState(`${place}/${name}`, cursorSchema)) || []);
+
+/** Hosts delete old transcripts, and then nothing is left to read. */
+export function removeSpentCursors(folder: Folder): void {
+  for (const { path } of cursorsIn(folder, LOCAL.endedCursors))
+    if (!statOf(path)) folder.remove(`${LOCAL.endedCursors}/${fileName(path)}`);
+}
 
 export const activeCursors = (folder: Folder): Cursor[] => cursorsIn(folder, LOCAL.cursors);
 export const allCursors = (folder: Folder): Cursor[] => [

@@ -9,10 +9,11 @@ export const INSTALLED_PROGRAM = '.local/lib/carryover/current';
 /** No linter or formatter takes a file with this ending for its own. */
 export const BUNDLES = {
   loader: 'loader.packed',
-  hooks: 'hooks.packed',
   commands: 'commands.packed',
   frontMatter: 'front-matter.packed',
 } as const;
+/** Each hook has its own, since even code that never runs takes time to load. */
+export const hookBundle = (hook: string): string => `${hook}.packed`;
 /** Beside the bundles. It holds compiled code, and nothing of the memory. */
 export const CODE_CACHE = '.cache';
 

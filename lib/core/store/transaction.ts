@@ -4,7 +4,7 @@ import type { Change } from '../memory/change.ts';
 import { condense } from '../memory/condense.ts';
 import type { Item } from '../memory/item.ts';
 import { formatEntries, type LedgerEntry, ledgerEntry, type Operation } from '../memory/ledger.ts';
-import { formatLine, tickLine } from '../memory/line.ts';
+import { FIELDS, tickLine } from '../memory/line.ts';
 import { deletedIds } from '../memory/long-memory.ts';
 import { Problem } from '../text/problem.ts';
 import { isDate, localToday } from '../text/time.ts';
@@ -121,8 +121,7 @@ export class Transaction extends Memory {
   /** For capture, after `saveLog`: most turns change nothing that lasts. */
   condense(cap: number): void {
     const { cache } = this;
-    const linesOf = (items: readonly Item[] = []): string =>
-      items.map((item) => item.section + formatLine(item, 'time')).join();
+    const linesOf = (items: readonly Item[] = []): string => JSON.stringify(items, FIELDS);
     const isUnchanged = ([date, items]: [string, Item[]]): boolean => {
       const cached = cache?.days.find((day) => day.date === date)?.items;
       return cached === items || linesOf(cached) === linesOf(items);

@@ -1,13 +1,17 @@
 // Housekeeping after a session.
 
 import { pruneOldDays } from '../../core/capture/prune.ts';
+import type { Work } from '../../core/memory/work.ts';
+import { removeSpentCursors } from '../../core/store/cursors.ts';
 import { TEMPORARY_SUFFIX } from '../../core/store/folder.ts';
+import { branchTip } from '../../core/store/git.ts';
 import { resolveProblem } from '../../core/store/health.ts';
 import { LOCAL, LOCAL_FOLDER } from '../../core/store/layout.ts';
 import { removeAbandonedClaims } from '../../core/store/lock.ts';
 import type { Project } from '../../core/store/project.ts';
 import type { Settings } from '../../core/store/settings.ts';
 import { transact } from '../../core/store/transaction.ts';
+import { editAllWork } from '../../core/store/work-state.ts';
 import { DAY_MS } from '../../core/text/time.ts';
 import { briefingWithHandoffs } from '../../features/handoff/active.ts';
 import { refreshDerived } from './project.ts';
@@ -15,10 +19,16 @@ import { refreshDerived } from './project.ts';
 /** By then the host has deleted the session's transcript. */
 const SESSION_KEPT_MS = 45 * DAY_MS;
 
+/** For a while, the state of a deleted branch still tells the next session where work stopped. */
+const isOver = ({ branch, at }: Work, { checkout }: Project): boolean =>
+  Date.now() - at > SESSION_KEPT_MS && !!checkout && !!branch && !branchTip(checkout, branch);
+
 export async function upkeep(project: Project, settings: Settings): Promise<void> {
   const { memory } = project;
   transact(memory, (store) => {
     if (pruneOldDays(store, settings.retentionDays) > 0) store.save(settings.longMemoryBytes, { rebuild: true });
+    removeSpentCursors(memory);
+    editAllWork(memory, (work) => (isOver(work, project) ? undefined : work));
   });
   await refreshDerived(project);
   for (const name of memory.walk()) {

@@ -28,8 +28,7 @@ export function backUp({ project, jobs }: Hook, only?: readonly string[]): void 
 
 export async function restoreIfOverwritten({ project, settings }: Hook): Promise<void> {
   try {
-    if (findOverwritten(project))
-      await (await import('../../features/sync/restore.ts')).restoreOverwritten(project, settings);
+    if (findOverwritten(project)) await (await import('./rare-work.ts')).restoreOverwritten(project, settings);
   } catch (error) {
     reportProblem(project, 'restored', error);
   }

@@ -1,21 +1,22 @@
 // Every script in dist/ is this loader, under the name of the hook that it starts, or `cli`. It runs a bundle with V8's
 // compiled code kept from earlier runs, because compiling would cost more than most runs' own work.
-import { isAscii } from 'node:buffer';
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { Script } from 'node:vm';
-import { BUNDLES, CODE_CACHE } from '../../core/store/layout.ts';
+import { BUNDLES, CODE_CACHE, hookBundle } from '../../core/store/layout.ts';
 
 /** One run does not take every path, so the cache is saved again after the first few runs, and then now and again. */
 const FIRST_SAVES = 3;
 const CHANCE_OF_LATER_SAVE = 0.01;
 
-/** A hook ends before optimising anything, or starting threads to collect garbage, pays back. */
+/** These end before optimising, or starting threads to collect garbage, pays back. The other hooks gain nothing. */
+const CAPTURING = ['stop', 'pre-compact'];
 const SHORT_RUN = '--no-opt --no-regexp-tier-up --no-regexp-optimization --no-parallel-scavenge';
 const USUAL_RUN = '--opt --regexp-tier-up --regexp-optimization --parallel-scavenge';
 
 interface Bundle {
-  run(name: string): void;
+  /** A hook's bundle has none, and runs as it loads. */
+  run?(): void;
   /** A run that stopped early would leave a cache without the code that matters. */
   hasWorked(): boolean;
   /** What the command's bundle lends to the hooks' bundle. */
@@ -27,7 +28,7 @@ export function start(name: string): void {
   process.argv[1] = join(__dirname, `${name}.cjs`);
   if (!process.getBuiltinModule) refuseOldNode(name);
   else if (name === 'cli') runCached(BUNDLES.commands, /^[a-z-]+$/.exec(process.argv[2] ?? '')?.[0] ?? 'help');
-  else runCached(BUNDLES.hooks, name);
+  else runCached(hookBundle(name), name);
 }
 
 function refuseOldNode(name: string): void {
@@ -41,14 +42,16 @@ function refuseOldNode(name: string): void {
   }
 }
 
-/** The build wraps a bundle in a function, so that its text need not be copied here. */
-function load(file: string, cachedData?: Buffer): { script: Script; bundle: Bundle } {
+function compile(file: string, cachedData?: Buffer): Script {
   const filename = join(__dirname, file);
-  const source = readFileSync(filename);
-  const script = new Script(source.toString(isAscii(source) ? 'latin1' : 'utf8'), { filename, cachedData });
+  return new Script(readFileSync(filename, 'utf8'), { filename, cachedData });
+}
+
+/** The build wraps a bundle in a function, so that its text need not be copied here. */
+function load(script: Script): Bundle {
   const requireBeside = (id: string): unknown =>
-    id === `./${BUNDLES.commands}` ? load(BUNDLES.commands).bundle.forHooks?.() : module.require(id);
-  return { script, bundle: script.runInThisContext()(requireBeside, {}) };
+    id === `./${BUNDLES.commands}` ? load(compile(BUNDLES.commands)).forHooks?.() : module.require(id);
+  return script.runInThisContext()(requireBeside, {});
 }
 
 /** Each hook and each command has a cache of its own, which holds only the code that it runs. */
@@ -57,13 +60,14 @@ function runCached(file: string, task: string): void {
   // V8 checks that a cache is its own, but not that it is of this source.
   const cachePath = join(__dirname, CODE_CACHE, `${task}.${process.version}-${process.arch}.${size}-${mtimeMs}`);
   const saved = readCache(cachePath);
-  const { script, bundle } = load(file, saved?.code);
+  const script = compile(file, saved?.code);
+  if (CAPTURING.includes(task)) tuneEngine(SHORT_RUN);
+  const bundle = load(script);
   const saves = script.cachedDataRejected ? 0 : (saved?.saves ?? 0);
   if (saves < FIRST_SAVES || Math.random() < CHANCE_OF_LATER_SAVE) {
     process.on('exit', () => bundle.hasWorked() && writeCache(cachePath, script, saves));
   }
-  if (file === BUNDLES.hooks) tuneEngine(SHORT_RUN);
-  bundle.run(task);
+  bundle.run?.();
 }
 
 /** Not through node:v8, which takes as long to load as this saves. Where the binding is gone, nothing changes. */

@@ -18,5 +18,5 @@ export const asksForBriefing = (hook: Hook): boolean =>
 /** Nobody else's command loads the code that serves ours. */
 export async function answerCommand(hook: Hook): Promise<HookReply | undefined> {
   const name = typedCommand(hook);
-  return name ? (await import('./commands.ts')).serveSlashCommand(hook, name) : undefined;
+  return name ? (await import('./rare-work.ts')).serveSlashCommand(hook, name) : undefined;
 }

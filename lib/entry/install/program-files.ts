@@ -4,7 +4,7 @@ import { readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { Folder } from '../../core/store/folder.ts';
 import { askGit } from '../../core/store/git.ts';
-import { BUNDLES, CODE_CACHE, PROGRAM_FOLDER } from '../../core/store/layout.ts';
+import { BUNDLES, CODE_CACHE, hookBundle, PROGRAM_FOLDER } from '../../core/store/layout.ts';
 import { installedProgram, ownScript, VERSION } from '../../core/store/program.ts';
 import { realPath, renameWithRetry, statOf, uniqueName } from '../../core/store/system.ts';
 import { Problem } from '../../core/text/problem.ts';
@@ -22,12 +22,14 @@ const isScript = (name: string): boolean => name.endsWith('.cjs');
 export function readProgram(): Files {
   const script = ownScript();
   const folder = isScript(script) ? dirname(script) : join(dirname(script), '../../../dist');
-  if (!Object.values(BUNDLES).every((name) => statOf(join(folder, name)))) {
+  const scripts = statOf(folder) ? readdirSync(folder).filter(isScript) : [];
+  const hooks = scripts.flatMap((name) => (name === 'cli.cjs' ? [] : hookBundle(basename(name, '.cjs'))));
+  const names = [...Object.values(BUNDLES), ...hooks, ...scripts];
+  if (!names.every((name) => statOf(join(folder, name)))) {
     throw new Problem(`The program is incomplete in ${folder}.`, 'Reinstall Carryover, or run `npm run build`.');
   }
   // Every script is the loader, though a vendored program has a project's scripts in their place.
   const read = (name: string): Buffer => readFileSync(join(folder, isScript(name) ? BUNDLES.loader : name));
-  const names = [...Object.values(BUNDLES), ...readdirSync(folder).filter(isScript)];
   return new Map(names.map((name) => [name, read(name)]));
 }
 

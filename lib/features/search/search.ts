@@ -75,11 +75,12 @@ export async function search(
 function bestItems(corpus: Corpus, ranking: Ranking, limit: number, filter: Filter, source: Hit['source']): Hit[] {
   const { matches } = ranking;
   const since = dateToNumber(filter.since ?? '');
-  const places = ranking.best(({ place }) => (matches.dates[dayAt(place)] ?? 0) >= since);
   const found: Item[] = [];
   // Candidates that turn out not to pass the filter are made up for by more.
-  for (let from = 0, to = limit + SPARE_CANDIDATES; from < places.length && found.length < limit; from = to, to *= 4) {
-    for (const item of corpus.itemsAt(matches, places.slice(from, to))) if (passes(item, filter)) found.push(item);
+  for (let from = 0, to = limit + SPARE_CANDIDATES; found.length < limit; from = to, to *= 4) {
+    const places = ranking.best(({ place }) => (matches.dates[dayAt(place)] ?? 0) >= since, to).slice(from);
+    if (places.length === 0) break;
+    for (const item of corpus.itemsAt(matches, places)) if (passes(item, filter)) found.push(item);
   }
   const inLongMemory = corpus.onlyInLongMemory((line) => ranking.termsOf(line).length > 0);
   const { logged: items, stands } = corpus.resolve([...found, ...inLongMemory]);

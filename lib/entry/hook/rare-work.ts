@@ -1,8 +1,8 @@
-// What the hooks' bundle gets when it loads the command's bundle, for work that is too rare to carry itself.
+// What a hook's bundle gets when it loads the command's bundle, for work that is too rare to carry itself.
 
 import { locateProject, type Project } from '../../core/store/project.ts';
 import { restoreOverwritten as restore } from '../../features/sync/restore.ts';
-import { serveSlashCommand as serve } from '../hook/commands.ts';
+import { serveSlashCommand as serve } from './commands.ts';
 
 /** Errors thrown by the other bundle's objects would be of its own classes. */
 const reopened = (project: Project): Project => locateProject(project.worktree);
