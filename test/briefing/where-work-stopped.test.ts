@@ -233,3 +233,21 @@ test('scheduled polls collapse, and displace nothing', () => {
   expect(briefing.match(/Check the/g)).toHaveLength(2);
   expect(briefing).toMatch(/with this request: Add search[\s\S]*Search is in/);
 });
+
+test("a folder's outdated result gives way to a later run of the whole suite", () => {
+  const shop = project();
+  const session = shop.session().user('Fix the cart total');
+  session.bash('cd web && npx vitest run', 'Tests  1 failed | 3 passed (4)', 1).edit('web/cart.ts');
+  session.bash(`cd ${shop.root} && npm test`, 'Tests  43 passed (43)').reply('The total is right now.').stop();
+  expect(topOf(shop.briefing).match(/Last test.*/g)).toEqual([expect.stringContaining('43 passed')]);
+});
+
+test('on a new branch after an import, the last turn is the latest of any branch', () => {
+  const shop = project();
+  const session = shop.session({ at: `${daysAgo(2)}T10:00:00Z` });
+  for (const branch of ['fix/till', 'fix/stock', 'fix/till'])
+    Object.assign(session, { branch }).turn(`Rework the module on ${branch}`, 'It is reworked.');
+  shop.carryover('import', session.path);
+  shop.git('switch', '-qc', 'feat/new');
+  expect(topOf(shop.briefing)).toMatch(/Last turn: .* on branch fix\/till/);
+});

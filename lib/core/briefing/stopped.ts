@@ -89,14 +89,14 @@ export function stateLines(
 export const stillUncommitted = (work: Work | undefined, head: string | undefined): string[] =>
   work?.commit && isSameCommit(work.commit, head) ? work.uncommitted : [];
 
-/** Once tests have been run, the build matters only while it is known to fail. */
 const tellingChecks = ({ checks }: Work): CheckRecord[] =>
-  checks.filter(
-    ({ kind, passed, folder, isEditedSince }) =>
-      kind !== 'build' ||
-      !(passed || isEditedSince) ||
-      !checks.some((test) => test.kind === 'test' && test.folder === folder),
-  );
+  checks.filter(({ kind, passed, folder, isEditedSince }) => {
+    const hasRunAtRoot = checks.some((later) => later.kind === kind && !later.folder && !later.isEditedSince);
+    if (isEditedSince && hasRunAtRoot) return false;
+    // Once tests have been run, the build matters only while it is known to fail.
+    const isTested = checks.some((test) => test.kind === 'test' && test.folder === folder);
+    return kind !== 'build' || !isTested || !(passed || isEditedSince);
+  });
 
 /** `open` is ranked. Blockers come first, and the session's own work before another's. */
 export function openWorkLines(open: readonly Item[], viewpoint: Viewpoint, session?: string): Line[] {

@@ -2,7 +2,7 @@
 import { LASTING_WEIGHT } from '../memory/value.ts';
 import { contentWords } from '../text/words.ts';
 import { cuesIn, hasAny, isOnly, opensWith, splitAtCue } from './cues.ts';
-import { endsInColon } from './paragraphs.ts';
+import { endsInColon, LEFT_OUT } from './paragraphs.ts';
 import { firstWithin, isPadding, joinSentences, type Message, type Sentence, take } from './sentences.ts';
 import type { Draft } from './turn.ts';
 
@@ -137,7 +137,8 @@ export function statementDrafts(message: Message, isKnown: (sentence: string) =>
     if (!said.includes(anchor) || (said.at(-1) === anchor && endsInColon(anchor.text))) return [];
     const text = take(said);
     if (voice !== 'user' && isKnown(anchor.text)) return [];
-    const weight = lasts(anchor, verdict, voice) ? verdict.weight : PASSING_WEIGHT;
+    // What leads up to a block of code says little without it.
+    const weight = lasts(anchor, verdict, voice) && !text.endsWith(LEFT_OUT) ? verdict.weight : PASSING_WEIGHT;
     const by = voice === 'user' || voice === 'plan' ? 'user' : 'agent';
     return [{ ...verdict, text, by, weight, step, source: joinSentences([...lead, anchor]) }];
   });

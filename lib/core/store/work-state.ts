@@ -12,6 +12,7 @@ import { statOf } from './system.ts';
 
 const fileSchema = z.array(workSchema);
 const WORKTREES_KEPT = 8;
+const BRANCHES_COMPARED = 8;
 const CHANGES_READ = 200;
 /** Memory, and the hosts' own settings. */
 const NOT_THE_WORK = /^\.(?:memory|claude|codex|gemini|agents)\//;
@@ -33,16 +34,17 @@ export function writeWork(folder: Folder, work: Work): void {
   folder.writeState(fileName(work.branch), [work, ...others].slice(0, WORKTREES_KEPT));
 }
 
-/** Most recently written first, read only as far as the caller goes. */
-function* recentWork(folder: Folder): Generator<Work> {
+/** An import writes several branches at once, so the file that was written last need not hold the last turn. */
+function latestWork(folder: Folder): Work | undefined {
   const files = folder.list(LOCAL.work).flatMap((name) => (name.endsWith('.json') ? `${LOCAL.work}/${name}` : []));
   const dated = files.map((name) => ({ name, at: folder.stat(name)?.mtimeMs ?? 0 })).sort((a, b) => b.at - a.at);
-  for (const { name } of dated) yield* folder.readState(name, fileSchema) ?? [];
+  const works = dated.slice(0, BRANCHES_COMPARED).flatMap(({ name }) => folder.readState(name, fileSchema) ?? []);
+  return works.sort((a, b) => b.at - a.at)[0];
 }
 
 /** This branch's, or else the latest anywhere. */
 export const nearestWork = (folder: Folder, branch: string | undefined, worktree: string): Work | undefined =>
-  readWork(folder, branch, worktree) ?? recentWork(folder).next().value;
+  readWork(folder, branch, worktree) ?? latestWork(folder);
 
 /** Rewrites every state that `change` alters; undefined removes one. */
 export function editAllWork(folder: Folder, change: (work: Work) => Work | undefined): void {
