@@ -5,7 +5,8 @@ import { HOSTS } from './support/install.ts';
 import { stage } from './support/stage.ts';
 
 const REQUEST = '# Curate the memory';
-const LESSON = 'The ledger export skips refunds that arrive after midnight.';
+const CLAIM = 'The ledger export skips refunds that arrive after midnight';
+const LESSON = `${CLAIM} (agent).`;
 
 /** Hooks of the person's own, which would fire in any folder. */
 const PERSONAL_HOOKS = { claude: '.claude/settings.json', codex: '.codex/hooks.json', gemini: '.gemini/settings.json' };
@@ -14,11 +15,10 @@ const OFFERED = { claude: ['StructuredOutput'], codex: ['exec', 'wait', 'send_me
 
 const curatorRequests = (on) => on.model.asked(REQUEST);
 
-/** Cites the first turn of the request. */
 function addLesson({ text, tools }) {
   if (!text.includes(REQUEST)) return 'The export skips refunds that arrive after midnight, in the ledger.';
-  const sources = [/^### turn (\w+)/m.exec(text)[1]];
-  const reply = { operations: [{ op: 'add', section: 'encountered', text: LESSON, sources }] };
+  const fact = { kind: 'lesson', said: 'agent', scope: 'project', from: ['T1'], text: CLAIM, when: ['short'] };
+  const reply = { task: '', state: '', facts: [{ ...fact, repeats: [], replaces: [] }], ended: [], done: [] };
   return tools.includes('StructuredOutput')
     ? { tool: { name: 'StructuredOutput', input: reply } }
     : JSON.stringify(reply);
@@ -57,7 +57,8 @@ test.each(HOSTS)(
     for (const withheld of [token, 'Salaries for March', 'hooksConfig', 'handed back on'])
       expect(text).not.toContain(withheld);
     expect(shop.items().filter(({ by }) => by === 'model')).toMatchObject([{ text: LESSON }]);
-    expect(shop.files(shop.home).filter((name) => shop.read(join(shop.home, name)).includes(REQUEST))).toEqual([]);
+    const left = shop.files(shop.home).filter((name) => !name.startsWith('.local/lib/carryover/'));
+    expect(left.filter((name) => shop.read(join(shop.home, name)).includes(REQUEST))).toEqual([]);
     expect(shop.exists(fired)).toBe(false);
 
     shop.carryover('config', 'curator.enabled', 'false');

@@ -41,7 +41,7 @@ test.each([
   on.model.willSay(saveAsTold(bash), { tool: bash('node -e 0') });
   expect(await on.deniedDuring('/handoff cart total', { cwd })).toEqual(['node -e 0']);
   expectSaved(on.shop);
-  expect(occurrences(on.model.requests.at(-1).text, 'handoff save')).toBe(1);
+  expect(occurrences(on.model.requests.at(-1).text, '</carryover-handoff>')).toBe(1);
   expect((await on.ask('claude', 'Where were we?')).first).toContain('handoff-cart-total.md');
 });
 
