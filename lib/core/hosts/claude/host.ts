@@ -43,7 +43,7 @@ function parseEvent(payload: unknown, environment: NodeJS.ProcessEnv): HookEvent
     ...event,
     // The agent may have moved to a worktree, or out of the project altogether.
     folders: event.folders.concat(environment.CLAUDE_PROJECT_DIR || []),
-    isScripted: environment.CLAUDE_CODE_ENTRYPOINT === 'sdk-cli',
+    isScripted: environment.CLAUDE_CODE_ENTRYPOINT?.startsWith('sdk-'),
     prompt: event.prompt?.startsWith('<task-notification>') ? '' : event.prompt,
     command: fields.command_name ? { name: fields.command_name, text: asText(fields.command_args) } : undefined,
     contextWindow: asNumber(asFields(fields.context_window).context_window_size) || undefined,
