@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { project } from '../support/project.ts';
+import { daysAgo, project } from '../support/project.ts';
 import { answer, printed, status, write } from './stubs.ts';
 
 const CHANGELOG = 'The user wants a changelog line with every feature.';
@@ -119,4 +119,21 @@ test('a request shows no guess from the turns that wait behind it', () => {
   expect(shop.json('open')).toHaveLength(1);
   expect(printed(shop).request).toMatch(/Part 20 is plain/);
   expect(printed(shop).request).not.toContain('vouchers');
+});
+
+test("the agent's open work for one task lapses once other sessions have moved on, and the user's does not", () => {
+  const shop = project();
+  const earlier = shop.session({ at: `${daysAgo(9)}T10:00:00Z` });
+  earlier.turn('Round the refunds, and later the vouchers', 'Refunds are rounded, but lack a test.').stop();
+  printed(shop);
+  const open = { kind: 'open', scope: 'task' };
+  write(shop, [
+    { ...open, said: 'agent', text: 'The rounded refunds lack a test.' },
+    { ...open, text: 'The vouchers are to be rounded later.' },
+  ]);
+  expect(shop.json('open')).toHaveLength(2);
+  shop.session().turn('Describe the stock', 'It is counted nightly.').stop();
+  printed(shop);
+  write(shop, [], { task: 'Describe the stock' });
+  expect(shop.json('open').map(({ text }) => text)).toEqual(['The vouchers are to be rounded later (user).']);
 });

@@ -75,7 +75,8 @@ test('with a long history the file keeps the latest and the pinned, and the comm
     shop.write(`.memory/sessions/${daysAgo(age)}.md`, dayOf(lines));
   }
   shop.carryover('condense', '--rebuild');
-  expect(shop.read(DECISIONS)).toMatch(new RegExp(`Before ${daysAgo(3)}[^]*Rule 0 of day 3[^]*Stay on Node`));
+  expect(shop.read(DECISIONS)).toMatch(/These are the latest.*Rule 1099 of day 1.*Stay on Node/s);
+  expect(shop.read(DECISIONS).split('\n').length).toBeLessThan(150);
   expect(shop.read(DECISIONS)).not.toContain('Frankfurt');
   expect(shop.carryover('report', 'decisions')).toContain('Frankfurt');
 });
@@ -88,7 +89,8 @@ test('a forgotten decision leaves both views, and does not bring back the one th
   shop.carryover('report', 'html');
   shop.carryover('forget', '--text', 'frankfurt', '--yes');
   expect(shop.filesHolding('Frankfurt')).toEqual([]);
-  expect(shop.read(DECISIONS)).toMatch(
+  expect(shop.read(DECISIONS)).not.toContain('Dublin');
+  expect(shop.carryover('report', 'decisions')).toMatch(
     /No longer standing.*Dublin.*Replaced by: an item that is no longer in the log/s,
   );
 });

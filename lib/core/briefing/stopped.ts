@@ -72,7 +72,7 @@ export function stateLines(
         `${[weekdayOf(last.date), last.date, last.time, age, ...place].filter(Boolean).join(' ')}.`,
       ]);
     for (const sentence of drift) facts.push(['Since then', sentence]);
-    for (const check of tellingChecks(work).filter(isCurrent))
+    for (const check of tellingChecks(work, today))
       facts.push([`Last ${check.kind} [tool output]`, describeCheck(check, commit)]);
     if (isCurrent(last)) facts.push(['Edited and not committed', listSome(stillUncommitted(work, commit), 6)]);
     for (const { text, turn } of goal?.constraints ?? []) {
@@ -89,10 +89,10 @@ export function stateLines(
 export const stillUncommitted = (work: Work | undefined, head: string | undefined): string[] =>
   work?.commit && isSameCommit(work.commit, head) ? work.uncommitted : [];
 
-const tellingChecks = ({ checks }: Work): CheckRecord[] =>
-  checks.filter(({ kind, passed, folder, isEditedSince }) => {
+export const tellingChecks = (work: Work | undefined, today: string): CheckRecord[] =>
+  (work?.checks ?? []).filter(({ kind, passed, folder, isEditedSince, date }, _, checks) => {
     const hasRunAtRoot = checks.some((later) => later.kind === kind && !later.folder && !later.isEditedSince);
-    if (isEditedSince && hasRunAtRoot) return false;
+    if ((isEditedSince && hasRunAtRoot) || daysBetween(date, today) > CURRENT_DAYS) return false;
     // Once tests have been run, the build matters only while it is known to fail.
     const isTested = checks.some((test) => test.kind === 'test' && test.folder === folder);
     return kind !== 'build' || !isTested || !(passed || isEditedSince);

@@ -1,5 +1,14 @@
 // A turn's drafts as changes to the log, given what memory already holds.
-import { ITEM_LIMIT, type Item, isLive, isReworded, passageId, sessionPrefix, turnOf } from '../memory/item.ts';
+import {
+  DAYS_LEFT_ALONE,
+  ITEM_LIMIT,
+  type Item,
+  isLive,
+  isReworded,
+  passageId,
+  sessionPrefix,
+  turnOf,
+} from '../memory/item.ts';
 import type { Redactor } from '../redact/redact.ts';
 import { progressOn } from '../select/closing.ts';
 import type { Selection } from '../select/select.ts';
@@ -10,8 +19,6 @@ import { shortHash } from '../text/hash.ts';
 import { addDays, daysBetween, type Stamp } from '../text/time.ts';
 import { Plan } from './plan.ts';
 
-/** What the agent left open lapses when other sessions have worked on for this long without touching it. */
-const DAYS_LEFT_ALONE = 7;
 const RUNS = / \((\d+) runs\)$/;
 
 /** Where a turn goes in the log, and what is there already. */

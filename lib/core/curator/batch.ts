@@ -14,7 +14,7 @@ import { oneLine } from '../text/cut.ts';
 import { instantOf } from '../text/time.ts';
 import { type DigestLine, digestOf, ownWords } from './digest.ts';
 
-export const MOST_TURNS = 20;
+const MOST_TURNS = 20;
 const TURN_LIMIT = 16_000;
 const LEAD_IN_LIMIT = 2000;
 /** What a line costs besides its text. */

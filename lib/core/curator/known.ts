@@ -6,7 +6,7 @@ import { wordSet } from '../text/words.ts';
 import type { BatchTurn } from './batch.ts';
 import { isUnplaced, type View } from './view.ts';
 
-const MOST = { open: 40, session: 30, related: 20, fresh: 70, habits: 40, leftOff: 25 };
+const MOST = { open: 40, session: 30, related: 20, fresh: 70, habits: 40, leftOff: 100 };
 
 export type Group = [heading: string, items: Item[]];
 
@@ -48,10 +48,12 @@ export function knownForConsolidating(view: View): Group[] {
   const fresh = facts.filter((item) => !item.seen && (isLasting(item) || isUnplaced(item)));
   const timesAsked = ({ sessions }: Item): number => sessions?.length ?? 1;
   const leftOff = facts.filter((item) => item.seen && isLasting(item) && !view.page.includes(item));
+  const chosen = view.now.logged.flatMap(({ lines = [], replacedBy }) => (replacedBy ? [] : lines));
   const newWords = fresh.map(({ text }) => text).join(' ');
   const recurring = leftOff.filter((item) => timesAsked(item) > 1).sort((a, b) => timesAsked(b) - timesAsked(a));
   return [
-    ['The page now', view.page],
+    // New facts may have pushed lines off since, and have yet to earn their place.
+    ['The page now', [...view.page, ...leftOff.filter(({ id }) => chosen.includes(id))]],
     ['New since the page was written', fresh.slice(-MOST.fresh)],
     ['Asked for in single tasks', facts.filter((it) => it.kind === 'habit' && !isLasting(it)).slice(0, MOST.habits)],
     [

@@ -1,10 +1,10 @@
 // What each kind of reply changes in the log. No I/O: `Transaction.apply` writes the result.
 import type { Change } from '../memory/change.ts';
-import { ITEM_LIMIT, type Item, type Kind, turnId, turnOf } from '../memory/item.ts';
+import { DAYS_LEFT_ALONE, ITEM_LIMIT, type Item, type Kind, turnId, turnOf } from '../memory/item.ts';
 import { isLasting } from '../memory/value.ts';
 import { asSentence, count, cut, oneLine } from '../text/cut.ts';
 import { Problem } from '../text/problem.ts';
-import type { Stamp } from '../text/time.ts';
+import { addDays, daysBetween, type Stamp } from '../text/time.ts';
 import { lackOfGround, shareIn } from './grounding.ts';
 import { isGuess } from './known.ts';
 import { type Decision, type Planner, type Proposal, withoutAttribution } from './plan.ts';
@@ -113,6 +113,10 @@ function planFacts(reply: Written, asked: Asked, planner: Planner): Change[] {
     for (const item of own.filter(isGuess)) changes.push({ op: 'annotate', item, fields: { reviewed: true } });
   }
   const last = turns.at(-1);
+  for (const item of view.standing.values()) {
+    if (last && !planner.isChanged(item.id) && !view.lockOn(item) && isLeft(item, last.done))
+      changes.push({ op: 'annotate', item, fields: { expires: addDays(last.done.date, -1) } });
+  }
   if (last && reply.task) {
     const text = [asSentence(reply.task), reply.state].filter(Boolean).join(' → ');
     const sources = turns.filter(({ done }) => done.session === last.done.session).map(({ done }) => done.id);
@@ -120,6 +124,15 @@ function planFacts(reply: Written, asked: Asked, planner: Planner): Change[] {
   }
   return changes;
 }
+
+/** What the agent left open for one task lapses once other sessions have moved on. The user's own requests do not. */
+const isLeft = ({ section, scope, said, session, date }: Item, done: Item): boolean =>
+  section === 'pending' &&
+  scope === 'task' &&
+  said === 'agent' &&
+  session !== done.session &&
+  !done.scripted &&
+  daysBetween(date, done.date) >= DAYS_LEFT_ALONE;
 
 function proposalOf(fact: Fact, asked: Asked, planner: Planner): Proposal | string {
   const { text, scope, when } = fact;

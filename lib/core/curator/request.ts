@@ -20,7 +20,7 @@ import { isUnplaced, type View, viewOf } from './view.ts';
 /** Shares of a request. The turns get what the criteria and the known facts leave. */
 const SHARE = { criteria: 0.2, known: 0.3 };
 /** With the ending that says who said it. */
-const USUAL_FACT = 135;
+const USUAL_FACT = 115;
 const MOST_LINES = 100;
 
 /** It quotes the model, so it lies where forgetting deletes it. */

@@ -21,7 +21,7 @@ import { readState, updateState } from './state.ts';
 const HISTORY_SHARE = 0.75;
 const FAILURES_TO_SET_ASIDE = 3;
 
-export class AlreadyRunning extends Problem {}
+class AlreadyRunning extends Problem {}
 
 export interface Call extends Outcome {
   cost: number;

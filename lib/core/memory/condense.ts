@@ -9,7 +9,7 @@ import { resolve } from './resolve.ts';
 import { isLasting } from './value.ts';
 
 /** Each section is sure of this share of the room, so that none can starve another. */
-const SECTION_SHARE = 0.1;
+const SECTION_SHARE = 0.2;
 /** What a line costs besides its text: the date, the comment, and its id in the front matter. */
 export const LINE_OVERHEAD = 65;
 

@@ -14,6 +14,8 @@ export const WITHDRAWN = 'withdrawn';
 /** Stands in `replacedBy` for an item that a person has called wrong. */
 export const DROPPED = 'dropped:user';
 const PENDING_DAYS = 30;
+/** What the agent left open lapses when other sessions have worked on for this long without touching it. */
+export const DAYS_LEFT_ALONE = 7;
 
 export type Section = (typeof SECTIONS)[number];
 export type Provenance = (typeof PROVENANCES)[number];

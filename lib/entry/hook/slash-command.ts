@@ -4,7 +4,7 @@ import { ownCommandName, PLUGIN_PREFIX } from '../../core/hosts/slash-commands.t
 import { readInstalled } from '../install/installed.ts';
 
 /** Undefined unless the user typed one of our commands. */
-export function typedCommand({ event, project }: Hook): string | undefined {
+function typedCommand({ event, project }: Hook): string | undefined {
   const { name = '' } = event.command ?? {};
   // Under the plugin, a bare `/recall` is the project's own.
   if (process.argv.includes('--plugin') && !name.startsWith(PLUGIN_PREFIX)) return undefined;

@@ -15,7 +15,7 @@ const itemIn = ({ item, raw }: Block, date: string): Item | undefined =>
   item ?? (findComment(raw) && parseLine(raw, 'encountered', date));
 
 /** Every line as it is on disk: unredacted, doubled, or forgotten and not erased yet. */
-export const linesOn = (page: Page, date = ''): Item[] => page.blocks.flatMap((block) => itemIn(block, date) ?? []);
+const linesOn = (page: Page, date = ''): Item[] => page.blocks.flatMap((block) => itemIn(block, date) ?? []);
 
 export const labelsOf = ({ branch, author, ref, files = [] }: Item): string[] =>
   [branch, author, ref, ...files].filter((label) => label !== undefined);

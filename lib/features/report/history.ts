@@ -7,8 +7,8 @@ import { instantOf } from '../../core/text/time.ts';
 export interface History extends Resolved {
   /** Oldest first. Lines that stand only in long memory are among them, and may have no date. */
   items: Item[];
-  /** The first day that was read, if older ones are left out. */
-  since?: string;
+  /** No older day was left unread. */
+  isWhole: boolean;
 }
 
 /** With `enoughItems`, only the latest days are read, so that the cost does not grow with history. */
@@ -22,5 +22,5 @@ export function readHistory(store: Memory, enoughItems = Infinity): History {
   const now = store.resolve(dates.slice(from));
   const timed = now.all.filter(({ kind }) => kind !== 'day').map((item) => ({ item, at: instantOf(item) }));
   const items = timed.sort((a, b) => a.at - b.at).map(({ item }) => item);
-  return { ...now, items, since: from > 0 ? dates[from] : undefined };
+  return { ...now, items, isWhole: from === 0 };
 }

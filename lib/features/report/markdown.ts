@@ -79,13 +79,12 @@ function decisionLines({ item, status, decision, reason, rejected, constraint, r
   ];
 }
 
-/** `since` is the first day that was read, if older ones were left out. */
-export function decisionsMarkdown(decisions: readonly Decision[], since?: string): string {
+export function decisionsMarkdown(decisions: readonly Decision[], lacksOlder = false): string {
   const standing = decisions.filter(({ status }) => status === 'current');
   const ended = decisions.filter(({ status }) => status !== 'current');
-  const omission = `Before ${since}, only those in long memory are listed. \`carryover report decisions\` prints them all.`;
+  const omission = 'These are the latest, and those in long memory. `carryover report decisions` prints them all.';
   return page('Decisions', [
-    ...(since ? [omission] : []),
+    ...(lacksOlder ? [omission] : []),
     section('Standing', standing.flatMap(decisionLines)),
     ...(ended.length > 0 ? [section('No longer standing', ended.flatMap(decisionLines))] : []),
   ]);

@@ -1,6 +1,6 @@
 // Sorts what memory holds into what is finished, under way, wrong, and still to do.
-import { stateItemIn, stateLines } from '../../core/briefing/stopped.ts';
-import { type Item, turnOf } from '../../core/memory/item.ts';
+import { stateItemIn, stateLines, tellingChecks } from '../../core/briefing/stopped.ts';
+import { DAYS_LEFT_ALONE, type Item, turnOf } from '../../core/memory/item.ts';
 import { type CheckRecord, isUnfinished, type Work } from '../../core/memory/work.ts';
 import { daysBetween } from '../../core/text/time.ts';
 import type { Handoff } from '../handoff/handoff.ts';
@@ -43,15 +43,16 @@ export function progressOf(history: History, checkout: Checkout, handoffs: reado
     item.section === 'done'
       ? item.by !== 'tool' && item.kind !== 'state' && !isUnfinished(item) && stands(item)
       : !!item.ticked && !isNoAchievement(item);
+  const isBrokenOff = (item: Item): boolean => isUnfinished(item) && daysBetween(item.date, today) <= DAYS_LEFT_ALONE;
   const hasItem = ({ turn }: CheckRecord): boolean => blocking.some(({ id, ref }) => ref && turnOf(id) === turn);
   return {
     ...checkout,
     state: stateLines(situation, history, stateItemIn(history.items.filter(stands), situation)).map(({ text }) => text),
     completed: firstOf(items, COMPLETED_SHOWN, isCompleted),
-    inProgress: [...lastTurns(items).filter(isUnfinished), ...open.filter(({ kind }) => kind === 'task')],
+    inProgress: [...lastTurns(items).filter(isBrokenOff), ...open.filter(({ kind }) => kind === 'task')],
     knownIssues: [...blocking, ...firstOf(items, FINDINGS_SHOWN, unresolvedAmong(items, open, history))],
     nextSteps: open.filter((item) => item.kind !== 'task' && !blocking.includes(item)),
-    failingChecks: checkout.work?.checks.filter((check) => !check.passed && !hasItem(check)) ?? [],
+    failingChecks: tellingChecks(checkout.work, today).filter((check) => !check.passed && !hasItem(check)),
     handoffs: handoffs.filter(({ status, date }) => status !== 'RESOLVED' || daysBetween(date, today) <= RESOLVED_DAYS),
   };
 }

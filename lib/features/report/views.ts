@@ -18,6 +18,8 @@ import { progressOf } from './progress.ts';
 
 /** About a month of heavy use. Every changing command waits for this much to be read. */
 const ITEMS_READ = 3000;
+/** Beside those in long memory. */
+const LATEST_DECISIONS = 30;
 
 /** After a command has changed the memory: brings the views and the copy in git's folder up to date. */
 export async function refreshDerived(project: Project): Promise<void> {
@@ -35,7 +37,9 @@ export function refreshViews(project: Project): Promise<void> {
     const isEmpty = history.items.length + handoffs.length === 0 && !progress.work?.checks.length;
     const keep = (name: string, text: string): void => keepView(project.memory, name, text, { isEmpty, lock });
     keep(VIEWS.progress, progressMarkdown(progress));
-    keep(VIEWS.decisions, decisionsMarkdown(decisionsIn(history), history.since));
+    const standing = decisionsIn(history).filter(({ status }) => status === 'current');
+    const shown = standing.filter(({ item }, at) => at < LATEST_DECISIONS || history.long.includes(item));
+    keep(VIEWS.decisions, decisionsMarkdown(shown, shown.length < standing.length || !history.isWhole));
   });
 }
 
