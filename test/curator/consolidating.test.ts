@@ -72,6 +72,42 @@ test('a consolidation merges, ranks and leaves off; rebuilding, new facts and fo
   expect(shop.longMemory).toContain(WHOLE_CENTS);
 });
 
+test('a page cannot end what its line does not say, undo a drop made during the call, or shed most of its lines', () => {
+  const shop = project();
+  const [, cents] = seed(
+    shop,
+    DECISIONS.map((text) => ({ text, by: 'model' })),
+  );
+  const { handle } = afterNewFacts(shop);
+  const kept = [NPM, INVOICES, 'widget part', 'widget name'].map((words) => ({ from: [handle(words)] }));
+  expect(answer(shop, { page: kept.slice(1) }).stderr).toContain('3 lines, where there were 11');
+  shop.carryover('drop', cents);
+  const page = [
+    { from: [handle(CENTS), handle(WHOLE_CENTS)], text: 'Prices are integer cents, since floats drifted.' },
+    { from: [handle(REDIS), handle(IMAGES)], text: 'Sessions live in Redis.' },
+  ];
+  expect(answer(shop, { page: [...page, ...kept] }).code).toBe(0);
+  expect(shop.longMemory).not.toContain('integer cents');
+  expect(linesOf(shop)).toEqual(expect.arrayContaining([WHOLE_CENTS, 'Sessions live in Redis (agent).']));
+  expect(shop.json('search', 'images resized')[0]).toMatchObject({ text: IMAGES, status: 'current' });
+});
+
+test("a drop or a correction holds against another clone's rewording", () => {
+  const [ana, ben] = team().clones;
+  const [npm, , , redis] = seed(ana);
+  syncInTurn(ana, ben);
+  const { handle } = afterNewFacts(ana);
+  const page = [
+    { from: [handle(NPM)], text: 'Packages come from npm.' },
+    { from: [handle(REDIS)], text: 'Redis keeps sessions.' },
+  ];
+  expect(answer(ana, { page }).applied).toHaveLength(2);
+  ben.carryover('drop', npm);
+  ben.note('Sessions live in cookies.', '--replaces', redis);
+  syncInTurn(ana, ben, ana);
+  for (const clone of [ana, ben]) expect(linesOf(clone)).toEqual(['Sessions live in cookies.']);
+});
+
 test('two clones that both consolidated converge on one page', () => {
   const [ana, ben] = team().clones;
   seed(

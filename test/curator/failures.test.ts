@@ -34,7 +34,7 @@ test("a secret in the program's error is neither printed nor kept", () => {
 
 const STUBBORN = `
   process.on('SIGTERM', () => {});
-  const script = 'process.on("SIGTERM", () => {}); setTimeout(() => {}, 60000)';
+  const script = 'process.on("SIGTERM", () => {}); setTimeout(() => {}, 900000)';
   const grandchild = require('node:child_process').spawn(process.execPath, ['-e', script], { stdio: 'inherit' });
   fs.writeFileSync(process.env.HOME + '/grandchild', String(grandchild.pid));`;
 

@@ -1,7 +1,7 @@
 import { cpSync, rmSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { applyPrinted } from '../../lib/core/curator/apply.ts';
+import { applyPrinted, printRequest } from '../../lib/core/curator/apply.ts';
 import { parseReply } from '../../lib/core/curator/reply.ts';
 import { Memory } from '../../lib/core/store/memory.ts';
 import { locateProject } from '../../lib/core/store/project.ts';
@@ -52,6 +52,7 @@ test('no reply harms what is protected, breaks the format, or leaks a secret', (
   const turn = ordinaryTurn(shop);
   const protectedLines = shop.longMemory.match(/^.*(?:Fridays|Makefiles|My own line).*$/gm);
   const [memory, pristine] = [shop.path('.memory'), shop.path('pristine')];
+  printRequest(locateProject(shop.root), SETTINGS);
   cpSync(memory, pristine, { recursive: true });
   const original = new Memory(locateProject(shop.root).memory).allItems();
 

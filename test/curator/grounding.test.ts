@@ -19,6 +19,7 @@ test.each([
   ['The bug was in src/cart.ts', 'The bug was in art.ts.', 'art.ts'],
   ['The bug was in src/cart.ts', 'The bug was in src/billing.', 'billing'],
   ['The bug was in the settings', 'The bug was in the .env settings.', '.env'],
+  ['The orders are stored in Postgres', 'The orders are stored in MongoDB.', 'MongoDB'],
   ['価格は整数で保存しましょう。', '毎晩バックアップを削除する。', 'too few'],
 ])('"%s" is no ground for "%s"', (said, text, reason) => {
   expect(lackOfGround(text, { all: said, persons: said })).toContain(reason);

@@ -50,7 +50,7 @@ test('a turn whose transcript is gone is shown by its items', () => {
   const session = shop.session().user('Rename the basket').edit('src/basket.ts').reply('It is called cart now.');
   session.stop();
   rmSync(session.path);
-  expect(shop.carryover('curate', '--print')).toMatch(/^agent: .*Rename the basket/m);
+  expect(shop.carryover('curate', '--print')).toMatch(/^user: "Rename the basket"\nagent: "It is called cart now/m);
 });
 
 test('the request is bounded, however long the turns', () => {

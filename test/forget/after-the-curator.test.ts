@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { DECISIONS, ordinaryTurn, seed } from '../curator/seed.ts';
-import { apply } from '../curator/stubs.ts';
+import { apply, printed, write } from '../curator/stubs.ts';
 import { project } from '../support/project.ts';
 import { sharedFiles, syncInTurn, team } from '../sync/team.ts';
 
@@ -31,6 +31,21 @@ test.each(['id', 'text'])('forgetting one source of a merge by %s brings back th
   expect(shop.read('.memory/handoffs/handoff-media.md')).toContain(IMAGES);
   expect(shop.json('search', 'resized', '--section', 'decided')).toMatchObject([{ id: images, status: 'current' }]);
   expect(statusOf(shop, images)).toBe('current');
+});
+
+test("forgetting one of a turn's facts leaves the others, and forgetting the turn takes them", () => {
+  const shop = project();
+  const turn = ordinaryTurn(shop);
+  printed(shop);
+  const facts = ['The lockfile comes from pnpm.', 'Gift cards skip the tax step.'].map((text) => ({ text }));
+  const done = [{ turn: 'T1', text: 'Found that pnpm is in use.' }];
+  const [lockfile] = write(shop, facts, { done }).applied;
+  shop.carryover('forget', lockfile.id, '--yes');
+  expect(shop.filesHolding('pnpm')).toEqual([]);
+  shop.carryover('condense', '--rebuild');
+  expect(shop.longMemory).toContain('Gift cards skip the tax step');
+  shop.carryover('forget', turn, '--yes');
+  expect(shop.filesHolding('tax step')).toEqual([]);
 });
 
 test('a merge of a merge is undone as far as needed', () => {

@@ -52,7 +52,15 @@ export function printRequest(project: Project, settings: Settings): Request {
 export function applyPrinted(project: Project, settings: Settings, answer: string): Outcome {
   const reply = parseReply(answer);
   const store = new Memory(project.memory);
-  const asked = readState(project.memory).asked ?? nextRequest(project, settings, store).asked;
+  const printed = readState(project.memory).asked;
+  // Its handles would name other turns and facts than those that the model saw.
+  if (!printed && !('operations' in reply)) {
+    throw new Problem(
+      'No request is waiting for this reply: it was applied already, or none was printed.',
+      'Run `carryover curate --print`, and apply the answer to that.',
+    );
+  }
+  const asked = printed ?? nextRequest(project, settings, store).asked;
   // An operation names turns by id, so it may cite one that has come since.
   const cited =
     'operations' in reply ? reply.operations.flatMap((it) => (typeof it === 'string' ? [] : it.sources)) : [];

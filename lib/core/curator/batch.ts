@@ -29,11 +29,12 @@ export interface BatchTurn extends QueuedTurn {
   picks: string[];
 }
 
-/** Undefined once the turn was forgotten, pruned or deleted by hand. */
-export const doneItemOf = (store: Memory, { turn, date }: Pick<QueuedTurn, 'turn' | 'date'>): Item | undefined =>
-  store.ledger.isSealed(turn) || !store.hasDay(date)
-    ? undefined
-    : store.tolerate(() => store.day(date).find(`${turn}.0`));
+/** Undefined once the turn was forgotten, rewound, pruned or deleted by hand. */
+export function doneItemOf(store: Memory, { turn, date }: Pick<QueuedTurn, 'turn' | 'date'>): Item | undefined {
+  if (store.ledger.isSealed(turn) || !store.hasDay(date)) return undefined;
+  const done = store.tolerate(() => store.day(date).find(`${turn}.0`));
+  return done?.replacedBy ? undefined : done;
+}
 
 /** Importing a transcript again does not pay for its turns twice. */
 export function isWaiting(store: Memory, queued: QueuedTurn): boolean {
@@ -86,7 +87,11 @@ const loggedLines = (store: Memory, { turn, date }: QueuedTurn): DigestLine[] =>
   store
     .itemsOn(date)
     .filter(({ id, by }) => turnOf(id) === turn && by !== 'model' && (by !== 'tool' || id.endsWith('.0')))
-    .map(({ by, section, text }) => ({ who: by === 'user' && section !== 'done' ? 'user' : 'agent', text }));
+    .flatMap((item): DigestLine[] => {
+      const [, request, outcome] = (item.id.endsWith('.0') && /^(.*?) → (.*)/.exec(item.text)) || [];
+      const lines: DigestLine[] = [{ who: item.by === 'user' ? 'user' : 'agent', text: outcome ?? item.text }];
+      return request ? [{ who: 'user', text: request }, ...lines] : lines;
+    });
 
 /** Undefined if the transcript is gone, unreadable or no longer has the turn there. */
 function reread({ root }: Project, store: Memory, queued: QueuedTurn): Turn | undefined {

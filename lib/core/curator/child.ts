@@ -50,6 +50,10 @@ export async function runChild({
     setTimeout(() => [child.stdout, child.stderr].map((pipe) => pipe.destroy()), GRACE_MS).unref();
   };
   if (child.pid) child.on('exit', endDescendants);
+  // At the limit on output, execa closes the pipe and leaves the program running.
+  for (const pipe of [child.stdout, child.stderr]) {
+    pipe?.on('close', () => !pipe.readableEnded && child.exitCode === null && interrupt.abort());
+  }
   const { stdout = '', stderr = '', exitCode, code, timedOut, isMaxBuffer, isCanceled } = await child;
   for (const signal of SIGNALS) process.off(signal, onSignal);
   const stoppedFor = isMaxBuffer ? 'size' : timedOut ? 'deadline' : isCanceled ? 'signal' : undefined;

@@ -10,7 +10,7 @@ const ORDER_SHARE = 0.6;
 const ECHO_SHARE = 0.7;
 const STEM_LENGTH = 4;
 /** Words with which an item frames its fact, and which no source needs to have said. */
-const FRAMING = /\b(?:chose|decided|rejected|reason|cause|wrong turn|ruled out|tried|fixed|user|instead)\b/gi;
+const FRAMING = /\b(?:chose|decided|rejected|reason|cause|wrong turn|ruled out|tried|fixed|user|agent|instead)\b/gi;
 
 /** The starts of words, so that inflected forms match in any language. */
 const stemsOf = (text: string): Set<string> => new Set(contentWords(text).map((word) => word.slice(0, STEM_LENGTH)));
@@ -18,11 +18,16 @@ const stemsOf = (text: string): Set<string> => new Set(contentWords(text).map((w
 /** The share of `part`'s words that `whole` has. */
 export const shareIn = (part: string, whole: string): number => coverage(stemsOf(part), stemsOf(whole));
 
+/** Whether two texts share any word but those that frame a fact. */
+export const touches = (text: string, other: string): boolean => shareIn(text.replace(FRAMING, ''), other) > 0;
+
 export const echoes = (text: string, earlier: string): boolean =>
   shareIn(earlier, text) >= ECHO_SHARE || shareIn(text, earlier) >= ECHO_SHARE;
 
 const TOKEN = /[\w@~./\\-]+/g;
 const COMMIT = /^(?=.*\d)[\da-f]{7,64}$/;
+/** Capitalised within a sentence. Initials such as CI are everyday words. */
+const NAME = /(?<=[a-z,] )[A-Z]\w*[a-z]\w*/g;
 const FILE_OR_HOST = /[\w/-][\w-]\.[a-z][a-z\d]{0,7}$|^\.[a-z]{2}/;
 
 /** Commits, paths, addresses and the words of code spans: what a reader would act on exactly as written. */
@@ -71,9 +76,10 @@ export interface Evidence {
 
 /** Why the text cannot be taken from this evidence; undefined if it can. */
 export function lackOfGround(text: string, { all, persons }: Evidence): string | undefined {
-  const [missing] = literalsMissing(text, all);
-  if (missing) return `its sources do not mention ${cut(missing, 80)}`;
   const [known, claim] = [stemsOf(all), text.replace(FRAMING, '')];
+  const isUnknown = (name: string): boolean => !all.toLowerCase().includes(name.slice(0, STEM_LENGTH).toLowerCase());
+  const missing = literalsMissing(text, all)[0] ?? claim.match(NAME)?.find(isUnknown);
+  if (missing) return `its sources do not mention ${cut(missing, 80)}`;
   // A sentence from nowhere must not pass on the strength of its neighbours.
   const isForeign = (sentence: Set<string>): boolean => sentence.size > 1 && sharedCount(sentence, known) === 0;
   if (coverage(stemsOf(claim), known) < LEAST_SHARE || sentencesOf(claim).map(stemsOf).some(isForeign)) {

@@ -1,11 +1,11 @@
 // What each kind of reply changes in the log. No I/O: `Transaction.apply` writes the result.
 import type { Change } from '../memory/change.ts';
 import { DAYS_LEFT_ALONE, ITEM_LIMIT, type Item, type Kind, turnId, turnOf } from '../memory/item.ts';
-import { isLasting } from '../memory/value.ts';
+import { isLasting, SURE_WEIGHT, weightOf } from '../memory/value.ts';
 import { asSentence, count, cut, oneLine } from '../text/cut.ts';
 import { Problem } from '../text/problem.ts';
 import { addDays, daysBetween, type Stamp } from '../text/time.ts';
-import { lackOfGround, shareIn } from './grounding.ts';
+import { lackOfGround, literalsMissing, shareIn, touches } from './grounding.ts';
 import { isGuess } from './known.ts';
 import { type Decision, type Planner, type Proposal, withoutAttribution } from './plan.ts';
 import type { Consolidated, Fact, PageLine, Reply, Written } from './reply.ts';
@@ -82,9 +82,13 @@ const idOf = ({ turns, items }: Asked, handle: string): string => {
 
 function planEnded(handles: readonly string[], asked: Asked, planner: Planner): void {
   const { view, turns } = planner.grounds;
+  const said = turns.flatMap(({ lines }) => lines.map(({ text }) => text)).join('\n');
   for (const id of handles.map((handle) => idOf(asked, handle))) {
-    const op = view.standing.get(id)?.section === 'pending' ? 'close' : 'drop';
-    if (!planner.isChanged(id)) planner.consider({ op, ids: [id], sources: [turns.at(-1)?.turn ?? id], text: '' });
+    if (planner.isChanged(id)) continue;
+    const item = view.standing.get(id);
+    const op = item?.section === 'pending' ? 'close' : 'drop';
+    if (op === 'drop' && item && said && !touches(item.text, said)) planner.consider(`no new turn speaks of ${id}`);
+    else planner.consider({ op, ids: [id], sources: [turns.at(-1)?.turn ?? id], text: '' });
   }
 }
 
@@ -103,14 +107,19 @@ function planFacts(reply: Written, asked: Asked, planner: Planner): Change[] {
     changes.push({ op: 'put', item: { ...place, section: 'done', text, by: 'model', ...fields } });
     return true;
   };
-  for (const { turn, done } of asked.isRetry ? [] : turns) {
+  // A reply without a fact must not cost the user a rule that they stated outright.
+  const hasFacts = planner.decisions.some(({ written }) => written);
+  const givesWay = (item: Item): boolean =>
+    isGuess(item) && (hasFacts || item.by !== 'user' || weightOf(item) < SURE_WEIGHT);
+  for (const { turn, done } of turns) {
     const own = view.now.logged.filter(({ id }) => turnOf(id) === turn);
+    for (const item of own.filter(givesWay)) changes.push({ op: 'annotate', item, fields: { reviewed: true } });
+    if (asked.isRetry) continue;
     const line = reply.done.find((each) => idOf(asked, each.turn) === turn)?.text ?? '';
     const { files, commit, weight } = done;
     const sources = own.filter(({ by }) => by !== 'model').map(({ id }) => id);
     const reviewed = !done.partial && write(done, 'done', line, { files, commit, weight, sources });
     changes.push({ op: 'annotate', item: done, fields: { seen: true, reviewed: reviewed || done.reviewed } });
-    for (const item of own.filter(isGuess)) changes.push({ op: 'annotate', item, fields: { reviewed: true } });
   }
   const last = turns.at(-1);
   for (const item of view.standing.values()) {
@@ -139,17 +148,16 @@ function proposalOf(fact: Fact, asked: Asked, planner: Planner): Proposal | stri
   const [repeats = [], replaces = [], sources = []] = [fact.repeats, fact.replaces, fact.from].map((handles) =>
     handles.map((handle) => idOf(asked, handle)).filter((id) => !planner.isChanged(id)),
   );
-  const isUsers = fact.said === 'user' && shareIn(text, planner.evidence.persons) >= USERS_SHARE;
+  const { persons } = planner.evidence;
+  const isUsers = fact.said === 'user' && shareIn(text, persons) >= USERS_SHARE;
   if (fact.kind === 'habit' && !isUsers && repeats.length === 0) return 'a habit must be what the user asked for';
   const op = replaces.length > 0 ? 'replace' : repeats.length > 0 ? 'repeat' : 'add';
-  return {
-    op,
-    ids: [...repeats, ...replaces],
-    sources,
-    text,
-    ...PLACES[fact.kind],
-    fact: { said: fact.said, scope, when },
-  };
+  const isAsked = fact.kind === 'habit';
+  // A bare "yes" can make a decision the user's, or leave work open. It cannot make them the source of a finding.
+  const isFinding = !isAsked && fact.kind !== 'decision' && fact.kind !== 'open';
+  const said = isFinding && !(isUsers && literalsMissing(text, persons).length === 0) ? 'agent' : fact.said;
+  const ids = [...repeats, ...replaces];
+  return { op, ids, sources, text, isAsked, ...PLACES[fact.kind], fact: { said, scope, when } };
 }
 
 function planPage(reply: Consolidated, asked: Asked, planner: Planner, now: Stamp): Change[] {
@@ -161,7 +169,9 @@ function planPage(reply: Consolidated, asked: Asked, planner: Planner, now: Stam
   }
   planEnded(reply.ended, asked, planner);
   const curated = view.page.filter(({ by }) => by === 'model').length;
-  if (lines.size < curated / 3 - 1) refuse(`its page has ${count(lines.size, 'line')}, where there were ${curated}`);
+  const merged = planner.decisions.filter(({ op }) => op === 'merge').flatMap(({ targets }) => targets.slice(1));
+  if (lines.size + merged.length < curated / 2 - 1)
+    refuse(`its page has ${count(lines.size, 'line')}, where there were ${curated}`);
 
   const earlier = view.now.logged.filter(({ kind, replacedBy }) => kind === 'page' && !replacedBy);
   const page: Item = {
@@ -186,19 +196,24 @@ function planPage(reply: Consolidated, asked: Asked, planner: Planner, now: Stam
 /** The ids that stand for the line: a new item's, or its sources' if it is kept as it is or its wording is rejected. */
 function planLine({ from, text, kind }: PageLine, asked: Asked, planner: Planner, taken: Set<string>): string[] {
   const { view } = planner.grounds;
-  const sources = [...new Set(from.map((handle) => idOf(asked, handle)))]
+  const cited = [...new Set(from.map((handle) => idOf(asked, handle)))];
+  const free = cited
     .flatMap((id) => view.standing.get(id) ?? [])
     .filter((item) => !view.lockOn(item) && !planner.isChanged(item.id) && !taken.has(item.id));
+  // A source that was dropped or corrected during the call must not live on in this wording.
+  if (cited.some((id) => asked.items.includes(id) && !view.standing.has(id))) return free.map(({ id }) => id);
+  const wording = withoutAttribution(text || (free[0]?.text ?? ''));
+  // A merge does not end a fact of which it says nothing.
+  const sources = free.filter((item) => touches(item.text, wording));
   const [first] = sources;
-  if (!first) return [];
-  const wording = withoutAttribution(text || first.text);
+  if (!first) return free.map(({ id }) => id);
   const section = first.section === 'done' ? undefined : first.section;
   const place = kind ? PLACES[kind] : { section, kind: isUnplaced(first) ? undefined : first.kind };
   const isAsItWas =
     wording === withoutAttribution(first.text) && place.section === section && place.kind === first.kind;
   if (sources.length === 1 && isAsItWas && isLasting(first)) return [first.id];
   const ids = sources.map(({ id }) => id);
-  const said = sources.some((item) => (item.said ?? item.by) !== 'agent') ? 'user' : 'agent';
+  const said = sources.some((item) => ['user', 'hand'].includes(item.said ?? item.by)) ? 'user' : 'agent';
   const fact = { said, scope: 'project', when: [] } satisfies Proposal['fact'];
   const op = ids.length > 1 ? 'merge' : 'reword';
   const written = planner.consider({ op, ids, sources: ids, text: wording, ...place, fact })?.written;

@@ -30,6 +30,8 @@ const ATTRIBUTION = /\s*\((?:user|agent|asked in \d+ sessions)\)(?=[.。]?$)/;
 export interface Proposal extends Omit<Operation, 'op' | 'kind'> {
   op: Operation['op'] | 'repeat';
   kind?: Kind;
+  /** It says what the user asks for. */
+  isAsked?: boolean;
   fact?: Required<Pick<Item, 'said' | 'scope' | 'when'>>;
 }
 
@@ -164,7 +166,9 @@ export class Planner {
   private newItem(proposal: Proposal, targets: readonly Item[], anchor: Item, turns: readonly BatchTurn[]): Item {
     const { op, fact } = proposal;
     const { redact, isInProject } = this.grounds;
-    const proposed = oneLine(redact(withoutAttribution(op === 'promote' ? anchor.text : proposal.text)));
+    // An old turn of history must not put its words in place of a later one's.
+    const keepsWords = op === 'promote' || (op === 'repeat' && targets.includes(anchor));
+    const proposed = oneLine(redact(withoutAttribution(keepsWords ? anchor.text : proposal.text)));
     const isOwnWording = !targets.some(({ text }) => withoutAttribution(text) === proposed);
     if (fact && isOwnWording && proposed.length > FACT_LIMIT) reject(`it is over ${FACT_LIMIT} characters`);
     const claim = cut(proposed, ITEM_LIMIT) || reject('"text" is missing');
@@ -174,6 +178,9 @@ export class Planner {
     if (lack) reject(lack);
     const number = foreignNumber(claim, rewords(op) ? original : '', `${this.evidence.all} ${original}`);
     if (number) reject(`its sources do not mention ${number}`);
+    // The agent may have had it from a web page.
+    const [unasked] = proposal.isAsked ? literalsMissing(claim, `${this.evidence.persons} ${original}`) : [];
+    if (unasked) reject(`it is given as the user's wish, but the user did not mention ${cut(unasked, 80)}`);
     if (section === 'encountered' && environmentFault(claim))
       reject('a failure of the environment is no lesson', Needless);
 
@@ -195,7 +202,9 @@ export class Planner {
     };
     if (fact) {
       const again = op === 'replace' && proposal.kind !== 'habit' ? [] : targets;
-      const askers = [...again.filter(({ said, by }) => (said ?? by) === 'user'), ...turns.map(({ done }) => done)];
+      // What corrects a habit has not been asked for as often.
+      const earlier = op === 'replace' ? [] : targets.filter(({ said, by }) => (said ?? by) === 'user');
+      const askers = [...earlier, ...turns.map(({ done }) => done)];
       const sessions = fact.said === 'user' ? unique(askers.flatMap((it) => it.sessions ?? it.session ?? [])) : [];
       const isRecurring = proposal.kind === 'habit' && sessions.length > 1;
       const ending = ` (${isRecurring ? `asked in ${sessions.length} sessions` : fact.said})`;

@@ -1,4 +1,5 @@
 // The model's reply: its shapes, and finding it in what a program printed.
+import { type ParseError, parse } from 'jsonc-parser';
 import * as z from 'zod/mini';
 import { Problem } from '../text/problem.ts';
 import { REQUEST_TITLE } from './prompts.ts';
@@ -13,7 +14,7 @@ const kind = z.enum(['habit', 'setup', 'decision', 'lesson', 'wrong-turn', 'open
 const factSchema = z.object({
   kind,
   said: z.enum(['user', 'agent']),
-  scope: z.enum(['project', 'task']),
+  scope: z._default(z.enum(['project', 'task']), 'project'),
   from: names,
   text,
   when: names,
@@ -72,11 +73,14 @@ const SHAPE_FIX = 'The reply must be one JSON object, as `carryover curate --pri
 export function parseReply(reply: unknown): Reply {
   const found = tidied(typeof reply === 'string' ? jsonIn(reply) : reply);
   const ended = names.safeParse(found.ended).data ?? [];
-  if (Array.isArray(found.page)) return { page: entriesOf(found.page, lineSchema, MOST_ENTRIES), ended };
-  if (Array.isArray(found.facts)) {
-    const [task = '', state = ''] = [found.task, found.state].map((given) => text.safeParse(given).data);
-    const done = [found.done].flat().flatMap((line) => doneSchema.safeParse(line).data ?? []);
-    return { task, state, facts: entriesOf(found.facts, factSchema, MOST_ENTRIES), ended, done };
+  const [task = '', state = ''] = [found.task, found.state].map((given) => text.safeParse(given).data);
+  const facts = found.facts ?? (task && !found.operations ? [] : undefined);
+  if (Array.isArray(found.page) && (found.page.length > 0 || !facts)) {
+    return { page: entriesOf(found.page, lineSchema, MOST_ENTRIES), ended };
+  }
+  if (Array.isArray(facts)) {
+    const done = [found.done].flat().flatMap((line) => doneSchema.safeParse(tidied(line)).data ?? []);
+    return { task, state, facts: entriesOf(facts, factSchema, MOST_ENTRIES), ended, done };
   }
   if (!Array.isArray(found.operations)) throw new Problem('The reply holds no list of facts or lines.', SHAPE_FIX);
   return { operations: entriesOf(found.operations, operationSchema, MOST_OPERATIONS) };
@@ -95,21 +99,28 @@ function entriesOf<Entry>(raw: readonly unknown[], schema: z.ZodMiniType<Entry>,
 }
 
 const LISTS = ['from', 'when', 'repeats', 'replaces', 'ended', 'ids', 'sources'];
+const CHOICES = ['kind', 'said', 'scope'];
 const PLURALS = new Map([
   ['id', 'ids'],
   ['source', 'sources'],
 ]);
 
-/** Models fill the fields that they do not need with null or "", and give a lone name without its list. */
+/** Models fill the fields that they do not need with null or "", give names without their list, and vary words. */
 const tidied = (raw: unknown): Record<string, unknown> =>
   Object.fromEntries(
     Object.entries(raw ?? {})
       .filter(([, value]) => value !== null && value !== '')
       .map(([given, value]) => {
         const key = PLURALS.get(given) ?? given;
-        return [key, LISTS.includes(key) ? [value].flat() : value];
+        return [key, tidiedValue(key, value)];
       }),
   );
+
+function tidiedValue(key: string, value: unknown): unknown {
+  if (LISTS.includes(key)) return typeof value === 'string' ? value.split(/, */) : [value].flat();
+  if (!CHOICES.includes(key) || typeof value !== 'string') return value;
+  return value.toLowerCase().replace(/[ _]/, '-').replace('assistant', 'agent');
+}
 
 /** Small models think aloud first, and wrap their JSON in a fence or a sentence. */
 function jsonIn(printed: string): unknown {
@@ -118,11 +129,11 @@ function jsonIn(printed: string): unknown {
   const answer = printed.slice(printed.lastIndexOf('</think>') + 1);
   const fenced = answer.split('```')[1] ?? '';
   for (const part of [printed, answer, fenced]) {
-    try {
-      return JSON.parse(part.slice(part.indexOf('{'), part.lastIndexOf('}') + 1));
-    } catch {
-      // The next part may be it.
-    }
+    const errors: ParseError[] = [];
+    const json = part.slice(part.indexOf('{'), part.lastIndexOf('}') + 1);
+    const found: unknown = parse(json, errors, { allowTrailingComma: true });
+    if (errors.length === 0) return found;
   }
+  if (answer.includes('{')) throw new Problem('The reply is not valid JSON, or was cut off.', SHAPE_FIX);
   return undefined;
 }

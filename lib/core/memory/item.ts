@@ -118,6 +118,16 @@ export const isReworded = (item: Item): boolean => item.hash !== undefined && it
 export const mayBeReworded = (item: Item): boolean => item.hash === undefined || isReworded(item);
 export const isPersons = (item: Item): boolean => item.by === 'hand' || isReworded(item);
 
+/**
+ * Whether the curator wrote it to say again what it replaces, and not to correct that. Such a line restates one of
+ * those items, or belongs to its turn; a correction within one turn does too, and is told apart by its id.
+ */
+export function isRewording({ id, by, text, restates = '', replaces = [] }: Item): boolean {
+  if (by === 'model' && replaces.includes(restates)) return true;
+  if (by !== 'model' || !replaces.some((old) => turnOf(old) === turnOf(id))) return false;
+  return id !== passageId(turnOf(id), `replace ${replaces.join(' ')} ${text}`);
+}
+
 /** A guess of the rules that the curator has been over, and that no person has made their own since. */
 export const isSetAside = (item: Item): boolean => !!item.reviewed && !item.pin && !isReworded(item);
 

@@ -31,7 +31,7 @@ export function inOrderOfWorth(facts: readonly Item[], pages: readonly Item[], t
       places.set(fact, chosen.length * NEW_FACTS_FROM + index);
     });
   const fromRivals = others.filter(
-    (fact) => !places.has(fact) && rivalLines.includes(fact.id) && !fact.replaces?.some((id) => covered.has(id)),
+    (fact) => !places.has(fact) && rivalLines.includes(fact.id) && !fact.replaces?.every((id) => covered.has(id)),
   );
   return [...[...places].sort(([, a], [, b]) => a - b).map(([fact]) => fact), ...fromRivals];
 }

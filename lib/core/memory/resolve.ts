@@ -1,7 +1,7 @@
 // What holds now. Every reader of memory asks here, so that they all agree on an item's wording and status.
 import { byTime } from '../text/time.ts';
 import { coverage, wordSet } from '../text/words.ts';
-import { type Item, isLive, isReworded, isSetAside, turnOf } from './item.ts';
+import { DROPPED, type Item, isLive, isReworded, isRewording, isSetAside, turnOf } from './item.ts';
 import type { Ledger } from './ledger.ts';
 import { deletedIds, rewords, withRivalWording } from './long-memory.ts';
 import { itemsOf, type Page } from './page.ts';
@@ -98,6 +98,7 @@ function markEnded(byId: ReadonlyMap<string, Item>, ledger: Ledger): void {
     // We tick the box ourselves, so an empty one was cleared by a person. Another program may write only this link.
     if (item.closes && !item.hash) for (const old of withIds(item.closes)) old.ticked = true;
   }
+  markOverruled(items, byId, ledger);
   // What ends a fact ends its earlier statements too.
   for (const item of items) {
     if (!item.restates || !(item.replacedBy || item.ticked)) continue;
@@ -105,6 +106,23 @@ function markEnded(byId: ReadonlyMap<string, Item>, ledger: Ledger): void {
       earlier.replacedBy ??= item.replacedBy;
       earlier.ticked ||= item.ticked;
     }
+  }
+}
+
+/** A person's drop or correction also ends the wording that the curator in another clone gave the same fact meanwhile. */
+function markOverruled(items: readonly Item[], byId: ReadonlyMap<string, Item>, ledger: Ledger): void {
+  const overruled = new Map<string, string>();
+  const overrule = (id: string, by: string): void => {
+    const item = byId.get(id);
+    for (const each of [id, ...((item && isRewording(item) && item.replaces) || [])]) overruled.set(each, by);
+  };
+  for (const id of ledger.idsOf('deleted')) overrule(id, DROPPED);
+  for (const { id, kind, replaces } of items) if (kind === 'note') for (const old of replaces ?? []) overrule(old, id);
+  for (const item of overruled.size > 0 ? items : []) {
+    const by = item.replaces?.map((id) => overruled.get(id)).find(Boolean);
+    if (!by || !isRewording(item)) continue;
+    item.replacedBy ??= by;
+    overruled.set(item.id, by);
   }
 }
 

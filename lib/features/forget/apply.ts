@@ -11,7 +11,7 @@ import type { Transaction } from '../../core/store/transaction.ts';
 import { editAllWork } from '../../core/store/work-state.ts';
 import { isDate } from '../../core/text/time.ts';
 import { leftOfHandoff } from './documents.ts';
-import { oncePerId, undoneAmong, withDerived } from './lineage.ts';
+import { oncePerId, REPEAT, undoneAmong, withDerived } from './lineage.ts';
 import { eraseFromPage, readContents } from './pages.ts';
 
 /** Returns whether anything was erased. Follow it with `store.save(cap, { rebuild: true })`. */
@@ -67,7 +67,8 @@ export function recordTombstones(store: Transaction, lines: readonly Item[], tom
   const items = oncePerId(lines);
   // Another clone may have built on an item before it heard that the item was forgotten.
   const named = [...ledger.idsOf('forgotten'), ...tombstones].filter((id) => id.includes('.'));
-  const ids = withDerived(named, items);
+  const reaching = named.filter((id) => ledger.find('forgotten', id)?.to !== REPEAT);
+  const ids = new Set([...named, ...withDerived(reaching, items)]);
   const going = items.filter(({ id }) => ids.has(id));
   const toUndo = undoneAmong(going);
   for (const id of [...tombstones, ...ids]) store.record('forgotten', id, toUndo.has(id) ? UNDONE : undefined);

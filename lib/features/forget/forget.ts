@@ -12,6 +12,7 @@ import { Problem } from '../../core/text/problem.ts';
 import { recordTombstones } from './apply.ts';
 import { type Checked, checkFiles } from './check.ts';
 import { eraseForgotten, markForgetting, type Store, storesOf } from './finish.ts';
+import { REPEAT } from './lineage.ts';
 import { readContents } from './pages.ts';
 import { type Plan, planFor } from './plan.ts';
 import { fold, holding, type Target } from './target.ts';
@@ -91,6 +92,7 @@ function writeTombstones(project: Project, store: Transaction, plan: Plan): Plan
   markForgetting(project);
   // No tombstone names this state, so it is cleaned while the text is still known.
   editAllWork(store.folder, (work) => withoutMeant(work, plan));
+  for (const id of plan.repeats) store.record('forgotten', id, REPEAT);
   recordTombstones(store, readContents(store).items, plan.tombstones);
   store.saveLog();
   return plan;

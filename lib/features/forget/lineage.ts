@@ -1,5 +1,5 @@
 // What goes with a forgotten item: whatever was made from it, and whatever says it again.
-import { type Item, passageId, requestOf, turnOf } from '../../core/memory/item.ts';
+import { type Item, isRewording, requestOf, turnOf } from '../../core/memory/item.ts';
 import { coverage, gist, wordSet } from '../../core/text/words.ts';
 
 /** With fewer words than this, two texts can agree by chance. */
@@ -18,6 +18,9 @@ export function withDerived(ids: Iterable<string>, items: readonly Item[]): Set<
   return all;
 }
 
+/** On the tombstone of a line that went only for saying a forgotten fact too: the other facts made from it stay. */
+export const REPEAT = 'repeat';
+
 /** The first line with each id, which is the log's if it has one. */
 export const oncePerId = (lines: readonly Item[]): Item[] =>
   [...new Map(lines.toReversed().map((item) => [item.id, item])).values()].reverse();
@@ -34,16 +37,6 @@ export function quoting(facts: readonly string[]): (text: string) => boolean {
       return coverage(fact.words, words) === 1 || (words.size > TELLING_WORDS && holdsWords(fact.said, said));
     });
   };
-}
-
-/**
- * Whether the curator wrote it to say again what it replaces, and not to correct that. Such a line restates one of
- * those items, or belongs to its turn; a correction within one turn does too, and is told apart by its id.
- */
-function isRewording({ id, by, text, restates = '', replaces = [] }: Item): boolean {
-  if (by === 'model' && replaces.includes(restates)) return true;
-  if (by !== 'model' || !replaces.some((old) => turnOf(old) === turnOf(id))) return false;
-  return id !== passageId(turnOf(id), `replace ${replaces.join(' ')} ${text}`);
 }
 
 /** Of the lines that go, the rewordings that still held: what they stood for must count again. */
@@ -90,4 +83,14 @@ export function withRepeats(chosen: readonly Item[], items: readonly Item[]): It
   for (const fact of facts) for (const item of items) if (isSameFact(item, fact)) facts.add(item);
   const repeats = [...facts].map(repeating);
   return items.filter((item) => facts.has(item) || (item.kind !== 'day' && repeats.some((test) => test(item))));
+}
+
+/** Of the lines that repeat the curator's facts, those that it drew on, with its own summaries of them. */
+export function linesBehind(facts: readonly Item[], repeats: readonly Item[], items: readonly Item[]): Set<string> {
+  if (!facts.every(({ scope }) => scope)) return new Set();
+  const behind = repeats.filter((item) => !item.scope && !item.replacedBy && !item.replaces).map(({ id }) => id);
+  return withDerived(
+    behind,
+    items.filter(({ section }) => section === 'done'),
+  );
 }

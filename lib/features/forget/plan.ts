@@ -6,7 +6,7 @@ import type { Memory } from '../../core/store/memory.ts';
 import { listSome } from '../../core/text/cut.ts';
 import { Problem } from '../../core/text/problem.ts';
 import { documentWithId, handoffTombstone } from './documents.ts';
-import { oncePerId, quoting, sayingOnly, undoneAmong, withDerived, withRepeats } from './lineage.ts';
+import { linesBehind, oncePerId, quoting, sayingOnly, undoneAmong, withDerived, withRepeats } from './lineage.ts';
 import { type Contents, labelsOf, labelTombstone, proseOn, readContents } from './pages.ts';
 import { holding, isCutOffIn, piecesHolding, type Target } from './target.ts';
 import type { FoundTurn } from './transcripts.ts';
@@ -24,6 +24,8 @@ export interface Plan {
   /** Removed whole. */
   files: string[];
   tombstones: string[];
+  /** Those of the tombstones that do not reach the facts made from their lines. */
+  repeats: string[];
   /** Whether a text that is not an item says what is being forgotten. */
   isMeant(text: string): boolean;
 }
@@ -36,10 +38,14 @@ function named(given: string, names: readonly string[], shortest: number, noun: 
   throw new Problem(`Several ${noun} start with that id: ${listSome(fitting, 5)}.`, 'Give the whole id.');
 }
 
+const madeFrom =
+  (turns: ReadonlySet<string>) =>
+  ({ id, sources = [] }: Item): boolean =>
+    [id, ...sources].some((it) => turns.has(turnOf(it)));
+
 /** A turn's id stands for all of its items. */
 function itemsWithId(given: string, items: readonly Item[]): Item[] {
-  const ofTurn = items.filter(({ id }) => turnOf(id) === given);
-  if (ofTurn.length > 0) return ofTurn;
+  if (items.some(({ id }) => turnOf(id) === given)) return items.filter(madeFrom(new Set([given])));
   const ids = items.map(({ id }) => id);
   // A Done item's id is also the start of others in its turn, which are not meant even when it is gone.
   const wanted = given.endsWith('.0') ? given : named(given, ids, SHORTEST_ID, 'items');
@@ -62,8 +68,7 @@ function choose({ by, value }: Target, contents: Contents, found: readonly Found
   if (by === 'id') return [withRepeats(itemsWithId(value, items), items), []];
   if (by === 'session') {
     const turns = turnsOfSession(value, items, found);
-    const isOfSession = ({ id, sources = [] }: Item): boolean => [id, ...sources].some((it) => turns.has(turnOf(it)));
-    return [items.filter(isOfSession), [...turns]];
+    return [items.filter(madeFrom(turns)), [...turns]];
   }
   const holds = holding(value);
   const holders = items.filter(({ text }) => holds(text) || isCutOffIn(text, value));
@@ -82,13 +87,17 @@ export function planFor(target: Target, store: Memory, found: readonly FoundTurn
       ...document.passages.map(({ text }) => tombstoneOf(text)),
       ...whole.map(({ text }) => handoffTombstone(text)),
     ];
-    return { ...document, items: [], labels: 0, turns: [], tombstones, isMeant: () => false };
+    return { ...document, items: [], labels: 0, turns: [], tombstones, repeats: [], isMeant: () => false };
   }
   const [chosen, sealed] = choose(target, contents, found);
-  const ids = withDerived(
-    chosen.map(({ id }) => id),
+  const meant = target.by === 'id' ? itemsWithId(target.value, contents.items) : chosen;
+  const behind = linesBehind(oncePerId(meant), oncePerId(chosen), contents.items);
+  const reached = withDerived(
+    chosen.flatMap(({ id }) => (behind.has(id) ? [] : id)),
     contents.items,
   );
+  const repeats = [...behind].filter((id) => !reached.has(id));
+  const ids = new Set([...reached, ...repeats]);
   const lines = contents.items.filter(({ id }) => ids.has(id));
   const items = oncePerId(lines);
   const turns = new Set([...sealed, ...items.flatMap((it) => (isTyped(it) || it.kind === 'day' ? [] : turnOf(it.id)))]);
@@ -105,7 +114,7 @@ export function planFor(target: Target, store: Memory, found: readonly FoundTurn
     labelled.flatMap((item) => labelsOf(item).flatMap((label) => (isMeant(label) ? labelTombstone(item, label) : []))),
   );
   const tombstones = [...ids, ...turns, ...passages.map(({ text }) => tombstoneOf(text)), ...labels];
-  return { items, passages, labels: labels.size, turns: [...turns], files: [], tombstones, isMeant };
+  return { items, passages, labels: labels.size, turns: [...turns], files: [], tombstones, repeats, isMeant };
 }
 
 /** A merge holds the words of its other sources too, and a passage with only those stays, as they do. */
