@@ -137,11 +137,32 @@ test.each([
   ['mvn test', '[ERROR] Tests run: 5, Failures: 0, Errors: 2, Skipped: 0'],
   ['dotnet test', 'Failed!  - Failed: 1, Passed: 5, Total: 6\nPassed!  - Failed: 0, Passed: 4, Total: 4'],
   ['rspec', '0 examples, 0 failures, 1 error occurred outside of examples'],
+  ['cargo test', 'test result: ok. 4 passed; 0 failed\nerror: could not compile `shop` (test "cart")'],
+  ['yarn test', 'Tests:  9 passed, 9 total\nerror Command failed with exit code 1.'],
+  ['pytest', '!!!!!!!! KeyboardInterrupt !!!!!!!!\n=== 3 passed in 4.1s ==='],
+  ['pytest', 'cart.py:9: KeyboardInterrupt\n3 passed in 4.1s'],
+  ['pytest', '!!!! _pytest.outcomes.Exit: no database !!!!\n=== 3 passed in 0.2s ==='],
   ['pytest', 'bash: line 1: pytest: command not found'],
 ])('behind a pipe, `%s` has failed: %s', (command, output) => {
   const { done, pending } = selected('Check it', [run(`${command} | tail`, output), 'There.']);
   expect([done, pending]).toEqual([holding(`\`${command}\` failed`), [holding('still fails')]]);
 });
+
+test.each([
+  'Tests  9 passed (9)\nERROR: Coverage for lines (61%) does not meet the threshold',
+  'test result: ok. 4 passed; 0 failed\nSegmentation fault (core dumped)',
+  'ok  \tshop/cart\t0.01s\nKilled',
+])('behind a pipe, a run that ends in an error has no result: %s', (output) => {
+  expect(readResult(output, false, true)).toEqual({ passed: false, isUnknown: true, summary: '' });
+});
+
+test.each([
+  'Error: boom (logged on purpose)\nTests  9 passed (9)',
+  'Tests  9 passed (9)\nerror.ts | 100 | 100',
+  'test_cli.py::test_exit[KeyboardInterrupt] PASSED\n=== 3 passed in 0.2s ===',
+  '# tests 3\n# pass 3\n# fail 0\n# cancelled 0',
+  '[INFO] Tests run: 4, Failures: 0, Errors: 0\n[INFO] BUILD SUCCESS',
+])('behind a pipe, this is still a pass: %s', (output) => expect(readResult(output, false, true).passed).toBe(true));
 
 test('behind a pipe, a pass needs evidence', () => {
   const after = (output) => selected('Check it', [run('python -m unittest | tail', output), 'There.']);

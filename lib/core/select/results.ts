@@ -4,7 +4,7 @@ import { ADDRESSES_AGENT } from './sentences.ts';
 
 export interface Result {
   passed: boolean;
-  /** The exit code was hidden, and the output shows neither a pass nor a failure. */
+  /** The exit code was hidden, and the output shows neither a clear pass nor a failure. */
   isUnknown?: boolean;
   /** Such as "2 failed, 41 passed"; empty if the output has no counts. */
   summary: string;
@@ -18,9 +18,13 @@ const COUNT =
 /** Lines about files or about a single test, whose name may hold anything. */
 const NO_TOTAL = /^(?:test (?:files|suites)|snapshots|[✓✔√×✗❯]|ok \d|not ok)/i;
 const FAILED =
-  /^(?:FAIL(?:ED)?\b|--- FAIL|Failed!|not ok \d|(?:\[\w+\] )?BUILD FAIL|npm (?:ERR!|error)|panic:|[#ℹ] cancelled [1-9]|Test (?:Files|Suites):? +[1-9]\d* failed)|^g?make.*\*\*\*|\berror TS\d|ELIFECYCLE|command not found|: not found$|Unhandled (?:Error|Rejection)|errors? occurred/;
+  /^(?:FAIL(?:ED)?\b|--- FAIL|Failed!|not ok \d|(?:\[\w+\] )?BUILD FAIL|npm (?:ERR!|error)|panic:|[#ℹ] cancelled [1-9]|Test (?:Files|Suites):? +[1-9]\d* failed)|^g?make.*\*\*\*|\berror TS\d|^error: could not compile|^error Command failed|ELIFECYCLE|command not found|: not found$|Unhandled (?:Error|Rejection)|errors? occurred/;
 /** Passing tests may log these on purpose. */
 const ERROR = /^(?:\w*error(?:\[E\d+\])?:|Traceback )/i;
+/** After the last sign of a pass, these come from the runner or the shell and not from a test. */
+const LATE_ERROR = /^\W*(?:\w*error|fatal|traceback|killed|terminated|aborted|segmentation fault)(?:[:[ ]|$)/i;
+/** pytest still prints the totals of a run that was cut short. */
+const CUT_SHORT = /^!{3,} .* !{3,}$|(?:^|: )KeyboardInterrupt$/;
 const PASSED =
   /^(?:ok\s|OK\b|PASS\b|All checks passed|Success|Finished\b|Checked \d+ files?)|BUILD SUCCESS|\bbuilt in \d|\b(?:0|no) (?:issues|errors|offenses|problems)\b/i;
 
@@ -44,12 +48,19 @@ function totals(lines: readonly string[]): Record<'pass' | 'fail' | 'error', num
   };
 }
 
+function endsInError(lines: readonly string[]): boolean {
+  const isPass = (line: string): boolean => PASSED.test(line) || totals([line]).pass > 0;
+  const last = lines.findLast((line) => isPass(line) || LATE_ERROR.test(line));
+  return last !== undefined && !isPass(last);
+}
+
 /** A pass needs positive evidence and no sign of failure. Exit 0 is such evidence, unless a pipe may have hidden the real code. */
 export function readResult(output: string, exitFailed: boolean, isCodeHidden = false): Result {
   const lines = linesOf(output);
   const { pass, fail, error } = totals(lines);
   const has = (mark: RegExp): boolean => lines.some((line) => mark.test(line) && !/^[✓✔√]/.test(line));
-  const hasFailed = exitFailed || fail + error > 0 || has(FAILED) || (isCodeHidden && pass === 0 && has(ERROR));
+  const hidesFailure = isCodeHidden && (has(CUT_SHORT) || (pass === 0 && has(ERROR)));
+  const hasFailed = exitFailed || fail + error > 0 || has(FAILED) || hidesFailure;
   const packages = pass > 0 ? 0 : lines.filter((line) => /^ok\s+\S+\s+[\d(]/.test(line)).length;
   const parts = [
     fail && `${fail} failed`,
@@ -57,10 +68,10 @@ export function readResult(output: string, exitFailed: boolean, isCodeHidden = f
     pass && `${pass} passed`,
     packages && `${count(packages, 'package')} ok`,
   ];
+  if (!hasFailed && isCodeHidden && ((pass === 0 && !has(PASSED)) || endsInError(lines)))
+    return { passed: false, isUnknown: true, summary: '' };
   // "Failed (9 passed)" would mislead.
-  const summary = hasFailed && fail + error === 0 ? '' : parts.filter(Boolean).join(', ');
-  const isUnknown = !hasFailed && isCodeHidden && pass === 0 && !has(PASSED);
-  return isUnknown ? { passed: false, isUnknown, summary } : { passed: !hasFailed, summary };
+  return { passed: !hasFailed, summary: hasFailed && fail + error === 0 ? '' : parts.filter(Boolean).join(', ') };
 }
 
 const TELLING_ERROR =
