@@ -80,6 +80,11 @@ test.each([
   ['Use moment for dates.', 'Use dayjs for dates instead.', 'replaced'],
   ['Use axios.', 'Actually, use ky instead.', 'replaced'],
   ['Use Stripe for payments.', 'Use Adyen for payments, not Stripe.', 'replaced'],
+  ['We decided to use MongoDB for orders.', "Scratch that, we're going with Postgres for orders.", 'replaced'],
+  ['We decided to use Stripe for payments.', "Scrap that, let's use Adyen for payments.", 'replaced'],
+  ['Use axios.', 'On second thought, use ky.', 'replaced'],
+  ['We decided to use MongoDB for orders.', "Scratch that, we're going with Postgres for invoices.", 'current'],
+  ['Use axios.', "Don't add comments anymore.", 'current'],
   ['Use Redis for caching.', 'Use Postgres instead of Redis for invoices.', 'current'],
   ['Use Kafka instead of RabbitMQ.', 'Use Kafka instead of SQS.', 'current'],
   ['Never use lodash.', 'Use ramda instead of lodash.', 'current'],
@@ -122,6 +127,31 @@ test.each([
   const log = logged(work(first, reply, 0), work(later, 'That is in.', 1));
   expect(log.texts('decided', 'replaced')).toHaveLength(1);
   expect(log.texts('decided', 'current')).toEqual([expect.stringContaining(standing)]);
+});
+
+describe('a rule', () => {
+  const rule = 'Always run the linter before you commit.';
+
+  test.each([
+    'You no longer need to run the linter before you commit.',
+    'We no longer have to run the linter before we commit.',
+    "You don't need to run the linter before you commit anymore.",
+    "Don't run the linter before you commit any more.",
+  ])('is lifted, and can be laid down again: %s', (words) => {
+    expect(logged([rule], [words]).texts('decided', 'current')).toEqual([words]);
+    expect(logged([rule], [words], [rule]).texts('decided', 'current')).toEqual([rule]);
+  });
+
+  test.each([
+    'You no longer need to run the tests before you commit.',
+    'You no longer need to run the linter before you commit today.',
+    'Do you no longer need to run the linter before you commit?',
+    "You don't need to run the linter before you commit.",
+    'You no longer need to wait for me.',
+  ])('stands alone after: %s', (words) => {
+    expect(logged([rule], [words]).lasting).toMatchObject([{ text: rule }]);
+    expect(logged([rule], [words]).statuses('decided')[0]).toBe('current');
+  });
 });
 
 test('a choice made for a spike leaves the decision of the trunk standing', () => {

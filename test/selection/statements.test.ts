@@ -38,6 +38,13 @@ describe('a decision', () => {
     "Don't touch the public API.",
     'From now on, write tests first.',
     'Remember: never deploy on Fridays.',
+    'One more rule: never deploy on Fridays.',
+    'In the API package: always validate input.',
+    'When you add a route, always add a test.',
+    'Never block the UI thread while loading.',
+    'Always pass the locale.',
+    'Always embed the fonts.',
+    'Always focus the first field.',
   ])('can be a rule that the person lays down: %s', (words) =>
     expect(selected(words, 'Will do.').lasting).toEqual([holding(words)]),
   );
@@ -67,6 +74,24 @@ describe('a decision', () => {
     "Don't push",
     'Use the mock server for now.',
     "Don't change that file.",
+    'Until the demo is over, never deploy on Fridays.',
+    'Never deploy on Fridays until the demo is over.',
+    'While I am debugging, always print the payload.',
+    'While debugging the importer, always print the payload.',
+    'Always print the payload while we hunt the leak.',
+    'Use the staging database this week.',
+    'Bis morgen, nutze die Testdatenbank.',
+    'Always fails on CI.',
+    'Never worked on Windows.',
+    'Always the same timeout on CI.',
+    'Translate this into German: Always lock the door.',
+    'Translate into German: Always lock the door.',
+    'Translate into German:\nAlways lock the door.',
+    'Translate into German:\n- Always lock the door.\n- Never leave the key.',
+    'Fix the grammar: We decided to sells the house.',
+    'Change the banner to say: Never share your password.',
+    'I decided to go to lunch.',
+    'We decided to call it a day.',
   ])('does not last, however often it is said: %s', (words) => {
     expect(selected(words, 'Will do.').lasting).toEqual([]);
     expect(logged([words], [words]).lasting).toEqual([]);

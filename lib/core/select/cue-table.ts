@@ -13,16 +13,23 @@ const en = {
   /** One thing over another. The rejected one follows the cue, or precedes it in Japanese. */
   contrast: 'instead of|rather than|in favor of|in favour of',
   /** One thing over another that is not named. */
-  instead: 'instead|no longer use|anymore',
+  instead:
+    'instead|no longer use|no longer need*|no longer have to|anymore|any more|scratch that|scrap that|strike that|on second thought*',
   /** Opens a person's rule that names a means. */
   use: "use|we use|only use|switch to|i'll use|i used",
   /** Opens a person's rule. */
   rule: "don't|do not|prefer|avoid|stop using|we don't use",
   /** Opens a person's rule that is meant to last. */
   standing: 'always|never|remember|we never|we always|from now on|going forward|i prefer',
-  negation: "not|never|don't|do not|avoid|stop using|against|won't|we don't use|we never",
+  negation:
+    "not|never|don't|do not|avoid|stop using|against|won't|we don't use|we never|no longer need*|no longer have to",
   /** What is said holds for the moment only. */
-  passing: 'yet|for now|right now|today|this session|this time|this task|this pr|for the moment|temporar*|anything',
+  passing:
+    'yet|for now|right now|today|this session|this time|this task|this pr|for the moment|temporar*|anything|until|till|while i|while we|meanwhile|in the meantime|tonight|this morning|this afternoon|this week|this sprint',
+  /** The speaker's own day, which is no matter of the project. */
+  offWork: 'lunch|dinner|a break|a walk|go home|to bed|day off|call it a day|vacation|on holiday',
+  /** Before a colon: what follows is a text to work on, and not the speaker's own word. */
+  quoting: 'translate|rephrase|reword|proofread|the grammar|the spelling|to say|should say|should read|says|said|wrote',
   /** A question about the order of the work, or about a release. */
   agenda: 'next|first|now|proceed|version|bump|like me to',
   cause:
@@ -113,7 +120,7 @@ export const CUE_TABLE: Record<string, Partial<Record<Cue, string>>> = {
     rule: "n'utilise*|ne modifie*|ne touche*|évite*",
     standing: 'toujours|jamais|ne jamais|désormais|il faut toujours',
     negation: "pas|jamais|ne jamais|n'utilise*",
-    passing: "pour l'instant|pour le moment|aujourd'hui|cette session|pas encore",
+    passing: "pour l'instant|pour le moment|aujourd'hui|cette session|pas encore|jusqu'à|pendant que|cette semaine",
     cause:
       'la cause|cause racine|cause principale|vraie cause|causé par|causée par|échoue parce|échouait parce|le problème vient|le problème venait|le bug vient|le bug venait',
     attempt: 'essayé|hypothèse',
@@ -158,7 +165,7 @@ export const CUE_TABLE: Record<string, Partial<Record<Cue, string>>> = {
     rule: 'no uses|no toques|no cambies|evita',
     standing: 'siempre|nunca|a partir de ahora',
     negation: 'no|nunca|no uses',
-    passing: 'por ahora|todavía|hoy|esta sesión',
+    passing: 'por ahora|todavía|hoy|esta sesión|hasta que|mientras|esta semana',
     cause:
       'la causa|causa raíz|causa real|se debe a|se debía a|causado por|causada por|falla porque|fallaba porque|el problema era',
     attempt: 'probé|intenté|hipótesis',
@@ -202,7 +209,7 @@ export const CUE_TABLE: Record<string, Partial<Record<Cue, string>>> = {
     rule: 'vermeide',
     standing: 'immer|niemals|nie|ab jetzt|ab sofort',
     negation: 'nicht|kein*|nie|niemals',
-    passing: 'vorerst|noch nicht|heute|diese sitzung',
+    passing: 'vorerst|noch nicht|heute|diese sitzung|bis morgen|solange|diese woche',
     cause:
       'ursache|grundursache|fehlerursache|eigentliche ursache|liegt an|lag an|lag am|liegt daran|lag daran|verursacht|das problem war',
     attempt: 'versucht|ausprobiert|hypothese',
@@ -247,7 +254,7 @@ export const CUE_TABLE: Record<string, Partial<Record<Cue, string>>> = {
     rule: 'не використовуй*|не змінюй*|не чіпай*|уникай*',
     standing: 'завжди|ніколи|відтепер',
     negation: 'не|ніколи|не використовуй*',
-    passing: 'поки що|сьогодні|цієї сесії',
+    passing: 'поки що|сьогодні|цієї сесії|поки|доки|цього тижня',
     cause: 'причина|причиною|першопричин*|справжня причина|спричин*|проблема була',
     attempt: 'спробував|спробували|гіпотеза',
     noEffect: 'не допомогл*|не допоміг|не спрацюва*',
@@ -291,7 +298,7 @@ export const CUE_TABLE: Record<string, Partial<Record<Cue, string>>> = {
     rule: 'しないで|使わないで',
     standing: '必ず|常に|今後は|禁止',
     negation: 'ない|禁止|しないで|使わないで',
-    passing: 'まだ|今回|今は|今日|とりあえず',
+    passing: 'まだ|今回|今は|今日|とりあえず|今週|終わるまで',
     cause: '原因は|根本原因|本当の原因|原因でした|せいで',
     attempt: 'ましたが|仮説',
     noEffect: '効果がな|効果がありません|効果なし|解決しません|改善しません',
@@ -335,7 +342,7 @@ export const CUE_TABLE: Record<string, Partial<Record<Cue, string>>> = {
     rule: '不要',
     standing: '总是|始终|禁止|一律|永远|以后都',
     negation: '不要|不再|不用|禁止',
-    passing: '暂时|这次|今天|先不',
+    passing: '暂时|这次|今天|先不|本周|直到',
     cause: '原因是|根本原因|根因|真正的原因|问题在于|问题出在',
     attempt: '试过|尝试了',
     noEffect: '没有效果|没效果|没有帮助',

@@ -68,7 +68,7 @@ export function select(turn: Turn, root: string, known: readonly Item[] = []): S
 
   const answers = answerDrafts(turn, messages[0]?.sentences ?? [], previous);
   const stated = messages
-    .flatMap((message) => (message.voice === 'subagent' ? [] : statementDrafts(message, isKnown)))
+    .flatMap((message) => (message.voice === 'subagent' ? [] : statementDrafts(message, known, isKnown)))
     .slice(0, STATEMENTS_KEPT)
     .map((draft) => withEnvironmentTag(draft, activity));
   const certain = [...withoutRepeats([...answers, ...stated]), ...offerDrafts(turn, answer)];

@@ -1,9 +1,11 @@
 // The certain layer: decisions, rules, causes, wrong turns and open work that someone stated outright.
+import type { Item } from '../memory/item.ts';
 import { LASTING_WEIGHT } from '../memory/value.ts';
 import { contentWords } from '../text/words.ts';
-import { cuesIn, hasAny, isOnly, opensWith, splitAtCue } from './cues.ts';
+import { cuesIn, hasAny, isOnly, opensWith, splitAtCue, withoutCues } from './cues.ts';
 import { endsInColon, LEFT_OUT } from './paragraphs.ts';
 import { firstWithin, isPadding, joinSentences, type Message, type Sentence, take } from './sentences.ts';
+import { replacedDecisions } from './supersede.ts';
 import type { Draft } from './turn.ts';
 
 type Verdict = Pick<Draft, 'section' | 'kind' | 'weight'>;
@@ -19,6 +21,9 @@ const OWN_WORDS = 3;
 
 const POINTS = /\b(?:(?:this|that|the same)(?! project| repo| codebase)|it|them|th[eo]se|here|above|option \w|both)\b/i;
 const DESCRIBES = /^(?:the|an?|it|this|that|there|i|we|you|my|when|if|also|now|but|and|so|can|could)\b|^\W|^\d/i;
+/** "Always fails" and "never worked" have lost their subject, and are no orders. */
+const REPORTS = /^(?:always|never) (?!embed\b)(?:\w+[^\Wsua]s|\w+[^\We]ed|the|an?|been|seen|ha[ds]|was|got)\b/i;
+const FOR_A_WHILE = /^(?:while|during)\b/i;
 const DENIES =
   /^It(?:['’]s not| (?:is|was)(?: not|n['’]t)) the .{2,40}(?::|,? (?:since|because) )|^Not .{2,40} either[:,]/;
 const REFERS_BACK = /^(?:this|that|it|they|these|but|so|and|ruled out)\b/i;
@@ -65,7 +70,7 @@ function isRule({ text, cues }: Sentence, { sentences }: Message): boolean {
   if (!hasAny(cues, 'standing', 'rule', 'use')) return false;
   // In Japanese the verb comes last.
   if (/[\u3040-\u30ff]/.test(text) || (cues.has('use') && cues.has('instead'))) return true;
-  return text.split(/[,:] /, 2).some((clause) => opensWith(clause, 'standing', 'rule', 'use'));
+  return text.split(/[,:] /, 2).some((clause) => opensWith(clause, 'standing', 'rule', 'use') && !REPORTS.test(clause));
 }
 
 function verdictOn(sentence: Sentence, before: Sentence | undefined, message: Message): Verdict | undefined {
@@ -92,8 +97,24 @@ function verdictOn(sentence: Sentence, before: Sentence | undefined, message: Me
 export function standsAlone(text: string): boolean {
   const claim = (splitAtCue(text, 'reason')?.before || text).replace(/, (?:as )?it\b.*/, '');
   const cues = cuesIn(claim);
-  return !cues.has('passing') && !POINTS.test(claim) && (cues.has('standing') || !cues.has('chore'));
+  if (hasAny(cues, 'passing', 'offWork') || FOR_A_WHILE.test(text)) return false;
+  // The "that" of "scratch that" points at what is given up, and not at what now holds.
+  return !POINTS.test(withoutCues(claim, 'instead')) && (cues.has('standing') || !cues.has('chore'));
 }
+
+/** "You no longer need to…" is a decision only if memory holds the rule that it ends. */
+const liftsRule = ({ text, cues, isQuestion }: Sentence, known: readonly Item[]): boolean =>
+  cues.has('negation') &&
+  cues.has('instead') &&
+  !isQuestion &&
+  !hasAny(cues, 'passing', 'hedge') &&
+  replacedDecisions(
+    text,
+    known.filter(({ section, kind }) => section === 'decided' && kind !== 'excerpt'),
+  ).length > 0;
+
+const leadsToQuote = ({ text, cues }: Sentence): boolean =>
+  cues.has('quoting') && cuesIn(/^.*?(?=:(?: |$))/.exec(text)?.[0] ?? '').has('quoting');
 
 /** On the way, and in lists, the agent notes many small causes and choices that matter only to the task. */
 function lasts({ text, cues, passage }: Sentence, { section, kind }: Verdict, voice: Message['voice']): boolean {
@@ -115,13 +136,21 @@ function continues(said: readonly Sentence[], next: Sentence, own: Verdict, next
   return next.passage === last.passage || (!first.passage.marker && !!last.passage.marker && !!next.passage.marker);
 }
 
-export function statementDrafts(message: Message, isKnown: (sentence: string) => boolean): Draft[] {
+export function statementDrafts(
+  message: Message,
+  known: readonly Item[],
+  isKnown: (sentence: string) => boolean,
+): Draft[] {
   const { sentences, voice, step } = message;
   const isPasted = (at: number): boolean =>
     voice === 'user' && sentences.length > LONG_MESSAGE && at >= OWN_WORDS && at < sentences.length - OWN_WORDS;
-  const verdicts = sentences.map((sentence, at) =>
-    isPasted(at) && !sentence.cues.has('decision') ? undefined : verdictOn(sentence, sentences[at - 1], message),
-  );
+  const quote = voice === 'user' ? sentences.findIndex(leadsToQuote) : -1;
+  const lifting = sentences.filter((sentence) => voice === 'user' && liftsRule(sentence, known));
+  const verdicts = sentences.map((sentence, at): Verdict | undefined => {
+    if (isPasted(at) && !sentence.cues.has('decision')) return undefined;
+    if (lifting.includes(sentence)) return { section: 'decided', weight: 7 };
+    return verdictOn(sentence, sentences[at - 1], message);
+  });
   return sentences.flatMap((anchor, at): Draft[] => {
     const [verdict, before] = [verdicts[at], sentences[at - 1]];
     if (!verdict || anchor.isTaken) return [];
@@ -137,8 +166,10 @@ export function statementDrafts(message: Message, isKnown: (sentence: string) =>
     if (!said.includes(anchor) || (said.at(-1) === anchor && endsInColon(anchor.text))) return [];
     const text = take(said);
     if (voice !== 'user' && isKnown(anchor.text)) return [];
+    const isQuoted = quote >= 0 && at >= quote && verdict.section === 'decided';
+    const isLasting = !isQuoted && (lifting.includes(anchor) || lasts(anchor, verdict, voice));
     // What leads up to a block of code says little without it.
-    const weight = lasts(anchor, verdict, voice) && !text.endsWith(LEFT_OUT) ? verdict.weight : PASSING_WEIGHT;
+    const weight = isLasting && !text.endsWith(LEFT_OUT) ? verdict.weight : PASSING_WEIGHT;
     const by = voice === 'user' || voice === 'plan' ? 'user' : 'agent';
     return [{ ...verdict, text, by, weight, step, source: joinSentences([...lead, anchor]) }];
   });

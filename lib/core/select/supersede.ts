@@ -7,7 +7,9 @@ import { sentencesOf } from './paragraphs.ts';
 
 /** Words of choosing, which say nothing about what was chosen. */
 const CHOOSING: Cue[] = ['use', 'decision', 'choiceLabel', 'standing', 'negation', 'instead', 'contrast', 'filler'];
-const VAGUE = wordSet('project repo codebase everywhere go moving test fail tried theory hypothesis earlier first');
+const VAGUE = wordSet(
+  'project repo codebase everywhere need go moving test fail tried theory hypothesis earlier first',
+);
 
 /** A project uses one of each for a job, so choosing one gives up the others. */
 const RIVALS = [
@@ -53,7 +55,7 @@ function sidesOf(statement: string): [chosen: string, rejected: string] {
   }
   const swap =
     (cuesIn(statement).has('decision') ? MOVE.exec(statement) : null) ??
-    /\breplac\w+ (.{1,60}?) with |(?:, not|\bwe no longer|^drop) ([^,;.]+)/.exec(statement);
+    /\breplac\w+ (.{1,60}?) with |(?:, not|\bwe no longer(?! need to| have to)|^drop) ([^,;.]+)/.exec(statement);
   return swap ? [statement.replace(swap[0], ' '), swap.slice(1).find(Boolean) ?? ''] : [statement, ''];
 }
 
@@ -122,7 +124,7 @@ export function replacedDecisions(
   const near = known.filter((old) => mayCorrect(choice, old.text.toLowerCase()));
   const replaced = near.filter((old) => corrects(choice, old, by, cues.has('instead')));
   const isBare = choice.rejected.size + choice.scope.size === 0 && choice.topic.size > 0 && choice.topic.size <= 2;
-  if (replaced.length > 0 || !isBare || !cues.has('instead') || by !== 'user') return replaced;
+  if (replaced.length > 0 || !isBare || choice.isNegated || !cues.has('instead') || by !== 'user') return replaced;
   // A bare "use Y instead" takes back what was chosen a moment ago.
   return lastTurns()
     .filter((old) => hasAny(cuesIn(old.text), 'use', 'decision') && coverage(choice.topic, wordSet(old.text)) < 1)
