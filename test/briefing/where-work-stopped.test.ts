@@ -1,6 +1,7 @@
 import { rmSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { buildLongPart } from '../../lib/core/briefing/long-part.ts';
 import { daysAgo, project } from '../support/project.ts';
 
 const topOf = (briefing) => briefing.split('\n## ')[1];
@@ -162,25 +163,63 @@ test('of two sessions on one branch, each goes on with its own task and next ste
   own.hook('session-end', { reason: 'clear' });
   for (const top of [afterCompaction, shop.session().start('clear').context].map(topOf)) {
     expect(top).toMatch(
-      /request: Add search[\s\S]*Left open: .*rank the hits.*\n.*by another session: .*count the pages/,
+      /request: Add search[\s\S]*Left open: .*rank the hits.*\n.*\[from another session\] .*count the pages/,
     );
     expect(top).not.toContain('Add paging');
   }
 });
 
-test("the curator's wording is the task and the state, and is shown once", () => {
+test("long memory marks another session's open work, and only that", () => {
+  const long = [
+    { id: 'a.1', section: 'pending', session: 'own', text: 'Rank the hits.' },
+    { id: 'b.1', section: 'pending', session: 'other', text: 'Count the pages.' },
+    { id: 'b.2', section: 'decided', session: 'other', text: 'Sort orders by date.' },
+  ].map((item) => ({ ...item, date: daysAgo(0), by: 'user' }));
+  const marked = (session) => {
+    const viewpoint = { today: daysAgo(0), session, branchNote: () => undefined };
+    const { text } = buildLongPart({ viewpoint, long, prose: [], personal: [], measure: ({ length }) => length });
+    return text.match(/\[from another session\].*/g);
+  };
+  expect([marked('own'), marked(undefined)]).toEqual([['[from another session] Count the pages.'], null]);
+});
+
+function withCuratedState() {
   const shop = project();
-  shop.session().turn('make the totals right pls', 'They count quantity now.').stop();
-  const [{ id, date, session }] = shop.items();
+  const own = shop.session({ at: Date.now() - 600_000 });
+  own.turn('make the totals right pls', 'They count quantity now.').stop();
+  const [{ id, date, time, session }] = shop.items();
   const file = `.memory/sessions/${date}.md`;
   const comment = `<!-- id=${id.replace('.0', '.state')} by=model kind=state session=${session} -->`;
   shop.write(
     file,
-    shop.read(file).replace('## Done\n', `## Done\n- 00:00 Fix totals. → Rounding is left. ${comment}\n`),
+    shop.read(file).replace('## Done\n', `## Done\n- ${time} Fix totals. → Rounding is left. ${comment}\n`),
   );
-  const { briefing } = shop;
+  return { shop, own };
+}
+
+test("the curator's wording is the task and the state, and is shown once", () => {
+  const { briefing } = withCuratedState().shop;
   expect(topOf(briefing)).toContain('Fix totals. → Rounding is left.');
   expect(briefing.match(/Rounding is left|with this request/g)).toHaveLength(1);
+});
+
+test.each([
+  ['at once', false],
+  ['minutes later', true],
+])("a turn of its session that follows %s ends the curator's state, and leaves its task", (_, isLater) => {
+  const { shop, own } = withCuratedState();
+  if (isLater) own.at(Date.now());
+  own.turn('Now the rounding', 'It rounds half up.').stop();
+  expect(topOf(shop.briefing)).toMatch(/The task on .*: Fix totals\.\n/);
+  expect(shop.briefing).not.toContain('Rounding is left');
+  shop.session().turn('Restyle the footer', 'Restyled.').stop();
+  expect(shop.briefing).not.toContain('Rounding is left');
+});
+
+test("another session's turn leaves the curator's state standing", () => {
+  const { shop } = withCuratedState();
+  shop.session().turn('Restyle the footer', 'Restyled.').stop();
+  expect(shop.briefing).toContain('Rounding is left');
 });
 
 test.each([

@@ -11,7 +11,15 @@ import { type ActiveHandoff, HANDOFFS, HandoffLines } from './handoffs.ts';
 import { logLine } from './item-lines.ts';
 import { LONG_HEADINGS, type LongInput, takeLongMemory } from './long-part.ts';
 import { isNear, rankRecent } from './rank.ts';
-import { openWorkLines, type Situation, STOPPED, stateItemIn, stateLines, stillUncommitted } from './stopped.ts';
+import {
+  openWorkLines,
+  type Situation,
+  STOPPED,
+  stateItemIn,
+  stateLines,
+  stillUncommitted,
+  withoutOldState,
+} from './stopped.ts';
 import { BRIEFING_LIMIT, frame, inert, type Viewpoint } from './wording.ts';
 
 /** Kept for the daily logs when long memory has to fit in the same part. */
@@ -56,7 +64,7 @@ export function buildBriefing(input: BriefingInput): Briefing {
   const standing = input.recent.filter(stands).sort(byTime);
   const state = stateItemIn(standing, input);
   const top = stateLines(input, { today: viewpoint.today, isOutdated }, state);
-  const recent = withoutOldMarks(worthShowing(standing, input), input);
+  const recent = withoutOldMarks(worthShowing(standing, input), input).map((item) => withoutOldState(item, standing));
   const open = [...new Map([...long, ...recent].map((item) => [item.id, item])).values()].filter(isPending);
   const ranked = rankRecent(recent, viewpoint);
   const own = ranked.filter(({ session }) => input.isCompacted && session === input.session);
@@ -72,7 +80,7 @@ export function buildBriefing(input: BriefingInput): Briefing {
   const budget = new Budget(room, measure, [...input.given, ...input.beside.flatMap(namesOf)]);
   const handoffs = new HandoffLines(input.handoffs);
   budget.take(top, ALLOWANCE.state);
-  budget.take(openWorkLines(rankOpenWork(open, viewpoint), viewpoint, input.session), ALLOWANCE.openWork);
+  budget.take(openWorkLines(rankOpenWork(open, viewpoint), viewpoint), ALLOWANCE.openWork);
   const forOwn = budget.take(logLines(own, OWN_SESSION), ALLOWANCE.ownSession);
   handoffs.addFirst(budget, ALLOWANCE.handoffs);
   takeLongMemory(budget, input, budget.room - Math.max(0, LOG_RESERVE - forOwn));

@@ -44,10 +44,11 @@ export interface Audience {
 export async function gatherBriefing(
   project: Project,
   readHandoffs: (warnings: Problem[]) => Promise<ActiveHandoff[]>,
-  { parts = 'both', host = DEFAULT_HOST, given = [], session, isCompacted, mayAskGit = false }: Audience = {},
+  audience: Audience = {},
 ): Promise<Briefing & { warnings: Problem[]; isPaused?: boolean }> {
+  const { parts = 'both', given = [], isCompacted } = audience;
   const store = new Memory(project.memory);
-  const { now, head, work: stored, git, longInput } = readPresent(project, store, recentDates(store), host, mayAskGit);
+  const { now, head, work: stored, git, longInput } = readPresent(project, store, recentDates(store), audience);
   const work = stored && checkedOnDisk(stored, project);
   const { logged } = now;
   const recent =
@@ -64,7 +65,7 @@ export async function gatherBriefing(
     stands: now.stands,
     isOutdated: now.isOutdated,
     recent,
-    session: continuedSession(work, session, isCompacted),
+    session: longInput.viewpoint.session,
     isCompacted,
     given,
     beside: longPart?.lines ?? [],
@@ -87,8 +88,8 @@ export async function gatherBriefing(
 }
 
 /** The first part alone. It reads no daily file that is unchanged. */
-export const gatherLongPart = (project: Project, host: Host): string =>
-  buildLongPart(readPresent(project, new Memory(project.memory), [], host, false).longInput).text;
+export const gatherLongPart = (project: Project, host: Host, session?: string, isCompacted?: boolean): string =>
+  buildLongPart(readPresent(project, new Memory(project.memory), [], { host, session, isCompacted }).longInput).text;
 
 interface Present {
   now: Resolved;
@@ -99,7 +100,8 @@ interface Present {
 }
 
 /** What both parts start from, so that they agree on what long memory holds. */
-function readPresent(project: Project, store: Memory, dates: string[], host: Host, mayAskGit: boolean): Present {
+function readPresent(project: Project, store: Memory, dates: string[], audience: Audience): Present {
+  const { host = DEFAULT_HOST, session, isCompacted, mayAskGit = false } = audience;
   const head = readHead(project.checkout);
   const work = nearestWork(project.memory, head.branch, project.worktree);
   const git = new GitAnswers(project, mayAskGit || !isSameCommit(work?.commit, head.commit));
@@ -108,6 +110,7 @@ function readPresent(project: Project, store: Memory, dates: string[], host: Hos
   const viewpoint = {
     today: now.today,
     author: project.marker?.author,
+    session: continuedSession(work, session, isCompacted),
     branchNote: branchNotes(project, head, git),
     hasLostFiles: (item: Item) => hasLostFiles(project, item),
   };

@@ -1,12 +1,13 @@
 // "Where work stopped": the task, the state of the checkout, and what stands in the way.
-import { type Item, sessionPrefix } from '../memory/item.ts';
+import { type Item, requestOf, sessionPrefix, turnOf } from '../memory/item.ts';
 import type { Resolved } from '../memory/resolve.ts';
 import { atCommit, type CheckRecord, type Work } from '../memory/work.ts';
+import { alreadyRedacted } from '../redact/redact.ts';
 import { code, cut, listSome } from '../text/cut.ts';
 import { shortHash } from '../text/hash.ts';
-import { daysBetween, stampOf, weekdayOf } from '../text/time.ts';
+import { byTime, daysBetween, stampOf, weekdayOf } from '../text/time.ts';
 import type { Line } from './budget.ts';
-import { datedItem, inert, type Viewpoint } from './wording.ts';
+import { datedItem, inert, isOtherSessionsWork, type Viewpoint } from './wording.ts';
 
 export const STOPPED = 'Where work stopped';
 const NEXT_STEPS = 5;
@@ -44,10 +45,23 @@ export function continuedSession(work?: Work, session?: string, isCompacted = fa
   return work?.closed && Date.now() - work.closed.at < CLEAR_MS ? sessionPrefix(work.closed.session) : undefined;
 }
 
+/** Of the curator's "task → state", only the task holds once its session has had another turn. */
+export function withoutOldState(item: Item, items: readonly Item[]): Item {
+  if (item.kind !== 'state') return item;
+  const isLater = (done: Item): boolean =>
+    done.section === 'done' &&
+    done.session === item.session &&
+    turnOf(done.id) !== turnOf(item.id) &&
+    // Times are in minutes. Within one, the later turn is the one that the curator has not seen.
+    (byTime(done, item) || +(done.by !== 'model' && !done.seen)) > 0;
+  return items.some(isLater) ? { ...item, text: alreadyRedacted(requestOf(item)) } : item;
+}
+
 /** The curator's wording of the task and where it stands. `items` stand, and are oldest first. */
 export function stateItemIn(items: readonly Item[], { work, session }: Situation): Item | undefined {
   const wanted = session ?? (work?.session && sessionPrefix(work.session));
-  return items.findLast((item) => item.kind === 'state' && (wanted ? item.session === wanted : !item.scripted));
+  const state = items.findLast((item) => item.kind === 'state' && (wanted ? item.session === wanted : !item.scripted));
+  return state && withoutOldState(state, items);
 }
 
 export function stateLines(
@@ -57,7 +71,10 @@ export function stateLines(
 ): Line[] {
   const isCurrent = ({ date }: { date: string }): boolean => daysBetween(date, today) <= CURRENT_DAYS;
   const facts: [label: string, fact: string][] = [];
-  if (state && isCurrent(state)) facts.push([`The task and where it stood on ${state.date} ${state.time}`, state.text]);
+  if (state && isCurrent(state)) {
+    const label = state.text === requestOf(state) ? 'The task' : 'The task and where it stood';
+    facts.push([`${label} on ${state.date} ${state.time}`, state.text]);
+  }
   if (work) {
     const last = stampOf(work.at);
     const wanted = session ?? sessionPrefix(work.session ?? work.goals[0]?.session ?? '');
@@ -99,15 +116,15 @@ export const tellingChecks = (work: Work | undefined, today: string): CheckRecor
   });
 
 /** `open` is ranked. Blockers come first, and the session's own work before another's. */
-export function openWorkLines(open: readonly Item[], viewpoint: Viewpoint, session?: string): Line[] {
-  const isOthers = (item: Item): boolean => !!session && !!item.session && item.session !== session;
+export function openWorkLines(open: readonly Item[], viewpoint: Viewpoint): Line[] {
+  const isOthers = (item: Item): boolean => isOtherSessionsWork(item, viewpoint);
   const blockers = open.filter(({ kind }) => kind === 'blocker');
   const steps = open.filter(({ kind }) => kind !== 'blocker').sort((a, b) => +isOthers(a) - +isOthers(b));
   return [...blockers, ...steps.slice(0, NEXT_STEPS)].map((item, index) => ({
     key: item.id,
     heading: STOPPED,
     order: 100 + index,
-    text: `${item.kind === 'blocker' ? 'Blocker' : 'Left open'}${isOthers(item) ? ' by another session' : ''}: ${datedItem(item, viewpoint)}`,
+    text: `${item.kind === 'blocker' ? 'Blocker' : 'Left open'}: ${datedItem(item, viewpoint)}`,
     fact: item.text,
     restates: item.restates,
   }));

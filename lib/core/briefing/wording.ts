@@ -10,6 +10,8 @@ export const BRIEFING_LIMIT = 9500;
 export interface Viewpoint {
   today: string;
   author?: string;
+  /** The session that is being gone on with, as the log names it. */
+  session?: string;
   /** How to mark an item from this branch; undefined if its work is part of the current one. */
   branchNote(branch: string): string | undefined;
   hasLostFiles?(item: Item): boolean;
@@ -21,12 +23,16 @@ export const inert = (text: string): string =>
 
 export const isOthers = (item: Item, { author }: Viewpoint): boolean => !!item.author && item.author !== author;
 
+export const isOtherSessionsWork = (item: Item, { session }: Viewpoint): boolean =>
+  item.section === 'pending' && !!session && !!item.session && item.session !== session;
+
 /** The text with its marks. A line that a person typed may be longer than an item, within reason. */
 export function describeItem(item: Item, viewpoint: Viewpoint): string {
   const marks = [
     item.kind === 'environment' ? 'environment' : undefined,
     item.by === 'tool' ? 'tool output' : undefined,
     isOthers(item, viewpoint) ? `from ${item.author}` : undefined,
+    isOtherSessionsWork(item, viewpoint) ? 'from another session' : undefined,
     viewpoint.hasLostFiles?.(item) ? 'its files are gone' : undefined,
     // What the curator found to outlive its task holds on every branch.
     item.branch && (item.scope !== 'project' || item.section === 'pending') && viewpoint.branchNote(item.branch),
