@@ -25,7 +25,9 @@ export async function handBack(hook: Hook, start = hook.event.start): Promise<Ho
   return { ...reply, notice: [reply.notice, ...problems].filter(Boolean).join('\n') };
 }
 
-export const handBackLongMemory = ({ project, host, event }: Hook): HookReply => ({ context: gatherLongPart(project, host, event.session, event.start === 'compacted') });
+export const handBackLongMemory = ({ project, host, event }: Hook): HookReply => ({
+  context: gatherLongPart(project, host, event.session, event.start === 'compacted'),
+});
 
 function partsFor({ takesAnyLength }: Hook['host'], start: Hook['event']['start']): Parts {
   if (takesAnyLength) return 'both';
