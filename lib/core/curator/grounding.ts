@@ -27,7 +27,7 @@ export const echoes = (text: string, earlier: string): boolean =>
 const TOKEN = /[\w@~./\\-]+/g;
 const COMMIT = /^(?=.*\d)[\da-f]{7,64}$/;
 /** Capitalised within a sentence. Initials such as CI are everyday words. */
-const NAME = /(?<=[a-z,] )[A-Z]\w*[a-z]\w*/g;
+const NAME = /(?<=[a-z,] )[A-Z]\w*[a-z]{2}\w*/g;
 const FILE_OR_HOST = /[\w/-][\w-]\.[a-z][a-z\d]{0,7}$|^\.[a-z]{2}/;
 
 /** Commits, paths, addresses and the words of code spans: what a reader would act on exactly as written. */

@@ -1,5 +1,6 @@
 import type { Redacted } from '../redact/redact.ts';
 import { shortHash } from '../text/hash.ts';
+import { memoized } from '../text/memo.ts';
 import { daysBetween, type Stamp } from '../text/time.ts';
 import { gist } from '../text/words.ts';
 
@@ -102,16 +103,7 @@ export const sessionPrefix = (session: string): string =>
 export const handId = (date: string, text: string): string => `${shortHash(`${date} ${gist(text) || text}`, 10)}.hand`;
 export const isTyped = (item: Item): boolean => item.id.endsWith('.hand');
 
-const HASHES_KEPT = 500;
-/** A hook asks about the same few lines many times over. */
-const hashes = new Map<string, string>();
-
-export function textHash(text: string): string {
-  const hash = hashes.get(text) ?? shortHash(gist(text), 4);
-  if (hashes.size === HASHES_KEPT) hashes.clear();
-  hashes.set(text, hash);
-  return hash;
-}
+export const textHash = memoized((text) => shortHash(gist(text), 4));
 
 export const isReworded = (item: Item): boolean => item.hash !== undefined && item.hash !== textHash(item.text);
 /** Without a hash, as another program may write a line, nothing shows that its words are not a person's. */

@@ -1,6 +1,7 @@
 // Which open items a turn has finished.
 import type { Item } from '../memory/item.ts';
 import { isAboutCommitting } from '../memory/work.ts';
+import { memoized } from '../text/memo.ts';
 import { coverage, sharedCount, wordSet } from '../text/words.ts';
 import { settles } from './activity.ts';
 import { cuesIn, hasAny, withoutCues } from './cues.ts';
@@ -12,8 +13,9 @@ import { editedFiles, isAnswered, type Turn } from './turn.ts';
 const SAME_WORK = 0.7;
 const CLAUSE = /[,;，、]| but | except /;
 
-const subjectOf = (text: string): Set<string> =>
-  wordSet(withoutCues(text, 'openWork', 'workLabel', 'postponing').replace(/\b(?:add|fix|need|put off)\b/g, ''));
+const subjectOf = memoized((text) =>
+  wordSet(withoutCues(text, 'openWork', 'workLabel', 'postponing').replace(/\b(?:add|fix|need|put off)\b/g, '')),
+);
 
 /** `open` holds the open items of the turn's own branch, from earlier turns. `touched` were worked on, and stay open. */
 export function progressOn(

@@ -1,5 +1,6 @@
 // When a later statement plainly corrects an earlier one. In doubt both stay: a wrong replacement hides a true fact.
 import { type Item, type Provenance, turnOf } from '../memory/item.ts';
+import { memoized } from '../text/memo.ts';
 import { coverage, sharedCount, wordSet } from '../text/words.ts';
 import type { Cue } from './cue-table.ts';
 import { cuesIn, hasAny, isOnly, splitAtCue, withoutCues } from './cues.ts';
@@ -59,7 +60,7 @@ function sidesOf(statement: string): [chosen: string, rejected: string] {
   return swap ? [statement.replace(swap[0], ' '), swap.slice(1).find(Boolean) ?? ''] : [statement, ''];
 }
 
-function choiceIn(text: string): Choice {
+const choiceIn = memoized((text): Choice => {
   const sentences = sentencesOf(text.toLowerCase());
   const isChoice = (some: string): boolean =>
     hasAny(cuesIn(some), 'use', 'decision', 'contrast', 'instead') && !isOnly(some, 'decision', 'filler');
@@ -75,7 +76,7 @@ function choiceIn(text: string): Choice {
     rejected: topicWords(splitAtCue(rejected, 'reason')?.before ?? rejected),
     scope: topicWords(SCOPE.exec(chosen)?.[1] ?? ''),
   };
-}
+});
 
 function areRivals(chosen: string, old: string): boolean {
   const [names = [], oldNames = []] = [chosen, old.replace(SCOPE, '')].map((text) => text.split(/[^a-z]+/));

@@ -1,3 +1,5 @@
+import { memoized } from './memo.ts';
+
 // Ranges instead of \p{L}: Unicode classes take a millisecond each to compile, on every hook run.
 /** Any run of other characters but a single space, which needs no replacing. */
 const NOT_A_LETTER =
@@ -24,7 +26,7 @@ export const gist = (text: string): string => text.toLowerCase().replace(NOT_A_L
 const TELLING_SIGNS = /[<>=+#%$€£≤≥≠]|!(?==)|(?<![\w-])-(?=\d)/g;
 
 /** Equal for two texts that say the same in the same words. */
-export const sameness = (text: string): string => `${gist(text) || text} ${text.match(TELLING_SIGNS)?.join('') ?? ''}`;
+export const sameness = memoized((text) => `${gist(text) || text} ${text.match(TELLING_SIGNS)?.join('') ?? ''}`);
 
 /** The words that carry meaning, in order. Scripts without spaces give overlapping pairs of characters. */
 export function contentWords(text: string): string[] {

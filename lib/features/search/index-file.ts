@@ -7,7 +7,7 @@ import { LOCAL } from '../../core/store/layout.ts';
 export const INDEX_FILE = `${LOCAL.cache}/search-index`;
 
 /** An index with any other number here is rebuilt. */
-const FORMAT = 0x0a770006;
+const FORMAT = 0x0a770007;
 /** The format, the number of slots, and a checksum. */
 const HEADER = 3;
 /** A key; the length, place and checksum of its list; and the slot's own checksum. */

@@ -17,19 +17,28 @@ export const placeOf = (day: number, item: Item): number => (day << 16) | idCode
 export const dayAt = (place: number): number => place >>> 16;
 export const idCodeAt = (place: number): number => place & 0xffff;
 
-/** From the lowest bit: a hash of the session (12), its items that day (8), the length in eighths (7), reviewed. */
+export const TRUST = { usual: 0, reviewed: 1, tool: 2, curated: 3, lasting: 4 };
+
+export function trustIn(item: Item): number {
+  if (isSetAside(item)) return TRUST.reviewed;
+  if (item.by === 'tool') return TRUST.tool;
+  return item.scope === 'project' ? TRUST.lasting : item.scope ? TRUST.curated : TRUST.usual;
+}
+
+/** From the lowest bit: a hash of the session (12), its items that day (8), the length in eighths (7), trust. */
 export const traitsOf = (item: Item, episodeSize: number): number =>
   sessionCodeOf(hash32(item.session ?? item.id)) |
   (Math.min(episodeSize, 0xff) << 12) |
   (Math.min(item.text.length >> 3, 0x7f) << 20) |
-  (isSetAside(item) ? 1 << 27 : 0);
+  (trustIn(item) << 27);
 
 /** An episode is one session's part of a day. An item with no session is an episode by itself. */
 export const episodeOf = (day: number, traits: number): number => (day << 12) | sessionCodeOf(traits);
 export const sessionCodeOf = (traitsOrHash: number): number => traitsOrHash & 0xfff;
 export const episodeSizeOf = (traits: number): number => (traits >> 12) & 0xff;
 export const lengthOf = (traits: number): number => ((traits >> 20) & 0x7f) << 3;
-export const isReviewed = (traits: number): boolean => traits >> 27 === 1;
+export const trustOf = (traits: number): number => traits >> 27;
+export const isReviewed = (traits: number): boolean => trustOf(traits) === TRUST.reviewed;
 
 /** Without the postings of these days. */
 export function withoutDays(postings: ArrayLike<number>, days: ReadonlySet<number>): number[] {

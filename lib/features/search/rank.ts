@@ -1,9 +1,20 @@
 // How well an item answers a query: BM25 of the item, plus a share of the BM25 of its episode. People describe a
 // problem in words that the whole conversation used, and the one line that settled it did not.
-import { type Item, isSetAside, type Status, statusOf } from '../../core/memory/item.ts';
+import { type Item, type Status, statusOf } from '../../core/memory/item.ts';
 import { localToday } from '../../core/text/time.ts';
 import type { Matches } from './corpus.ts';
-import { dateToNumber, dayAt, episodeOf, episodeSizeOf, lengthOf, searchedText, traitsOf } from './postings.ts';
+import {
+  dateToNumber,
+  dayAt,
+  episodeOf,
+  episodeSizeOf,
+  lengthOf,
+  searchedText,
+  TRUST,
+  traitsOf,
+  trustIn,
+  trustOf,
+} from './postings.ts';
 import type { Query, Term } from './query.ts';
 
 const USUAL_LENGTH = 200;
@@ -14,23 +25,31 @@ const EPISODE = { saturation: 1.2, lengthEffect: 0.75, usualSize: 15 };
 const EPISODE_SHARE = 0.25;
 /** The score of the shortest text with no episode, over the weight of its terms. */
 export const MOST_PER_WEIGHT = 1 / (1 - LENGTH_EFFECT) + EPISODE_SHARE;
-/** Tool output, and guesses of the rules that the curator has been over. */
-const LESS_TRUSTED = 0.85;
+/** The curator's facts are short and were chosen, so a word that they share says more. */
+const WORTH = {
+  [TRUST.usual]: 1,
+  [TRUST.reviewed]: 0.85,
+  [TRUST.tool]: 0.85,
+  [TRUST.curated]: 1.3,
+  [TRUST.lasting]: 1.55,
+};
 const STANDING: Record<Status, number> = { current: 1, open: 1, expired: 0.9, closed: 0.9, replaced: 0.7 };
 
 /** An item that has not been read yet. */
 export interface Candidate {
   place: number;
   traits: number;
-  stems: string[];
+  episode: Episode;
   /** The summed weights of its terms. */
   weight: number;
-  score: number;
 }
 
 interface Episode {
   score: number;
   stems: string[];
+  size: number;
+  /** How many of its items hold the term that is being added. */
+  holders: number;
 }
 
 /** The weight of each term by its rarity, over one store or several. */
@@ -49,6 +68,9 @@ export const sumOf = <Value>(values: readonly Value[], amount: (value: Value) =>
 const brevity = (length: number): number =>
   1 / (1 - LENGTH_EFFECT + (LENGTH_EFFECT * Math.min(length, 800)) / USUAL_LENGTH);
 
+const scoreFrom = (weight: number, length: number, episodeScore: number, trust: number): number =>
+  (weight * brevity(length) + EPISODE_SHARE * episodeScore) * (WORTH[trust] ?? 1);
+
 export class Ranking {
   readonly query: Query;
   readonly matches: Matches;
@@ -63,11 +85,6 @@ export class Ranking {
     this.weights = weights;
     const candidates = new Map<number, Candidate>();
     for (const { stem } of query.terms) this.addTerm(stem, matches.postings.get(stem) ?? [], candidates);
-    for (const candidate of candidates.values()) {
-      const { place, traits, weight } = candidate;
-      const episode = this.episodes.get(episodeOf(dayAt(place), traits)) as Episode;
-      candidate.score = weight * brevity(lengthOf(traits)) + EPISODE_SHARE * episode.score;
-    }
     this.candidates = [...candidates.values()];
   }
 
@@ -75,14 +92,14 @@ export class Ranking {
   best(isWanted: (candidate: Candidate) => boolean, count = Infinity): number[] {
     const dateOf = ({ place }: Candidate): number => this.matches.dates[dayAt(place)] as number;
     const wanted = this.candidates.filter(isWanted);
+    const scoreOf = ({ weight, traits, episode }: Candidate): number =>
+      scoreFrom(weight, lengthOf(traits), episode.score, trustOf(traits));
+    const scores = wanted.map(scoreOf);
     // Sorting plain numbers is native, and leaves few candidates for the slow comparison.
-    const least =
-      Float64Array.from(wanted.map(({ score }) => score))
-        .sort()
-        .at(-count) ?? 0;
+    const least = new Float64Array(scores).sort().at(-count) ?? 0;
     return wanted
-      .filter(({ score }) => score >= least)
-      .sort((a, b) => b.score - a.score || dateOf(b) - dateOf(a) || a.place - b.place)
+      .filter((_, at) => (scores[at] as number) >= least)
+      .sort((a, b) => scoreOf(b) - scoreOf(a) || dateOf(b) - dateOf(a) || a.place - b.place)
       .slice(0, count)
       .map(({ place }) => place);
   }
@@ -103,33 +120,35 @@ export class Ranking {
   /** 0 if the item itself holds no term. */
   scoreOf(item: Item): number {
     const weight = this.weightOf(this.termsOf(item));
-    const match = weight * brevity(item.text.length) + EPISODE_SHARE * (this.episodeOf(item)?.score ?? weight);
-    const trust = item.by === 'tool' || isSetAside(item) ? LESS_TRUSTED : 1;
-    return weight > 0 ? match * trust * STANDING[statusOf(item, this.today)] : 0;
+    const match = scoreFrom(weight, item.text.length, this.episodeOf(item)?.score ?? weight, trustIn(item));
+    return weight > 0 ? match * STANDING[statusOf(item, this.today)] : 0;
   }
 
   private addTerm(stem: string, postings: readonly number[], candidates: Map<number, Candidate>): void {
     const weight = this.weights.get(stem) ?? 0;
-    const tallies = new Map<number, { holders: number; size: number }>();
+    const holding: Episode[] = [];
     for (let at = 0; at < postings.length; at += 2) {
       const place = postings[at] as number;
       const traits = postings[at + 1] as number;
-      const candidate = candidates.get(place) ?? { place, traits, stems: [], weight: 0, score: 0 };
-      candidates.set(place, candidate);
-      candidate.stems.push(stem);
-      candidate.weight += weight;
-      const key = episodeOf(dayAt(place), traits);
-      const tally = tallies.get(key) ?? { holders: 0, size: episodeSizeOf(traits) };
-      tallies.set(key, tally);
-      tally.holders++;
+      const episode = this.episodeAt(place, traits);
+      const candidate = candidates.get(place);
+      if (candidate) candidate.weight += weight;
+      else candidates.set(place, { place, traits, episode, weight });
+      if (episode.holders++ === 0) holding.push(episode);
     }
     const { saturation, lengthEffect, usualSize } = EPISODE;
-    for (const [key, { holders, size }] of tallies) {
-      const episode = this.episodes.get(key) ?? { score: 0, stems: [] };
-      this.episodes.set(key, episode);
-      const damping = saturation * (1 - lengthEffect + (lengthEffect * size) / usualSize);
-      episode.score += (weight * holders * (saturation + 1)) / (holders + damping);
+    for (const episode of holding) {
+      const damping = saturation * (1 - lengthEffect + (lengthEffect * episode.size) / usualSize);
+      episode.score += (weight * episode.holders * (saturation + 1)) / (episode.holders + damping);
       episode.stems.push(stem);
+      episode.holders = 0;
     }
+  }
+
+  private episodeAt(place: number, traits: number): Episode {
+    const key = episodeOf(dayAt(place), traits);
+    if (!this.episodes.has(key))
+      this.episodes.set(key, { score: 0, stems: [], size: episodeSizeOf(traits), holders: 0 });
+    return this.episodes.get(key) as Episode;
   }
 }

@@ -95,11 +95,13 @@ function readBest(corpus: Corpus, ranking: Ranking, { rareNames }: Relevance, se
   const own = sessionCodeOf(hash32(session));
   const best = (isWanted: (candidate: Candidate) => boolean, count: number): number[] =>
     ranking.best((candidate) => sessionCodeOf(candidate.traits) !== own && isWanted(candidate), count);
-  const isNamed = ({ stems }: Candidate): boolean => rareNames.some(({ stem }) => stems.includes(stem));
+  const named = rareNames.flatMap(
+    ({ stem }) => ranking.matches.postings.get(stem)?.filter((_, at) => at % 2 === 0) ?? [],
+  );
   const places = [
     ...best(({ traits }) => !isReviewed(traits), READ.unreviewed),
     ...best(({ traits }) => isReviewed(traits), READ.reviewed),
-    ...(rareNames.length > 0 ? best(isNamed, READ.named) : []),
+    ...(named.length > 0 ? best(({ place }) => named.includes(place), READ.named) : []),
   ];
   const lines = corpus.onlyInLongMemory((line) => line.date !== '' && ranking.query.mayMatch(line.text));
   // A line that was reworded matches by its new words.
