@@ -290,3 +290,23 @@ test('on a new branch after an import, the last turn is the latest of any branch
   shop.git('switch', '-qc', 'feat/new');
   expect(topOf(shop.briefing)).toMatch(/Last turn: .* on branch fix\/till/);
 });
+
+test('a request that was corrected or dropped is not the task', () => {
+  const shop = project();
+  shop.session().turn('Always use port 7443 for the payment sandbox.', 'Understood.').stop();
+  shop.note('Use port 9443 for the payment sandbox', '--replaces', shop.items('decided')[0].id);
+  expect(shop.briefing).not.toContain('7443');
+
+  shop.session().user('Migrate billing to the new gateway').edit('src/pay.ts').reply('Started.').stop();
+  expect(shop.briefing).toContain('with this request: Migrate billing');
+  shop.carryover('drop', shop.items('done').at(-1).id);
+  expect(shop.briefing).not.toContain('Migrate billing');
+});
+
+test('the log does not point at a task that is not shown', () => {
+  const shop = project();
+  shop.session().user('Always use pnpm in this repo. Fix the cart.').edit('src/cart.ts').reply('Fixed it.').stop();
+  const { briefing } = shop;
+  expect(briefing).toContain('Fixed it.');
+  expect(briefing.includes('The task above')).toBe(briefing.includes('The task began'));
+});

@@ -90,7 +90,7 @@ test('/memories acts on the numbers that were shown, whatever has changed since'
     expect(act(slip)).toMatch(/^Carryover: /);
   expect(act('done #tax, #receipts')).toBe('Closed: Add tax\nClosed: Add receipts');
   expect(act("wrong #Tuesdays It's Thursdays, at 5")).toContain('No longer holds: Deploy on Tuesdays');
-  expect(act('wrong #till #briefly')).toContain('Dropped: Answer briefly');
+  expect(act('wrong #till and #briefly')).toContain('Dropped: Answer briefly');
   act('pin #Tuesdays #cents #scale');
 
   expect(shop.json('open')).toMatchObject([{ text: 'Add tips' }]);

@@ -237,3 +237,13 @@ test('a long entry is split into whole, well-formed parts that lose nothing', ()
     { seed: 4, numRuns: 200 },
   );
 });
+
+test('a decision that is amended in place stands, and the lines of a code block stay apart', () => {
+  const notes =
+    '## Decisions\n- ~~Use Redis~~ Use Valkey for sessions\n- ~~Use Kafka~~ (dropped)\n## Gotchas\n```\ncd web\nmake\n```';
+  expect(readNotes(notes, 'NOTES.md', '2026-03-20').entries).toMatchObject([
+    { text: expect.stringContaining('Valkey'), isWithdrawn: false },
+    { text: expect.stringContaining('Kafka'), isWithdrawn: true },
+    { text: '`cd web ↵ make`' },
+  ]);
+});

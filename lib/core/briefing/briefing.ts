@@ -70,16 +70,17 @@ export function buildBriefing(input: BriefingInput): Briefing {
   const own = ranked.filter(({ session }) => input.isCompacted && session === input.session);
   const places = new Map(recent.map((item, place) => [item, { place, heading: dayHeading(item, viewpoint) }]));
   const dayHeadings = [...new Set([...places.values()].reverse().map(({ heading }) => heading))];
-  const logLines = (items: Item[], ownHeading?: string): Line[] =>
-    items.map((item) => {
-      const { place = 0, heading = '' } = places.get(item) ?? {};
-      return logLine(item, ownHeading ?? heading, place, viewpoint, top[0]?.fact);
-    });
 
   const room = BRIEFING_LIMIT - measure(frame(viewpoint.today, footer(99_999, input.handoffs.length, input)));
   const budget = new Budget(room, measure, [...input.given, ...input.beside.flatMap(namesOf)]);
   const handoffs = new HandoffLines(input.handoffs);
   budget.take(top, ALLOWANCE.state);
+  const task = budget.lines.find((line) => line === top[0])?.fact;
+  const logLines = (items: Item[], ownHeading?: string): Line[] =>
+    items.map((item) => {
+      const { place = 0, heading = '' } = places.get(item) ?? {};
+      return logLine(item, ownHeading ?? heading, place, viewpoint, task);
+    });
   budget.take(openWorkLines(rankOpenWork(open, viewpoint), viewpoint), ALLOWANCE.openWork);
   const forOwn = budget.take(logLines(own, OWN_SESSION), ALLOWANCE.ownSession);
   handoffs.addFirst(budget, ALLOWANCE.handoffs);

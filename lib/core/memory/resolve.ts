@@ -155,5 +155,10 @@ function statesReplaced(request: string, turn: string, replaced: readonly Item[]
   // The replaced item itself may lie further back than the days that were read.
   const isUnread = (id: string): boolean => turnOf(id) === turn && !replaced.some((old) => old.id === id);
   if (corrections.some(({ replaces }) => replaces?.some(isUnread))) return true;
-  return replaced.some((old) => states(old) || isPartOf(old)) && !corrections.some(states);
+  // A correction that differs in one word, such as a port, is not what the request says.
+  const isRestated = (item: Item): boolean =>
+    turnOf(item.id) === turn ? states(item) : coverage(wordSet(item.text), words) === 1;
+  return (
+    replaced.some((old) => old.id === `${turn}.0` || states(old) || isPartOf(old)) && !corrections.some(isRestated)
+  );
 }

@@ -26,6 +26,7 @@ const RIVALS = [
 
 const CLAUSE_END = /[,;:(，。、；]|\.(?: |$)| [-–—→] | (?:as|in|on|when|to|for|pour|para|für|для) /;
 const SCOPE = / (?:for|pour|para|für|для) (.*)/;
+const PLACE = / (?:in|on|dans|en|у|в) (.*)/;
 const MOVE =
   / (?:from|de|von|з|із) (.{1,60}?) (?:to|à|vers|a|auf|zu|на) |([\w.+-]+) ?から|从 ?(.{1,20}?) ?(?:切换|改|换|迁移)/;
 const DENIAL = /(?:, not|\b(?:is|was|it['’]s) not|\b(?:is|was)n['’]t) (?:caused by |due to )?([^,;.:—]{3,60})/i;
@@ -38,6 +39,8 @@ interface Choice {
   rejected: Set<string>;
   /** What follows "for". */
   scope: Set<string>;
+  /** What follows "in" or "on". */
+  place: Set<string>;
 }
 
 /** Hiragana is grammar, and would make any two Japanese sentences alike. */
@@ -75,6 +78,7 @@ const choiceIn = memoized((text): Choice => {
     topic: topicWords(chosen),
     rejected: topicWords(splitAtCue(rejected, 'reason')?.before ?? rejected),
     scope: topicWords(SCOPE.exec(chosen)?.[1] ?? ''),
+    place: topicWords(PLACE.exec(chosen)?.[1] ?? ''),
   };
 });
 
@@ -84,6 +88,10 @@ function areRivals(chosen: string, old: string): boolean {
     rivals.filter((name) => oldNames.includes(name) && !names.includes(name));
   return RIVALS.some((rivals) => rivals.some((name) => names.includes(name)) && given(rivals).length > 0);
 }
+
+/** Each further word narrows a scope: "tests" covers "unit tests", and no words cover everything. */
+const covers = (wide: Set<string>, narrow: Set<string>): boolean => sharedCount(wide, narrow) === wide.size;
+const isNested = (one: Set<string>, other: Set<string>): boolean => covers(one, other) || covers(other, one);
 
 /** A cheap test before `corrects`, which nearly every item fails. */
 function mayCorrect({ chosen, topic, rejected, scope }: Choice, old: string): boolean {
@@ -107,7 +115,9 @@ function corrects(choice: Choice, item: Item, by: Provenance, isInstead: boolean
     const isAbout = sharedCount(choice.topic, old.topic) > 0 || (namesMeans && named < 3);
     return named >= 0 && isAbout && coverage(choice.rejected, old.topic) >= 0.5;
   }
-  if (namesMeans && (isInstead || by === 'user') && areRivals(choice.chosen, old.chosen)) return true;
+  const isSameJob =
+    isInstead || (by === 'user' && isNested(choice.scope, old.scope) && covers(choice.place, old.place));
+  if (namesMeans && isSameJob && areRivals(choice.chosen, old.chosen)) return true;
   return namesMeans && isInstead && isSameScope && coverage(choice.scope, old.scope) === 1;
 }
 

@@ -5,7 +5,7 @@ export interface Block {
   kind: 'heading' | 'bullet' | 'paragraph' | 'row' | 'code';
   /** A heading's level, or the indentation of anything else. */
   depth: number;
-  /** On one line, without its marker. */
+  /** Without its marker, and on one line unless it is code. */
   text: string;
   /** The lines that it covers, from zero; `end` is the first after it. */
   start: number;
@@ -51,7 +51,7 @@ export function outline(markdown: string): Block[] {
     const closing = closingFence(lines, start, unclosed);
     if (closing > 0) {
       end = closing + 1;
-      blocks.push({ kind: 'code', depth, text: lines.slice(start + 1, closing).join(' '), start, end });
+      blocks.push({ kind: 'code', depth, text: lines.slice(start + 1, closing).join('\n'), start, end });
     } else if (heading) {
       end = heading.end;
       blocks.push(heading);

@@ -14,7 +14,7 @@ import { refreshDerived } from '../../features/report/views.ts';
 
 const USAGE = '/memories done 2 5 · /memories wrong 7 [the right text] · /memories pin 3';
 const LINE_LIMIT = 240;
-const NUMBERS = /^\d+(?:[\s,]+\d+)*$/;
+const NUMBERS = /^\d+(?:[\s,&]+(?:and\s+)?\d+)*\.?$/;
 const ACTIONS = {
   done: { act: closeItems, label: 'Closed' },
   wrong: { act: dropItems, label: 'Dropped' },

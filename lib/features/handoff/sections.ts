@@ -1,4 +1,5 @@
 // The five sections of a handoff's body, under whatever headings people give them.
+import { oneLine } from '../../core/text/cut.ts';
 import { type Block, blocksIn, LABEL_LEVEL, nest, outline, plainText, type Tree } from '../../core/text/outline.ts';
 import { gist } from '../../core/text/words.ts';
 
@@ -78,10 +79,10 @@ export function pointsOf(body: string, title: SectionTitle): Point[] {
 
 function toPoint(first: Tree, heading: Block, lines: readonly string[]): Point {
   const group = blocksIn(first);
-  const text = group.map((block) => (block.kind === 'heading' ? `${block.text}:` : plainText(block.text))).join(' ');
+  const text = oneLine(group.map(({ kind, text }) => (kind === 'heading' ? `${text}:` : plainText(text))).join(' '));
   const standsAlone = first.kind !== 'row' && first.start !== heading.start;
   const own = lines.slice(first.start, group.at(-1)?.end).map((line) => line.trimEnd());
-  return { text: text.trim(), markdown: standsAlone ? own.join('\n') : `- ${text}` };
+  return { text, markdown: standsAlone ? own.join('\n') : `- ${text}` };
 }
 
 export const GUIDANCE: Record<SectionTitle, string> = {

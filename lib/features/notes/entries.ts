@@ -11,6 +11,8 @@ const BOX = /^(?:\[([ xX✓~/-]?)\]|([✅✔☑✓])|[⬜☐🔲🚧⏳])\ufe0f?
 const NOTHING = /^(?:none|nothing|n\/a|tbd)?(?: yet| so far)?[.\s-]*$/i;
 /** Labels that only name a section, and hold under any heading. Under "Done", "Bug: …" says what was fixed. */
 const PLAIN_LABEL = /^(?:to ?do|decision|decided|done)$/i;
+/** Struck out, with a new sentence in its place. */
+const AMENDED = /^~~.+~~ +(?:[-=]>|→)? *\p{Lu}\S* \S+ \S/u;
 const LAST_WRITTEN = /^\W{0,4}(?:last[ _])?(?:updated|modified)\W{1,4}(.{6,40})$/im;
 const FILE_STATUS = /^\W{0,4}status\W{1,4}(.*)/im;
 const LABELS: Record<string, string> = { 'wrong-turn': 'Wrong turn', cause: 'Root cause' };
@@ -173,6 +175,7 @@ class NotesReader {
     const label = LABELS[place.kind ?? ''];
     const lead = label && !own.toLowerCase().startsWith(label.toLowerCase()) ? `${label}: ` : '';
     const text = lead + [...context, place.section === 'decided' ? withOurLabels(own) : own].join(' — ');
-    this.entries.push({ ...place, text, date, time, isWithdrawn: state === 'withdrawn' });
+    const isAmended = place.section !== 'pending' && AMENDED.test(own);
+    this.entries.push({ ...place, text, date, time, isWithdrawn: state === 'withdrawn' && !isAmended });
   }
 }

@@ -14,8 +14,9 @@ const OTHER_PARTS =
 const isPart = (name: string): boolean =>
   [CHOICE, REASON, BACKGROUND, REJECTED, OTHER_PARTS].some((part) => part.test(name));
 
+/** The sign keeps two commands from reading as one. */
 export const textOf = ({ kind, text }: Tree): string =>
-  kind === 'code' ? code(oneLine(text)) : oneLine(plainText(text));
+  kind === 'code' ? code(oneLine(text.trim().replace(/\n\s*/g, ' ↵ '))) : oneLine(plainText(text));
 
 /** A text with all that stands below it, as sentences on one line. */
 export function flatten(own: string, children: readonly Tree[]): string {

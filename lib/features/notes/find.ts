@@ -25,7 +25,7 @@ export const findItem = (store: Memory, id: string): Item | undefined => itemWit
 export const noSuchItem = (id?: string): Problem =>
   new Problem(
     id ? `No item has that id: ${id}. Nothing was changed.` : 'No item has that id.',
-    'Find its id with `carryover search <words>` or `carryover log --all`.',
+    'Find its id with `carryover search <words>` or `carryover log --all`. Text that you typed under a heading of your own is changed in its file.',
   );
 
 export const alreadyReplaced = ({ id, replacedBy }: Item): Problem =>
