@@ -81,10 +81,22 @@ test("forget names the settings and the host's own memory files that still hold 
   const notes = join(dirname(shop.session().path), 'memory/MEMORY.md');
   shop.note('The codename is "Bluebird"');
   shop.carryover('config', 'verify.command', 'make "Bluebird"');
-  for (const name of [notes, 'AGENTS.md']) shop.write(name, 'We call it "Bluebird".');
+  const places = [notes, 'AGENTS.md', 'AGENTS.override.md', 'web/CLAUDE.md', '.claude/rules/names.md'];
+  for (const name of places) shop.write(name, 'We call it "Bluebird".');
   const report = shop.carryover('forget', '--text', '"Bluebird"', '--yes');
-  for (const place of [notes, 'AGENTS.md', 'carryover/config.json']) expect(report).toContain(place);
+  for (const place of [...places, 'carryover/config.json']) expect(report).toContain(place);
   expect(report).not.toContain('no trace');
+});
+
+test("forgetting a turn reaches its words in the next turn's answer", () => {
+  const shop = project();
+  const session = shop.session();
+  session.turn('How should we store it?', 'Options:\n1. Use the Zanzibar store\n2. Use files\nZanzibar, or files?');
+  session.turn('1', 'Done.').turn('Describe the stock', 'It is counted nightly.').stop();
+  expect(shop.texts('decided').join()).toContain('Chose: Use the Zanzibar store');
+  shop.carryover('forget', shop.items('done')[0].turn, '--yes');
+  expect(shop.filesHolding('Zanzibar')).toEqual([]);
+  expect(shop.texts()).toEqual([expect.stringContaining('counted nightly')]);
 });
 
 test('sessions that cannot be imported are named, with the reason', () => {

@@ -40,6 +40,7 @@ test.each([
   ['<private>the password is marzipan</private>', 'Typed marzipan.', 'Typed #.'],
   ['the password is marzipan', 'marzipan, not marzipans', '#, not marzipans'],
   ['my pin is 4821', 'Try 4821 <!-- id=ab.4821 h=4821 -->', 'Try # <!-- id=ab.4821 h=4821 -->'],
+  ['REDIS_PASSWORD=cache', 'Clear the cache', 'Clear the cache'],
   ['POSTGRES_PASSWORD=postgres', 'Start postgres', 'Start postgres'],
   ['pg://bakery:bakery@db GRAFANA_PASSWORD=grafana', 'The bakery has grafana', 'The bakery has grafana'],
   ['A <private> tag hides commit 9f2c1ab0', 'See 9f2c1ab0', 'See 9f2c1ab0'],
@@ -72,4 +73,17 @@ test('it stays masked in the reply, in later sessions, for the curator, and afte
         .match(/#\w{4}\]/g),
     ).size,
   ).toBe(1);
+});
+
+test('a secret in a command that is not kept, or in an env file that it prints, is masked in the reply', () => {
+  const shop = project();
+  const [typed, printed] = [`${mixed(13)}7`, `${mixed(13)}7`];
+  shop
+    .session()
+    .user('Check the database')
+    .bash(`PGPASSWORD=${typed} psql -c 'select 1'`, '1')
+    .bash('cat .env', `DB_PASSWORD=${printed}`)
+    .reply(`Both ${typed} and ${printed} work.`)
+    .stop();
+  expect(shop.texts().join()).toMatch(/Both \[secret:\S+ and \[secret:\S+ work/);
 });

@@ -26,6 +26,11 @@ const WAYS: [() => string, string[]][] = [
     chosen,
     [
       'DB_PASSWORD_READONLY=§',
+      'dbPasswordReadonly: "§"',
+      'apiKeyStripe = "§"',
+      'DB_PASS_RO=§',
+      'ENV.fetch("DB_PASSWORD") { "§" }',
+      'env::var("DB_PASSWORD").unwrap_or("§".into())',
       '"db_password_replica": "§"',
       'variable "db_password" {\n  type    = string\n  default = "§"\n}',
       'os.getenv("DB_PASSWORD", "§")',
@@ -275,6 +280,7 @@ export const pastedSecrets = (): { way: string; secret: string; text: string }[]
   );
 
 export const HARMLESS = [
+  'passwordField = "email2fa", CACHE_KEY_PREFIX=orders_v2, RENDER_PASS_ORDER=depth, tokenizer: "cl100k_base"',
   'DB_PASSWORD_FILE=secrets.d TOKEN_TTL=3600 PASSWORD_MIN_LENGTH=12 SECRET_NAME=prod-db-1 API_KEY_HEADER=X-Api-Key2',
   'password_confirmation: user.password\ntoken_expires_at=2026-03-20T10:00',
   'uses: actions/checkout@v4, aws/setup-s3@main and types/node20@20.19.1',

@@ -123,8 +123,12 @@ function offersTo(turn: Turn, earlier: readonly Item[]): Item[] {
   );
 }
 
-function itemFrom(draft: Draft, turn: Turn, { stamp: { date, time, tz }, author, redact }: TurnContext): Item {
-  const { source, step: _step, ...fields } = draft;
+function itemFrom(draft: Draft, turn: Turn, { stamp: { date, time, tz }, known, author, redact }: TurnContext): Item {
+  const { source, borrows, step: _step, ...fields } = draft;
+  const session = turn.session && sessionPrefix(turn.session);
+  const isEarlierTurn = (item: Item): boolean =>
+    item.session === session && item.id.endsWith('.0') && turnOf(item.id) !== turn.id;
+  const lender = borrows ? known.findLast(isEarlierTurn) : undefined;
   return {
     ...fields,
     id: draft.section === 'done' ? `${turn.id}.0` : passageId(turn.id, source ?? draft.text),
@@ -133,7 +137,9 @@ function itemFrom(draft: Draft, turn: Turn, { stamp: { date, time, tz }, author,
     tz,
     // Joining and unwrapping text can bring a name and its value together, so it is redacted once more.
     text: cut(redact(oneLine(draft.text)), ITEM_LIMIT),
-    session: turn.session && sessionPrefix(turn.session),
+    session,
+    // Forgetting that turn must reach its words here.
+    sources: lender && [turnOf(lender.id)],
     branch: turn.branch,
     author: author || undefined,
     scripted: turn.isScripted || undefined,

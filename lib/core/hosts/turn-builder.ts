@@ -9,6 +9,8 @@ const TEXT_LIMIT = 24_000;
 const OUTPUT_LIMIT = 12_000;
 const COMMAND_LIMIT = 2000;
 const STEP_LIMIT = 20_000;
+const MAY_HOLD_SECRET = /pass|pw|secret|token|key|auth|:\/\/|mysql/i;
+const SHOWS_SETTINGS = /\.env\b|\b(?:print)?env\b|credentials|\.(?:npmrc|netrc|pgpass)/;
 
 export interface Prompt {
   kind: 'prompt';
@@ -104,6 +106,12 @@ export class TurnBuilder {
     return alreadyRedacted(text && keepEnds(this.redact(text), limit).trim());
   }
 
+  /** None of this is kept, but the reply may repeat a secret from it, with nothing to say what it is. */
+  private learnSecrets({ command, output }: { command: string; output: string }): void {
+    if (MAY_HOLD_SECRET.test(command)) this.redact(command.slice(0, COMMAND_LIMIT));
+    if (SHOWS_SETTINGS.test(command)) this.redact(output.slice(0, OUTPUT_LIMIT));
+  }
+
   private cleanStep(step: Step<string>): Step {
     const brief = (text: string): Redacted => this.clean(text, COMMAND_LIMIT);
     switch (step.kind) {
@@ -131,6 +139,7 @@ export class TurnBuilder {
         const isRead = this.failedCommands.has(step.command) || isWorthReading(step.command);
         // After a failure, any command may be what puts it right.
         const isRemedy = this.failedCommands.size > 0 && !isLookingAround(step.command);
+        if (!isRead) this.learnSecrets(step);
         if (!isRead)
           return { kind: 'tool', mayWrite: mayWrite(step.command), ran: isRemedy ? brief(step.command) : undefined };
         const folder = brief(this.locate(step.folder || '.', this.place.cwd) ?? '');

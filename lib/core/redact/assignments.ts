@@ -70,8 +70,10 @@ const ABOUT_A_SECRET =
 
 function acceptsQualified(candidate: Candidate): boolean {
   const { value, groups } = candidate;
-  if (ABOUT_A_SECRET.test(groups.qualifier ?? '') || /^[\d_.,]+[a-z]{0,2}$|\s/.test(value)) return false;
-  const isSetting = /^[A-Z\d_]+$/.test(groups.qualifier ?? '') && /pass|pw/i.test(groups.name ?? '');
+  const qualifier = groups.qualifier?.replace(/(?<!_)[A-Z](?=[a-z])/g, '_$&') ?? '';
+  if (!qualifier.startsWith('_') || ABOUT_A_SECRET.test(qualifier)) return false;
+  if (/^[\d_.,]+[a-z]{0,2}$|\s/.test(value)) return false;
+  const isSetting = /^[A-Z\d_]+$/.test(qualifier) && /passw|pw/i.test(groups.name ?? '');
   return (isSetting || looksChosen(value) || looksIssued(value)) && accepts(candidate);
 }
 
@@ -84,19 +86,19 @@ export const ASSIGNMENT_RULES: readonly Rule[] = [
     accepts,
   },
   {
-    // The name goes on to say whose secret it is: DB_PASSWORD_READONLY, API_KEY_STRIPE.
+    // The name goes on to say whose secret it is: DB_PASSWORD_READONLY, apiKeyStripe.
     kind,
-    hints: ['password_', 'passwd_', 'pwd_', 'secret_', 'token_', 'key_'],
-    gate: /(?:passw(?:or)?d|pwd|secret|token|key)_\w{1,60}\W{0,3}[:=]/,
-    source: String.raw`(?<name>passw(?:or)?d|pwd|secret|token|(?:api|access|private|secret)_?key)(?<qualifier>(?:_[A-Za-z\d]{1,20}){1,3})${CLOSING}(?<sign> ?${SIGN} ?)${VALUE}`,
+    hints: ['passw', 'pass_', 'pwd', 'secret', 'token', 'key'],
+    gate: /(?:passw(?:or)?d|pass_|pwd|secret|token|key)\w{2,60}\W{0,3}[:=]/,
+    source: String.raw`(?<name>passw(?:or)?d|(?<=_)(?:pass|key)(?=_)|pwd|(?:api|access|private|secret)_?key|secret|token)(?<qualifier>\w{2,60})${CLOSING}(?<sign> ?${SIGN} ?)${VALUE}`,
     accepts: acceptsQualified,
   },
   {
     // A default for when the variable is not set: in code, in a shell, or in a Terraform block.
     kind,
     hints: ['env', ':-', 'variable "'],
-    gate: /(?:pass|pw|secret|token|cred|key)\w{0,30}(?:["'\])]{0,2} ?(?:,|\|\||\?[?:]|or |\{)|:-)/,
-    source: String.raw`${NAME}(?:_[A-Z]{1,20})?(?:(?<=env\w{0,20}(?:\.\w{1,12})?[.([]["']?\w{1,60})(?:["'], ?(?:default ?= ?)?|["'\])]{0,2} ?(?:\|\||\?[?:]|or) ?)(?=["'])|(?<=\$\{\w{1,60}):-|(?<=variable "\w{1,60})" ?\{[^{}]{0,300}?\bdefault {0,20}= ?(?="))${VALUE}`,
+    gate: /(?:pass|pw|secret|token|cred|key)\w{0,30}(?:["'\])]{0,2} ?(?:,|\|\||\?[?:]|or |\{|\.unwrap)|:-)/,
+    source: String.raw`${NAME}(?:_[A-Z]{1,20})?(?:(?<=env\w{0,20}(?:(?:\.|::)\w{1,12})?[.([]["']?\w{1,60})(?:["'], ?(?:default ?= ?)?|["'\])]{0,2} ?(?:\|\||\?[?:]|or|\{|\.unwrap_or(?:_else)?\((?:\|_\|)?) ?)(?=["'])|(?<=\$\{\w{1,60}):-|(?<=variable "\w{1,60})" ?\{[^{}]{0,300}?\bdefault {0,20}= ?(?="))${VALUE}`,
     accepts: acceptsAsAssigned,
   },
   {

@@ -30,6 +30,8 @@ const RULES = [
   OPAQUE_RULE,
 ];
 const PRIVATE = 'private';
+/** As a password it protects nothing, and as a word it is sure to come up again. */
+const SHORT_WORD = /^[a-z]{1,5}$/;
 const CONTEXT = 48;
 const MOST_PASSES = 4;
 const SHORTEST_TOKEN = 15;
@@ -123,7 +125,7 @@ function applyRule(text: string, rule: Rule, mask: Mask): string {
     const secret = text.slice(start, isUnended ? endOfWord(text, end) : end);
     const kind = typeof rule.kind === 'string' ? rule.kind : rule.kind(candidate);
     const isName = repeatsItsName(secret, text.slice(Math.max(0, start - CONTEXT), start));
-    kept += text.slice(from, start) + mask(secret, kind, !rule.needsNoContext && !isName);
+    kept += text.slice(from, start) + mask(secret, kind, !rule.needsNoContext && !isName && !SHORT_WORD.test(secret));
     from = start + secret.length;
     pattern.lastIndex = Math.max(from, match.index + 1);
   }

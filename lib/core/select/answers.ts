@@ -90,9 +90,10 @@ export function answerDrafts(turn: Turn, request: readonly Sentence[], previous:
     const text = oneLine(`${step.question} ${asSentence(step.answer)}${rejecting(step.passedOver)}`);
     return decided(text, index, step.passedOver.length > 0);
   });
-  if (listsIn(request).length > 0) return [...numberedDrafts(request, previous()), ...toHost];
+  const borrowing = (draft: Draft): Draft => ({ ...draft, borrows: true });
+  if (listsIn(request).length > 0) return [...numberedDrafts(request, previous()).map(borrowing), ...toHost];
   const draft =
     turn.request.length < TERSE && (pickDraft(turn.request, previous()) ?? replyDraft(turn.request, previous()));
   if (draft) take(request);
-  return draft ? [draft, ...toHost] : toHost;
+  return draft ? [borrowing(draft), ...toHost] : toHost;
 }

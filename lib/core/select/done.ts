@@ -75,6 +75,7 @@ export function doneDraft(turn: Turn, activity: Activity, previous: () => Senten
     by: 'agent',
     weight: files.length > 0 || commit ? 5 : 3,
     step: -1,
+    borrows: lead.includes(' (to: '),
     files: files.length > 0 ? files : undefined,
     commit,
   };

@@ -58,6 +58,8 @@ export interface Draft extends Pick<Item, 'section' | 'by' | 'kind' | 'ref' | 'f
   weight: number;
   /** What its id is a hash of, if not its text: the part that stays the same when the turn grows. */
   source?: string;
+  /** It holds words of the reply before its turn. */
+  borrows?: boolean;
   /** The index of the step that it came from; -1 for the request. */
   step: number;
 }

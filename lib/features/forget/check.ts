@@ -7,6 +7,7 @@ import { geminiHome } from '../../core/hosts/gemini/home.ts';
 import { DEFAULT_HOST } from '../../core/hosts/index.ts';
 import { namesIn } from '../../core/hosts/past.ts';
 import { FILE_LIMIT, type Folder } from '../../core/store/folder.ts';
+import { askGit } from '../../core/store/git.ts';
 import type { Project } from '../../core/store/project.ts';
 import { type Settings, settingsFile } from '../../core/store/settings.ts';
 import { decode } from '../../core/text/encoding.ts';
@@ -19,12 +20,22 @@ export interface Checked {
   unread: string[];
 }
 
+const INSTRUCTIONS = ['CLAUDE.md', 'CLAUDE.local.md', 'AGENTS.md', 'AGENTS.override.md', 'GEMINI.md'];
+
 /** What the hosts read or write as their own memory. It reaches the agent just as ours does. */
 function hostFiles({ root, worktree }: Project): string[] {
-  const inProject = ['CLAUDE.md', 'CLAUDE.local.md', '.claude/CLAUDE.md', 'AGENTS.md', 'GEMINI.md'];
-  const folders = [DEFAULT_HOST.notesFolder?.(root, undefined), join(codexHome(), 'memories')];
+  const roots = [...new Set([root, worktree])];
+  const folders = [
+    DEFAULT_HOST.notesFolder?.(root, undefined),
+    join(codexHome(), 'memories'),
+    join(projectsFolder(), '../rules'),
+    ...roots.map((folder) => join(folder, '.claude/rules')),
+  ];
+  const inSubfolders = INSTRUCTIONS.map((name) => `*/${name}`);
+  const nested = askGit(worktree, ['ls-files', '-coz', '--exclude-standard', '--', ...inSubfolders])?.split('\0') ?? [];
+  const names = new Set([...INSTRUCTIONS, '.claude/CLAUDE.md', ...nested]);
   return [
-    ...[...new Set([root, worktree])].flatMap((folder) => inProject.map((name) => join(folder, name))),
+    ...roots.flatMap((folder) => [...names].map((name) => join(folder, name))),
     join(projectsFolder(), '../CLAUDE.md'),
     join(codexHome(), 'AGENTS.md'),
     join(geminiHome(), 'GEMINI.md'),
