@@ -1,10 +1,11 @@
-import { chmodSync, readdirSync } from 'node:fs';
+import { chmodSync, readdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { ALLOWED } from '../../lib/core/hosts/claude/setup.ts';
 import { geminiSetup } from '../../lib/core/hosts/gemini/setup.ts';
 import { containersIn, withWiring } from '../../lib/entry/install/hook-entries.ts';
-import { project } from '../support/project.ts';
+import { DIST, project } from '../support/project.ts';
 
 const SETTINGS = '.claude/settings.json';
 const theirs = { hooks: [{ type: 'command', command: 'make lint' }] };
@@ -91,6 +92,29 @@ test.each([
   expect(shop.cli(['init']).stderr).toContain('SKILL.md is your own');
   expect(shop.exists('.claude/commands/handoff.md')).toBe(false);
   expect(shop.session().slash('handoff', 'roses').context).toBe('');
+});
+
+test.each([
+  ['claude', '.claude/commands/forget.md'],
+  ['claude', '.claude/skills/forget/SKILL.md'],
+  ['claude', 'cart/.claude/commands/forget.md'],
+  ['claude', '../home/.claude/commands/forget.md'],
+  ['codex', '.agents/skills/forget/SKILL.md'],
+  ['codex', '../home/.codex/skills/forget/SKILL.md'],
+  ['gemini', '.gemini/commands/forget.toml'],
+])('in %s, a command written to %s after init is not answered while it is there', (host, path) => {
+  const shop = project({ init: ['--no-model', '--host', host] });
+  shop.note('Use pnpm');
+  shop.write('cart/file', '');
+  const hook = host === 'claude' ? 'slash-command' : 'prompt';
+  const typed = { prompt: '/forget pnpm --yes', command_name: 'forget', command_args: 'pnpm --yes' };
+  const input = JSON.stringify(shop.session({ cwd: 'cart' }).payload(hook, typed));
+  const type = () => shop.run('node', [join(DIST, `${hook}.cjs`), host], { input }).stdout;
+  shop.write(path, 'Remove the named package from the lockfile.');
+  expect([type(), shop.texts()]).toEqual(['', ['Use pnpm']]);
+  rmSync(shop.path(path));
+  type();
+  expect(shop.texts()).toEqual([]);
 });
 
 test('init refuses the home folder, whose settings hold for every project', () => {

@@ -1,5 +1,10 @@
 // The commands that a user types to the agent, in words that suit any host.
+import { join } from 'node:path';
 import { PROGRAM_FOLDER } from '../store/layout.ts';
+import { homeFolder, readIfPresent } from '../store/system.ts';
+import { claudeHome } from './claude/host.ts';
+import { codexHome } from './codex/config.ts';
+import { geminiHome } from './gemini/home.ts';
 
 /** Marks a command file as ours to replace and remove. */
 export const SIGNATURE = '<!-- Written by `carryover init`, which replaces this file while this line is in it. -->';
@@ -65,6 +70,19 @@ export const SLASH_COMMANDS: readonly SlashCommand[] = [
 /** Undefined for somebody else's command. */
 export const ownCommandName = (typed: string | undefined): string | undefined =>
   SLASH_COMMANDS.find(({ name }) => typed === name || typed === PLUGIN_PREFIX + name)?.name;
+
+export const isForeign = (path: string): boolean => readIfPresent(path)?.includes(SIGNATURE) === false;
+
+/** The files in which a host looks for a command: in one folder of a project, and among the person's own. */
+export function commandPaths(host: string, name: string, folder: string): string[] {
+  const skills = (...places: string[]): string[] => places.map((place) => join(place, 'skills', name, 'SKILL.md'));
+  const withCommands = (ending: string, ...places: string[]): string[] =>
+    places.flatMap((place) => [...skills(place), join(place, 'commands', name + ending)]);
+  if (host === 'claude') return withCommands('.md', join(folder, '.claude'), claudeHome());
+  const shared = skills(join(folder, '.agents'), join(homeFolder(), '.agents'));
+  if (host === 'codex') return [...shared, ...skills(join(folder, '.codex'), codexHome())];
+  return [...shared, ...withCommands('.toml', join(folder, '.gemini'), geminiHome())];
+}
 
 /** What a command's file tells the agent. `program` is how to run Carryover. */
 export const commandBody = ({ instruction, fallback }: SlashCommand, program = PROGRAM): string =>

@@ -3,7 +3,7 @@ import { existsSync, rmdirSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import type { HostSetup, Wiring, WiringOptions } from '../../core/hosts/host.ts';
 import { SETUPS } from '../../core/hosts/setups.ts';
-import { SIGNATURE } from '../../core/hosts/slash-commands.ts';
+import { isForeign, SIGNATURE } from '../../core/hosts/slash-commands.ts';
 import { Folder } from '../../core/store/folder.ts';
 import { LOCAL, PROGRAM_FOLDER } from '../../core/store/layout.ts';
 import { type Project, removeMarker } from '../../core/store/project.ts';
@@ -16,7 +16,6 @@ import {
   commandNameOf,
   type Edit,
   foldersAbove,
-  isForeign,
   settingsEdit,
   settingsPaths,
   surveyBefore,

@@ -7,7 +7,7 @@ const installedSchema = z.object({
   isLocal: z.boolean(),
   /** Folders, settings files and keys in them (`file#hooks.Stop`) that were there before us. */
   found: z.array(z.string()),
-  /** Commands of the project's own that have the name of one of ours. */
+  /** Commands of the project's own that have the name of one of ours, for a worktree with the first release's hooks. */
   foreignCommands: z.array(z.string()),
 });
 

@@ -1,7 +1,6 @@
 // The files that wire hosts to Carryover. Everything is worked out before anything is written.
 import { basename, dirname, join } from 'node:path';
 import type { HostSetup, Wiring } from '../../core/hosts/host.ts';
-import { SIGNATURE } from '../../core/hosts/slash-commands.ts';
 import type { Folder, TextFile } from '../../core/store/folder.ts';
 import { readIfPresent } from '../../core/store/system.ts';
 import { Problem } from '../../core/text/problem.ts';
@@ -47,8 +46,6 @@ export function settingsEdit(root: Folder, wiring: Wiring, found: readonly strin
     return { path, before, text: text.trim() === '{}' && !found.includes(path) ? undefined : text };
   });
 }
-
-export const isForeign = (path: string): boolean => readIfPresent(path)?.includes(SIGNATURE) === false;
 
 /** `commands/recall.md` and `skills/recall/SKILL.md` both hold `recall`. */
 export const commandNameOf = (path: string): string =>

@@ -5,9 +5,9 @@ import { Problem } from '../../text/problem.ts';
 import type { HookEntry, HostSetup, Wiring, WiringOptions } from '../host.ts';
 import { launchCommand } from '../launch.ts';
 import { firstFolderIn, headOf, isInside, namesIn } from '../past.ts';
-import { PROGRAM, SLASH_COMMANDS } from '../slash-commands.ts';
+import { commandPaths, PROGRAM, SLASH_COMMANDS } from '../slash-commands.ts';
 import { commandFile } from './command-file.ts';
-import { claude, claudeHome, projectsFolder, REGISTRATIONS, slugOf } from './host.ts';
+import { claude, projectsFolder, REGISTRATIONS, slugOf } from './host.ts';
 import { modelCall } from './model.ts';
 
 const SHARED = { path: '.claude/settings.json', isPersonal: false };
@@ -84,11 +84,7 @@ export const claudeSetup: HostSetup = {
   wiring,
   commandFiles: () =>
     Object.fromEntries(SLASH_COMMANDS.map((command) => [`.claude/commands/${command.name}.md`, commandFile(command)])),
-  rivalCommands: (name, root) => [
-    join(root, '.claude/skills', name, 'SKILL.md'),
-    join(claudeHome(), 'skills', name, 'SKILL.md'),
-    join(claudeHome(), 'commands', `${name}.md`),
-  ],
+  rivalCommands: (name, root) => commandPaths(claude.name, name, root),
   nextStep: 'Start Claude Code here (restart it if it is open), and trust the folder if it asks.',
   offSwitch: /"(disableAllHooks)"\s*:\s*true/,
   recognises: (head) => /"(?:parentUuid|leafUuid|messageId|sessionId)":|"type":\s*"(?:user|assistant)"/.test(head),

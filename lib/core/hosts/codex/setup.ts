@@ -1,12 +1,11 @@
 // Wiring Codex up, and finding its past sessions.
 import { join } from 'node:path';
 import { shellQuote } from '../../store/program.ts';
-import { homeFolder } from '../../store/system.ts';
 import { Problem } from '../../text/problem.ts';
 import type { HookEntry, HostSetup } from '../host.ts';
 import { launchCommand } from '../launch.ts';
 import { firstFolderIn, headOf, isInside, namesIn } from '../past.ts';
-import { skillFiles } from '../slash-commands.ts';
+import { commandPaths, skillFiles } from '../slash-commands.ts';
 import { areHooksOff, codexHome, reviewedHooks } from './config.ts';
 import { codex, REGISTRATIONS } from './host.ts';
 import { modelCall } from './model.ts';
@@ -56,10 +55,7 @@ export const codexSetup: HostSetup = {
   settingsFiles: [HOOKS_FILE],
   wiring: ({ isVendored }) => [{ ...HOOKS_FILE, entries: hookEntries(isVendored) }],
   commandFiles: skillFiles,
-  rivalCommands: (name, root) =>
-    [join(root, '.codex'), codexHome(), join(homeFolder(), '.agents')].map((folder) =>
-      join(folder, 'skills', name, 'SKILL.md'),
-    ),
+  rivalCommands: (name, root) => commandPaths(codex.name, name, root),
   nextStep: TRUST_STEP,
   obstacles,
   recognises: (head) => /^\s*\{[^{]*"type":\s*"(?:session_meta|event_msg|response_item|turn_context)"/.test(head),

@@ -1,12 +1,11 @@
 // Wiring Gemini CLI up, and finding its past sessions.
 import { join } from 'node:path';
-import { homeFolder } from '../../store/system.ts';
 import { Problem } from '../../text/problem.ts';
 import type { HookEntry, HostSetup } from '../host.ts';
 import { launchCommand } from '../launch.ts';
 import { headOf, namesIn } from '../past.ts';
 import { registrations } from '../protocol.ts';
-import { skillFiles } from '../slash-commands.ts';
+import { commandPaths, skillFiles } from '../slash-commands.ts';
 import { chatFolders, geminiHome } from './home.ts';
 import { EVENT_NAMES, gemini } from './host.ts';
 import { modelCall } from './model.ts';
@@ -41,13 +40,7 @@ export const geminiSetup: HostSetup = {
   settingsFiles: [SETTINGS],
   wiring: ({ isVendored }) => [{ ...SETTINGS, entries: hookEntries(isVendored) }],
   commandFiles: skillFiles,
-  rivalCommands: (name, root) => [
-    join(homeFolder(), '.agents/skills', name, 'SKILL.md'),
-    ...[join(root, '.gemini'), geminiHome()].flatMap((folder) => [
-      join(folder, 'skills', name, 'SKILL.md'),
-      join(folder, 'commands', `${name}.toml`),
-    ]),
-  ],
+  rivalCommands: (name, root) => commandPaths(gemini.name, name, root),
   nextStep:
     'Start Gemini CLI in this very folder (in a subfolder it finds no hooks), and trust the folder when it asks.',
   offSwitch: OFF_SWITCH,
