@@ -123,6 +123,37 @@ test('init joins the memories that the first release gave each worktree of a bar
   expect(['../a/.memory', '../b/.memory'].filter((name) => shop.exists(name))).toEqual([]);
 });
 
+test.each(['a', 'b'])(
+  'joining keeps the settings of every worktree, and the cautious ones win (marker: %s)',
+  (last) => {
+    const { shop, inWorktree } = bareClone();
+    shop.write('../a/.memory/config.json', '{ "retentionDays": 30, "longMemoryBytes": 9000 }');
+    shop.write('../b/.memory/config.json', '{ "reminders": false, "longMemoryBytes": 12000 }');
+    const projects = {
+      [shop.path('../a')]: { 'sync.share': 'knowledge', 'curator.enabled': false, 'verify.command': 'make test' },
+      [shop.path('../b')]: { 'sync.auto': true, 'curator.enabled': true, verify: { command: 'make', folder: 'api' } },
+    };
+    shop.write('../home/.config/carryover/config.json', JSON.stringify({ projects }));
+    const marker = { root: shop.path(`../${last}`), author: '', hosts: [] };
+    shop.write('../shop.git/carryover/marker.json', JSON.stringify(marker));
+
+    expect(inWorktree('a', 'init').stderr).toMatch(
+      /curator\.enabled was true in [\s\S]*verify\.command was "make" in /,
+    );
+    inWorktree('b', 'init');
+    expect(JSON.parse(inWorktree('b', 'config', '--json').stdout)).toMatchObject({
+      'sync.share': 'knowledge',
+      'sync.auto': false,
+      'curator.enabled': false,
+      'verify.command': 'make test',
+      'verify.folder': '',
+      retentionDays: 0,
+      longMemoryBytes: 12_000,
+      reminders: false,
+    });
+  },
+);
+
 test.each([true, false])(
   "settings follow a rename, and a copy does not read the original's sessions (git: %s)",
   (git) => {

@@ -38,10 +38,8 @@ export async function run(dir: string | undefined, flags: Flags): Promise<void> 
   }
   if (flags.track && !project.checkout) throw new Problem('--track needs a git repository.', 'Run `git init` first.');
   const split = splitStores(project);
-  if (split.length > 0) {
-    joinStores(project, split);
-    project = locateProject(project.worktree);
-  }
+  const overruled = joinStores(project, split);
+  if (split.length > 0) project = locateProject(project.worktree);
   if (flags.track && project.base !== project.root) {
     throw new Problem(
       'The worktrees of this repository share one memory, which is in none of them.',
@@ -65,7 +63,7 @@ export async function run(dir: string | undefined, flags: Flags): Promise<void> 
   retireLocalBranch(project);
   const mended = await restoreOverwritten(project, settings);
   if (flags.track || (!local && isTracking(project))) await startTracking(project);
-  printWarnings([...warnings, ...mended, ...installation.rivals.map(rivalCommand)]);
+  printWarnings([...warnings, ...overruled, ...mended, ...installation.rivals.map(rivalCommand)]);
   print(
     styled('bold', `Carryover is ${isFirstTime ? 'set up' : 'up to date'} in ${project.root}`),
     ...[

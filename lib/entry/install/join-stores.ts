@@ -1,14 +1,22 @@
 // The first release gave each worktree of a bare clone a memory of its own. This makes them one, in git's folder.
 import { cpSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { parseEntries } from '../../core/memory/ledger.ts';
 import { Folder } from '../../core/store/folder.ts';
 import { askGit, lacksMainWorktree } from '../../core/store/git.ts';
 import { LEDGER, LOCAL, LOCAL_FOLDER, MEMORY_FOLDER } from '../../core/store/layout.ts';
-import { isCommittedIn, type Project, projectAt } from '../../core/store/project.ts';
-import { loadSettings } from '../../core/store/settings.ts';
+import { isCommittedIn, type Project, projectAt, writeMarker } from '../../core/store/project.ts';
+import {
+  DEFINITIONS,
+  isSettingKey,
+  loadSettings,
+  type SettingKey,
+  type Settings,
+  saveSetting,
+} from '../../core/store/settings.ts';
 import { statOf, uniqueName } from '../../core/store/system.ts';
 import { transact } from '../../core/store/transaction.ts';
+import { Problem } from '../../core/text/problem.ts';
 import { kindOf } from '../../features/sync/files.ts';
 import { mergeIncoming } from '../../features/sync/incoming.ts';
 
@@ -22,6 +30,14 @@ const LOCAL_STATE = [
   LOCAL.queue,
 ];
 
+/** The values that spend, share and delete least. Each holds for all if one worktree had it. */
+const CAUTIOUS: Partial<Settings> = {
+  'curator.enabled': false,
+  'sync.auto': false,
+  'sync.share': 'knowledge',
+  retentionDays: 0,
+};
+
 /** The folders of memory in this repository's worktrees, where there should be none. */
 export function splitStores({ checkout, root }: Project): string[] {
   if (!checkout || !lacksMainWorktree(checkout)) return [];
@@ -32,11 +48,45 @@ export function splitStores({ checkout, root }: Project): string[] {
     .filter((store) => statOf(store)?.isDirectory());
 }
 
+/** Otherwise a value that was set beats the default: the largest number, or else the first. */
+function joinedValue(key: SettingKey, all: readonly Settings[]): Settings[SettingKey] {
+  const { fallback } = DEFINITIONS[key];
+  // The folder goes with the command that runs in it.
+  if (key === 'verify.folder') return all.find((settings) => settings['verify.command'])?.[key] ?? fallback;
+  const values = all.map((settings) => settings[key]);
+  const chosen = values.filter((value) => value !== fallback).sort((a, b) => Number(b) - Number(a) || 0);
+  return values.find((value) => value === CAUTIOUS[key]) ?? chosen[0] ?? fallback;
+}
+
+/** Returns a warning for each value that gave way. */
+function joinSettings(project: Project, stores: readonly string[]): Problem[] {
+  const { root, base, checkout, memory } = project;
+  const worktrees = stores.map(dirname).sort((a, b) => Number(b === root) - Number(a === root));
+  const places = [...(statOf(memory.root) ? [base] : []), ...worktrees];
+  const all = places.map((place) => loadSettings(projectAt(root, place, checkout)).settings);
+  const before = loadSettings(project).settings;
+  return Object.keys(DEFINITIONS)
+    .filter(isSettingKey)
+    .flatMap((key) => {
+      const value = joinedValue(key, all);
+      // One is always saved, so that a personal file that cannot be read stops the joining.
+      if (value !== before[key] || key === 'curator.enabled') saveSetting(project, key, value);
+      return all.flatMap(({ [key]: had }, index) => {
+        if (had === value || had === DEFINITIONS[key].fallback) return [];
+        const cause = `${key} was ${JSON.stringify(had)} in ${places[index]}, and is now ${JSON.stringify(value)} in all worktrees.`;
+        return new Problem(cause, `To change it: \`carryover config ${key} VALUE\`.`);
+      });
+    });
+}
+
 /** Safe to repeat: a store is removed only once it has been merged, and kept whole among the backups. */
-export function joinStores({ checkout, root }: Project, stores: readonly string[]): void {
-  if (!checkout) return;
+export function joinStores({ checkout, root }: Project, stores: readonly string[]): Problem[] {
+  if (!checkout || stores.length === 0) return [];
   const project = projectAt(root, checkout.commonDir, checkout);
-  const { memory } = project;
+  const { memory, marker, base } = project;
+  const warnings = joinSettings(project, stores);
+  // Or the joining would be taken for a move, which brings the settings of the one worktree that the marker names.
+  if (marker) writeMarker(project, { ...marker, root: base });
   for (const store of stores.map((path) => new Folder(path))) {
     const names = store.list('').filter((name) => name !== LOCAL_FOLDER);
     const mergeable = names.flatMap((name) => store.walk(name)).filter(kindOf);
@@ -52,4 +102,5 @@ export function joinStores({ checkout, root }: Project, stores: readonly string[
     });
     new Folder(join(store.root, '..')).remove(MEMORY_FOLDER);
   }
+  return warnings;
 }
