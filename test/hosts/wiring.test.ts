@@ -54,7 +54,12 @@ test('doctor names hooks that are not trusted yet, or turned off', () => {
   shop.write(config, `[hooks.state."${shop.path('.codex/hooks.json')}:stop:0:0"]\ntrusted_hash = "sha256:00"\n`);
   expect(warningsOf(shop)).toBe('[]');
   shop.write(config, '[features]\nhooks = false\n');
-  expect(warningsOf(shop)).toContain('config.toml turns all hooks off');
+  expect(shop.cli(['doctor'])).toMatchObject({
+    code: 1,
+    stdout: expect.stringMatching(/error: .*config\.toml turns all hooks off/),
+  });
+  shop.write(config, '');
+  expect(shop.cli(['doctor']).code).toBe(0);
 
   shop.write(
     '.gemini/settings.json',

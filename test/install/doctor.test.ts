@@ -16,6 +16,49 @@ test('doctor fails when the hooks are gone or turned off, and leaves no trace of
   expect(shop.files(shop.base).filter((name) => name.includes('doctor-'))).toEqual([]);
 });
 
+test.each([
+  [['--host', 'claude'], '.claude', 'settings.local.json', (isOn) => ({ disableAllHooks: !isOn })],
+  [['--plugin'], '.claude', 'settings.local.json', (isOn) => ({ disableAllHooks: !isOn })],
+  [['--host', 'gemini'], '.gemini', 'settings.json', (enabled) => ({ hooksConfig: { enabled } })],
+])(
+  "doctor fails if the person's settings turn hooks off, unless the project's turn them on (%j)",
+  (flags, folder, file, turned) => {
+    const shop = project({ init: ['--no-model', ...flags] });
+    shop.write(`../home/${folder}/settings.json`, JSON.stringify(turned(false)));
+    expect(shop.cli(['doctor'])).toMatchObject(broken('home.*settings.json turns all hooks off'));
+    const path = `${folder}/${file}`;
+    shop.write(path, JSON.stringify({ ...(shop.exists(path) && JSON.parse(shop.read(path))), ...turned(true) }));
+    expect(shop.json('doctor').ok).toBe(true);
+  },
+);
+
+test.each([
+  ['kept no transcript', (session) => session],
+  ['no turn could be read', (session) => session.line({ type: 'human', message: { content: 'Always lint' } })],
+])('when a Stop finds that "%s", the next start says so, and doctor fails until a turn is read', (why, write) => {
+  const shop = project();
+  const session = shop.session();
+  for (let turn = 0; turn < 3; turn++) write(session).stop({ last_assistant_message: 'Linted.' });
+  session.hook('session-end');
+  expect(shop.session().start().notice).toContain(why);
+  expect(shop.cli(['doctor'])).toMatchObject(broken(why));
+  work(shop, 'search');
+  expect(shop.json('doctor').ok).toBe(true);
+});
+
+test('a late transcript, a repeated Stop, a command, an unused session and a script without a transcript are no failure', () => {
+  const shop = project();
+  const late = shop.session();
+  late.stop({ last_assistant_message: 'Search is in.' });
+  late.turn('Add search', 'Search is in.').hook('session-end');
+  late.stop();
+  shop.session().turn('<command-name>/recall</command-name>\n<command-args>search</command-args>', 'One item.').stop();
+  shop.session().hook('session-end');
+  expect(shop.session().start().notice).not.toContain('not recorded');
+  shop.session().hook('stop', { last_assistant_message: 'Done.' }, { env: { CLAUDE_CODE_ENTRYPOINT: 'sdk-cli' } });
+  expect(shop.json('doctor').ok).toBe(true);
+});
+
 test('doctor runs no command that came from someone else', () => {
   const shop = project();
   for (const path of ['.claude/settings.json', '.claude/settings.local.json']) {

@@ -1,6 +1,8 @@
 // The commands that run hooks. They name no machine's paths, so they can be committed, and mean the same to sh and to
 // PowerShell, whose version 5 has no `||`. They always succeed: to Gemini CLI, a failure means "ask the model again".
 import { HINT_SCRIPT, INSTALLED_PROGRAM, PROGRAM_FOLDER } from '../store/layout.ts';
+import { readIfPresent } from '../store/system.ts';
+import { Problem } from '../text/problem.ts';
 import type { Registration } from './host.ts';
 
 /** To sh this is a default value. To PowerShell it is the name of a variable that is not set, and so it is nothing. */
@@ -23,3 +25,17 @@ export function launchCommand({ hook, flag }: Registration, isVendored: boolean,
 /** Whether a command, or a file of settings, runs one of our hooks, as this version or an earlier one registers them. */
 export const runsOurHook = (text: string): boolean =>
   text.includes(`${INSTALLED_PROGRAM}/`) || new RegExp(`${PROGRAM_FOLDER}/(?!cli\\.cjs)`).test(text);
+
+/** An obstacle that is certain to stop every hook. */
+export class HooksOff extends Problem {
+  constructor(path: string, setting: string) {
+    super(`${path} turns all hooks off.`, `Remove ${setting} from it.`);
+  }
+}
+
+/** The first of the files that has the setting decides. `pattern` captures its value. */
+export function switchedOff(paths: readonly string[], setting: string, pattern: RegExp, off: string): Problem[] {
+  const valueIn = (path: string): string | undefined => pattern.exec(readIfPresent(path) ?? '')?.[1];
+  const path = paths.find(valueIn);
+  return path && valueIn(path) === off ? [new HooksOff(path, setting)] : [];
+}

@@ -10,9 +10,10 @@ import type { Project } from './project.ts';
 import { redactorFor } from './redactor.ts';
 import { personalFolder } from './system.ts';
 
-/** `capture` means that turns are not being saved. The rest are warnings. */
+/** `capture` and `transcript` mean that turns are not being saved. The rest are warnings. */
 export type Area =
   | 'capture'
+  | 'transcript'
   | 'input'
   | 'host'
   | 'briefing'
@@ -82,7 +83,8 @@ export function resolveProblem(project: Project, area: Area): void {
 /** The messages that the user has not seen yet. They count as seen from now on. */
 export function takeUnseenProblems(project: Project): string[] {
   const reports = readHealth(project);
-  const unseen = reports.filter(({ shown }) => !shown);
+  // A transcript that could be read after all was only written late.
+  const unseen = reports.filter(({ area, shown, resolved }) => !shown && !(resolved && area === 'transcript'));
   if (unseen.length > 0)
     writeHealth(
       project,

@@ -33,7 +33,9 @@ export async function run({ json }: JsonFlag): Promise<void> {
     health
       .filter(
         ({ area, resolved, shown }) =>
-          !resolved && (area === 'capture') === isCapture && !(shown && ['restored', 'input'].includes(area)),
+          !resolved &&
+          ['capture', 'transcript'].includes(area) === isCapture &&
+          !(shown && ['restored', 'input'].includes(area)),
       )
       .map(({ cause, fix }) => new Problem(cause, fix));
   const wiring = checkWiring(project);

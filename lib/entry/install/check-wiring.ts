@@ -1,7 +1,9 @@
 // Whether each host's settings run our hooks, and whether those work.
 import { join } from 'node:path';
 import type { HostSetup, Wiring } from '../../core/hosts/host.ts';
-import { SETUPS } from '../../core/hosts/setups.ts';
+import { DEFAULT_HOST } from '../../core/hosts/index.ts';
+import { HooksOff } from '../../core/hosts/launch.ts';
+import { SETUPS, setupNamed } from '../../core/hosts/setups.ts';
 import { Folder } from '../../core/store/folder.ts';
 import { PROGRAM_FOLDER } from '../../core/store/layout.ts';
 import { installedProgram } from '../../core/store/program.ts';
@@ -39,9 +41,8 @@ export function checkWiring(project: Project): Findings & { limits: Problem[] } 
     const wirings = setup.wiring(options);
     const checked = wirings.map((wiring) => checkFile(root, wiring, setup));
     const faults = checked.flatMap(({ fault }) => fault ?? []);
-    const isOff = checked.some((file) => file.isOff) || checked.every((file) => !file.hasHooks);
+    const isOff = checked.every((file) => !file.hasHooks);
     (isOff ? broken : doubtful).push(...faults);
-    doubtful.push(...(setup.obstacles?.(project.root) ?? []));
     limits.push(...wirings.flatMap(({ shortfall }) => shortfall ?? []));
     // Only commands that we would write are run: whoever can commit can put others in the settings.
     const current = wirings.find((_, index) => checked[index]?.isCurrent);
@@ -50,6 +51,11 @@ export function checkWiring(project: Project): Findings & { limits: Problem[] } 
     } catch (error) {
       doubtful.push(asProblem(error));
     }
+  }
+  // With no host wired, the hooks are the plugin's.
+  for (const { obstacles } of setups.length > 0 ? setups : [setupNamed(DEFAULT_HOST.name)]) {
+    for (const problem of obstacles?.(project.root) ?? [])
+      (problem instanceof HooksOff ? broken : doubtful).push(problem);
   }
   return { broken, doubtful, limits };
 }
@@ -73,16 +79,12 @@ interface CheckedFile {
   fault?: Problem;
   hasHooks?: boolean;
   isCurrent?: boolean;
-  isOff?: boolean;
 }
 
 function checkFile(root: Folder, { path, entries, allowsComments = false }: Wiring, setup: HostSetup): CheckedFile {
   try {
     const text = root.read(path)?.text.trim() || '{}';
     treeOf(text, { allowsComments });
-    const setting = setup.offSwitch?.exec(text)?.[1];
-    if (setting)
-      return { fault: new Problem(`${path} turns all hooks off.`, `Remove ${setting} from it.`), isOff: true };
     const [wanted, hooked] = [[...new Set(entries.map(({ event }) => event))], hookedEvents(text)];
     const missing = wanted.filter((event) => !hooked.includes(event));
     if (missing.length > 0)

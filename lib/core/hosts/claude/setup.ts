@@ -3,11 +3,11 @@ import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { Problem } from '../../text/problem.ts';
 import type { HookEntry, HostSetup, Wiring, WiringOptions } from '../host.ts';
-import { launchCommand } from '../launch.ts';
+import { launchCommand, switchedOff } from '../launch.ts';
 import { firstFolderIn, headOf, isInside, namesIn } from '../past.ts';
 import { commandPaths, PROGRAM, SLASH_COMMANDS } from '../slash-commands.ts';
 import { commandFile } from './command-file.ts';
-import { claude, projectsFolder, REGISTRATIONS, slugOf } from './host.ts';
+import { claude, claudeHome, projectsFolder, REGISTRATIONS, slugOf } from './host.ts';
 import { modelCall } from './model.ts';
 
 const SHARED = { path: '.claude/settings.json', isPersonal: false };
@@ -63,6 +63,11 @@ function wiring({ isLocal, isVendored }: WiringOptions): Wiring[] {
   ];
 }
 
+function obstacles(root: string): Problem[] {
+  const paths = [join(root, PERSONAL.path), join(root, SHARED.path), join(claudeHome(), 'settings.json')];
+  return switchedOff(paths, 'disableAllHooks', /"disableAllHooks"\s*:\s*(true|false)/, 'true');
+}
+
 /** Sessions started in a subfolder have a longer slug; so have those of `shop-2` beside `shop`. */
 function pastTranscripts(roots: readonly string[]): string[] {
   const projects = projectsFolder();
@@ -86,7 +91,7 @@ export const claudeSetup: HostSetup = {
     Object.fromEntries(SLASH_COMMANDS.map((command) => [`.claude/commands/${command.name}.md`, commandFile(command)])),
   rivalCommands: (name, root) => commandPaths(claude.name, name, root),
   nextStep: 'Start Claude Code here (restart it if it is open), and trust the folder if it asks.',
-  offSwitch: /"(disableAllHooks)"\s*:\s*true/,
+  obstacles,
   recognises: (head) => /"(?:parentUuid|leafUuid|messageId|sessionId)":|"type":\s*"(?:user|assistant)"/.test(head),
   sampleTurn: (prompt, reply, timestamp) => [
     { type: 'user', uuid: 'prompt', timestamp, message: { role: 'user', content: prompt } },

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { shellQuote } from '../../store/program.ts';
 import { Problem } from '../../text/problem.ts';
 import type { HookEntry, HostSetup } from '../host.ts';
-import { launchCommand } from '../launch.ts';
+import { HooksOff, launchCommand } from '../launch.ts';
 import { firstFolderIn, headOf, isInside, namesIn } from '../past.ts';
 import { commandPaths, skillFiles } from '../slash-commands.ts';
 import { areHooksOff, codexHome, reviewedHooks } from './config.ts';
@@ -28,7 +28,7 @@ const TRUST_STEP = 'Start Codex here, trust the folder, then trust the hooks whe
 
 function obstacles(root: string): Problem[] {
   const config = join(codexHome(), 'config.toml');
-  if (areHooksOff()) return [new Problem(`${config} turns all hooks off.`, 'Remove `hooks = false` from it.')];
+  if (areHooksOff()) return [new HooksOff(config, '`hooks = false`')];
   const isReviewed = reviewedHooks().some((key) =>
     key.replaceAll('\\\\', '\\').startsWith(`${join(root, HOOKS_FILE.path)}:stop:`),
   );

@@ -1,16 +1,15 @@
 // Wiring Gemini CLI up, and finding its past sessions.
 import { join } from 'node:path';
-import { Problem } from '../../text/problem.ts';
+import type { Problem } from '../../text/problem.ts';
 import type { HookEntry, HostSetup } from '../host.ts';
-import { launchCommand } from '../launch.ts';
-import { headOf, namesIn } from '../past.ts';
+import { launchCommand, switchedOff } from '../launch.ts';
+import { namesIn } from '../past.ts';
 import { registrations } from '../protocol.ts';
 import { commandPaths, skillFiles } from '../slash-commands.ts';
 import { chatFolders, geminiHome } from './home.ts';
 import { EVENT_NAMES, gemini } from './host.ts';
 import { modelCall } from './model.ts';
 
-const OFF_SWITCH = /"(hooksConfig)"\s*:\s*\{[^}]*"enabled"\s*:\s*false/;
 const TIMEOUT_MS = 30_000;
 const SETTINGS = { path: '.gemini/settings.json', isPersonal: false, allowsComments: true };
 
@@ -21,11 +20,9 @@ const hookEntries = (isVendored: boolean): HookEntry[] =>
     return { ...registration, command, group: { hooks: [{ name, type: 'command', command, timeout: TIMEOUT_MS }] } };
   });
 
-function obstacles(): Problem[] {
-  const path = join(geminiHome(), 'settings.json');
-  return OFF_SWITCH.test(headOf(path))
-    ? [new Problem(`${path} turns all hooks off.`, 'Remove hooksConfig from it.')]
-    : [];
+function obstacles(root: string): Problem[] {
+  const paths = [join(root, SETTINGS.path), join(geminiHome(), 'settings.json')];
+  return switchedOff(paths, 'hooksConfig', /"hooksConfig"\s*:\s*\{[^}]*"enabled"\s*:\s*(true|false)/, 'false');
 }
 
 /** Subagents' sessions lie a level deeper. */
@@ -43,7 +40,6 @@ export const geminiSetup: HostSetup = {
   rivalCommands: (name, root) => commandPaths(gemini.name, name, root),
   nextStep:
     'Start Gemini CLI in this very folder (in a subfolder it finds no hooks), and trust the folder when it asks.',
-  offSwitch: OFF_SWITCH,
   obstacles,
   recognises: (head) => /^\s*\{[^{\n]*"projectHash":/.test(head),
   sampleTurn: (prompt, reply, timestamp) => [
