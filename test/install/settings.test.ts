@@ -1,9 +1,11 @@
 import { chmodSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
+import matter from 'gray-matter';
 import { expect, test } from 'vitest';
 import { ALLOWED } from '../../lib/core/hosts/claude/setup.ts';
 import { geminiSetup } from '../../lib/core/hosts/gemini/setup.ts';
+import { SLASH_COMMANDS } from '../../lib/core/hosts/slash-commands.ts';
 import { containersIn, withWiring } from '../../lib/entry/install/hook-entries.ts';
 import { DIST, project } from '../support/project.ts';
 
@@ -115,6 +117,16 @@ test.each([
   rmSync(shop.path(path));
   type();
   expect(shop.texts()).toEqual([]);
+});
+
+test("the commands' front matter is YAML that gives their words back", () => {
+  const shop = project({ init: ['--no-model', '--host', 'claude,codex'] });
+  for (const { name, description, hint } of SLASH_COMMANDS) {
+    expect(matter(shop.read(`.claude/commands/${name}.md`)).data).toMatchObject({ description, 'argument-hint': hint });
+    expect(matter(shop.read(`.agents/skills/${name}/SKILL.md`)).data.description).toContain(
+      `${description}. Takes ${hint}.`,
+    );
+  }
 });
 
 test('init refuses the home folder, whose settings hold for every project', () => {

@@ -67,6 +67,33 @@ test.each([
   expect(shop.git('status', '--porcelain')).toBe('');
 });
 
+test('a project whose Prettier wants single quotes still passes it', () => {
+  const shop = project({ init: false });
+  shop.write('.prettierrc', '{ "singleQuote": true }\n');
+  shop.carryover('init', ...ALL_HOSTS);
+  const prettier = join(fromNpm(`linters-${shortHash(LINTERS.join(), 8)}`, LINTERS), '.bin/prettier');
+  expect(shop.run(prettier, ['--list-different', '.'])).toMatchObject({ code: 0, stdout: '' });
+});
+
+test('a project with Biome 1 passes it in a clone, and beside the memory once that is ignored as init says', () => {
+  const shop = project({ init: false });
+  const program = join(fromNpm('biome-1.9.4', ['@biomejs/biome@1.9.4']), '.bin/biome');
+  const biome = (cwd, ...args) => shop.run(program, args, { cwd });
+  shop.write('package.json', '{\n\t"name": "shop"\n}\n');
+  shop.carryover('init', ...ALL_HOSTS);
+  biome('.', 'init');
+  biome('.', 'check', '--write', '.');
+  expect(shop.cli(['init']).stderr).toContain('Add ".memory" to `files.ignore`');
+  shop.commit('Set Carryover up');
+  shop.git('clone', '-q', '.', '../clone');
+  expect(biome('../clone', 'ci', '.')).toMatchObject({ code: 0 });
+
+  shop.write('biome.json', shop.read('biome.json').replace('"ignore": []', '"ignore": [".memory"]'));
+  expect(shop.cli(['init']).stderr).toBe('');
+  work(shop, 'search');
+  expect(biome('.', 'ci', '.')).toMatchObject({ code: 0 });
+});
+
 test.runIf(hasMicromamba).each([[[]], [['--vendor']]])('PowerShell runs every registered command (%j)', (flags) => {
   const shop = project({ name: 'My Répo 日本語', init: [...ALL_HOSTS, ...flags] });
   const prefix = fromConda('powershell');

@@ -14,6 +14,7 @@ export const PLUGIN_PREFIX = 'carryover:';
 
 export interface SlashCommand {
   name: string;
+  /** This and the hint go into YAML unquoted, so neither may hold `: ` or ` #`. */
   description: string;
   hint: string;
   /** What to do with Carryover's answer. */
@@ -94,7 +95,7 @@ export const skillFiles = (): Record<string, string> =>
   Object.fromEntries(
     SLASH_COMMANDS.map((command) => {
       const { name, description, hint } = command;
-      const summary = JSON.stringify(`${description}. Takes ${hint}. Use it only when the user asks for it.`);
+      const summary = `${description}. Takes ${hint}. Use it only when the user asks for it.`;
       const text = `---\nname: ${name}\ndescription: ${summary}\n---\n\n${SIGNATURE}\n\n${commandBody(command)}`;
       return [`.agents/skills/${name}/SKILL.md`, text];
     }),

@@ -13,6 +13,7 @@ import { Problem, UsageProblem } from '../../core/text/problem.ts';
 import { retireLocalBranch } from '../../features/sync/remote.ts';
 import { restoreOverwritten } from '../../features/sync/restore.ts';
 import { startTracking } from '../../features/sync/track.ts';
+import { biomeWarnings } from '../install/biome.ts';
 import { type Installation, install } from '../install/install.ts';
 import { readInstalled } from '../install/installed.ts';
 import { joinStores, splitStores } from '../install/join-stores.ts';
@@ -63,7 +64,13 @@ export async function run(dir: string | undefined, flags: Flags): Promise<void> 
   retireLocalBranch(project);
   const mended = await restoreOverwritten(project, settings);
   if (flags.track || (!local && isTracking(project))) await startTracking(project);
-  printWarnings([...warnings, ...overruled, ...mended, ...installation.rivals.map(rivalCommand)]);
+  printWarnings([
+    ...warnings,
+    ...overruled,
+    ...mended,
+    ...installation.rivals.map(rivalCommand),
+    ...biomeWarnings(project.root),
+  ]);
   print(
     styled('bold', `Carryover is ${isFirstTime ? 'set up' : 'up to date'} in ${project.root}`),
     ...[

@@ -1,12 +1,13 @@
 // Setting a project up, upgrading it, and taking Carryover out again.
-import { existsSync, rmdirSync } from 'node:fs';
-import { join, posix } from 'node:path';
+import { rmdirSync } from 'node:fs';
+import { join } from 'node:path';
 import type { HostSetup, Wiring, WiringOptions } from '../../core/hosts/host.ts';
 import { SETUPS } from '../../core/hosts/setups.ts';
-import { isForeign, SIGNATURE } from '../../core/hosts/slash-commands.ts';
+import { isForeign } from '../../core/hosts/slash-commands.ts';
 import { Folder } from '../../core/store/folder.ts';
 import { LOCAL, PROGRAM_FOLDER } from '../../core/store/layout.ts';
 import { type Project, removeMarker } from '../../core/store/project.ts';
+import { BIOME_SHIELD, mayUseBiome2, shieldsFor } from './biome.ts';
 import { excludeFromGit } from './exclude.ts';
 import { readInstalled, writeInstalled } from './installed.ts';
 import { installForPerson, placeInProject, projectFiles, readProgram } from './program-files.ts';
@@ -22,14 +23,6 @@ import {
 } from './wiring.ts';
 
 const A_SCRIPT = `${PROGRAM_FOLDER}/cli.cjs`;
-
-/** Biome takes a command's front matter for Markdown, and its formatter would break it. */
-const BIOME_SHIELD = `// ${SIGNATURE}\n{ "root": false, "files": { "includes": ["!**"] } }\n`;
-const shieldsFor = (commands: readonly string[]): string[] => [
-  ...new Set(commands.map((path) => `${posix.dirname(path)}/biome.jsonc`)),
-];
-const mayUseBiome = ({ root }: Folder): boolean =>
-  ['package.json', 'biome.json', 'biome.jsonc'].some((name) => existsSync(join(root, name)));
 
 export interface Installation {
   changed: string[];
@@ -53,7 +46,11 @@ export function install(project: Project, setups: readonly HostSetup[], options:
     ...commands
       .filter(({ path, rival }) => rival !== join(project.root, path))
       .map(({ path, text, rival }) => ({ path, text: rival ? undefined : text, before: root.read(path) })),
-    ...(mayUseBiome(root) ? shields : []).map((path) => ({ path, text: BIOME_SHIELD, before: root.read(path) })),
+    ...shields.map((path) => ({
+      path,
+      text: mayUseBiome2(project.root) ? BIOME_SHIELD : undefined,
+      before: root.read(path),
+    })),
   ];
 
   if (!isVendored) installForPerson(program);

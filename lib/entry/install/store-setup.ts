@@ -8,6 +8,9 @@ import { type Project, writeMarker } from '../../core/store/project.ts';
 import { fingerprintKey } from '../../core/store/redactor.ts';
 import { DEFINITIONS } from '../../core/store/settings.ts';
 import { cut, oneLine } from '../../core/text/cut.ts';
+import { IGNORE_ALL, usesBiome1 } from './biome.ts';
+
+const BIOME_CONFIG = 'biome.json';
 
 const STARTING_FILES = {
   [CRITERIA]: DEFAULT_CRITERIA,
@@ -15,7 +18,6 @@ const STARTING_FILES = {
   // Formatters do not read this folder's .gitignore, and would reword the memory. Prettier passes over Markdown that
   // does not ask to be formatted, so here everything is called Markdown.
   '.prettierrc': '{ "parser": "markdown", "requirePragma": true }\n',
-  'biome.json': '{ "root": false, "files": { "includes": ["!**"] } }\n',
 };
 
 function authorIn(root: string): string {
@@ -34,6 +36,8 @@ export function setUpStore(project: Project, hosts: readonly string[]): void {
   // First of all, so that nothing can be staged in between.
   if (!memory.stat(IGNORE_FILE)) memory.write(IGNORE_FILE, '*\n');
   for (const [name, text] of Object.entries(STARTING_FILES)) if (!memory.stat(name)) memory.write(name, text);
+  if (usesBiome1(root)) memory.remove(BIOME_CONFIG);
+  else if (!memory.stat(BIOME_CONFIG)) memory.write(BIOME_CONFIG, IGNORE_ALL);
   upgradeCriteria(memory);
   fingerprintKey(memory);
   writeMarker(project, { root: project.base, author: project.marker?.author || authorIn(root), hosts: [...hosts] });

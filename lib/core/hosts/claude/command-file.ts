@@ -10,7 +10,9 @@ export function commandFile(command: SlashCommand, signature = SIGNATURE, progra
   const { name, description, hint } = command;
   return [
     '---',
-    `description: ${JSON.stringify(description)}`,
+    `description: ${description}`,
+    // A hint must be quoted, and projects differ on the kind of quotes.
+    '# prettier-ignore',
     `argument-hint: ${JSON.stringify(hint)}`,
     'disable-model-invocation: true',
     ...(name === 'handoff' ? [`allowed-tools: ${SAVING_HANDOFFS.join(', ')}`] : []),
