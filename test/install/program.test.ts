@@ -66,6 +66,16 @@ test.each([true, false])("the first release's bundles stay in the project only i
   expect(shop.exists(`${PROGRAM_FOLDER}/hooks.cjs`)).toBe(false);
 });
 
+test.each([true, false])('a start in a subfolder names a missing program or Node too (git: %s)', (git) => {
+  const shop = project({ git, hasProgram: false });
+  shop.write('a/b/file', '');
+  rmSync(join(shop.home, '.local/lib'), { recursive: true });
+  expect(start(shop, { cwd: 'a/b' })).toContain('its program is missing');
+  rmSync(join(shop.base, 'bin/node'));
+  expect(start(shop, { cwd: 'a/b' })).toContain('no Node on the PATH');
+  expect(runRegistered(shop, shop.session({ cwd: '../home' }), 'session-start')).toEqual(SILENT);
+});
+
 test('a damaged cache is rebuilt; a damaged or missing program, or no Node, is named at the next start', () => {
   const shop = project({ hasProgram: false });
   const program = join(shop.home, INSTALLED_PROGRAM);

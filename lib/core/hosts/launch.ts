@@ -1,6 +1,6 @@
 // The commands that run hooks. They name no machine's paths, so they can be committed, and mean the same to sh and to
 // PowerShell, whose version 5 has no `||`. They always succeed: to Gemini CLI, a failure means "ask the model again".
-import { HINT_SCRIPT, INSTALLED_PROGRAM, PROGRAM_FOLDER } from '../store/layout.ts';
+import { HINT_SCRIPT, INSTALLED_PROGRAM, MEMORY_FOLDER, PROGRAM_FOLDER } from '../store/layout.ts';
 import { readIfPresent } from '../store/system.ts';
 import { Problem } from '../text/problem.ts';
 import type { Registration } from './host.ts';
@@ -13,12 +13,15 @@ const RUN_FROM_ABOVE =
   'let d=path.resolve(process.env.CLAUDE_PROJECT_DIR||process.cwd()),f;' +
   "while(!fs.existsSync(f=path.join(d,process.argv[1]))&&!fs.existsSync(d+'/.git')&&d!=(d=path.dirname(d)));require(f)";
 
+/** Goes up from the session's folder to the project's. It has no braces, since one would end `onlyInSh`. */
+const GO_TO_ROOT = `until [ -e .git -o -d ${MEMORY_FOLDER} -o . -ef .. ]; do cd .. || exit; done`;
+
 export function launchCommand({ hook, flag }: Registration, isVendored: boolean, hostName = ''): string {
   const script = isVendored
     ? `-e "${RUN_FROM_ABOVE}" ${PROGRAM_FOLDER}/${hook}.cjs`
     : `"$HOME/${INSTALLED_PROGRAM}/${hook}.cjs"`;
   const run = ['node', script, hostName, flag, `2>${onlyInSh('/dev/null')}`].filter(Boolean).join(' ');
-  const explainFailure = onlyInSh(`eval test $? = 0 || sh ${PROGRAM_FOLDER}/${HINT_SCRIPT} 2>&-`);
+  const explainFailure = onlyInSh(`eval test $? = 0 || (${GO_TO_ROOT}; sh ${PROGRAM_FOLDER}/${HINT_SCRIPT}) 2>&-`);
   return [run, ...(hook === 'session-start' ? [explainFailure] : []), 'exit 0'].join('; ');
 }
 
