@@ -2,7 +2,7 @@ import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { INSTALLED_PROGRAM, PROGRAM_FOLDER } from '../../lib/core/store/layout.ts';
-import { project } from '../support/project.ts';
+import { project, REPOSITORY } from '../support/project.ts';
 import { runRegistered, start, work } from '../support/registered.ts';
 
 const SILENT = { code: 0, stdout: '', stderr: '' };
@@ -75,6 +75,32 @@ test.each([true, false])('a start in a subfolder names a missing program or Node
   expect(start(shop, { cwd: 'a/b' })).toContain('no Node on the PATH');
   expect(runRegistered(shop, shop.session({ cwd: '../home' }), 'session-start')).toEqual(SILENT);
 });
+
+test.each([[[]], [['--vendor']]])(
+  'a teammate who pulled an upgrade is briefed once, and told to run init (%j)',
+  (flags) => {
+    const shop = project({ init: ['--no-model', ...flags] });
+    shop.note('Use pnpm');
+    shop.write('cart/file', '');
+    shop.write('.claude/settings.local.json', shop.read(join(REPOSITORY, 'test/released/c99b442/hooks/claude.json')));
+    const fire = (event, fields = {}, cwd = '.') => {
+      const session = shop.session({ cwd });
+      const input = JSON.stringify(session.payload('prompt', { hook_event_name: event, ...fields }));
+      const commands = [...(cwd === '.' ? ['settings'] : []), 'settings.local']
+        .flatMap((name) => JSON.parse(shop.read(`.claude/${name}.json`)).hooks[event] ?? [])
+        .map(({ hooks }) => hooks[0].command);
+      const options = { cwd, input, env: { CLAUDE_PROJECT_DIR: session.cwd } };
+      return [...new Set(commands)].map((command) => shop.run('sh', ['-c', command], options).stdout).join('');
+    };
+    const told = (cwd) => fire('SessionStart', {}, cwd).match(/Use pnpm|cli\.cjs init/g);
+    expect(told('.')).toEqual(['Use pnpm', 'cli.cjs init']);
+    // These have only the personal file's hooks, which must not stand back.
+    expect(told('cart')).toEqual(['Use pnpm']);
+    expect(fire('UserPromptExpansion', { command_name: 'recall', command_args: 'pnpm' })).toContain('Use pnpm');
+    shop.run('node', [CLI, 'init']);
+    expect(told('.')).toEqual(['Use pnpm']);
+  },
+);
 
 test('a damaged cache is rebuilt; a damaged or missing program, or no Node, is named at the next start', () => {
   const shop = project({ hasProgram: false });

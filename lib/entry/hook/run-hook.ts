@@ -1,9 +1,11 @@
 // What every hook does around its own steps: find the project, never fail, and print only what the host expects.
 import type { Hook } from '../../core/capture/hook.ts';
 import type { HookEvent, HookName, HookReply, Host } from '../../core/hosts/host.ts';
-import { hostNamed } from '../../core/hosts/index.ts';
+import { DEFAULT_HOST, hostNamed } from '../../core/hosts/index.ts';
+import { isDuplicateRun } from '../../core/hosts/launch.ts';
 import { restoreIfVanished } from '../../core/store/backup.ts';
 import { type Area, reportProblem, resolveProblem } from '../../core/store/health.ts';
+import { PROGRAM_FOLDER } from '../../core/store/layout.ts';
 import { followMove } from '../../core/store/move.ts';
 import { INERT_VARIABLE, type Job, startWorker } from '../../core/store/program.ts';
 import { locateProject, type Project } from '../../core/store/project.ts';
@@ -18,6 +20,8 @@ type Steps = (hook: Hook) => Reply | Promise<Reply>;
 type Greeting = (project: Project, event: HookEvent, isPlugin: boolean) => Reply | Promise<Reply>;
 
 const AREAS: Partial<Record<HookName, Area>> = { stop: 'capture', 'pre-compact': 'capture', 'session-end': 'capture' };
+
+const REGISTERED_TWICE = `Carryover was upgraded in this project, and its hooks are now registered twice. Run \`node ${PROGRAM_FOLDER}/cli.cjs init\` at its root.`;
 
 /** Whether this process has acted in a project that is set up. */
 export let hasWorked = false;
@@ -40,6 +44,8 @@ async function replyTo(name: HookName, host: Host, event: HookEvent, steps: Step
   if (event.stranger) return standBack(project, event.stranger);
   if (!project.marker) return greet?.(project, event, isPlugin);
   if (isPlugin && hasOwnHooks(project, host)) return undefined;
+  if (host === DEFAULT_HOST && isDuplicateRun(name, project.root))
+    return name === 'session-start' ? { notice: REGISTERED_TWICE } : undefined;
   if (!isPlugin && name === 'prompt')
     event.command ??= host.commandInPrompt?.(event.prompt ?? '', project.root, process.env);
   hasWorked = true;
