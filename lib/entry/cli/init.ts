@@ -13,6 +13,7 @@ import { Problem, UsageProblem } from '../../core/text/problem.ts';
 import { retireLocalBranch } from '../../features/sync/remote.ts';
 import { restoreOverwritten } from '../../features/sync/restore.ts';
 import { startTracking } from '../../features/sync/track.ts';
+import { biomeWarnings } from '../install/biome.ts';
 import { type Installation, install } from '../install/install.ts';
 import { readInstalled } from '../install/installed.ts';
 import { joinStores, splitStores } from '../install/join-stores.ts';
@@ -38,10 +39,8 @@ export async function run(dir: string | undefined, flags: Flags): Promise<void> 
   }
   if (flags.track && !project.checkout) throw new Problem('--track needs a git repository.', 'Run `git init` first.');
   const split = splitStores(project);
-  if (split.length > 0) {
-    joinStores(project, split);
-    project = locateProject(project.worktree);
-  }
+  const overruled = joinStores(project, split);
+  if (split.length > 0) project = locateProject(project.worktree);
   if (flags.track && project.base !== project.root) {
     throw new Problem(
       'The worktrees of this repository share one memory, which is in none of them.',
@@ -65,7 +64,13 @@ export async function run(dir: string | undefined, flags: Flags): Promise<void> 
   retireLocalBranch(project);
   const mended = await restoreOverwritten(project, settings);
   if (flags.track || (!local && isTracking(project))) await startTracking(project);
-  printWarnings([...warnings, ...mended, ...installation.rivals.map(rivalCommand)]);
+  printWarnings([
+    ...warnings,
+    ...overruled,
+    ...mended,
+    ...installation.rivals.map(rivalCommand),
+    ...biomeWarnings(project.root),
+  ]);
   print(
     styled('bold', `Carryover is ${isFirstTime ? 'set up' : 'up to date'} in ${project.root}`),
     ...[
