@@ -150,8 +150,6 @@ export interface HostSetup {
   rivalCommands(name: string, root: string): string[];
   /** What the person must do before the host runs the hooks. */
   nextStep: string;
-  /** Finds the setting that turns all hooks off in one of those files, and captures its name. */
-  offSwitch?: RegExp;
   /** What in the person's own configuration keeps the host from running the project's hooks. */
   obstacles?(root: string): Problem[];
   /** Whether a transcript that starts with this text is this host's. */

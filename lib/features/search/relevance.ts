@@ -17,6 +17,8 @@ const BY_CHANCE = 0.25;
 const LEAST_ITEMS = 200;
 /** A match must be this many times less likely than one in all the items. */
 const MARGIN = 2;
+/** The curator's facts are few and short, so they share words by chance more seldom than other items. */
+const CURATED = 2;
 /** A project repeats its own words, so its share of items with a word is divided by this before it counts as chance. */
 const OWN_WORDS = 12;
 
@@ -67,7 +69,8 @@ export class Relevance {
     const held = this.ranking.termsOf(item);
     const inEpisode = this.ranking.episodeOf(item)?.stems;
     const nearby = this.ranking.query.terms.filter((term) => inEpisode?.includes(term.stem) && !held.includes(term));
-    return held.length > 0 && this.surpriseOf(held) + IN_EPISODE * this.surpriseOf(nearby) > this.needed;
+    const surprise = this.surpriseOf(held) + IN_EPISODE * this.surpriseOf(nearby) + (item.scope ? CURATED : 0);
+    return held.length > 0 && surprise > this.needed;
   }
 
   isStrongText(text: string): boolean {
