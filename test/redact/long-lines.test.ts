@@ -52,6 +52,8 @@ const FRAGMENTS = [
     'authorization:',
     'PASSWORD=x1y2 ',
     'token_a',
+    'keyA',
+    'env::var("key") ',
     'heslo ',
     'variable "key" {',
   ],

@@ -26,11 +26,6 @@ const WAYS: [() => string, string[]][] = [
     chosen,
     [
       'DB_PASSWORD_READONLY=§',
-      'dbPasswordReadonly: "§"',
-      'apiKeyStripe = "§"',
-      'DB_PASS_RO=§',
-      'ENV.fetch("DB_PASSWORD") { "§" }',
-      'env::var("DB_PASSWORD").unwrap_or("§".into())',
       '"db_password_replica": "§"',
       'variable "db_password" {\n  type    = string\n  default = "§"\n}',
       'os.getenv("DB_PASSWORD", "§")',
@@ -269,6 +264,27 @@ const WAYS: [() => string, string[]][] = [
       `§\n${dashes}END RSA PRIVATE KEY${dashes}`,
     ],
   ],
+  [
+    () => mixed(16),
+    [
+      'dbPasswordReadonly: "§"',
+      'apiKeyStripe = "§"',
+      'DbPasswordReplica=§',
+      'db-password-replica: §',
+      'authTokenGithub: "§"',
+      'DB_PASS_READONLY=§',
+      'DB_PASS_RO=§',
+      'STRIPE_KEY=§',
+      'STRIPE_KEY_LIVE=§',
+      'STRIPE_KEY_EU=§',
+      'ENV.fetch("DB_PASSWORD") { "§" }',
+      'env::var("DB_PASSWORD").unwrap_or("§".into())',
+      'env::var("DB_PASSWORD")\n    .unwrap_or_else(|_| String::from("§"))',
+      'Optional.ofNullable(System.getenv("DB_PASSWORD")).orElse("§")',
+      'System.getenv().getOrDefault("DB_PASSWORD", "§")',
+    ],
+  ],
+  [chosen, ['dbPasswordReadonly: "§"', 'DB_PASS_RO=§', 'KEYCLOAK_PASSWORD_ADMIN=§', 'KEY_STORE_PASS_RO=§']],
 ];
 
 export const pastedSecrets = (): { way: string; secret: string; text: string }[] =>
@@ -280,7 +296,11 @@ export const pastedSecrets = (): { way: string; secret: string; text: string }[]
   );
 
 export const HARMLESS = [
-  'passwordField = "email2fa", CACHE_KEY_PREFIX=orders_v2, RENDER_PASS_ORDER=depth, tokenizer: "cl100k_base"',
+  'passwordField = "email", passwordInput: "#login2", tokenColor = "#ff00aa", keyCode: "Digit1"',
+  'const passwordBox = inputs2; passengerName = "Agent007"; tokenizerModel = "cl100k_base"',
+  'CACHE_KEY_PREFIX=orders PASS_THROUGH=always BYPASS_CACHE=level2 S3_KEY_LAYOUT=ordersByCustomerV2',
+  'STORAGE_KEY=userProfileSettings2 ROUTING_KEY=OrderCreatedEventV2',
+  'ENV.fetch("PASSWORD_FIELD") { "email" }, env::var("TOKEN_HEADER").unwrap_or("X-Token2".into())',
   'DB_PASSWORD_FILE=secrets.d TOKEN_TTL=3600 PASSWORD_MIN_LENGTH=12 SECRET_NAME=prod-db-1 API_KEY_HEADER=X-Api-Key2',
   'password_confirmation: user.password\ntoken_expires_at=2026-03-20T10:00',
   'uses: actions/checkout@v4, aws/setup-s3@main and types/node20@20.19.1',

@@ -1,6 +1,16 @@
 // A value given to a name that says it is secret, in any language's syntax.
 import { type Candidate, QUOTED_VALUE, type Rule, VALUE } from './rule.ts';
-import { isCode, isLiteral, isNoWord, isOpaque, isPath, isStandIn, looksChosen, looksIssued } from './values.ts';
+import {
+  isCode,
+  isLiteral,
+  isNoWord,
+  isOpaque,
+  isPath,
+  isStandIn,
+  looksChosen,
+  looksGenerated,
+  looksIssued,
+} from './values.ts';
 
 export const PASSWORD_WORDS = 'password|passphrase|passcode|mot de passe|contraseña|senha|passwort|kennwort|пароль';
 export const PASSWORD_HINTS = ['pass', 'pw', 'contraseña', 'senha', 'kennwort', 'пароль'];
@@ -57,7 +67,8 @@ function accepts(candidate: Candidate): boolean {
   }
   if (/^(?:pass|creds|auth)$/i.test(name)) return isOpaque(value) || (looksChosen(value) && !/^test/i.test(value));
   const isIssuedKey = /^[A-Z\d_]+_(?:KEY|AUTH|CREDS)$|signature$/i.test(name) || /[?&]$/.test(candidate.before);
-  return isOpaque(value) || (isIssuedKey && !/cache|idempot|public|primary|sort/i.test(name) && looksIssued(value));
+  const isRandom = looksIssued(value) || looksGenerated(value);
+  return isOpaque(value) || (isIssuedKey && isRandom && !/cache|idempot|public|primary|sort/i.test(name));
 }
 
 /** For forms that give a name its value without a sign. */
@@ -66,16 +77,26 @@ const acceptsAsAssigned = (candidate: Candidate): boolean =>
 
 /** In `TOKEN_TTL` or `password_file`, the last word says what the value is, and it is not the secret. */
 const ABOUT_A_SECRET =
-  /[_-](?:file|path|dir|ur[il]|endpoint|host|name|id|arn|ref|env|var|type|kind|mode|header|prefix|field|label|length|len|size|count|limit|min|max|ttl|timeout|expir\w*|lifetime|days|seconds|at|policy|regex|pattern|algo\w*|method|encryption|hash\w*|version|enabled|required|error|message|issuer|audience|address|provider|store|backend|command|template|subject)s?$/i;
+  /[_-](?:file|path|dir|ur[il]|endpoint|host|name|id|arn|ref|env|var|type|kind|mode|header|prefix|field|label|length|len|size|count|limit|min|max|ttl|timeout|expir\w*|lifetime|days|seconds|at|policy|regex|pattern|algo\w*|method|encryption|hash\w*|version|enabled|required|error|message|issuer|audience|address|provider|store|backend|command|template|subject|input|selector|hint|placeholder)s?$/i;
+
+const isAboutASecret = ({ groups }: Candidate): boolean =>
+  ABOUT_A_SECRET.test((groups.qualifier ?? '').replace(/[A-Z][a-z]/g, '_$&'));
 
 function acceptsQualified(candidate: Candidate): boolean {
-  const { value, groups } = candidate;
-  const qualifier = groups.qualifier?.replace(/(?<!_)[A-Z](?=[a-z])/g, '_$&') ?? '';
-  if (!qualifier.startsWith('_') || ABOUT_A_SECRET.test(qualifier)) return false;
-  if (/^[\d_.,]+[a-z]{0,2}$|\s/.test(value)) return false;
-  const isSetting = /^[A-Z\d_]+$/.test(qualifier) && /passw|pw/i.test(groups.name ?? '');
-  return (isSetting || looksChosen(value) || looksIssued(value)) && accepts(candidate);
+  const { value, isQuoted, groups } = candidate;
+  const { name = '', qualifier = '', sign } = groups;
+  const isCamelCase = /[a-z]$/.test(name) && /^[A-Z]/.test(qualifier);
+  if (!isCamelCase && !/^[_-]/.test(qualifier)) return false;
+  if (isAboutASecret(candidate) || /^[\d_.,]+[a-z]{0,2}$|\s/.test(value)) return false;
+  const isSetting = /^[A-Z\d_]+$/.test(qualifier) && /passw|pwd/i.test(name);
+  // Code is full of names such as `tokenColor` and `passwordBox`, so there the value must say more.
+  const mayBeChosen = qualifier.startsWith('_') || (/pass|pw|key/i.test(name) && (isQuoted || sign === '='));
+  const isTelling = looksGenerated(value) || looksIssued(value) || (mayBeChosen && looksChosen(value));
+  return (isSetting || isTelling) && accepts(candidate);
 }
+
+/** What leads from a variable's name to its default: a second argument, an operator, a block or a method. */
+const OR_ELSE = String.raw`["'], ?(?:default ?= ?)?|["'\])]{0,3} ?(?:\|\||\?[?:]|or) ?|["']\) ?\{ ?|["']\){1,2}\s{0,24}\.(?:unwrap_or|(?:get)?orElse)\w{0,5}\((?:\|\w{0,8}\| ?)?(?:String::from\()?`;
 
 export const ASSIGNMENT_RULES: readonly Rule[] = [
   {
@@ -86,20 +107,20 @@ export const ASSIGNMENT_RULES: readonly Rule[] = [
     accepts,
   },
   {
-    // The name goes on to say whose secret it is: DB_PASSWORD_READONLY, apiKeyStripe.
+    // The name goes on to say whose secret it is: DB_PASS_READONLY, apiKeyStripe.
     kind,
-    hints: ['passw', 'pass_', 'pwd', 'secret', 'token', 'key'],
-    gate: /(?:passw(?:or)?d|pass_|pwd|secret|token|key)\w{2,60}\W{0,3}[:=]/,
-    source: String.raw`(?<name>passw(?:or)?d|(?<=_)(?:pass|key)(?=_)|pwd|(?:api|access|private|secret)_?key|secret|token)(?<qualifier>\w{2,60})${CLOSING}(?<sign> ?${SIGN} ?)${VALUE}`,
+    hints: ['pass', 'pw', 'secret', 'token', 'key'],
+    gate: /(?:pass(?!e[ds])|pw|secret|token|key)[\w-]{2,60}\W{0,3}[:=]/,
+    source: String.raw`(?<name>pass(?:w(?:or)?d|phrase)?|pwd?|(?:(?:api|access|private|secret)[_-]?)?key|secret|token)(?<qualifier>[\w-]{2,60})${CLOSING}(?<sign> ?${SIGN} ?)${VALUE}`,
     accepts: acceptsQualified,
   },
   {
     // A default for when the variable is not set: in code, in a shell, or in a Terraform block.
     kind,
     hints: ['env', ':-', 'variable "'],
-    gate: /(?:pass|pw|secret|token|cred|key)\w{0,30}(?:["'\])]{0,2} ?(?:,|\|\||\?[?:]|or |\{|\.unwrap)|:-)/,
-    source: String.raw`${NAME}(?:_[A-Z]{1,20})?(?:(?<=env\w{0,20}(?:(?:\.|::)\w{1,12})?[.([]["']?\w{1,60})(?:["'], ?(?:default ?= ?)?|["'\])]{0,2} ?(?:\|\||\?[?:]|or|\{|\.unwrap_or(?:_else)?\((?:\|_\|)?) ?)(?=["'])|(?<=\$\{\w{1,60}):-|(?<=variable "\w{1,60})" ?\{[^{}]{0,300}?\bdefault {0,20}= ?(?="))${VALUE}`,
-    accepts: acceptsAsAssigned,
+    gate: /(?:pass|pw|secret|token|cred|key)\w{0,30}(?:["'\])]{0,3} ?(?:,|\|\||\?[?:]|or |\{)|\W{2,27}(?:unwrap_|get)?or|:-)/,
+    source: String.raw`${NAME}(?<qualifier>_[A-Z]{1,20})?(?:(?<=env\w{0,20}(?:(?:\.|::|\(\)\.)\w{1,12})?[.([]["']?\w{1,60})(?:${OR_ELSE})(?=["'])|(?<=\$\{\w{1,60}):-|(?<=variable "\w{1,60})" ?\{[^{}]{0,300}?\bdefault {0,20}= ?(?="))${VALUE}`,
+    accepts: (candidate) => !isAboutASecret(candidate) && acceptsAsAssigned(candidate),
   },
   {
     kind: 'mnemonic',

@@ -118,8 +118,9 @@ function applyRule(text: string, rule: Rule, mask: Mask): string {
       after: text.slice(end, end + CONTEXT),
     };
     if (start < from || rule.accepts?.(candidate) === false || touchesHandle(text, start, end)) {
-      // What was passed over may hold a secret of its own, as in `key: password=…` or a URL's query.
-      if (start > match.index) pattern.lastIndex = isUnended ? end - CONTEXT : start;
+      // What was passed over may hold a secret of its own, as in `key: password=…`, `KEY_STORE_PASS_RO=…` or a URL's query.
+      const rest = match.indices?.groups?.qualifier?.[0] ?? (isUnended ? end - CONTEXT : start);
+      if (start > match.index) pattern.lastIndex = rest;
       continue;
     }
     const secret = text.slice(start, isUnended ? endOfWord(text, end) : end);

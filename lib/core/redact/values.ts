@@ -7,7 +7,7 @@ const PATH =
   /^(?:~|\.{1,2})?\/[\w.-]+(?:\/[\w.-]+)*\/?$|^https?:\/\/|^[A-Z]:\\|^[\w.-]+\/[\w./-]+\.[a-z]{1,4}(?::\d+)*$/;
 const FILE_NAME = /^[\w.-]+\.(?:[cm]?[jt]sx?|py|go|rs|rb|java|php|json|ya?ml|toml|txt|md|pem|key|env|sh)(?::\d+)*$/;
 const TECHNICAL_TERM =
-  /^(?:base\d\d|sha-?\d+|md5|utf-?\d+|argon2\w*|pbkdf2\S*|aes-?\d+\S*|[hre]s\d{3}|oauth2?|tls\S*|1password|v?\d+(?:\.\d+)+|\d+[-+]?[a-z]{1,10})$/i;
+  /^(?:base\d\d|sha-?\d+|md5|utf-?\d+|argon2\w*|pbkdf2\S*|aes-?\d+\S*|[hre]s\d{3}|oauth2?|tls(?:v?\d\S*|[_-]\S*)?|1password|v?\d+(?:\.\d+)+|\d+[-+]?[a-z]{1,10})$/i;
 
 /** A reference to a secret, or a placeholder for one. */
 export const isStandIn = (text: string): boolean => STAND_IN.test(text);
@@ -44,6 +44,11 @@ function looksRandom(text: string): boolean {
   const changes = runs.length / sample.length;
   return changes >= 0.25 && wordShare < changes * 1.6 && entropy(sample) >= 3;
 }
+
+/** Too short to tell by itself, but enough beside a name such as `STRIPE_KEY`. A name has longer runs of lower case. */
+export const looksGenerated = (text: string): boolean =>
+  /^(?=.*[a-z])(?=.*[A-Z])[\w+/=-]{16,200}$/.test(text) &&
+  (looksRandom(text) || (/^[A-Za-z\d]+$/.test(text) && text.replace(/[A-Z]?[a-z]{3,}/g, '').length > text.length / 3));
 
 /** Random in both cases, which commit hashes, checksums and UUIDs are not. */
 export const isOpaque = (text: string): boolean =>
