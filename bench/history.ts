@@ -1,9 +1,9 @@
 // Generated memory and transcripts of any size.
 import { appendFileSync, statSync } from 'node:fs';
-import { Day } from '../lib/core/memory/day.ts';
-import { type Item, passageId, turnId } from '../lib/core/memory/item.ts';
 import { alreadyRedacted } from '../lib/core/redact/redact.ts';
 import { addDays } from '../lib/core/text/time.ts';
+import { Day } from '../lib/old/memory/day.ts';
+import { type Item, passageId, turnId } from '../lib/old/memory/item.ts';
 import { Random } from '../sandbox/random.ts';
 import type { SampleSession } from '../sandbox/sample-session.ts';
 import type { Scratch } from '../sandbox/scratch.ts';

@@ -1,8 +1,8 @@
 // `npm start`: replays Friday's sample through the bundled hooks, and shows what Monday's session is handed.
 
-import { splitFrontMatter } from '../lib/core/memory/page.ts';
 import { dayFile, LONG_MEMORY, MEMORY_FOLDER } from '../lib/core/store/layout.ts';
 import { print, styled } from '../lib/entry/cli/output.ts';
+import { splitFrontMatter } from '../lib/old/memory/page.ts';
 import { friday, inBakery, monday, setClock } from './bakery.ts';
 import { playFriday } from './friday.ts';
 

@@ -1,7 +1,7 @@
-// After every turn: transcript → redact → select → the day's log → long memory.
+// After every turn: read the turn, redact it, append it to the diary, condense long memory.
 
 import { backUpIfTracked } from '../lib/entry/hook/backup-steps.ts';
-import { handoffNudge } from '../lib/entry/hook/notices.ts';
+import { noticeAfterTurn } from '../lib/entry/hook/notices.ts';
 import { runHook } from '../lib/entry/hook/run-hook.ts';
 import { captureTurns, curateIfDue } from '../lib/entry/hook/steps.ts';
 
@@ -9,5 +9,5 @@ runHook('stop', (hook) => {
   const captured = captureTurns(hook);
   backUpIfTracked(hook);
   curateIfDue(hook, 'batch');
-  return { notice: handoffNudge(hook, captured) };
+  return { notice: noticeAfterTurn(hook, captured) };
 });

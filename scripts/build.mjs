@@ -53,7 +53,7 @@ const withoutRareWork = leaveTo(BUNDLES.commands, /\/rare-work\.ts$/);
 const pageCompiled = {
   name: 'page-compiled',
   setup(bundler) {
-    bundler.onLoad({ filter: /[\\/]report[\\/]assets\.mjs$/ }, async ({ path }) => ({
+    bundler.onLoad({ filter: /[\\/]assets\.mjs$/ }, async ({ path }) => ({
       contents: JSON.stringify({ ...(await import(pathToFileURL(path).href)) }),
       loader: 'json',
     }));

@@ -1,7 +1,7 @@
 import { rmSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { buildLongPart } from '../../lib/core/briefing/long-part.ts';
+import { buildLongPart } from '../../lib/old/briefing/long-part.ts';
 import { daysAgo, project } from '../support/project.ts';
 
 const topOf = (briefing) => briefing.split('\n## ')[1];

@@ -3,10 +3,10 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { applyPrinted, printRequest } from '../../lib/core/curator/apply.ts';
 import { parseReply } from '../../lib/core/curator/reply.ts';
-import { Memory } from '../../lib/core/store/memory.ts';
 import { locateProject } from '../../lib/core/store/project.ts';
-import { transact } from '../../lib/core/store/transaction.ts';
 import { Problem } from '../../lib/core/text/problem.ts';
+import { Memory } from '../../lib/old/store/memory.ts';
+import { transact } from '../../lib/old/store/transaction.ts';
 import { project, randomText } from '../support/project.ts';
 import { DECISIONS, ordinaryTurn, seed } from './seed.ts';
 

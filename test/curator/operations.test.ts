@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { handId } from '../../lib/core/memory/item.ts';
+import { handId } from '../../lib/old/memory/item.ts';
 import { daysAgo, project, randomText, today } from '../support/project.ts';
 import { captured, DECISIONS, ordinaryTurn, seed } from './seed.ts';
 import { apply, status } from './stubs.ts';

@@ -1,5 +1,5 @@
-import { textHash } from '../../lib/core/memory/item.ts';
-import { formatLine } from '../../lib/core/memory/line.ts';
+import { textHash } from '../../lib/old/memory/item.ts';
+import { formatLine } from '../../lib/old/memory/line.ts';
 import { daysAgo } from '../support/project.ts';
 
 export const DECISIONS = [

@@ -1,7 +1,7 @@
 // Ledgers hold hashes of passages. If a boundary or the hash moved, forgotten text would come back with the next sync.
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { passagesIn, tombstoneOf } from '../../lib/core/memory/passages.ts';
+import { passagesIn, tombstoneOf } from '../../lib/core/format/passages.ts';
 
 const AS_FIRST_RELEASED = [
   ['b014c4cdedcdbf08.text', "The cart's total is low"],

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { formatEntries, Ledger, ledgerEntry } from '../../lib/core/memory/ledger.ts';
-import { passagesIn, tombstoneOf, withoutForgotten } from '../../lib/core/memory/passages.ts';
+import { formatEntries, Ledger, ledgerEntry } from '../../lib/core/format/ledger.ts';
+import { passagesIn, tombstoneOf, withoutForgotten } from '../../lib/core/format/passages.ts';
 import { holding, isCutOffIn, piecesHolding } from '../../lib/features/forget/target.ts';
 import { daysAgo, project } from '../support/project.ts';
 

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { oneLine, printable } from '../../lib/core/text/cut.ts';
-import { gist } from '../../lib/core/text/words.ts';
+import { normalizeWords } from '../../lib/core/text/words.ts';
 import { citationsIn, describe, remarksOn } from '../../lib/features/handoff/describe.ts';
 import { formatDocument, parseDocument } from '../../lib/features/handoff/document.ts';
 import { STATUSES } from '../../lib/features/handoff/handoff.ts';
@@ -94,7 +94,7 @@ test('whatever a revision says, every earlier wrong turn is in it or is reported
       const old = `## Wrong turns\n${earlier}`;
       const { body, reworded } = keepWrongTurns(revised, [old]);
       const kept = pointsOf(old, 'Wrong turns').filter(({ text }) => !reworded.includes(text));
-      const letters = (text) => gist(text).replace(/[\d ]/g, '');
+      const letters = (text) => normalizeWords(text).replace(/[\d ]/g, '');
       for (const { text, markdown } of kept) {
         expect([text, markdown].some((form) => letters(body).includes(letters(form)))).toBe(true);
       }

@@ -1,12 +1,12 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { condense } from '../../lib/core/memory/condense.ts';
-import { DAY_LAYOUT, Day } from '../../lib/core/memory/day.ts';
-import { PROVENANCES, SECTIONS } from '../../lib/core/memory/item.ts';
-import { Ledger } from '../../lib/core/memory/ledger.ts';
-import { parseLongMemory } from '../../lib/core/memory/long-memory.ts';
-import { formatPage, itemsOf, parsePage } from '../../lib/core/memory/page.ts';
+import { Ledger } from '../../lib/core/format/ledger.ts';
 import { oneLine, printable } from '../../lib/core/text/cut.ts';
+import { condense } from '../../lib/old/memory/condense.ts';
+import { DAY_LAYOUT, Day } from '../../lib/old/memory/day.ts';
+import { PROVENANCES, SECTIONS } from '../../lib/old/memory/item.ts';
+import { parseLongMemory } from '../../lib/old/memory/long-memory.ts';
+import { formatPage, itemsOf, parsePage } from '../../lib/old/memory/page.ts';
 
 const DATE = '2026-03-20';
 const options = { seed: 7, numRuns: 300 };

@@ -1,6 +1,6 @@
 // Daily files written straight into a test project, as a person or a merge would.
-import { Day } from '../../lib/core/memory/day.ts';
-import { passageId, turnId } from '../../lib/core/memory/item.ts';
+import { Day } from '../../lib/old/memory/day.ts';
+import { passageId, turnId } from '../../lib/old/memory/item.ts';
 import { daysAgo } from '../support/project.ts';
 
 export const INDEX = '.memory/.local/cache/search-index';

@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { writeHistory } from '../../bench/history.ts';
-import { sessionPrefix } from '../../lib/core/memory/item.ts';
+import { sessionPrefix } from '../../lib/old/memory/item.ts';
 import { daysAgo, eventually, project } from '../support/project.ts';
 import { buildIndex, dayPath, found, INDEX, log, saveHandoff } from './memory.ts';
 

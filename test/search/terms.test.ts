@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { passagesOf } from '../../lib/core/memory/prose.ts';
 import { Query, termsIn } from '../../lib/features/search/query.ts';
 import { fold, namesIn, nameTerm, termsOf, wordsOf } from '../../lib/features/search/terms.ts';
+import { passagesOf } from '../../lib/old/memory/prose.ts';
 
 const matches = (query, text) => new Query(termsIn(query)).termsHeldBy(text).length === termsIn(query).length;
 

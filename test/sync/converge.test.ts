@@ -3,12 +3,12 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { ledgerEntry } from '../../lib/core/memory/ledger.ts';
+import { ledgerEntry } from '../../lib/core/format/ledger.ts';
 import { Folder } from '../../lib/core/store/folder.ts';
-import { Memory } from '../../lib/core/store/memory.ts';
-import { transact } from '../../lib/core/store/transaction.ts';
 import { mergeIncoming } from '../../lib/features/sync/incoming.ts';
 import { filesToShare, worthCommitting } from '../../lib/features/sync/outgoing.ts';
+import { Memory } from '../../lib/old/store/memory.ts';
+import { transact } from '../../lib/old/store/transaction.ts';
 import { daysAgo } from '../support/project.ts';
 import { sharedFiles, syncInTurn, team } from './team.ts';
 

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Day } from '../../lib/core/memory/day.ts';
-import { textHash } from '../../lib/core/memory/item.ts';
-import { mergeDay, mergeLongMemory, mergeProse } from '../../lib/core/memory/merge.ts';
+import { Day } from '../../lib/old/memory/day.ts';
+import { textHash } from '../../lib/old/memory/item.ts';
+import { mergeDay, mergeLongMemory, mergeProse } from '../../lib/old/memory/merge.ts';
 
 const DATE = '2026-03-20';
 const line = (turn, text, { box = '', fields = '', was = text, time = '10:00' } = {}) =>

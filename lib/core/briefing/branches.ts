@@ -1,20 +1,16 @@
-// Whether what was done on another branch is part of this one, and what that means for its open work.
-import { Plan } from '../capture/plan.ts';
-import { isPersons, TRUNKS } from '../memory/item.ts';
-import type { Resolved } from '../memory/resolve.ts';
-import { isAboutCommitting, isAboutShipping } from '../memory/work.ts';
+// Whether what was done on another branch is part of this one.
+import { isSameCommit } from '../diary/work.ts';
+import { TRUNKS } from '../format/item.ts';
 import { askGit, branchTip, type Head, hasMoved } from '../store/git.ts';
 import type { Project } from '../store/project.ts';
-import { type Transaction, transact } from '../store/transaction.ts';
-import { readWork, workOnBranch } from '../store/work-state.ts';
+import { workOnBranch } from '../store/work-state.ts';
 import { isCommitName } from './drift.ts';
 import type { GitAnswers } from './git-answers.ts';
-import { isSameCommit } from './stopped.ts';
 
 const BRANCHES_CHECKED = 8;
 const FILES_COMPARED = 20;
 
-type Fate = 'current' | 'merged' | 'unmerged' | 'deleted' | 'unknown';
+export type Fate = 'current' | 'merged' | 'unmerged' | 'deleted' | 'unknown';
 
 /** A squash leaves no trace of the branch's commits, but each file that it changed is in HEAD's history as it left it. */
 function isSquashed(folder: string, tip: string, head: string): boolean {
@@ -26,7 +22,7 @@ function isSquashed(folder: string, tip: string, head: string): boolean {
   return !!history && compared.every(([, blob]) => history.includes(`${blob} `));
 }
 
-function branchFates(project: Project, head: Head, git: GitAnswers): (branch: string) => Fate {
+export function branchFates(project: Project, head: Head, git: GitAnswers): (branch: string) => Fate {
   const { checkout, memory, worktree } = project;
   const fates = new Map<string, Fate>();
   const fateOf = (branch: string): Fate => {
@@ -46,48 +42,4 @@ function branchFates(project: Project, head: Head, git: GitAnswers): (branch: st
     if (!fates.has(branch)) fates.set(branch, fateOf(branch));
     return fates.get(branch) ?? 'unknown';
   };
-}
-
-export function branchNotes(project: Project, head: Head, git: GitAnswers): (branch: string) => string | undefined {
-  const fateOf = branchFates(project, head, git);
-  return (branch) => {
-    const fate = fateOf(branch);
-    if (fate === 'current' || fate === 'merged') return undefined;
-    return `${fate === 'unknown' ? '' : `${fate} `}branch ${branch}`;
-  };
-}
-
-/** Ends the open work that a commit, a merge or the deletion of its branch has overtaken outside any session. */
-export function endOvertakenWork(
-  { all, stands, today }: Resolved,
-  project: Project,
-  head: Head,
-  git: GitAnswers,
-): void {
-  const open = all.filter((item) => item.section === 'pending' && stands(item));
-  const plan = new Plan(open);
-  const fateOf = branchFates(project, head, git);
-  const wasCommitted = (): boolean =>
-    !isSameCommit(readWork(project.memory, head.branch, project.worktree)?.commit, head.commit);
-  for (const item of open) {
-    const { branch, text, by, pin, author } = item;
-    if (!branch || pin || isPersons(item) || (author && author !== project.marker?.author)) continue;
-    // A branch that was begun on top of another has not shipped it.
-    const fate = fateOf(branch);
-    const isOver = fate === 'deleted' || (fate === 'merged' && TRUNKS.includes(head.branch ?? ''));
-    if (isOver ? isAboutShipping(text) : branch === head.branch && isAboutCommitting(text) && wasCommitted())
-      plan.close(item);
-    else if (isOver && by !== 'user' && item.kind !== 'note' && item.scope !== 'project') plan.lapse(item, today);
-  }
-  if (plan.changes.length === 0) return;
-  for (const [at, item] of open.entries()) Object.assign(item, plan.known[at]);
-  const save = (store: Transaction): void => {
-    store.apply(plan.changes);
-    store.saveLog();
-  };
-  try {
-    transact(project.memory, save, 0);
-  } catch {
-    // The store is busy or read-only. The next briefing finds the same.
-  }
 }

@@ -1,7 +1,6 @@
 // How the repository differs from what memory last saw.
 import { join } from 'node:path';
-import type { Item } from '../memory/item.ts';
-import type { Work } from '../memory/work.ts';
+import { isSameCommit, type Work } from '../diary/work.ts';
 import type { Head } from '../store/git.ts';
 import type { Project } from '../store/project.ts';
 import { redactorFor } from '../store/redactor.ts';
@@ -9,7 +8,6 @@ import { statOf } from '../store/system.ts';
 import { filesChangedSince, modifiedAt } from '../store/work-state.ts';
 import { count, cut, listSome } from '../text/cut.ts';
 import type { GitAnswers } from './git-answers.ts';
-import { isSameCommit } from './stopped.ts';
 
 const SUBJECTS_SHOWN = 3;
 const short = (commit: string): string => commit.slice(0, 7);
@@ -42,12 +40,18 @@ export function checkedOnDisk(work: Work, project: Project): Work {
   };
 }
 
-export function driftSince(work: Work, head: Head, project: Project, git: GitAnswers, items: Item[]): string[] {
+export function driftSince(
+  work: Work,
+  head: Head,
+  project: Project,
+  git: GitAnswers,
+  commits: readonly string[],
+): string[] {
   const hasSwitched = project.checkout && work.branch && work.branch !== head.branch;
   const isHere = work.worktree === project.worktree || !hasSwitched;
   const missing = isHere ? work.files.filter((file) => !statOf(join(project.worktree, file))) : [];
   const hasMoved = isCommitName(work.commit) && head.commit && !isSameCommit(work.commit, head.commit);
-  const remembered = [work.commit, ...items.map(({ commit }) => commit)].filter(isCommitName);
+  const remembered = [work.commit, ...commits].filter(isCommitName);
   return [
     hasSwitched ? `the checkout is now on ${head.branch ? `another branch, ${head.branch}` : 'a detached HEAD'}.` : '',
     ...(hasMoved ? historySince(work.commit ?? '', head.commit ?? '', git, remembered, !!hasSwitched) : []),

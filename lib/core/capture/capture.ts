@@ -1,34 +1,36 @@
-// The one transaction that hooks, import and workers share: read, redact, select, plan, apply, condense.
+// The one transaction that hooks, import and workers share: read, redact, append, condense.
 import { statSync } from 'node:fs';
+import type { Activity } from '../diary/activity.ts';
+import { advanceWork } from '../diary/advance-work.ts';
+import { entryOf } from '../diary/entry.ts';
+import { newWork, type Work } from '../diary/work.ts';
 import { hostNamed } from '../hosts/index.ts';
 import { locatorFor } from '../hosts/locate.ts';
 import { TranscriptReader, transcriptSize, validPosition } from '../hosts/transcript.ts';
-import { type Item, turnOf } from '../memory/item.ts';
-import { newWork, type Work } from '../memory/work.ts';
+import type { Turn } from '../hosts/turn.ts';
 import { alreadyRedacted } from '../redact/redact.ts';
-import { advanceWork } from '../select/advance-work.ts';
-import { type Selection, select } from '../select/select.ts';
-import type { Turn } from '../select/turn.ts';
 import { type Cursor, readCursor, START, writeCursor } from '../store/cursors.ts';
 import { type Head, readHead } from '../store/git.ts';
 import { reportProblem, resolveProblem } from '../store/health.ts';
+import { type OpenLine, readOpenLines, writeOpenLines } from '../store/open-lines.ts';
 import type { Project } from '../store/project.ts';
 import { enqueue, type QueuedTurn } from '../store/queue.ts';
 import type { Settings } from '../store/settings.ts';
 import { COMMAND_WAIT_MS, type Transaction, transact } from '../store/transaction.ts';
 import { filesChangedSince, readWork, writeWork } from '../store/work-state.ts';
+import { shortHash } from '../text/hash.ts';
 import { DAY_MS } from '../text/time.ts';
+import { appendEntry, dropRewound } from './append.ts';
 import { noteRun, TurnFilter } from './kept-out.ts';
-import { placeTurn } from './place-turn.ts';
-import { planTurn, rewoundBy } from './plan-turn.ts';
+import { type Placement, placeTurn } from './place-turn.ts';
 
 /** More than this is left to a worker, so that the session does not wait. */
 const BACKLOG_BYTES = 2 * 1024 * 1024;
 const HOOK_WAIT_MS = 4000;
 /** A long transcript is saved in parts, letting go of the lock and of what was parsed in between. */
 const PART_MS = 1500;
-/** During a long import, a turn is compared with about this many of the latest items. */
-const KNOWN_ITEMS = 300;
+/** A rewind further back than this goes unnoticed. */
+const HISTORY_KEPT = 30;
 
 export type Transcript = Pick<Cursor, 'host' | 'path' | 'session' | 'worktree' | 'isOff'>;
 
@@ -85,7 +87,7 @@ class CaptureRun {
   private readonly head: Head;
   private reading?: Reading;
   /** What the part in hand has gathered, to be saved with it. */
-  private part = newPart();
+  private part: Part = { works: new Map(), queued: [], open: [] };
 
   constructor(project: Project, settings: Settings, cursor: Cursor, options: CaptureOptions) {
     this.project = project;
@@ -101,11 +103,12 @@ class CaptureRun {
 
   /** Returns true when the transcript has been read to its end. */
   savePart(store: Transaction): boolean {
-    // 1 and 2: read the new turns. The reader redacts each text as it comes in.
+    // The reader redacts each text as it comes in.
     const reading = this.reading ?? this.startReading(store);
     // If this part fails, the next attempt reads from the cursor again.
     this.reading = undefined;
-    this.part = newPart();
+    const wasOpen = readOpenLines(store.folder);
+    this.part = { works: new Map(), queued: [], open: wasOpen, history: this.cursor.history };
     const deadline = Date.now() + PART_MS;
     let next = reading.turns.next();
     for (; !next.done; next = reading.turns.next()) {
@@ -118,9 +121,10 @@ class CaptureRun {
     if (next.done && this.options.hasEnded && this.options.mode === 'hook') this.noteEnd();
     for (const work of this.part.works.values()) writeWork(store.folder, work);
     enqueue(store.folder, this.part.queued);
-    // 6: condense.
-    if (store.hasLoadedDays) store.condense(this.settings.longMemoryBytes);
+    if (wasOpen.length + this.part.open.length > 0) writeOpenLines(store.folder, this.part.open);
+    if (this.result.turns > 0) this.condense(store);
     if (store.warnings[0]) reportProblem(this.project, 'files', store.warnings[0]);
+    this.cursor.history = this.part.history;
     if (next.done) this.moveCursor(reading);
     this.reading = reading;
     return next.done === true;
@@ -130,29 +134,11 @@ class CaptureRun {
     const { mode, shouldCurate } = this.options;
     turn.session ??= this.cursor.session || undefined;
     if (mode !== 'import') turn.branch ??= this.head.branch;
-    const placement = placeTurn(store, turn);
+    const placement = placeTurn(store, turn, mode === 'hook' && isLast);
     if (!placement) return;
-    const { stamp, logged, isNew } = placement;
-    if (isNew) {
-      const around = this.knownOn(store, stamp.date);
-      const rewound = logged.length > 0 ? [] : rewoundBy(turn, around);
-      const known = around.filter((item) => !rewound.includes(item));
-      if (rewound.length > 0) turn.previousReply = alreadyRedacted('');
-      const ranScript = turn.steps.some((step) => step.kind === 'tool' && step.mayWrite);
-      if (mode === 'hook' && isLast && ranScript)
-        turn.changedOnDisk = filesChangedSince(this.project, turn.at)?.map(store.redact);
-      // 3 to 5: select, plan, apply.
-      const selection = select(turn, this.cursor.worktree, known);
-      if (!selection) return;
-      const author = this.project.marker?.author;
-      const plan = planTurn(turn, selection, { stamp, logged, known, rewound, author, redact: store.redact });
-      store.apply(plan.changes);
-
-      this.part.known = { date: stamp.date, items: plan.known };
-      this.result.turns++;
-      this.result.items += store.day(stamp.date).itemsOfTurn(turn.id).length - logged.length;
-      this.advance(store, turn, selection, stamp.date, rewound);
-    }
+    const { stamp, isNew } = placement;
+    this.followRewind(store, turn, placement);
+    if (isNew && !this.append(store, turn, placement, isLast)) return;
     if (shouldCurate || (isNew && mode !== 'import')) {
       const { host, path } = this.cursor;
       this.part.queued.push({
@@ -182,14 +168,44 @@ class CaptureRun {
     };
   }
 
-  /** Carried from turn to turn within a day, to spare an import reading it again. */
-  private knownOn(store: Transaction, date: string): Item[] {
-    const { known } = this.part;
-    if (known?.date !== date) return store.knownAround(date);
-    return known.items.length > 2 * KNOWN_ITEMS ? known.items.slice(-KNOWN_ITEMS) : known.items;
+  /** Returns false for a turn that is not logged. */
+  private append(store: Transaction, turn: Turn, placement: Placement, isLast: boolean): boolean {
+    const ranScript = turn.steps.some((step) => step.kind === 'tool' && step.mayWrite);
+    if (this.options.mode === 'hook' && isLast && ranScript)
+      turn.changedOnDisk = filesChangedSince(this.project, turn.at)?.map(store.redact);
+    const entry = entryOf(turn, this.cursor.worktree);
+    if (!entry) return false;
+    const author = this.project.marker?.author;
+    const { open, added } = appendEntry(store, turn, entry, { ...placement, author, open: this.part.open });
+    this.part.open = open;
+    this.result.turns++;
+    this.result.items += added;
+    this.advance(store, turn, entry.activity, placement.stamp.date);
+    return true;
   }
 
-  private advance({ redact }: Transaction, turn: Turn, selection: Selection, date: string, rewound: Item[]): void {
+  /** A request that follows the same message as an earlier one has taken that one back, and all after it. */
+  private followRewind(store: Transaction, turn: Turn, { stamp, isNew }: Placement): void {
+    const { history = [] } = this.part;
+    if (!turn.parent || history.some(({ id }) => id === turn.id)) return;
+    const parent = shortHash(`${turn.session} ${turn.parent}`, 8);
+    const from = history.findIndex((earlier) => earlier.parent === parent);
+    if (from >= 0 && isNew) {
+      dropRewound(store, history.slice(from), turn.id);
+      turn.previousReply = alreadyRedacted('');
+    }
+    this.part.history = [
+      ...history.slice(0, from < 0 ? undefined : from),
+      { id: turn.id, date: stamp.date, parent },
+    ].slice(-HISTORY_KEPT);
+  }
+
+  /** A fact file that cannot be read must not keep the cursor from moving. */
+  private condense(store: Transaction): void {
+    if (store.tolerate(() => store.facts)) store.save(this.settings.longMemoryBytes);
+  }
+
+  private advance({ redact }: Transaction, turn: Turn, activity: Activity, date: string): void {
     const { works } = this.part;
     const { worktree } = this.cursor;
     const before =
@@ -199,11 +215,7 @@ class CaptureRun {
     if ((turn.isScripted && !before.isScripted) || (this.options.mode !== 'hook' && at < before.at)) return;
     const head = this.options.mode === 'hook' && this.head.branch === turn.branch ? this.head.commit : undefined;
     const endedAt = this.options.mode === 'hook' ? Date.now() : statSync(this.cursor.path).mtimeMs;
-    const stands = (said: { turn: string }): boolean => !rewound.some(({ id }) => turnOf(id) === said.turn);
-    const goals = before.goals
-      .filter(stands)
-      .map((goal) => ({ ...goal, constraints: goal.constraints.filter(stands) }));
-    const after = advanceWork({ ...before, goals }, { ...turn, at }, selection, { date, head, endedAt, redact });
+    const after = advanceWork(before, { ...turn, at }, activity, { date, head, endedAt, redact });
     works.set(turn.branch, { ...after, worktree });
   }
 
@@ -211,8 +223,7 @@ class CaptureRun {
   private noteEnd(): void {
     const [{ branch }, { session, worktree }] = [this.head, this.cursor];
     const work = this.part.works.get(branch) ?? readWork(this.project.memory, branch, worktree);
-    if (work?.goals.some((goal) => goal.session === session))
-      this.part.works.set(branch, { ...work, closed: { session, at: Date.now() } });
+    if (work) this.part.works.set(branch, { ...work, closed: { session, at: Date.now() } });
   }
 
   private moveCursor({ reader, filter }: Reading): void {
@@ -232,7 +243,6 @@ interface Part {
   /** By branch. */
   works: Map<string | undefined, Work>;
   queued: QueuedTurn[];
-  known?: { date: string; items: Item[] };
+  open: OpenLine[];
+  history?: Cursor['history'];
 }
-
-const newPart = (): Part => ({ works: new Map(), queued: [] });

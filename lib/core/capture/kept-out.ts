@@ -1,11 +1,11 @@
 // Which turns must stay out of memory: those made while paused or with CARRYOVER=0, and those that were forgotten.
 // Their ids are also kept in the person's own folder, since the host's transcripts outlive a clean and a clone.
 import * as z from 'zod/mini';
+import { formatEntries, Ledger, ledgerEntry } from '../format/ledger.ts';
 import { hostNamed } from '../hosts/index.ts';
 import { TranscriptReader, transcriptSize } from '../hosts/transcript.ts';
-import { formatEntries, Ledger, ledgerEntry } from '../memory/ledger.ts';
+import type { Turn } from '../hosts/turn.ts';
 import { alreadyRedacted } from '../redact/redact.ts';
-import type { Turn } from '../select/turn.ts';
 import type { Cursor } from '../store/cursors.ts';
 import { Folder, OWNER_ONLY } from '../store/folder.ts';
 import { type Project, personId } from '../store/project.ts';
@@ -98,6 +98,7 @@ export class TurnFilter {
       ? isSealed(previous)
       : ledger.idsOf('skipped').size + ledger.idsOf('forgotten').size > 0;
     if (mayFollowSealed) turn.previousReply = alreadyRedacted('');
+    turn.previous = previous || undefined;
 
     const isPaused = (this.isLive && ledger.wasPaused(this.person, Infinity)) || ledger.wasPaused(this.person, turn.at);
     if (!isPaused && !this.isOff(turn.id) && !isSealed(turn.id)) return true;

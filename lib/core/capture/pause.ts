@@ -1,7 +1,7 @@
 // A pause is a span of time in the ledger, so that it outlives cursors and holds for later imports.
 import { SETUPS } from '../hosts/setups.ts';
-import { Memory } from '../store/memory.ts';
 import { type Project, personId } from '../store/project.ts';
+import { Store } from '../store/store.ts';
 import { ifPossible, statOf } from '../store/system.ts';
 import { transact } from '../store/transaction.ts';
 import { keepOutEverywhere, listTurns } from './kept-out.ts';
@@ -10,7 +10,7 @@ import { keepOutEverywhere, listTurns } from './kept-out.ts';
 export function setPaused(project: Project, isPaused: boolean): boolean {
   const person = personId(project);
   // Another clone does not know of the span, and no hook may have seen these turns.
-  if (!isPaused) keepOutEverywhere(turnsSince(project, new Memory(project.memory).ledger.openPauses(person)));
+  if (!isPaused) keepOutEverywhere(turnsSince(project, new Store(project.memory).ledger.openPauses(person)));
   return transact(project.memory, (store) => {
     const open = store.ledger.openPauses(person);
     const wasPaused = open.length > 0;

@@ -1,13 +1,13 @@
 // Applies a reply under the store's lock, to the memory as it is now, which may not be what the model saw.
-import { isInProject } from '../briefing/lost-files.ts';
-import { turnOf } from '../memory/item.ts';
-import { isLasting } from '../memory/value.ts';
+import { isInProject } from '../../old/briefing/lost-files.ts';
+import { turnOf } from '../../old/memory/item.ts';
+import { isLasting } from '../../old/memory/value.ts';
+import { Memory } from '../../old/store/memory.ts';
+import { type Transaction, transact } from '../../old/store/transaction.ts';
 import { LOCAL, LONG_MEMORY } from '../store/layout.ts';
-import { Memory } from '../store/memory.ts';
 import type { Project } from '../store/project.ts';
 import { hasQueued, keepQueued, readQueue } from '../store/queue.ts';
 import type { Settings } from '../store/settings.ts';
-import { type Transaction, transact } from '../store/transaction.ts';
 import { Problem } from '../text/problem.ts';
 import { stampOf } from '../text/time.ts';
 import { type BatchTurn, doneItemOf, readTurns } from './batch.ts';

@@ -2,8 +2,9 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { HostSetup, ModelCall, ModelRequest } from '../hosts/host.ts';
+import type { HostSetup } from '../hosts/host.ts';
 import { DEFAULT_HOST } from '../hosts/index.ts';
+import type { ModelCall, ModelRequest } from '../hosts/model-call.ts';
 import { otherRouting } from '../hosts/routing.ts';
 import { SETUPS, setupNamed } from '../hosts/setups.ts';
 import type { Redactor } from '../redact/redact.ts';

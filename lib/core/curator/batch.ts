@@ -1,13 +1,14 @@
 // The turns for one call: chosen from the queue, and read again from their transcripts.
+
+import { type Item, turnOf } from '../../old/memory/item.ts';
+import { LASTING_WEIGHT } from '../../old/memory/value.ts';
+import { select } from '../../old/select/select.ts';
+import type { Memory } from '../../old/store/memory.ts';
 import { hostNamed } from '../hosts/index.ts';
 import { locatorFor } from '../hosts/locate.ts';
 import { TranscriptReader, transcriptSize } from '../hosts/transcript.ts';
-import { type Item, turnOf } from '../memory/item.ts';
-import { LASTING_WEIGHT } from '../memory/value.ts';
-import { select } from '../select/select.ts';
-import { closingText, type Turn } from '../select/turn.ts';
+import { closingText, type Turn } from '../hosts/turn.ts';
 import { START } from '../store/cursors.ts';
-import type { Memory } from '../store/memory.ts';
 import type { Project } from '../store/project.ts';
 import type { QueuedTurn } from '../store/queue.ts';
 import { oneLine } from '../text/cut.ts';

@@ -1,7 +1,7 @@
 import type { Folder } from '../store/folder.ts';
 import { CRITERIA } from '../store/layout.ts';
 import { shortHash } from '../text/hash.ts';
-import { gist } from '../text/words.ts';
+import { normalizeWords } from '../text/words.ts';
 
 /** What `init` writes to criteria.md. It is the curator's brief, and the person's to edit. */
 export const DEFAULT_CRITERIA = `# What is worth keeping
@@ -40,7 +40,7 @@ mistake or have to be told again for not knowing it?
 /** Hashes of the words of earlier defaults, so that line endings and formatters do not count as edits. */
 const EARLIER_DEFAULTS = ['652f64028efa'];
 
-const isUnedited = (text: string): boolean => EARLIER_DEFAULTS.includes(shortHash(gist(text), 12));
+const isUnedited = (text: string): boolean => EARLIER_DEFAULTS.includes(shortHash(normalizeWords(text), 12));
 
 export function readCriteria(folder: Folder): string {
   const text = folder.read(CRITERIA)?.text.trim();

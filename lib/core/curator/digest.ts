@@ -1,8 +1,9 @@
 // A turn, shortened for the model. Of what tools printed it holds only the verdict, so none of that can become a fact.
-import { activityOf, describeRun } from '../select/activity.ts';
-import { environmentFault, errorLines } from '../select/results.ts';
-import { readMessage, withoutHearsay } from '../select/sentences.ts';
-import { editedFiles, isClosingReply, type Step, type Turn } from '../select/turn.ts';
+
+import { readMessage, withoutHearsay } from '../../old/select/sentences.ts';
+import { activityOf, describeRun } from '../diary/activity.ts';
+import { editedFiles, isClosingReply, type Step, type Turn } from '../hosts/turn.ts';
+import { environmentFault, errorLines } from '../shell/results.ts';
 import { keepEnds, listSome, oneLine } from '../text/cut.ts';
 
 const FILES_SHOWN = 12;

@@ -1,6 +1,6 @@
 // Whether the model's text rests on what it cites. It compares words, and cannot judge meaning.
-import { sentencesOf } from '../select/paragraphs.ts';
-import { ADDRESSES_AGENT } from '../select/sentences.ts';
+import { sentencesOf } from '../../old/select/paragraphs.ts';
+import { ADDRESSES_AGENT } from '../../old/select/sentences.ts';
 import { cut } from '../text/cut.ts';
 import { contentWords, coverage, sharedCount } from '../text/words.ts';
 

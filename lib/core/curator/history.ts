@@ -1,8 +1,8 @@
 // Day one: turns that were logged before the curator ran, and what it takes to work through them.
-import { turnOf } from '../memory/item.ts';
-import type { Memory } from '../store/memory.ts';
+import { turnOf } from '../../old/memory/item.ts';
+import type { Memory } from '../../old/store/memory.ts';
+import type { Transaction } from '../../old/store/transaction.ts';
 import { enqueue, keepQueued, type QueuedTurn, readQueue } from '../store/queue.ts';
-import type { Transaction } from '../store/transaction.ts';
 import { isWaiting } from './batch.ts';
 import { NEW_FACTS } from './due.ts';
 import { updateState } from './state.ts';

@@ -1,6 +1,6 @@
 // Which facts each kind of request shows, under which headings, the most needed first.
-import { type Item, turnOf } from '../memory/item.ts';
-import { isLasting } from '../memory/value.ts';
+import { type Item, turnOf } from '../../old/memory/item.ts';
+import { isLasting } from '../../old/memory/value.ts';
 import { byTime } from '../text/time.ts';
 import { wordSet } from '../text/words.ts';
 import type { BatchTurn } from './batch.ts';

@@ -1,7 +1,7 @@
 // What each kind of reply changes in the log. No I/O: `Transaction.apply` writes the result.
-import type { Change } from '../memory/change.ts';
-import { DAYS_LEFT_ALONE, ITEM_LIMIT, type Item, type Kind, turnId, turnOf } from '../memory/item.ts';
-import { isLasting, SURE_WEIGHT, weightOf } from '../memory/value.ts';
+import type { Change } from '../../old/memory/change.ts';
+import { DAYS_LEFT_ALONE, ITEM_LIMIT, type Item, type Kind, turnId, turnOf } from '../../old/memory/item.ts';
+import { isLasting, SURE_WEIGHT, weightOf } from '../../old/memory/value.ts';
 import { asSentence, count, cut, oneLine } from '../text/cut.ts';
 import { Problem } from '../text/problem.ts';
 import { addDays, daysBetween, type Stamp } from '../text/time.ts';

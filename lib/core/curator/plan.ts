@@ -1,11 +1,11 @@
 // The model proposes, this decides: each proposal becomes a change to the log, or a reason for rejecting it.
-import { ITEM_LIMIT, type Item, type Kind, passageId, TRUNKS, turnOf } from '../memory/item.ts';
-import { LASTING_WEIGHT, SURE_WEIGHT, weightOf } from '../memory/value.ts';
+import { ITEM_LIMIT, type Item, type Kind, passageId, TRUNKS, turnOf } from '../../old/memory/item.ts';
+import { LASTING_WEIGHT, SURE_WEIGHT, weightOf } from '../../old/memory/value.ts';
 import type { Redactor } from '../redact/redact.ts';
-import { environmentFault } from '../select/results.ts';
+import { environmentFault } from '../shell/results.ts';
 import { asSentence, cut, oneLine } from '../text/cut.ts';
 import { byTime } from '../text/time.ts';
-import { sameness } from '../text/words.ts';
+import { dedupeKey } from '../text/words.ts';
 import type { BatchTurn } from './batch.ts';
 import {
   type Evidence,
@@ -244,9 +244,9 @@ export class Planner {
     const { shown, view } = this.grounds;
     const staying = shown.filter(({ id }) => !this.isChanged(id) && !item.replaces?.includes(id));
     const others = [...staying, ...this.decisions.flatMap(({ written }) => written ?? [])];
-    const words = sameness(withoutAttribution(item.text));
+    const words = dedupeKey(withoutAttribution(item.text));
     const isSame = (old: Item): boolean =>
-      old.section === item.section && sameness(withoutAttribution(old.text)) === words;
+      old.section === item.section && dedupeKey(withoutAttribution(old.text)) === words;
     if (others.some(isSame) || [...others, ...view.now.all].some(({ id }) => id === item.id)) {
       reject('memory already holds it', Needless);
     }

@@ -1,10 +1,10 @@
 // The next request for the model. It stands alone, so that any model or person can answer it.
 import * as z from 'zod/mini';
-import { hasLostFiles } from '../briefing/lost-files.ts';
-import { LINE_OVERHEAD } from '../memory/condense.ts';
-import { ITEM_LIMIT, type Item } from '../memory/item.ts';
+import { hasLostFiles } from '../../old/briefing/lost-files.ts';
+import { LINE_OVERHEAD } from '../../old/memory/condense.ts';
+import { ITEM_LIMIT, type Item } from '../../old/memory/item.ts';
+import type { Memory } from '../../old/store/memory.ts';
 import { LOCAL } from '../store/layout.ts';
-import type { Memory } from '../store/memory.ts';
 import type { Project } from '../store/project.ts';
 import { readQueue } from '../store/queue.ts';
 import type { Settings } from '../store/settings.ts';

@@ -1,12 +1,13 @@
 // A run of the curator: one at a time, each call counted before it is made, and the store unlocked while it lasts.
+
+import { Memory } from '../../old/store/memory.ts';
+import { transact } from '../../old/store/transaction.ts';
 import { reportProblem, resolveProblem } from '../store/health.ts';
 import { LOCAL } from '../store/layout.ts';
 import { acquireLock, LockBusy } from '../store/lock.ts';
-import { Memory } from '../store/memory.ts';
 import type { Project } from '../store/project.ts';
 import { enqueue, keepQueued, readQueue } from '../store/queue.ts';
 import { loadSettings, type Settings } from '../store/settings.ts';
-import { transact } from '../store/transaction.ts';
 import { asProblem, Problem } from '../text/problem.ts';
 import { applyReply, assertNothingForgotten, type Outcome, StaleReply } from './apply.ts';
 import { askModel, ModelUnavailable } from './ask.ts';

@@ -1,8 +1,8 @@
 // Memory as the curator sees it: what stands, and what of that it may touch. Read before a call, and again after it.
-import { type Item, isPersons, turnOf } from '../memory/item.ts';
-import { isPersonsLine } from '../memory/long-memory.ts';
-import type { Resolved } from '../memory/resolve.ts';
-import type { Memory } from '../store/memory.ts';
+import { type Item, isPersons, turnOf } from '../../old/memory/item.ts';
+import { isPersonsLine } from '../../old/memory/long-memory.ts';
+import type { Resolved } from '../../old/memory/resolve.ts';
+import type { Memory } from '../../old/store/memory.ts';
 
 export interface View {
   now: Resolved;

@@ -1,6 +1,7 @@
 // What the core needs from a coding agent. Only this folder knows any host's names and fields.
 
 import type { Problem } from '../text/problem.ts';
+import type { ModelCall, ModelRequest } from './model-call.ts';
 import type { TranscriptEvent } from './turn-builder.ts';
 
 /** The scripts in hooks/. */
@@ -44,8 +45,19 @@ export interface HookEvent {
   /** The closing reply, which the transcript may not have yet. */
   lastReply?: string;
   contextWindow?: number;
+  /** The tools that the agent has just used. Nothing in them is redacted yet. */
+  toolCalls?: ToolUse[];
+  /** The subagent that the event is about, which has a context of its own. */
+  agent?: string;
   /** A shell command that has just failed, and what it printed. Neither is redacted yet. */
   failure?: { command: string; output: string };
+}
+
+export interface ToolUse {
+  /** What the agent searched for, opened, edited or ran: patterns, paths, edited names and commands. */
+  words: string;
+  /** What a shell command printed, if it failed. */
+  failure?: string;
 }
 
 export interface HookReply {
@@ -110,32 +122,6 @@ export interface Wiring extends SettingsFile {
   allowed?: string[];
   /** What was left out for the sake of an old or unknown version of the host. */
   shortfall?: Problem;
-}
-
-export interface ModelRequest {
-  system: string;
-  prompt: string;
-  replySchema: object;
-  /** Empty for the host's cheapest. */
-  model: string;
-  useApiKey: boolean;
-  /** An empty folder to run in. */
-  scratch: string;
-}
-
-/** How to ask the host's model, through the person's own login. */
-export interface ModelCall {
-  program: string;
-  args: string[];
-  input: string;
-  /** Changes to the environment; undefined removes a variable. */
-  environment: Record<string, string | undefined>;
-  /** Where to run instead of the scratch folder. */
-  cwd?: string;
-  /** Removes what the run left in the host's own folders, however it ended. */
-  cleanUp?(): void;
-  /** Throws a Problem if the output reports an error. */
-  readOutput(stdout: string): { reply: unknown; cost?: number };
 }
 
 /** The part of a host that only commands load. */

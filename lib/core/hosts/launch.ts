@@ -1,10 +1,9 @@
 // The commands that run hooks. They name no machine's paths, so they can be committed, and mean the same to sh and to
 // PowerShell, whose version 5 has no `||`. They always succeed: to Gemini CLI, a failure means "ask the model again".
-import { join } from 'node:path';
 import { HINT_SCRIPT, INSTALLED_PROGRAM, MEMORY_FOLDER, PROGRAM_FOLDER } from '../store/layout.ts';
 import { readIfPresent } from '../store/system.ts';
 import { Problem } from '../text/problem.ts';
-import type { HookName, Registration } from './host.ts';
+import type { Registration } from './host.ts';
 
 /** To sh this is a default value. To PowerShell it is the name of a variable that is not set, and so it is nothing. */
 const onlyInSh = (words: string): string => `\${null-${words}}`;
@@ -29,25 +28,6 @@ export function launchCommand({ hook, flag }: Registration, isVendored: boolean,
 /** Whether a command, or a file of settings, runs one of our hooks, as this version or an earlier one registers them. */
 export const runsOurHook = (text: string): boolean =>
   text.includes(`${INSTALLED_PROGRAM}/`) || new RegExp(`${PROGRAM_FOLDER}/(?!cli\\.cjs)`).test(text);
-
-/**
- * Whether the first release's command started this run, while today's runs the same hook beside it. A teammate has both
- * after pulling an upgrade, which reaches Claude Code's shared settings and not the personal ones.
- */
-export function isDuplicateRun(hook: HookName, root: string): boolean {
-  // Only the first release's commands run a project's script directly, so other runs read no file here.
-  if (!process.mainModule?.filename.replaceAll('\\', '/').includes(`/${PROGRAM_FOLDER}/`)) return false;
-  const settings = [
-    join(process.env.CLAUDE_PROJECT_DIR ?? root, '.claude/settings.json'),
-    join(root, '.claude/settings.local.json'),
-  ]
-    .map(readIfPresent)
-    .join('\n');
-  return (
-    settings.includes(`f=${PROGRAM_FOLDER}/${hook}.cjs;`) &&
-    new RegExp(`/${hook}\\.cjs[^;]* 2>\\$\\{null-`).test(settings)
-  );
-}
 
 /** An obstacle that is certain to stop every hook. */
 export class HooksOff extends Problem {

@@ -30,8 +30,8 @@ export const commonEvent = (fields: z.infer<typeof payloadSchema>): HookEvent =>
   lastReply: fields.last_assistant_message ?? undefined,
 });
 
-/** Tells a hook that `long-memory` is registered beside it. Without it, the hook fits the best of both parts into one. */
-export const WORK_ONLY = '--work-only';
+/** It changes nothing any more, but to Codex a command without it would be a new one, to be trusted again. */
+const WORK_ONLY = '--work-only';
 
 /** Hosts limit each hook's output and not their sum, so each hook that can brief gets `long-memory` beside it. */
 export const registrations = (

@@ -1,12 +1,12 @@
 // Reads a transcript from a cursor, turn by turn.
 import { statSync } from 'node:fs';
 import type { Redactor } from '../redact/redact.ts';
-import { isAnswered, type Turn } from '../select/turn.ts';
 import { type Position, START } from '../store/cursors.ts';
 import { shortHash } from '../text/hash.ts';
 import { parseJson } from './fields.ts';
 import type { Host } from './host.ts';
 import { readBytes, readLines } from './lines.ts';
+import { isAnswered, type Turn } from './turn.ts';
 import { type Locator, TurnBuilder } from './turn-builder.ts';
 
 const ANCHOR_BYTES = 512;

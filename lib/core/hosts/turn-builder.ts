@@ -1,9 +1,9 @@
 // Gathers a host's events into turns. Text is redacted here, as it comes in, and only then shortened.
-import { turnId } from '../memory/item.ts';
+import { turnId } from '../format/item.ts';
 import { alreadyRedacted, type Redacted, type Redactor, withoutTokens } from '../redact/redact.ts';
-import { isLookingAround, isWorthReading, mayWrite, rewrittenFiles } from '../select/commands.ts';
-import type { Step, Turn } from '../select/turn.ts';
+import { isLookingAround, isWorthReading, mayWrite, rewrittenFiles } from '../shell/commands.ts';
 import { keepEnds } from '../text/cut.ts';
+import type { Step, Turn } from './turn.ts';
 
 const TEXT_LIMIT = 24_000;
 const OUTPUT_LIMIT = 12_000;
@@ -72,6 +72,7 @@ export class TurnBuilder {
       session: session ?? this.place.session,
       parent,
       branch: this.place.branch,
+      folder: this.place.cwd && this.locate('.', this.place.cwd),
       isScripted,
       request: this.clean(text, TEXT_LIMIT),
       previousReply: lastStep?.text ?? this.clean(this.lastReply, TEXT_LIMIT),

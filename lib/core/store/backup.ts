@@ -3,23 +3,23 @@
 // tracked one has lost. Merging those losses back is features/sync/restore.ts.
 import { chmodSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { turnsIn } from '../memory/day.ts';
-import { Ledger } from '../memory/ledger.ts';
+import { Ledger } from '../format/ledger.ts';
+import { readField } from '../format/sheet.ts';
 import { Problem } from '../text/problem.ts';
 import { FILE_LIMIT, Folder, isOpenToOthers, OWNER_ONLY, TEMPORARY_SUFFIX } from './folder.ts';
 import { askGit, mainCheckout, readHead } from './git.ts';
 import { reportProblem } from './health.ts';
 import { CRITERIA, dayFile, HANDOFFS, IGNORE_FILE, LEDGER, LOCAL, LOCAL_FOLDER, MEMORY_FOLDER } from './layout.ts';
-import { Memory } from './memory.ts';
 import { type Project, personId, writeMarker } from './project.ts';
+import { Store } from './store.ts';
 import { statOf } from './system.ts';
+import { isTrackedByGit } from './tracking.ts';
 import { transact } from './transaction.ts';
 
 /** Present while a restore is under way, so that one which was interrupted is taken up again. */
 const RESTORING = 'restoring';
 /** The commit that was checked out when the backup was last refreshed. */
 export const BACKUP_BASE = 'copy-base';
-export const IGNORE_ALL = /^\*[ \t\r]*(?:\n|$)/m;
 /** While one of these is in git's folder, git may have put changes aside that it is going to bring back. */
 const GIT_OPERATIONS = ['rebase-merge', 'rebase-apply', 'MERGE_AUTOSTASH'];
 
@@ -90,11 +90,6 @@ function restoreFromStash({ base }: Project, backup: Folder): void {
   if (isNewer) askGit(base, ['restore', `--source=${untracked}`, '--', MEMORY_FOLDER]);
 }
 
-function isTrackedByGit(folder: Folder): boolean {
-  const rules = folder.read(IGNORE_FILE)?.text;
-  return rules !== undefined && !IGNORE_ALL.test(rules);
-}
-
 export const isTracking = ({ memory, checkout }: Project): boolean => checkout !== undefined && isTrackedByGit(memory);
 
 /** What only the backup still has. What a commit or a stash holds is not lost: putting it back would dirty the tree. */
@@ -112,7 +107,7 @@ export function findOverwritten(project: Project): Overwritten | undefined {
   if (!checkout || !backup?.stat(IGNORE_FILE)) return undefined;
   if (GIT_OPERATIONS.some((name) => statOf(join(mainCheckout(checkout).gitDir, name)))) return undefined;
   const wasPrivate = !isTrackedByGit(backup);
-  const { ledger } = new Memory(memory);
+  const { ledger } = new Store(memory);
   const days = lostDays(project, backup, ledger, wasPrivate);
   const handoffs = lostHandoffs(project, backup);
   const isLost = wasPrivate || days.size + handoffs.length > 0 || wasPrivacyUndone(project, backup, ledger);
@@ -136,13 +131,13 @@ const isUnedited = ({ root }: Project, name: string): boolean =>
 
 /** Without parsing the day, since every hook asks. */
 function turnsOf(day: string): string[] {
-  const listed = turnsIn(/<!-- turns[\s\w]*/.exec(day)?.[0] ?? '');
+  const listed = readField(day, 'turns')?.match(/\w+/g) ?? [];
   return listed.length > 0 ? listed : (day.match(/(?<= id=)\w+/g) ?? []);
 }
 
 function lostDays(project: Project, backup: Folder, ledger: Ledger, wasPrivate: boolean): Overwritten['days'] {
   const days: Overwritten['days'] = new Map();
-  for (const date of new Memory(backup).dates().reverse()) {
+  for (const date of new Store(backup).dates().reverse()) {
     const name = dayFile(date);
     const text = project.memory.read(name)?.text ?? '';
     const missing = turnsOf(backup.read(name)?.text ?? '').filter(

@@ -31,6 +31,8 @@ const cursorSchema = z.object({
   watchedAt: z.optional(z.number()),
   /** The ids of the last two turns that were read. */
   lastTurns: z.optional(z.array(z.string())),
+  /** The latest turns that stand, each with the message that its request follows. It shows a rewind. */
+  history: z.optional(z.array(z.object({ id: z.string(), date: z.string(), parent: z.string() }))),
   position: positionSchema,
 });
 

@@ -18,6 +18,8 @@ export const hookBundle = (hook: string): string => `${hook}.packed`;
 export const CODE_CACHE = '.cache';
 
 export const LONG_MEMORY = 'long_memory.md';
+export const MORE_FACTS = 'facts.md';
+export const FACT_DETAILS = 'facts.jsonl';
 export const DAYS = 'sessions';
 export const HANDOFFS = 'handoffs';
 export const REVISIONS = 'handoffs/revisions';
@@ -52,13 +54,29 @@ export const LOCAL = {
   queue: '.local/queue.jsonl',
   curator: '.local/curator.json',
   forgetting: '.local/forgetting.json',
+  format: '.local/format',
+  openLines: '.local/open.json',
+  openDays: '.local/open-days.json',
   // These hold text, and forgetting edits them.
   work: '.local/work',
   // These hold text or its traces, and forgetting deletes them.
   health: '.local/health.json',
+  revisions: '.local/revisions',
+  journals: '.local/journals',
+  tasks: '.local/tasks.json',
+  news: '.local/news.txt',
   backups: '.local/backups',
   cache: '.local/cache',
   page: '.local/memory.html',
 } as const;
 
-export const DISPOSABLE = [LOCAL.health, LOCAL.backups, LOCAL.cache, LOCAL.page];
+export const DISPOSABLE = [
+  LOCAL.health,
+  LOCAL.revisions,
+  LOCAL.journals,
+  LOCAL.tasks,
+  LOCAL.news,
+  LOCAL.backups,
+  LOCAL.cache,
+  LOCAL.page,
+];

@@ -47,6 +47,7 @@ export const DEFINITIONS = {
   longMemoryBytes: whole('project', 8000, 300, 1_000_000),
   retentionDays: whole('project', 0, 0, 36_500),
   handoffNudgePercent: whole('project', 60, 0, 100),
+  briefingChars: whole('project', 9500, 0, 9500),
   reminders: flag('project', true),
   'curator.enabled': flag('own', false),
   'curator.command': text('person', 'a shell command'),
@@ -58,7 +59,7 @@ export const DEFINITIONS = {
   'verify.command': text('own', 'a shell command'),
   'verify.folder': text('own', "a path from the project's root"),
   'sync.auto': flag('own', false),
-  'sync.share': choice('own', 'all', 'knowledge'),
+  'sync.share': choice('own', 'knowledge', 'all'),
 };
 
 export const PERSONAL_CAP = DEFINITIONS.longMemoryBytes.fallback;

@@ -1,26 +1,27 @@
-// Changing a store: under its lock, the ledger first, then the log, then long memory. Each step is safe to repeat.
-
-import type { Change } from '../memory/change.ts';
-import { condense } from '../memory/condense.ts';
-import type { Item } from '../memory/item.ts';
-import { formatEntries, type LedgerEntry, ledgerEntry, type Operation } from '../memory/ledger.ts';
-import { FIELDS, tickLine } from '../memory/line.ts';
-import { deletedIds } from '../memory/long-memory.ts';
+// Changing a store: under its lock, the ledger first, then the diary, then the facts. Each step is safe to repeat.
+import { condense } from '../facts/condense.ts';
+import { type Fact, Facts, type FactTexts, type NewFact } from '../facts/facts.ts';
+import { withTurn } from '../facts/recent-work.ts';
+import { type Item, isHandEdited, isLive } from '../format/item.ts';
+import { formatEntries, type LedgerEntry, ledgerEntry, type Operation } from '../format/ledger.ts';
 import { Problem } from '../text/problem.ts';
-import { isDate, localToday } from '../text/time.ts';
+import { isDate, stampOf } from '../text/time.ts';
 import { ChangedMeanwhile, type Folder } from './folder.ts';
-import { writeLastingCache } from './lasting-cache.ts';
+import { recordChanges } from './journal.ts';
 import { dayFile, LEDGER, LOCAL, LONG_MEMORY } from './layout.ts';
 import { acquireLock, type Lock } from './lock.ts';
-import { Memory } from './memory.ts';
+import { Store } from './store.ts';
 
 const ATTEMPTS = 4;
 export const COMMAND_WAIT_MS = 40_000;
 
-export class Transaction extends Memory {
+/** How an item ends: done, corrected or dropped, or merely over. */
+export type Ending = { ticked: true } | { replacedBy: string } | { lapsed: true };
+
+export class Transaction extends Store {
   readonly lock: Lock;
   private unsavedEntries: LedgerEntry[] = [];
-  private isLongMemoryEdited = false;
+  private newEntries: Item[] = [];
 
   constructor(folder: Folder, lock: Lock) {
     super(folder);
@@ -37,141 +38,93 @@ export class Transaction extends Memory {
     this.unsavedEntries = this.unsavedEntries.concat(entries);
   }
 
-  /** Like `adopt`, for entries that may be here already. Returns whether any was new. */
-  adoptMissing(entries: readonly LedgerEntry[]): boolean {
-    const known = new Set(this.folder.read(LEDGER)?.text.split(/(?<=\n)/));
-    const missing = entries.filter((entry) => !known.has(formatEntries([entry])));
-    this.adopt(missing);
-    return missing.length > 0;
-  }
-
   /** Call it after writing the ledger's file anew. */
   rereadLedger(): void {
     this.loadedLedger = undefined;
   }
 
-  /** Changes what this transaction holds. `save` writes it. */
-  apply(changes: readonly Change[]): void {
-    for (const change of changes) {
-      const { item } = change;
-      if (change.op === 'put') this.day(item.date).put(item);
-      else if (change.op === 'replace') this.replace(item, change.by);
-      // An old day that cannot be edited must not cost the new turn.
-      else if (change.op === 'close') this.tolerate(() => this.close(item));
-      else if (change.op === 'annotate') this.tolerate(() => this.day(item.date).annotate(item.id, change.fields));
-      else this.tolerate(() => this.day(item.date).remove(item.id));
+  /** Adds it to the facts, and logs it on its day. */
+  addFact(fact: NewFact): void {
+    if (!this.facts.get(fact.id)) this.facts.add(fact);
+    this.day(fact.date).put({ ...fact, isFact: true });
+  }
+
+  /** Ends a fact or a line of the diary. A fact leaves its file, and the diary keeps its last wording. */
+  end(item: Item, ending: Ending): void {
+    const fact = this.facts.get(item.id);
+    if (!fact) {
+      this.day(item.date).mark(item.id, ending);
+      return;
     }
+    const [shown = fact] = this.shown([fact]);
+    const stamp = isDate(fact.date) && fact.date >= this.ledger.prunedBefore ? {} : stampOf(Date.now());
+    const line: Item = { ...shown, by: isHandEdited(fact) ? 'hand' : fact.by, ...stamp, ...ending };
+    this.day(line.date).put(line);
+    // For a clone that has the fact, and no common version to show that it was removed here.
+    this.record('deleted', fact.id);
+    this.facts.remove(fact.id);
   }
 
-  /** Marked in the ledger too, so that deleting the replacement does not revive the old item. */
-  replace(old: Item, replacementId: string): void {
-    this.record('replaced', old.id, replacementId);
-    if (isDate(old.date)) this.day(old.date).annotate(old.id, { replacedBy: replacementId });
+  /** Takes the place of all the facts, as after a merge. */
+  setFacts(texts: FactTexts): void {
+    const { files } = this.openFacts();
+    this.loadedFacts = { files, facts: new Facts((name) => texts[name]) };
+    this.facts.isChanged = true;
   }
 
-  close(item: Item): void {
-    if (isDate(item.date) && this.day(item.date).find(item.id)) this.day(item.date).tick(item.id);
-    else {
-      this.isLongMemoryEdited = true;
-      for (const block of this.longMemory().blocks) {
-        if (block.item?.id === item.id)
-          Object.assign(block, { raw: tickLine(block.raw), item: { ...block.item, ticked: true } });
-      }
-    }
+  /** Brings its session's line under Recent work up to date. */
+  noteRecentWork(entry: Item): void {
+    this.newEntries.push(entry);
   }
 
+  /** Makes Recent work again from these entries, oldest first. */
+  setRecentWork(entries: readonly Item[]): void {
+    this.openFacts().files.recent = [];
+    this.newEntries = [...entries];
+  }
+
+  /** Writes the ledger and the days that have changed. */
   saveLog(): void {
     if (this.unsavedEntries.length > 0) {
       this.lock.assertHeld();
       this.folder.appendLines(LEDGER, formatEntries(this.unsavedEntries), { durable: true });
       this.unsavedEntries = [];
     }
-    const forgotten = this.ledger.idsOf('forgotten');
-    // Oldest first: a crash must not leave a later item written and the one that it closes still open.
-    for (const day of [...this.loadedDays.values()].sort((a, b) => (a.date < b.date ? -1 : 1))) {
-      if (forgotten.size > 0) for (const { id } of day.items) if (forgotten.has(id)) day.remove(id);
-      if (!day.changed) continue;
-      this.saveFile(dayFile(day.date), day.toString());
-      day.changed = false;
+    for (const [date, loaded] of this.loadedDays) {
+      const { day, found } = loaded;
+      if (day.changes.length === 0) continue;
+      recordChanges(this.folder, day);
+      loaded.found = this.folder.rewrite(dayFile(date), day.toString(), found, this.lock.assertHeld);
+      day.changes = [];
     }
   }
 
-  /** `rebuild` reads every day again. Otherwise only those are read that are in hand, or that long memory draws on. */
-  save(cap: number, { rebuild = false } = {}): void {
+  /** Writes everything. The facts are condensed only if they or the cap have changed, unless `always` is set. */
+  save(cap: number, { always = false } = {}): void {
+    const { facts, files } = this.openFacts();
+    const isDue = always || facts.isChanged || !files.isUntouched || files.latest?.cap !== cap;
+    if (isDue) this.removeEndedFacts();
     this.saveLog();
-    if (this.adoptLongMemoryEdits()) this.saveLog();
-    const isFresh = this.files.get(LONG_MEMORY) === undefined;
-    // Sync must not take the lines that a fresh file lacks for deleted.
-    if (isFresh) this.folder.remove(LOCAL.merged);
-    if (rebuild || isFresh) this.loadedCache = {};
-    const days = this.lastingOn(this.cache ? this.watchedDates() : this.dates());
-    // A rebuild also erases forgotten lines from the days that it has read.
-    if (rebuild) this.saveLog();
-    const sources = { current: this.longMemory(), days, ledger: this.ledger, cap, today: localToday() };
-    const { text, dates, isOverCap } = condense({ ...sources, checked: this.checked });
-    this.saveFile(LONG_MEMORY, text);
-    this.loadedLongMemory = undefined;
-    this.saveCache(cap, days, new Set([...dates, ...this.latestDates()]));
-    if (isOverCap) {
+    files.recent = this.newEntries.reduce(withTurn, files.recent);
+    this.newEntries = [];
+    if (!isDue) {
+      files.writeRecentWork(cap, this.lock.assertHeld);
+      return;
+    }
+    if (!condense(facts, cap)) {
       const cause = `Your own lines in ${LONG_MEMORY} exceed its cap of ${cap} bytes; they were all kept.`;
       this.warnings.push(new Problem(cause, 'Shorten them, or raise `carryover config longMemoryBytes`.'));
     }
+    files.write(facts.texts(), cap, this.lock.assertHeld);
+    this.loadedFacts = undefined;
   }
 
-  /** For capture, after `saveLog`: most turns change nothing that lasts. */
-  condense(cap: number): void {
-    const { cache } = this;
-    const linesOf = (items: readonly Item[] = []): string => JSON.stringify(items, FIELDS);
-    const isUnchanged = ([date, items]: [string, Item[]]): boolean => {
-      const cached = cache?.days.find((day) => day.date === date)?.items;
-      return cached === items || linesOf(cached) === linesOf(items);
-    };
-    const isCurrent = !this.isLongMemoryEdited && cache?.inputs === this.inputsOf(cap);
-    if (!isCurrent || ![...this.lastingOn(this.watchedDates())].every(isUnchanged)) this.save(cap);
-  }
-
-  get hasLoadedDays(): boolean {
-    return this.loadedDays.size > 0;
-  }
-
-  /** A line deleted from long memory stays out, and a box ticked there is ticked in the log. Returns whether there is news to save. */
-  adoptLongMemoryEdits(): boolean {
-    const page = this.longMemory();
-    for (const id of deletedIds(page)) this.record('deleted', id);
-    for (const { item } of page.blocks) {
-      if (item?.ticked && isDate(item.date)) this.tolerate(() => this.day(item.date).tick(item.id));
+  private removeEndedFacts(): void {
+    const endingOf = ({ ticked }: Fact): Ending => (ticked ? { ticked } : { lapsed: true });
+    for (const fact of this.facts.all()) {
+      if (this.ledger.has('forgotten', fact.id)) this.facts.remove(fact.id);
+      else if (!isLive(fact, this.today)) this.tolerate(() => this.end(fact, endingOf(fact)));
     }
-    return this.unsavedEntries.length > 0 || [...this.loadedDays.values()].some(({ changed }) => changed);
-  }
-
-  /** Today and the day of work before it, which a person is likeliest to edit. */
-  private latestDates(): string[] {
-    const [earlier] = this.datesBefore(localToday());
-    return earlier ? [earlier, localToday()] : [localToday()];
-  }
-
-  /** The days that long memory draws on, and those in hand. */
-  watchedDates(): string[] {
-    const cached = this.cache?.days.map(({ date }) => date) ?? [];
-    return [...new Set([...cached, ...this.quotedDates(), ...this.latestDates(), ...this.loadedDays.keys()])].sort();
-  }
-
-  private inputsOf(cap: number): string {
-    return [localToday(), cap, this.versionOf(LONG_MEMORY), this.versionOf(LEDGER)].join(' ');
-  }
-
-  private saveCache(cap: number, read: ReadonlyMap<string, Item[]>, dates: ReadonlySet<string>): void {
-    const days = [...read]
-      .filter(([date]) => dates.has(date))
-      .map(([date, items]) => ({ date, version: this.versionOf(dayFile(date)), items: items.map(this.checked) }));
-    const cache = { inputs: this.inputsOf(cap), days };
-    writeLastingCache(this.folder, cache);
-    this.loadedCache = { cache };
-  }
-
-  private saveFile(name: string, text: string): void {
-    const found = this.files.get(name);
-    if (found?.text !== text) this.files.set(name, this.folder.rewrite(name, text, found, this.lock.assertHeld));
   }
 }
 

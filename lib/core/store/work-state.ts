@@ -2,7 +2,7 @@
 
 import { join } from 'node:path';
 import * as z from 'zod/mini';
-import { type Work, workSchema } from '../memory/work.ts';
+import { type Work, workSchema } from '../diary/work.ts';
 import { shortHash } from '../text/hash.ts';
 import type { Folder } from './folder.ts';
 import { askGit } from './git.ts';

@@ -56,3 +56,28 @@ export function withoutElement(text: string, tag: string): string {
   }
   return kept + text.slice(from);
 }
+
+/** Bounds prose by leaving out its middle, at a line, a sentence or a word. */
+export function shorten(text: string, limit: number): string {
+  if (text.length <= limit) return text;
+  const head = cut(text, Math.floor(limit * 0.6)).replace(/…$/, '');
+  const tail = text.slice(-Math.max(1, limit - head.length - 5));
+  const start = [/\n|[.!?] |[。！？]/, /\s/]
+    .map((mark) => tail.search(mark))
+    .find((at) => at >= 0 && at < tail.length / 3);
+  return `${head} […] ${tail
+    .slice(start === undefined ? 0 : start + 1)
+    .replace(/^[\udc00-\udfff]/, '')
+    .trimStart()}`;
+}
+
+/** The longest that any of these may be, if the short ones stay whole and all must fit in `room`. */
+export function fairShare(lengths: readonly number[], room: number): number {
+  let left = room;
+  for (const [index, length] of lengths.toSorted((a, b) => a - b).entries()) {
+    const share = Math.floor(left / (lengths.length - index));
+    if (length > share) return share;
+    left -= length;
+  }
+  return Infinity;
+}

@@ -1,5 +1,3 @@
-import { memoized } from './memo.ts';
-
 // Ranges instead of \p{L}: Unicode classes take a millisecond each to compile, on every hook run.
 /** Any run of other characters but a single space, which needs no replacing. */
 const NOT_A_LETTER =
@@ -20,13 +18,14 @@ const STOP_WORDS = new Set(
 export const isCjk = (text: string): boolean => /^[\u3040-\ud7ff\uf900-\ufaff]/.test(text);
 
 /** Lower-case letters and digits with single spaces: what is left when a formatter or a quotation has had its way. */
-export const gist = (text: string): string => text.toLowerCase().replace(NOT_A_LETTER, ' ').trim();
+export const normalizeWords = (text: string): string => text.toLowerCase().replace(NOT_A_LETTER, ' ').trim();
 
 /** Signs that change a statement: C++ is not C#, and "> 5" is not "< -5". */
 const TELLING_SIGNS = /[<>=+#%$€£≤≥≠]|!(?==)|(?<![\w-])-(?=\d)/g;
 
 /** Equal for two texts that say the same in the same words. */
-export const sameness = memoized((text) => `${gist(text) || text} ${text.match(TELLING_SIGNS)?.join('') ?? ''}`);
+export const dedupeKey = (text: string): string =>
+  (normalizeWords(text) || text) + (text.match(TELLING_SIGNS)?.join('') ?? '');
 
 /** The words that carry meaning, in order. Scripts without spaces give overlapping pairs of characters. */
 export function contentWords(text: string): string[] {

@@ -10,7 +10,7 @@ const SECTION = 'done, decided, encountered or pending';
 function define(parent: Command, usage: string, summary: string, flags: Flags, load: () => Promise<Run>): void {
   const command = parent.command(usage, { hidden: summary === '' }).description(summary);
   for (const [flag, meaning] of Object.entries(flags)) command.option(flag, meaning);
-  if (usage.endsWith('...>')) takeSentencesAsWords(command);
+  if (/\.\.\.>$|^search/.test(usage)) takeSentencesAsWords(command);
   command.action(async (...args) => {
     await (await load())(...(args as never[]));
   });
@@ -108,11 +108,12 @@ export function defineCommands(program: Command): void {
     () => import('./report.ts'),
   );
   add(
-    'search <query...>',
+    'search [query...]',
     'find items, handoffs and personal notes',
     {
       '--limit <n>': 'at most this many',
       '--since <when>': 'a date, or a span such as 30d or 2w',
+      '--until <when>': 'a date, or a span back from today',
       '--section <section>': SECTION,
       '--branch <branch>': 'only from this branch',
       '--file <path>': 'only about this file',

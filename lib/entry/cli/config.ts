@@ -3,8 +3,8 @@ import type { Folder } from '../../core/store/folder.ts';
 import { resolveProblem } from '../../core/store/health.ts';
 import { LONG_MEMORY } from '../../core/store/layout.ts';
 import { DEFINITIONS, isSettingKey, type SettingKey, saveSetting, settingsFile } from '../../core/store/settings.ts';
-import { transact } from '../../core/store/transaction.ts';
 import { Problem, UsageProblem } from '../../core/text/problem.ts';
+import { transact } from '../../old/store/transaction.ts';
 import { type JsonFlag, print, printJson, printWarnings } from './output.ts';
 import { openProject } from './project.ts';
 

@@ -1,4 +1,4 @@
-import { DROPPED } from '../../core/memory/item.ts';
+import { DROPPED } from '../../core/format/item.ts';
 import { printable } from '../../core/text/cut.ts';
 import { dropItems } from '../../features/notes/correct.ts';
 import { refreshDerived } from '../../features/report/views.ts';

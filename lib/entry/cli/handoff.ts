@@ -1,6 +1,5 @@
 import { FILE_LIMIT } from '../../core/store/folder.ts';
 import { askGit } from '../../core/store/git.ts';
-import { Memory } from '../../core/store/memory.ts';
 import type { Project } from '../../core/store/project.ts';
 import { redactorFor } from '../../core/store/redactor.ts';
 import { count } from '../../core/text/cut.ts';
@@ -14,6 +13,7 @@ import { handoffOn, topicFrom } from '../../features/handoff/handoff.ts';
 import { earlierText, presentText } from '../../features/handoff/load.ts';
 import { readHandoffs } from '../../features/handoff/read.ts';
 import { noSuchHandoff, saveHandoff, setStatus } from '../../features/handoff/save.ts';
+import { Memory } from '../../old/store/memory.ts';
 import { type JsonFlag, print, printJson, printWarnings, styled } from './output.ts';
 import { openProject, refreshDerived } from './project.ts';
 

@@ -11,9 +11,9 @@ import { unreadableSessions, whyUnreadable } from '../../core/hosts/unreadable.t
 import { readCursor } from '../../core/store/cursors.ts';
 import { askGit } from '../../core/store/git.ts';
 import { DAYS } from '../../core/store/layout.ts';
-import { Memory } from '../../core/store/memory.ts';
 import { startWorker } from '../../core/store/program.ts';
 import type { Project } from '../../core/store/project.ts';
+import { Store } from '../../core/store/store.ts';
 import { realPath, statOf } from '../../core/store/system.ts';
 import { transact } from '../../core/store/transaction.ts';
 import { count } from '../../core/text/cut.ts';
@@ -55,7 +55,8 @@ export async function run(files: string[], { json, curate = false }: JsonFlag & 
   showProgress(1, '');
   if (results.some(({ items }) => items > 0)) {
     transact(project.memory, (store) => {
-      store.save(settings.longMemoryBytes, { rebuild: pruneOldDays(store, settings.retentionDays) > 0 });
+      pruneOldDays(store, settings.retentionDays);
+      store.save(settings.longMemoryBytes);
       printWarnings(store.warnings);
     });
     await refreshDerived(project);
@@ -83,7 +84,7 @@ function startCurating({ project, settings }: Opened): string {
 
 /** Counted from this run alone where it found new turns, to spare reading the whole log. */
 function curatingAdvice({ memory }: Project, results: readonly Imported[]): string {
-  const turns = results.reduce((sum, result) => sum + result.turns, 0) || uncuratedTurns(new Memory(memory)).length;
+  const turns = results.reduce((sum, result) => sum + result.turns, 0) || uncuratedTurns(new Store(memory)).length;
   if (turns === 0) return '';
   return `Long memory now holds only what was said outright. \`carryover import --curate\` has a model add your habits, decisions and lessons from ${count(turns, 'turn')}, in about ${count(callsFor(turns), 'call')}.`;
 }

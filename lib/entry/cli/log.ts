@@ -1,5 +1,5 @@
-import { DROPPED, type Item, SECTIONS, statusOf, titleOf } from '../../core/memory/item.ts';
-import { Memory } from '../../core/store/memory.ts';
+import { DROPPED, type Item, SECTIONS, statusOf, titleOf } from '../../core/format/item.ts';
+import { Store } from '../../core/store/store.ts';
 import { printable } from '../../core/text/cut.ts';
 import { dateFrom } from '../../core/text/flag-values.ts';
 import { UsageProblem } from '../../core/text/problem.ts';
@@ -11,11 +11,10 @@ export async function run(day: string | undefined, { all, json }: JsonFlag & { a
   if (day && all) throw new UsageProblem('A day and --all were both given.', 'Give one of them.');
   const asked = day === undefined ? undefined : dateFrom('The day', day, 'back');
   const { project } = await openProject('read');
-  const store = new Memory(project.memory);
+  const store = new Store(project.memory);
   const today = localToday();
-  const logged = store.allItems();
-  const date = asked ?? logged.at(-1)?.date;
-  const items = all ? logged : logged.filter((item) => item.date === date);
+  const [latest = today] = store.latestDates();
+  const items = all ? store.allItems().filter(({ date }) => date) : store.itemsOn([asked ?? latest]);
   printWarnings(store.warnings);
   if (json) return printJson(items.map((item) => itemJson(item, today)));
   if (items.length === 0) return print(asked ? `Nothing was logged on ${asked}.` : 'Nothing has been logged yet.');
@@ -29,7 +28,8 @@ function dayText(date: string, items: readonly Item[], today: string, reader?: s
     const status = item.replacedBy === DROPPED ? 'dropped' : statusOf(item, today);
     const mark = status === 'current' ? '' : `[${status}] `;
     const from = item.author && item.author !== reader ? `[from ${item.author}] ` : '';
-    return `  ${item.time || '     '} ${mark}${printable(from + item.text)} ${styled('dim', `(${item.id})`)}`;
+    const body = item.body ? `\n${printable(item.body).replace(/^/gm, ' '.repeat(8))}` : '';
+    return `  ${item.time || '     '} ${mark}${printable(from + item.text)} ${styled('dim', `(${item.id})`)}${body}`;
   };
   const sections = SECTIONS.flatMap((section) => {
     const lines = items.filter((item) => item.section === section).map(lineOf);

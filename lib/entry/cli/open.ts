@@ -1,25 +1,18 @@
-import { TRUNKS } from '../../core/memory/item.ts';
-import { Memory } from '../../core/store/memory.ts';
+import { openWork, readPresent } from '../../core/briefing/present.ts';
+import { describeItem } from '../../core/briefing/wording.ts';
+import { TRUNKS } from '../../core/format/item.ts';
 import { printable } from '../../core/text/cut.ts';
-import { readHistory } from '../../features/report/history.ts';
-import { openWork } from '../../features/report/progress.ts';
 import { itemJson, type JsonFlag, print, printJson, printWarnings, styled } from './output.ts';
 import { openProject } from './project.ts';
 
 export async function run({ json }: JsonFlag): Promise<void> {
   const { project } = await openProject('read');
-  const store = new Memory(project.memory);
-  const history = readHistory(store);
-  const items = openWork(history).reverse();
-  printWarnings(store.warnings);
-  if (json) return printJson(items.map((item) => itemJson(item, history.today)));
+  const present = readPresent(project, true);
+  const items = openWork(present);
+  printWarnings(present.store.warnings);
+  if (json) return printJson(items.map((item) => itemJson(item, present.store.today)));
   if (items.length === 0) return print('No work is open.');
-  for (const { id, date, text, by, branch, author } of items) {
-    const marks = [
-      by === 'tool' && 'tool output',
-      author && author !== project.marker?.author && `from ${author}`,
-      branch && !TRUNKS.includes(branch) && `on ${branch}`,
-    ].flatMap((mark) => (mark ? `[${mark}]` : []));
-    print(`${styled('dim', printable(id))}  ${printable([date, ...marks, text].join(' ').trim())}`);
-  }
+  const branchNote = (branch: string): string | undefined => (TRUNKS.includes(branch) ? undefined : `on ${branch}`);
+  for (const item of items)
+    print(`${styled('dim', printable(item.id))}  ${describeItem(item, { ...present.viewpoint, branchNote })}`);
 }

@@ -1,6 +1,6 @@
 // What commands print. Colour and progress bars appear only on a terminal.
 import { styleText } from 'node:util';
-import { type Item, statusOf, turnOf } from '../../core/memory/item.ts';
+import { type Item, statusOf, turnOf } from '../../core/format/item.ts';
 import { printable } from '../../core/text/cut.ts';
 import type { Problem } from '../../core/text/problem.ts';
 import { localToday } from '../../core/text/time.ts';
@@ -31,7 +31,7 @@ export function printWarnings(warnings: readonly Problem[]): void {
 
 /** The fields that `--json` promises for an item. */
 export function itemJson(item: Item, today: string): Record<string, string | null> {
-  const { id, date, time, section, text, by, session = null, branch = null, author = null } = item;
+  const { id, date, time, section, text, body = null, by, session = null, branch = null, author = null } = item;
   return {
     id,
     turn: turnOf(id),
@@ -39,6 +39,7 @@ export function itemJson(item: Item, today: string): Record<string, string | nul
     time,
     section,
     text,
+    body,
     by,
     session,
     branch,

@@ -5,6 +5,7 @@ import { followMove } from '../../core/store/move.ts';
 import { locateProject, type Project, requireSetUp } from '../../core/store/project.ts';
 import { loadSettings, type Settings } from '../../core/store/settings.ts';
 import type { Problem } from '../../core/text/problem.ts';
+import { isMigrationDue } from '../../features/migrate/is-due.ts';
 import { printWarnings } from './output.ts';
 
 export { refreshDerived } from '../../features/report/views.ts';
@@ -28,6 +29,7 @@ export async function openProject(
   followMove(project);
   const { settings, warnings } = loadSettings(project);
   warn(warnings);
+  if (isMigrationDue(project)) await (await import('../../features/migrate/migrate.ts')).migrate(project, settings);
   if (isTracking(project))
     warn(await (await import('../../features/sync/restore.ts')).restoreOverwritten(project, settings));
   if (project.marker && project.memory.stat(LOCAL.forgetting)) {

@@ -6,7 +6,9 @@ import { openProject } from './project.ts';
 export async function run(words: string[], { json }: JsonFlag): Promise<void> {
   const { project } = await openProject('read');
   const topic = words.join(' ').trim();
-  const briefing = await (topic ? briefOnTopic(project, topic) : briefingWithHandoffs(project));
+  const briefing = await (topic
+    ? briefOnTopic(project, topic)
+    : briefingWithHandoffs(project, { folder: process.cwd() }));
   const { text, notice, leftOut, warnings } = briefing;
   printWarnings(warnings);
   if (json) printJson({ text, notice, leftOut });

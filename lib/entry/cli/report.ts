@@ -1,6 +1,4 @@
-import type { Item } from '../../core/memory/item.ts';
 import { VIEWS } from '../../core/store/layout.ts';
-import { Memory } from '../../core/store/memory.ts';
 import type { Project } from '../../core/store/project.ts';
 import { oneOf } from '../../core/text/flag-values.ts';
 import { Problem } from '../../core/text/problem.ts';
@@ -13,6 +11,8 @@ import { decisionsMarkdown, progressMarkdown } from '../../features/report/markd
 import { progressOf } from '../../features/report/progress.ts';
 import { readView } from '../../features/report/views.ts';
 import { writePage } from '../../features/report/write-page.ts';
+import type { Item } from '../../old/memory/item.ts';
+import { Memory } from '../../old/store/memory.ts';
 import { itemJson, type JsonFlag, print, printJson, printProblem, printWarnings } from './output.ts';
 import { type Opened, openProject } from './project.ts';
 

@@ -1,5 +1,4 @@
 import { isAbsolute, relative, resolve } from 'node:path';
-import { SECTIONS, statusOf } from '../../core/memory/item.ts';
 import type { Project } from '../../core/store/project.ts';
 import { realPath, statOf } from '../../core/store/system.ts';
 import { printable } from '../../core/text/cut.ts';
@@ -7,6 +6,7 @@ import { UsageProblem } from '../../core/text/problem.ts';
 import { localToday } from '../../core/text/time.ts';
 import type { Hit } from '../../features/search/hits.ts';
 import { search } from '../../features/search/search.ts';
+import { SECTIONS, statusOf } from '../../old/memory/item.ts';
 import { dateFrom, oneOf } from './arguments.ts';
 import { itemJson, type JsonFlag, print, printJson, printWarnings, styled } from './output.ts';
 import { openProject } from './project.ts';

@@ -1,5 +1,4 @@
-import { type Item, statusOf, titleOf, turnOf } from '../../core/memory/item.ts';
-import { closingText, isClosingReply, type Step, type Turn } from '../../core/select/turn.ts';
+import { closingText, isClosingReply, type Step, type Turn } from '../../core/hosts/turn.ts';
 import type { Project } from '../../core/store/project.ts';
 import { personalStore } from '../../core/store/project.ts';
 import { cut, oneLine, printable } from '../../core/text/cut.ts';
@@ -10,6 +9,7 @@ import { noSuchItem } from '../../features/notes/find.ts';
 import { Corpus } from '../../features/search/corpus.ts';
 import { handoffId, handoffItem } from '../../features/search/handoffs.ts';
 import { exchangeOf, type Story, storyOf } from '../../features/search/story.ts';
+import { type Item, statusOf, titleOf, turnOf } from '../../old/memory/item.ts';
 import { itemJson, type JsonFlag, print, printJson, printWarnings, styled } from './output.ts';
 import { openProject } from './project.ts';
 

@@ -1,15 +1,18 @@
 // Housekeeping after a session.
 
 import { pruneOldDays } from '../../core/capture/prune.ts';
-import type { Work } from '../../core/memory/work.ts';
+import type { Work } from '../../core/diary/work.ts';
 import { removeSpentCursors } from '../../core/store/cursors.ts';
 import { TEMPORARY_SUFFIX } from '../../core/store/folder.ts';
 import { branchTip } from '../../core/store/git.ts';
 import { resolveProblem } from '../../core/store/health.ts';
-import { LOCAL, LOCAL_FOLDER } from '../../core/store/layout.ts';
+import { removeOldJournals } from '../../core/store/journal.ts';
+import { LOCAL, LOCAL_FOLDER, LONG_MEMORY } from '../../core/store/layout.ts';
 import { removeAbandonedClaims } from '../../core/store/lock.ts';
+import { noteOpenDays } from '../../core/store/open-lines.ts';
 import type { Project } from '../../core/store/project.ts';
 import type { Settings } from '../../core/store/settings.ts';
+import { Store } from '../../core/store/store.ts';
 import { transact } from '../../core/store/transaction.ts';
 import { editAllWork } from '../../core/store/work-state.ts';
 import { DAY_MS } from '../../core/text/time.ts';
@@ -26,10 +29,14 @@ const isOver = ({ branch, at }: Work, { checkout }: Project): boolean =>
 export async function upkeep(project: Project, settings: Settings): Promise<void> {
   const { memory } = project;
   transact(memory, (store) => {
-    if (pruneOldDays(store, settings.retentionDays) > 0) store.save(settings.longMemoryBytes, { rebuild: true });
+    pruneOldDays(store, settings.retentionDays);
+    // Facts expire with time alone.
+    if (memory.stat(LONG_MEMORY)) store.save(settings.longMemoryBytes, { always: true });
+    removeOldJournals(memory);
     removeSpentCursors(memory);
     editAllWork(memory, (work) => (isOver(work, project) ? undefined : work));
   });
+  noteOpenDays(new Store(memory));
   await refreshDerived(project);
   for (const name of memory.walk()) {
     const keptMs = name.endsWith(TEMPORARY_SUFFIX) ? DAY_MS : name.startsWith(`${LOCAL.sessions}/`) && SESSION_KEPT_MS;

@@ -1,6 +1,6 @@
 import { join, relative } from 'node:path';
-import { atCommit } from '../../core/memory/work.ts';
-import { describeRun } from '../../core/select/activity.ts';
+import { describeRun } from '../../core/diary/activity.ts';
+import { atCommit } from '../../core/diary/work.ts';
 import { askGit, readHead } from '../../core/store/git.ts';
 import { MEMORY_FOLDER } from '../../core/store/layout.ts';
 import { shellQuote } from '../../core/store/program.ts';

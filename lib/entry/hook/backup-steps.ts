@@ -2,7 +2,7 @@
 import type { Hook } from '../../core/capture/hook.ts';
 import { findOverwritten, isTracking, refreshBackup } from '../../core/store/backup.ts';
 import { reportProblem } from '../../core/store/health.ts';
-import { dayFile, LEDGER, LONG_MEMORY } from '../../core/store/layout.ts';
+import { dayFile, FACT_DETAILS, LEDGER, LONG_MEMORY, MORE_FACTS } from '../../core/store/layout.ts';
 import { transact } from '../../core/store/transaction.ts';
 import { addDays, localToday } from '../../core/text/time.ts';
 
@@ -13,7 +13,7 @@ const BACKUP_WAIT_MS = 300;
 export function backUpIfTracked(hook: Hook): void {
   if (!isTracking(hook.project)) return;
   const today = localToday();
-  backUp(hook, [LEDGER, dayFile(addDays(today, -1)), dayFile(today), LONG_MEMORY]);
+  backUp(hook, [LEDGER, dayFile(addDays(today, -1)), dayFile(today), LONG_MEMORY, MORE_FACTS, FACT_DETAILS]);
 }
 
 export function backUp({ project, jobs }: Hook, only?: readonly string[]): void {

@@ -1,11 +1,12 @@
 // Handing the briefing to a running session, and remembering what it was given.
 
-import { gatherLongPart, type Parts } from '../../core/briefing/gather.ts';
+import { pagePart } from '../../core/briefing/page-part.ts';
 import type { Hook } from '../../core/capture/hook.ts';
+import { curatorNotice, isCuratorWorking } from '../../core/curator/notice.ts';
 import type { HookReply } from '../../core/hosts/host.ts';
-import { WORK_ONLY } from '../../core/hosts/protocol.ts';
 import { searchForCompaction } from '../../core/hosts/transcript.ts';
 import { reportProblem, resolveProblem, takeUnseenProblems } from '../../core/store/health.ts';
+import { takeNews } from '../../core/store/news.ts';
 import { readSessionState, updateSessionState } from '../../core/store/session-state.ts';
 import { briefingWithHandoffs } from '../../features/handoff/active.ts';
 import { longMemoryNews } from './long-memory-news.ts';
@@ -22,17 +23,17 @@ export async function handBack(hook: Hook, start = hook.event.start): Promise<Ho
     return {};
   });
   const problems = [...new Set(takeUnseenProblems(hook.project))].map((problem) => `Carryover: ${problem}`);
-  return { ...reply, notice: [reply.notice, ...problems].filter(Boolean).join('\n') };
+  return {
+    ...reply,
+    notice: [reply.notice, ...problems, ...takeNews(hook.project.memory), curatorNotice(hook)]
+      .filter(Boolean)
+      .join('\n'),
+  };
 }
 
-export const handBackLongMemory = ({ project, host, event }: Hook): HookReply => ({
-  context: gatherLongPart(project, host, event.session, event.start === 'compacted'),
+export const handBackLongMemory = ({ project, host }: Hook): HookReply => ({
+  context: pagePart(project, host).text,
 });
-
-function partsFor({ takesAnyLength }: Hook['host'], start: Hook['event']['start']): Parts {
-  if (takesAnyLength) return 'both';
-  return process.argv.includes(WORK_ONLY) && start !== 'resumed' ? 'work' : 'merged';
-}
 
 async function brief(hook: Hook, start: Hook['event']['start']): Promise<HookReply> {
   const { project, host, event } = hook;
@@ -44,8 +45,10 @@ async function brief(hook: Hook, start: Hook['event']['start']): Promise<HookRep
     transcript,
     given,
     session,
-    isCompacted: start === 'compacted',
-    parts: partsFor(host, start),
+    start,
+    hasCurator: isCuratorWorking(project, hook.settings),
+    folder: event.folders.at(-1),
+    isWorkOnly: !host.takesAnyLength,
   };
   const briefing = await briefingWithHandoffs(project, audience);
   if (briefing.warnings[0]) reportProblem(project, 'files', briefing.warnings[0]);

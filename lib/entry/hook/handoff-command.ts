@@ -1,12 +1,12 @@
-import { BRIEFING_LIMIT } from '../../core/briefing/wording.ts';
 import type { Hook } from '../../core/capture/hook.ts';
 import type { HookReply } from '../../core/hosts/host.ts';
-import { Memory } from '../../core/store/memory.ts';
 import { programOf } from '../../core/store/program.ts';
 import { draftHandoff } from '../../features/handoff/draft.ts';
 import { handoffOn, topicFrom } from '../../features/handoff/handoff.ts';
 import { toChooseTopic, toRevise, toWriteNew } from '../../features/handoff/instructions.ts';
 import { readHandoffs } from '../../features/handoff/read.ts';
+import { BRIEFING_LIMIT } from '../../old/briefing/wording.ts';
+import { Memory } from '../../old/store/memory.ts';
 
 /** More words than this say what to write about, and make a poor name. */
 const LONGEST_TOPIC_WORDS = 6;

@@ -1,17 +1,19 @@
 // Telling the person, in a few words, how long memory has changed since they were last told.
 import * as z from 'zod/mini';
 import type { Hook } from '../../core/capture/hook.ts';
-import { textHash } from '../../core/memory/item.ts';
+import { wordsHash } from '../../core/format/item.ts';
 import { LOCAL } from '../../core/store/layout.ts';
-import { Memory } from '../../core/store/memory.ts';
+import { Store } from '../../core/store/store.ts';
 import { count } from '../../core/text/cut.ts';
 
 /** A hash of each line, as it was at the last start. */
 const SEEN = `${LOCAL.cache}/long-memory-seen.json`;
 
 export function longMemoryNews({ project: { memory }, event }: Hook): string | undefined {
-  const { blocks } = new Memory(memory).longMemory();
-  const lines = blocks.flatMap(({ item }) => (item && item.kind !== 'day' ? textHash(item.text) : []));
+  const lines = new Store(memory).facts
+    .sheet('page')
+    .entries()
+    .map(({ item }) => wordsHash(item));
   const seen = memory.readState(SEEN, z.array(z.string()));
   const added = seen ? lines.filter((line) => !seen.includes(line)).length : 0;
   const removed = seen ? seen.filter((line) => !lines.includes(line)).length : 0;

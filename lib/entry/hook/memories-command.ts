@@ -1,8 +1,6 @@
 // `/memories`: shows the person long memory and open work, numbered, and acts on those numbers. No model takes part.
 import type { Hook } from '../../core/capture/hook.ts';
 import type { HookReply } from '../../core/hosts/host.ts';
-import type { Item } from '../../core/memory/item.ts';
-import { Memory } from '../../core/store/memory.ts';
 import { readSessionState, updateSessionState } from '../../core/store/session-state.ts';
 import { cut, printable } from '../../core/text/cut.ts';
 import { problemLine, UsageProblem } from '../../core/text/problem.ts';
@@ -11,6 +9,8 @@ import { readHistory } from '../../features/report/history.ts';
 import { longSections, personalSection } from '../../features/report/long-sections.ts';
 import { openWork } from '../../features/report/progress.ts';
 import { refreshDerived } from '../../features/report/views.ts';
+import type { Item } from '../../old/memory/item.ts';
+import { Memory } from '../../old/store/memory.ts';
 
 const USAGE = '/memories done 2 5 · /memories wrong 7 [the right text] · /memories pin 3';
 const LINE_LIMIT = 240;

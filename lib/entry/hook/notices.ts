@@ -3,6 +3,7 @@ import type { Hook } from '../../core/capture/hook.ts';
 import type { HookReply } from '../../core/hosts/host.ts';
 import { Folder } from '../../core/store/folder.ts';
 import { PROGRAM_FOLDER } from '../../core/store/layout.ts';
+import { takeNews } from '../../core/store/news.ts';
 import type { Project } from '../../core/store/project.ts';
 import { readSessionState, updateSessionState } from '../../core/store/session-state.ts';
 import { personalFolder } from '../../core/store/system.ts';
@@ -12,7 +13,7 @@ import { shortHash } from '../../core/text/hash.ts';
 const LARGEST_WINDOW = 1_000_000;
 
 /** Tells the user, once between compactions, that the context is filling up. */
-export function handoffNudge({ project, settings, event }: Hook, captured: Captured | undefined): string | undefined {
+function handoffNudge({ project, settings, event }: Hook, captured: Captured | undefined): string | undefined {
   const reader = captured?.reader;
   if (!reader || settings.handoffNudgePercent === 0) return undefined;
   const window = event.contextWindow ?? reader.usage?.window ?? LARGEST_WINDOW;
@@ -23,6 +24,11 @@ export function handoffNudge({ project, settings, event }: Hook, captured: Captu
   updateSessionState(project.memory, event.session, { wasNudged: isFilling });
   if (!isFilling) return undefined;
   return `Carryover: the context is ${Math.min(100, Math.round(percent))}% full. Now is a good time for /handoff.`;
+}
+
+export function noticeAfterTurn(hook: Hook, captured: Captured | undefined): string {
+  const news = hook.event.isScripted ? [] : takeNews(hook.project.memory);
+  return [...news, handoffNudge(hook, captured)].filter(Boolean).join('\n');
 }
 
 /** A teammate who pulled the hooks is not recorded, and is told once how to join. */

@@ -1,6 +1,7 @@
 // What a hook's bundle gets when it loads the command's bundle, for work that is too rare to carry itself.
 
 import { locateProject, type Project } from '../../core/store/project.ts';
+import { migrate as migrateStores } from '../../features/migrate/migrate.ts';
 import { restoreOverwritten as restore } from '../../features/sync/restore.ts';
 import { serveSlashCommand as serve } from './commands.ts';
 
@@ -10,3 +11,5 @@ const reopened = (project: Project): Project => locateProject(project.worktree);
 export const serveSlashCommand: typeof serve = (hook, name) =>
   serve({ ...hook, project: reopened(hook.project) }, name);
 export const restoreOverwritten: typeof restore = (project, settings) => restore(reopened(project), settings);
+
+export const migrate: typeof migrateStores = (project, settings) => migrateStores(reopened(project), settings);

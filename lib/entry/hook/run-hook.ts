@@ -1,16 +1,15 @@
 // What every hook does around its own steps: find the project, never fail, and print only what the host expects.
 import type { Hook } from '../../core/capture/hook.ts';
 import type { HookEvent, HookName, HookReply, Host } from '../../core/hosts/host.ts';
-import { DEFAULT_HOST, hostNamed } from '../../core/hosts/index.ts';
-import { isDuplicateRun } from '../../core/hosts/launch.ts';
+import { hostNamed } from '../../core/hosts/index.ts';
 import { restoreIfVanished } from '../../core/store/backup.ts';
 import { type Area, reportProblem, resolveProblem } from '../../core/store/health.ts';
-import { PROGRAM_FOLDER } from '../../core/store/layout.ts';
 import { followMove } from '../../core/store/move.ts';
 import { INERT_VARIABLE, type Job, startWorker } from '../../core/store/program.ts';
 import { locateProject, type Project } from '../../core/store/project.ts';
 import { loadSettings } from '../../core/store/settings.ts';
 import { asProblem, Problem } from '../../core/text/problem.ts';
+import { isMigrationDue } from '../../features/migrate/is-due.ts';
 import { restoreIfOverwritten } from './backup-steps.ts';
 import { readPayload, writeReply } from './stdio.ts';
 
@@ -20,8 +19,6 @@ type Steps = (hook: Hook) => Reply | Promise<Reply>;
 type Greeting = (project: Project, event: HookEvent, isPlugin: boolean) => Reply | Promise<Reply>;
 
 const AREAS: Partial<Record<HookName, Area>> = { stop: 'capture', 'pre-compact': 'capture', 'session-end': 'capture' };
-
-const REGISTERED_TWICE = `Carryover was upgraded in this project, and its hooks are now registered twice. Run \`node ${PROGRAM_FOLDER}/cli.cjs init\` at its root.`;
 
 /** Whether this process has acted in a project that is set up. */
 export let hasWorked = false;
@@ -44,8 +41,6 @@ async function replyTo(name: HookName, host: Host, event: HookEvent, steps: Step
   if (event.stranger) return standBack(project, event.stranger);
   if (!project.marker) return greet?.(project, event, isPlugin);
   if (isPlugin && hasOwnHooks(project, host)) return undefined;
-  if (host === DEFAULT_HOST && isDuplicateRun(name, project.root))
-    return name === 'session-start' ? { notice: REGISTERED_TWICE } : undefined;
   if (!isPlugin && name === 'prompt')
     event.command ??= host.commandInPrompt?.(event.prompt ?? '', project.root, process.env);
   hasWorked = true;
@@ -57,6 +52,7 @@ async function replyTo(name: HookName, host: Host, event: HookEvent, steps: Step
     if (warnings[0]) reportProblem(project, 'settings', warnings[0]);
     else if (name === 'session-start') resolveProblem(project, 'settings');
     const hook = { host, event, project, settings, jobs, transcript: transcriptOf(host, event, project) };
+    if (isMigrationDue(project)) await (await import('./rare-work.ts')).migrate(project, settings);
     await restoreIfOverwritten(hook);
     return await steps(hook);
   } catch (error) {

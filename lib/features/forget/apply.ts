@@ -1,15 +1,15 @@
 // Erases what the ledger's tombstones name. It needs nothing else, so it also serves after a crash or a merge.
 
-import type { Item } from '../../core/memory/item.ts';
-import { type Ledger, parseEntries } from '../../core/memory/ledger.ts';
-import { mergeLedgers, UNDONE, undoneIn } from '../../core/memory/merge.ts';
-import type { Work } from '../../core/memory/work.ts';
+import type { Work } from '../../core/diary/work.ts';
+import { type Ledger, parseEntries } from '../../core/format/ledger.ts';
 import { type Folder, TEMPORARY_SUFFIX } from '../../core/store/folder.ts';
 import { DISPOSABLE, LEDGER, LOCAL } from '../../core/store/layout.ts';
 import { keepQueued } from '../../core/store/queue.ts';
-import type { Transaction } from '../../core/store/transaction.ts';
 import { editAllWork } from '../../core/store/work-state.ts';
 import { isDate } from '../../core/text/time.ts';
+import type { Item } from '../../old/memory/item.ts';
+import { mergeLedgers, UNDONE, undoneIn } from '../../old/memory/merge.ts';
+import type { Transaction } from '../../old/store/transaction.ts';
 import { leftOfHandoff } from './documents.ts';
 import { oncePerId, REPEAT, undoneAmong, withDerived } from './lineage.ts';
 import { eraseFromPage, readContents } from './pages.ts';

@@ -1,12 +1,12 @@
 // Search also gives ids to what is not an item: a handoff, and a paragraph that a person typed around the lists.
 
-import type { Ledger } from '../../core/memory/ledger.ts';
-import { splitFrontMatter } from '../../core/memory/page.ts';
-import { passagesIn, tombstoneOf, withoutForgotten } from '../../core/memory/passages.ts';
-import { proseItems } from '../../core/memory/prose.ts';
+import type { Ledger } from '../../core/format/ledger.ts';
+import { passagesIn, tombstoneOf, withoutForgotten } from '../../core/format/passages.ts';
 import type { Redactor } from '../../core/redact/redact.ts';
 import { dayFile, LONG_MEMORY, REVISIONS } from '../../core/store/layout.ts';
-import { gist } from '../../core/text/words.ts';
+import { normalizeWords } from '../../core/text/words.ts';
+import { splitFrontMatter } from '../../old/memory/page.ts';
+import { proseItems } from '../../old/memory/prose.ts';
 import { topicOf } from '../handoff/handoff.ts';
 import type { Contents } from './pages.ts';
 import { proseOn } from './pages.ts';
@@ -38,12 +38,12 @@ function handoffWithId(id: string, { handoffs }: Contents): Document | undefined
     name.startsWith(`${REVISIONS}/`) ? name.slice(REVISIONS.length + 1).replace(/\..*/, '') : topicOf(name);
   const own = handoffs.filter(({ name }) => `handoff-${topicIn(name)}` === id);
   const others = handoffs.filter((handoff) => !own.includes(handoff));
-  const shared = new Set(others.flatMap(({ file }) => passagesIn(file.text).map(({ text }) => gist(text))));
+  const shared = new Set(others.flatMap(({ file }) => passagesIn(file.text).map(({ text }) => normalizeWords(text))));
   const passages = own.flatMap(({ name, file }) => {
     const bodyStart = splitFrontMatter(file.text).frontMatter.length;
     return passagesIn(file.text)
       .filter(({ text, start }) => text.length >= TELLING_LENGTH && (start >= bodyStart || text.includes(' ')))
-      .flatMap(({ text }) => (shared.has(gist(text)) ? [] : { file: name, text }));
+      .flatMap(({ text }) => (shared.has(normalizeWords(text)) ? [] : { file: name, text }));
   });
   return own.length > 0 ? { passages, files: own.map(({ name }) => name) } : undefined;
 }
@@ -52,11 +52,11 @@ function paragraphWithId(id: string, { days, longMemory }: Contents, redact: Red
   const passages = [...days, ...(longMemory ? [{ date: '', page: longMemory }] : [])].flatMap(({ date, page }) => {
     const paragraph = proseItems(page, date, redact).find((item) => item.id === id);
     if (!paragraph) return [];
-    const said = ` ${gist(paragraph.text)} `;
+    const said = ` ${normalizeWords(paragraph.text)} `;
     return proseOn(page)
       .slice(1)
       .flatMap(passagesIn)
-      .filter(({ text, filler }) => !filler && said.includes(` ${gist(redact(text))} `))
+      .filter(({ text, filler }) => !filler && said.includes(` ${normalizeWords(redact(text))} `))
       .map(({ text }) => ({ file: date ? dayFile(date) : LONG_MEMORY, text }));
   });
   return passages.length > 0 ? { passages, files: [] } : undefined;

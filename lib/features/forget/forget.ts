@@ -1,14 +1,14 @@
 // Forgetting: plan, write the tombstones, erase what they name, and look again.
 import { keepOutEverywhere } from '../../core/capture/kept-out.ts';
-import type { Item } from '../../core/memory/item.ts';
-import type { Work } from '../../core/memory/work.ts';
-import { Memory } from '../../core/store/memory.ts';
+import type { Work } from '../../core/diary/work.ts';
 import type { Project } from '../../core/store/project.ts';
 import type { Settings } from '../../core/store/settings.ts';
-import { type Transaction, transact } from '../../core/store/transaction.ts';
 import { editAllWork } from '../../core/store/work-state.ts';
 import { cut, oneLine } from '../../core/text/cut.ts';
 import { Problem } from '../../core/text/problem.ts';
+import type { Item } from '../../old/memory/item.ts';
+import { Memory } from '../../old/store/memory.ts';
+import { type Transaction, transact } from '../../old/store/transaction.ts';
 import { recordTombstones } from './apply.ts';
 import { type Checked, checkFiles } from './check.ts';
 import { eraseForgotten, markForgetting, type Store, storesOf } from './finish.ts';

@@ -1,6 +1,7 @@
 // What goes with a forgotten item: whatever was made from it, and whatever says it again.
-import { type Item, isRewording, requestOf, turnOf } from '../../core/memory/item.ts';
-import { coverage, gist, wordSet } from '../../core/text/words.ts';
+
+import { coverage, normalizeWords, wordSet } from '../../core/text/words.ts';
+import { type Item, isRewording, requestOf, turnOf } from '../../old/memory/item.ts';
 
 /** With fewer words than this, two texts can agree by chance. */
 const TELLING_WORDS = 3;
@@ -29,9 +30,9 @@ const holdsWords = (whole: string, part: string): boolean => ` ${whole} `.includ
 
 /** Whether a text has all the words of one of the facts, or is a telling part of one. One other word may be another fact. */
 export function quoting(facts: readonly string[]): (text: string) => boolean {
-  const known = facts.map((fact) => ({ said: gist(fact), words: wordSet(fact) }));
+  const known = facts.map((fact) => ({ said: normalizeWords(fact), words: wordSet(fact) }));
   return (text) => {
-    const [said, words] = [gist(text), wordSet(text)];
+    const [said, words] = [normalizeWords(text), wordSet(text)];
     return known.some((fact) => {
       if (fact.words.size < TELLING_WORDS) return said !== '' && said === fact.said;
       return coverage(fact.words, words) === 1 || (words.size > TELLING_WORDS && holdsWords(fact.said, said));
@@ -66,11 +67,11 @@ export function sayingOnly(items: readonly Item[]): (text: string) => boolean {
 }
 
 function repeating(fact: Item): (item: Item) => boolean {
-  const [factGist, factWords] = [gist(fact.text), wordSet(fact.text)];
+  const [factGist, factWords] = [normalizeWords(fact.text), wordSet(fact.text)];
   // The same request or the same failure on another day is another event.
   const isStatement = fact.section !== 'done' && fact.by !== 'tool' && factWords.size >= TELLING_WORDS;
   return (item) => {
-    if (turnOf(item.id) !== turnOf(fact.id)) return isStatement && holdsWords(gist(item.text), factGist);
+    if (turnOf(item.id) !== turnOf(fact.id)) return isStatement && holdsWords(normalizeWords(item.text), factGist);
     const words = wordSet(item.text);
     if (item.section !== 'done') return isWithin(words, factWords, 1) || isWithin(factWords, words, 1);
     return coverage(factWords, words) >= DONE_SHARE || isWithin(wordSet(requestOf(item)), factWords, DONE_SHARE);

@@ -1,14 +1,15 @@
 // Forgetting within a daily file or long memory: its lines, the labels in their comments, and the prose around them.
-import { type Day, isTurnList } from '../../core/memory/day.ts';
-import type { Item } from '../../core/memory/item.ts';
-import type { Ledger } from '../../core/memory/ledger.ts';
-import { findComment, formatComment, parseLine } from '../../core/memory/line.ts';
-import { type Block, formatPage, type Page } from '../../core/memory/page.ts';
-import { tombstoneOf, withoutForgotten } from '../../core/memory/passages.ts';
+
+import type { Ledger } from '../../core/format/ledger.ts';
+import { tombstoneOf, withoutForgotten } from '../../core/format/passages.ts';
 import type { Folder, TextFile } from '../../core/store/folder.ts';
 import { dayFile, HANDOFFS, LONG_MEMORY } from '../../core/store/layout.ts';
-import type { Memory } from '../../core/store/memory.ts';
 import { Problem } from '../../core/text/problem.ts';
+import { type Day, isTurnList } from '../../old/memory/day.ts';
+import type { Item } from '../../old/memory/item.ts';
+import { findComment, formatComment, parseLine } from '../../old/memory/line.ts';
+import { type Block, formatPage, type Page } from '../../old/memory/page.ts';
+import type { Memory } from '../../old/store/memory.ts';
 
 /** The base of a merge conflict holds lines that are not read as items. */
 const itemIn = ({ item, raw }: Block, date: string): Item | undefined =>

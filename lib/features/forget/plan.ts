@@ -1,10 +1,11 @@
 // What one forget would remove from one store, and the tombstones that say so.
-import { type Item, isReworded, isTyped, sessionPrefix, turnOf } from '../../core/memory/item.ts';
-import { passagesIn, tombstoneOf } from '../../core/memory/passages.ts';
+
+import { passagesIn, tombstoneOf } from '../../core/format/passages.ts';
 import { dayFile, LONG_MEMORY } from '../../core/store/layout.ts';
-import type { Memory } from '../../core/store/memory.ts';
 import { listSome } from '../../core/text/cut.ts';
 import { Problem } from '../../core/text/problem.ts';
+import { type Item, isReworded, isTyped, sessionPrefix, turnOf } from '../../old/memory/item.ts';
+import type { Memory } from '../../old/store/memory.ts';
 import { documentWithId, handoffTombstone } from './documents.ts';
 import { linesBehind, oncePerId, quoting, sayingOnly, undoneAmong, withDerived, withRepeats } from './lineage.ts';
 import { type Contents, labelsOf, labelTombstone, proseOn, readContents } from './pages.ts';

@@ -4,11 +4,11 @@ import { hostNamed } from '../../core/hosts/index.ts';
 import { locatorFor } from '../../core/hosts/locate.ts';
 import { SETUPS } from '../../core/hosts/setups.ts';
 import { TranscriptReader, transcriptSize } from '../../core/hosts/transcript.ts';
-import { draftsOf, select } from '../../core/select/select.ts';
-import type { Turn } from '../../core/select/turn.ts';
+import type { Turn } from '../../core/hosts/turn.ts';
 import { allCursors } from '../../core/store/cursors.ts';
-import type { Memory } from '../../core/store/memory.ts';
 import type { Project } from '../../core/store/project.ts';
+import { draftsOf, select } from '../../old/select/select.ts';
+import type { Memory } from '../../old/store/memory.ts';
 import { holding, type Target } from './target.ts';
 
 export interface FoundTurn {

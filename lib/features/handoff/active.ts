@@ -1,12 +1,12 @@
 // The active handoffs, worded for the briefing. This runs at every start, so it reads a cache and not the files.
 
 import * as z from 'zod/mini';
-import { type Audience, gatherBriefing } from '../../core/briefing/gather.ts';
-import type { ActiveHandoff } from '../../core/briefing/handoffs.ts';
+import { type Audience, gatherBriefing } from '../../core/briefing/briefing.ts';
+import type { ActiveHandoff } from '../../core/briefing/work-part.ts';
 import { versionOf } from '../../core/store/folder.ts';
 import { LOCAL } from '../../core/store/layout.ts';
-import { Memory } from '../../core/store/memory.ts';
 import { memoryPath, type Project } from '../../core/store/project.ts';
+import { Store } from '../../core/store/store.ts';
 import { count } from '../../core/text/cut.ts';
 import type { Digest } from './digest.ts';
 import { type HandoffFile, handoffFiles, type Lookup, onePerTopic, orWarn, rivalFinder } from './files.ts';
@@ -55,7 +55,7 @@ export async function activeHandoffs(project: Project, lookup: Lookup = {}): Pro
 
 async function digestsOf({ memory }: Project, files: HandoffFile[], { warnings }: Lookup): Promise<Digest[]> {
   const cached = new Map(memory.readState(CACHE, cacheSchema)?.map((digest) => [digest.path, digest]));
-  const store = new Memory(memory);
+  const store = new Store(memory);
   const digests: Digest[] = [];
   const shown: Digest[] = [];
   for (const file of files) {

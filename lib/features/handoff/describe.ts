@@ -1,7 +1,7 @@
 // What can be told about a handoff from its body alone.
 import { cut } from '../../core/text/cut.ts';
-import { outline, plainText } from '../../core/text/outline.ts';
-import { gist } from '../../core/text/words.ts';
+import { normalizeWords } from '../../core/text/words.ts';
+import { outline, plainText } from '../../old/outline.ts';
 import { pointsOf, SECTION_TITLES, sectionsOf } from './sections.ts';
 
 const DESCRIPTION_LIMIT = 160;
@@ -16,7 +16,10 @@ export function describe(body: string, topic: string): string {
   const title = isTitle ? (blocks[0]?.text.replace(/^hand-?off\b[\s:—–-]*/i, '') ?? '') : '';
   const opening = blocks.find(({ kind, text }) => kind !== 'heading' && !/^\W*(?:status|date|branch|---)/i.test(text));
   const candidates = [title, pointsOf(body, 'Diagnosis')[0]?.text, plainText(opening?.text ?? '')];
-  return cut(candidates.find((text) => text && gist(text) !== gist(topic)) ?? (title || topic), DESCRIPTION_LIMIT);
+  return cut(
+    candidates.find((text) => text && normalizeWords(text) !== normalizeWords(topic)) ?? (title || topic),
+    DESCRIPTION_LIMIT,
+  );
 }
 
 /** Paths inside the project, in order of mention. */

@@ -1,5 +1,5 @@
 // What the briefing needs of one handoff, small enough to cache.
-import type { Memory } from '../../core/store/memory.ts';
+import type { Store } from '../../core/store/store.ts';
 import { count, cut } from '../../core/text/cut.ts';
 import type { HandoffFile } from './files.ts';
 import { type Loaded, loadHandoff, openingOf } from './load.ts';
@@ -14,7 +14,7 @@ export type Digest = Omit<Loaded, 'body' | 'isReadOnly' | 'commit' | 'revisions'
   findings: string[];
 };
 
-export function digestOf(file: HandoffFile, version: string, store: Memory): Digest | undefined {
+export function digestOf(file: HandoffFile, version: string, store: Store): Digest | undefined {
   const loaded = loadHandoff(file, store);
   if (!loaded) return undefined;
   const { body, isReadOnly, commit, description, revisions, ...rest } = loaded;

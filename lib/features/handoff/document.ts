@@ -2,7 +2,7 @@
 import * as z from 'zod/mini';
 import { type Fields, parseFrontMatter, withFrontMatter } from '../../core/store/front-matter.ts';
 import { oneLine } from '../../core/text/cut.ts';
-import { plainText } from '../../core/text/outline.ts';
+import { plainText } from '../../old/outline.ts';
 import type { HandoffStatus, Revision } from './handoff.ts';
 
 export interface Document {

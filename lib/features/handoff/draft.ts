@@ -1,9 +1,9 @@
 // A first draft, filled from what memory holds on a topic.
 
-import { type Item, isLive, turnOf } from '../../core/memory/item.ts';
-import type { Resolved } from '../../core/memory/resolve.ts';
 import { byTime } from '../../core/text/time.ts';
 import { sharedCount, wordSet } from '../../core/text/words.ts';
+import { type Item, isLive, turnOf } from '../../old/memory/item.ts';
+import type { Resolved } from '../../old/memory/resolve.ts';
 import { hintFor, SECTION_TITLES, type SectionTitle } from './sections.ts';
 
 const PER_SECTION = 8;

@@ -1,7 +1,8 @@
 // What an agent is told when the user asks it for a handoff. Each case has wordings from the fullest to the shortest.
-import { inert } from '../../core/briefing/wording.ts';
+
 import { shellQuote } from '../../core/store/program.ts';
 import { cut } from '../../core/text/cut.ts';
+import { inert } from '../../old/briefing/wording.ts';
 import type { Handoff } from './handoff.ts';
 import { GUIDANCE, SECTION_TITLES } from './sections.ts';
 

@@ -1,11 +1,12 @@
 // Reads one handoff's file. It loads the YAML parser, so hooks reach it only through `import()`.
-import { textHash } from '../../core/memory/item.ts';
-import { withoutForgotten } from '../../core/memory/passages.ts';
+
+import { withoutForgotten } from '../../core/format/passages.ts';
 import { alreadyRedacted, type Redacted } from '../../core/redact/redact.ts';
-import { Memory } from '../../core/store/memory.ts';
 import type { Project } from '../../core/store/project.ts';
+import { Store } from '../../core/store/store.ts';
 import { Problem, UsageProblem } from '../../core/text/problem.ts';
 import { isDate, stampOf } from '../../core/text/time.ts';
+import { textHash } from '../../old/memory/item.ts';
 import { citationsIn, describe } from './describe.ts';
 import { type Document, parseDocument } from './document.ts';
 import { type HandoffFile, handoffFiles, ownFile } from './files.ts';
@@ -21,14 +22,14 @@ export const openingOf = (body: string): string => body.slice(0, 200_000);
 export const mergedRivals = ({ revisions }: Document): string[] => revisions.flatMap(({ merged = [] }) => merged);
 
 /** Without secrets, and without what was forgotten: forgetting cannot edit the host's own files. */
-export function readableText({ folder, name, path, isReadOnly }: HandoffFile, store: Memory): Redacted {
+export function readableText({ folder, name, path, isReadOnly }: HandoffFile, store: Store): Redacted {
   const text = folder.read(name)?.text ?? '';
   if (text.includes('\0'))
     throw new Problem(`${path} is not text, and was ignored.`, 'Save it as UTF-8, or move it away.');
   return isReadOnly ? alreadyRedacted(withoutForgotten(store.redact(text), store.ledger)) : store.redact(text);
 }
 
-export function loadHandoff(file: HandoffFile, store: Memory): Loaded | undefined {
+export function loadHandoff(file: HandoffFile, store: Store): Loaded | undefined {
   const { folder, name, path, isReadOnly } = file;
   const text = readableText(file, store);
   if (text.trim() === '') return undefined;
@@ -65,7 +66,7 @@ function statedTime({ updated = '', revisions }: Document): number {
 
 export function presentText(project: Project, { path }: Handoff): string {
   const file = handoffFiles(project, {}).find((each) => each.path === path);
-  return file ? readableText(file, new Memory(project.memory)).trimEnd() : '';
+  return file ? readableText(file, new Store(project.memory)).trimEnd() : '';
 }
 
 /** Revision 0 is the text that was first saved. */
@@ -78,7 +79,7 @@ export function earlierText(project: Project, handoff: Handoff, revision: string
   const replacing = revisions[Number(revision)];
   if (!replacing) return presentText(project, handoff);
   const file = ownFile(project, revisionFile(topic, replacing.previous ?? ''));
-  const text = readableText(file, new Memory(project.memory));
+  const text = readableText(file, new Store(project.memory));
   if (text) return text.trimEnd();
   const cause = `The text of revision ${revision} is not there: it was revised by hand, or its file was removed.`;
   throw new Problem(cause, `\`carryover handoff show ${topic}\` prints the present text.`);

@@ -1,5 +1,5 @@
-import { Memory } from '../../core/store/memory.ts';
 import { memoryPath, type Project } from '../../core/store/project.ts';
+import { Store } from '../../core/store/store.ts';
 import { handoffFiles, type Lookup, onePerTopic, orWarn, rivalFinder } from './files.ts';
 import { type Handoff, type HandoffStatus, STATUSES } from './handoff.ts';
 import { whyStale } from './stale.ts';
@@ -20,7 +20,7 @@ export async function readHandoffs(project: Project, lookup: Lookup = {}): Promi
   const files = handoffFiles(project, lookup);
   if (files.length === 0) return [];
   const { loadHandoff } = await import('./load.ts');
-  const store = new Memory(project.memory);
+  const store = new Store(project.memory);
   const rivalsOf = rivalFinder(project, lookup.warnings);
   return onePerTopic(files.flatMap((file) => orWarn(lookup.warnings, () => loadHandoff(file, store)) ?? []))
     .map((loaded) => ({ ...loaded, stale: loaded.status === 'RESOLVED' ? undefined : whyStale(project, loaded) }))

@@ -1,14 +1,14 @@
 // Changing a handoff: saving a text, and moving it from one status to the next.
 
-import { textHash } from '../../core/memory/item.ts';
-import { withoutForgotten } from '../../core/memory/passages.ts';
+import { withoutForgotten } from '../../core/format/passages.ts';
 import type { Redacted, Redactor } from '../../core/redact/redact.ts';
 import type { TextFile } from '../../core/store/folder.ts';
 import type { Project } from '../../core/store/project.ts';
-import { type Transaction, transact } from '../../core/store/transaction.ts';
 import { cut, oneLine } from '../../core/text/cut.ts';
-import { outline } from '../../core/text/outline.ts';
 import { Problem, UsageProblem } from '../../core/text/problem.ts';
+import { textHash } from '../../old/memory/item.ts';
+import { outline } from '../../old/outline.ts';
+import { type Transaction, transact } from '../../old/store/transaction.ts';
 import { describe, pathsIn, remarksOn } from './describe.ts';
 import { type Document, formatDocument, parseDocument, withStatus } from './document.ts';
 import { type HandoffFile, handoffFiles, ownFile, rivalFinder } from './files.ts';

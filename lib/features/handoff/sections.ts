@@ -1,7 +1,7 @@
 // The five sections of a handoff's body, under whatever headings people give them.
 import { oneLine } from '../../core/text/cut.ts';
-import { type Block, blocksIn, LABEL_LEVEL, nest, outline, plainText, type Tree } from '../../core/text/outline.ts';
-import { gist } from '../../core/text/words.ts';
+import { normalizeWords } from '../../core/text/words.ts';
+import { type Block, blocksIn, LABEL_LEVEL, nest, outline, plainText, type Tree } from '../../old/outline.ts';
 
 export const SECTION_TITLES = ['Diagnosis', 'Root causes', 'Wrong turns', 'Plan', 'Landmines'] as const;
 
@@ -65,7 +65,7 @@ function openedBy(block: Block, current: Section | undefined): Section | undefin
 }
 
 function titleNamed(heading: string, mayGoOn: boolean): SectionTitle | undefined {
-  const name = gist(heading.replace(/\(.*/, '')).replace(/^\d+ /, '');
+  const name = normalizeWords(heading.replace(/\(.*/, '')).replace(/^\d+ /, '');
   return PATTERNS.find(({ whole, start }) => whole.test(name) || (mayGoOn && start.test(name)))?.title;
 }
 
@@ -74,7 +74,7 @@ export function pointsOf(body: string, title: SectionTitle): Point[] {
   return sectionsOf(body)
     .filter((section) => section.title === title)
     .flatMap(({ heading, blocks }) => nest(blocks).map((tree) => toPoint(tree, heading, lines)))
-    .filter(({ text }) => !NOTHING.test(gist(text) || text.replace(/[-–—….\s]/g, '')));
+    .filter(({ text }) => !NOTHING.test(normalizeWords(text) || text.replace(/[-–—….\s]/g, '')));
 }
 
 function toPoint(first: Tree, heading: Block, lines: readonly string[]): Point {

@@ -1,5 +1,5 @@
 // A revision never loses a wrong turn: one that the new text leaves out is put back.
-import { coverage, gist, wordSet } from '../../core/text/words.ts';
+import { coverage, normalizeWords, wordSet } from '../../core/text/words.ts';
 import { type Point, pointsOf, sectionsOf } from './sections.ts';
 
 /** Where the naming of an attempt ends, and the reason against it begins. */
@@ -18,7 +18,7 @@ export interface Kept {
 
 export function keepWrongTurns(body: string, earlierBodies: readonly string[]): Kept {
   const byWords = (points: Point[]): Map<string, Point> =>
-    new Map(points.map((point) => [gist(point.text) || point.text, point]));
+    new Map(points.map((point) => [normalizeWords(point.text) || point.text, point]));
   const present = byWords(pointsOf(body, 'Wrong turns'));
   const earlier = byWords(earlierBodies.flatMap((old) => pointsOf(old, 'Wrong turns')));
   const fresh = [...present.keys()].filter((words) => !earlier.has(words)).slice(0, MOST_COMPARED);

@@ -1,18 +1,16 @@
 // A note: something a person wants kept word for word.
 import { randomUUID } from 'node:crypto';
-import { Plan } from '../../core/capture/plan.ts';
+import type { Fact, NewFact } from '../../core/facts/facts.ts';
 import {
-  ITEM_LIMIT,
   type Item,
   isLive,
   passageId,
   type Section,
   sessionPrefix,
+  TEXT_LIMIT,
   turnId,
-} from '../../core/memory/item.ts';
-import type { Resolved } from '../../core/memory/resolve.ts';
-import { isLasting, TOP_WEIGHT } from '../../core/memory/value.ts';
-import { replacedDecisions } from '../../core/select/supersede.ts';
+  turnOf,
+} from '../../core/format/item.ts';
 import { readHead } from '../../core/store/git.ts';
 import type { Project } from '../../core/store/project.ts';
 import { redactorFor } from '../../core/store/redactor.ts';
@@ -21,8 +19,8 @@ import type { Transaction } from '../../core/store/transaction.ts';
 import { count, listSome, oneLine, printable } from '../../core/text/cut.ts';
 import { Problem, UsageProblem } from '../../core/text/problem.ts';
 import { stampOf } from '../../core/text/time.ts';
-import { sameness, sharedCount, wordSet } from '../../core/text/words.ts';
-import { alreadyReplaced, editStore, ensureLogged, findItem, noSuchItem } from './find.ts';
+import { sharedCount, wordSet } from '../../core/text/words.ts';
+import { alreadyReplaced, editStore, findItem, noSuchItem } from './find.ts';
 
 export interface Note {
   text: string;
@@ -37,7 +35,7 @@ export interface Note {
 }
 
 export interface Noted {
-  item: Item;
+  item: NewFact;
   replaced: Item[];
   /** An earlier fact on the same subject, which still stands and may say otherwise. */
   rival?: Item;
@@ -45,53 +43,92 @@ export interface Noted {
 }
 
 export function addNote(project: Project, settings: Settings, note: Note): Noted {
+  const turn = turnId(randomUUID());
   return editStore(project, settings, note.isPersonal, (store, save) => {
-    // The personal store does not know this project's secrets.
-    const text = note.isPersonal && project.marker ? redactorFor(project.memory)(note.text) : note.text;
-    const item = toItem(store, { ...note, text });
-    if (!note.isPersonal) item.author = project.marker?.author || undefined;
-    // What a person decides holds on every branch; what is left to do belongs to one.
-    if (!note.isPersonal && item.section !== 'decided') item.branch = readHead(project.checkout).branch;
-    const named = note.replaces === undefined ? [] : [replaceable(store, note.replaces)];
-    item.pin ||= named[0]?.pin;
-    // A note that replaces another is never a mere repetition of it.
-    const known = store.knownAround(item.date).filter((old) => old.id !== named[0]?.id);
-    const same = known.find((old) => isRepeatedBy(old, item));
-    const plan = new Plan(known);
-    const written = same && named.length === 0 ? same : plan.add(item, named);
-    store.apply(plan.changes);
-    const notes = [...store.longItems().filter(({ kind }) => kind === 'note'), written];
+    const old = note.replaces === undefined ? undefined : replaceable(store, note.replaces);
+    const fresh = toFact(project, store, note, turn, old);
+    const before = store.facts.all();
+    const item = (!old && before.find((fact) => isRepeatedBy(fact, fresh))) || fresh;
+    // What was done belongs in the diary alone.
+    if (item.section === 'done' && !item.pin) store.day(item.date).put(item);
+    else if (item === fresh) store.addFact(fresh);
+    if (old) store.end(old, { replacedBy: item.id });
+    const wasOnPage = before.filter(({ file, by, id }) => file === 'page' && by === 'user' && id !== old?.id);
     save();
-    const replaced = plan.changes.flatMap((change) => (change.op === 'replace' ? store.checked(change.item) : []));
     return {
-      item: written,
-      replaced,
-      rival: replaced.length === 0 ? rivalOf(written, store.resolve([])) : undefined,
-      warnings: [...store.warnings, ...notHandedBack(store, notes, written)],
+      item,
+      replaced: old ? [old] : [],
+      rival: old ? undefined : rivalOf(item, store.liveFacts()),
+      warnings: [...store.warnings, ...notHandedBack(store, item, wasOnPage)],
     };
   });
 }
 
+/** A note that replaces an item changes only its words, unless a flag says otherwise. */
+function toFact(project: Project, store: Transaction, note: Note, turn: string, old?: Item): NewFact {
+  // The personal store does not know this project's secrets.
+  const raw = note.isPersonal && project.marker ? redactorFor(project.memory)(note.text) : note.text;
+  const text = store.redact(oneLine(store.redact(raw)));
+  if (!text || text === '[private]')
+    throw new UsageProblem('The note is empty.', 'Give the text to remember, outside <private>.');
+  if (text.length > TEXT_LIMIT) {
+    const cause = `The note has ${text.length} characters, and an item holds ${TEXT_LIMIT}; nothing was saved.`;
+    throw new UsageProblem(cause, 'Split it into several notes, or save it as a handoff.');
+  }
+  const section = note.section ?? old?.section ?? 'decided';
+  const oldFact = old && store.facts.get(old.id);
+  // What a person decides holds on every branch; what is left to do belongs to one.
+  const branch =
+    note.isPersonal || section === 'decided' ? undefined : (old?.branch ?? readHead(project.checkout).branch);
+  const fact: NewFact = {
+    id: passageId(turn, text),
+    ...stampOf(Date.now()),
+    section,
+    text,
+    by: 'user',
+    kind: (section === old?.section && oldFact?.kind) || 'note',
+    pin: note.pin || oldFact?.pin,
+    expires: note.expires ?? (oldFact?.scope === 'task' ? undefined : old?.expires),
+    when: oldFact?.when,
+    replaces: old && [old.id],
+    session: note.session && sessionPrefix(note.session),
+    branch,
+    author: (!note.isPersonal && project.marker?.author) || undefined,
+  };
+  if (old?.section !== 'done' || section !== 'done' || old.isFact) return fact;
+  const { date, time, tz, session, files, commit } = old;
+  return { ...fact, id: passageId(turnOf(old.id), `${turn} ${text}`), date, time, tz, session, files, commit };
+}
+
+function replaceable(store: Transaction, id: string): Item {
+  const old = findItem(store, id);
+  if (!old) throw noSuchItem();
+  if (old.replacedBy) throw alreadyReplaced(old);
+  return old;
+}
+
+const isRepeatedBy = (old: Fact, note: NewFact): boolean =>
+  isLive(old, note.date) &&
+  (['text', 'section', 'by', 'expires', 'branch'] as const).every((key) => old[key] === note[key]) &&
+  (!!old.pin || !note.pin);
+
 /** Words that any two rules may share. */
 const RULE_WORDS = wordSet('use always never not no don prefer must keep only');
-const subjectOf = (text: string): Set<string> => new Set([...wordSet(text)].filter((word) => !RULE_WORDS.has(word)));
 /** The share of two texts' words that they must have in common to be on one subject. */
 const SAME_SUBJECT = 0.4;
 
-/** Words cannot tell a contradiction from an addition, so the closest line is only shown, and the person decides. */
-function rivalOf(note: Item, { long, stands }: Resolved): Item | undefined {
+/** Words cannot tell a contradiction from an addition, so the closest fact is only shown, and the person decides. */
+function rivalOf(note: NewFact, facts: readonly Fact[]): Item | undefined {
   if (note.section === 'pending' || note.section === 'done') return undefined;
-  const others = long.filter(
-    (old) => stands(old) && old.section === note.section && sameness(old.text) !== sameness(note.text),
-  );
+  const subjectOf = (text: string): Set<string> => new Set([...wordSet(text)].filter((word) => !RULE_WORDS.has(word)));
   const subject = subjectOf(note.text);
-  const [closest] = others
-    .map((old) => ({ old, words: subjectOf(old.text) }))
-    .map(({ old, words }) => ({ old, share: (2 * sharedCount(subject, words)) / (subject.size + words.size) }))
+  const [closest] = facts
+    .filter(({ file, section, text }) => file === 'page' && section === note.section && text !== note.text)
+    .map((fact) => ({ fact, words: subjectOf(fact.text) }))
+    .map(({ fact, words }) => ({ fact, share: (2 * sharedCount(subject, words)) / (subject.size + words.size) }))
     .filter(({ share }) => share >= SAME_SUBJECT)
     .sort((a, b) => b.share - a.share);
-  // The rules find a rival tool too, but never overrule a pin or a typed line by themselves.
-  return replacedDecisions(note.text, others)[0] ?? closest?.old;
+  return closest?.fact;
 }
 
 /** What the person is told. `command` is how they save a note where they are. */
@@ -100,6 +137,7 @@ export function describeNoted({ item, replaced, rival }: Noted, { isPersonal }: 
     isPersonal && ' for all your projects',
     item.expires && ` until ${item.expires}`,
     item.pin && ', pinned',
+    item.text.includes('[secret:') && ', with a secret masked',
   ];
   const replacing = replaced.length > 0 ? `, replacing ${replaced.map(({ id }) => id).join(', ')}` : '';
   const lines = [
@@ -107,7 +145,7 @@ export function describeNoted({ item, replaced, rival }: Noted, { isPersonal }: 
     ...replaced.map(({ text }) => `No longer holds: ${text}`),
   ];
   if (rival) {
-    const flags = [isPersonal && '--scope user', item.section !== 'decided' && `--section ${item.section}`];
+    const flags = [isPersonal && '--scope user'];
     const again = [command, ...flags, `--replaces ${rival.id}`].filter(Boolean).join(' ');
     lines.push(`This still stands too: ${rival.text}`, `To replace it, give the new text again: ${again} <text>`);
   }
@@ -115,41 +153,18 @@ export function describeNoted({ item, replaced, rival }: Noted, { isPersonal }: 
 }
 
 /** Whoever takes the trouble to write a note expects it back. */
-function notHandedBack(store: Transaction, notes: readonly Item[], written: Item): Problem[] {
-  if (!isLive(written, written.date)) {
+function notHandedBack(store: Transaction, note: NewFact, wasOnPage: readonly Fact[]): Problem[] {
+  if (!isLive(note, store.today))
     return [new Problem('The note has expired already, so it is only logged.', 'Give a later date to get it back.')];
-  }
-  const kept = new Set(store.longItems().map(({ id }) => id));
-  const isLeftOut = ({ id, date }: Item): boolean =>
-    !kept.has(id) &&
-    store.itemsOn(date).some((item) => item.id === id && isLasting(item) && isLive(item, written.date));
-  const leftOut = new Set(notes.filter(isLeftOut).map(({ id }) => id));
-  for (const id of [written.restates ?? [], written.replaces ?? []].flat()) leftOut.delete(id);
-  if (leftOut.size === 0) return [];
-  const cause = `Long memory is full, and has no room for ${count(leftOut.size, 'note')}: ${listSome([...leftOut], 3)}.`;
-  return [new Problem(cause, 'Nothing left the log. Delete lines from long_memory.md, or raise `longMemoryBytes`.')];
-}
-
-const isRepeatedBy = (old: Item, item: Item): boolean =>
-  isLive(old, item.date) &&
-  (['date', 'text', 'section', 'kind', 'expires', 'branch'] as const).every((key) => old[key] === item[key]) &&
-  (!!old.pin || !item.pin);
-
-function toItem(store: Transaction, { text: raw, section = 'decided', pin, expires, session }: Note): Item {
-  const text = store.redact(oneLine(store.redact(raw)));
-  if (!text || text === '[private]')
-    throw new UsageProblem('The note is empty.', 'Give the text to remember, outside <private>.');
-  if (text.length > ITEM_LIMIT) {
-    const cause = `The note has ${text.length} characters, and an item holds ${ITEM_LIMIT}; nothing was saved.`;
-    throw new UsageProblem(cause, 'Split it into several notes, or save it as a handoff.');
-  }
-  const origin = { by: 'user', kind: 'note', weight: TOP_WEIGHT, session: session && sessionPrefix(session) } as const;
-  return { id: passageId(turnId(randomUUID()), text), ...stampOf(Date.now()), section, text, pin, expires, ...origin };
-}
-
-function replaceable(store: Transaction, id: string): Item {
-  const old = findItem(store, id);
-  if (!old) throw noSuchItem();
-  if (old.replacedBy) throw alreadyReplaced(old);
-  return ensureLogged(store, old);
+  const leftOut = [...new Set([...wasOnPage, note].map(({ id }) => id))].filter(
+    (id) => store.facts.get(id)?.file === 'rest',
+  );
+  if (leftOut.length === 0) return [];
+  const cause = `Long memory is full, and has no room for ${count(leftOut.length, 'note')}: ${listSome(leftOut, 3)}.`;
+  return [
+    new Problem(
+      cause,
+      'They hold all the same, in facts.md. Delete lines from long_memory.md, or raise `longMemoryBytes`.',
+    ),
+  ];
 }

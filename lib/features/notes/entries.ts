@@ -1,8 +1,9 @@
 // Notes as people keep them, turned into dated entries. The nearest word that names a section decides: an entry's own
 // box or label, a heading above it, the file's name. Where nothing does, the entry is kept as an unplaced note.
-import { splitFrontMatter } from '../../core/memory/page.ts';
+
 import { oneLine } from '../../core/text/cut.ts';
-import { nest, outline, type Tree } from '../../core/text/outline.ts';
+import { splitFrontMatter } from '../../old/memory/page.ts';
+import { nest, outline, type Tree } from '../../old/outline.ts';
 import { type Calendar, dayInName, orderIn, type When, withoutWhen } from './dates.ts';
 import { flatten, labelOf, recordOf, textOf, withExplanations, withOurLabels } from './fields.ts';
 import { LOG, type Place, placeNamedBy, type State, stateFrom, UNPLACED } from './vocabulary.ts';

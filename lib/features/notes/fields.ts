@@ -1,7 +1,7 @@
 // Fields such as `Why: floats drifted`, and records: a heading whose fields describe one decision or piece of work.
 import { asSentence, code, oneLine } from '../../core/text/cut.ts';
-import { plainText, type Tree } from '../../core/text/outline.ts';
-import { gist } from '../../core/text/words.ts';
+import { normalizeWords } from '../../core/text/words.ts';
+import { plainText, type Tree } from '../../old/outline.ts';
 import { placeNamedBy, type State, stateFrom } from './vocabulary.ts';
 
 const CHOICE = /^(?:decision(?: outcome)?|choice|chosen)$/;
@@ -38,7 +38,7 @@ interface Field {
 
 function fieldOf(node: Tree): Field {
   const { label, rest } = node.kind === 'heading' ? { label: node.text, rest: '' } : labelOf(textOf(node));
-  return { node, name: gist(label), value: flatten(rest, node.children) };
+  return { node, name: normalizeWords(label), value: flatten(rest, node.children) };
 }
 
 /** A reason belongs to the entry before it, and so does a list to the paragraph that introduces it. */
@@ -46,7 +46,7 @@ export function withExplanations(nodes: readonly Tree[]): Tree[] {
   const joined: Tree[] = [];
   for (const node of nodes) {
     const last = joined.at(-1);
-    const name = gist(labelOf(textOf(node)).label);
+    const name = normalizeWords(labelOf(textOf(node)).label);
     const explains = node.kind !== 'heading' && (REASON.test(name) || name === 'how to apply');
     const isListed = node.kind === 'bullet' && last?.kind === 'paragraph' && /[:：]\W{0,3}$/.test(last.text.slice(-4));
     if (last && last.kind !== 'heading' && (explains || isListed)) last.children.push(node);

@@ -1,12 +1,11 @@
 // Finding the item and the store that a command is about.
-import { DROPPED, type Item } from '../../core/memory/item.ts';
-import type { Memory } from '../../core/store/memory.ts';
+import { DROPPED, type Item } from '../../core/format/item.ts';
 import { type Project, personalStore } from '../../core/store/project.ts';
 import { PERSONAL_CAP, type Settings } from '../../core/store/settings.ts';
+import { Store, withFact } from '../../core/store/store.ts';
 import { type Transaction, transact } from '../../core/store/transaction.ts';
 import { listSome } from '../../core/text/cut.ts';
 import { Problem } from '../../core/text/problem.ts';
-import { isDate, stampOf } from '../../core/text/time.ts';
 
 const SHORTEST_PREFIX = 6;
 
@@ -20,28 +19,37 @@ export function itemWithId(items: readonly Item[], id: string): Item | undefined
   throw new Problem(`Several items start with that id: ${listSome(ids, 5)}.`, 'Give the whole id.');
 }
 
-export const findItem = (store: Memory, id: string): Item | undefined => itemWithId(store.resolve().all, id);
+/** A whole id is looked for among the facts and then from the latest day back, so a recent one is found at once. */
+export function findItem(store: Store, id: string): Item | undefined {
+  const fact = store.facts.get(id);
+  if (fact) return store.shown([fact])[0];
+  for (const date of id.includes('.') ? store.latestDates() : []) {
+    const line = store.dayIfReadable(date)?.find(id);
+    if (line) return store.shown([withFact(line, undefined)])[0];
+  }
+  return itemWithId(store.allItems(), id);
+}
+
+/** Whether the item is among the person's notes for all projects. Throws if it is nowhere. */
+export function isPersonalItem(project: Project, id: string, isOneOfSeveral = false): boolean {
+  const holder = [project.memory, personalStore()].find((folder) => findItem(new Store(folder), id));
+  if (!holder) throw noSuchItem(isOneOfSeveral ? id : undefined);
+  return holder !== project.memory;
+}
 
 export const noSuchItem = (id?: string): Problem =>
   new Problem(
     id ? `No item has that id: ${id}. Nothing was changed.` : 'No item has that id.',
-    'Find its id with `carryover search <words>` or `carryover log --all`. Text that you typed under a heading of your own is changed in its file.',
+    'Find its id with `carryover search <words>` or `carryover log --all`. Prose that you typed is changed in its file.',
   );
 
-export const alreadyReplaced = ({ id, replacedBy }: Item): Problem =>
-  replacedBy === DROPPED
+export const alreadyReplaced = ({ id, replacedBy = '' }: Item): Problem =>
+  replacedBy === DROPPED || replacedBy.startsWith('dropped:')
     ? new Problem(`${id} has been dropped.`, 'Save what is right as a new note.')
     : new Problem(
         `${id} was already replaced by ${replacedBy}.`,
         'Name that item instead; /memories shows what holds now.',
       );
-
-/** A line that was typed into long memory is logged before it is ended, so that it can leave that file and not be lost. */
-export function ensureLogged(store: Transaction, item: Item): Item {
-  if (isDate(item.date) && store.day(item.date).find(item.id)) return item;
-  const now = stampOf(Date.now());
-  return store.day(now.date).put({ ...item, ...now });
-}
 
 /** Runs `edit` under the lock of the project's store, or the person's. `save` writes it within that store's cap. */
 export const editStore = <Result>(

@@ -1,5 +1,5 @@
 // A note's flags, which the `note` command and `/remember` share.
-import { SECTIONS } from '../../core/memory/item.ts';
+import { SECTIONS } from '../../core/format/item.ts';
 import { dateFrom, oneOf } from '../../core/text/flag-values.ts';
 import type { Note } from './add.ts';
 
@@ -13,7 +13,7 @@ export interface NoteFlags {
 
 export const noteFrom = (text: string, flags: NoteFlags): Note => ({
   text,
-  section: oneOf('--section', flags.section ?? 'decided', SECTIONS),
+  section: flags.section === undefined ? undefined : oneOf('--section', flags.section, SECTIONS),
   pin: flags.pin,
   replaces: flags.replaces,
   expires: flags.expires === undefined ? undefined : dateFrom('--expires', flags.expires, 'ahead'),

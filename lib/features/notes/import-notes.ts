@@ -1,20 +1,20 @@
 // Brings a file of notes into the log. The file itself is only read.
 import { readFileSync, statSync } from 'node:fs';
 import { basename, dirname, relative, sep } from 'node:path';
-import { statusOf } from '../../core/memory/item.ts';
-import { withoutForgotten } from '../../core/memory/passages.ts';
+import { withoutForgotten } from '../../core/format/passages.ts';
 import { FILE_LIMIT } from '../../core/store/folder.ts';
 import { askGit } from '../../core/store/git.ts';
 import { DAYS, HANDOFFS, LONG_MEMORY } from '../../core/store/layout.ts';
-import { Memory } from '../../core/store/memory.ts';
 import type { Project } from '../../core/store/project.ts';
 import type { Settings } from '../../core/store/settings.ts';
 import { realPath } from '../../core/store/system.ts';
-import { transact } from '../../core/store/transaction.ts';
 import { count } from '../../core/text/cut.ts';
 import { decode } from '../../core/text/encoding.ts';
 import { Problem } from '../../core/text/problem.ts';
 import { addDays, byTime, localToday, stampOf } from '../../core/text/time.ts';
+import { statusOf } from '../../old/memory/item.ts';
+import { Memory } from '../../old/store/memory.ts';
+import { transact } from '../../old/store/transaction.ts';
 import { isHandoffName, topicOf } from '../handoff/handoff.ts';
 import { isGeneratedView } from '../report/markdown.ts';
 import { ambiguousDateIn } from './dates.ts';

@@ -1,10 +1,11 @@
 // Entries as items of the log. An id comes from the words alone, so the same note is known again in any file, however it is saved.
-import { ITEM_LIMIT, type Item, isLive, passageId, turnId, turnOf, WITHDRAWN } from '../../core/memory/item.ts';
+
 import type { Redactor } from '../../core/redact/redact.ts';
-import { replacedDecisions } from '../../core/select/supersede.ts';
-import type { Transaction } from '../../core/store/transaction.ts';
 import { cut } from '../../core/text/cut.ts';
-import { gist } from '../../core/text/words.ts';
+import { normalizeWords } from '../../core/text/words.ts';
+import { ITEM_LIMIT, type Item, isLive, passageId, turnId, turnOf, WITHDRAWN } from '../../old/memory/item.ts';
+import { replacedDecisions } from '../../old/select/supersede.ts';
+import type { Transaction } from '../../old/store/transaction.ts';
 import type { Entry } from './entries.ts';
 
 const DECISIONS_COMPARED = 100;
@@ -13,7 +14,7 @@ const LEAD_LIMIT = 70;
 const PART_LIMIT = ITEM_LIMIT - 20;
 
 /** A secret's fingerprint differs from clone to clone. */
-const wordsOf = (text: string): string => gist(text.replace(/(\[secret:[\w-]+)#\w+/g, '$1')) || text;
+const wordsOf = (text: string): string => normalizeWords(text.replace(/(\[secret:[\w-]+)#\w+/g, '$1')) || text;
 
 /** Work may be done again on another day; anything else is said once. */
 const turnFor = (text: string, doneOn?: string): string => turnId(`notes ${doneOn ?? ''} ${wordsOf(text)}`);

@@ -1,6 +1,7 @@
 // The words by which people name the parts of their notes, and the section that each stands for.
-import type { Item } from '../../core/memory/item.ts';
-import { gist } from '../../core/text/words.ts';
+
+import { normalizeWords } from '../../core/text/words.ts';
+import type { Item } from '../../old/memory/item.ts';
 
 export type Place = Pick<Item, 'section' | 'kind' | 'ref' | 'weight'>;
 
@@ -74,7 +75,7 @@ function placeOfName(name: string): Place | undefined {
 /** Only for a heading that is a section's name and no more: not "Error handling", nor "Done and next". */
 export function placeNamedBy(heading: string): Place | undefined {
   const parts = heading.length > 120 ? [] : heading.replace(/\([^()]*\)/g, '').split(/ (?:and|or) |[&/,]/i);
-  const [first, ...others] = parts.map((part) => placeOfName(gist(part).replace(/^\d+ | \d+$/g, '')));
+  const [first, ...others] = parts.map((part) => placeOfName(normalizeWords(part).replace(/^\d+ | \d+$/g, '')));
   return others.every((place) => place?.section === first?.section) ? first : undefined;
 }
 
@@ -88,4 +89,4 @@ const STATES: [State, RegExp][] = [
 
 /** What the value of a `Status:` field says. */
 export const stateFrom = (status: string): State | undefined =>
-  STATES.find(([, pattern]) => pattern.test(gist(status.slice(0, 80))))?.[0];
+  STATES.find(([, pattern]) => pattern.test(normalizeWords(status.slice(0, 80))))?.[0];

@@ -1,7 +1,8 @@
 // Every decision, with its parts and what became of it.
-import { type Item, type Status, statusOf } from '../../core/memory/item.ts';
-import { LASTING_WEIGHT, weightOf } from '../../core/memory/value.ts';
-import { gist } from '../../core/text/words.ts';
+
+import { normalizeWords } from '../../core/text/words.ts';
+import { type Item, type Status, statusOf } from '../../old/memory/item.ts';
+import { LASTING_WEIGHT, weightOf } from '../../old/memory/value.ts';
 import { type DecisionParts, splitDecision } from './decision-parts.ts';
 import type { History } from './history.ts';
 
@@ -22,7 +23,7 @@ export function decidedItems({ items, isDeleted }: History): Item[] {
   const decided = new Map(items.flatMap((item) => (isDecision(item) ? [[item.id, item]] : [])));
   for (const { restates = '', text } of [...decided.values()]) {
     const earlier = decided.get(restates);
-    if (earlier && gist(earlier.text) === gist(text)) decided.delete(restates);
+    if (earlier && normalizeWords(earlier.text) === normalizeWords(text)) decided.delete(restates);
   }
   return [...decided.values()].filter((item) => !isDeleted(item) && !item.replacedBy?.startsWith('dropped:')).reverse();
 }

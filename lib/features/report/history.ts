@@ -1,8 +1,9 @@
 // What every view is made from.
-import type { Item } from '../../core/memory/item.ts';
-import type { Resolved } from '../../core/memory/resolve.ts';
-import type { Memory } from '../../core/store/memory.ts';
+
 import { instantOf } from '../../core/text/time.ts';
+import type { Item } from '../../old/memory/item.ts';
+import type { Resolved } from '../../old/memory/resolve.ts';
+import type { Memory } from '../../old/store/memory.ts';
 
 export interface History extends Resolved {
   /** Oldest first. Lines that stand only in long memory are among them, and may have no date. */

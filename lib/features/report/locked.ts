@@ -1,7 +1,7 @@
 import type { Folder } from '../../core/store/folder.ts';
 import { LOCAL } from '../../core/store/layout.ts';
 import { acquireLock, type Lock } from '../../core/store/lock.ts';
-import { COMMAND_WAIT_MS } from '../../core/store/transaction.ts';
+import { COMMAND_WAIT_MS } from '../../old/store/transaction.ts';
 
 /** A view that is kept in the store is read and written under one lock, or it could bring back what `forget` erased. */
 export async function whileLocked<Result>(folder: Folder, work: (lock: Lock) => Promise<Result>): Promise<Result> {

@@ -1,8 +1,9 @@
 // Long memory as a person is shown it: the lines that stand, under the file's own headings.
-import type { Item } from '../../core/memory/item.ts';
-import type { Resolved } from '../../core/memory/resolve.ts';
-import { Memory } from '../../core/store/memory.ts';
+
 import { personalStore } from '../../core/store/project.ts';
+import type { Item } from '../../old/memory/item.ts';
+import type { Resolved } from '../../old/memory/resolve.ts';
+import { Memory } from '../../old/store/memory.ts';
 
 export interface LongSection {
   heading: string;

@@ -1,8 +1,9 @@
 // The two views as Markdown. They carry no time of writing, so that they change only when the memory does.
-import { describeCheck } from '../../core/briefing/stopped.ts';
-import { type Item, titleOf, WITHDRAWN } from '../../core/memory/item.ts';
-import { escapeText } from '../../core/memory/line.ts';
+
 import { code, count, oneLine, printable } from '../../core/text/cut.ts';
+import { describeCheck } from '../../old/briefing/stopped.ts';
+import { type Item, titleOf, WITHDRAWN } from '../../old/memory/item.ts';
+import { escapeText } from '../../old/memory/line.ts';
 import type { HandoffStatus } from '../handoff/handoff.ts';
 import type { Decision } from './decisions.ts';
 import type { Progress } from './progress.ts';

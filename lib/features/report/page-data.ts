@@ -1,6 +1,6 @@
 // What the page's script is given.
 
-import type { Item, Status } from '../../core/memory/item.ts';
+import type { Item, Status } from '../../old/memory/item.ts';
 import type { Handoff } from '../handoff/handoff.ts';
 
 type Shown = 'id' | 'date' | 'time' | 'section' | 'text' | 'by' | 'branch' | 'kind' | 'pin' | 'replacedBy';

@@ -1,8 +1,10 @@
 // Sorts what memory holds into what is finished, under way, wrong, and still to do.
-import { stateItemIn, stateLines, tellingChecks } from '../../core/briefing/stopped.ts';
-import { DAYS_LEFT_ALONE, type Item, turnOf } from '../../core/memory/item.ts';
-import { type CheckRecord, isUnfinished, type Work } from '../../core/memory/work.ts';
+
+import type { CheckRecord, Work } from '../../core/diary/work.ts';
 import { daysBetween } from '../../core/text/time.ts';
+import { stateItemIn, stateLines, tellingChecks } from '../../old/briefing/stopped.ts';
+import { DAYS_LEFT_ALONE, type Item, turnOf } from '../../old/memory/item.ts';
+import { isUnfinished } from '../../old/work.ts';
 import type { Handoff } from '../handoff/handoff.ts';
 import type { History } from './history.ts';
 

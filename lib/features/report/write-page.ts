@@ -1,12 +1,12 @@
 // Gathers what the page shows, and writes it.
 import { basename } from 'node:path';
-import { DROPPED, type Item, statusOf } from '../../core/memory/item.ts';
 import { LOCAL, LONG_MEMORY } from '../../core/store/layout.ts';
-import { Memory } from '../../core/store/memory.ts';
 import { programOf } from '../../core/store/program.ts';
 import type { Project } from '../../core/store/project.ts';
 import type { Settings } from '../../core/store/settings.ts';
 import type { Problem } from '../../core/text/problem.ts';
+import { DROPPED, type Item, statusOf } from '../../old/memory/item.ts';
+import { Memory } from '../../old/store/memory.ts';
 import { briefingWithHandoffs } from '../handoff/active.ts';
 import { readHandoffs } from '../handoff/read.ts';
 import { decidedItems } from './decisions.ts';

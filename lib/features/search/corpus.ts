@@ -1,14 +1,15 @@
 // One store as search reads it: postings from the index where it is current, and from the daily files where it is not.
 // The index only chooses lines. Every item that is returned was read from the Markdown.
-import { type Item, isReworded, turnOf } from '../../core/memory/item.ts';
-import { parseLongMemory } from '../../core/memory/long-memory.ts';
-import { itemsOf, type Page } from '../../core/memory/page.ts';
-import { proseItems } from '../../core/memory/prose.ts';
-import { type Resolved, resolve } from '../../core/memory/resolve.ts';
+
 import type { Folder } from '../../core/store/folder.ts';
 import { LOCAL } from '../../core/store/layout.ts';
-import { Memory } from '../../core/store/memory.ts';
 import { addDays, isDate, localToday } from '../../core/text/time.ts';
+import { type Item, isReworded, turnOf } from '../../old/memory/item.ts';
+import { parseLongMemory } from '../../old/memory/long-memory.ts';
+import { itemsOf, type Page } from '../../old/memory/page.ts';
+import { proseItems } from '../../old/memory/prose.ts';
+import { type Resolved, resolve } from '../../old/memory/resolve.ts';
+import { Memory } from '../../old/store/memory.ts';
 import { DayText, dayVersion, listedDates } from './day-text.ts';
 import { type IndexReader, withIndex } from './index-file.ts';
 import {

@@ -1,13 +1,14 @@
 // A daily file of which only some lines are parsed. A search needs a few lines from each of many days.
-import { DAY_LAYOUT } from '../../core/memory/day.ts';
-import type { Item } from '../../core/memory/item.ts';
-import { isNewerFormat, itemsOf, parsePage } from '../../core/memory/page.ts';
-import { proseItems } from '../../core/memory/prose.ts';
+
 import { versionOf } from '../../core/store/folder.ts';
 import { DAYS, datesAmong, dayFile } from '../../core/store/layout.ts';
-import type { Memory } from '../../core/store/memory.ts';
 import { hash32 } from '../../core/text/hash.ts';
 import { isDate } from '../../core/text/time.ts';
+import { DAY_LAYOUT } from '../../old/memory/day.ts';
+import type { Item } from '../../old/memory/item.ts';
+import { isNewerFormat, itemsOf, parsePage } from '../../old/memory/page.ts';
+import { proseItems } from '../../old/memory/prose.ts';
+import type { Memory } from '../../old/store/memory.ts';
 import { placeOf, traitsOf } from './postings.ts';
 
 /** An item on one line, as Carryover writes it. */

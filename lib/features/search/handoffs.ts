@@ -1,11 +1,11 @@
 // Handoffs as items. Their files are only looked over until one may match, since parsing them is slow.
 
-import type { Item } from '../../core/memory/item.ts';
-import { PASSAGE_LIMIT, passagesOf } from '../../core/memory/prose.ts';
 import { alreadyRedacted } from '../../core/redact/redact.ts';
-import type { Memory } from '../../core/store/memory.ts';
 import type { Project } from '../../core/store/project.ts';
 import { asSentence, cut } from '../../core/text/cut.ts';
+import type { Item } from '../../old/memory/item.ts';
+import { PASSAGE_LIMIT, passagesOf } from '../../old/memory/prose.ts';
+import type { Memory } from '../../old/store/memory.ts';
 import { type HandoffFile, handoffFiles, type Lookup, onePerTopic, orWarn } from '../handoff/files.ts';
 import { type Handoff, topicOf } from '../handoff/handoff.ts';
 import type { Term } from './query.ts';

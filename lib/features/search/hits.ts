@@ -1,10 +1,11 @@
 // What was found, and how it is handed to an agent.
-import { describeItem, inert, TAG, type Viewpoint } from '../../core/briefing/wording.ts';
+
 import type { Hook } from '../../core/capture/hook.ts';
-import { type Item, statusOf, TRUNKS, titleOf } from '../../core/memory/item.ts';
 import { readHead } from '../../core/store/git.ts';
 import { cut } from '../../core/text/cut.ts';
 import { byTime, localToday } from '../../core/text/time.ts';
+import { describeItem, inert, TAG, type Viewpoint } from '../../old/briefing/wording.ts';
+import { type Item, statusOf, TRUNKS, titleOf } from '../../old/memory/item.ts';
 import { noteGiven } from './given.ts';
 import type { FoundHandoff } from './handoffs.ts';
 

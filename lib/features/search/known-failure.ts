@@ -1,12 +1,12 @@
 // After a command fails: what was learned, and what fixed it, when the same error was met before.
 // The command's output is only compared. Nothing of it is stored or handed back.
 import type { Hook } from '../../core/capture/hook.ts';
-import { type Item, turnOf } from '../../core/memory/item.ts';
-import { replacementsOf } from '../../core/memory/resolve.ts';
-import { errorLines } from '../../core/select/results.ts';
+import { errorLines } from '../../core/shell/results.ts';
 import { readSessionState } from '../../core/store/session-state.ts';
 import { keepEnds } from '../../core/text/cut.ts';
 import { byTime } from '../../core/text/time.ts';
+import { type Item, turnOf } from '../../old/memory/item.ts';
+import { replacementsOf } from '../../old/memory/resolve.ts';
 import { CHANCE, chanceOf } from './common-words.ts';
 import { Corpus } from './corpus.ts';
 import { giveAdvice } from './hits.ts';

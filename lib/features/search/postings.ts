@@ -1,7 +1,8 @@
 // What the index holds: for each term, a list of postings. A posting is two numbers, an item's place and its traits.
 // They are enough to rank the item and to find its line. Any change here needs a new FORMAT in index-file.ts.
-import { type Item, isSetAside, turnOf } from '../../core/memory/item.ts';
+
 import { hash32 } from '../../core/text/hash.ts';
+import { type Item, isSetAside, turnOf } from '../../old/memory/item.ts';
 
 /** Three lists describe the days. A place names its day by the position in these. */
 export const DAY_LISTS = { dates: 0, versions: 1, counts: 2 };

@@ -1,7 +1,8 @@
 // How well an item answers a query: BM25 of the item, plus a share of the BM25 of its episode. People describe a
 // problem in words that the whole conversation used, and the one line that settled it did not.
-import { type Item, type Status, statusOf } from '../../core/memory/item.ts';
+
 import { localToday } from '../../core/text/time.ts';
+import { type Item, type Status, statusOf } from '../../old/memory/item.ts';
 import type { Matches } from './corpus.ts';
 import {
   dateToNumber,

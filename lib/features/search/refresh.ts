@@ -1,9 +1,9 @@
 // Bringing the index up to date. Only the days that changed are read again.
 import { LOCAL } from '../../core/store/layout.ts';
-import { Memory } from '../../core/store/memory.ts';
 import type { Project } from '../../core/store/project.ts';
-import { transact } from '../../core/store/transaction.ts';
 import { errorCode, Problem } from '../../core/text/problem.ts';
+import { Memory } from '../../old/store/memory.ts';
+import { transact } from '../../old/store/transaction.ts';
 import { DayText, dayVersion, listedDates } from './day-text.ts';
 import { encodeIndex, INDEX_FILE, type Lists, withIndex } from './index-file.ts';
 import { DAY_LISTS, dateToNumber, keyOf, numberToDate, searchedText, tagsOf, withoutDays } from './postings.ts';

@@ -1,7 +1,8 @@
 // Whether a prompt deserves a reminder at all: what it shares with an item must be too unlikely to be chance.
-import type { Item } from '../../core/memory/item.ts';
+
 import { keepEnds } from '../../core/text/cut.ts';
 import { contentWords } from '../../core/text/words.ts';
+import type { Item } from '../../old/memory/item.ts';
 import { CHANCE, chanceOf } from './common-words.ts';
 import { Query, type Term, termsIn } from './query.ts';
 import { type Ranking, sumOf } from './rank.ts';

@@ -1,13 +1,13 @@
 // Before a prompt: the past items that bear on it and the conclusions of the session most like it, or nothing.
 import type { Hook } from '../../core/capture/hook.ts';
 import { ownCommandName } from '../../core/hosts/slash-commands.ts';
-import { type Item, isSetAside, sessionPrefix, turnOf } from '../../core/memory/item.ts';
-import { passagesOf } from '../../core/memory/prose.ts';
-import { replacementsOf } from '../../core/memory/resolve.ts';
 import { readSessionState } from '../../core/store/session-state.ts';
 import { hash32, shortHash } from '../../core/text/hash.ts';
 import { byTime } from '../../core/text/time.ts';
 import { coverage, wordSet } from '../../core/text/words.ts';
+import { type Item, isSetAside, sessionPrefix, turnOf } from '../../old/memory/item.ts';
+import { passagesOf } from '../../old/memory/prose.ts';
+import { replacementsOf } from '../../old/memory/resolve.ts';
 import { Corpus } from './corpus.ts';
 import { handoffId, handoffItem, parseHandoff, unparsedHandoffs } from './handoffs.ts';
 import { byRank, giveAdvice, type Hit } from './hits.ts';

@@ -1,8 +1,9 @@
 // Searching everything: the daily logs, long memory, handoffs and personal notes.
-import { type Item, type Section, turnOf } from '../../core/memory/item.ts';
-import { replacementsOf } from '../../core/memory/resolve.ts';
+
 import { type Project, personalStore } from '../../core/store/project.ts';
 import type { Problem } from '../../core/text/problem.ts';
+import { type Item, type Section, turnOf } from '../../old/memory/item.ts';
+import { replacementsOf } from '../../old/memory/resolve.ts';
 import type { Lookup } from '../handoff/files.ts';
 import { Corpus } from './corpus.ts';
 import { listedDates } from './day-text.ts';

@@ -4,12 +4,12 @@ import { hostNamed } from '../../core/hosts/index.ts';
 import { readBytes } from '../../core/hosts/lines.ts';
 import { locatorFor } from '../../core/hosts/locate.ts';
 import { TranscriptReader, transcriptSize } from '../../core/hosts/transcript.ts';
-import { type Item, sessionPrefix, turnOf } from '../../core/memory/item.ts';
-import type { Turn } from '../../core/select/turn.ts';
+import type { Turn } from '../../core/hosts/turn.ts';
 import { allCursors } from '../../core/store/cursors.ts';
-import type { Memory } from '../../core/store/memory.ts';
 import type { Project } from '../../core/store/project.ts';
 import { byTime } from '../../core/text/time.ts';
+import { type Item, sessionPrefix, turnOf } from '../../old/memory/item.ts';
+import type { Memory } from '../../old/store/memory.ts';
 import { findItem } from '../notes/find.ts';
 import type { Corpus } from './corpus.ts';
 

@@ -1,19 +1,19 @@
 // What memory holds on a subject, worded for an agent, within the briefing's frame and budget.
 
-import { branchNotes } from '../../core/briefing/branches.ts';
-import type { Briefing } from '../../core/briefing/briefing.ts';
-import { Budget, type Line } from '../../core/briefing/budget.ts';
 import { GitAnswers } from '../../core/briefing/git-answers.ts';
-import { BRIEFING_LIMIT, frame, type Viewpoint } from '../../core/briefing/wording.ts';
 import type { Host } from '../../core/hosts/host.ts';
 import { DEFAULT_HOST } from '../../core/hosts/index.ts';
-import { SECTIONS, statusOf, titleOf } from '../../core/memory/item.ts';
 import { readHead } from '../../core/store/git.ts';
 import { programOf, startWorker } from '../../core/store/program.ts';
 import type { Project } from '../../core/store/project.ts';
 import { count, cut } from '../../core/text/cut.ts';
 import type { Problem } from '../../core/text/problem.ts';
 import { instantOf, localToday } from '../../core/text/time.ts';
+import { branchNotes } from '../../old/briefing/branches.ts';
+import type { Briefing } from '../../old/briefing/briefing.ts';
+import { Budget, type Line } from '../../old/briefing/budget.ts';
+import { BRIEFING_LIMIT, frame, type Viewpoint } from '../../old/briefing/wording.ts';
+import { SECTIONS, statusOf, titleOf } from '../../old/memory/item.ts';
 import { type Hit, hitLine } from './hits.ts';
 import { search } from './search.ts';
 

@@ -1,15 +1,16 @@
 // Git's merge driver for a tracked .memory/. Git hands over one file at a time, and takes only that file back.
-import { condense } from '../../core/memory/condense.ts';
-import { Ledger, parseEntries } from '../../core/memory/ledger.ts';
-import { deletedIds, parseLongMemory } from '../../core/memory/long-memory.ts';
-import { mergeLedgers } from '../../core/memory/merge.ts';
-import { mapThree, type Three } from '../../core/memory/merge-parts.ts';
-import { itemsOf } from '../../core/memory/page.ts';
+
+import { Ledger, parseEntries } from '../../core/format/ledger.ts';
+import { mapThree, type Three } from '../../core/format/merge-parts.ts';
 import type { Folder } from '../../core/store/folder.ts';
 import { CONFIG, LEDGER, LONG_MEMORY } from '../../core/store/layout.ts';
 import { DEFINITIONS } from '../../core/store/settings.ts';
 import { Problem } from '../../core/text/problem.ts';
 import { localToday } from '../../core/text/time.ts';
+import { condense } from '../../old/memory/condense.ts';
+import { deletedIds, parseLongMemory } from '../../old/memory/long-memory.ts';
+import { mergeLedgers } from '../../old/memory/merge.ts';
+import { itemsOf } from '../../old/memory/page.ts';
 import { capIn, type Files, isNewer } from './files.ts';
 import { mergeMarkdown, withoutTombstoned } from './merge-file.ts';
 

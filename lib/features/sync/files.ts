@@ -1,7 +1,6 @@
 // The files that travel. Any other path, in a store or in a commit, is neither read nor written.
 
-import { pick, type Three } from '../../core/memory/merge-parts.ts';
-import { isNewerFormat, splitFrontMatter } from '../../core/memory/page.ts';
+import { pick, type Three } from '../../core/format/merge-parts.ts';
 import {
   CONFIG,
   CRITERIA,
@@ -14,6 +13,7 @@ import {
 } from '../../core/store/layout.ts';
 import { DEFINITIONS } from '../../core/store/settings.ts';
 import { isDate } from '../../core/text/time.ts';
+import { isNewerFormat, splitFrontMatter } from '../../old/memory/page.ts';
 import { isHandoffName } from '../handoff/handoff.ts';
 
 export type FileKind = 'day' | 'long' | 'handoff' | 'revision' | 'criteria' | 'ledger' | 'config';

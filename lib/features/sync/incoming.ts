@@ -1,15 +1,15 @@
 // Merges another version of the memory into the store. It runs under the store's lock, and is safe to repeat.
 import { DEFAULT_CRITERIA } from '../../core/curator/criteria.ts';
-import { type LedgerEntry, parseEntries } from '../../core/memory/ledger.ts';
-import { mergeLongMemory } from '../../core/memory/merge.ts';
+import { type LedgerEntry, parseEntries } from '../../core/format/ledger.ts';
 import type { TextFile } from '../../core/store/folder.ts';
 import { CONFIG, CRITERIA, DAYS, dateOfFile, HANDOFFS, LEDGER, LOCAL, LONG_MEMORY } from '../../core/store/layout.ts';
-import type { Memory } from '../../core/store/memory.ts';
 import type { Project } from '../../core/store/project.ts';
 import { redactorFor } from '../../core/store/redactor.ts';
 import { type Settings, saveSetting } from '../../core/store/settings.ts';
-import { Transaction } from '../../core/store/transaction.ts';
 import { Problem } from '../../core/text/problem.ts';
+import { mergeLongMemory } from '../../old/memory/merge.ts';
+import type { Memory } from '../../old/store/memory.ts';
+import { Transaction } from '../../old/store/transaction.ts';
 import { applyTombstones, tidyLedger } from '../forget/apply.ts';
 import { capIn, type Files, isNewer, kindOf, mergeCaps } from './files.ts';
 import { mask, unmask } from './mask.ts';

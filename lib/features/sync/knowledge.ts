@@ -1,8 +1,8 @@
 // `sync.share knowledge`: the record of one's work stays at home. What the branch already has stays on it, so that
 // holding back never reads as deleting.
-import { Day, isTurnList } from '../../core/memory/day.ts';
-import { formatLongMemory, parseLongMemory } from '../../core/memory/long-memory.ts';
-import { type Block, formatPage, type Page } from '../../core/memory/page.ts';
+import { Day, isTurnList } from '../../old/memory/day.ts';
+import { formatLongMemory, parseLongMemory } from '../../old/memory/long-memory.ts';
+import { type Block, formatPage, type Page } from '../../old/memory/page.ts';
 
 /** These quote requests. */
 const WORK_HEADINGS = ['done', 'pending', 'timeline'];

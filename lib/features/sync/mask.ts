@@ -1,7 +1,8 @@
 // People edit by hand, so text is scanned again on its way out and in. A person's own file keeps what they typed.
-import { escapeText, findComment, tickLine } from '../../core/memory/line.ts';
-import { type Block, type Layout, parsePage } from '../../core/memory/page.ts';
+
 import type { Redactor } from '../../core/redact/redact.ts';
+import { escapeText, findComment, tickLine } from '../../old/memory/line.ts';
+import { type Block, type Layout, parsePage } from '../../old/memory/page.ts';
 
 const PRIVATE = '[private]';
 /** So many characters on one side show where a passage belongs. */

@@ -1,12 +1,12 @@
 // The merge that suits a file, for sync and for git's merge driver alike.
 
-import { DAY_LAYOUT } from '../../core/memory/day.ts';
-import type { Ledger } from '../../core/memory/ledger.ts';
-import { formatLongMemory, LONG_LAYOUT, parseLongMemory } from '../../core/memory/long-memory.ts';
-import { mergeDay, mergeLongMemory, mergeProse } from '../../core/memory/merge.ts';
-import { pick, type Three } from '../../core/memory/merge-parts.ts';
-import { formatPage, type Layout, parsePage } from '../../core/memory/page.ts';
+import type { Ledger } from '../../core/format/ledger.ts';
+import { pick, type Three } from '../../core/format/merge-parts.ts';
 import { dateOfFile } from '../../core/store/layout.ts';
+import { DAY_LAYOUT } from '../../old/memory/day.ts';
+import { formatLongMemory, LONG_LAYOUT, parseLongMemory } from '../../old/memory/long-memory.ts';
+import { mergeDay, mergeLongMemory, mergeProse } from '../../old/memory/merge.ts';
+import { formatPage, type Layout, parsePage } from '../../old/memory/page.ts';
 import { leftOfHandoff } from '../forget/documents.ts';
 import { eraseFromPage } from '../forget/pages.ts';
 import { rivalFile, topicOf } from '../handoff/handoff.ts';

@@ -1,6 +1,6 @@
 // A handoff is an argument, and two revisions of it cannot be spliced: one stays in place, the other is kept as a rival.
 
-import { greater, mapThree, pick, type Three } from '../../core/memory/merge-parts.ts';
+import { greater, mapThree, pick, type Three } from '../../core/format/merge-parts.ts';
 import { type Document, formatDocument, parseDocument, withStatus } from '../handoff/document.ts';
 import { hashOfText } from '../handoff/handoff.ts';
 

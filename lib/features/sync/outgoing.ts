@@ -1,13 +1,13 @@
 // What a commit is to hold, given the store and what the branch holds already.
 
-import { DAY_LAYOUT, isTurnList } from '../../core/memory/day.ts';
-import { parseLongMemory } from '../../core/memory/long-memory.ts';
-import { mergeLedgers, personsPart } from '../../core/memory/merge.ts';
-import { parsePage } from '../../core/memory/page.ts';
 import { CONFIG, dateOfFile, LEDGER, LONG_MEMORY } from '../../core/store/layout.ts';
-import type { Memory } from '../../core/store/memory.ts';
 import { redactorFor } from '../../core/store/redactor.ts';
 import { Problem } from '../../core/text/problem.ts';
+import { DAY_LAYOUT, isTurnList } from '../../old/memory/day.ts';
+import { parseLongMemory } from '../../old/memory/long-memory.ts';
+import { mergeLedgers, personsPart } from '../../old/memory/merge.ts';
+import { parsePage } from '../../old/memory/page.ts';
+import type { Memory } from '../../old/store/memory.ts';
 import type { Version } from './commits.ts';
 import { capIn, changesFrom, configWith, type Files, kindOf } from './files.ts';
 import { isMarkdown, markdownIn, readOwn, sharedEntries } from './incoming.ts';

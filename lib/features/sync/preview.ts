@@ -1,8 +1,9 @@
 // What a push adds to the remote, for the person who must agree to it.
-import { Day } from '../../core/memory/day.ts';
-import { SECTIONS } from '../../core/memory/item.ts';
+
 import { dateOfFile } from '../../core/store/layout.ts';
 import { count } from '../../core/text/cut.ts';
+import { Day } from '../../old/memory/day.ts';
+import { SECTIONS } from '../../old/memory/item.ts';
 import { type FileKind, type Files, kindOf } from './files.ts';
 
 const FILES_SHOWN = 15;

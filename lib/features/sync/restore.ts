@@ -2,19 +2,19 @@
 
 import { isCommitName } from '../../core/briefing/drift.ts';
 import { DEFAULT_CRITERIA } from '../../core/curator/criteria.ts';
-import { Day } from '../../core/memory/day.ts';
-import { turnOf } from '../../core/memory/item.ts';
-import { parseEntries } from '../../core/memory/ledger.ts';
+import { parseEntries } from '../../core/format/ledger.ts';
 import { BACKUP_BASE, backupOf, findOverwritten, type Overwritten, refreshBackup } from '../../core/store/backup.ts';
 import type { Folder } from '../../core/store/folder.ts';
 import { askGit } from '../../core/store/git.ts';
 import { reportProblem } from '../../core/store/health.ts';
 import { CRITERIA, dayFile, LEDGER, LOCAL, MEMORY_FOLDER } from '../../core/store/layout.ts';
-import { Memory } from '../../core/store/memory.ts';
 import type { Project } from '../../core/store/project.ts';
 import type { Settings } from '../../core/store/settings.ts';
-import { Transaction, transact } from '../../core/store/transaction.ts';
 import { asProblem, Problem } from '../../core/text/problem.ts';
+import { Day } from '../../old/memory/day.ts';
+import { turnOf } from '../../old/memory/item.ts';
+import { Memory } from '../../old/store/memory.ts';
+import { Transaction, transact } from '../../old/store/transaction.ts';
 import { tidyLedger } from '../forget/apply.ts';
 import { eraseForgotten, markForgetting } from '../forget/finish.ts';
 import { kindOf } from './files.ts';

@@ -1,11 +1,12 @@
 // Pruning carries an old day's live items into a later file, under their own ids. The others still have the old day,
 // so here each such copy only stands for its original on the branch.
-import { Day } from '../../core/memory/day.ts';
-import { type Item, isReworded } from '../../core/memory/item.ts';
-import { formatLine } from '../../core/memory/line.ts';
+
 import { alreadyRedacted } from '../../core/redact/redact.ts';
 import { dateOfFile, dayFile } from '../../core/store/layout.ts';
-import type { Transaction } from '../../core/store/transaction.ts';
+import { Day } from '../../old/memory/day.ts';
+import { type Item, isReworded } from '../../old/memory/item.ts';
+import { formatLine } from '../../old/memory/line.ts';
+import type { Transaction } from '../../old/store/transaction.ts';
 import { type Files, kindOf } from './files.ts';
 import { partOfDay } from './knowledge.ts';
 

@@ -1,14 +1,15 @@
 // `init --track`: .memory/ is committed with the code, and git is taught to merge it.
 
 import { join } from 'node:path';
-import { IGNORE_ALL, isTracking, refreshBackup } from '../../core/store/backup.ts';
+import { isTracking, refreshBackup } from '../../core/store/backup.ts';
 import { TEMPORARY_SUFFIX } from '../../core/store/folder.ts';
 import { askGit } from '../../core/store/git.ts';
 import { IGNORE_FILE, LOCAL_FOLDER, MEMORY_FOLDER, PROGRAM_FOLDER, VIEWS } from '../../core/store/layout.ts';
 import { programOf } from '../../core/store/program.ts';
 import type { Project } from '../../core/store/project.ts';
-import { transact } from '../../core/store/transaction.ts';
+import { IGNORE_ALL } from '../../core/store/tracking.ts';
 import { Problem } from '../../core/text/problem.ts';
+import { transact } from '../../old/store/transaction.ts';
 
 const DRIVER = 'merge.carryover';
 

@@ -1,17 +1,17 @@
 // The result of `carryover verify`: in the log, and in the state of the work.
 import { randomUUID } from 'node:crypto';
-import { ITEM_LIMIT, type Item, isLive, turnId } from '../../core/memory/item.ts';
-import { atCommit, type CheckRecord, newWork, withCheck } from '../../core/memory/work.ts';
-import { checkRef, describeRun, settles } from '../../core/select/activity.ts';
-import { checksOf, hidesExitCode } from '../../core/select/commands.ts';
-import { errorLines, readResult } from '../../core/select/results.ts';
+import { checkRef, describeRun, settles } from '../../core/diary/activity.ts';
+import { atCommit, type CheckRecord, newWork, withCheck } from '../../core/diary/work.ts';
+import { checksOf, hidesExitCode } from '../../core/shell/commands.ts';
+import { errorLines, readResult } from '../../core/shell/results.ts';
 import type { Head } from '../../core/store/git.ts';
 import type { Project } from '../../core/store/project.ts';
 import type { Settings } from '../../core/store/settings.ts';
-import { transact } from '../../core/store/transaction.ts';
 import { readWork, writeWork } from '../../core/store/work-state.ts';
 import { cut, oneLine } from '../../core/text/cut.ts';
 import { stampOf } from '../../core/text/time.ts';
+import { ITEM_LIMIT, type Item, isLive, turnId } from '../../old/memory/item.ts';
+import { transact } from '../../old/store/transaction.ts';
 import type { Ran } from './run-check.ts';
 
 export interface Verified extends Ran {

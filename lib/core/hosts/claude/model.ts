@@ -1,7 +1,7 @@
 // One question to Claude Code's model: no tools, no hooks, no project context and no transcript left behind.
 import { Problem } from '../../text/problem.ts';
 import { asFields, asNumber, asText, parseJson } from '../fields.ts';
-import type { ModelCall, ModelRequest } from '../host.ts';
+import type { ModelCall, ModelRequest } from '../model-call.ts';
 
 const CHEAPEST = 'haiku';
 

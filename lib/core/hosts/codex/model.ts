@@ -3,7 +3,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Problem } from '../../text/problem.ts';
 import { asFields, asText, parseJsonLines } from '../fields.ts';
-import type { ModelCall, ModelRequest } from '../host.ts';
+import type { ModelCall, ModelRequest } from '../model-call.ts';
 import { serverNames, smallModel } from './config.ts';
 
 /** The host always offers a tool that runs scripts. Without `code_mode_host`, it refuses every one. */

@@ -5,7 +5,7 @@ import { Folder } from '../../store/folder.ts';
 import { personalFolder } from '../../store/system.ts';
 import { Problem } from '../../text/problem.ts';
 import { asFields, asText, parseJsonLines } from '../fields.ts';
-import type { ModelCall, ModelRequest } from '../host.ts';
+import type { ModelCall, ModelRequest } from '../model-call.ts';
 import { chatFolders } from './home.ts';
 import { withoutMentions } from './host.ts';
 

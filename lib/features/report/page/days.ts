@@ -1,6 +1,7 @@
 // The log, from a chosen day backwards.
-import { SECTIONS, titleOf } from '../../../core/memory/item.ts';
+
 import { weekdayOf } from '../../../core/text/time.ts';
+import { SECTIONS, titleOf } from '../../../old/memory/item.ts';
 import type { PageItem } from '../page-data.ts';
 import { byDate, dates } from './data.ts';
 import { element, fill, pagedList, part, quiet } from './dom.ts';

@@ -1,5 +1,5 @@
 // How an item is drawn, wherever it appears.
-import { TRUNKS } from '../../../core/memory/item.ts';
+import { TRUNKS } from '../../../old/memory/item.ts';
 import type { PageItem } from '../page-data.ts';
 import { commandButtons } from './commands.ts';
 import { byDate, byId } from './data.ts';

@@ -1,5 +1,5 @@
 // Search as you type: every term must occur in what the result shows, whatever its case and accents.
-import { titleOf } from '../../../core/memory/item.ts';
+import { titleOf } from '../../../old/memory/item.ts';
 import type { PageItem } from '../page-data.ts';
 import { data } from './data.ts';
 import { amount, badge, element, fill, pagedList, part, quiet } from './dom.ts';

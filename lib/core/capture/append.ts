@@ -1,0 +1,158 @@
+// Appends a turn's entry to the diary, and marks the earlier lines that it ends. No other line of the day is read.
+import { checkRef, finalChecks, settles } from '../diary/activity.ts';
+import type { Entry } from '../diary/entry.ts';
+import type { Draft } from '../diary/exchange.ts';
+import { entryId, type Item, isHandEdited, passageId, sessionPrefix, TEXT_LIMIT, turnOf } from '../format/item.ts';
+import { stepsOf, type Turn } from '../hosts/turn.ts';
+import type { OpenLine } from '../store/open-lines.ts';
+import type { Ending, Transaction } from '../store/transaction.ts';
+import { cut, oneLine } from '../text/cut.ts';
+import { shortHash } from '../text/hash.ts';
+import type { Placement } from './place-turn.ts';
+
+const RUNS = / \((\d+) runs\)$/;
+const MOST_TASKS = 20;
+
+export interface Appending extends Placement {
+  author?: string;
+  /** The lines that were open before the turn. */
+  open: readonly OpenLine[];
+}
+
+/** Returns the lines that are open after the turn, and how many were added. */
+export function appendEntry(
+  store: Transaction,
+  turn: Turn,
+  entry: Entry,
+  place: Appending,
+): { open: OpenLine[]; added: number } {
+  const { stamp, before, author } = place;
+  const day = store.day(stamp.date);
+  const session = turn.session && sessionPrefix(turn.session);
+  const origin = {
+    ...stamp,
+    session,
+    branch: turn.branch,
+    author: author || undefined,
+    scripted: turn.isScripted || undefined,
+  };
+  const toItem = (draft: Draft, id = passageId(turn.id, draft.source ?? draft.text)): Item => ({
+    ...draft,
+    ...origin,
+    id,
+    // Joining lines can bring a name and its value together, so the words are redacted once more.
+    text: cut(store.redact(draft.text), TEXT_LIMIT),
+    body: draft.body === undefined ? undefined : store.redact(draft.body),
+  });
+  const progress = { steps: turn.steps.length, partial: turn.isInProgress };
+  const done = {
+    ...toItem({ ...entry.done, section: 'done', by: 'agent' }, entryId(turn.id)),
+    folder: turn.folder,
+    ...progress,
+  };
+  const isRepeatedRun = !before && collapseRun(store, done);
+  const open = endOpenLines(store, turn, entry, place.open, session);
+  const drafts = isRepeatedRun ? [] : [...entry.filed, ...taskDrafts(turn, open)];
+  const filed = [...new Map(drafts.map((draft) => toItem(draft)).map((item) => [item.id, item])).values()];
+
+  const logged = before ? day.itemsOfTurn(turn.id) : [];
+  for (const item of [done, ...filed]) {
+    const old = logged.find(({ id }) => id === item.id);
+    if (old && isHandEdited(old)) day.mark(old.id, item === done ? progress : {});
+    else day.put({ ...item, ticked: old?.ticked, replacedBy: old?.replacedBy }, !old);
+  }
+  // What the turn had left open at a compaction may have been finished since.
+  for (const { id, kind, ticked } of logged)
+    if ((kind === 'check' || kind === 'task' || kind === 'steps') && !ticked && !filed.some((item) => item.id === id))
+      day.remove(id);
+  if (entry.rule && !before)
+    store.tolerate(() => addRule(store, toItem({ text: entry.rule ?? '', section: 'decided', by: 'user' })));
+  store.noteRecentWork(done);
+
+  const opened = filed.filter(({ section }) => section === 'pending');
+  const toOpenLine = ({ id, date, kind, ref, branch }: Item): OpenLine => ({
+    id,
+    date,
+    at: turn.at || 0,
+    kind,
+    ref,
+    session,
+    branch,
+  });
+  return { open: [...open, ...opened.map(toOpenLine)], added: Math.max(0, 1 + filed.length - logged.length) };
+}
+
+function addRule(store: Transaction, rule: Item): void {
+  if (!store.facts.all().some(({ text }) => text === rule.text))
+    store.addFact({ ...rule, kind: 'note', branch: undefined });
+}
+
+/** A scripted run that changed nothing takes the place of one that went the same way that day, give or take its numbers. */
+function collapseRun(store: Transaction, done: Item): boolean {
+  if (!done.scripted || done.files || done.commit) return false;
+  const day = store.day(done.date);
+  done.ref = shortHash(`${done.text} ${done.body}`.replace(/\d+/g, '0'), 8);
+  const earlier = day.sheet.last('done', ` ref=${done.ref} `)?.item;
+  if (!earlier || isHandEdited(earlier)) return false;
+  day.remove(earlier.id);
+  done.text = store.redact(
+    `${cut(done.text, TEXT_LIMIT - 20)} (${Number(RUNS.exec(earlier.text)?.[1] ?? 1) + 1} runs)`,
+  );
+  return true;
+}
+
+/** Task numbers start again in each session. */
+const taskRef = (turn: Turn, id: string): string => shortHash(/^\d+$/.test(id) ? `${turn.session} ${id}` : id, 6);
+
+/** Each task that the turn touched, as it left it. */
+function tasksOf(turn: Turn): Map<string, { subject: string; isDone: boolean }> {
+  const tasks = new Map<string, { subject: string; isDone: boolean }>();
+  for (const { id, subject, isDone } of stepsOf(turn, 'task')) {
+    const ref = taskRef(turn, id);
+    tasks.set(ref, { subject: oneLine(subject) || (tasks.get(ref)?.subject ?? ''), isDone });
+  }
+  return tasks;
+}
+
+const taskDrafts = (turn: Turn, open: readonly OpenLine[]): Draft[] =>
+  [...tasksOf(turn)]
+    .filter(([ref, { subject, isDone }]) => subject && !isDone && !open.some((line) => line.ref === ref))
+    .slice(0, MOST_TASKS)
+    .map(([ref, { subject }]) => ({ section: 'pending', text: subject, by: 'agent', kind: 'task', ref }));
+
+/** Returns the lines that stay open. */
+function endOpenLines(
+  store: Transaction,
+  turn: Turn,
+  entry: Entry,
+  open: readonly OpenLine[],
+  session?: string,
+): OpenLine[] {
+  const [tasks, checks] = [tasksOf(turn), finalChecks(entry.activity)];
+  const endingOf = ({ kind, ref = '', ...line }: OpenLine): Ending | undefined => {
+    // The diary now says more than those next steps did.
+    if (kind === 'steps') return line.session === session ? { lapsed: true } : undefined;
+    if (kind === 'task') return tasks.get(ref)?.isDone ? { ticked: true } : undefined;
+    if (line.branch !== turn.branch) return undefined;
+    if (checks.some(({ passed, check }) => passed && settles(check, ref))) return { ticked: true };
+    return checks.some(({ check }) => checkRef(check) === ref) ? { lapsed: true } : undefined;
+  };
+  return open.filter((line) => {
+    if (turnOf(line.id) === turn.id) return false;
+    const ending = line.at > turn.at ? undefined : endingOf(line);
+    // An old day that cannot be read must not cost the new turn.
+    if (ending) store.dayIfReadable(line.date)?.mark(line.id, ending);
+    return !ending;
+  });
+}
+
+/** The person took these turns back by rewinding the conversation. What they have edited since stands. */
+export function dropRewound(store: Transaction, rewound: readonly { id: string; date: string }[], by: string): void {
+  for (const { id, date } of rewound) {
+    for (const item of store.dayIfReadable(date)?.itemsOfTurn(id) ?? []) {
+      const fact = item.isFact ? store.facts.get(item.id) : undefined;
+      if (!isHandEdited(fact ?? item) && !fact?.pin && !item.replacedBy)
+        store.end(item, { replacedBy: `dropped:${by}` });
+    }
+  }
+}

@@ -1,0 +1,170 @@
+// The daily file: four fixed sections, and in its front matter the turns that it has taken in.
+import { FORMAT, type Item, isTypedId, SECTIONS, type Section, turnOf, wordsHash } from '../format/item.ts';
+import { formatDiaryLine, withMarks } from '../format/line.ts';
+import { mapThree, pick, type Three } from '../format/merge-parts.ts';
+import { mergeSheets, withoutConflicts } from '../format/merge-sheet.ts';
+import { type Layout, Sheet } from '../format/sheet.ts';
+import { byTime, type Stamp } from '../text/time.ts';
+
+export const DAY_LAYOUT: Layout = {
+  headings: Object.fromEntries(SECTIONS.map((section) => [section, section])),
+  elsewhere: 'encountered',
+};
+
+/** One change to a day, in a form that can be made again on an older text of it. */
+export type DayChange =
+  | { op: 'put'; item: Item }
+  | { op: 'mark'; id: string; fields: Partial<Item> }
+  | { op: 'remove'; id: string }
+  /** Markdown for the end of the file. */
+  | { op: 'write'; text: string };
+
+const turnsIn = (sheet: Sheet): string[] => sheet.field('turns')?.match(/[0-9a-f]{10}/g) ?? [];
+
+export class Day {
+  readonly date: string;
+  readonly sheet: Sheet;
+  /** Since it was read or saved. */
+  changes: DayChange[] = [];
+  /** A turn stays listed when a person deletes its lines, so that a replay does not bring them back. */
+  private turns: string;
+  private readonly lastStamps = new Map<Section, Stamp | undefined>();
+  private readonly unsorted = new Set<Section>();
+
+  constructor(date: string, text = '') {
+    const clean = withoutConflicts(text, (sides) => mergeDays(date, sides));
+    this.date = date;
+    this.sheet = new Sheet(
+      /\S/.test(clean) ? clean : `---\nformat: ${FORMAT}\ndate: ${date}\n---\n# ${date}\n`,
+      DAY_LAYOUT,
+      date,
+    );
+    const listed = this.sheet.field('turns');
+    this.turns = listed ?? [...new Set(clean.match(/(?<=<!-- id=)[0-9a-f]{10}/g))].join(',');
+  }
+
+  /** Parses the whole day. */
+  get items(): Item[] {
+    return this.sheet.entries().map(({ item }) => item);
+  }
+
+  hasTurn(turn: string): boolean {
+    return this.turns.includes(turn);
+  }
+
+  find(id: string): Item | undefined {
+    return this.sheet.find(id)?.item;
+  }
+
+  /** The last `most` items whose first line, comment included, matches a global pattern. */
+  matching(pattern: RegExp, section?: Section, most?: number): Item[] {
+    return this.sheet.matching(pattern, section, most).map(({ item }) => item);
+  }
+
+  itemsOfTurn(turn: string): Item[] {
+    return this.hasTurn(turn) ? this.matching(new RegExp(`id=${turn}\\.`, 'g')) : [];
+  }
+
+  /** Writes generated words: as a new line, or over the line with the same id. */
+  put(generated: Item, isNew = !this.hasTurn(turnOf(generated.id)) && !isTypedId(generated.id)): Item {
+    const item = { ...generated, hash: generated.by === 'hand' ? undefined : wordsHash(generated) };
+    const existing = isNew ? undefined : this.sheet.find(item.id);
+    const raw = formatDiaryLine(item);
+    if (existing?.raw === raw) return item;
+    this.changes.push({ op: 'put', item });
+    const staysInPlace = existing?.item.section === item.section;
+    if (existing) this.sheet.replace(existing, staysInPlace ? raw : undefined);
+    if (!staysInPlace) this.append(item, raw);
+    this.addTurn(turnOf(item.id));
+    return item;
+  }
+
+  addTurn(turn: string): void {
+    if (!this.hasTurn(turn)) this.turns += this.turns ? `,${turn}` : turn;
+  }
+
+  /** Changes a line's box or the fields of its comment, and leaves its words as they are. */
+  mark(id: string, fields: Partial<Item>): void {
+    const entry = this.sheet.find(id);
+    const raw = entry && withMarks(entry.raw, { ...entry.item, ...fields });
+    if (!entry || raw === entry.raw) return;
+    this.sheet.replace(entry, raw);
+    this.changes.push({ op: 'mark', id, fields });
+  }
+
+  remove(id: string): void {
+    const entry = this.sheet.find(id);
+    if (!entry) return;
+    this.sheet.replace(entry);
+    this.changes.push({ op: 'remove', id });
+  }
+
+  apply(change: DayChange): void {
+    if (change.op === 'put') this.put(change.item);
+    else if (change.op === 'mark') this.mark(change.id, change.fields);
+    else if (change.op === 'remove') this.remove(change.id);
+    else {
+      this.sheet.addMissingHeadings();
+      this.sheet.parts.push({ heading: '', under: '', text: `\n${change.text}\n`, gap: '' });
+      this.changes.push(change);
+    }
+  }
+
+  toString(): string {
+    for (const section of this.unsorted) this.sortByTime(section);
+    this.unsorted.clear();
+    this.sheet.addMissingHeadings();
+    if (!this.sheet.field('format')) this.sheet.setField('format', `${FORMAT}`);
+    this.sheet.setField('turns', this.turns.replace(/[^0-9a-f]+/g, ','));
+    return this.sheet.toString();
+  }
+
+  private append(item: Item, raw: string): void {
+    const { section } = item;
+    const last = this.lastStamps.has(section) ? this.lastStamps.get(section) : this.sheet.last(section)?.item;
+    if (last?.time && item.time && byTime(last, item) > 0) this.unsorted.add(section);
+    this.lastStamps.set(section, item);
+    this.sheet.append(section, raw);
+  }
+
+  /** Lines that have a time trade places. All else stays where it is. */
+  private sortByTime(section: Section): void {
+    const part = this.sheet.partNamed(section);
+    const blocks = this.sheet.blocksIn(part);
+    const sorted = blocks.filter(({ item }) => item?.time).sort((a, b) => byTime(a.item as Item, b.item as Item));
+    let next = 0;
+    part.text = blocks.map((block) => `${(block.item?.time ? sorted[next++] : block)?.raw}\n`).join('');
+  }
+}
+
+/** A file that was lost and begun again lacks turns that the base lists. What else it lacks was not deleted either. */
+export function mergeDays(date: string, texts: Three<string>): string {
+  if (texts[1] === texts[2]) return texts[1];
+  const days = mapThree(texts, (text) => new Day(date, text));
+  const [base, ours, theirs] = days;
+  const descends = (day: Day): boolean => !base || turnsIn(base.sheet).every((turn) => day.hasTurn(turn));
+  const descendants = [ours, theirs].filter(descends);
+  const hasSeen = (side: Sheet, item?: Item): boolean => {
+    const day = side === ours.sheet ? ours : theirs;
+    return descendants.includes(day) || (!!item && day.hasTurn(turnOf(item.id)));
+  };
+  const merge = (): string => {
+    const merged = new Sheet(
+      mergeSheets(
+        mapThree(days, ({ sheet }) => sheet),
+        hasSeen,
+      ),
+      DAY_LAYOUT,
+      date,
+    );
+    merged.setField('turns', [...new Set([ours, theirs].flatMap(({ sheet }) => turnsIn(sheet)))].sort().join(','));
+    merged.setField('revision', '');
+    return merged.toString();
+  };
+  return descendants.length === 2
+    ? pick(
+        mapThree(days, ({ sheet }) => sheet.toString()),
+        merge,
+      )
+    : merge();
+}

@@ -1,0 +1,182 @@
+// A turn as the lines of its entry: what was said, in order, what was observed, and the paragraphs that are filed.
+import type { Item, Section } from '../format/item.ts';
+import { editedFiles, isAnswered, isClosingReply, type Step, stepsOf, type Turn } from '../hosts/turn.ts';
+import { isForgetting } from '../shell/commands.ts';
+import { asSentence, cut, listSome, oneLine, shorten } from '../text/cut.ts';
+import { type Activity, activityOf, describeRun, finalChecks } from './activity.ts';
+import { isMeantToLast, sectionOf } from './cues.ts';
+import { composeEntry, type Draft, type Message, splitOpening, type Words } from './exchange.ts';
+import { failureDrafts } from './failures.ts';
+import { paragraphsOf } from './paragraphs.ts';
+
+export interface Entry {
+  done: Words & Pick<Item, 'files' | 'commit'>;
+  filed: Draft[];
+  /** The request, if the person meant it to last. */
+  rule?: string;
+  activity: Activity;
+}
+
+/** A remark in mid-turn is a finding from this length on. Shorter ones only announce the next step. */
+const FINDING_LENGTH = 200;
+const FILED_LIMIT = 1500;
+const MOST_FILED = 12;
+const FILES_LISTED = 12;
+/** These only move memory around; logging them would feed it back to itself. */
+const OWN_COMMAND = /^[/$](?:carryover:)?(?:reload-memory|remember|recall|forget|memories)\b|^\/carryover:init\b/;
+const THANKS = /^(?:thanks?(?: you)?|thx)[\s.!]*$/i;
+const PICK = /^(?:option |go with )?\(?([1-9a-f])[).!]?(?: please)?$/i;
+
+function isLeftOut(turn: Turn): boolean {
+  const hasOnly = (...kinds: Step['kind'][]): boolean => turn.steps.every(({ kind }) => kinds.includes(kind));
+  if (stepsOf(turn, 'command').some(({ command }) => isForgetting(command))) return true;
+  if (OWN_COMMAND.test(turn.request)) return hasOnly('reply', 'halt', 'tool') || turn.request.includes('forget');
+  return (
+    THANKS.test(turn.request) &&
+    hasOnly('reply') &&
+    stepsOf(turn, 'reply').every(({ text }) => text.length < FINDING_LENGTH)
+  );
+}
+
+/**
+ * The index of the reply that answers the request, or -1. Background work or another program's Stop hook can make the
+ * agent close several times, and the first or the last of those replies is then a formality.
+ */
+function answerOf(turn: Turn): number {
+  const closings = turn.steps.flatMap((step, index) =>
+    step.kind === 'reply' && isClosingReply(turn, index) && turn.steps[index + 1]?.kind !== 'reply'
+      ? { index, text: step.text }
+      : [],
+  );
+  const [first, last] = [closings[0], closings.at(-1)];
+  const wasHeldUp = stepsOf(turn, 'notice').some(({ isHook }) => isHook);
+  if (!first || !last || (!isAnswered(turn) && !wasHeldUp)) return -1;
+  const spokeSince = turn.steps.findLastIndex(({ kind }) => kind === 'remark') > first.index;
+  return wasHeldUp && !spokeSince && first.text.length > last.text.length ? first.index : last.index;
+}
+
+function unanswered({ steps, isInProgress }: Turn): string {
+  const last = steps.at(-1);
+  if (isInProgress) return 'In progress.';
+  return `Interrupted ${last?.kind === 'halt' && last.reason === 'error' ? 'by an API error' : 'before it finished'}.`;
+}
+
+/** A heading or a label says too little as a line of its own, so its list joins it. */
+function toDraft(paragraph: string, section: Section, by: Draft['by']): Draft {
+  const [first = '', ...rest] = paragraph.replaceAll('**', '').split('\n');
+  const isLabel = rest.length > 0 && /^\*\*.*\*\*:?\n|^.*[:：]\n/.test(paragraph);
+  const listed = rest
+    .map((line) => line.replace(/^\s*[-*+] (?:\[ \] )?/, ''))
+    .join('; ')
+    .replaceAll('.; ', '. ');
+  const text = isLabel ? `${first.replace(/[:：]$/, '')}: ${listed}` : [first, ...rest].join('\n');
+  return {
+    ...splitOpening(shorten(text, FILED_LIMIT)),
+    section,
+    by,
+    kind: section === 'pending' ? 'steps' : undefined,
+  };
+}
+
+/** Gathers the messages of a turn, and files those paragraphs that say what they are. */
+class Conversation {
+  readonly messages: Message[] = [];
+  readonly filed: Draft[] = [];
+
+  addPersons(text: string): void {
+    const paragraphs = paragraphsOf(text);
+    this.messages.push({ voice: 'user', text: paragraphs.join('\n') });
+    for (const each of paragraphs) if (sectionOf(each) === 'decided') this.filed.push(toDraft(each, 'decided', 'user'));
+  }
+
+  addRemark(text: string, isAlwaysKept: boolean): void {
+    const paragraphs = paragraphsOf(text);
+    const drafts = paragraphs.flatMap((each) => {
+      const section = sectionOf(each);
+      return section && section !== 'pending' ? toDraft(each, section, 'agent') : [];
+    });
+    this.filed.push(...drafts);
+    if (paragraphs.length > 0 && (isAlwaysKept || drafts.length > 0 || text.length > FINDING_LENGTH))
+      this.messages.push({ voice: 'meanwhile', text: paragraphs.join('\n') });
+  }
+
+  /** A filed paragraph leaves the reply, unless it is the opening. */
+  addReply(text: string, mayLeaveWork: boolean): void {
+    const kept = paragraphsOf(text).filter((paragraph, index) => {
+      const section = sectionOf(paragraph);
+      const isFiled = section && (mayLeaveWork || section !== 'pending') && this.filed.length < MOST_FILED;
+      if (isFiled) this.filed.push(toDraft(paragraph, section, 'agent'));
+      return !isFiled || index === 0 || paragraph.length > FILED_LIMIT;
+    });
+    this.messages.push({ voice: 'reply', text: kept.join('\n') || '(no reply)' });
+  }
+
+  addChoice(text: string, sources?: string[]): void {
+    this.filed.push({ section: 'decided', by: 'user', text: cut(oneLine(text), 600), sources });
+  }
+}
+
+/** "2" or "B" is the entry with that mark in the reply before, if there is exactly one. */
+function pickedOption({ request, previousReply }: Turn): string | undefined {
+  const mark = PICK.exec(request)?.[1];
+  const entry = mark && new RegExp(String.raw`^[-*# ]*(?:option )?\(?${mark}(?:[.):]|\*\*| [-–—])[* ]*(.+)`, 'gim');
+  const [only, other] = entry ? previousReply.matchAll(entry) : [];
+  return other ? undefined : only?.[1]?.replaceAll('**', '');
+}
+
+function conversationOf(turn: Turn): Conversation {
+  const conversation = new Conversation();
+  const answer = answerOf(turn);
+  const replies = turn.steps.flatMap(({ kind }, index) => (kind === 'reply' ? index : []));
+  conversation.addPersons(turn.request);
+  const picked = pickedOption(turn);
+  if (picked) conversation.addChoice(`Chose: ${asSentence(picked)}`, turn.previous ? [turn.previous] : undefined);
+  turn.steps.forEach((step, index) => {
+    const isLast = index === replies.at(-1);
+    if (step.kind === 'remark') conversation.addPersons(step.text);
+    else if (step.kind === 'plan') conversation.addRemark(`Approved plan: ${step.text.replace(/^#+ /, '')}`, true);
+    else if (step.kind === 'answer') {
+      const rejected = step.passedOver.length > 0 ? ` Rejected: ${asSentence(step.passedOver.join('; '))}` : '';
+      const text = `${step.question} ${asSentence(step.answer)}${rejected}`;
+      conversation.messages.push({ voice: 'user', text: `(Asked: ${oneLine(step.question)}) ${oneLine(step.answer)}` });
+      conversation.addChoice(text);
+    } else if (step.kind !== 'reply') return;
+    else if (index === answer || (answer >= 0 && isLast)) conversation.addReply(step.text, !turn.isScripted);
+    else if (answer < 0 || index < answer) conversation.addRemark(step.text, isLast);
+  });
+  if (answer < 0) conversation.messages.push({ voice: 'reply', text: unanswered(turn) });
+  return conversation;
+}
+
+function describeActivity(turn: Turn, activity: Activity): string {
+  const files = editedFiles(turn);
+  const isLoose = turn.branch && !turn.isInProgress && activity.lastEdit > activity.lastCommit;
+  const checks = finalChecks(activity).filter(({ step }) => step > activity.lastEdit);
+  // That the build passed goes without saying once the tests have.
+  const telling = checks.filter(({ passed, check }) => !passed || check.kind === 'test');
+  const commits = activity.commits.map(
+    ({ sha, subject }) => `${sha.slice(0, 7)}${subject && ` (${cut(oneLine(subject), 70)})`}`,
+  );
+  return [
+    files.length > 0 && `Changed ${cut(oneLine(listSome(files, 5)), 400)}${isLoose ? ' (not committed)' : ''}.`,
+    ...(telling.length > 0 ? telling : checks).slice(-2).map((run) => `${describeRun(run)}.`),
+    commits.length > 0 && `Commit ${listSome(commits, 3)}.`,
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+/** Undefined for a turn that is not logged. `root` is the worktree that it ran in. */
+export function entryOf(turn: Turn, root: string): Entry | undefined {
+  if (isLeftOut(turn)) return undefined;
+  const activity = activityOf(turn, root);
+  const { messages, filed } = conversationOf(turn);
+  const files = editedFiles(turn).slice(0, FILES_LISTED);
+  const done = {
+    ...composeEntry(messages, describeActivity(turn, activity)),
+    files: files.length > 0 ? files : undefined,
+    commit: activity.commits.at(-1)?.sha.slice(0, 7),
+  };
+  const rule = !turn.isScripted && isMeantToLast(turn.request) ? turn.request : undefined;
+  return { done, filed: [...filed.slice(0, MOST_FILED), ...failureDrafts(activity, turn)], rule, activity };
+}

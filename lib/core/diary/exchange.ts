@@ -1,0 +1,102 @@
+// A turn's messages as the words of a Done entry, and back.
+// The first line reads "request → outcome". After a plain request and reply, the body is the rest of the reply.
+// After anything more, the first line is only a headline, and the body has the messages in order.
+import { BODY_LIMIT, type Item, TEXT_LIMIT } from '../format/item.ts';
+import { cut, fairShare, oneLine, shorten } from '../text/cut.ts';
+
+export interface Message {
+  voice: 'user' | 'meanwhile' | 'reply';
+  text: string;
+}
+
+export interface Words {
+  text: string;
+  body?: string;
+}
+
+/** A line before it has an id and a time. */
+export interface Draft extends Words, Pick<Item, 'section' | 'by' | 'kind' | 'ref' | 'sources'> {
+  /** What its id is a hash of, if not its text: the part that stays the same when the turn grows. */
+  source?: string;
+}
+
+const ARROW = ' → ';
+const MEANWHILE = 'Meanwhile: ';
+const REQUEST_LIMIT = 300;
+const HEADLINE_LIMIT = 140;
+/** A first line shorter than this, such as "Done." or a heading, takes the next one with it. */
+const TELLING_LENGTH = 40;
+const MOST_MESSAGES = 16;
+
+const bodyLineOf = ({ voice, text }: Message): string => {
+  if (voice === 'user') return text.replace(/^/gm, '> ');
+  return voice === 'meanwhile' ? MEANWHILE + oneLine(text) : text.replace(/^> ?(.*)/gm, '“$1”');
+};
+
+/** The opening of a text on one line of at most `limit`, and all that follows it. */
+export function splitOpening(text: string, limit = TEXT_LIMIT): Words {
+  const lineEnd = /\n|$/g;
+  lineEnd.lastIndex = /^[^\n]*(?:\*\*|[:：])\n/.test(text) ? Math.min(TELLING_LENGTH, text.length) : 0;
+  const line = text.slice(0, lineEnd.exec(text)?.index);
+  const opening = line.length > limit ? cut(line, limit).replace(/…$/, '') : line;
+  return { text: oneLine(opening), body: text.slice(opening.length).trim() || undefined };
+}
+
+/** `messages` begins with the request. `observed` is what the agent did, as opposed to what it said. */
+export function composeEntry(messages: readonly Message[], observed: string): Words {
+  const asked = oneLine(messages[0]?.text ?? '').replaceAll(ARROW, ' -> ') || '(no request)';
+  const isCut = asked.length > REQUEST_LIMIT || asked.endsWith('…');
+  const request = isCut ? `${cut(asked, HEADLINE_LIMIT).replace(/…$/, '')}…` : asked;
+  const kept = withoutExcess(messages).slice(isCut ? 0 : 1);
+  const room = BODY_LIMIT - observed.length - 1;
+  let share = fairShare(
+    kept.map((message) => bodyLineOf(message).length + 1),
+    room,
+  );
+  const linesAt = (limit: number): string[] =>
+    kept.map((each) => bodyLineOf({ ...each, text: shorten(each.text, limit) }));
+  // Quoting makes a shortened message a little longer again.
+  while (linesAt(share).join('\n').length > room) share = Math.floor(share * 0.9);
+  const said = linesAt(share).join('\n');
+  const isPlain = kept.every(({ voice }) => voice === 'reply');
+  const reply = kept.find(({ voice }) => voice === 'reply')?.text ?? '';
+  const { text: outcome, body } = isPlain
+    ? splitOpening(said, TEXT_LIMIT - request.length - ARROW.length)
+    : { text: cut(splitOpening(reply).text, 2 * HEADLINE_LIMIT), body: said };
+  return { text: request + ARROW + outcome, body: [body, observed].filter(Boolean).join('\n') || undefined };
+}
+
+/** Of too many messages, the agent's earliest remarks go first. */
+function withoutExcess(messages: readonly Message[]): Message[] {
+  const remarks = messages
+    .filter(({ voice }) => voice === 'meanwhile')
+    .slice(0, Math.max(0, messages.length - MOST_MESSAGES));
+  const kept = messages.filter((message) => !remarks.includes(message));
+  return kept.length > 2 * MOST_MESSAGES ? [...kept.slice(0, MOST_MESSAGES), ...kept.slice(-MOST_MESSAGES)] : kept;
+}
+
+export function headlineOf({ text }: Pick<Item, 'text'>): { request: string; outcome: string } {
+  const at = text.indexOf(ARROW);
+  return at < 0
+    ? { request: '', outcome: text }
+    : { request: text.slice(0, at), outcome: text.slice(at + ARROW.length) };
+}
+
+/** What was observed comes as the end of the reply. */
+export function messagesOf(entry: Pick<Item, 'text' | 'body'>): Message[] {
+  const { request, outcome } = headlineOf(entry);
+  const lines = entry.body?.split('\n') ?? [];
+  const isPlain = !lines[0]?.startsWith('>') && !lines[0]?.startsWith(MEANWHILE);
+  const messages: Message[] = request && (isPlain || !request.endsWith('…')) ? [{ voice: 'user', text: request }] : [];
+  for (const line of isPlain ? [outcome, ...lines] : lines) {
+    const voice = line.startsWith('>') ? 'user' : line.startsWith(MEANWHILE) ? 'meanwhile' : 'reply';
+    const text = voice === 'meanwhile' ? line.slice(MEANWHILE.length) : line.replace(/^> ?/, '');
+    const last = messages.at(-1);
+    if (last?.voice === voice && voice !== 'meanwhile') last.text += `\n${text}`;
+    else messages.push({ voice, text });
+  }
+  return messages;
+}
+
+/** Whether a request is long enough to say what a session is about. Handed back as the task, a command would be run again. */
+export const statesTask = (request: string): boolean => Buffer.byteLength(request) >= 16 && !/^[/$(]/.test(request);

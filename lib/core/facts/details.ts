@@ -1,0 +1,79 @@
+// facts.jsonl: what is known of each fact besides its words. It stands apart so that it does not use up the cap.
+import * as z from 'zod/mini';
+import { type FactKind, PROVENANCES, SECTIONS } from '../format/item.ts';
+import { mapThree, pick, type Three } from '../format/merge-parts.ts';
+
+const text = z.optional(z.string());
+const list = z.optional(z.array(z.string()));
+const KINDS: readonly FactKind[] = ['note', 'habit', 'setup', 'decision', 'lesson', 'wrong-turn', 'open'];
+
+const detailsSchema = z.object({
+  id: z.string(),
+  by: z.optional(z.enum(PROVENANCES)),
+  /** Of its words as they were generated. */
+  hash: text,
+  time: text,
+  tz: text,
+  /** For a pinned fact, whose heading does not tell. */
+  section: z.optional(z.enum(SECTIONS)),
+  kind: z.optional(z.enum(KINDS)),
+  session: text,
+  branch: text,
+  author: text,
+  expires: text,
+  /** Who stated a fact that the curator worded. */
+  said: z.optional(z.enum(['user', 'agent'])),
+  /** A fact of one task is never on the page. */
+  scope: z.optional(z.enum(['project', 'task'])),
+  /** Words that a later request would hold when the fact matters. They are indexed, and never shown to the agent. */
+  when: list,
+  /** The evidence, from one of the `sources`, which are turns. */
+  quote: text,
+  sources: list,
+  /** The facts that it took the place of. */
+  replaces: list,
+  /** The sessions in which a habit was asked for. */
+  sessions: list,
+  /** The files that it names and that existed then. */
+  files: list,
+  /** Its place in the last consolidation's page, from 1. 0 means that it was seen and left off. */
+  rank: z.optional(z.number()),
+  /** The turn that suggests that a person's line is out of date. */
+  doubtedBy: text,
+});
+export type Details = z.infer<typeof detailsSchema>;
+
+export const detailsOf = (fact: object): Details => detailsSchema.parse(fact);
+
+/** Lines by id. They are parsed when they are asked for. */
+export const detailLines = (file: string): Map<string, string> =>
+  new Map(Array.from(file.matchAll(/^\{"id":"([^"]+)".*\}/gm), ([line, id = '']) => [id, line]));
+
+/** A damaged line is absent: its fact then counts as typed by a person, which loses nothing. */
+export function parseDetails(line: string | undefined): Details | undefined {
+  try {
+    return line === undefined ? undefined : detailsOf(JSON.parse(line));
+  } catch {
+    return undefined;
+  }
+}
+
+export const formatDetails = (lines: Iterable<string>): string =>
+  [...lines]
+    .sort()
+    .map((line) => `${line}\n`)
+    .join('');
+
+/** Field by field. A line that either side has is kept: condensing removes those whose fact has ended. */
+export function mergeDetails(files: Three<string>): string {
+  const sides = mapThree(files, detailLines);
+  const [, ours, theirs] = sides;
+  const merged = Array.from(new Map([...ours, ...theirs]), ([id, line]) => {
+    if (!ours.has(id) || ours.get(id) === line) return line;
+    const versions = mapThree(sides, (side): Record<string, unknown> => parseDetails(side.get(id)) ?? { id });
+    const fields = Object.keys({ ...versions[1], ...versions[2] });
+    const values = fields.map((field) => [field, pick(mapThree(versions, (version) => version[field]))]);
+    return JSON.stringify(detailsOf(Object.fromEntries(values)));
+  });
+  return formatDetails(merged);
+}

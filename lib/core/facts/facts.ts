@@ -1,0 +1,156 @@
+// What holds now. A fact's words stand in long_memory.md (the page) or in facts.md (the rest); in neither, it has ended.
+import { FORMAT, type Item, isHandEdited, wordsHash } from '../format/item.ts';
+import { formatFactLine } from '../format/line.ts';
+import { type Entry, type Layout, Sheet } from '../format/sheet.ts';
+import { addDays } from '../text/time.ts';
+import { type Details, detailLines, detailsOf, formatDetails, parseDetails } from './details.ts';
+
+const HABITS = 'how we work';
+/** Learned comes last, so that a line which is added to the end of a file does not become open work. */
+export const FACTS_LAYOUT: Layout = {
+  headings: { pinned: 'decided', [HABITS]: 'decided', decided: 'decided', pending: 'pending', learned: 'encountered' },
+  elsewhere: 'decided',
+};
+/** How long a fact that is scoped to its task holds. The diary still has it afterwards. */
+const TASK_DAYS = 90;
+const OPEN_BOX = /^[-*+•] \[ ?\]/gm;
+const TITLES = { page: 'Long memory', rest: 'More facts' };
+
+export type FactFile = keyof typeof TITLES;
+export const FACT_FILES: readonly FactFile[] = ['page', 'rest'];
+/** The page's text is without Recent work. */
+export type FactTexts = Record<FactFile | 'details', string>;
+
+export type NewFact = Omit<Item, 'kind'> & Omit<Details, 'by' | 'time' | 'section'> & { pin?: boolean };
+
+export interface Fact extends NewFact {
+  file: FactFile;
+  /** The layout's name for its heading; empty under a person's own. */
+  under: string;
+  /** As it stands in its file. */
+  raw: string;
+}
+
+/** Written, reworded or pinned by a person. No model may end or reword it. */
+export const isPersons = (fact: Fact): boolean => fact.by === 'user' || !!fact.pin || isHandEdited(fact);
+
+export function headingFor({ pin, kind, section }: NewFact): string {
+  if (pin) return 'pinned';
+  if (section === 'decided' && (kind === 'habit' || kind === 'setup')) return HABITS;
+  return { done: 'learned', decided: 'decided', encountered: 'learned', pending: 'pending' }[section];
+}
+
+export function factSheet(file: FactFile, text: string): Sheet {
+  return new Sheet(/\S/.test(text) ? text : `---\nformat: ${FORMAT}\n---\n# ${TITLES[file]}\n`, FACTS_LAYOUT);
+}
+
+export class Facts {
+  /** Whether anything was added, moved, changed or removed. */
+  isChanged = false;
+  private readonly read: (name: keyof FactTexts) => string;
+  private readonly sheets: Partial<Record<FactFile, Sheet>> = {};
+  private loadedDetails?: Map<string, string>;
+
+  /** Each file is read when it is first needed. */
+  constructor(read: (name: keyof FactTexts) => string) {
+    this.read = read;
+  }
+
+  sheet(file: FactFile): Sheet {
+    this.sheets[file] ??= factSheet(file, this.read(file));
+    return this.sheets[file];
+  }
+
+  in(file: FactFile): Fact[] {
+    return this.sheet(file)
+      .entries()
+      .map((entry) => this.toFact(entry, file));
+  }
+
+  /** The open work, found without parsing the other lines. */
+  open(): Fact[] {
+    const facts = FACT_FILES.flatMap((file) => {
+      const sheet = this.sheet(file);
+      return [...sheet.entries('pending'), ...sheet.matching(OPEN_BOX)].map((entry) => this.toFact(entry, file));
+    });
+    return [...new Map(facts.map((fact) => [fact.id, fact])).values()];
+  }
+
+  /** The page's first. One that a person has copied into both files counts once. */
+  all(): Fact[] {
+    const onPage = this.in('page');
+    const ids = new Set(onPage.map(({ id }) => id));
+    return [...onPage, ...this.in('rest').filter(({ id }) => !ids.has(id))];
+  }
+
+  get(id: string): Fact | undefined {
+    for (const file of FACT_FILES) {
+      const entry = this.sheet(file).find(id);
+      if (entry) return this.toFact(entry, file);
+    }
+    return undefined;
+  }
+
+  /** It joins the rest, and condensing then gives it its place. */
+  add(fact: NewFact): void {
+    this.sheet('rest').append(headingFor(fact), formatFactLine(fact));
+    const expires = fact.expires ?? (fact.scope === 'task' ? addDays(fact.date, TASK_DAYS) : undefined);
+    this.setDetails({ ...fact, expires, hash: fact.by === 'hand' ? undefined : wordsHash(fact) });
+  }
+
+  /** Puts a lost fact back from its line in the diary. */
+  restore(line: Item): void {
+    this.add({ ...line, kind: undefined, ...parseDetails(this.details.get(line.id)) });
+  }
+
+  /** Changes what is known of a fact, and leaves its line alone. */
+  update(id: string, change: Partial<Details>): void {
+    this.setDetails({ ...parseDetails(this.details.get(id)), ...change, id });
+  }
+
+  remove(id: string): void {
+    for (const file of FACT_FILES) this.removeFrom(file, id);
+  }
+
+  removeFrom(file: FactFile, id: string): void {
+    const sheet = this.sheet(file);
+    for (let entry = sheet.find(id); entry; entry = sheet.find(id)) {
+      sheet.replace(entry);
+      this.isChanged = true;
+    }
+  }
+
+  /** The line keeps its bytes. */
+  move(fact: Fact, file: FactFile, under = fact.under || headingFor(fact)): void {
+    this.remove(fact.id);
+    const sheet = this.sheet(file);
+    const later = file === 'page' ? sheet.entries(under).find(({ item }) => item.date > fact.date) : undefined;
+    if (later && fact.date) sheet.replace(later, `${fact.raw}\n${later.raw}`);
+    else sheet.append(under, fact.raw);
+  }
+
+  /** Without the details of facts that have ended. */
+  texts(): FactTexts {
+    const ids = new Set(FACT_FILES.flatMap((file) => this.sheet(file).entries()).map(({ item }) => item.id));
+    const details = formatDetails([...this.details].flatMap(([id, line]) => (ids.has(id) ? line : [])));
+    return { page: this.sheet('page').toString(), rest: this.sheet('rest').toString(), details };
+  }
+
+  private get details(): Map<string, string> {
+    this.loadedDetails ??= detailLines(this.read('details'));
+    return this.loadedDetails;
+  }
+
+  private setDetails(details: Details): void {
+    this.details.set(details.id, JSON.stringify(detailsOf(details)));
+    this.isChanged = true;
+  }
+
+  toFact({ item, raw, part: { under } }: Entry, file: FactFile): Fact {
+    const details = parseDetails(this.details.get(item.id));
+    const pin = under === 'pinned';
+    const section = pin && item.section !== 'pending' ? (details?.section ?? item.section) : item.section;
+    const kind = details?.kind ?? (under === HABITS ? 'habit' : undefined);
+    return { ...item, ...details, section, kind, pin, isFact: true, file, under, raw };
+  }
+}

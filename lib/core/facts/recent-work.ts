@@ -1,0 +1,52 @@
+// The end of the page: a generated line for each of the latest sessions, for as long as the facts leave room.
+import { headlineOf, statesTask } from '../diary/exchange.ts';
+import type { Item } from '../format/item.ts';
+import { encodeValue, escapeText, unescapeText } from '../format/line.ts';
+import { cut, oneLine } from '../text/cut.ts';
+
+const HEADING = '## Recent work';
+const SESSIONS_SHOWN = 8;
+const REQUEST_LIMIT = 110;
+const OUTCOME_LIMIT = 170;
+/** An editor may have wrapped it. */
+const GENERATED_LINE = /^[-*+] (?:.|\n(?![-*+#\n]))*?<!--\s*session=\S+\s*-->.*\n?/gm;
+
+/** What a person added below the heading stays with the facts. */
+export function splitRecentWork(file: string): { page: string; recent: string[] } {
+  const heading = /(?:\r?\n)?^## Recent work[ \t\r]*(?:\n|$)/im.exec(file);
+  if (!heading) return { page: file, recent: [] };
+  const [before, after] = [file.slice(0, heading.index), file.slice(heading.index + heading[0].length)];
+  const own = after.replace(GENERATED_LINE, '').replace(/^\s*\n/, '');
+  const gap = own && !/^[-*+] /.test(own) ? '\n' : '';
+  const page = `${before}${before.endsWith('\n') ? '' : '\n'}${gap}${own}`;
+  return { page, recent: (after.match(GENERATED_LINE) ?? []).map(oneLine) };
+}
+
+/** `recent` is newest first. */
+export function joinRecentWork(page: string, recent: readonly string[], cap: number): string {
+  let text = `${page}\n${HEADING}\n`;
+  const bare = text;
+  for (const line of recent) {
+    if (Buffer.byteLength(text + line) >= cap) break;
+    text += `${line}\n`;
+  }
+  return text === bare ? page : text;
+}
+
+/** A session's line has its latest date, branch and outcome, and the first request that said what the work was. */
+export function withTurn(recent: readonly string[], entry: Item): string[] {
+  if (entry.scripted || !entry.session) return [...recent];
+  const comment = `<!-- session=${encodeValue(entry.session)} -->`;
+  const own = recent.find((line) => line.endsWith(comment));
+  const { request, outcome } = headlineOf(entry);
+  const earlier = unescapeText(/^\S+ \S+ \S+ (?:\(\S+\) )?(.*?) → /.exec(own ?? '')?.[1] ?? '');
+  const task = earlier && (statesTask(earlier) || !statesTask(request)) ? earlier : cut(request, REQUEST_LIMIT);
+  const words = `${entry.branch ? `(${entry.branch}) ` : ''}${task} → ${cut(outcome, OUTCOME_LIMIT)}`;
+  const line = `- ${entry.date} ${entry.time} ${escapeText(words)} ${comment}`;
+  const stampOf = (text: string): string => text.slice(2, 18);
+  if (own && stampOf(own) > stampOf(line)) return [...recent];
+  const lines = [line, ...recent.filter((other) => other !== own)];
+  return lines
+    .sort((a, b) => Number(stampOf(a) < stampOf(b)) - Number(stampOf(a) > stampOf(b)))
+    .slice(0, SESSIONS_SHOWN);
+}

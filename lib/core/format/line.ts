@@ -1,0 +1,155 @@
+// An item as a Markdown list entry, and back.
+import { alreadyRedacted } from '../redact/redact.ts';
+import { type Item, PROVENANCES, type Section, typedId } from './item.ts';
+
+type Shape = 'text' | 'list' | 'number' | 'flag';
+
+/** The field and shape of each key of the comment, in the order of writing. */
+const KEYS = new Map<string, [keyof Item, Shape]>([
+  ['id', ['id', 'text']],
+  ['by', ['by', 'text']],
+  ['session', ['session', 'text']],
+  ['branch', ['branch', 'text']],
+  ['tz', ['tz', 'text']],
+  ['author', ['author', 'text']],
+  ['kind', ['kind', 'text']],
+  ['folder', ['folder', 'text']],
+  ['files', ['files', 'list']],
+  ['commit', ['commit', 'text']],
+  ['ref', ['ref', 'text']],
+  ['sources', ['sources', 'list']],
+  ['replaced', ['replacedBy', 'text']],
+  ['expires', ['expires', 'text']],
+  ['lapsed', ['lapsed', 'flag']],
+  ['fact', ['isFact', 'flag']],
+  ['scripted', ['scripted', 'flag']],
+  ['steps', ['steps', 'number']],
+  ['partial', ['partial', 'flag']],
+  ['h', ['hash', 'text']],
+]);
+
+const ENTITIES: Record<string, string> = { '&lt;': '<', '&gt;': '>', '&amp;': '&', '&#91;': '[', '&#92;': '\\' };
+const LEAD = /^\s*(?:[-*+•]|\d{1,9}[.)])\s+(?:\[([ xX]?)\]\s+)?(?:(\d{4}-\d\d-\d\d):?\s+|(\d\d:\d\d|--:--)\s+)?/;
+export const COMMENT = /<!--\s*id=[\w.-][^<>]*-->/;
+
+function outsideCode(text: string, change: (prose: string) => string): string {
+  // Runs of backticks and escaped ones pair up by other rules: then nothing is taken for code.
+  if (text.includes('``') || text.includes('\\`')) return change(text);
+  const parts = text.split('`');
+  return parts.map((part, index) => (index % 2 === 0 || index === parts.length - 1 ? change(part) : part)).join('`');
+}
+
+/** Keeps one line from becoming HTML, an image, a link or a comment when it is rendered. */
+export function escapeText(text: string): string {
+  if (!/[<>&\\[]/.test(text)) return text;
+  const withoutComments = text
+    .replace(/&(?=lt;|gt;|amp;|#9[12];)/g, '&amp;')
+    .replaceAll('<!--', '&lt;!--')
+    .replaceAll('-->', '--&gt;');
+  return outsideCode(withoutComments, (prose) =>
+    prose
+      .replace(/<(?=[A-Za-z/!?])/g, '&lt;')
+      .replace(/\[(?=[^[\]]{0,600}\][(:])/g, '&#91;')
+      .replace(/\\(?=[*_])/g, '&#92;'),
+  );
+}
+
+export function unescapeText(text: string): string {
+  // Formatters put a backslash before a loose `*` or `_`.
+  const plain = text.includes('\\') ? outsideCode(text, (prose) => prose.replace(/\\([*_])/g, '$1')) : text;
+  return plain.includes('&') ? plain.replace(/&(?:lt|gt|amp|#9[12]);/g, (entity) => ENTITIES[entity] ?? entity) : plain;
+}
+
+/** A backtick that is left open would pair with one on a later line, and turn what is code there into HTML. */
+function escapeLines(lines: readonly string[]): string[] {
+  const hasOpenCode = lines.some((line) => line.split('`').length % 2 === 0);
+  return lines.map((line) => (hasOpenCode ? line.split('`').map(escapeText).join('`') : escapeText(line)));
+}
+
+export const encodeValue = (value: string): string =>
+  value.replace(/[\s%,<>`]|-(?=-)/g, (mark) => (mark === '-' ? '%2D' : encodeURIComponent(mark)));
+
+function decodeValue(value: string): string {
+  try {
+    return value.includes('%') ? decodeURIComponent(value) : value;
+  } catch {
+    return value;
+  }
+}
+
+export function formatComment(item: Partial<Item>): string {
+  let pairs = '';
+  for (const [key, [field, shape]] of KEYS) {
+    const value = item[field];
+    if (value === undefined || value === false || (field === 'by' && value === 'hand')) continue;
+    const written =
+      shape === 'flag'
+        ? '1'
+        : [value]
+            .flat()
+            .map((each) => encodeValue(`${each}`))
+            .join(',');
+    if (written) pairs += ` ${key}=${written}`;
+  }
+  return `<!--${pairs}${item.unknownKeys?.map((pair) => ` ${pair}`).join('') ?? ''} -->`;
+}
+
+function formatEntry(item: Item, box: string, when: string, comment: string): string {
+  const [text = '', ...body] = escapeLines([item.text, ...(item.body?.split('\n') ?? [])]);
+  // With nothing before it, the text's own start could be read as a time, a box or a block of Markdown.
+  const lead = when || (/^[\d[#>*+~`=_|-]/.test(text) ? '--:--' : '');
+  return [`- ${box}${lead && `${lead} `}${text} ${comment}`, ...body.map((line) => line && `  ${line}`)].join('\n');
+}
+
+export const formatDiaryLine = (item: Item): string =>
+  formatEntry(item, item.ticked ? '[x] ' : '', item.time, formatComment(item));
+
+/** Its comment holds only the id, so that the cap is spent on words. */
+export const formatFactLine = (item: Item): string =>
+  formatEntry(item, item.section === 'pending' ? '[ ] ' : '', item.date, formatComment({ id: item.id }));
+
+/** `line` is the entry's text, joined into one line. `date` is the file's day, if it has one. */
+export function parseLine(line: string, body: readonly string[], section: Section, date: string): Item {
+  const [lead = '', box, ownDate, time] = LEAD.exec(line) ?? [];
+  const comment = COMMENT.exec(line);
+  const words = comment
+    ? line.slice(lead.length, comment.index).trimEnd() + line.slice(comment.index + comment[0].length)
+    : line.slice(lead.length);
+  const text = alreadyRedacted(unescapeText(`${date && ownDate ? `${ownDate} ` : ''}${words}`.trim()));
+  const stamp = { date: date || (ownDate ?? ''), time: time === '--:--' ? '' : (time ?? '') };
+  const item: Item = { id: '', ...stamp, section, text, by: 'hand' };
+  if (body.length > 0) item.body = alreadyRedacted(body.map(unescapeText).join('\n'));
+  if (box === 'x' || box === 'X') item.ticked = true;
+  if (comment) readPairs(comment[0].slice(4, -3), item);
+  else item.id = typedId(item.date, text);
+  // An unknown origin earns the least trust.
+  if (!PROVENANCES.includes(item.by)) item.by = 'tool';
+  return item;
+}
+
+function readPairs(comment: string, item: Item): void {
+  const fields = item as unknown as Record<string, unknown>;
+  for (const pair of comment.trim().split(/\s+/)) {
+    const equals = pair.indexOf('=');
+    const [field, shape] = KEYS.get(pair.slice(0, equals)) ?? [];
+    const value = pair.slice(equals + 1);
+    if (!field) item.unknownKeys = [...(item.unknownKeys ?? []), pair];
+    else if (shape === 'text') fields[field] = decodeValue(value);
+    else if (shape === 'list') fields[field] = value.split(',').map(decodeValue);
+    else fields[field] = shape === 'flag' ? value === '1' : Number(value) || 0;
+  }
+}
+
+export const hasBox = (raw: string): boolean => /^\s*\S+\s+\[[ xX]?\]\s/.test(raw);
+
+export const withoutComment = (raw: string): string => raw.replace(new RegExp(` *${COMMENT.source}`), '');
+
+/** The entry with the item's box and comment, and its words as they were. A typed line gets a comment only if needed. */
+export function withMarks(raw: string, item: Item): string {
+  const box = item.ticked ? '[x] ' : hasBox(raw) ? '[ ] ' : '';
+  const boxed = raw.replace(/^(\s*\S+\s+)(?:\[[ xX]?\]\s+)?/, (_whole, bullet: string) => bullet + box);
+  if (COMMENT.test(boxed)) return boxed.replace(COMMENT, () => formatComment(item));
+  return item.replacedBy || item.lapsed
+    ? boxed.replace(/(?=\r?\n\s*[-*+] |$)/, () => ` ${formatComment(item)}`)
+    : boxed;
+}

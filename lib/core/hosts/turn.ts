@@ -1,0 +1,77 @@
+// A turn, as every host's transcript is reduced to it.
+import type { Redacted } from '../redact/redact.ts';
+
+export type Step<Text extends string = Redacted> =
+  | { kind: 'reply'; text: Text }
+  /** A person's words in mid-turn: typed while the agent worked, or given with a refused tool call. */
+  | { kind: 'remark'; text: Text }
+  /** `passedOver` is empty unless the answer is one of the options. */
+  | { kind: 'answer'; question: Text; answer: Text; passedOver: Text[] }
+  /** A plan that the person approved. */
+  | { kind: 'plan'; text: Text }
+  /** What a subagent reported to the agent. */
+  | { kind: 'conclusion'; text: Text }
+  | { kind: 'edit'; path: Text }
+  /** `folder` is where it ran. */
+  | { kind: 'command'; command: Text; output: Text; failed: boolean; folder: Text }
+  /** An entry of the host's task list. An update may leave the subject empty. */
+  | { kind: 'task'; id: string; subject: Text; isDone: boolean }
+  /**
+   * Any other tool use. It shows that the reply before it was not the closing one. `mayWrite`: it was a script, which
+   * only git can tell about. `ran`: the command, if another had failed before it.
+   */
+  | { kind: 'tool'; mayWrite?: boolean; ran?: Text }
+  /** Background work reported back, or another program's Stop hook objected, and the turn goes on. */
+  | { kind: 'notice'; isHook?: boolean }
+  | { kind: 'halt'; reason: 'interrupted' | 'error' };
+
+export type CommandStep = Extract<Step, { kind: 'command' }>;
+
+export interface Turn {
+  id: string;
+  /** Milliseconds since the epoch; NaN if the transcript does not say. */
+  at: number;
+  session?: string;
+  branch?: string;
+  /** Where the request was made, from the project's root. */
+  folder?: string;
+  /** The turn before it, where that is known. */
+  previous?: string;
+  /** The message that the request follows. A turn with the same parent as an earlier one has rewound it. */
+  parent?: string;
+  /** Started by a script, with no person watching. */
+  isScripted: boolean;
+  request: Redacted;
+  /** What the agent had last said: a terse request takes its meaning from it. */
+  previousReply: Redacted;
+  /** Paths in them are relative to the project's root. */
+  steps: Step[];
+  /** Files that git shows to have changed during the turn. */
+  changedOnDisk?: Redacted[];
+  /** Still running, as at a compaction. */
+  isInProgress: boolean;
+  /** Where in the transcript it can be read again. */
+  offset: number;
+}
+
+export const stepsOf = <Kind extends Step['kind']>(turn: Turn, kind: Kind): Extract<Step, { kind: Kind }>[] =>
+  turn.steps.filter((step): step is Extract<Step, { kind: Kind }> => step.kind === kind);
+
+export const isAnswered = (turn: Turn): boolean => turn.steps.at(-1)?.kind === 'reply';
+
+/** A reply is a closing one if the agent did nothing after it but say more, or wait for background work. */
+export function isClosingReply(turn: Turn, index: number): boolean {
+  let next = index;
+  while (turn.steps[next]?.kind === 'reply') next++;
+  return next > index && (turn.steps[next]?.kind ?? 'notice') === 'notice';
+}
+
+/** Everything the agent said in closing. */
+export const closingText = (turn: Turn): string =>
+  turn.steps
+    .flatMap((step, index) => (step.kind === 'reply' && isClosingReply(turn, index) ? step.text : []))
+    .join('\n\n');
+
+export const editedFiles = (turn: Turn): Redacted[] => [
+  ...new Set([...stepsOf(turn, 'edit').map(({ path }) => path), ...(turn.changedOnDisk ?? [])]),
+];

@@ -1,0 +1,143 @@
+// Reading and writing the three files of the facts. Absence ends a fact, so two accidents must not: a file that is
+// missing or empty is restored, and one that an editor saved from an old buffer is merged with what came since.
+// Both need copies of what was written, which are kept by the `revision` in each file's front matter.
+import * as z from 'zod/mini';
+import { FACT_FILES, type FactFile, type FactTexts, factSheet } from '../facts/facts.ts';
+import { mergeFactFile, mergeFacts } from '../facts/merge.ts';
+import { joinRecentWork, splitRecentWork } from '../facts/recent-work.ts';
+import { FORMAT } from '../format/item.ts';
+import { withoutConflicts } from '../format/merge-sheet.ts';
+import { readField } from '../format/sheet.ts';
+import { shortHash } from '../text/hash.ts';
+import { type Folder, type TextFile, versionOf } from './folder.ts';
+import { FACT_DETAILS, LOCAL, LONG_MEMORY, MORE_FACTS } from './layout.ts';
+import { readMemoryFile } from './memory-file.ts';
+import { ifPossible } from './system.ts';
+import { isAsGitLeftIt } from './tracking.ts';
+
+export const FACT_FILE_NAMES = { page: LONG_MEMORY, rest: MORE_FACTS, details: FACT_DETAILS } as const;
+const COPIES_KEPT = 40;
+const LATEST = `${LOCAL.revisions}/latest.json`;
+
+/** The revisions that were written last, and what else the page was condensed from. */
+const latestSchema = z.object({ page: z.string(), rest: z.string(), restVersion: z.string(), cap: z.number() });
+
+/** A revision is a count, a dash and a hash, since another clone counts too. */
+const revisionOf = (text: string): string => /^\d{1,9}-\w{1,16}$/.exec(readField(text, 'revision') ?? '')?.[0] ?? '';
+const countOf = (revision = ''): number => Number.parseInt(revision, 10) || 0;
+const copyName = (file: FactFile, revision: string): string => `${LOCAL.revisions}/${file}.${revision}`;
+
+export class FactFiles {
+  /** The lines of Recent work, newest first. */
+  recent: string[];
+  /** The files that are missing or empty, and of which there is no copy. */
+  readonly lost: FactFile[] = [];
+  /** Whether the facts are as they were last condensed. */
+  readonly isUntouched: boolean;
+  readonly latest: z.infer<typeof latestSchema> | undefined;
+  private readonly folder: Folder;
+  private readonly found = new Map<keyof FactTexts, TextFile | undefined>();
+  private readonly texts: Partial<FactTexts>;
+  /** Each file as a person left it, before any repair. */
+  private readonly asSaved: Partial<FactTexts>;
+
+  constructor(folder: Folder) {
+    this.folder = folder;
+    this.latest = folder.readState(LATEST, latestSchema);
+    const { page, recent } = splitRecentWork(this.readClean('page'));
+    this.recent = recent;
+    this.texts = { page };
+    this.asSaved = { page };
+    this.isUntouched = page === this.copyOf('page') && this.latest?.restVersion === versionOf(folder.stat(MORE_FACTS));
+    if (this.isUntouched) return;
+    this.asSaved.rest = this.text('rest');
+    for (const file of FACT_FILES) if (!this.text(file).trim()) this.restore(file);
+    for (const file of FACT_FILES) this.mergeIfOld(file);
+  }
+
+  text(name: keyof FactTexts): string {
+    this.texts[name] ??= this.readClean(name);
+    return this.texts[name];
+  }
+
+  /** The copies go first, so that a kill between the two files is mended like an old buffer. */
+  write(texts: FactTexts, cap: number, assertHeld: () => void): void {
+    const stamped = { ...texts };
+    for (const file of FACT_FILES) {
+      const before = this.asSaved[file] ?? this.text(file);
+      if (texts[file] !== before || !revisionOf(before) || revisionOf(before) !== this.latest?.[file]) {
+        // The next save of a buffer that is still open is merged from here.
+        if (revisionOf(before)) this.folder.write(copyName(file, revisionOf(before)), before);
+        if (texts[file] !== before || !revisionOf(before)) stamped[file] = this.withNextRevision(file, texts[file]);
+      }
+      if (this.copyOf(file, revisionOf(stamped[file])) !== stamped[file])
+        this.folder.write(copyName(file, revisionOf(stamped[file])), stamped[file], assertHeld);
+    }
+    const latest = { page: revisionOf(stamped.page), rest: revisionOf(stamped.rest), restVersion: '', cap };
+    this.save('details', stamped.details, assertHeld);
+    this.folder.writeState(LATEST, latest);
+    Object.assign(this.texts, stamped);
+    Object.assign(this.asSaved, stamped);
+    this.save('rest', stamped.rest, assertHeld);
+    this.writeRecentWork(cap, assertHeld);
+    this.folder.writeState(LATEST, { ...latest, restVersion: this.found.get('rest')?.version });
+    this.removeOldCopies();
+  }
+
+  writeRecentWork(cap: number, assertHeld: () => void): void {
+    this.save('page', joinRecentWork(this.text('page'), this.recent, cap), assertHeld);
+  }
+
+  private readClean(name: keyof FactTexts): string {
+    if (!this.found.has(name)) this.found.set(name, readMemoryFile(this.folder, FACT_FILE_NAMES[name]));
+    const text = this.found.get(name)?.text ?? '';
+    return name === 'details' ? text : withoutConflicts(text, (sides) => mergeFactFile(name, sides));
+  }
+
+  private copyOf(file: FactFile, revision = this.latest?.[file]): string | undefined {
+    return revision ? ifPossible(() => this.folder.read(copyName(file, revision))?.text) : undefined;
+  }
+
+  private restore(file: FactFile): void {
+    this.texts[file] = this.copyOf(file) ?? '';
+    if (!this.texts[file]) this.lost.push(file);
+  }
+
+  private mergeIfOld(file: FactFile): void {
+    const saved = this.asSaved[file] ?? '';
+    const isOld = revisionOf(saved) !== '' && countOf(revisionOf(saved)) < countOf(this.latest?.[file]);
+    const latest = isOld ? this.copyOf(file) : undefined;
+    if (!latest || isAsGitLeftIt(this.folder, FACT_FILE_NAMES[file])) return;
+    const base = this.copyOf(file, revisionOf(saved));
+    const alone = (text: string): FactTexts => ({ page: '', rest: '', details: this.text('details'), [file]: text });
+    const ours = { page: this.text('page'), rest: this.text('rest'), details: this.text('details'), [file]: latest };
+    const { page, rest } = mergeFacts([base === undefined ? undefined : alone(base), ours, alone(this.text(file))]);
+    Object.assign(this.texts, { page, rest });
+  }
+
+  private withNextRevision(file: FactFile, text: string): string {
+    const sheet = factSheet(file, text);
+    const count = Math.max(countOf(revisionOf(text)), countOf(this.latest?.[file])) + 1;
+    sheet.setField('format', `${FORMAT}`);
+    sheet.setField('revision', `${count}-${shortHash(text, 4)}`);
+    return sheet.toString();
+  }
+
+  private save(name: keyof FactTexts, text: string, assertHeld: () => void): void {
+    this.text(name);
+    const found = this.found.get(name);
+    if ((found?.text ?? '') !== text)
+      this.found.set(name, this.folder.rewrite(FACT_FILE_NAMES[name], text, found, assertHeld));
+  }
+
+  private removeOldCopies(): void {
+    for (const file of FACT_FILES) {
+      const revisions = this.folder
+        .list(LOCAL.revisions)
+        .flatMap((name) => (name.startsWith(`${file}.`) ? name.slice(file.length + 1) : []));
+      const old = revisions.sort((a, b) => countOf(b) - countOf(a)).slice(COPIES_KEPT);
+      for (const revision of old)
+        if (revision !== revisionOf(this.text(file))) this.folder.remove(copyName(file, revision));
+    }
+  }
+}

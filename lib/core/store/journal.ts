@@ -1,0 +1,37 @@
+// The changes made to each recent day, so that they can be made again on a text that an editor saved from an old buffer.
+// A day's `revision` is the length that its journal had when the day was written.
+import { readFileSync } from 'node:fs';
+import type { Day, DayChange } from '../diary/day.ts';
+import { addDays, localToday } from '../text/time.ts';
+import type { Folder } from './folder.ts';
+import { dayFile, LOCAL } from './layout.ts';
+import { ifPossible } from './system.ts';
+import { isAsGitLeftIt } from './tracking.ts';
+
+const DAYS_KEPT = 7;
+
+const journalOf = (date: string): string => `${LOCAL.journals}/${date}`;
+const lengthOf = (folder: Folder, date: string): number => folder.stat(journalOf(date))?.size ?? 0;
+const isKept = (date: string): boolean => date >= addDays(localToday(), -DAYS_KEPT);
+
+export function replayMissedChanges(folder: Folder, day: Day): void {
+  const revision = Number(day.sheet.field('revision'));
+  if (!(revision < lengthOf(folder, day.date)) || isAsGitLeftIt(folder, dayFile(day.date))) return;
+  for (const line of readFileSync(folder.path(journalOf(day.date)))
+    .toString('utf8', revision)
+    .split('\n')) {
+    // A line that a crash has torn belongs to a turn that is captured again.
+    ifPossible(() => day.apply(JSON.parse(line) as DayChange));
+  }
+}
+
+/** Call it before the day is written. */
+export function recordChanges(folder: Folder, day: Day): void {
+  if (isKept(day.date))
+    folder.appendLines(journalOf(day.date), day.changes.map((change) => `${JSON.stringify(change)}\n`).join(''));
+  day.sheet.setField('revision', isKept(day.date) ? `${lengthOf(folder, day.date)}` : '');
+}
+
+export function removeOldJournals(folder: Folder): void {
+  for (const date of folder.list(LOCAL.journals)) if (!isKept(date)) folder.remove(journalOf(date));
+}

@@ -1,0 +1,155 @@
+// The diary, the facts and the ledger of one store, read on demand. Writing happens in `transaction.ts`.
+import { Day } from '../diary/day.ts';
+import { type Fact, Facts } from '../facts/facts.ts';
+import { DROPPED, type Item, isHandEdited, isLive } from '../format/item.ts';
+import { Ledger } from '../format/ledger.ts';
+import type { Redactor } from '../redact/redact.ts';
+import { asProblem, type Problem } from '../text/problem.ts';
+import { addDays, isDate, localToday } from '../text/time.ts';
+import { FactFiles } from './fact-files.ts';
+import type { Folder, TextFile } from './folder.ts';
+import { replayMissedChanges } from './journal.ts';
+import { DAYS, datesAmong, dayFile, LEDGER } from './layout.ts';
+import { readMemoryFile } from './memory-file.ts';
+import { redactorFor } from './redactor.ts';
+
+/** Looking at the last few days by name is cheaper than listing years of them. */
+const DAYS_PROBED = 7;
+
+export class Store {
+  readonly folder: Folder;
+  readonly redact: Redactor;
+  readonly today = localToday();
+  /** Files that were passed over while reading. */
+  readonly warnings: Problem[] = [];
+  protected readonly loadedDays = new Map<string, { day: Day; found: TextFile | undefined }>();
+  protected loadedLedger?: Ledger;
+  protected loadedFacts?: { facts: Facts; files: FactFiles };
+
+  constructor(folder: Folder) {
+    this.folder = folder;
+    this.redact = redactorFor(folder);
+  }
+
+  get ledger(): Ledger {
+    this.loadedLedger ??= new Ledger(this.folder.read(LEDGER)?.text ?? '');
+    return this.loadedLedger;
+  }
+
+  /** As their files have them: unredacted, and some perhaps ticked or expired. Throws if a file cannot be read. */
+  get facts(): Facts {
+    return this.openFacts().facts;
+  }
+
+  /** The facts that hold, safe to show. */
+  liveFacts(): Fact[] {
+    return this.shown(this.tolerate(() => this.facts.all()) ?? []).filter((fact) => isLive(fact, this.today));
+  }
+
+  /** Oldest first. */
+  dates(): string[] {
+    const unsaved = [...this.loadedDays].flatMap(([date, { day }]) => (day.changes.length > 0 ? date : []));
+    return [...new Set([...datesAmong(this.folder.list(DAYS)), ...unsaved])].sort();
+  }
+
+  /** The days that have a file, newest first. A teammate to the east may be in tomorrow. */
+  *latestDates(): Generator<string> {
+    for (let back = -1; back <= DAYS_PROBED; back++) {
+      const date = addDays(this.today, -back);
+      if (this.hasDay(date)) yield date;
+    }
+    const probedFrom = addDays(this.today, -DAYS_PROBED);
+    yield* this.dates()
+      .filter((date) => date < probedFrom)
+      .reverse();
+  }
+
+  hasDay(date: string): boolean {
+    return !!this.loadedDays.get(date)?.day.changes.length || !!this.tolerate(() => this.folder.stat(dayFile(date)));
+  }
+
+  /** As its file has it, or empty. Throws if the file cannot be read. */
+  day(date: string): Day {
+    const loaded = this.loadedDays.get(date);
+    if (loaded) return loaded.day;
+    const found = readMemoryFile(this.folder, dayFile(date));
+    const day = new Day(date, found?.text);
+    replayMissedChanges(this.folder, day);
+    this.loadedDays.set(date, { day, found });
+    return day;
+  }
+
+  /** Undefined if it is missing, or unreadable, which is a warning. */
+  dayIfReadable(date: string): Day | undefined {
+    return isDate(date) && this.hasDay(date) ? this.tolerate(() => this.day(date)) : undefined;
+  }
+
+  /**
+   * The items of these days, oldest day first, safe to show. A line with a fact's id is that fact, and a fact of one of
+   * these days is there even if its line is not, as in a clone that shares only facts.
+   */
+  itemsOn(dates: readonly string[]): Item[] {
+    const facts = new Map(this.tolerate(() => this.facts.all())?.map((fact) => [fact.id, fact]));
+    const byDate = new Map(dates.map((date): [string, Item[]] => [date, []]));
+    for (const [date, items] of byDate) {
+      for (const line of this.dayIfReadable(date)?.items ?? []) {
+        items.push(withFact(line, facts.get(line.id)));
+        facts.delete(line.id);
+      }
+    }
+    for (const fact of facts.values()) byDate.get(fact.date)?.push(fact);
+    return this.shown([...byDate.values()].flat());
+  }
+
+  /** Every item and fact. Facts that were typed without a date come first. It reads all days. */
+  allItems(): Item[] {
+    const factDates = this.tolerate(() => this.facts.all().map(({ date }) => date)) ?? [];
+    return this.itemsOn([...new Set([...factDates, ...this.dates()])].sort());
+  }
+
+  /** Without what was forgotten, and with any secret masked that a person typed. */
+  shown<Line extends Item>(items: readonly Line[]): Line[] {
+    const forgotten = this.ledger.idsOf('forgotten');
+    return items.flatMap((item) => {
+      if (forgotten.has(item.id)) return [];
+      if (!isHandEdited(item)) return item;
+      // Together, since a private passage or a name and its value may span lines.
+      const [text = '', ...body] = this.redact([item.text, item.body ?? []].flat().join('\n')).split('\n');
+      return { ...item, text, body: body.join('\n') || undefined };
+    });
+  }
+
+  /** Runs a read, and turns its failure into a warning. */
+  tolerate<Result>(read: () => Result): Result | undefined {
+    try {
+      return read();
+    } catch (error) {
+      const problem = asProblem(error);
+      if (!this.warnings.some(({ message }) => message === problem.message)) this.warnings.push(problem);
+      return undefined;
+    }
+  }
+
+  protected openFacts(): { facts: Facts; files: FactFiles } {
+    if (this.loadedFacts) return this.loadedFacts;
+    const files = new FactFiles(this.folder);
+    const facts = new Facts((name) => files.text(name));
+    if (files.lost.length > 0) this.recoverFacts(facts);
+    this.loadedFacts = { facts, files };
+    return this.loadedFacts;
+  }
+
+  /** With a file and its copies gone, the diary still has each fact as it was first worded. */
+  private recoverFacts(facts: Facts): void {
+    const present = new Set(facts.all().map(({ id }) => id));
+    const logged = this.dates().flatMap((date) => this.dayIfReadable(date)?.matching(/ fact=1 /g) ?? []);
+    for (const line of logged) if (isLive(line, this.today) && !present.has(line.id)) facts.restore(line);
+  }
+}
+
+/** A fact that is in neither file has ended. If its line does not say how, a person deleted it. */
+export function withFact(line: Item, fact: Fact | undefined): Item {
+  if (fact) return { ...line, ...fact, date: line.date, time: line.time };
+  const saysHow = line.ticked || line.replacedBy || line.lapsed;
+  return line.isFact && !saysHow ? { ...line, replacedBy: DROPPED } : line;
+}
