@@ -17,6 +17,7 @@ import { delimiter, dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { HookName } from '../lib/core/hosts/host.ts';
 import { sleep } from '../lib/core/store/system.ts';
+import { runInProcess } from './in-process.ts';
 import { type Result, type RunOptions, SampleSession } from './sample-session.ts';
 
 export const REPOSITORY = fileURLToPath(new URL('..', import.meta.url));
@@ -28,6 +29,8 @@ export class Scratch {
   readonly base = realpathSync(mkdtempSync(join(tmpdir(), 'carryover-')));
   readonly home = join(this.base, 'home');
   readonly root: string;
+  /** The time that runs in this process start at. By default it is now. */
+  clock?: number;
   /** Nothing is inherited: no login, no key, no configuration. */
   readonly env: Record<string, string> = {
     PATH: join(this.base, 'bin'),
@@ -73,7 +76,16 @@ export class Scratch {
   }
 
   cli(args: readonly string[], options?: RunOptions): Result {
-    return this.run(process.execPath, [join(DIST, 'cli.cjs'), ...args], options);
+    return this.invoke('cli', args, options);
+  }
+
+  /** Runs the command or a hook in this process, unless it needs one of its own for Node's options or the terminal. */
+  invoke(name: HookName | 'cli', args: readonly string[], options: RunOptions = {}): Result {
+    const script = join(DIST, `${name}.cjs`);
+    const env = { ...this.env, ...options.env };
+    if (env.NODE_OPTIONS || args[0] === 'verify') return this.run(process.execPath, [script, ...args], options);
+    const { cwd = '.', input = '' } = options;
+    return runInProcess({ script, args, cwd: this.path(cwd), env, input, clock: this.clock });
   }
 
   /** The command's output. Throws if it fails. */
@@ -94,7 +106,7 @@ export class Scratch {
   }
 
   hook(name: HookName, payload: object, options: RunOptions = {}): Result {
-    return this.run(process.execPath, [join(DIST, `${name}.cjs`)], { ...options, input: JSON.stringify(payload) });
+    return this.invoke(name, [], { ...options, input: JSON.stringify(payload) });
   }
 
   session(options: ConstructorParameters<typeof SampleSession>[1] = {}): SampleSession {

@@ -75,7 +75,7 @@ const hookEntry = (name) => `
   module.exports = { hasWorked: () => hasWorked };`;
 const COMMANDS = `
   module.exports = {
-    run: () => require('./lib/entry/cli/main.ts'),
+    run: () => require('./lib/entry/cli/main.ts').finished,
     hasWorked: () => !process.exitCode,
     forHooks: () => require('./lib/entry/hook/rare-work.ts'),
   };`;

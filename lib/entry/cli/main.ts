@@ -15,7 +15,7 @@ defineCommands(program);
 // A reader such as `head` may stop listening.
 process.stdout.on('error', (error) => process.exit(errorCode(error) === 'EPIPE' ? 0 : 1));
 
-program.parseAsync().catch((error: unknown) => {
+export const finished = program.parseAsync().catch((error: unknown) => {
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
   else {
     printProblem(asProblem(error));
