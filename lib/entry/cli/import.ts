@@ -3,7 +3,7 @@ import { join, resolve } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import { capture } from '../../core/capture/capture.ts';
 import { pruneOldDays } from '../../core/capture/prune.ts';
-import { callsFor, queueHistory, uncuratedTurns } from '../../core/curator/history.ts';
+import { callsFor, queueHistory } from '../../core/curator/history.ts';
 import { readBytes } from '../../core/hosts/lines.ts';
 import { HEAD_BYTES } from '../../core/hosts/past.ts';
 import { SETUPS } from '../../core/hosts/setups.ts';
@@ -13,7 +13,6 @@ import { askGit } from '../../core/store/git.ts';
 import { DAYS } from '../../core/store/layout.ts';
 import { startWorker } from '../../core/store/program.ts';
 import type { Project } from '../../core/store/project.ts';
-import { Store } from '../../core/store/store.ts';
 import { realPath, statOf } from '../../core/store/system.ts';
 import { transact } from '../../core/store/transaction.ts';
 import { count } from '../../core/text/cut.ts';
@@ -64,7 +63,7 @@ export async function run(files: string[], { json, curate = false }: JsonFlag & 
     if (project.memory.list(DAYS).length > DAYS_INDEXED_AT_ONCE) startWorker(project, ['index']);
     else await refreshIndex(project);
   }
-  const advice = curate ? startCurating(opened) : !json && curatingAdvice(project, results);
+  const advice = curate ? startCurating(opened) : !json && curatingAdvice(results);
   if (json) printJson(results);
   else if (paths.length === 0) print('No past sessions of this project were found.');
   else if (results.length > 0) print(...summaryOf(results));
@@ -82,9 +81,8 @@ function startCurating({ project, settings }: Opened): string {
   return `The curator has ${count(turns, 'turn')} of history to read, in about ${count(callsFor(turns), 'call')}. ${how}`;
 }
 
-/** Counted from this run alone where it found new turns, to spare reading the whole log. */
-function curatingAdvice({ memory }: Project, results: readonly Imported[]): string {
-  const turns = results.reduce((sum, result) => sum + result.turns, 0) || uncuratedTurns(new Store(memory)).length;
+function curatingAdvice(results: readonly Imported[]): string {
+  const turns = results.reduce((sum, result) => sum + result.turns, 0);
   if (turns === 0) return '';
   return `Long memory now holds only what was said outright. \`carryover import --curate\` has a model add your habits, decisions and lessons from ${count(turns, 'turn')}, in about ${count(callsFor(turns), 'call')}.`;
 }
