@@ -69,7 +69,7 @@ function escapeLines(lines: readonly string[]): string[] {
 export const encodeValue = (value: string): string =>
   value.replace(/[\s%,<>`]|-(?=-)/g, (mark) => (mark === '-' ? '%2D' : encodeURIComponent(mark)));
 
-function decodeValue(value: string): string {
+export function decodeValue(value: string): string {
   try {
     return value.includes('%') ? decodeURIComponent(value) : value;
   } catch {

@@ -1,4 +1,51 @@
-import type { Project } from '../../core/store/project.ts';
+// Whether a store holds files of format 1. Every hook asks, so a stamp tells when all of them were last looked at.
+import { join } from 'node:path';
+import { FORMAT } from '../../core/format/item.ts';
+import { readField } from '../../core/format/sheet.ts';
+import { isTracking } from '../../core/store/backup.ts';
+import type { Folder } from '../../core/store/folder.ts';
+import { mainCheckout } from '../../core/store/git.ts';
+import { DAYS, datesAmong, dayFile, LOCAL, LOCAL_FOLDER, LONG_MEMORY } from '../../core/store/layout.ts';
+import { type Project, personalStore } from '../../core/store/project.ts';
+import { ifPossible, statOf } from '../../core/store/system.ts';
 
-/** Every hook asks, so it must cost no more than a file or two. */
-export const isMigrationDue = (_project: Project): boolean => false;
+/** Present from before the first file is converted until after the last. It holds the old texts. */
+export const UNDER_WAY = `${LOCAL.backups}/converting`;
+
+export function isOldFile(name: string, text: string): boolean {
+  const format = readField(text, 'format');
+  if (format) return Number(format) < FORMAT;
+  return name === LONG_MEMORY ? /<!-- id=[^>\n]* h=/.test(text) : text.includes('<!-- turns');
+}
+
+/** A merge can bring old lines into a day that was converted. Only they have a weight. */
+export const needsConverting = (name: string, text: string): boolean =>
+  isOldFile(name, text) || (name !== LONG_MEMORY && /<!-- id=[^>\n]* w=\d/.test(text));
+
+export const versionedFiles = (folder: Folder): string[] => [
+  LONG_MEMORY,
+  ...datesAmong(folder.list(DAYS)).map(dayFile),
+];
+
+export const writeStamp = (folder: Folder): void => folder.write(LOCAL.format, `${FORMAT}\n`);
+
+function isDueIn(folder: Folder, changedByGitAt = 0): boolean {
+  const stampedAt = folder.stat(LOCAL.format)?.mtimeMs ?? 0;
+  const isNewAndOld = (name: string): boolean =>
+    (folder.stat(name)?.ctimeMs ?? -1) >= stampedAt && needsConverting(name, folder.read(name)?.text ?? '');
+  if (stampedAt > changedByGitAt) return isNewAndOld(LONG_MEMORY);
+  const names = versionedFiles(folder);
+  if (folder.stat(UNDER_WAY) || names.some((name) => ifPossible(() => isNewAndOld(name)))) return true;
+  if (folder.stat(LOCAL_FOLDER)) writeStamp(folder);
+  return false;
+}
+
+export function dueStores(project: Project): Folder[] {
+  const { checkout, memory } = project;
+  const index = checkout && isTracking(project) ? statOf(join(mainCheckout(checkout).gitDir, 'index')) : undefined;
+  return [memory, personalStore()].filter((folder) =>
+    ifPossible(() => isDueIn(folder, folder === memory ? index?.mtimeMs : 0)),
+  );
+}
+
+export const isMigrationDue = (project: Project): boolean => dueStores(project).length > 0;
