@@ -83,3 +83,5 @@ export function topicFrom(words: string, redact: (text: string) => string): stri
 export const handoffOn = (topic: string, handoffs: readonly Handoff[]): Handoff | undefined =>
   handoffs.find((handoff) => handoff.topic === topic) ??
   handoffs.find((handoff) => `handoff-${handoff.topic}` === topic);
+
+export type Summary = Omit<Handoff, 'body'>;

@@ -30,3 +30,5 @@ export async function readHandoffs(project: Project, lookup: Lookup = {}): Promi
       rivals: rivalsOf(handoff.topic, merged).map((name) => `${memoryPath(project)}/${name}`),
     }));
 }
+
+export const listHandoffs = readHandoffs;

@@ -25,3 +25,9 @@ export function readHistory(store: Memory, enoughItems = Infinity): History {
   const items = timed.sort((a, b) => a.at - b.at).map(({ item }) => item);
   return { ...now, items, isWhole: from === 0 };
 }
+/** Newest first, each in its latest wording. */
+export function openWork({ items, stands }: History): Item[] {
+  const pending = items.filter(({ section }) => section === 'pending');
+  const restated = new Set(pending.map(({ restates }) => restates));
+  return pending.filter((item) => stands(item) && !restated.has(item.id)).reverse();
+}

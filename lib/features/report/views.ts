@@ -1,25 +1,26 @@
 // Keeps PROGRESS.md and DECISIONS.md in step with the memory.
-
+import { readPresent } from '../../core/briefing/present.ts';
+import { type Item, isLive } from '../../core/format/item.ts';
 import { refreshBackup } from '../../core/store/backup.ts';
 import type { Folder, TextFile } from '../../core/store/folder.ts';
-import { VIEWS } from '../../core/store/layout.ts';
-import type { Lock } from '../../core/store/lock.ts';
+import { LOCAL, VIEWS } from '../../core/store/layout.ts';
+import { acquireLock, type Lock } from '../../core/store/lock.ts';
 import type { Project } from '../../core/store/project.ts';
-import { transact } from '../../core/store/transaction.ts';
+import { COMMAND_WAIT_MS, transact } from '../../core/store/transaction.ts';
 import { Problem } from '../../core/text/problem.ts';
-import { Memory } from '../../old/store/memory.ts';
-import { readHandoffs } from '../handoff/read.ts';
-import { readCheckout } from './checkout.ts';
-import { decisionsIn } from './decisions.ts';
-import { readHistory } from './history.ts';
-import { whileLocked } from './locked.ts';
-import { decisionsMarkdown, isGeneratedView, progressMarkdown } from './markdown.ts';
-import { progressOf } from './progress.ts';
+import { byTime } from '../../core/text/time.ts';
+import { listHandoffs } from '../handoff/read.ts';
+import { decisionsAmong, decisionsMarkdown } from './decisions.ts';
+import { isGeneratedView } from './markdown.ts';
+import { progressMarkdown, progressOf } from './progress.ts';
 
-/** About a month of heavy use. Every changing command waits for this much to be read. */
-const ITEMS_READ = 3000;
+/** Every changing command waits for this many days to be read. */
+const DAYS_READ = 5;
 /** Beside those in long memory. */
 const LATEST_DECISIONS = 30;
+const OMISSION = 'These are the latest, and those in long memory. `carryover report decisions` prints them all.';
+
+export const newestFirst = <Line extends Item>(items: readonly Line[]): Line[] => items.toSorted(byTime).reverse();
 
 /** After a command has changed the memory: brings the views and the copy in git's folder up to date. */
 export async function refreshDerived(project: Project): Promise<void> {
@@ -27,33 +28,36 @@ export async function refreshDerived(project: Project): Promise<void> {
   transact(project.memory, () => refreshBackup(project));
 }
 
-/** Takes the store's lock, so call it without. */
-export function refreshViews(project: Project): Promise<void> {
-  return whileLocked(project.memory, async (lock) => {
-    const history = readHistory(new Memory(project.memory), ITEMS_READ);
-    // The host's own handoffs are this person's, and out of reach of `forget`; these files may be shared.
-    const handoffs = (await readHandoffs(project)).filter(({ isReadOnly }) => !isReadOnly);
-    const progress = progressOf(history, readCheckout(project), handoffs);
-    const isEmpty = history.items.length + handoffs.length === 0 && !progress.work?.checks.length;
-    const keep = (name: string, text: string): void => keepView(project.memory, name, text, { isEmpty, lock });
-    keep(VIEWS.progress, progressMarkdown(progress));
-    const standing = decisionsIn(history).filter(({ status }) => status === 'current');
-    const shown = standing.filter(({ item }, at) => at < LATEST_DECISIONS || history.long.includes(item));
-    keep(VIEWS.decisions, decisionsMarkdown(shown, shown.length < standing.length || !history.isWhole));
-  });
+/** A view that is kept in the store is read and written under one lock, or it could bring back what `forget` erased. */
+export async function whileLocked(folder: Folder, work: (lock: Lock) => Promise<void>): Promise<void> {
+  const lock = acquireLock(folder, LOCAL.lock, COMMAND_WAIT_MS);
+  await work(lock).finally(() => lock.release());
 }
 
-function keepView(
-  folder: Folder,
-  name: string,
-  text: string,
-  { isEmpty, lock }: { isEmpty: boolean; lock: Lock },
-): void {
-  const found = readView(folder, name);
-  if (found === 'foreign' || (found ? found.text === text : isEmpty)) return;
-  // Nothing of the old text is kept, so bytes that could not be read are no loss.
-  folder.rewrite(name, text, found && { ...found, isLossy: false }, lock.assertHeld);
-}
+/** Takes the store's lock, so call it without. */
+export const refreshViews = (project: Project): Promise<void> =>
+  whileLocked(project.memory, async (lock) => {
+    const present = readPresent(project);
+    const { store } = present;
+    const dates: string[] = [];
+    for (const date of store.latestDates()) if (dates.unshift(date) > DAYS_READ) break;
+    const [facts, read] = [store.liveFacts(), dates.slice(-DAYS_READ)];
+    const items = newestFirst([...facts.filter(({ date }) => !read.includes(date)), ...store.itemsOn(read)]);
+    // The host's own handoffs are this person's, and out of reach of `forget`; these files may be shared.
+    const handoffs = (await listHandoffs(project)).filter(({ isReadOnly }) => !isReadOnly);
+    const onPage = new Set(facts.flatMap(({ id, file }) => (file === 'page' ? id : [])));
+    const standing = decisionsAmong(items).filter(({ item }) => isLive(item, store.today));
+    const shown = standing.filter(({ item }, index) => index < LATEST_DECISIONS || onPage.has(item.id));
+    const isWhole = shown.length === standing.length && read.length === dates.length;
+    const keep = (name: string, text: string): void => {
+      const found = readView(project.memory, name);
+      if (found === 'foreign' || (found ? found.text === text : items.length + handoffs.length === 0)) return;
+      // Nothing of the old text is kept, so bytes that could not be read are no loss.
+      project.memory.rewrite(name, text, found && { ...found, isLossy: false }, lock.assertHeld);
+    };
+    keep(VIEWS.progress, progressMarkdown(present, progressOf(present, items, handoffs)));
+    keep(VIEWS.decisions, decisionsMarkdown(shown, store.today, isWhole ? [] : [OMISSION]));
+  });
 
 /** `foreign`: a person's own file, or a link or a folder, has the view's name. */
 export function readView(folder: Folder, name: string): TextFile | 'foreign' | undefined {

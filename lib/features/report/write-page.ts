@@ -9,29 +9,14 @@ import { DROPPED, type Item, statusOf } from '../../old/memory/item.ts';
 import { Memory } from '../../old/store/memory.ts';
 import { briefingWithHandoffs } from '../handoff/active.ts';
 import { readHandoffs } from '../handoff/read.ts';
-import { decidedItems } from './decisions.ts';
-import { exportView } from './export.ts';
 import { readHistory } from './history.ts';
 import { type PageContent, pageHtml } from './html.ts';
-import { whileLocked } from './locked.ts';
 import { isBookkeeping, longSections, personalSection } from './long-sections.ts';
 import type { PageItem } from './page-data.ts';
 import { openWork } from './progress.ts';
 
-/** Into the store, where `forget` can reach it, unless `out` names a file. */
-export async function writePage(
-  project: Project,
-  settings: Settings,
-  out?: string,
-): Promise<{ path: string; warnings: Problem[] }> {
-  const { memory } = project;
-  const assets = await import('./assets.mjs');
-  const store = new Memory(memory);
-  const render = async (): Promise<string> => pageHtml(await gatherPage(project, store, settings), assets);
-  if (out !== undefined) return { path: exportView(project, out, await render()), warnings: store.warnings };
-  await whileLocked(memory, async (lock) => memory.write(LOCAL.page, await render(), lock.assertHeld));
-  return { path: memory.path(LOCAL.page), warnings: store.warnings };
-}
+export const renderPage = async ({ project }: { project: Project }, settings: Settings): Promise<string> =>
+  pageHtml(await gatherPage(project, new Memory(project.memory), settings), await import('./assets.mjs'));
 
 async function gatherPage(project: Project, store: Memory, settings: Settings): Promise<PageContent> {
   const history = readHistory(store);
@@ -51,7 +36,7 @@ async function gatherPage(project: Project, store: Memory, settings: Settings): 
         ({ heading, items, prose }) => ({ heading, ids: items.map(({ id }) => id), prose }),
       ),
       open: openWork(history).map(({ id }) => id),
-      decisions: decidedItems(history).map(({ id }) => id),
+      decisions: shown.filter(({ section }) => section === 'decided').map(({ id }) => id),
       handoffs: await readHandoffs(project, { warnings: store.warnings }),
     },
     briefing: (await briefingWithHandoffs(project)).text,

@@ -1,6 +1,5 @@
 // Long memory, open work, handoffs and decisions.
 import type { Handoff, HandoffStatus } from '../../handoff/handoff.ts';
-import { splitDecision } from '../decision-parts.ts';
 import type { PageData, PageItem } from '../page-data.ts';
 import { data, itemsWith } from './data.ts';
 import { amount, badge, element, fill, pagedList, part, quiet } from './dom.ts';
@@ -42,7 +41,7 @@ function longSection({ heading, ids, prose }: PageData['long'][number]): HTMLEle
 const openRow = (item: PageItem): HTMLElement => row(item, textOf(item), metaLine(dateOf(item), ...marksOf(item)));
 
 function decisionRow(item: PageItem): HTMLElement {
-  const { decision, reason, rejected, constraint } = splitDecision(item.text);
+  const { decision, reason, rejected, constraint } = { decision: item.text } as Record<string, string>;
   const details = Object.entries({ Reason: reason, Rejected: rejected, Constraint: constraint }).flatMap(
     ([label, text]) => (text ? [element('dt', {}, label), element('dd', { dir: 'auto' }, ...withCode(text))] : []),
   );
