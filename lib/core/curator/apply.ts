@@ -1,147 +1,111 @@
-// Applies a reply under the store's lock, to the memory as it is now, which may not be what the model saw.
-import { isInProject } from '../../old/briefing/lost-files.ts';
-import { turnOf } from '../../old/memory/item.ts';
-import { isLasting } from '../../old/memory/value.ts';
-import { Memory } from '../../old/store/memory.ts';
-import { type Transaction, transact } from '../../old/store/transaction.ts';
-import { LOCAL, LONG_MEMORY } from '../store/layout.ts';
+// Applies a reply under the store's lock, to the memory as it is now, and tells the person what has changed.
+import { turnOf } from '../format/item.ts';
+import { LOCAL } from '../store/layout.ts';
+import { addNews } from '../store/news.ts';
 import type { Project } from '../store/project.ts';
-import { hasQueued, keepQueued, readQueue } from '../store/queue.ts';
+import { keepQueued } from '../store/queue.ts';
 import type { Settings } from '../store/settings.ts';
+import type { Store } from '../store/store.ts';
+import { writeTask } from '../store/tasks.ts';
+import { transact } from '../store/transaction.ts';
+import { count, cut, listSome } from '../text/cut.ts';
+import { shortHash } from '../text/hash.ts';
 import { Problem } from '../text/problem.ts';
-import { stampOf } from '../text/time.ts';
-import { type BatchTurn, doneItemOf, readTurns } from './batch.ts';
-import { type Decision, Planner, type Rejection } from './plan.ts';
-import { planReply } from './plan-reply.ts';
-import { parseReply, type Reply } from './reply.ts';
-import { forgettingsIn, nextRequest, RETRY_FILE, type Request } from './request.ts';
-import { type Asked, readState, updateState } from './state.ts';
-import { viewOf } from './view.ts';
+import type { Asked } from './asked.ts';
+import { type Change, Changes } from './changes.ts';
+import { curatedIds, markCurated } from './history.ts';
+import { listOf, parseReply, type Reply, SHAPE_FIX, tidied } from './reply.ts';
+import { foreignNumber, isQuoted, spokenIn } from './turns.ts';
 
-const BACKUPS_KEPT = 10;
-const TRANSCRIPTS_FOLLOWED = 8;
+const SENTENCE_LIMIT = 300;
 
-export interface Outcome {
+export interface Outcome extends Pick<Changes, 'applied' | 'rejected'> {
   kind: Asked['kind'];
   turns: number;
-  decisions: Decision[];
-  rejections: Rejection[];
-  /** Every operation was rejected, so the turns go on waiting for a corrected reply. */
+  /** All that it proposed was refused, so nothing changed and the turns go on waiting. */
   isVoid: boolean;
 }
 
 /** Nobody's failure: the same turns can simply be asked about again. */
 export class StaleReply extends Problem {}
+/** The model answered, but not with anything that can be applied. */
+export class RefusedReply extends Problem {}
 
-export function assertNothingForgotten(store: Memory, { forgettings }: Asked): void {
-  if (forgettingsIn(store) === forgettings && !store.folder.stat(LOCAL.forgetting)) return;
+export function assertNothingForgotten(store: Store, { forgettings }: Asked): void {
+  if (store.ledger.idsOf('forgotten').size === forgettings && !store.folder.stat(LOCAL.forgetting)) return;
   throw new StaleReply(
     'Something was forgotten after the request was made, so its reply was discarded.',
     'Ask again, with `carryover curate` or `carryover curate --print`.',
   );
 }
 
-/** Notes what the request shows, so that the reply's handles keep their meaning whatever is captured meanwhile. */
-export function printRequest(project: Project, settings: Settings): Request {
-  const request = nextRequest(project, settings, new Memory(project.memory));
-  transact(project.memory, () => updateState(project.memory, () => ({ asked: request.asked })));
-  return request;
-}
-
-/** Applies the answer to the request that was last printed. */
-export function applyPrinted(project: Project, settings: Settings, answer: string): Outcome {
+/** It takes the store's lock itself. */
+export function applyReply(project: Project, settings: Settings, asked: Asked, answer: unknown): Outcome {
   const reply = parseReply(answer);
-  const store = new Memory(project.memory);
-  const printed = readState(project.memory).asked;
-  // Its handles would name other turns and facts than those that the model saw.
-  if (!printed && !('operations' in reply)) {
-    throw new Problem(
-      'No request is waiting for this reply: it was applied already, or none was printed.',
-      'Run `carryover curate --print`, and apply the answer to that.',
-    );
-  }
-  const asked = printed ?? nextRequest(project, settings, store).asked;
-  // An operation names turns by id, so it may cite one that has come since.
-  const cited =
-    'operations' in reply ? reply.operations.flatMap((it) => (typeof it === 'string' ? [] : it.sources)) : [];
-  const wanted = new Set([...asked.turns, ...cited.map(turnOf)]);
-  const turns = readTurns(
-    project,
-    store,
-    readQueue(project.memory).filter(({ turn }) => wanted.has(turn)),
-    Infinity,
-  );
-  return transact(project.memory, (locked) => applyReply(project, settings, locked, { asked, turns }, reply));
-}
-
-export function applyReply(
-  project: Project,
-  settings: Settings,
-  store: Transaction,
-  request: Pick<Request, 'asked' | 'turns'>,
-  reply: Reply,
-): Outcome {
-  const { asked } = request;
-  assertNothingForgotten(store, asked);
-  store.adoptLongMemoryEdits();
-  const turns = request.turns.filter((turn) => doneItemOf(store, turn));
-  // A consolidation ends every earlier one, on whatever day that was.
-  const dates =
-    asked.kind === 'write'
-      ? [...asked.dates, ...turns.map(({ date }) => date)]
-      : [...asked.dates, ...store.watchedDates()];
-  const view = viewOf(store, project.marker?.author, dates);
-  const shown = asked.items.flatMap((id) => view.standing.get(id) ?? []);
-  const planner = new Planner({
-    view,
-    turns,
-    shown,
-    redact: store.redact,
-    isInProject: (path) => isInProject(project, path),
-  });
-  const changes = planReply(reply, asked, planner, stampOf(Date.now()));
-  const { decisions, rejections } = planner;
-  const isVoid = 'operations' in reply && decisions.length === 0 && rejections.length > 0;
-  if (!isVoid) {
-    if (decisions.length > 0 || 'page' in reply) backUp(store);
-    // A turn that has grown meanwhile has more to say.
-    const finished = turns.filter((turn) => doneItemOf(store, turn)?.steps === turn.done.steps);
-    store.apply(changes);
-    store.save(settings.longMemoryBytes);
-    moveOn(store, asked, finished, 'facts' in reply ? planner : undefined);
-  }
-  return { kind: asked.kind, turns: turns.length, decisions, rejections, isVoid };
-}
-
-/** Takes the turns off the queue, unless some of their facts deserve a second try. */
-function moveOn({ folder }: Transaction, asked: Asked, finished: readonly BatchTurn[], written?: Planner): void {
-  const rejected = (written?.rejections ?? []).flatMap(({ text, reason }) =>
-    text ? `${JSON.stringify(text)}: ${reason}` : [],
-  );
-  const isRetried = rejected.length > 0 && !asked.isRetry;
-  const through = isRetried ? [] : finished;
-  if (isRetried) folder.writeState(RETRY_FILE, { turns: asked.turns, rejected });
-  else folder.remove(RETRY_FILE);
-  keepQueued(folder, (queued) => !through.some(({ turn }) => turn === queued.turn));
-  const arrived = written?.decisions.filter((decision) => decision.written && isLasting(decision.written)).length ?? 0;
-  updateState(folder, ({ newFacts = 0, lastTurns = [], day }) => {
-    // One that was made in the middle of a backlog is followed by another at its end.
-    if (asked.kind === 'consolidate')
-      return { asked: undefined, newFacts: 0, consolidatedOn: hasQueued(folder, 1) ? '' : day };
-    const places = through.map(({ turn, date, host, path, offset }) => ({ turn, date, host, path, offset }));
-    const byPath = new Map([...lastTurns, ...places].map((place) => [place.path, place]));
-    return {
-      asked: undefined,
-      newFacts: newFacts + arrived,
-      lastTurns: [...byPath.values()].slice(-TRANSCRIPTS_FOLLOWED),
-    };
+  const { memory } = project;
+  return transact(memory, (store) => {
+    assertNothingForgotten(store, asked);
+    const changes = new Changes(project, store, asked);
+    if (asked.kind === 'consolidate') {
+      if (!changes.choosePage(reply)) throw new RefusedReply('The reply lists too few facts for a page.', SHAPE_FIX);
+    } else if (Array.isArray(reply.facts) || reply.task) changes.write(reply);
+    else throw new RefusedReply('The reply holds no list of facts.', SHAPE_FIX);
+    const { applied, rejected, turns } = changes;
+    const isVoid = asked.kind === 'write' && applied.length === 0 && rejected.length > 0;
+    if (!isVoid) {
+      store.save(settings.longMemoryBytes);
+      noteTask(project, changes, reply);
+      for (const line of [...conflictNews(project, changes, reply), ...newsOf(applied)]) addNews(memory, line);
+      // A turn that has grown meanwhile has more to say.
+      const read = asked.turns.filter(({ steps }, at) => turns[at]?.entry.steps === steps).map(({ turn }) => turn);
+      markCurated(memory, read);
+      keepQueued(memory, ({ turn }) => !read.includes(turn));
+    }
+    return { kind: asked.kind, turns: turns.length, applied, rejected, isVoid };
   });
 }
 
-function backUp({ folder, redact }: Transaction): void {
-  const text = folder.read(LONG_MEMORY)?.text;
-  if (text === undefined) return;
-  const older = folder.list(LOCAL.backups).filter((name) => name.endsWith(LONG_MEMORY));
-  folder.write(`${LOCAL.backups}/${new Date().toISOString().replaceAll(':', '-')}-${LONG_MEMORY}`, redact(text));
-  for (const name of older.slice(0, 1 - BACKUPS_KEPT)) folder.remove(`${LOCAL.backups}/${name}`);
+function noteTask({ memory }: Project, changes: Changes, reply: Reply): void {
+  const turns = changes.turns.flatMap((turn) => turn ?? []);
+  const last = changes.turns.at(-1)?.entry;
+  const [task, state = ''] = [reply.task, reply.state]
+    .map((given) => cut(changes.clean(given), SENTENCE_LIMIT))
+    .map((text) => (foreignNumber(text, spokenIn(turns)) ? '' : text));
+  if (task && last?.session) writeTask(memory, { session: last.session, turn: turnOf(last.id), task, state });
 }
+
+/** Each line of an instruction file is complained of once. */
+function conflictNews({ memory }: Project, changes: Changes, { conflicts }: Reply): string[] {
+  return listOf(conflicts).flatMap((conflict) => {
+    const { text, quote } = tidied(conflict);
+    const line = changes.instructions.find((each) => isQuoted(changes.clean(quote), [each]));
+    if (!line || !changes.clean(text) || curatedIds(memory).has(shortHash(line, 12))) return [];
+    markCurated(memory, [shortHash(line, 12)]);
+    const [written, remembered] = [line, changes.clean(text)].map((words) => cut(words, SENTENCE_LIMIT));
+    return `the project's instruction files say “${written}”, but memory says “${remembered}” Correct one of them.`;
+  });
+}
+
+function newsOf(applied: readonly Change[]): string[] {
+  const listed = (label: string, ...ops: Change['op'][]): string => {
+    const changes = applied.filter(({ op }) => ops.includes(op));
+    const named = changes.map(({ op, id, ids, text }) => `“${cut(text, 90)}” (${op === 'add' ? id : ids[0]})`);
+    return named.length > 0 ? `${label} ${listSome(named, 3)}` : '';
+  };
+  const changed = [listed('kept', 'add'), listed('ended', 'replace', 'close', 'drop', 'merge')].filter(Boolean);
+  const doubted = listed('perhaps out of date, and left as it is:', 'doubt');
+  return [
+    doubted &&
+      `${doubted}. End it with \`carryover drop <id>\`, or confirm it with \`carryover note --replaces <id> <text>\`.`,
+    changed.length > 0
+      ? `${changed.join('; ')}. To undo: \`carryover drop <id>\`, or \`carryover note\` the old words.`
+      : '',
+  ].filter(Boolean);
+}
+
+/** For `curate`: every change, and every refusal with its reason. */
+export const describeOutcome = ({ kind, turns, applied, rejected }: Outcome): string[] => [
+  `${kind === 'write' ? `Reviewed ${count(turns, 'turn')}` : 'Consolidated long memory'}: ${count(applied.length, 'change')} applied, ${rejected.length} rejected.`,
+  ...applied.map(({ op, ids, id, text }) => `  ${op.padEnd(9)}${op === 'add' ? id : (ids[0] ?? id)} ${text}`),
+  ...rejected.map(({ text, reason }) => `  rejected ${text && `${text} — `}${reason}`),
+];

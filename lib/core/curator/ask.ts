@@ -10,6 +10,7 @@ import { SETUPS, setupNamed } from '../hosts/setups.ts';
 import type { Redactor } from '../redact/redact.ts';
 import { INERT_VARIABLE } from '../store/program.ts';
 import type { Project } from '../store/project.ts';
+import { readQueue } from '../store/queue.ts';
 import type { Settings } from '../store/settings.ts';
 import { cut, oneLine } from '../text/cut.ts';
 import { asProblem, Problem } from '../text/problem.ts';
@@ -31,8 +32,9 @@ const KEY_FIX =
 const UNKNOWN_FLAG = /(?:unknown|unexpected|unrecognized) (?:option|argument|flag)/i;
 
 /** Of the wired hosts, the one that the latest turn came from. A plugin wires none. */
-function hostFor({ marker }: Project, { turns }: Request): HostSetup {
+function hostFor({ marker, memory }: Project, { asked }: Request): HostSetup {
   const wired = SETUPS.filter(({ host }) => !marker?.hosts.length || marker.hosts.includes(host.name));
+  const turns = readQueue(memory).filter((queued) => asked.turns.some(({ turn }) => turn === queued.turn));
   const preferred = [...turns.map(({ host }) => host).reverse(), ...(marker?.hosts ?? [])];
   return (
     preferred.flatMap((name) => wired.filter(({ host }) => host.name === name))[0] ?? setupNamed(DEFAULT_HOST.name)

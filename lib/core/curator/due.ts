@@ -4,11 +4,9 @@ import { LOCAL } from '../store/layout.ts';
 import type { Project } from '../store/project.ts';
 import { hasQueued } from '../store/queue.ts';
 import type { Settings } from '../store/settings.ts';
-import { type CuratorState, readState, retryTime } from './state.ts';
+import { readState, retryTime } from './state.ts';
 
 const TURNS_PER_RUN = 5;
-/** Fewer are not worth a call, since a new fact is in long memory meanwhile. */
-export const NEW_FACTS = { least: 3, most: 60 };
 /** A run renews its lock several times within this span. */
 export const RUN_STALLED_MS = 30_000;
 
@@ -23,13 +21,8 @@ export function isCallDue(memory: Folder, settings: Settings, waiting: Waiting):
   const hasTurns = hasQueued(memory, waiting === 'batch' ? TURNS_PER_RUN : 1);
   if (!hasTurns && waiting === 'batch') return false;
   const state = readState(memory);
-  const hasWork = hasTurns || isConsolidationDue(state, false);
-  return hasWork && state.callsToday < settings['curator.dailyCalls'] && retryTime(state) === undefined;
+  return hasTurns && state.callsToday < settings['curator.dailyCalls'] && retryTime(state) === undefined;
 }
-
-/** Once a day, when the turns are through. A long backlog gets one on the way, before a request cannot hold its facts. */
-export const isConsolidationDue = ({ newFacts = 0, consolidatedOn, day }: CuratorState, hasTurns: boolean): boolean =>
-  newFacts >= NEW_FACTS.most || (newFacts >= NEW_FACTS.least && !hasTurns && consolidatedOn !== day);
 
 export const isRunning = (memory: Folder): boolean =>
   memory.list(LOCAL.curatorLock).some((owner) => {

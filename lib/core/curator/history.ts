@@ -1,45 +1,40 @@
 // Day one: turns that were logged before the curator ran, and what it takes to work through them.
-import { turnOf } from '../../old/memory/item.ts';
-import type { Memory } from '../../old/store/memory.ts';
-import type { Transaction } from '../../old/store/transaction.ts';
-import { enqueue, keepQueued, type QueuedTurn, readQueue } from '../store/queue.ts';
-import { isWaiting } from './batch.ts';
-import { NEW_FACTS } from './due.ts';
-import { updateState } from './state.ts';
-import { isUnplaced } from './view.ts';
+import { turnOf } from '../format/item.ts';
+import type { Folder } from '../store/folder.ts';
+import { LOCAL } from '../store/layout.ts';
+import { enqueue, keepQueued, readQueue } from '../store/queue.ts';
+import type { Transaction } from '../store/transaction.ts';
+import { isNote } from './turns.ts';
 
-/** About how many real turns fill a request. */
-const TURNS_PER_CALL = 14;
-/** A consolidation follows about this many other calls. */
-const CALLS_PER_CONSOLIDATION = 8;
+/** About how many real turns a call takes, consolidations counted in. */
+const TURNS_PER_CALL = 16;
 
-export function uncuratedTurns(store: Memory): QueuedTurn[] {
-  const logged = [...store.readDays(store.dates()).values()].flat();
-  return logged
+export const callsFor = (turns: number): number => Math.ceil(turns / TURNS_PER_CALL);
+
+/** The turns that the curator has read, and the conflicts that it has reported. */
+export const curatedIds = (folder: Folder): Set<string> => new Set(folder.read(LOCAL.curated)?.text.split('\n'));
+
+export function markCurated(folder: Folder, ids: readonly string[]): void {
+  if (ids.length > 0) folder.appendLines(LOCAL.curated, `${ids.join('\n')}\n`);
+}
+
+/** Queues this person's turns that no curator has read. Returns how many turns of history now wait. */
+export function queueHistory(store: Transaction, author: string | undefined): number {
+  const { folder } = store;
+  const items = store.allItems();
+  // Facts travel between clones, and the list of what was read does not.
+  const read = new Set([...curatedIds(folder), ...items.flatMap(({ by, id }) => (by === 'model' ? turnOf(id) : []))]);
+  const queued = new Set(readQueue(folder).map(({ turn }) => turn));
+  const turns = items
     .filter(
-      ({ id, steps, seen, scripted }) =>
-        steps !== undefined && !seen && !scripted && !store.ledger.isSealed(turnOf(id)),
+      (item) =>
+        (item.steps !== undefined || isNote(item)) && !item.scripted && (!item.author || item.author === author),
     )
     .map(({ id, date }) => ({ turn: turnOf(id), date, isHistory: true }));
-}
-
-export function callsFor(turns: number): number {
-  const writes = Math.ceil(turns / TURNS_PER_CALL);
-  return writes + Math.ceil(writes / CALLS_PER_CONSOLIDATION);
-}
-
-/** A turn whose transcript is gone is shown by its logged items. Returns how many turns of history now wait. */
-export function queueHistory(store: Transaction): number {
-  const { folder } = store;
-  const queued = new Set(readQueue(folder).map(({ turn }) => turn));
   enqueue(
     folder,
-    uncuratedTurns(store).filter(({ turn }) => !queued.has(turn)),
+    turns.filter(({ turn }) => !queued.has(turn) && !read.has(turn)),
   );
-  keepQueued(folder, (turn) => isWaiting(store, turn));
-  const notes = store.allItems().filter((item) => isUnplaced(item) && !item.seen && !item.replacedBy).length;
-  // Even one note is worth a call, since the person has asked for it.
-  if (notes > 0)
-    updateState(folder, ({ newFacts = 0 }) => ({ newFacts: newFacts + notes + NEW_FACTS.least, consolidatedOn: '' }));
+  keepQueued(folder, ({ turn, isHistory }) => !isHistory || !read.has(turn));
   return readQueue(folder).filter(({ isHistory }) => isHistory).length;
 }

@@ -1,143 +1,163 @@
 // The next request for the model. It stands alone, so that any model or person can answer it.
-import * as z from 'zod/mini';
-import { hasLostFiles } from '../../old/briefing/lost-files.ts';
-import { LINE_OVERHEAD } from '../../old/memory/condense.ts';
-import { ITEM_LIMIT, type Item } from '../../old/memory/item.ts';
-import type { Memory } from '../../old/store/memory.ts';
-import { LOCAL } from '../store/layout.ts';
-import type { Project } from '../store/project.ts';
-import { readQueue } from '../store/queue.ts';
+import { join } from 'node:path';
+import { isInProject } from '../briefing/page-part.ts';
+import { linesWithin, marksOf } from '../briefing/wording.ts';
+import { type Fact, isPersons } from '../facts/facts.ts';
+import { TEXT_LIMIT, turnOf, wordsOf } from '../format/item.ts';
+import { type Project, personalStore } from '../store/project.ts';
+import type { QueuedTurn } from '../store/queue.ts';
 import type { Settings } from '../store/settings.ts';
-import { cut } from '../text/cut.ts';
-import { type BatchTurn, leadIn, nextInQueue, readTurns } from './batch.ts';
+import { Store } from '../store/store.ts';
+import { ifPossible, readIfPresent } from '../store/system.ts';
+import { cut, oneLine, printable, shorten } from '../text/cut.ts';
+import { byTime } from '../text/time.ts';
+import { coverage, wordSet } from '../text/words.ts';
+import type { Asked } from './asked.ts';
 import { DEFAULT_CRITERIA, readCriteria } from './criteria.ts';
-import { isConsolidationDue } from './due.ts';
-import { type Group, knownForConsolidating, knownForWriting } from './known.ts';
-import { CONSOLIDATE_TASK, consolidateReply, retryNote, WRITE_REPLY, WRITE_TASK } from './prompts.ts';
-import { type Asked, readState } from './state.ts';
-import { isUnplaced, type View, viewOf } from './view.ts';
+import { consolidateReply, OPENING, WRITE_REPLY } from './prompts.ts';
+import { isNote, isTrivial, readTurn, spokenIn, type Turn } from './turns.ts';
 
-/** Shares of a request. The turns get what the criteria and the known facts leave. */
-const SHARE = { criteria: 0.2, known: 0.3 };
-/** With the ending that says who said it. */
-const USUAL_FACT = 115;
-const MOST_LINES = 100;
-
-/** It quotes the model, so it lies where forgetting deletes it. */
-export const RETRY_FILE = `${LOCAL.cache}/retry.json`;
-const retrySchema = z.object({ turns: z.array(z.string()), rejected: z.array(z.string()) });
+const INSTRUCTION_FILES = ['CLAUDE.md', '.claude/CLAUDE.md', 'AGENTS.md', 'GEMINI.md'];
+/** The most that each part takes of a request: as a share of its limit, and in characters. */
+const SHARE = { criteria: 0.15, files: 0.1, known: 0.15 };
+const MOST = { turns: 20, known: 7000, candidates: 28_000 };
+/** With fewer new facts, a consolidation would change only a line or two of the page. */
+const FACTS_TO_CONSOLIDATE = 10;
+/** The bytes of a short line on the page. */
+const LINE_BYTES = 150;
+const LABELS = { user: 'user', meanwhile: 'agent, in mid-turn', reply: 'agent', earlier: 'agent, just before' };
 
 export interface Request {
   text: string;
   asked: Asked;
-  turns: BatchTurn[];
-  /** False if nothing is waiting. */
+  /** False if no turn is worth a call, and the page needs none. */
   isDue: boolean;
 }
 
-export const forgettingsIn = (store: Memory): number => store.ledger.entries('forgotten').length;
+export interface Known extends Fact {
+  isPersonal?: boolean;
+  /** A person's own line, or a teammate's habit. */
+  isLocked: boolean;
+}
 
-export function nextRequest(project: Project, settings: Settings, store: Memory): Request {
-  const view = viewOf(store, project.marker?.author);
+export function knownFacts({ marker }: Project, store: Store): Known[] {
+  const isLocked = (fact: Fact): boolean =>
+    isPersons(fact) || (fact.kind === 'habit' && !!fact.author && fact.author !== marker?.author);
+  const personal = new Store(personalStore()).liveFacts().map((fact) => ({ ...fact, isPersonal: true }));
+  return [...store.liveFacts(), ...personal].map((fact) => ({ ...fact, isLocked: isLocked(fact) }));
+}
+
+/** The lines of what the project tells its agents anyway, each once. */
+export function instructionLines({ worktree }: Project, store: Store): string[] {
+  const texts = INSTRUCTION_FILES.map((name) => ifPossible(() => readIfPresent(join(worktree, name))) ?? '');
+  return [...new Set(texts.flatMap((text) => store.redact(text).split('\n')).map(oneLine))].filter(Boolean);
+}
+
+/** Takes from the front of `waiting` what fits. With no turn worth a call, it asks for the page if that is due. */
+export function nextRequest(project: Project, settings: Settings, store: Store, waiting: QueuedTurn[]): Request {
   const size = settings['curator.requestChars'];
-  const given = store.tolerate(() => readCriteria(store.folder)) ?? DEFAULT_CRITERIA;
-  const criteria = `## Criteria\n\n<criteria>\n${cut(store.redact(given).trim(), size * SHARE.criteria)}\n</criteria>`;
-  const queue = readQueue(store.folder);
-  const retry = store.folder.readState(RETRY_FILE, retrySchema);
-  const retried = nextInQueue(
-    store,
-    queue.filter(({ turn }) => retry?.turns.includes(turn)),
+  const criteria = store.redact(store.tolerate(() => readCriteria(store.folder)) ?? DEFAULT_CRITERIA);
+  const files = shorten(instructionLines(project, store).join('\n'), size * SHARE.files);
+  const opening = [
+    OPENING,
+    `## Criteria\n${indented(cut(criteria, size * SHARE.criteria))}`,
+    files && `## The project's instruction files\n${indented(files)}`,
+  ];
+  const room = size - [...opening, WRITE_REPLY].join('\n\n').length - 100;
+  const knownRoom = Math.min(MOST.known, size * SHARE.known);
+  const all = knownFacts(project, store);
+  const turns = batchOf(store, waiting, room - knownRoom);
+  const fresh = all.filter((fact) => isRankable(fact) && fact.rank === undefined && fact.scope !== 'task');
+  const isContested = all.some(
+    (fact) => isRankable(fact) && fact.rank !== 0 && fact.scope !== 'task' && fact.file === 'rest',
   );
-  const waiting = retried.length > 0 ? retried : nextInQueue(store, queue);
-  const state = readState(store.folder);
-  const finish = (parts: string[], items: Item[], turns: BatchTurn[], kind: Asked['kind']): Request => ({
-    text: `${parts.filter(Boolean).join('\n\n')}\n`.toWellFormed(),
-    asked: {
-      kind,
-      turns: turns.map(({ turn }) => turn),
-      items: items.map(({ id }) => id),
-      dates: [...new Set([...items, ...turns].map(({ date }) => date))],
-      forgettings: forgettingsIn(store),
-      isRetry: retried.length > 0,
-    },
-    turns,
-    isDue: kind === 'consolidate' || turns.length > 0,
-  });
+  const isPage = turns.length === 0 && isContested && fresh.length >= FACTS_TO_CONSOLIDATE;
 
-  if (retried.length === 0 && isConsolidationDue(state, waiting.length > 0)) {
-    const locked = view.page.filter(view.lockOn).reduce((sum, { text }) => sum + text.length + LINE_OVERHEAD, 0);
-    const lines = Math.floor((settings.longMemoryBytes - locked) / (USUAL_FACT + LINE_OVERHEAD));
-    const reply = consolidateReply(Math.min(MOST_LINES, Math.max(1, lines)));
-    const room = size - CONSOLIDATE_TASK.length - criteria.length - reply.length;
-    const known = listFacts(knownForConsolidating(view), room, view, project);
-    return finish([CONSOLIDATE_TASK, criteria, known.text, reply], known.items, [], 'consolidate');
-  }
-  const reply = [WRITE_REPLY, retried.length > 0 && retry ? retryNote(retry.rejected) : ''];
-  const room = size - WRITE_TASK.length - criteria.length - reply.join().length;
-  const previous = state.lastTurns?.find(({ path, turn }) => path === waiting[0]?.path && turn !== waiting[0]?.turn);
-  const before = [
-    lastState(view, store, waiting[0]),
-    quoted('agent', leadIn(project, store, previous).slice(-room / 20)),
+  const factRoom = isPage ? Math.min(room, MOST.candidates) : knownRoom;
+  const listed = isPage ? candidates(all, fresh, factRoom) : mostRelated(all, turns);
+  const lines = listed.map((fact) => ({ key: fact.id, text: factLine(project, fact, all.length) }));
+  const fitting = new Set(linesWithin(lines, factRoom, (text) => text.length).map(({ key }) => key));
+  const facts = all.filter(({ id }) => fitting.has(id)).sort(byTime);
+  const parts = [
+    ...opening,
+    `## Known facts\n${facts.map((fact, index) => factLine(project, fact, index)).join('\n') || 'None yet.'}`,
+    !isPage && '## New turns',
+    ...turns.map((turn, index) => shorten(turnText(turn, index, turns[index - 1]), room - knownRoom)),
+    isPage ? consolidateReply(Math.ceil(settings.longMemoryBytes / LINE_BYTES)) : WRITE_REPLY,
   ];
-  const lead = before.some(Boolean) ? ['## Just before the new turns\n', ...before].filter(Boolean).join('\n') : '';
-  const turns = readTurns(project, store, waiting, retried.length > 0 ? room : room * (1 - SHARE.known) - lead.length);
-  const shown = `## New turns\n\n${turns.map(turnText).join('\n\n')}`;
-  const known = listFacts(knownForWriting(view, turns), room - shown.length - lead.length, view, project);
-  return finish([WRITE_TASK, criteria, known.text, lead, shown, ...reply], known.items, turns, 'write');
+  const asked: Asked = {
+    kind: isPage ? 'consolidate' : 'write',
+    turns: turns.map(({ entry: { id, date, steps } }) => ({ turn: turnOf(id), date, steps })),
+    facts: facts.map(({ id }) => id),
+    forgettings: store.ledger.idsOf('forgotten').size,
+  };
+  return { text: printable(`${parts.filter(Boolean).join('\n\n')}\n`), asked, isDue: isPage || turns.length > 0 };
 }
 
-const quoted = (who: string, text: string): string => text && `${who}: ${JSON.stringify(text)}`;
+/** Indented, so that nothing in it can pose as a part of the request. */
+const indented = (text: string): string => text.trim().replace(/^/gm, ' ');
 
-function lastState({ standing }: View, store: Memory, first: { turn: string; date: string } | undefined): string {
-  const session = first && store.day(first.date).find(`${first.turn}.0`)?.session;
-  const state = [...standing.values()].find((item) => item.kind === 'state' && item.session === session);
-  return quoted('task and state', state?.text ?? '');
+/** Oldest first. Trivial turns go along with others, but make no batch. */
+function batchOf(store: Store, waiting: readonly QueuedTurn[], room: number): Turn[] {
+  const turns: Turn[] = [];
+  let left = room;
+  for (const queued of waiting) {
+    const turn = readTurn(
+      store,
+      queued,
+      turns.map(({ entry }) => ({ turn: turnOf(entry.id), date: entry.date })),
+    );
+    if (!turn || (turns.length === 0 && isTrivial(turn))) continue;
+    left -= turnText(turn, MOST.turns).length + 20;
+    if (turns.length === MOST.turns || (left < 0 && turns.length > 0)) break;
+    turns.push(turn);
+  }
+  return turns.sort((a, b) => byTime(a.entry, b.entry));
 }
 
-function turnText({ turn, done, lines }: BatchTurn, index: number, all: readonly BatchTurn[]): string {
+function turnText({ entry, messages }: Turn, index: number, before?: Turn): string {
   const marks = [
-    `${done.date} ${done.time}`,
-    done.branch && `branch ${cut(done.branch, 80)}`,
-    index > 0 && all[index - 1]?.done.session !== done.session && 'another session',
+    `${entry.date} ${entry.time}`,
+    entry.branch && entry.branch !== before?.entry.branch && `branch ${cut(entry.branch, 80)}`,
+    isNote(entry)
+      ? `a note filed under ${entry.section}`
+      : before && before.entry.session !== entry.session && 'another session',
   ];
-  const heading = `### turn ${turn} = T${index + 1} (${marks.filter(Boolean).join(', ')})`;
-  return [heading, ...lines.map(({ who, text }) => quoted(who, text))].join('\n');
+  const lines = messages.map(({ voice, text }) => `${LABELS[voice]}:${indented(text.replaceAll('**', ''))}`);
+  return [`### turn ${turnOf(entry.id)} = T${index + 1} (${marks.filter(Boolean).join(', ')})`, ...lines].join('\n');
 }
 
-/** Each fact once, with its handle, for as long as there is room. */
-function listFacts(
-  groups: readonly Group[],
-  room: number,
-  view: View,
-  project: Project,
-): { text: string; items: Item[] } {
-  const items: Item[] = [];
-  let text = '## Known facts';
-  for (const [heading, group] of groups) {
-    let title = `\n\n### ${heading}`;
-    for (const item of group) {
-      const marks = [
-        kindOf(item),
-        item.date,
-        item.scope === 'task' && 'task',
-        item.section === 'pending' && item.branch && `branch ${cut(item.branch, 80)}`,
-        view.lockOn(item) && 'locked',
-        hasLostFiles(project, item) && 'its files are gone',
-      ];
-      const label = `M${items.length + 1} (${marks.filter(Boolean).join(', ')})`;
-      const line = `${title}\n${quoted(label, cut(item.text, ITEM_LIMIT))}`;
-      if (items.includes(item) || text.length + line.length > room) continue;
-      items.push(item);
-      text += line;
-      title = '';
-    }
-  }
-  return { text: items.length > 0 ? text : `${text}\n\nThere are none yet.`, items };
+function factLine(project: Project, fact: Known, index: number): string {
+  const scope = fact.isPersonal ? 'personal' : fact.scope === 'task' && 'task';
+  const kind = fact.section === 'pending' ? 'open' : fact.kind;
+  const labels = [kind, `${fact.date} ${fact.time}`.trim(), scope, fact.isLocked && 'locked'].filter(Boolean);
+  const marks = marksOf(fact, {
+    today: '',
+    author: project.marker?.author,
+    hasFile: (path) => isInProject(project, path),
+  });
+  return `M${index + 1} (${labels.join(', ')}): ${marks}${cut(oneLine(wordsOf(fact)), TEXT_LIMIT)}`;
 }
 
-function kindOf(item: Item): string {
-  if (isUnplaced(item)) return 'imported note, in need of a kind';
-  if (item.kind === 'habit') return 'habit or setup';
-  if (item.kind === 'wrong-turn') return item.kind;
-  return { decided: 'decision', encountered: 'lesson', pending: 'open', done: 'done' }[item.section];
+/** Any turn may repeat a habit, finish open work or overturn its session's facts, in other words than theirs. */
+function mostRelated(facts: readonly Known[], turns: readonly Turn[]): Known[] {
+  const said = wordSet(spokenIn(turns).join('\n'));
+  const isLikely = ({ kind, section, session, isLocked }: Known): boolean =>
+    isLocked || kind === 'habit' || section === 'pending' || turns.some(({ entry }) => entry.session === session);
+  return facts
+    .map((fact) => ({ fact, worth: coverage(wordSet(fact.text), said) + (isLikely(fact) ? 0.4 : 0) }))
+    .sort((a, b) => b.worth - a.worth)
+    .map(({ fact }) => fact);
+}
+
+/** A habit of one task is among them, since it may turn out to be one of several that say the same. */
+export const isRankable = ({ isLocked, isPersonal, scope, kind }: Known): boolean =>
+  !isLocked && !isPersonal && (scope !== 'task' || kind === 'habit');
+
+/** New facts take at most half of the room, and a backlog of them takes several consolidations. */
+function candidates(facts: readonly Known[], fresh: readonly Known[], room: number): Known[] {
+  const newestFirst = facts.toSorted((a, b) => byTime(b, a));
+  const onPage = newestFirst.filter(({ file, rank }) => file === 'page' || rank);
+  const leftOff = newestFirst.filter((fact) => isRankable(fact) && !fresh.includes(fact));
+  return [...new Set([...fresh.slice(0, room / LINE_BYTES / 2), ...onPage, ...leftOff])];
 }

@@ -1,20 +1,17 @@
 // A run of the curator: one at a time, each call counted before it is made, and the store unlocked while it lasts.
 
-import { Memory } from '../../old/store/memory.ts';
-import { transact } from '../../old/store/transaction.ts';
 import { reportProblem, resolveProblem } from '../store/health.ts';
 import { LOCAL } from '../store/layout.ts';
 import { acquireLock, LockBusy } from '../store/lock.ts';
 import type { Project } from '../store/project.ts';
 import { enqueue, keepQueued, readQueue } from '../store/queue.ts';
 import { loadSettings, type Settings } from '../store/settings.ts';
+import { Store } from '../store/store.ts';
+import { transact } from '../store/transaction.ts';
 import { asProblem, Problem } from '../text/problem.ts';
-import { applyReply, assertNothingForgotten, type Outcome, StaleReply } from './apply.ts';
+import { applyReply, assertNothingForgotten, type Outcome, RefusedReply, StaleReply } from './apply.ts';
 import { askModel, ModelUnavailable } from './ask.ts';
-import { isWaiting } from './batch.ts';
 import { isCallDue, RUN_STALLED_MS } from './due.ts';
-import { RefusedReply } from './plan-reply.ts';
-import { parseReply } from './reply.ts';
 import { nextRequest, type Request } from './request.ts';
 import { readState, updateState } from './state.ts';
 
@@ -38,9 +35,13 @@ export async function curate(
   const release = holdRunLock(project);
   try {
     for (;;) {
-      const store = new Memory(project.memory);
-      const request = nextRequest(project, settings, store);
-      if (!request.isDue) return dequeueVanished(project);
+      const store = new Store(project.memory);
+      const waiting = readQueue(project.memory).sort((a, b) => Number(!!a.isHistory) - Number(!!b.isHistory));
+      const request = nextRequest(project, settings, store, waiting);
+      if (!request.isDue)
+        return transact(project.memory, () =>
+          keepQueued(project.memory, ({ turn }) => !waiting.some((old) => old.turn === turn)),
+        );
       if (!mayCall(request)) return;
       onCall(await callModel(project, settings, store, request));
     }
@@ -52,13 +53,13 @@ export async function curate(
 /** The curator as a hook starts it: unwatched, and sparing with calls. */
 export async function curateInBackground(project: Project, settings: Settings): Promise<void> {
   let calls = 0;
-  const mayCall = ({ asked, turns }: Request): boolean => {
+  const mayCall = ({ asked }: Request): boolean => {
     // The settings are read again, since the person may have turned the curator off meanwhile.
     const now = loadSettings(project).settings;
-    const isHistory = turns.some((turn) => turn.isHistory);
+    const isHistory = readQueue(project.memory).every((turn) => turn.isHistory);
     if (isHistory && readState(project.memory).callsToday >= now['curator.dailyCalls'] * HISTORY_SHARE) return false;
     // A turn or two that came during the last call wait for company.
-    const isStraggler = calls > 0 && asked.kind === 'write' && !asked.isRetry && !isHistory;
+    const isStraggler = calls > 0 && asked.kind === 'write' && !isHistory;
     return isCallDue(project.memory, now, isStraggler ? 'batch' : 'any');
   };
   try {
@@ -88,11 +89,7 @@ function holdRunLock({ memory }: Project): () => void {
   }
 }
 
-function dequeueVanished({ memory }: Project): void {
-  transact(memory, (store) => keepQueued(memory, (queued) => isWaiting(store, queued)));
-}
-
-async function callModel(project: Project, settings: Settings, seen: Memory, request: Request): Promise<Call> {
+async function callModel(project: Project, settings: Settings, seen: Store, request: Request): Promise<Call> {
   const { memory } = project;
   const failuresBefore = countAttempt(project, settings);
   try {
@@ -101,14 +98,9 @@ async function callModel(project: Project, settings: Settings, seen: Memory, req
     transact(memory, () =>
       updateState(memory, (state) => ({ cost: state.cost + cost, costToday: state.costToday + cost })),
     );
-    const parsed = parseReply(reply);
-    const outcome = transact(memory, (store) => {
-      const applied = applyReply(project, settings, store, request, parsed);
-      if (applied.isVoid)
-        throw new RefusedReply('Every operation was rejected.', 'Run `carryover curate` to try again.');
-      updateState(memory, () => ({ failures: 0 }));
-      return applied;
-    });
+    const outcome = applyReply(project, settings, request.asked, reply);
+    if (outcome.isVoid) throw new RefusedReply('Every fact was rejected.', 'Run `carryover curate` to try again.');
+    transact(memory, () => updateState(memory, () => ({ failures: 0 })));
     resolveProblem(project, 'curator');
     return { ...outcome, cost };
   } catch (error) {
@@ -153,14 +145,12 @@ function recordFailure(project: Project, { asked }: Request, problem: Problem, f
       throw stale;
     }
     const failed = readQueue(memory)
-      .filter((queued) => asked.turns.includes(queued.turn))
+      .filter((queued) => asked.turns.some(({ turn }) => turn === queued.turn))
       .map((queued) => ({ ...queued, failures: (queued.failures ?? 0) + 1 }));
     const hopeless = failed.filter(({ failures }) => areTurnsToBlame && failures >= FAILURES_TO_SET_ASIDE);
     enqueue(memory, failed);
     keepQueued(memory, (queued) => !hopeless.some(({ turn }) => turn === queued.turn));
-    updateState(memory, ({ turnsSetAside, newFacts }) => ({
-      // A consolidation that the model cannot manage waits for more facts, and does not hold up the turns.
-      newFacts: asked.kind === 'consolidate' && !(problem instanceof ModelUnavailable) ? 0 : newFacts,
+    updateState(memory, ({ turnsSetAside }) => ({
       turnsSetAside: turnsSetAside + hopeless.length,
       lastCallAt: Date.now(),
     }));

@@ -3,24 +3,11 @@
 import * as z from 'zod/mini';
 import type { Folder } from '../store/folder.ts';
 import { LOCAL } from '../store/layout.ts';
-import { queuedSchema } from '../store/queue.ts';
 import { localToday } from '../text/time.ts';
+import { askedSchema } from './asked.ts';
 
 const FIRST_WAIT_MS = 5 * 60_000;
 const LONGEST_WAIT_MS = 6 * 60 * 60_000;
-
-/** What a request showed, by id. A handle in the reply is a place in one of its lists. */
-const askedSchema = z.object({
-  kind: z.enum(['write', 'consolidate']),
-  turns: z.array(z.string()),
-  items: z.array(z.string()),
-  dates: z.array(z.string()),
-  /** How much had been forgotten. If that grows, the model has seen what it must not bring back. */
-  forgettings: z.number(),
-  isRetry: z.boolean(),
-});
-
-export type Asked = z.infer<typeof askedSchema>;
 
 const stateSchema = z.object({
   day: z.string(),
@@ -34,11 +21,6 @@ const stateSchema = z.object({
   turnsSetAside: z.number(),
   /** What `curate --print` last showed, for `--apply` to answer. */
   asked: z.optional(askedSchema),
-  /** Lasting facts that have arrived since the last consolidation. */
-  newFacts: z.optional(z.number()),
-  consolidatedOn: z.optional(z.string()),
-  /** The last turn that was reviewed in each recent transcript. */
-  lastTurns: z.optional(z.array(queuedSchema)),
 });
 
 export type CuratorState = z.infer<typeof stateSchema>;

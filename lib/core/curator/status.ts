@@ -24,7 +24,6 @@ export function curatorStatus({ memory }: Project, settings: Settings): { summar
     cost: state.cost,
     turnsWaiting: queue.length,
     historyWaiting: queue.filter(({ isHistory }) => isHistory).length,
-    consolidatedOn: state.consolidatedOn || null,
     turnsSetAside: state.turnsSetAside,
     retryAt: retryAt ? new Date(retryAt).toISOString() : null,
   };

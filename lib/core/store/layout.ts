@@ -53,6 +53,7 @@ export const LOCAL = {
   merged: '.local/merged',
   queue: '.local/queue.jsonl',
   curator: '.local/curator.json',
+  curated: '.local/curated',
   forgetting: '.local/forgetting.json',
   format: '.local/format',
   openLines: '.local/open.json',

@@ -1,13 +1,17 @@
 import { readFileSync } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
-import { applyPrinted, type Outcome, printRequest } from '../../core/curator/apply.ts';
-import type { Decision } from '../../core/curator/plan.ts';
+import { applyReply, describeOutcome, type Outcome } from '../../core/curator/apply.ts';
 import { replySchemaFor } from '../../core/curator/reply.ts';
+import { nextRequest } from '../../core/curator/request.ts';
+import { readState, updateState } from '../../core/curator/state.ts';
 import { dollars } from '../../core/curator/status.ts';
+import { readQueue } from '../../core/store/queue.ts';
+import { Store } from '../../core/store/store.ts';
+import { transact } from '../../core/store/transaction.ts';
 import { count } from '../../core/text/cut.ts';
 import { decode } from '../../core/text/encoding.ts';
 import { errorCode, Problem, UsageProblem } from '../../core/text/problem.ts';
-import { type JsonFlag, print, printJson, styled } from './output.ts';
+import { type JsonFlag, print, printJson } from './output.ts';
 import { type Opened, openProject, refreshDerived } from './project.ts';
 
 interface Flags extends JsonFlag {
@@ -22,9 +26,12 @@ export async function run(flags: Flags): Promise<void> {
   const opened = await openProject('write');
   if (flags.apply !== undefined) return applyFile(opened, flags.apply, flags);
   if (!flags.print) return callNow(opened, flags);
-  const { text, asked, isDue } = printRequest(opened.project, opened.settings);
+  const { memory } = opened.project;
+  const { text, asked, isDue } = nextRequest(opened.project, opened.settings, new Store(memory), readQueue(memory));
+  transact(memory, () => updateState(memory, () => ({ asked })));
   if (!flags.json) return print(text.trimEnd());
-  const { kind, turns } = asked;
+  const { kind } = asked;
+  const turns = asked.turns.map(({ turn }) => turn);
   printJson({ due: isDue, kind, request: text, turns, replySchema: replySchemaFor(kind) });
 }
 
@@ -46,7 +53,7 @@ async function callNow({ project, settings }: Opened, { json }: Flags): Promise<
       (call) => {
         outcomes.push(call);
         cost += call.cost;
-        if (!json) print(...describe(call));
+        if (!json) print(...describeOutcome(call));
       },
     );
   } finally {
@@ -59,10 +66,18 @@ async function callNow({ project, settings }: Opened, { json }: Flags): Promise<
 }
 
 async function applyFile({ project, settings }: Opened, file: string, { json }: Flags): Promise<void> {
-  const outcome = applyPrinted(project, settings, await readReply(file));
+  const reply = await readReply(file);
+  const { asked } = readState(project.memory);
+  if (!asked)
+    throw new Problem(
+      'No request is waiting for this reply: it was applied already, or none was printed.',
+      'Run `carryover curate --print`, and apply the answer to that.',
+    );
+  const outcome = applyReply(project, settings, asked, reply);
+  if (!outcome.isVoid) transact(project.memory, () => updateState(project.memory, () => ({ asked: undefined })));
   await refreshDerived(project);
   if (json) printJson(summaryJson([outcome]));
-  else print(...describe(outcome));
+  else print(...describeOutcome(outcome));
   if (outcome.isVoid) {
     throw new Problem(
       'Every operation was rejected, and nothing was changed.',
@@ -82,30 +97,8 @@ async function readReply(file: string): Promise<string> {
   }
 }
 
-const idsOf = ({ targets }: Decision): string[] => targets.map(({ id }) => id);
-
 const summaryJson = (outcomes: readonly Outcome[]): object => ({
   turns: outcomes.reduce((sum, { turns }) => sum + turns, 0),
-  applied: outcomes
-    .flatMap(({ decisions }) => decisions)
-    .map((change) => ({
-      op: change.op,
-      ids: idsOf(change),
-      id: change.written?.id ?? null,
-      text: change.written?.text ?? null,
-    })),
-  rejected: outcomes.flatMap(({ rejections }) => rejections.map(({ operation, reason }) => ({ operation, reason }))),
+  applied: outcomes.flatMap(({ applied }) => applied),
+  rejected: outcomes.flatMap(({ rejected }) => rejected),
 });
-
-function describe({ kind, turns, decisions, rejections }: Outcome): string[] {
-  const changeLine = (change: Decision): string => {
-    const { op, written, targets } = change;
-    const ids = [idsOf(change).join(', '), written?.id].filter(Boolean).join(' → ');
-    return `  ${op.padEnd(8)}${styled('dim', ids)} ${(written ? [written] : targets).map(({ text }) => text).join(' ')}`;
-  };
-  return [
-    `${kind === 'write' ? `Reviewed ${count(turns, 'turn')}` : 'Consolidated long memory'}: ${count(decisions.length, 'operation')} applied, ${rejections.length} rejected.`,
-    ...decisions.map(changeLine),
-    ...rejections.map(({ operation, reason }) => `  ${styled('yellow', 'rejected')} operation ${operation}: ${reason}`),
-  ];
-}

@@ -71,7 +71,7 @@ export async function run(files: string[], { json, curate = false }: JsonFlag & 
 }
 
 function startCurating({ project, settings }: Opened): string {
-  const turns = transact(project.memory, queueHistory);
+  const turns = transact(project.memory, (store) => queueHistory(store, project.marker?.author));
   const isOn = settings['curator.enabled'];
   if (isOn) startWorker(project, ['curate']);
   if (turns === 0) return '';

@@ -1,0 +1,101 @@
+// Turns as the diary has them, and the evidence in them. Tool output is left out, so none of it can become a fact.
+import { type Message, messagesOf } from '../diary/exchange.ts';
+import { entryId, type Item, turnOf, wordsOf } from '../format/item.ts';
+import { encodeValue } from '../format/line.ts';
+import type { QueuedTurn } from '../store/queue.ts';
+import type { Store } from '../store/store.ts';
+import { shorten } from '../text/cut.ts';
+import { normalizeWords } from '../text/words.ts';
+
+/** A request this short may be an answer to the reply before it. */
+const TERSE = 200;
+const EARLIER_LIMIT = 1500;
+/** In bytes. A shorter quote could be found anywhere, so it must be a whole message. */
+const SHORTEST_QUOTE = 6;
+const QUOTATION = /"[^"]+"|“[^”]+”|«[^»]+»|「[^」]+」|`[^`]+`|(?<!\w)['‘].+?['’](?!\w)/g;
+/** Quoted lines, what is left of a pasted log, and the agent's question before a picked answer. */
+const NOT_TYPED = /^\s*>.*|`[^`]*` \[… \d+ more lines?\]|^\(Asked: .*?\?\)/gm;
+const SPELLED = 'zero one two three four five six seven eight nine ten eleven twelve'.split(' ');
+
+export interface Turn {
+  entry: Item;
+  /** `earlier` is the reply before a terse request, when that turn is not shown itself. */
+  messages: (Message | { voice: 'earlier'; text: string })[];
+  /** The turns whose words it shows. */
+  sources: string[];
+}
+
+/** A record that was imported from a notes file, as a turn of its own. */
+export const isNote = ({ kind, isFact }: Item): boolean => kind === 'note' && !isFact;
+
+/** Undefined once it was forgotten, rewound, dropped, pruned or deleted by hand. */
+export function readTurn(store: Store, { turn, date }: QueuedTurn, alongside: readonly QueuedTurn[]): Turn | undefined {
+  const day = store.ledger.isSealed(turn) ? undefined : store.dayIfReadable(date);
+  const lines = store.shown(day?.itemsOfTurn(turn) ?? []);
+  const entry = lines.find((line) => (line.id === entryId(turn) || isNote(line)) && !line.replacedBy && !line.ticked);
+  // A rule that the person stated here and has since taken back must not return in the model's words.
+  if (!entry || lines.some(({ id, by, isFact }) => isFact && by === 'user' && !store.facts.get(id))) return undefined;
+  if (isNote(entry)) return { entry, messages: [{ voice: 'user', text: wordsOf(entry) }], sources: [turn] };
+  // A block quotation in a reply is where an agent repeats pages and files.
+  const messages: Turn['messages'] = messagesOf(entry).map(({ voice, text }) => ({
+    voice,
+    text: voice === 'user' ? text : text.replace(/^“.*”$\n?/gm, ''),
+  }));
+  for (const line of lines.filter(({ by, isFact, replacedBy }) => by !== 'tool' && !isFact && !replacedBy)) {
+    if (line === entry || letters(wordsOf(entry)).includes(letters(wordsOf(line)))) continue;
+    messages.push({ voice: line.by === 'user' ? 'user' : 'reply', text: wordsOf(line) });
+  }
+  const key = ` session=${encodeValue(entry.session ?? '').replace(/\W/g, '\\$&')} `;
+  const session = (messages[0]?.text.length ?? 0) < TERSE ? (day?.matching(new RegExp(key, 'g'), 'done') ?? []) : [];
+  const before = turnOf(session[session.findIndex(({ id }) => id === entry.id) - 1]?.id ?? '');
+  const isShown = alongside.some((other) => other.turn === before);
+  const all = session.map(({ id }) => ({ turn: turnOf(id), date }));
+  const earlier = before && !isShown ? readTurn(store, { turn: before, date }, all) : undefined;
+  if (!earlier) return { entry, messages, sources: [turn] };
+  const text = shorten(spokenIn([earlier], 'reply').join('\n'), EARLIER_LIMIT);
+  return { entry, messages: [{ voice: 'earlier', text }, ...messages], sources: [turn, before] };
+}
+
+/** A word or two from the person, a short reply, and no question that they could be answering. */
+export const isTrivial = (turn: Turn): boolean =>
+  spokenIn([turn], 'user').every((text) => /^\/?[\w-]*[.!?]?$/.test(text)) &&
+  !spokenIn([turn], 'earlier').join().includes('?') &&
+  turn.messages.every(({ voice, text }) => voice === 'earlier' || text.length < TERSE);
+
+export const spokenIn = (turns: readonly Turn[], by?: Turn['messages'][0]['voice']): string[] =>
+  turns.flatMap(({ messages }) => messages.flatMap(({ voice, text }) => (!by || voice === by ? text : [])));
+
+const letters = (text: string): string => normalizeWords(text).replaceAll(' ', '');
+
+/** Whatever the spacing, Markdown, punctuation and letter case. An ellipsis in the quote stands for any words. */
+export function isQuoted(quote: string, texts: readonly string[]): boolean {
+  const [whole, sources] = [letters(quote), texts.map(letters)];
+  if (Buffer.byteLength(whole) < SHORTEST_QUOTE) return whole !== '' && sources.includes(whole);
+  const source = sources.join('');
+  let from = 0;
+  return quote.split(/…|\.{3}/).every((part) => {
+    const at = source.indexOf(letters(part), from);
+    from = at + letters(part).length;
+    return at >= 0;
+  });
+}
+
+/** Whether the person typed it, outside quotations and pastes. */
+export function isUsers(quote: string, turns: readonly Turn[]): boolean {
+  const typed = spokenIn(turns, 'user').map((text) => text.replace(NOT_TYPED, ''));
+  const unquoted = typed.map((text) => text.replace(QUOTATION, ''));
+  const quotations = typed.flatMap((text) => text.match(QUOTATION) ?? []);
+  return isQuoted(quote, unquoted) || (isQuoted(quote, typed) && !isQuoted(quote, quotations));
+}
+
+const plainNumbers = (text: string): string => text.replace(/(?<=\d)[,_](?=\d{3})|\[secret:[^\]]*\]/g, '');
+
+/** The first number in the text that the sources lack. Digits within a name, as in "e2e", are no number. */
+export function foreignNumber(text: string, sources: readonly string[]): string | undefined {
+  const source = plainNumbers(sources.join('\n')).toLowerCase();
+  const known = source.match(/\d{4}-\d\d-\d\d|\d+(?:\.\d+)*/g) ?? [];
+  const isSpelled = (number: string): boolean => new RegExp(`\\b${SPELLED[Number(number)] ?? '$^'}\\b`).test(source);
+  return plainNumbers(text)
+    .match(/\b\d{4}-\d\d-\d\d|(?<=\bv|\b)\d+(?:\.\d+)*/g)
+    ?.find((number) => !known.some((each) => `${each}.`.startsWith(`${number}.`)) && !isSpelled(number));
+}
