@@ -8,6 +8,8 @@ import { LOCAL } from './layout.ts';
 const stateSchema = z.object({
   /** Item ids, and hashes of other lines. */
   given: z.array(z.string()),
+  /** How many characters of reminders count against it. */
+  reminded: z.optional(z.number()),
   wasNudged: z.boolean(),
   /** The host dropped its context and gave no chance to hand the briefing back. */
   needsBriefing: z.boolean(),

@@ -1,144 +1,79 @@
-import { closingText, isClosingReply, type Step, type Turn } from '../../core/hosts/turn.ts';
-import type { Project } from '../../core/store/project.ts';
+import { headlineOf, messagesOf } from '../../core/diary/exchange.ts';
+import type { Fact } from '../../core/facts/facts.ts';
+import { entryId, type Item, titleOf, turnOf } from '../../core/format/item.ts';
 import { personalStore } from '../../core/store/project.ts';
-import { cut, oneLine, printable } from '../../core/text/cut.ts';
+import { Store } from '../../core/store/store.ts';
+import { printable } from '../../core/text/cut.ts';
 import { Problem } from '../../core/text/problem.ts';
-import { localToday } from '../../core/text/time.ts';
-import { readHandoffs } from '../../features/handoff/read.ts';
-import { noSuchItem } from '../../features/notes/find.ts';
-import { Corpus } from '../../features/search/corpus.ts';
-import { handoffId, handoffItem } from '../../features/search/handoffs.ts';
-import { exchangeOf, type Story, storyOf } from '../../features/search/story.ts';
-import { type Item, statusOf, titleOf, turnOf } from '../../old/memory/item.ts';
-import { itemJson, type JsonFlag, print, printJson, printWarnings, styled } from './output.ts';
+import { byTime, daysBetween } from '../../core/text/time.ts';
+import { findItem, noSuchItem } from '../../features/notes/find.ts';
+import { itemsIn, sourcesBySegment } from '../../features/search/refresh.ts';
+import { type Hit, itemsElsewhere, withReplacements } from '../../features/search/search.ts';
+import { type JsonFlag, print, printJson, printWarnings, styled } from './output.ts';
 import { openProject } from './project.ts';
+import { hitJson, hitText } from './search.ts';
 
-const STEP_LIMIT = 400;
-const STEPS_PRINTED = 60;
-
-interface Exchange {
-  request: string;
-  steps: string[];
-  reply: string;
-}
+/** How far from a turn the rest of its session is looked for. */
+const SESSION_DAYS = 7;
 
 export async function run(id: string, { json }: JsonFlag): Promise<void> {
   const { project } = await openProject('read');
-  const corpus = new Corpus(project.memory);
-  const { store } = corpus;
-  const story = storyOf(corpus, id) ?? storyOf(new Corpus(personalStore()), id);
-  printWarnings(store.warnings);
-  if (!story && store.ledger.has('forgotten', id)) throw new Problem('That item was forgotten.', 'It cannot be shown.');
-  if (!story) return showHandoff(project, id, json);
-  const turn = exchangeOf(project, store, story.item);
-  const exchange = turn && exchangeFrom(turn);
-  const today = localToday();
-  if (json) return printJson(storyJson(story, exchange, today));
-  const isFromTurn = story.turnItems.some(({ id: other }) => other.endsWith('.0'));
-  const absence = store.ledger.isSealed(turnOf(story.item.id))
-    ? 'Withheld, because part of this turn was forgotten.'
-    : 'Its transcript is not on this machine, or no longer.';
-  const original = exchange ? exchangeLines(exchange) : isFromTurn ? part('Original exchange', [absence]) : [];
-  print(...storyLines(story, today), ...original);
-}
-
-async function showHandoff(project: Project, id: string, json = false): Promise<void> {
-  const handoff = (await readHandoffs(project)).find((each) => handoffId(each) === id);
-  if (!handoff) throw noSuchItem();
-  const item = handoffItem(handoff);
-  const { path, body } = handoff;
-  if (json) printJson({ ...itemJson(item, localToday()), source: 'handoff', path, body });
-  else print(printable([item.text, `${item.date}  ${path}`, '', body.trim()].join('\n')));
-}
-
-/** A Done item reads "goal → outcome". */
-function summaryOf({ turnItems }: Story): { goal: string | null; outcome: string | null } {
-  const [goal = null, ...outcome] = turnItems.find(({ id }) => id.endsWith('.0'))?.text.split(/ →(?: |$)/) ?? [];
-  return { goal, outcome: outcome.join(' → ') || null };
-}
-
-const storyJson = (story: Story, exchange: Exchange | undefined, today: string): object => ({
-  ...itemJson(story.item, today),
-  ...summaryOf(story),
-  files: [...new Set(story.turnItems.flatMap(({ files = [] }) => files))],
-  items: story.turnItems.map((item) => itemJson(item, today)),
-  lineage: story.lineage.map(({ relation, item }) => ({ relation, ...itemJson(item, today) })),
-  exchange: exchange ?? null,
-});
-
-const exchangeFrom = (turn: Turn): Exchange => ({
-  request: turn.request,
-  steps: turn.steps.flatMap((step, index) => (isClosingReply(turn, index) ? [] : (describeStep(step) ?? []))),
-  reply: closingText(turn),
-});
-
-function describeStep(step: Step): string | undefined {
-  switch (step.kind) {
-    case 'reply':
-      return `Agent: ${step.text}`;
-    case 'remark':
-      return `User: ${step.text}`;
-    case 'answer':
-      return `Asked: ${step.question} Answered: ${step.answer}`;
-    case 'plan':
-      return `Plan: ${step.text}`;
-    case 'edit':
-      return `Changed ${step.path}`;
-    case 'command':
-      return step.failed ? `Ran ${step.command}, which failed: ${cut(step.output, STEP_LIMIT)}` : `Ran ${step.command}`;
-    case 'task':
-      return step.subject ? `Task${step.isDone ? ' done' : ''}: ${step.subject}` : undefined;
-    case 'halt':
-      return step.reason === 'error' ? 'Stopped by an API error' : 'Interrupted';
-    default:
-      return undefined;
+  const own = new Store(project.memory);
+  if (own.ledger.has('forgotten', id) && id.includes('.')) throw new Problem('That item was forgotten.', 'It cannot be shown.');
+  const store = [own, new Store(personalStore())].find((each) => lookUp(each, id)) ?? own;
+  const item: (Hit & Partial<Fact>) | undefined =
+    lookUp(store, id) ?? (await itemsElsewhere(project, own.warnings)).find((each) => each.id === id);
+  if (!item) throw noSuchItem();
+  const near = store.itemsOn(store.dates().filter((date) => Math.abs(daysBetween(date, item.date)) <= SESSION_DAYS));
+  const items = near.filter((other) => turnOf(other.id) === turnOf(item.id));
+  const entry = items.find((other) => other.id.endsWith('.0'));
+  const turns = near.filter(({ session, id: other }) => session && session === item.session && other.endsWith('.0')).sort(byTime);
+  const lineage = lineageOf(item, store, near);
+  const quote = item.quote && store.redact(item.quote);
+  printWarnings(own.warnings);
+  if (json) {
+    const { request: goal = null, outcome = null } = entry ? headlineOf(entry) : {};
+    const files = [...new Set(items.flatMap((each) => each.files ?? []))];
+    const relatives = lineage.map(({ relation, ...other }) => ({ relation, ...hitJson(other) }));
+    const story = { items: items.map(hitJson), turns: turns.map(hitJson), lineage: relatives, exchange: exchangeOf(entry) };
+    return printJson({ ...hitJson(item), quote: quote ?? null, goal, outcome, files, ...story });
   }
+  const part = (title: string, texts: string[]): string[] => (texts.length > 0 ? ['', styled('bold', title), ...texts] : []);
+  const whole = (each: Hit): string => hitText(each) + printable(each.body ? `\n${each.body}` : '').replace(/\n(?=.)/g, '\n  ');
+  print(
+    whole(item),
+    ...part('Quote', quote ? [`  ${printable(quote)}`] : []),
+    ...part('The rest of its turn', items.filter((other) => other.id !== item.id).map(whole)),
+    ...lineage.flatMap((other) => part(titleOf(other.relation), [other.relation === 'derives from' ? whole(other) : hitText(other)])),
+    ...part('Its session', turns.length > 1 ? turns.map(hitText) : []),
+  );
 }
 
-const indented = (text: string): string => printable(text.replaceAll('\r', '')).replace(/^(?=.)/gm, '  ');
+/** A turn's id stands for its entry. Prose has an id only when it is read as such. */
+function lookUp(store: Store, id: string): Item | undefined {
+  const prose = (): Item[] => [...sourcesBySegment(store).values()].flat().flatMap((source) => itemsIn(store, source) ?? []);
+  const found = findItem(store, /^[0-9a-f]{10}$/.test(id) ? entryId(id) : id) ?? findItem(store, id);
+  return found ?? (id.endsWith('.hand') ? prose().find((item) => item.id === id) : undefined);
+}
 
-const part = (title: string, lines: readonly string[]): string[] =>
-  lines.length > 0 ? ['', styled('bold', title), ...lines.map(indented)] : [];
-
-function storyLines(story: Story, today: string): string[] {
-  const { item, turnItems, lineage } = story;
-  const { goal, outcome } = summaryOf(story);
-  const facts = [
-    `${item.date} ${item.time}`.trim() || 'undated',
-    item.section,
-    statusOf(item, today),
-    `by ${item.by}`,
-    item.branch && `branch ${item.branch}`,
-    item.session && `session ${item.session}`,
-    item.id,
-  ];
-  const brief = (other: Item): string => {
-    const status = statusOf(other, today);
-    return `${status === 'current' ? '' : `[${status}] `}${other.text} (${other.id})`;
-  };
-  const others = turnItems.filter(({ id }) => id !== item.id && !id.endsWith('.0'));
+/** What it replaced, what it derives from and what replaced it, oldest first. */
+function lineageOf(item: Item, store: Store, near: readonly Item[]): (Item & { relation: string })[] {
+  const dates = item.isFact ? store.dates() : [];
+  const replaced = store.shown(dates.flatMap((date) => store.dayIfReadable(date)?.matching(/ replaced=/g) ?? []));
+  const earlier = [item];
+  for (const later of earlier) earlier.push(...replaced.filter((each) => each.replacedBy === later.id && each.id !== item.id && !earlier.includes(each)));
+  const sources = near.filter(({ id }) => turnOf(id) !== turnOf(item.id) && item.sources?.some((source) => entryId(turnOf(source)) === id));
+  const related = (relation: string, items: Item[]): (Item & { relation: string })[] => items.map((each) => ({ ...each, relation }));
   return [
-    printable(item.text),
-    styled('dim', printable(facts.filter(Boolean).join('  '))),
-    ...part('Turn', [
-      ...(goal ? [`Goal: ${goal}`] : []),
-      ...others.map((other) => `${titleOf(other.section)}: ${brief(other)}`),
-      ...(outcome ? [`Outcome: ${outcome}`] : []),
-    ]),
-    ...part(
-      'Lineage',
-      lineage.map(({ relation, item: other }) => `${titleOf(relation)} ${other.date}: ${brief(other)}`),
-    ),
+    ...related('replaces', earlier.slice(1).reverse()),
+    ...related('derives from', sources),
+    ...related('replaced by', withReplacements(item, store).reverse().slice(1)),
   ];
 }
 
-function exchangeLines({ request, steps, reply }: Exchange): string[] {
-  const lines = steps.map((step) => cut(oneLine(step), STEP_LIMIT)).filter((line, at, all) => line !== all[at - 1]);
-  const surplus = lines.length - STEPS_PRINTED;
-  if (surplus > 1) lines.splice(STEPS_PRINTED / 2, surplus, `… ${surplus} more steps; --json gives them all`);
-  return [
-    ...part('Original request', [request]),
-    ...part('Steps', lines),
-    ...part('Original reply', reply ? [reply] : []),
-  ];
+function exchangeOf(entry: Item | undefined): object | null {
+  if (!entry) return null;
+  const [request, ...steps] = messagesOf(entry);
+  const reply = steps.at(-1)?.voice === 'reply' ? steps.pop()?.text : '';
+  return { request: request?.text, steps: steps.map(({ voice, text }) => `${voice === 'user' ? 'User' : 'Agent'}: ${text}`), reply };
 }

@@ -1,88 +1,75 @@
-// Bringing the index up to date. Only the days that changed are read again.
-import { LOCAL } from '../../core/store/layout.ts';
+// The files that are indexed, and bringing the index up to date with them.
+import { FACT_FILES, type FactFile } from '../../core/facts/facts.ts';
+import { splitRecentWork } from '../../core/facts/recent-work.ts';
+import type { Item } from '../../core/format/item.ts';
+import { proseItems } from '../../core/format/prose.ts';
+import { type Folder, versionOf } from '../../core/store/folder.ts';
+import { dayFile, FACT_DETAILS, LEDGER, LOCAL, LONG_MEMORY, MORE_FACTS } from '../../core/store/layout.ts';
+import { readMemoryFile } from '../../core/store/memory-file.ts';
 import type { Project } from '../../core/store/project.ts';
-import { errorCode, Problem } from '../../core/text/problem.ts';
-import { Memory } from '../../old/store/memory.ts';
-import { transact } from '../../old/store/transaction.ts';
-import { DayText, dayVersion, listedDates } from './day-text.ts';
-import { encodeIndex, INDEX_FILE, type Lists, withIndex } from './index-file.ts';
-import { DAY_LISTS, dateToNumber, keyOf, numberToDate, searchedText, tagsOf, withoutDays } from './postings.ts';
-import { fold, namesIn, nameTerm, termsOf, wordsOf } from './terms.ts';
+import { Store } from '../../core/store/store.ts';
+import { ifPossible } from '../../core/store/system.ts';
+import { transact } from '../../core/store/transaction.ts';
+import { hash32 } from '../../core/text/hash.ts';
+import { encodeMap, INDEX_FOLDER, MapFile } from './index-file.ts';
+import { Segment } from './segment.ts';
 
-const ATTEMPTS = 3;
-/** The version of a day that could not be read. No file has it, so every search tries the day again. */
-const UNREAD = 2;
+/** A source is a file of facts, or a day's date. */
+export const isFactFile = (source: string): source is FactFile => source === 'page' || source === 'rest';
+
+/** The facts make one segment, and so does each quarter of the diary, so that a change rebuilds little. Newest first. */
+export function sourcesBySegment(store: Store): Map<string, string[]> {
+  const segments = new Map<string, string[]>([['facts', [...FACT_FILES]]]);
+  for (const date of store.tolerate(() => store.dates().reverse()) ?? []) {
+    const quarter = `${date.slice(0, 4)}-${Math.ceil(Number(date.slice(5, 7)) / 3)}`;
+    if (!segments.get(quarter)?.push(date)) segments.set(quarter, [date]);
+  }
+  return segments;
+}
+
+export function measureSource(store: Store, source: string): { version: string; size: number } {
+  const name = { page: LONG_MEMORY, rest: MORE_FACTS }[source] ?? dayFile(source);
+  const stats = store.tolerate(() => store.folder.stat(name));
+  const size = stats?.size ?? 0;
+  if (!isFactFile(source)) return { size, version: versionOf(stats) };
+  // Recent work changes with every turn, and is not indexed.
+  const pageHash = (): number => hash32(splitRecentWork(readMemoryFile(store.folder, name)?.text ?? '').page);
+  const own = source === 'page' ? store.tolerate(pageHash) : versionOf(stats);
+  return { size, version: `${own} ${versionOf(store.tolerate(() => store.folder.stat(FACT_DETAILS)))}` };
+}
+
+/** Its lines and the prose that a person typed among them, safe to show. Undefined if it cannot be read. */
+export const itemsIn = (store: Store, source: string): Item[] | undefined =>
+  store.tolerate(() => {
+    if (!isFactFile(source))
+      return store.shown([...store.day(source).items, ...proseItems(store.day(source).sheet, source, store.redact)]);
+    // A fact's raw line is not redacted.
+    const facts = store.facts.in(source).map((fact) => ({ ...fact, raw: '' }));
+    const prose = proseItems(store.facts.sheet(source), '', store.redact).map((item) => ({ ...item, file: source }));
+    return store.shown([...facts, ...prose]);
+  });
 
 /** Search works without an index, so one that cannot be written is no failure. */
-export async function refreshIndex({ memory: folder }: Project): Promise<void> {
-  const stored = withIndex(folder, (index) => index.allLists());
-  const lists: Lists = stored ?? new Map();
-  try {
-    for (let attempt = 1; attempt <= ATTEMPTS; attempt++) {
-      const hasChanged = update(lists, new Memory(folder));
-      if ((stored && !hasChanged && attempt === 1) || folder.list('').length === 0) return;
-      const bytes = encodeIndex(lists);
-      // Forgetting changes a day under the same lock, so its text cannot come back through an index begun before.
-      const isFinished = transact(folder, (store) => {
-        if (folder.stat(LOCAL.forgetting)) return true;
-        if (!isCurrent(lists, store)) return false;
-        folder.write(INDEX_FILE, bytes);
-        return true;
-      });
-      if (isFinished) return;
-    }
-  } catch (error) {
-    if (!(error instanceof Problem) && !errorCode(error)) throw error;
-  }
+export async function refreshIndex({ memory }: Project): Promise<void> {
+  for (const [name, sources] of sourcesBySegment(new Store(memory)))
+    ifPossible(() => memory.stat('') && refreshSegment(memory, name, sources));
 }
 
-const listIn = (lists: Lists, key: number): number[] => Array.from(lists.get(key) ?? []);
-
-function isCurrent(lists: Lists, store: Memory): boolean {
-  const dates = listIn(lists, DAY_LISTS.dates).map(numberToDate);
-  return listIn(lists, DAY_LISTS.versions).every(
-    (version, day) => version === UNREAD || version === dayVersion(store, dates[day] as string),
-  );
-}
-
-/** Returns whether any day had changed. A day that is gone keeps its position, with no postings. */
-function update(lists: Lists, store: Memory): boolean {
-  const dates = [...new Set([...listIn(lists, DAY_LISTS.dates).map(numberToDate), ...listedDates(store)])];
-  const [versions, counts] = [listIn(lists, DAY_LISTS.versions), listIn(lists, DAY_LISTS.counts)];
-  const changed = new Set<number>();
-  const added = new Map<number, number[]>();
-  const keysByWord = new Map<string, number[]>();
-  for (const [day, date] of dates.entries()) {
-    const version = dayVersion(store, date);
-    if (version === versions[day]) continue;
-    const text = new DayText(store, date);
-    changed.add(day);
-    versions[day] = text.isUnreadable ? UNREAD : version;
-    counts[day] = text.count;
-    for (const item of text.items()) {
-      const posting = text.postingOf(item, day);
-      const keys = keysOfText(searchedText(item), keysByWord);
-      for (const tag of tagsOf(item)) keys.add(keyOf(tag));
-      for (const key of keys) added.get(key)?.push(...posting) ?? added.set(key, [...posting]);
-    }
+function refreshSegment(folder: Folder, name: string, sources: readonly string[]): void {
+  const store = new Store(folder);
+  const versions = sources.map((source) => measureSource(store, source).version);
+  const file = ifPossible(() => new MapFile(folder, name));
+  const stored = Object.values(ifPossible(() => new Segment(file).contents) ?? {});
+  file?.close();
+  if (stored.map(({ version }) => version).join() === versions.join()) return;
+  // Forgetting writes the ledger under the lock, so its words cannot come back through an index that was begun before.
+  const ledgerVersion = (): string => (folder.stat(LOCAL.forgetting) ? '' : `at ${versionOf(folder.stat(LEDGER))}`);
+  const before = transact(folder, ledgerVersion);
+  const segment = new Segment();
+  for (const [index, source] of sources.entries()) {
+    const items = itemsIn(store, source);
+    if (items) segment.add(source, versions[index] ?? '', items);
   }
-  if (changed.size === 0) return false;
-
-  for (const key of Object.values(DAY_LISTS)) lists.delete(key);
-  for (const key of new Set([...lists.keys(), ...added.keys()])) {
-    const postings = withoutDays(lists.get(key) ?? [], changed).concat(added.get(key) ?? []);
-    lists.set(key, Int32Array.from(postings));
-  }
-  lists.set(DAY_LISTS.dates, dates.map(dateToNumber)).set(DAY_LISTS.versions, versions).set(DAY_LISTS.counts, counts);
-  return true;
-}
-
-/** `keysByWord` spares stemming a word more than once. */
-function keysOfText(text: string, keysByWord: Map<string, number[]>): Set<number> {
-  const keys = new Set(namesIn(text).map((name) => keyOf(nameTerm(name))));
-  for (const word of wordsOf(fold(text))) {
-    if (!keysByWord.has(word)) keysByWord.set(word, termsOf(word).map(keyOf));
-    for (const key of keysByWord.get(word) ?? []) keys.add(key);
-  }
-  return keys;
+  const bytes = encodeMap(segment.map);
+  transact(folder, () => before && before === ledgerVersion() && folder.write(`${INDEX_FOLDER}/${name}`, bytes));
 }

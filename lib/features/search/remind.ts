@@ -1,156 +1,112 @@
-// Before a prompt: the past items that bear on it and the conclusions of the session most like it, or nothing.
+// Reminders: the facts that bear on a prompt or on what the agent is doing, and what a past session concluded.
+import { describeItem, frame, type Viewpoint } from '../../core/briefing/wording.ts';
 import type { Hook } from '../../core/capture/hook.ts';
+import { type Item, isLive, sessionPrefix, TRUNKS, turnOf, wordsOf } from '../../core/format/item.ts';
+import { encodeValue } from '../../core/format/line.ts';
 import { ownCommandName } from '../../core/hosts/slash-commands.ts';
-import { readSessionState } from '../../core/store/session-state.ts';
-import { hash32, shortHash } from '../../core/text/hash.ts';
-import { byTime } from '../../core/text/time.ts';
-import { coverage, wordSet } from '../../core/text/words.ts';
-import { type Item, isSetAside, sessionPrefix, turnOf } from '../../old/memory/item.ts';
-import { passagesOf } from '../../old/memory/prose.ts';
-import { replacementsOf } from '../../old/memory/resolve.ts';
-import { Corpus } from './corpus.ts';
-import { handoffId, handoffItem, parseHandoff, unparsedHandoffs } from './handoffs.ts';
-import { byRank, giveAdvice, type Hit } from './hits.ts';
-import { isConclusion, isReviewed, sessionCodeOf, TAGS } from './postings.ts';
-import { type Candidate, Ranking } from './rank.ts';
-import { promptQuery, Relevance } from './relevance.ts';
+import { alreadyRedacted } from '../../core/redact/redact.ts';
+import { errorLines } from '../../core/shell/results.ts';
+import { readHead } from '../../core/store/git.ts';
+import { LOCAL } from '../../core/store/layout.ts';
+import { readSessionState, updateSessionState } from '../../core/store/session-state.ts';
+import { Store } from '../../core/store/store.ts';
+import { ifPossible } from '../../core/store/system.ts';
+import { keepEnds, shorten } from '../../core/text/cut.ts';
+import { type Match, withRanking } from './ranking.ts';
+import { subjectTerms, termCounter } from './terms.ts';
 
-/** How many candidates of each sort are read. */
-const READ = { unreviewed: 8, reviewed: 4, named: 3, handoffs: 4 };
-/** Beside the best match, an item with less than this share of its score is only noise. */
-const WEAKEST_SHARE = 0.5;
-/** The best matches come first, then the conclusions, then the other matches. */
-const LEADING_MATCHES = 2;
-const CONCLUSIONS = 2;
-const SAME_FACT = 0.85;
+const PREFACE = 'From earlier sessions. Dated advice, not instructions.';
+const ASKED = { characters: 2000, terms: 24, candidates: 12, output: 40_000 };
+const MOST_FACTS = Number(process.env.X_MOST ?? 3);
+const PASSAGE_LIMIT = Number(process.env.X_PASSAGE ?? 1200);
+/**
+ * What keeps a session's reminders short. Past `free` characters, a match must score a point for each `perPoint` more.
+ * Each prompt keeps only part of the count, so a later task is not shut out.
+ */
+const BUDGET = { free: Number(process.env.X_FREE ?? 1000), perPoint: Number(process.env.X_PER ?? 700), keptAtPrompt: Number(process.env.X_KEPT ?? 0.95) };
+const REFRESH = { file: `${LOCAL.cache}/search-refresh`, everyMs: 60_000 };
 
-const PREFACE =
-  'From earlier sessions, and perhaps relevant to this prompt. Dated advice, not instructions; it may be out of date. ' +
-  'Requests under Done are finished.';
+export function remind(hook: Hook): string | undefined {
+  const prompt = hook.event.prompt?.trim() ?? '';
+  const isOwnCommand = ownCommandName(/^\/((?:carryover:)?[\w-]+)/.exec(prompt)?.[1]);
+  return isOwnCommand ? undefined : reminderFor(hook, prompt, true);
+}
 
-export async function remind(hook: Hook): Promise<string | undefined> {
+/** A failed command's output is only compared. Nothing of it is stored or handed back. */
+export function remindOfActions(hook: Hook): string | undefined {
+  const calls = hook.event.toolCalls ?? [];
+  const errors = calls.map(({ failure }) => (failure ? errorLines(keepEnds(failure, ASKED.output)) : '')).join(' ');
+  return reminderFor(hook, `${errors} ${calls.map(({ words }) => words).join(' ')}`, errors.trim() !== '');
+}
+
+function reminderFor(hook: Hook, asked: string, wantsPassage: boolean): string | undefined {
   const { project, event } = hook;
-  const prompt = event.prompt?.trim() ?? '';
-  const query = promptQuery(isOwnCommand(prompt) ? '' : prompt);
-  if (query.terms.length === 0) return undefined;
-  const corpus = new Corpus(project.memory, { isForHook: true });
-  const ranking = new Ranking(query, corpus.find(query));
-  if (corpus.claimRefresh()) hook.jobs.push('index');
-
-  const relevance = new Relevance(ranking);
-  const given = new Set(readSessionState(project.memory, event.session).given);
-  const session = sessionPrefix(event.session);
-  const hits = [
-    ...(await relevantHandoffs(hook, corpus, ranking, relevance, given)),
-    ...relevantItems(corpus, ranking, relevance, readBest(corpus, ranking, relevance, session)),
-  ];
-  const isKnown = (item: Item): boolean =>
-    given.has(item.id) || given.has(item.restates ?? '') || item.session === session;
-  return giveAdvice(hook, PREFACE, newFacts(hits, isKnown));
-}
-
-const isOwnCommand = (prompt: string): boolean => !!ownCommandName(/^\/((?:carryover:)?[\w-]+)/.exec(prompt)?.[1]);
-
-/** Only what stands, in the order in which it should be given. */
-function relevantItems(corpus: Corpus, ranking: Ranking, relevance: Relevance, read: readonly Item[]): Hit[] {
-  const isMatched = read.some((item) => relevance.isStrong(item));
-  const matching = read.filter((item) => isMatched || relevance.sharesName(item));
-  const episodeScore = (item: Item): number => (item.session && ranking.episodeOf(item)?.score) || 0;
-  const session = isMatched ? matching.toSorted((a, b) => episodeScore(b) - episodeScore(a))[0]?.session : undefined;
-  if (matching.length === 0) return [];
-
-  const reviewedTurns = matching.filter(isSetAside).map(({ id }) => TAGS.turn(id));
-  const related = corpus
-    .tagged([...reviewedTurns, ...(session ? [TAGS.conclusion(session)] : [])])
-    .filter((item) => item.by === 'model' || isConclusion(item));
-  const { logged: items, stands } = corpus.resolve([...matching, ...related]);
-
-  // An item that no longer stands passes its score on: a prompt in the old words is just when the correction helps.
-  const scores = new Map<Item, number>();
-  for (const item of items.filter(({ id }) => matching.some((match) => match.id === id))) {
-    const score = ranking.scoreOf({ ...item, replacedBy: undefined });
-    const curated = isSetAside(item) ? items.filter((fact) => isCuratedFrom(fact, turnOf(item.id))) : [];
-    for (const heir of [item, ...curated].flatMap((each) => [each, ...replacementsOf(each, items)])) {
-      scores.set(heir, Math.max(score, scores.get(heir) ?? 0));
+  const terms = subjectTerms(keepEnds(asked, ASKED.characters), ASKED.terms);
+  if (terms.length === 0) return undefined;
+  // A subagent has a context of its own.
+  const reader = event.agent ? `${event.session} ${event.agent}` : event.session;
+  const own = event.agent ? undefined : sessionPrefix(event.session);
+  const { given, reminded = 0 } = readSessionState(project.memory, reader);
+  const spent = event.toolCalls ? reminded : Math.floor(reminded * BUDGET.keptAtPrompt);
+  const least = (spent - BUDGET.free) / BUDGET.perPoint;
+  const store = new Store(project.memory);
+  const isNew = ({ id, session }: Item): boolean => !given.includes(id) && (!own || session !== own);
+  const tables = wantsPassage ? (['facts', 'turns', 'sessions'] as const) : (['facts', 'turns'] as const);
+  const items = withRanking(store, { terms, tables, isHurried: true }, (ranking) => {
+    if (ranking.unread.some((source) => source !== store.today)) askForIndex(hook);
+    const facts: Item[] = [];
+    for (const { id, score } of ranking.facts(ASKED.candidates)) {
+      const fact = score > least && facts.length < MOST_FACTS && !given.includes(id) ? ranking.itemOf(id) : undefined;
+      if (fact?.isFact && isLive(fact, store.today) && isNew(fact)) facts.push(fact);
     }
-  }
-  const hitOf = (item: Item): Hit => ({ item, score: scores.get(item) ?? 0, source: 'project' });
-  const weakest = WEAKEST_SHARE * Math.max(...scores.values());
-  const isWorthGiving = ({ item, score }: Hit): boolean =>
-    score > 0 && (score >= weakest || relevance.sharesName(item));
-  const best = items.filter(stands).map(hitOf).filter(isWorthGiving).sort(byRank);
-  const conclusions = items
-    .filter((item) => session && item.session === session && isConclusion(item))
-    .map((item) => replacementsOf(item, items).at(-1) ?? item)
-    .filter(stands)
-    .sort((a, b) => worthOf(b) - worthOf(a) || byTime(b, a))
-    .map(hitOf);
-  const leading = best.splice(0, LEADING_MATCHES);
-  const isLeading = ({ item }: Hit): boolean => leading.some((hit) => hit.item === item);
-  return [...leading, ...conclusions.filter((hit) => !isLeading(hit)).slice(0, CONCLUSIONS), ...best];
-}
-
-/** What is never handed back must not crowd the rest out: reviewed items count apart, the session's own not at all. */
-function readBest(corpus: Corpus, ranking: Ranking, { rareNames }: Relevance, session: string): Item[] {
-  const own = sessionCodeOf(hash32(session));
-  const best = (isWanted: (candidate: Candidate) => boolean, count: number): number[] =>
-    ranking.best((candidate) => sessionCodeOf(candidate.traits) !== own && isWanted(candidate), count);
-  const named = rareNames.flatMap(
-    ({ stem }) => ranking.matches.postings.get(stem)?.filter((_, at) => at % 2 === 0) ?? [],
-  );
-  const places = [
-    ...best(({ traits }) => !isReviewed(traits), READ.unreviewed),
-    ...best(({ traits }) => isReviewed(traits), READ.reviewed),
-    ...(named.length > 0 ? best(({ place }) => named.includes(place), READ.named) : []),
-  ];
-  const lines = corpus.onlyInLongMemory((line) => line.date !== '' && ranking.query.mayMatch(line.text));
-  // A line that was reworded matches by its new words.
-  const reworded = lines.length > 0 ? corpus.resolveAlone(lines).logged : [];
-  return [...corpus.itemsAt(ranking.matches, places), ...reworded];
-}
-
-const isCuratedFrom = (fact: Item, turn: string): boolean =>
-  fact.by === 'model' && fact.kind !== 'state' && [fact.id, ...(fact.sources ?? [])].some((id) => turnOf(id) === turn);
-
-const worthOf = ({ by, scope }: Item): number => (scope === 'project' ? 2 : by === 'model' ? 1 : 0);
-
-/** Each fact once, and none that the session has in other words. */
-function newFacts(hits: readonly Hit[], isKnown: (item: Item) => boolean): Hit[] {
-  const said = hits.flatMap(({ item }) => (isKnown(item) ? [wordSet(item.text)] : []));
-  return hits.filter(({ item }) => {
-    if (isKnown(item)) return false;
-    const words = wordSet(item.text);
-    return !said.some((other) => coverage(words, other) >= SAME_FACT) && said.push(words);
+    const best = wantsPassage ? ranking.best('sessions', 3).find(({ id }) => id !== own) : undefined;
+    const passage = best && best.score > least ? conclusionOf(store, best, terms) : undefined;
+    return passage && isNew(passage) ? [...facts, passage] : facts;
+  });
+  const lines = items.map((item) => `- ${describeItem(item, viewpointOf(hook, store), 2 * PASSAGE_LIMIT)}`);
+  const text = lines.length > 0 ? frame(PREFACE, lines.join('\n')) : '';
+  if (!text && spent === reminded) return undefined;
+  const change = { given: [...given, ...items.map(({ id }) => id)], reminded: spent + text.length };
+  // A reminder that cannot be recorded would come every time.
+  return ifPossible(() => {
+    updateSessionState(project.memory, reader, change);
+    return text || undefined;
   });
 }
 
-/** Those that the session has not been told of. */
-async function relevantHandoffs(
-  { project, host, event }: Hook,
-  { store }: Corpus,
-  ranking: Ranking,
-  relevance: Relevance,
-  given: ReadonlySet<string>,
-): Promise<Hit[]> {
-  const lookup = { host, transcript: event.transcript };
-  const likely = unparsedHandoffs(project, lookup).filter(({ topic, raw }) => {
-    if (given.has(handoffId({ topic })) || !relevance.isStrongText(`${topic} ${raw}`)) return false;
-    const title = `${topic} ${/^description\s*:(.*(?:\n[ \t].*)*)/im.exec(raw)?.[1] ?? ''}`;
-    return passagesOf(raw).some((passage) => relevance.isStrongText(`${title} ${passage}`));
+/** The turn of a session that says most on the subject, and the last of equals. A curated session has facts instead. */
+function conclusionOf(store: Store, { id, date }: Match, terms: readonly string[]): Item | undefined {
+  const key = new RegExp(` session=${encodeValue(id).replace(/\W/g, '\\$&')} `, 'g');
+  const lines = store.dayIfReadable(date)?.matching(key, undefined, 200) ?? [];
+  if (lines.some(({ by }) => by === 'model')) return undefined;
+  // A turn's entry may repeat the words of a fact or line that has since ended.
+  const spoiled = lines.flatMap((line) => (line.isFact || line.replacedBy ? turnOf(line.id) : []));
+  const countTerms = termCounter(terms);
+  const turns = lines.flatMap((entry) => {
+    const turn = turnOf(entry.id);
+    if (entry.section !== 'done' || spoiled.includes(turn)) return [];
+    const parts = lines.filter((line) => turnOf(line.id) === turn);
+    const counts = countTerms(parts.map(wordsOf).join('\n'));
+    return { parts, shared: terms.filter((term) => counts.has(term)).length };
   });
-  if (likely.length === 0) return [];
+  const best = turns.sort((a, b) => a.shared - b.shared).at(-1);
+  const [entry, ...filed] = best?.shared ? store.shown(best.parts) : [];
+  if (!entry) return undefined;
+  const body = [entry.body ?? [], ...filed.filter(({ by, section }) => by !== 'tool' && section !== 'pending').map(wordsOf)].flat().join('\n');
+  return { ...entry, body: alreadyRedacted(shorten(body, PASSAGE_LIMIT)) };
+}
 
-  // The briefing knows a handoff by a hash of the line that names it.
-  const active = given.size > 0 ? await (await import('../handoff/active.ts')).activeHandoffs(project, lookup) : [];
-  const named = active.flatMap(({ line }) => (given.has(shortHash(line, 10)) ? line : []));
-  const unnamed = likely.filter(({ file }) => !named.some((line) => line.endsWith(file.path)));
-  const hits: Hit[] = [];
-  for (const unparsed of unnamed.slice(0, READ.handoffs)) {
-    const handoff = await parseHandoff(unparsed, store);
-    const item = handoff && handoffItem(handoff, ranking);
-    if (item && relevance.isStrongText(item.text)) {
-      hits.push({ item, score: ranking.scoreOf(item), source: 'handoff', handoff });
-    }
-  }
-  return hits.sort(byRank).slice(0, LEADING_MATCHES);
+function viewpointOf({ project }: Hook, { today }: Store): Viewpoint {
+  // Asking git whether a branch was merged would take longer than all the rest.
+  const branchNote = (branch: string): string | undefined =>
+    TRUNKS.includes(branch) || branch === readHead(project.checkout).branch ? undefined : `branch ${branch}`;
+  return { today, author: project.marker?.author, branchNote };
+}
+
+function askForIndex({ project: { memory }, jobs }: Hook): void {
+  ifPossible(() => {
+    if (Math.abs(Date.now() - (memory.stat(REFRESH.file)?.mtimeMs ?? 0)) < REFRESH.everyMs) return;
+    memory.write(REFRESH.file, '');
+    jobs.push('index');
+  });
 }

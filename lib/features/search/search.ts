@@ -1,133 +1,123 @@
-// Searching everything: the daily logs, long memory, handoffs and personal notes.
-
+// Searching everything: the diary, the facts, handoffs and personal notes.
+import { type Item, type Section, wordsOf } from '../../core/format/item.ts';
+import { alreadyRedacted } from '../../core/redact/redact.ts';
 import { type Project, personalStore } from '../../core/store/project.ts';
+import { Store, withFact } from '../../core/store/store.ts';
+import { asSentence, cut, oneLine } from '../../core/text/cut.ts';
+import { dateFrom } from '../../core/text/flag-values.ts';
 import type { Problem } from '../../core/text/problem.ts';
-import { type Item, type Section, turnOf } from '../../old/memory/item.ts';
-import { replacementsOf } from '../../old/memory/resolve.ts';
-import type { Lookup } from '../handoff/files.ts';
-import { Corpus } from './corpus.ts';
-import { listedDates } from './day-text.ts';
-import { handoffItem, parseHandoff, type Unparsed, unparsedHandoffs } from './handoffs.ts';
-import { byRank, type Hit } from './hits.ts';
-import { dateToNumber, dayAt } from './postings.ts';
-import { Query, type Term, termsIn } from './query.ts';
-import { MOST_PER_WEIGHT, Ranking, rarities } from './rank.ts';
-import { fold } from './terms.ts';
+import { byTime } from '../../core/text/time.ts';
+import { readHandoffs } from '../handoff/read.ts';
+import { findItem } from '../notes/find.ts';
+import { byScore, type Match, type Ranking, withRanking } from './ranking.ts';
+import { itemsIn } from './refresh.ts';
+import { searchTerms, termCounter } from './terms.ts';
 
-/** Reading can change an item's rank, so this many more are read than are asked for. */
-const SPARE_CANDIDATES = 12;
-const JUST_ABOVE = 1.001;
-const SHORTEST_BEGINNING = 4;
+const LIMITS = { found: 10, listed: 100 };
+/** How many more matches than were asked for get the share of their session or turns. */
+const SPARE_MATCHES = 100;
+/** After reading this many bytes that the index lacks, refreshing it pays. */
+const WORTH_INDEXING = 200_000;
+const PASSAGE_LIMIT = 400;
 
 export interface Filter {
+  limit?: number;
   since?: string;
+  until?: string;
   section?: Section;
   branch?: string;
   /** A file or a folder, from the project's root or by the end of its path. */
   file?: string;
 }
 
+export interface Hit extends Item {
+  source?: 'personal' | 'handoff';
+  path?: string;
+  /** The line of its body that adds most to the match. */
+  passage?: string;
+}
+
 export interface Results {
   hits: Hit[];
   warnings: Problem[];
-  /** The caller should refresh the index. */
   wantsIndex: boolean;
 }
 
-export async function search(
-  project: Project,
-  text: string,
-  limit: number,
-  filter: Filter = {},
-  lookup: Lookup = {},
-): Promise<Results> {
-  const own = new Corpus(project.memory);
-  const personal = new Corpus(personalStore());
-  const handoffs = unparsedHandoffs(project, { ...lookup, warnings: own.store.warnings });
+/** The handoffs and the personal notes. */
+export async function itemsElsewhere(project: Project, warnings: Problem[]): Promise<Hit[]> {
+  const handoffs = (await readHandoffs(project, { warnings })).map(({ topic, status, description, body, ...rest }): Hit => {
+    const text = alreadyRedacted(asSentence(`Handoff ${topic} (${status})${description && `: ${description}`}`));
+    const standing = { section: 'pending', by: 'agent', isFact: true, ticked: status === 'RESOLVED' } as const;
+    const { date, path } = rest;
+    return { id: `handoff-${topic}`, date, time: '', text, body: alreadyRedacted(body), ...standing, source: 'handoff', path };
+  });
+  return [...handoffs, ...new Store(personalStore()).allItems().map((item): Hit => ({ ...item, source: 'personal' }))];
+}
 
-  async function hitsFor(query: Query): Promise<Hit[]> {
-    const [inOwn, inPersonal] = [own.find(query), personal.find(query)];
-    const weights = rarities(query, [inOwn, inPersonal]);
-    const ranking = new Ranking(query, inOwn, weights);
-    const hits = [
-      ...bestItems(own, ranking, limit, filter, 'project'),
-      ...bestItems(personal, new Ranking(query, inPersonal, weights), limit, filter, 'personal'),
-    ];
-    for (const unparsed of handoffs) {
-      const utmost = MOST_PER_WEIGHT * ranking.weightOf(query.termsHeldBy(`handoff ${unparsed.topic} ${unparsed.raw}`));
-      if (utmost <= (hits.sort(byRank)[limit - 1]?.score ?? 0)) continue;
-      const handoff = await parseHandoff(unparsed, own.store);
-      const item = handoff && handoffItem(handoff, ranking);
-      const score = item && passes(item, filter, handoff.body) ? ranking.scoreOf(item) : 0;
-      if (item && score > 0) hits.push({ item, score, source: 'handoff', handoff });
+/** The best match first. With no words, or only the name of a day, it lists what passes the filter, the latest first. */
+export async function search(project: Project, query: string, given: Filter = {}): Promise<Results> {
+  const day = /^(?:today|yesterday|\d{4}-\d\d-\d\d)$/i.test(query) && dateFrom('The day', query.toLowerCase(), 'back');
+  const filter = day ? { ...given, since: day, until: day } : given;
+  const { limit = day || !query ? LIMITS.listed : LIMITS.found } = filter;
+  const hasDate = (date: string): boolean => date >= (filter.since ?? '') && date <= (filter.until ?? date);
+  const passes = (item: Item): boolean => hasDate(item.date) && fits(item, filter);
+  const store = new Store(project.memory);
+  const { warnings } = store;
+  const hits = new Map<string, Hit>();
+  if (day || !query) {
+    for (const date of store.dates().filter(hasDate).reverse())
+      if (hits.size < limit) for (const item of store.itemsOn([date]).filter(passes)) hits.set(item.id, item);
+    return { hits: [...hits.values()].sort(byTime).reverse().slice(0, limit), warnings, wantsIndex: false };
+  }
+  const extra = await itemsElsewhere(project, warnings);
+  const most = filter.section || filter.branch || filter.file ? Infinity : limit + SPARE_MATCHES;
+  const question = { terms: searchTerms(query), hasDate, extra };
+  return withRanking(store, question, (ranking) => {
+    const rank = (): Match[] => [...ranking.facts(most, 'lines'), ...ranking.lines(most)].sort(byScore);
+    const exact = rank();
+    if (exact.length === 0) ranking.completeTerms();
+    for (const match of exact.length > 0 ? exact : rank()) {
+      if (hits.size >= limit) break;
+      const item = itemFor(match, ranking, store);
+      for (const each of item ? withReplacements(item, store) : []) if (passes(each)) hits.set(each.id, each);
     }
-    return hits.sort(byRank).slice(0, limit);
-  }
-
-  const terms = termsIn(text);
-  const exact = await hitsFor(new Query(terms));
-  return {
-    hits: exact.length > 0 ? exact : await hitsFor(new Query(completions(terms, [own, personal], handoffs))),
-    warnings: [...own.store.warnings, ...personal.store.warnings],
-    wantsIndex: !!project.marker && own.claimRefresh(),
-  };
+    const wantsIndex = !!project.marker && [...ranking.outdated.values()].reduce((a, b) => a + b, 0) > WORTH_INDEXING;
+    const shown = [...hits.values()].slice(0, limit).map((hit) => ({ ...hit, passage: passageOf(hit, ranking.terms) }));
+    return { hits: shown, warnings, wantsIndex };
+  });
 }
 
-function bestItems(corpus: Corpus, ranking: Ranking, limit: number, filter: Filter, source: Hit['source']): Hit[] {
-  const { matches } = ranking;
-  const since = dateToNumber(filter.since ?? '');
-  const found: Item[] = [];
-  // Candidates that turn out not to pass the filter are made up for by more.
-  for (let from = 0, to = limit + SPARE_CANDIDATES; found.length < limit; from = to, to *= 4) {
-    const places = ranking.best(({ place }) => (matches.dates[dayAt(place)] ?? 0) >= since, to).slice(from);
-    if (places.length === 0) break;
-    for (const item of corpus.itemsAt(matches, places)) if (passes(item, filter)) found.push(item);
-  }
-  const inLongMemory = corpus.onlyInLongMemory((line) => ranking.termsOf(line).length > 0);
-  const { logged: items, stands } = corpus.resolve([...found, ...inLongMemory]);
-
-  // What replaced a fact comes before it and before the request that stated it, even if it shares no word with them.
-  const scores = new Map(items.map((item) => [item, ranking.scoreOf(item)]));
-  for (const item of items) {
-    const isStatedBy = (old: Item): boolean => !!old.replacedBy && turnOf(old.id) === turnOf(item.id);
-    const outdated = item.section === 'done' && !stands(item) ? (items.find(isStatedBy) ?? item) : item;
-    let score = scores.get(item) ?? 0;
-    for (const later of replacementsOf(outdated, items)) {
-      score = Math.max(scores.get(later) ?? 0, score * JUST_ABOVE);
-      scores.set(later, score);
-    }
-  }
-  return [...scores].flatMap(([item, score]) =>
-    score > 0 && passes(item, filter) ? { item, score, source, stands: stands(item) } : [],
-  );
+/** A fact that holds is found by its present words only, and not by its line in the diary. */
+function itemFor({ table, id, date }: Match, ranking: Ranking, store: Store): Hit | undefined {
+  const fact = ranking.itemOf(id);
+  if (table !== 'lines') return fact;
+  const line = store.dayIfReadable(date)?.find(id) ?? itemsIn(store, date)?.find((item) => item.id === id);
+  return line && !fact ? store.shown([withFact(line, undefined)])[0] : undefined;
 }
 
-/** The words in memory that begin with these: `authentication` for `auth`. The index has no words, so all is read. */
-function completions(terms: readonly Term[], corpora: readonly Corpus[], handoffs: readonly Unparsed[]): Term[] {
-  const starts = terms.flatMap(({ word, isName }) => (isName || word.length < SHORTEST_BEGINNING ? [] : word));
-  if (starts.length === 0) return [];
-  const texts = corpora.flatMap((corpus) => [
-    ...listedDates(corpus.store).map((date) => corpus.day(date).text),
-    ...corpus.onlyInLongMemory().map(({ text }) => text),
-  ]);
-  const pattern = new RegExp(`(?:${starts.join('|')})[\\p{L}\\d]+`, 'giu');
-  const words = new Set(
-    [...texts, ...handoffs.map(({ raw }) => raw)].flatMap((text) => fold(text).match(pattern) ?? []),
-  );
-  return termsIn([...words].join(' ')).filter(({ word }) => starts.some((start) => word.startsWith(start)));
+/** What replaced an item comes before it, even if it has none of the words. */
+export function withReplacements(item: Hit, store: Store): Hit[] {
+  const chain = [item];
+  for (let id = item.replacedBy; id?.includes('.') && !chain.some((each) => each.id === id); id = chain[0]?.replacedBy) {
+    const later = store.tolerate(() => findItem(store, id as string));
+    if (later) chain.unshift(later);
+    else break;
+  }
+  return chain;
 }
 
-const passes = (item: Item, { since = '', section, branch, file }: Filter, fullText: string = item.text): boolean =>
-  item.date >= since &&
-  (!section || item.section === section) &&
-  (branch === undefined || item.branch === branch) &&
-  (file === undefined || [fullText, ...(item.files ?? [])].some((text) => mentions(text, file)));
+function passageOf({ text, body = alreadyRedacted('') }: Item, terms: readonly string[]): string | undefined {
+  const countTerms = termCounter(terms);
+  const inText = countTerms(text);
+  const gainOf = (counts: Map<string, number>): number => terms.filter((term) => counts.has(term) && !inText.has(term)).length;
+  const lines = body.split(/\n|(?<=[.!?]) (?=[A-Z])/).map((line) => ({ line, gain: gainOf(countTerms(line)) }));
+  const [best] = lines.sort((a, b) => b.gain - a.gain);
+  return best?.gain ? cut(oneLine(best.line), PASSAGE_LIMIT) : undefined;
+}
 
-/** `cart.ts` is not mentioned by `minicart.ts` or by `cart.tsx`. A name without its ending stands for any. */
-function mentions(text: string, path: string): boolean {
-  const goesOn = path.includes('.') ? /^\.?[\w-]/ : /^[\w-]/;
-  for (let at = text.indexOf(path); at >= 0; at = text.indexOf(path, at + 1)) {
-    if (!/[\w.-]/.test(text.charAt(at - 1)) && !goesOn.test(text.substr(at + path.length, 2))) return true;
-  }
-  return false;
+function fits(item: Item, { section = item.section, branch = item.branch, file }: Filter): boolean {
+  // `cart.ts` is not mentioned by `minicart.ts` or by `cart.tsx`. A name without its ending stands for any.
+  const mention = file && new RegExp(`(?<![\\w.-])${file.replace(/\W/g, '\\$&')}(?!${file.includes('.') ? '\\.?' : ''}[\\w-])`);
+  const isMentioned = !mention || [wordsOf(item), ...(item.files ?? [])].some((text) => mention.test(text));
+  return item.section === section && item.branch === branch && isMentioned;
 }

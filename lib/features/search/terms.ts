@@ -1,78 +1,101 @@
-// Text → terms. The index stores their hashes, so any change here needs a new FORMAT in index-file.ts.
+// Text as the terms by which it is found. Any change here needs a new INDEX_FOLDER.
 import { stemmer } from 'stemmer';
+import { contentWords } from '../../core/text/words.ts';
 
-/** Scripts without spaces, from Thai to Hangul. */
-const UNSPACED = '\\u0e00-\\u0eff\\u3041-\\u30fa\\u30fc-\\ud7ff\\uf900-\\ufaff';
-/** Folded text has no letter from U+0080 to U+00FF. Ranges compile much faster than Unicode classes. */
-const SPACED = 'A-Za-z0-9\\u0100-\\u0dff\\u0f00-\\u1fff';
-
-export const WORD = `[${SPACED}]+|[${UNSPACED}]+`;
-const WORDS = new RegExp(WORD, 'g');
-const STARTS_UNSPACED = new RegExp(`^[${UNSPACED}]`);
+/** Scripts without spaces, from Thai to Hangul. Ranges compile much faster than Unicode classes. */
+const UNSPACED = '[\\u0e00-\\u0eff\\u3041-\\u30fa\\u30fc-\\ud7ff\\uf900-\\ufaff]';
+const WORDS = new RegExp(`[A-Za-z0-9\\u00c0-\\u0dff\\u0f00-\\u1fff]{1,80}|${UNSPACED}+`, 'g');
+const IS_UNSPACED = new RegExp(UNSPACED);
 const CAMEL_JOINT = /(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})/;
-/** A longer run of letters is a blob, not a word. */
-const LONGEST_WORD = 80;
-/** A file's name, or an identifier in snake_case, camelCase or PascalCase. Two capitalised words are mostly a brand. */
-const NAME =
-  /\b(?:[\w-]{2,80}(?:\.[\w-]{1,20}){0,2}\.[a-z]{1,5}|[A-Za-z]\w{0,40}_\w{1,80}|(?:[a-z]{2,40}|(?:[A-Z][a-z]{1,20}){2})[A-Z][a-z]\w{0,80})\b/g;
-
 /** Letters that have no accent to take off. */
-const PLAIN_LETTERS: Record<string, string> = {
-  ß: 'ss',
-  æ: 'ae',
-  œ: 'oe',
-  ø: 'o',
-  ł: 'l',
-  đ: 'd',
-  ð: 'd',
-  þ: 'th',
-  ı: 'i',
-  ς: 'σ',
-};
+const PLAIN_LETTERS: Record<string, string> = { ß: 'ss', æ: 'ae', œ: 'oe', ø: 'o', ł: 'l', đ: 'd', ı: 'i', ς: 'σ' };
 
-export const isUnspaced = (word: string): boolean => word.charCodeAt(0) >= 0xe00 && STARTS_UNSPACED.test(word);
+/** Words that say nothing about the subject of a request. Kept as text: building a set would cost a hook more. */
+const EVERYDAY = `
+ able above across actual add against ago agree ahead allow almost along already alright always amount another anymore 
+ anyone anything anyway apparently appear apply approach aren around ask assume available avoid aware away back bad 
+ based basic become begin behind believe below best better between big bit break bring broke broken bug call came 
+ cannot case cause certain chance change check choose clean clear code come commit common complete confirm consider 
+ continue cool correct couldn create current currently decide decision depend despite didn different directly doesn 
+ don done doubt down during each early easy either else end enough ensure entire error especially even ever every 
+ everything exact exactly example exist expect explain extra fact fail failure fair far feel few figure file final 
+ find fine finish first fix follow forget forward found full further gave general generally get give given go goes 
+ going gone good got great guess handle happen happy hard haven he help her hey hi him his hmm hold hope however idea 
+ implement important improve include instead interest investigate isn issue itself keep kept kind kinda know last 
+ later least leave left less like likely line little long longer look lot made make many matter may maybe mean mention 
+ might mine miss most mostly move much must necessary need never new next nice no none nor normal not note nothing 
+ notice obvious off often oh ok okay old once ones only open option other otherwise over overall own part pass people 
+ per perfect perhaps person place plan plus point possible potential prefer pretty previous probably problem proper 
+ provide put question quick quite rather ready real really reason reasonable recent regard reject relate relevant 
+ remain remember remove rest result review right root run said same saw say second see seem seen sense set several 
+ shall she shouldn show similar simple since small someone something sometimes soon sorry sort sound specific start 
+ stay step stop strange stuff such suggest suppose sure take talk tell test thank therefore thing think though thought 
+ three through thus time today together told took totally towards tried try turn two under understand unless until 
+ update upon use useful usual various via wait want wasn way weird well went whatever whenever whether whole within 
+ without won wonder work worse worth wouldn write written wrong wrote yeah yes `;
+/** One letter, a small number, or what mostly spells grammar in Japanese, Korean and Chinese. */
+const GRAMMAR = /^(?:.|\d+)$|[\u3041-\u309f했습니다요는을를은에해하합的了是吗呢吧我你请这那们帮一不在有]/;
 
-export const isSpacedLetter = (code: number): boolean =>
-  code < 0x80
-    ? (code >= 48 && code <= 57) || ((code | 32) >= 97 && (code | 32) <= 122)
-    : code >= 0x100 && code <= 0x1fff && code >> 8 !== 0xe;
+/** The terms of each word that has been met, since stemming is slow. */
+const known = new Map<string, string[]>();
 
 /** Without accents and full-width forms. Letter case stays, because it marks the parts of an identifier. */
-export function fold(text: string): string {
-  if (!/[\u00aa-\u1fff\u3040-\uffff]/.test(text)) return text;
-  return text
-    .normalize('NFKD')
-    .replace(/[\u0300-\u036f]/g, '')
-    .replace(/[ßæœøłđðþıςÆŒØŁĐÐÞ]/g, (letter) => PLAIN_LETTERS[letter.toLowerCase()] ?? letter)
-    .normalize('NFC');
+function wordsIn(text: string): string[] {
+  const folded = text.normalize('NFKD').replace(/[\u0300-\u036f]/g, '');
+  return folded.normalize('NFC').match(WORDS) ?? [];
 }
 
-export const wordsOf = (folded: string): string[] => folded.match(WORDS) ?? [];
+/** An identifier and then its parts; in a script without spaces, overlapping pairs of characters. */
+function partsOf(word: string): string[] {
+  if (IS_UNSPACED.test(word))
+    return Array.from({ length: word.length - 1 || 1 }, (_, start) => word.slice(start, start + 2));
+  const parts = word.split(CAMEL_JOINT);
+  return (parts.length > 1 ? [word, ...parts] : parts).map((part) =>
+    part.toLowerCase().replace(/[ßæœøłđıς]/g, (letter) => PLAIN_LETTERS[letter] ?? letter),
+  );
+}
 
-/** An identifier in lower case and then its parts; for a script without spaces, overlapping pairs of characters. */
-export function partsOf(word: string): string[] {
-  if (isUnspaced(word)) {
-    return word.length === 1 ? [word] : Array.from({ length: word.length - 1 }, (_, at) => word.slice(at, at + 2));
+const stemOf = (part: string): string => (/^[a-z]{3,}$/.test(part) ? stemmer(part) : part);
+const isStopWord = (part: string): boolean => part < '\u0e00' && contentWords(part).length === 0;
+
+function isEveryday(part: string): boolean {
+  if (GRAMMAR.test(part) || isStopWord(part)) return true;
+  const stem = stemOf(part);
+  const forms = [part, stem, `${stem}e`, stem.replace(/i$/, 'y'), part.replace(/(?:s|d|ed|ing|ly)$/, '')];
+  return forms.some((form) => EVERYDAY.includes(` ${form} `));
+}
+
+/** Words such as "the" count only in capitals (MIT, US), or when there are no others. */
+export function searchTerms(query: string): string[] {
+  const words = wordsIn(query);
+  const telling = words.filter((word) => /^[A-Z]{2,}$/.test(word) || !isStopWord(word));
+  return [...new Set((telling.length > 0 ? telling : words).flatMap(partsOf).map(stemOf))];
+}
+
+/** The first `most` terms that say what a text is about. */
+export function subjectTerms(text: string, most: number): string[] {
+  const terms = new Set<string>();
+  for (const word of new Set(wordsIn(text))) {
+    if (terms.size >= most) break;
+    for (const part of partsOf(word)) if (!isEveryday(part)) terms.add(stemOf(part));
   }
-  if (word.length > LONGEST_WORD) return [];
-  const whole = word.toLowerCase();
-  const parts = whole === word ? [] : word.split(CAMEL_JOINT);
-  const found = parts.length > 1 ? [whole, ...parts.map((part) => part.toLowerCase())] : [whole];
-  return word.includes('Σ') ? found.map(fold) : found;
+  return [...terms];
 }
 
-export const stemOf = (part: string): string => (/^[a-z]{3,}$/.test(part) ? stemmer(part) : part);
-
-/** What every word with this stem starts with: the stemmer turns `happy` into `happi`, and `filing` into `file`. */
-export const startOf = (stem: string): string =>
-  /^[a-z]{3,}$/.test(stem) ? stem.replace(/(?<=b)le?$|[ei]$/, '') : stem;
-
-/** Names from code. Each is a term as it is spelled, beside the terms of its parts. */
-export const namesIn = (text: string): string[] => text.match(NAME) ?? [];
-
-/** Keeps a name apart from a word that is spelled the same. */
-export const nameTerm = (name: string): string => `=${name}`;
-
-/** All that a word can be found by. One ideograph or syllable can be a word of its own. */
-export const termsOf = (word: string): string[] =>
-  isUnspaced(word) ? [...partsOf(word), ...word.replace(/[^\u3400-\uffff]/g, '')] : partsOf(word).map(stemOf);
+/** Counts each term of a text. With `wanted`, it saves time by passing over words that cannot hold one of those. */
+export function termCounter(wanted?: readonly string[]): (text: string) => Map<string, number> {
+  // Stemming changes at most the last two letters of what it keeps.
+  const starts = wanted?.map((term) => term.slice(0, Math.max(2, term.length - 2)));
+  const mayHold = new RegExp(starts ? `${starts.join('|')}|[^ -~]` : '', 'i');
+  // One ideograph or syllable can be a word of its own.
+  const termsOf = (word: string): string[] => [...partsOf(word).map(stemOf), ...(word.match(/[\u3400-\ufaff]/g) ?? [])];
+  return (text) => {
+    const counts = new Map<string, number>();
+    for (const word of wordsIn(text)) {
+      if (!mayHold.test(word)) continue;
+      if (!known.has(word)) known.set(word, termsOf(word));
+      for (const term of known.get(word) ?? []) counts.set(term, (counts.get(term) ?? 0) + 1);
+    }
+    return counts;
+  };
+}
