@@ -5,8 +5,8 @@ import type { Store } from '../../core/store/store.ts';
 import { ifPossible } from '../../core/store/system.ts';
 import { addDays } from '../../core/text/time.ts';
 import { DamagedIndex, INDEX_FOLDER, MapFile } from './index-file.ts';
-import { type Document, Segment, type Table } from './segment.ts';
 import { isFactFile, itemsIn, measureSource, sourcesBySegment } from './refresh.ts';
+import { type Document, Segment, type Table } from './segment.ts';
 
 /** What the turns or the session around a match add to its score. */
 const CONTEXT_SHARE = 0.25;

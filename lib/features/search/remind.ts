@@ -23,7 +23,11 @@ const PASSAGE_LIMIT = Number(process.env.X_PASSAGE ?? 1200);
  * What keeps a session's reminders short. Past `free` characters, a match must score a point for each `perPoint` more.
  * Each prompt keeps only part of the count, so a later task is not shut out.
  */
-const BUDGET = { free: Number(process.env.X_FREE ?? 1000), perPoint: Number(process.env.X_PER ?? 700), keptAtPrompt: Number(process.env.X_KEPT ?? 0.95) };
+const BUDGET = {
+  free: Number(process.env.X_FREE ?? 1000),
+  perPoint: Number(process.env.X_PER ?? 700),
+  keptAtPrompt: Number(process.env.X_KEPT ?? 0.95),
+};
 const REFRESH = { file: `${LOCAL.cache}/search-refresh`, everyMs: 60_000 };
 
 export function remind(hook: Hook): string | undefined {
@@ -92,7 +96,12 @@ function conclusionOf(store: Store, { id, date }: Match, terms: readonly string[
   const best = turns.sort((a, b) => a.shared - b.shared).at(-1);
   const [entry, ...filed] = best?.shared ? store.shown(best.parts) : [];
   if (!entry) return undefined;
-  const body = [entry.body ?? [], ...filed.filter(({ by, section }) => by !== 'tool' && section !== 'pending').map(wordsOf)].flat().join('\n');
+  const body = [
+    entry.body ?? [],
+    ...filed.filter(({ by, section }) => by !== 'tool' && section !== 'pending').map(wordsOf),
+  ]
+    .flat()
+    .join('\n');
   return { ...entry, body: alreadyRedacted(shorten(body, PASSAGE_LIMIT)) };
 }
 

@@ -45,12 +45,23 @@ export interface Results {
 
 /** The handoffs and the personal notes. */
 export async function itemsElsewhere(project: Project, warnings: Problem[]): Promise<Hit[]> {
-  const handoffs = (await readHandoffs(project, { warnings })).map(({ topic, status, description, body, ...rest }): Hit => {
-    const text = alreadyRedacted(asSentence(`Handoff ${topic} (${status})${description && `: ${description}`}`));
-    const standing = { section: 'pending', by: 'agent', isFact: true, ticked: status === 'RESOLVED' } as const;
-    const { date, path } = rest;
-    return { id: `handoff-${topic}`, date, time: '', text, body: alreadyRedacted(body), ...standing, source: 'handoff', path };
-  });
+  const handoffs = (await readHandoffs(project, { warnings })).map(
+    ({ topic, status, description, body, ...rest }): Hit => {
+      const text = alreadyRedacted(asSentence(`Handoff ${topic} (${status})${description && `: ${description}`}`));
+      const standing = { section: 'pending', by: 'agent', isFact: true, ticked: status === 'RESOLVED' } as const;
+      const { date, path } = rest;
+      return {
+        id: `handoff-${topic}`,
+        date,
+        time: '',
+        text,
+        body: alreadyRedacted(body),
+        ...standing,
+        source: 'handoff',
+        path,
+      };
+    },
+  );
   return [...handoffs, ...new Store(personalStore()).allItems().map((item): Hit => ({ ...item, source: 'personal' }))];
 }
 
@@ -98,7 +109,11 @@ function itemFor({ table, id, date }: Match, ranking: Ranking, store: Store): Hi
 /** What replaced an item comes before it, even if it has none of the words. */
 export function withReplacements(item: Hit, store: Store): Hit[] {
   const chain = [item];
-  for (let id = item.replacedBy; id?.includes('.') && !chain.some((each) => each.id === id); id = chain[0]?.replacedBy) {
+  for (
+    let id = item.replacedBy;
+    id?.includes('.') && !chain.some((each) => each.id === id);
+    id = chain[0]?.replacedBy
+  ) {
     const later = store.tolerate(() => findItem(store, id as string));
     if (later) chain.unshift(later);
     else break;
@@ -109,7 +124,8 @@ export function withReplacements(item: Hit, store: Store): Hit[] {
 function passageOf({ text, body = alreadyRedacted('') }: Item, terms: readonly string[]): string | undefined {
   const countTerms = termCounter(terms);
   const inText = countTerms(text);
-  const gainOf = (counts: Map<string, number>): number => terms.filter((term) => counts.has(term) && !inText.has(term)).length;
+  const gainOf = (counts: Map<string, number>): number =>
+    terms.filter((term) => counts.has(term) && !inText.has(term)).length;
   const lines = body.split(/\n|(?<=[.!?]) (?=[A-Z])/).map((line) => ({ line, gain: gainOf(countTerms(line)) }));
   const [best] = lines.sort((a, b) => b.gain - a.gain);
   return best?.gain ? cut(oneLine(best.line), PASSAGE_LIMIT) : undefined;
@@ -117,7 +133,8 @@ function passageOf({ text, body = alreadyRedacted('') }: Item, terms: readonly s
 
 function fits(item: Item, { section = item.section, branch = item.branch, file }: Filter): boolean {
   // `cart.ts` is not mentioned by `minicart.ts` or by `cart.tsx`. A name without its ending stands for any.
-  const mention = file && new RegExp(`(?<![\\w.-])${file.replace(/\W/g, '\\$&')}(?!${file.includes('.') ? '\\.?' : ''}[\\w-])`);
+  const mention =
+    file && new RegExp(`(?<![\\w.-])${file.replace(/\W/g, '\\$&')}(?!${file.includes('.') ? '\\.?' : ''}[\\w-])`);
   const isMentioned = !mention || [wordsOf(item), ...(item.files ?? [])].some((text) => mention.test(text));
   return item.section === section && item.branch === branch && isMentioned;
 }

@@ -57,8 +57,15 @@ export class Segment {
   }
 
   /** What is not a day of the diary is kept whole, among the facts. One question needs only its terms and tables. */
-  add(name: string, version: string, items: readonly Item[], only?: { terms: string[]; tables?: readonly Table[] }): void {
-    const drafts = /^\d/.test(name) ? draftsOfDay(name, items) : items.map((item) => ({ ...draftOf('facts', item), item }));
+  add(
+    name: string,
+    version: string,
+    items: readonly Item[],
+    only?: { terms: string[]; tables?: readonly Table[] },
+  ): void {
+    const drafts = /^\d/.test(name)
+      ? draftsOfDay(name, items)
+      : items.map((item) => ({ ...draftOf('facts', item), item }));
     const countTerms = termCounter(only?.terms);
     const source: Source = { version };
     for (const { table, words, item, ...document } of drafts) {
@@ -106,7 +113,8 @@ export class Segment {
     }
     const values: number[] = [];
     for (const [start, end] of ranges)
-      for (let at = start; at < end; at++) if (scores[at]) values.push(Math.ceil(scores[at] as number) * SCORE_UNIT + at);
+      for (let at = start; at < end; at++)
+        if (scores[at]) values.push(Math.ceil(scores[at] as number) * SCORE_UNIT + at);
     return Array.from(new Float64Array(values).sort().slice(-most).reverse(), (value) => ({
       score: Math.floor(value / SCORE_UNIT) / 100,
       read: () => this.get(`${table} #${value % SCORE_UNIT}`) as Document,

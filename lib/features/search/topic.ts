@@ -25,7 +25,10 @@ export async function briefOnTopic(project: Project, topic: string, host: Host =
 
 /** The best matches, with what has ended marked as such. `typed` may hold `--since` and `--until`. */
 export async function recall(project: Project, typed: string, host: Host): Promise<Briefing> {
-  const span = Array.from(typed.matchAll(SPAN_FLAG), ([, name, day = '']) => [name, dateFrom(`--${name}`, day, 'back')]);
+  const span = Array.from(typed.matchAll(SPAN_FLAG), ([, name, day = '']) => [
+    name,
+    dateFrom(`--${name}`, day, 'back'),
+  ]);
   return answer(project, await search(project, typed.replace(SPAN_FLAG, '').trim(), Object.fromEntries(span)), host);
 }
 
@@ -37,7 +40,9 @@ function answer(project: Project, { hits, warnings, wantsIndex }: Results, host:
     const status = statusOf(hit, viewpoint.today);
     const marks = [status !== 'current' && status, hit.source === 'personal' && 'for all projects'].filter(Boolean);
     const words = describeItem(hit.isFact && !hit.path ? hit : { ...hit, body: undefined }, viewpoint);
-    const rest = escapeForPrompt(`${hit.passage && (hit.path || !hit.isFact) ? ` … ${hit.passage}` : ''}${hit.path ? ` File: ${hit.path}` : ''}`);
+    const rest = escapeForPrompt(
+      `${hit.passage && (hit.path || !hit.isFact) ? ` … ${hit.passage}` : ''}${hit.path ? ` File: ${hit.path}` : ''}`,
+    );
     const said = `- ${marks.length > 0 ? `[${marks.join('; ')}] ` : ''}${words}${rest}`;
     return { key: hit.id, text: `${said} (${hit.id})`, brief: `${cut(said, NOTICE_LINE)} (${hit.id})` };
   });
