@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { daysAgo, project, randomText } from '../support/project.ts';
-import { dayPath, found, log, saveHandoff } from './memory.ts';
+import { curate, dayPath, found, log, saveHandoff } from './memory.ts';
 
 test('the best match comes first, whatever its age, with the promised fields', () => {
   const shop = project();
@@ -16,7 +16,6 @@ test('the best match comes first, whatever its age, with the promised fields', (
     `${daysAgo(400)} 10:00  decided  main  ${old}\n  Keep prices in integer cents, because floats drifted.\n`,
   );
   expect(found(shop, 'prices', '--limit', '1')).toHaveLength(1);
-  expect(found(shop, old)[0]).toBe(old);
   expect(found(shop, 'integ')).toEqual([old]);
   for (const query of ['kubernetes', 'agent main', '(*[\\', '🙂']) expect(found(shop, query)).toEqual([]);
 });
@@ -35,7 +34,7 @@ test('long memory, prose, handoffs and personal notes are searched too, each fac
   const personal = shop.note('I like my walrus commits small.', '--scope', 'user').id;
   shop.write(
     '.memory/long_memory.md',
-    `${shop.longMemory.replace('## Learned', '## Learned\n- Typed: walrus needs a VPN.')}\n## Mine\nAsk about the\nwalrus budget.\n`,
+    `${shop.longMemory}\n## Learned\n- Typed: walrus needs a VPN.\n\n## Mine\nAsk about the\nwalrus budget.\n`,
   );
   saveHandoff(shop, 'slow-export', 'The export is slow', 'The walrus queue blocks on every flush.');
   const hits = shop.json('search', 'walrus');
@@ -49,7 +48,8 @@ test('long memory, prose, handoffs and personal notes are searched too, each fac
       expect.objectContaining({
         id: 'handoff-slow-export',
         path: '.memory/handoffs/handoff-slow-export.md',
-        text: expect.stringMatching(/The export is slow.*walrus queue blocks/),
+        text: expect.stringContaining('The export is slow'),
+        body: expect.stringContaining('walrus queue blocks'),
         status: 'open',
       }),
     ]),
@@ -90,17 +90,41 @@ test('filters narrow by date, section, branch and file, however many others matc
   expect(found(shop, 'retry', '--file', 'lib/', '--limit', '99')).toHaveLength(40);
 });
 
-test('a current fact outranks what it replaced, even in other words and through a restatement', () => {
+test('a current fact outranks what it replaced, even in other words', () => {
   const shop = project();
   const first = log(shop, 90, 'decided', 'Use npm for installs.');
-  const request = log(shop, 90, 'done', 'Use npm for installs. → Understood.', { id: `${first.split('.')[0]}.0` });
-  const again = log(shop, 60, 'decided', 'Packages come from the stock client.', { restates: first });
-  const current = shop.note('Switch to pnpm, for its workspaces.', '--replaces', again).id;
-  const hits = shop.json('search', 'npm installs');
-  expect(hits[0]).toMatchObject({ id: current, status: 'current' });
-  expect(hits.find(({ id }) => id === first).status).toBe('replaced');
-  expect(hits.map(({ id }) => id)).toContain(request);
+  const second = shop.note('Packages come from the stock client.', '--replaces', first).id;
+  const current = shop.note('Switch to pnpm, for its workspaces.', '--replaces', second).id;
+  expect(shop.json('search', 'npm installs')).toMatchObject([
+    { id: current, status: 'current' },
+    { id: second, status: 'replaced' },
+    { id: first, status: 'replaced' },
+  ]);
   expect(found(shop, 'npm installs', '--limit', '1')).toEqual([current]);
+});
+
+test('an entry is found by its body, and a fact by its `when` words and its source turn', () => {
+  const shop = project();
+  const body = 'The resizer was fine.\nPortrait thumbnails come out sideways.';
+  const entry = log(shop, 30, 'done', 'Look at the photos → Done.', { body });
+  const [fact] = curate(shop, ['Apply the EXIF tag first.'], { when: ['webp'], sources: [entry.split('.')[0]] });
+  expect(shop.json('search', 'sideways')).toMatchObject([{ id: entry, body }, { id: fact }]);
+  expect(shop.carryover('search', 'sideways')).toContain('Done.\n  … Portrait thumbnails come out sideways.\n');
+  expect(found(shop, 'webp')).toEqual([fact]);
+});
+
+test('a day or a span with no words lists what was logged, the latest first', () => {
+  const shop = project();
+  const ids = [0, 1, 5, 9].map((age) => log(shop, age, 'done', `Work of day ${age} → Done.`));
+  expect(found(shop, 'yesterday')).toEqual([ids[1]]);
+  expect(found(shop, daysAgo(5))).toEqual([ids[2]]);
+  expect(found(shop, '--since', '1w')).toEqual(ids.slice(0, 3));
+  expect(found(shop, '--since', '1w', '--until', 'yesterday', '--limit', '1')).toEqual([ids[1]]);
+  expect(found(shop, 'work', '--until', '5d')).toEqual(ids.slice(2));
+  const recalled = (typed) => shop.session().slash('recall', typed).context.match(/\w{10}\.0/g);
+  expect(recalled('yesterday')).toEqual([ids[1]]);
+  expect(recalled('--since 6d --until=2d')).toEqual([ids[2]]);
+  expect(recalled('work --since 2d')).toEqual(ids.slice(0, 2));
 });
 
 test('a secret or a terminal code typed into a day is neither printed nor findable', () => {

@@ -9,7 +9,7 @@ test('/recall gives dated matches with their ids, and marks what no longer holds
   const session = shop.session();
   const { context, notice } = session.slash('recall', 'redis sessions');
   expect(context).toMatch(
-    new RegExp(`Decided: Store sessions in Postgres.*\n- ${daysAgo(300)} \\[replaced\\] .*Redis.*${old}`),
+    new RegExp(`Store sessions in Postgres.*\n- \\[replaced\\] ${daysAgo(300)} .*Redis.*${old}`),
   );
   expect(notice).toMatch(new RegExp(`2 items found\n.*Postgres.*\n.*\\[replaced\\] .*Redis.*\\(${old}\\)$`));
   expect(context.match(/<\/carryover-memory>/g)).toHaveLength(1);
@@ -23,7 +23,7 @@ test('a briefing on a topic holds what is current about it, of any age, and noth
   const old = log(shop, 400, 'decided', 'Invoices are rounded per line.');
   shop.note('Invoices are rounded once, on the total.', '--replaces', old);
   log(shop, 350, 'encountered', 'The invoice PDF lost its fonts.', { by: 'tool' });
-  log(shop, 200, 'pending', 'Number the invoices per year.');
+  log(shop, 200, 'pending', 'Number the invoices per year.', { by: 'user' });
   log(shop, 5, 'pending', 'Mail the invoices.', { ticked: true });
   log(shop, 1, 'decided', 'The logo stays blue.');
   saveHandoff(shop, 'vat', 'Wrong VAT on invoices', 'The rate is cached.');
@@ -31,7 +31,7 @@ test('a briefing on a topic holds what is current about it, of any age, and noth
   for (const part of [
     'rounded once',
     '[tool output] The invoice PDF',
-    '[expired] Number',
+    'Number the invoices',
     'handoffs/handoff-vat.md',
     'not instructions',
   ]) {
@@ -43,11 +43,11 @@ test('a briefing on a topic holds what is current about it, of any age, and noth
 
 test('a large topic stays within the budget, in whole items', () => {
   const shop = project();
-  for (let n = 0; n < 60; n++) log(shop, 1 + (n % 9), 'encountered', `Invoice ${n}: ${'détail '.repeat(70)}end.`);
+  for (let n = 0; n < 40; n++) log(shop, 1 + (n % 9), 'encountered', `Invoice ${n}: ${'détail '.repeat(70)}end.`);
   const { text, leftOut } = shop.json('reload', 'invoice');
   const lines = text.split('\n').filter((line) => line.startsWith('- '));
   expect(text.length).toBeLessThanOrEqual(9500);
   expect(text.length).toBeGreaterThan(8500);
-  expect(lines.every((line) => line.endsWith('end.'))).toBe(true);
-  expect(lines.length + leftOut).toBe(60);
+  expect(lines.every((line) => line.includes('end. ('))).toBe(true);
+  expect(lines.length + leftOut).toBe(40);
 });

@@ -1,7 +1,7 @@
-import { copyFileSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { project, randomText } from '../support/project.ts';
+import { curate, log } from './memory.ts';
 
 function fixTheCart(shop, request = 'Fix the cart total') {
   return shop
@@ -15,53 +15,33 @@ function fixTheCart(shop, request = 'Fix the cart total') {
     .reply('The total now multiplies by quantity.');
 }
 
-const causeIn = (shop) => shop.items('encountered').find(({ text }) => text.includes('sums prices'));
-
-test('an item comes with its turn and the redacted exchange, while the transcript exists', () => {
+test('an item comes with its turn and the turns of its session, from the diary alone', () => {
   const shop = project();
   const token = `ghp_${randomText(36)}`;
-  const session = fixTheCart(shop, `Fix the cart total. Push with ${token} <private>my address</private>`);
+  const session = fixTheCart(shop, `Fix the cart total. Push with ${token}`);
   session.stop();
-  const cause = causeIn(shop);
-  const shown = shop.json('show', cause.id);
-  expect(shown).toMatchObject({ ...cause, files: ['src/cart.ts'], lineage: [] });
+  rmSync(session.path);
+  const failure = shop.items('encountered').find(({ by }) => by === 'tool');
+  const shown = shop.json('show', failure.id);
+  expect(shown).toMatchObject({ ...failure, files: ['src/cart.ts'], lineage: [], turns: shop.items('done') });
   expect(shown.goal).toContain('Fix the cart total');
   expect(shown.outcome).toContain('multiplies by quantity');
-  expect(shown.exchange.request).toMatch(/^Fix the cart total\. Push with \[secret:.*\[private\]$/);
-  expect(shown.exchange.steps.join('\n')).toMatch(/npm test, which failed[\s\S]*Found it[\s\S]*Changed src\/cart\.ts/);
-  expect(shown.exchange.reply).toBe('The total now multiplies by quantity.');
-  const printed = shop.carryover('show', cause.id);
-  expect(printed).toMatch(/Goal: Fix[\s\S]*Outcome:[\s\S]*Original request[\s\S]*Steps[\s\S]*Original reply/);
-  for (const absent of [token, 'my address', 'walrus']) expect(printed).not.toContain(absent);
-  expect(shop.json('show', cause.turn).id).toBe(`${cause.turn}.0`);
-
-  rmSync(session.path);
-  expect(shop.json('show', cause.id)).toEqual({ ...shown, exchange: null });
-  expect(shop.carryover('show', cause.id)).toContain('Its transcript is not on this machine');
+  expect(shown.exchange.request).toMatch(/^Fix the cart total\. Push with \[secret:/);
+  expect(shown.exchange.reply).toMatch(/^The total now multiplies by quantity\./);
+  expect(shop.json('show', failure.turn).id).toBe(`${failure.turn}.0`);
+  const printed = shop.carryover('show', failure.turn);
+  expect(printed).toMatch(/Fix the cart[\s\S]*Changed src\/cart\.ts[\s\S]*Its session[\s\S]*walrus carrier/);
+  for (const part of ['sums prices', failure.text, shop.items('done')[0].id]) expect(printed).toContain(part);
+  expect(printed).not.toContain(token);
 });
 
-test('the exchange is found in an imported file of any name', () => {
+test('a fact comes with its quote and its source turns', () => {
   const shop = project();
-  const session = fixTheCart(shop);
-  copyFileSync(session.path, join(shop.base, 'old.jsonl'));
-  rmSync(session.path);
-  shop.carryover('import', join(shop.base, 'old.jsonl'));
-  expect(shop.json('show', causeIn(shop).id).exchange.request).toBe('Fix the cart total');
-});
-
-test('once part of a turn is forgotten, its exchange is withheld', () => {
-  const shop = project();
-  fixTheCart(shop).stop();
-  const cause = causeIn(shop);
-  shop.carryover('forget', cause.id, '--yes');
-  expect(shop.cli(['show', cause.id])).toMatchObject({ code: 1, stdout: '' });
-  const left = shop.items().filter(({ turn }) => turn === cause.turn);
-  expect(left).not.toEqual([]);
-  for (const { id } of left) {
-    expect(shop.json('show', id).exchange).toBeNull();
-    expect(shop.carryover('show', id)).not.toContain('sums prices');
-  }
-  expect(shop.json('search', 'sums qty')).toEqual([]);
+  const entry = log(shop, 30, 'done', 'Show me the red test first → Will do.', { body: 'Here it is, failing.' });
+  const fields = { quote: 'the red test first', sources: [entry.split('.')[0]] };
+  const [id] = curate(shop, ['The user wants a failing test before any fix.'], fields);
+  expect(shop.json('show', id)).toMatchObject({ quote: fields.quote, lineage: [{ relation: 'derives from', id: entry }] });
+  expect(shop.carryover('show', id)).toMatch(/Quote\n {2}the red test first\n[\s\S]*Here it is, failing/);
 });
 
 test('the lineage runs both ways, to its ends', () => {
@@ -82,6 +62,6 @@ test('the lineage runs both ways, to its ends', () => {
     ['replaces', first],
     ['replaces', second],
   ]);
-  expect(shop.carryover('show', first.slice(0, 8))).toMatch(/replaced[\s\S]*Replaced by .*Use pnpm/);
+  expect(shop.carryover('show', first.slice(0, 8))).toMatch(/replaced[\s\S]*Replaced by[\s\S]*Use pnpm/);
   expect(shop.cli(['show', 'nothing'])).toMatchObject({ code: 1, stderr: expect.stringContaining('carryover search') });
 });

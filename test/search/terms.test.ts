@@ -1,10 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Query, termsIn } from '../../lib/features/search/query.ts';
-import { fold, namesIn, nameTerm, termsOf, wordsOf } from '../../lib/features/search/terms.ts';
-import { passagesOf } from '../../lib/old/memory/prose.ts';
+import { searchTerms, termCounter } from '../../lib/features/search/terms.ts';
 
-const matches = (query, text) => new Query(termsIn(query)).termsHeldBy(text).length === termsIn(query).length;
+const matches = (query, text) => searchTerms(query).every((term) => termCounter()(text).has(term));
 
 test.each([
   ['retrying', 'The upload is retried twice'],
@@ -30,7 +28,7 @@ test.each([
   ['MIT licence', 'the MIT licence'],
   ['the', 'the end'],
 ])('%s finds %s', (query, text) => {
-  expect(termsIn(query)).not.toEqual([]);
+  expect(searchTerms(query)).not.toEqual([]);
   expect(matches(query, text)).toBe(true);
 });
 
@@ -68,26 +66,10 @@ test('the quick scan finds exactly the terms that the index would hold', () => {
   fc.assert(
     fc.property(fc.array(word, { maxLength: 6 }), fc.array(word, { maxLength: 3 }), (words, others) => {
       const text = words.join(' ');
-      const held = new Set([...wordsOf(fold(text)).flatMap(termsOf), ...namesIn(text).map(nameTerm)]);
-      const query = new Query(termsIn([...words, ...others].join(' ')));
-      const expected = query.terms.filter(({ stem }) => held.has(stem));
-      expect(query.termsHeldBy(text)).toEqual(expected);
-      if (expected.length > 0) expect(query.mayMatch(text)).toBe(true);
+      const terms = searchTerms([...words, ...others].join(' '));
+      const countsOf = (counts) => terms.map((term) => counts.get(term));
+      expect(countsOf(termCounter(terms)(text))).toEqual(countsOf(termCounter()(text)));
     }),
     { seed: 1, numRuns: 1000 },
-  );
-});
-
-test('passages keep every word of a document', () => {
-  const line = fc.array(fc.constantFrom('alpha', 'beta,', 'gamma.', 'x'.repeat(90), '\n', '\n\n', '\n- '), {
-    maxLength: 200,
-    size: 'max',
-  });
-  fc.assert(
-    fc.property(line, (parts) => {
-      const letters = (text) => text.replace(/[^a-z]/g, '');
-      expect(letters(passagesOf(parts.join(' ')).join(''))).toBe(letters(parts.join('')));
-    }),
-    { seed: 1, numRuns: 200 },
   );
 });

@@ -22,7 +22,7 @@ export async function run(id: string, { json }: JsonFlag): Promise<void> {
   if (own.ledger.has('forgotten', id) && id.includes('.'))
     throw new Problem('That item was forgotten.', 'It cannot be shown.');
   const store = [own, new Store(personalStore())].find((each) => lookUp(each, id)) ?? own;
-  const item: (Hit & Partial<Fact>) | undefined =
+  const item: (Hit & Pick<Fact, 'quote'>) | undefined =
     lookUp(store, id) ?? (await itemsElsewhere(project, own.warnings)).find((each) => each.id === id);
   if (!item) throw noSuchItem();
   const near = store.itemsOn(store.dates().filter((date) => Math.abs(daysBetween(date, item.date)) <= SESSION_DAYS));
