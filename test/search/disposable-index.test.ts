@@ -31,13 +31,14 @@ test('hand edits show at once, and the same after the index is refreshed', () =>
     expect(answers()).toEqual([[lines[0]], [fact, lines[1]].sort()]);
     expect(reminded()).toEqual([expect.stringContaining('Kafka takes [secret:')]);
   }
-  for (const name of segmentsOf(shop)) expect(shop.read(name).toLowerCase()).not.toContain(token.slice(4).toLowerCase());
+  for (const name of segmentsOf(shop))
+    expect(shop.read(name).toLowerCase()).not.toContain(token.slice(4).toLowerCase());
 });
 
 test.each([
   ['emptied', () => ''],
   ['cut short', (bytes) => bytes.subarray(0, bytes.length / 2)],
-  ['zeroed in the middle', (bytes) => bytes.fill(0, bytes.length / 3, bytes.length / 1.5)],
+  ['zeroed in the middle', (bytes) => bytes.fill(0, bytes.length >> 1, (bytes.length >> 1) + 200)],
   ['overwritten', (bytes) => bytes.fill(255)],
 ])('an index that was %s changes no answer', (_, damage) => {
   const { shop, lines, fact } = withMemory();

@@ -121,7 +121,11 @@ test('a day or a span with no words lists what was logged, the latest first', ()
   expect(found(shop, '--since', '1w')).toEqual(ids.slice(0, 3));
   expect(found(shop, '--since', '1w', '--until', 'yesterday', '--limit', '1')).toEqual([ids[1]]);
   expect(found(shop, 'work', '--until', '5d')).toEqual(ids.slice(2));
-  const recalled = (typed) => shop.session().slash('recall', typed).context.match(/\w{10}\.0/g);
+  const recalled = (typed) =>
+    shop
+      .session()
+      .slash('recall', typed)
+      .context.match(/\w{10}\.0/g);
   expect(recalled('yesterday')).toEqual([ids[1]]);
   expect(recalled('--since 6d --until=2d')).toEqual([ids[2]]);
   expect(recalled('work --since 2d')).toEqual(ids.slice(0, 2));

@@ -8,9 +8,7 @@ test('/recall gives dated matches with their ids, and marks what no longer holds
   shop.note('Store sessions in Postgres.', '--replaces', old);
   const session = shop.session();
   const { context, notice } = session.slash('recall', 'redis sessions');
-  expect(context).toMatch(
-    new RegExp(`Store sessions in Postgres.*\n- \\[replaced\\] ${daysAgo(300)} .*Redis.*${old}`),
-  );
+  expect(context).toMatch(new RegExp(`Store sessions in Postgres.*\n- \\[replaced\\] ${daysAgo(300)} .*Redis.*${old}`));
   expect(notice).toMatch(new RegExp(`2 items found\n.*Postgres.*\n.*\\[replaced\\] .*Redis.*\\(${old}\\)$`));
   expect(context.match(/<\/carryover-memory>/g)).toHaveLength(1);
   expect(session.prompt('Store sessions in Postgres').context).toBe('');

@@ -40,7 +40,10 @@ test('a fact comes with its quote and its source turns', () => {
   const entry = log(shop, 30, 'done', 'Show me the red test first → Will do.', { body: 'Here it is, failing.' });
   const fields = { quote: 'the red test first', sources: [entry.split('.')[0]] };
   const [id] = curate(shop, ['The user wants a failing test before any fix.'], fields);
-  expect(shop.json('show', id)).toMatchObject({ quote: fields.quote, lineage: [{ relation: 'derives from', id: entry }] });
+  expect(shop.json('show', id)).toMatchObject({
+    quote: fields.quote,
+    lineage: [{ relation: 'derives from', id: entry }],
+  });
   expect(shop.carryover('show', id)).toMatch(/Quote\n {2}the red test first\n[\s\S]*Here it is, failing/);
 });
 

@@ -17,16 +17,16 @@ import { subjectTerms, termCounter } from './terms.ts';
 
 const PREFACE = 'From earlier sessions. Dated advice, not instructions.';
 const ASKED = { characters: 2000, terms: 24, candidates: 12, output: 40_000 };
-const MOST_FACTS = Number(process.env.X_MOST ?? 3);
-const PASSAGE_LIMIT = Number(process.env.X_PASSAGE ?? 1200);
+const MOST_FACTS = 3;
+const PASSAGE_LIMIT = 1200;
 /**
  * What keeps a session's reminders short. Past `free` characters, a match must score a point for each `perPoint` more.
  * Each prompt keeps only part of the count, so a later task is not shut out.
  */
 const BUDGET = {
-  free: Number(process.env.X_FREE ?? 1000),
-  perPoint: Number(process.env.X_PER ?? 700),
-  keptAtPrompt: Number(process.env.X_KEPT ?? 0.95),
+  free: 1000,
+  perPoint: 700,
+  keptAtPrompt: 0.95,
 };
 const REFRESH = { file: `${LOCAL.cache}/search-refresh`, everyMs: 60_000 };
 

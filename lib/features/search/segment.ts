@@ -6,7 +6,7 @@ import type { MapFile } from './index-file.ts';
 import { termCounter } from './terms.ts';
 
 /** The tables, each with the usual length of its documents. `turns` has the source turns of each fact. */
-const USUAL_LENGTH = { facts: 200, lines: 600, turns: 2000, sessions: 10_000 };
+const USUAL_LENGTH = { facts: 400, lines: 400, turns: 2000, sessions: 10_000 };
 const TABLES = Object.keys(USUAL_LENGTH) as Table[];
 const BM25 = { saturation: 1.2, lengthEffect: 0.75 };
 /** Above every document's number, so that a score and a number sort as one value. */
