@@ -1,10 +1,12 @@
 import { rmSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { buildLongPart } from '../../lib/old/briefing/long-part.ts';
 import { daysAgo, project } from '../support/project.ts';
 
 const topOf = (briefing) => briefing.split('\n## ')[1];
+
+/** The first exchange in it. */
+const leadOf = (briefing) => briefing.split(/\n## (?:Session|This session)/)[1].split('\n## ')[0];
 
 function afterFriday() {
   const shop = project();
@@ -25,16 +27,14 @@ test('the briefing opens with the task, the checkout, the checks and what is lef
   const { shop, commit } = afterFriday();
   const { context, notice } = shop.session().start();
   const facts = [
-    'Make the cart total respect quantity',
-    'Never change the public API',
-    `main at commit ${commit.slice(0, 7)}`,
+    `at commit ${commit.slice(0, 7)}`,
     '2 failed, 41 passed',
     '`npx biome ci .` passed',
     'not committed: src/cart.ts',
-    'rounding of discounts',
   ];
   for (const fact of facts) expect(topOf(context)).toContain(fact);
-  expect(notice).toMatch(/^Carryover: today on main, \d open, 1 failing check$/);
+  expect(context).toMatch(/Open work\n.*rounding of discounts.*respect quantity.*Never change the public API/s);
+  expect(notice).toBe('Carryover: today on main, “Make the cart total respect quantity”, 2 open, 1 failing check');
 });
 
 test('no git process starts while HEAD stands still', () => {
@@ -84,9 +84,8 @@ test('each worktree keeps its own state, and a script displaces none', () => {
   shop.git('worktree', 'add', '-q', '-b', 'fix/tax', '../side');
   shop.session({ cwd: '../side', branch: 'fix/tax' }).turn('Correct the tax table for Norway', 'Corrected.').stop();
   shop.session({ entrypoint: 'sdk-cli' }).turn('Summarise the changelog for the release', 'Three fixes.').stop();
-  expect(topOf(shop.briefing)).toContain('cart total');
-  expect(topOf(shop.briefing)).not.toMatch(/Norway|changelog/);
-  expect(topOf(shop.cli(['reload'], { cwd: '../side' }).stdout)).toContain('Norway');
+  expect(leadOf(shop.briefing)).toContain('cart total');
+  expect(leadOf(shop.cli(['reload'], { cwd: '../side' }).stdout)).toContain('Norway');
 });
 
 test('in a monorepo, each folder keeps its result', () => {
@@ -113,8 +112,8 @@ test("another branch's items are labelled once, until it is merged", () => {
     .stop();
   expect(shop.briefing).not.toContain('unmerged');
   shop.git('switch', '-q', 'main');
-  expect(shop.briefing).toMatch(/\[unmerged branch try\/redis\]\n.*The cache is in.*\n.*It expires/);
-  expect(shop.briefing.split('## Log of')[1].match(/try\/redis/g)).toHaveLength(1);
+  expect(shop.briefing).toMatch(/\[unmerged branch try\/redis\]\n.*The cache is in.*It expires/s);
+  expect(leadOf(shop.briefing).match(/try\/redis/g)).toHaveLength(1);
   shop.git('merge', '-q', '--no-ff', '--no-edit', 'try/redis');
   expect(shop.briefing).not.toContain('unmerged');
 });
@@ -129,29 +128,15 @@ test.each([
   shop.git('switch', '-qc', 'export');
   shop.commit('Add the export', { 'export.ts': 'one' });
   const reply = 'It is in.\n\nNext steps:\n- open a PR\n- try it on staging';
-  shop.session({ branch: 'export' }).turn('Add an export. TODO: translate the column names.', reply).stop();
+  shop.session({ branch: 'export' }).turn('Add an export', reply).stop();
+  shop.note('Translate the column names', '--section', 'pending');
   shop.git('switch', '-q', 'main');
   shop.commit('Other work', { 'other.ts': '' });
-  expect(shop.session().start().notice).toContain('3 open');
+  expect(shop.session().start().notice).toContain('2 open');
   shop.git(...ending);
   shop.commit('Move on');
-  expect(shop.session().start().context).not.toMatch(/open a PR|staging|unmerged/);
-  expect(shop.items('pending').map(({ status }) => status)).toEqual(['open', 'closed', 'expired']);
-});
-
-test('an aside does not become the task, and an old state is not current', () => {
-  const shop = project();
-  const session = shop.session({ at: `${daysAgo(30)}T10:00Z` }).user('Move the invoices to their own service');
-  session.edit('invoice.ts').bash('npm test', 'Tests  4 passed').reply('Half of them are moved.').stop();
-  expect(topOf(shop.briefing)).toMatch(/^Where work stopped\n- Last turn: .*\(30 days ago\)/);
-  expect(topOf(shop.briefing)).not.toMatch(/task|passed|not committed/);
-
-  session.at(Date.now()).user('no, undo that!!').edit('invoice.ts').reply('Undone.');
-  session.user('commit').bash('git commit -am x', '[main 9f2c1ab] x').reply('There.');
-  session.user('restart the api').bash('./restart.sh', '').reply('Restarted.').stop();
-  expect(shop.briefing).toContain('with this request: Move the invoices');
-  session.user('The footer has the wrong copyright year').edit('footer.ts').reply('Corrected.').stop();
-  expect(shop.briefing).not.toContain('with this request');
+  expect(shop.session().start().context).not.toMatch(/Open work|unmerged/);
+  expect(shop.items('pending').map(({ status }) => status)).toEqual(['expired', 'open']);
 });
 
 test('of two sessions on one branch, each goes on with its own task and next steps', () => {
@@ -161,65 +146,10 @@ test('of two sessions on one branch, each goes on with its own task and next ste
   other.turn('Add paging to the orders', 'Begun.\n\nNext step: count the pages.').stop();
   const afterCompaction = own.compact().start('compact').context;
   own.hook('session-end', { reason: 'clear' });
-  for (const top of [afterCompaction, shop.session().start('clear').context].map(topOf)) {
-    expect(top).toMatch(
-      /request: Add search[\s\S]*Left open: .*rank the hits.*\n.*\[from another session\] .*count the pages/,
-    );
-    expect(top).not.toContain('Add paging');
+  for (const briefing of [afterCompaction, shop.session().start('clear').context]) {
+    expect(briefing).toMatch(/Open work\n.*rank the hits.*\n.*\[from another session\] .*count the pages/);
+    expect(leadOf(briefing)).toContain('Add search');
   }
-});
-
-test("long memory marks another session's open work, and only that", () => {
-  const long = [
-    { id: 'a.1', section: 'pending', session: 'own', text: 'Rank the hits.' },
-    { id: 'b.1', section: 'pending', session: 'other', text: 'Count the pages.' },
-    { id: 'b.2', section: 'decided', session: 'other', text: 'Sort orders by date.' },
-  ].map((item) => ({ ...item, date: daysAgo(0), by: 'user' }));
-  const marked = (session) => {
-    const viewpoint = { today: daysAgo(0), session, branchNote: () => undefined };
-    const { text } = buildLongPart({ viewpoint, long, prose: [], personal: [], measure: ({ length }) => length });
-    return text.match(/\[from another session\].*/g);
-  };
-  expect([marked('own'), marked(undefined)]).toEqual([['[from another session] Count the pages.'], null]);
-});
-
-function withCuratedState() {
-  const shop = project();
-  const own = shop.session({ at: Date.now() - 600_000 });
-  own.turn('make the totals right pls', 'They count quantity now.').stop();
-  const [{ id, date, time, session }] = shop.items();
-  const file = `.memory/sessions/${date}.md`;
-  const comment = `<!-- id=${id.replace('.0', '.state')} by=model kind=state session=${session} -->`;
-  shop.write(
-    file,
-    shop.read(file).replace('## Done\n', `## Done\n- ${time} Fix totals. → Rounding is left. ${comment}\n`),
-  );
-  return { shop, own };
-}
-
-test("the curator's wording is the task and the state, and is shown once", () => {
-  const { briefing } = withCuratedState().shop;
-  expect(topOf(briefing)).toContain('Fix totals. → Rounding is left.');
-  expect(briefing.match(/Rounding is left|with this request/g)).toHaveLength(1);
-});
-
-test.each([
-  ['at once', false],
-  ['minutes later', true],
-])("a turn of its session that follows %s ends the curator's state, and leaves its task", (_, isLater) => {
-  const { shop, own } = withCuratedState();
-  if (isLater) own.at(Date.now());
-  own.turn('Now the rounding', 'It rounds half up.').stop();
-  expect(topOf(shop.briefing)).toMatch(/The task on .*: Fix totals\.\n/);
-  expect(shop.briefing).not.toContain('Rounding is left');
-  shop.session().turn('Restyle the footer', 'Restyled.').stop();
-  expect(shop.briefing).not.toContain('Rounding is left');
-});
-
-test("another session's turn leaves the curator's state standing", () => {
-  const { shop } = withCuratedState();
-  shop.session().turn('Restyle the footer', 'Restyled.').stop();
-  expect(shop.briefing).toContain('Rounding is left');
 });
 
 test.each([
@@ -236,18 +166,18 @@ test.each([
   utimesSync(shop.path('src/cart.ts'), new Date(), new Date(Date.now() + 20));
   if (command) session.bash(command, '').reply('Renamed.').stop();
   expect(topOf(shop.briefing)).toMatch(/passed.*out of date.*\n.*not committed: src\/cart\.ts\n/);
-  expect(shop.texts()[0].includes('Changed src/cart.ts')).toBe(command !== undefined);
+  expect(shop.words()[0].includes('Changed src/cart.ts')).toBe(command !== undefined);
 });
 
 test('a rewound turn leaves no decision, open work or rule standing', () => {
   const shop = project();
   const session = shop.session().turn('Add a session store', 'Which one?');
   const parentUuid = JSON.parse(shop.read(session.path).trim().split('\n').at(-1)).uuid;
-  session.turn('Use Redis for sessions. Never expire them.', 'Set up.\n\nTODO: open the Redis port.').stop();
+  session.turn('Always use Redis for sessions.', 'Set up.\n\nTODO: open the Redis port.').stop();
   expect(shop.briefing).toContain('Redis port');
   session.user('Keep them in signed cookies', { parentUuid }).reply('They are in cookies.').stop();
-  expect(shop.briefing + shop.longMemory).not.toMatch(/Redis|expire them/);
-  expect(shop.briefing).toContain('with this request: Add a session store');
+  expect(shop.briefing + shop.longMemory).not.toMatch(/Redis/);
+  expect(shop.briefing).toMatch(/Add a session store.*signed cookies/s);
 });
 
 test('scheduled polls collapse, and displace nothing', () => {
@@ -269,8 +199,8 @@ test('scheduled polls collapse, and displace nothing', () => {
     expect.stringContaining('149 jobs. (150 runs)'),
   ]);
   const { briefing } = shop;
-  expect(briefing.match(/Check the/g)).toHaveLength(2);
-  expect(briefing).toMatch(/with this request: Add search[\s\S]*Search is in/);
+  expect(briefing.match(/Check the/g)).toHaveLength(1);
+  expect(leadOf(briefing)).toMatch(/Add search[\s\S]*Search is in/);
 });
 
 test("a folder's outdated result gives way to a later run of the whole suite", () => {
@@ -288,7 +218,7 @@ test('on a new branch after an import, the last turn is the latest of any branch
     Object.assign(session, { branch }).turn(`Rework the module on ${branch}`, 'It is reworked.');
   shop.carryover('import', session.path);
   shop.git('switch', '-qc', 'feat/new');
-  expect(topOf(shop.briefing)).toMatch(/Last turn: .* on branch fix\/till/);
+  expect(topOf(shop.briefing)).toMatch(/Last turn on branch fix\/till/);
 });
 
 test('a request that was corrected or dropped is not the task', () => {
@@ -298,15 +228,66 @@ test('a request that was corrected or dropped is not the task', () => {
   expect(shop.briefing).not.toContain('7443');
 
   shop.session().user('Migrate billing to the new gateway').edit('src/pay.ts').reply('Started.').stop();
-  expect(shop.briefing).toContain('with this request: Migrate billing');
+  expect(shop.briefing).toContain('Migrate billing');
   shop.carryover('drop', shop.items('done').at(-1).id);
   expect(shop.briefing).not.toContain('Migrate billing');
 });
 
-test('the log does not point at a task that is not shown', () => {
+test('an aside does not take the lead from the task, and an old state is not current', () => {
   const shop = project();
-  shop.session().user('Always use pnpm in this repo. Fix the cart.').edit('src/cart.ts').reply('Fixed it.').stop();
-  const { briefing } = shop;
-  expect(briefing).toContain('Fixed it.');
-  expect(briefing.includes('The task above')).toBe(briefing.includes('The task began'));
+  const session = shop.session({ at: `${daysAgo(30)}T10:00Z` }).user('Move the invoices to their own service');
+  session.edit('invoice.ts').bash('npm test', 'Tests  4 passed').reply('Half of them are moved.').stop();
+  expect(topOf(shop.briefing)).toMatch(/^Where work stopped\n- Last turn.*\(30 days ago\)/);
+  expect(topOf(shop.briefing)).not.toMatch(/passed|not committed/);
+
+  session.at(Date.now() - 120_000).user('go on').edit('invoice.ts').reply('All are moved.').stop();
+  shop.session().user('restart the api now please').bash('./restart.sh', '').reply('Restarted.').stop();
+  const { context, notice } = shop.session().start();
+  expect(context).toMatch(/Move the invoices.*All are moved.*restart the api/s);
+  expect(notice).toContain('Move the invoices');
+});
+
+test("the curator's task is shown, and where it stood until the session's next turn", () => {
+  const shop = project();
+  const own = shop.session().turn('make the totals right pls', 'They count quantity now.');
+  own.stop();
+  const [{ turn, session }] = shop.items();
+  shop.write('.memory/.local/tasks.json', JSON.stringify([{ session, turn, task: 'Fix totals.', state: 'Rounding is left.' }]));
+  expect(topOf(shop.briefing)).toMatch(/The task: Fix totals\.\n.*Rounding is left/);
+  own.turn('Now the rounding', 'It rounds half up.').stop();
+  expect(topOf(shop.briefing)).toMatch(/The task: Fix totals\.\n- Last turn/);
+});
+
+test.each(['started there', 'edited from the root'])('work in the folder of the start leads, when it was %s', (how) => {
+  const shop = project();
+  for (const name of ['api', 'web']) {
+    shop.write(`packages/${name}/index.ts`, '');
+    const [cwd, file] = how === 'started there' ? [`packages/${name}`, 'index.ts'] : ['.', `packages/${name}/index.ts`];
+    shop.session({ cwd }).user(`Rework the ${name} package`).edit(file).reply('Reworked.').stop();
+  }
+  expect(leadOf(shop.session({ cwd: 'packages/api' }).start().context)).toContain('Rework the api');
+  expect(leadOf(shop.session().start().context)).toContain('Rework the web');
+});
+
+test('when later work was on another branch, the briefing says so, whatever the order of arrival', () => {
+  const shop = project();
+  const late = shop.session({ branch: 'feat/x', at: `${daysAgo(1)}T10:00Z` }).turn('Add the export', 'It is in.');
+  const early = shop.session({ at: `${daysAgo(25)}T10:00Z` }).turn('Add search', 'Search is in.');
+  for (const { path } of [late, early]) shop.carryover('import', path);
+  expect(topOf(shop.briefing)).toContain(`Later work, up to ${daysAgo(1)}, was on another branch, feat/x.`);
+  expect(leadOf(shop.briefing)).toContain('Add the export');
+});
+
+test.each(['edited', 'committed'])('in a folder of repositories, a result is out of date once one is %s', (how) => {
+  const shop = project({ git: false });
+  shop.write('api/cart.ts', 'one');
+  const git = (...args) => shop.git('-C', 'api', ...args);
+  for (const args of [['init', '-q'], ['add', '.'], ['commit', '-qm', 'Start']]) git(...args);
+  shop.session().user('Test the API').bash('cd api && npm test', 'Tests  4 passed').reply('Green.').stop();
+  const inside = () => topOf(shop.cli(['reload'], { cwd: 'api' }).stdout);
+  expect(inside()).toMatch(/in api passed[^;]*$/);
+  shop.write('api/cart.ts', 'two');
+  if (how === 'committed') git('commit', '-qam', 'Change');
+  for (const file of ['api/cart.ts', 'api/.git/logs/HEAD'].slice(0, how === 'committed' ? 2 : 1)) utimesSync(shop.path(file), new Date(), new Date(Date.now() + 20));
+  expect(inside()).toContain('out of date');
 });

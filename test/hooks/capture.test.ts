@@ -22,15 +22,15 @@ test('turns that get no Stop are caught at the next start, a first turn included
   session.start();
   session.user('Migrate the orders table').edit('db/orders.sql').user('[Request interrupted by user]');
   expect(shop.session().start().context).toContain('Migrate the orders table');
-  expect(shop.texts('done')).toEqual([
-    expect.stringMatching(/^Migrate the orders table.*Interrupted.*db\/orders\.sql/),
+  expect(shop.words('done')).toEqual([
+    expect.stringMatching(/^Migrate the orders table.*Interrupted.*db\/orders\.sql/s),
   ]);
 });
 
 test('a last turn is caught as the session ends', async () => {
   const shop = project();
   shop.session().user('Migrate the orders table').edit('db/orders.sql').hook('session-end');
-  expect(shop.texts('done')).toEqual([expect.stringContaining('db/orders.sql')]);
+  expect(shop.words('done')).toEqual([expect.stringContaining('db/orders.sql')]);
   await eventually(() => shop.exists('.memory/PROGRESS.md'));
 });
 
@@ -39,10 +39,10 @@ test('a compaction in mid-turn leaves one Done item with the work from before an
   const session = shop.session().user('Find why checkout hangs').edit('src/before.ts');
   session.say('I tried raising the pool size, but ruled it out because the pool is never full.');
   expect(session.hook('pre-compact').stdout).toMatch(/reason.*rejected alternatives.*still open/);
-  expect(shop.texts('done')).toEqual([expect.stringContaining('src/before.ts')]);
+  expect(shop.words('done')).toEqual([expect.stringContaining('src/before.ts')]);
   expect(session.compact().start('compact').context).toContain('pool is never full');
   session.edit('src/after.ts').reply('Checkout no longer hangs.').stop();
-  expect(shop.texts('done')).toEqual([expect.stringMatching(/no longer hangs.*src\/before\.ts.*src\/after\.ts/)]);
+  expect(shop.words('done')).toEqual([expect.stringMatching(/no longer hangs.*src\/before\.ts.*src\/after\.ts/s)]);
   expect(shop.texts('encountered')).toEqual([expect.stringContaining('pool is never full')]);
 });
 
@@ -92,7 +92,7 @@ test('text that looks like structure stays text', () => {
   const file = shop.read(`.memory/sessions/${today()}.md`);
   expect(file.match(/^## .*/gm)).toEqual(['## Done', '## Decided', '## Encountered', '## Pending']);
   expect(file).not.toContain('<b>');
-  expect(shop.texts()).toEqual([expect.stringContaining('Explain $& and')]);
+  expect(shop.texts('done')).toEqual([expect.stringContaining('Explain $& and')]);
   expect(shop.briefing.match(/<\/carryover-memory>/g)).toHaveLength(1);
 });
 
@@ -143,8 +143,8 @@ test('a slash command comes back after a compaction as finished history', () => 
   session.turn(command, 'Created issue 12.').stop();
   const { context } = session.compact().start('compact');
   expect(shop.items('pending')).toEqual([]);
-  const mentions = context.split('\n').filter((line) => line.includes('/create-issue'));
-  expect(mentions).toEqual([expect.stringContaining('Done: /create-issue Login times out → Created issue 12.')]);
+  expect(context.match(/create-issue/g)).toHaveLength(1);
+  expect(context).toMatch(/do not carry out an old request again.*User: \/create-issue Login times out\n {2}Agent: Created issue 12/s);
 });
 
 test('a backlog goes to a worker', async () => {

@@ -12,8 +12,8 @@ function afterMoreWork(shop, check) {
   check();
 }
 
-test.each([LONG, DAY])("a person's edits to %s win", (file) => {
-  const shop = project();
+test("a person's edits to long memory win", () => {
+  const [shop, file] = [project(), LONG];
   for (const text of ['Deploy from tags.', 'Keep prices in cents.']) shop.note(text);
   shop.note('Write the changelog', '--section', 'pending');
   const typed = '*   Ask  before touching billing';
@@ -57,7 +57,7 @@ test("a person's lines over the cap are kept, with a warning", () => {
 });
 
 test.each([
-  ['a newer format', '---\nformat: 2\n---\n## Done\n- Something new\n'],
+  ['a newer format', '---\nformat: 3\n---\n## Done\n- Something new\n'],
   ['over 16 MB', `## Done\n${'x'.repeat(17 << 20)}`],
 ])('a file that is of %s is named and left untouched', (cause, text) => {
   const shop = project();
@@ -99,7 +99,7 @@ test.each(Object.keys(VARIANTS))('files saved with %s give the same result', (na
   shop.note('Write the changelog for the release, with a line for each fix', '--section', 'pending');
   shop.carryover('config', 'longMemoryBytes', '5000');
   const [items, briefing] = [shop.items(), shop.briefing];
-  const files = [DAY, LONG, ...(/BOM|UTF/.test(name) ? ['.memory/config.json'] : [])];
+  const files = [DAY, LONG, '.memory/facts.md', ...(/BOM|UTF/.test(name) ? ['.memory/config.json'] : [])];
   for (const file of files) shop.write(file, VARIANTS[name](shop.read(file)));
   expect([shop.items(), shop.briefing]).toEqual([items, briefing]);
   const { id } = shop.note('Keep prices in cents.');
@@ -108,75 +108,11 @@ test.each(Object.keys(VARIANTS))('files saved with %s give the same result', (na
   expect(shop.briefing.match(/from tags only|the changelog|in cents/g)).toHaveLength(3);
 });
 
-test('an item that is reworded in both files keeps both wordings', () => {
-  const shop = project();
-  shop.note('Use npm for installs');
-  edit(shop, LONG, 'npm', 'bun');
-  edit(shop, DAY, 'npm', 'deno');
-  shop.carryover('condense');
-  afterMoreWork(shop, () => {
-    for (const text of ['Use bun for installs', 'Use deno for installs']) {
-      expect(shop.longMemory.split(text)).toHaveLength(2);
-      expect(shop.briefing).toContain(text);
-      expect(shop.json('search', text).map((item) => item.text)).toContain(text);
-    }
-  });
-});
-
-test('of two rewordings, one made on top of the other, only the later is handed back', () => {
-  const shop = project();
-  shop.note('Use npm for installs');
-  edit(shop, DAY, 'npm', 'deno');
-  shop.carryover('condense');
-  edit(shop, LONG, 'deno', 'bun');
-  afterMoreWork(shop, () => {
-    for (const text of [shop.longMemory, shop.briefing, shop.carryover('report', 'decisions')]) {
-      expect(text.match(/npm|deno|bun/g)).toEqual(['bun']);
-    }
-  });
-});
-
 test('a line added to the end of long memory is knowledge, not finished work', () => {
   const shop = project();
   shop.note('Keep prices in cents.');
   shop.write(LONG, `${shop.longMemory}- Never deploy on Friday\n`);
-  expect(shop.json('search', 'deploy')).toMatchObject([{ section: 'encountered', status: 'current' }]);
-  shop.carryover('config', 'sync.share', 'knowledge');
-  shop.carryover('sync');
-  expect(shop.git('show', 'carryover-memory:long_memory.md')).toContain('Never deploy on Friday');
-});
-
-test('edits to an old day, also one that another program wrote, are in the very next briefing', () => {
-  const shop = project();
-  const old = `.memory/sessions/${daysAgo(60)}.md`;
-  const line = (number, text) => `- 10:00 ${text} <!-- id=aaaaaaaaa${number}.1111 by=user -->\n`;
-  shop.write(old, `## Decided\n${line(1, 'Use Postgres for the job queue.')}${line(2, 'Keep logs for a week.')}`);
-  for (let day = 1; day < 8; day++) shop.write(`.memory/sessions/${daysAgo(day)}.md`, `## Done\n- Chore ${day}\n`);
-  shop.carryover('condense', '--rebuild');
-  edit(shop, old, 'a week', 'a month');
-  edit(shop, old, /.*Postgres.*\n/, '');
-  expect(
-    shop
-      .session()
-      .start()
-      .context.match(/Postgres|a week|a month/g),
-  ).toEqual(['a month']);
-});
-
-test('a link that another program wrote at one end only closes or replaces the item', () => {
-  const shop = project();
-  const line = (text, fields) => `- 10:00 ${text} <!-- ${fields} by=user -->\n`;
-  shop.write(
-    `.memory/sessions/${daysAgo(3)}.md`,
-    `## Decided\n${line('Use Mongo.', 'id=aaaaaaaaaa.1')}## Pending\n${line('Write the runbook.', 'id=aaaaaaaaaa.2')}`,
-  );
-  shop.write(
-    `.memory/sessions/${daysAgo(2)}.md`,
-    `## Done\n${line('Docs.', 'id=bbbbbbbbbb.0 closes=aaaaaaaaaa.2')}## Decided\n${line('Use Couch.', 'id=bbbbbbbbbb.1 replaces=aaaaaaaaaa.1')}`,
-  );
-  shop.carryover('condense', '--rebuild');
-  expect(shop.items().map(({ status }) => status)).toEqual(['replaced', 'closed', 'current', 'current']);
-  expect(shop.longMemory).not.toMatch(/Mongo|runbook/);
+  expect(shop.json('search', 'deploy')).toMatchObject([{ status: 'current', text: 'Never deploy on Friday' }]);
 });
 
 test('a box added to the end of long memory is open work', () => {
@@ -195,4 +131,81 @@ test('pruning carries a private passage forward, also one around a logged line',
   expect(shop.files('.memory/sessions')).toEqual([`${daysAgo(10)}.md`]);
   expect(shop.read(`.memory/sessions/${daysAgo(10)}.md`)).toContain(passage);
   expect(shop.briefing).not.toContain('Zorg');
+});
+
+test("a person's edits to a day win, and what they type there is briefed", () => {
+  const shop = project();
+  const session = shop.session().turn('Add paging', 'Paging is in.\n\nNext steps: count the pages');
+  session.stop();
+  edit(shop, DAY, 'Paging is in', 'Paging is half in');
+  edit(shop, DAY, /^- (?=.*count the pages)/m, '- [x] ');
+  edit(shop, DAY, '## Decided\n', '## Decided\n* Ask before touching billing\n');
+  session.edit('more.ts').reply('All of it is in.').stop();
+  expect(shop.briefing).toMatch(/Paging is half in.*Ask before touching billing/s);
+  expect(shop.items('pending')).toMatchObject([{ status: 'closed' }]);
+});
+
+test('signs, letter case, struck-out lines, own headings and sub-bullets stand, and are handed back in their places', () => {
+  const shop = project();
+  for (const text of ['Retry when n > 5', 'Use the Redis cache', 'Deploy on Mondays', 'Lint with Biome', 'Pin Node']) shop.note(text);
+  const [pasted] = /^.*Pin Node.*\n/m.exec(shop.longMemory);
+  edit(shop, LONG, '> 5', '< 5');
+  edit(shop, LONG, 'Redis', 'redis');
+  edit(shop, LONG, 'Deploy on Mondays', '~~Deploy on Mondays~~');
+  edit(shop, LONG, /Lint with Biome.*\n/, '$&  - except in legacy/\n');
+  edit(shop, LONG, pasted, '');
+  shop.session().turn('Add paging', 'Paging is in.').stop();
+  edit(shop, LONG, '\n## Recent work', `${pasted}\n## Never do\n- push to main\n- edit dist/\n$&`);
+  const page = /n < 5\n.*redis cache\n.*~~Deploy on Mondays~~\n.*Biome\n {2}- except in legacy\/\n.*Pin Node\n\n## Never do\n- push to main\n- edit dist\/\n/;
+  afterMoreWork(shop, () => {
+    for (const text of [shop.longMemory.replace(/ <!--.*-->/g, ''), shop.briefing]) expect(text).toMatch(page);
+  });
+});
+
+test.each([DAY, LONG])('an old buffer of %s that is saved with an edit loses nothing', (file) => {
+  const shop = project();
+  const session = shop.session().turn('Add paging', 'Paging is in.');
+  session.stop();
+  for (const text of ['Deploy from tags.', 'Keep prices in cents.']) shop.note(text);
+  const buffer = shop.read(file).replace(file === DAY ? 'Paging is in' : 'from tags', 'EDITED');
+  session.turn('Add sorting', 'Sorting is in.').turn('Never merge on Fridays', 'OK.').stop();
+  for (const saved of [buffer, buffer.replace('EDITED', 'EDITED TWICE')]) {
+    shop.write(file, saved);
+    const check = () => {
+      const { briefing } = shop;
+      for (const text of ['Sorting is in', 'Never merge on Fridays', 'in cents']) expect(briefing).toContain(text);
+      expect(briefing.match(/EDITED[ A-Z]*/g)).toEqual(saved.match(/EDITED[ A-Z]*/));
+    };
+    check();
+    afterMoreWork(shop, check);
+    expect(shop.read(file)).toContain('Never merge on Fridays');
+  }
+});
+
+test('a line that an old buffer deletes ends, although it has left the page meanwhile', () => {
+  const shop = project();
+  for (const text of ['Deploy from tags.', 'Keep prices in cents.']) shop.note(text);
+  const buffer = shop.longMemory.replace(/^.*from tags.*\n/m, '');
+  shop.carryover('config', 'longMemoryBytes', '300');
+  shop.note('Write the changelog before each release, with a line for every fix that a customer would notice.');
+  expect(shop.read('.memory/facts.md')).toContain('from tags');
+  shop.write(LONG, buffer);
+  expect(shop.items().map(({ status }) => status)).toEqual(['replaced', 'current', 'current']);
+});
+
+test.each([
+  ['deleted', (shop, file) => shop.run('rm', [file])],
+  ['emptied', (shop, file) => shop.write(file, '\n')],
+  ['deleted with its copies', (shop, file) => shop.run('rm', ['-r', file, '.memory/.local/revisions'])],
+])('a file of facts that is %s is restored', (_, lose) => {
+  const shop = project();
+  shop.carryover('config', 'longMemoryBytes', '300');
+  const texts = ['one', 'two', 'three', 'four'].map((word) => `Rule ${word} of the house style applies everywhere.`);
+  for (const text of texts) shop.note(text);
+  shop.carryover('drop', shop.note('Use Mongo.').id);
+  for (const file of [LONG, '.memory/facts.md']) {
+    lose(shop, file);
+    shop.session().turn('Add paging', 'Paging is in.').stop();
+    expect((shop.longMemory + shop.read('.memory/facts.md')).match(/Rule.*everywhere\.|Mongo/g).sort()).toEqual(texts.toSorted());
+  }
 });

@@ -1,12 +1,11 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Ledger } from '../../lib/core/format/ledger.ts';
+import { DAY_LAYOUT, Day } from '../../lib/core/diary/day.ts';
+import { condense } from '../../lib/core/facts/condense.ts';
+import { Facts } from '../../lib/core/facts/facts.ts';
+import { PROVENANCES, SECTIONS } from '../../lib/core/format/item.ts';
+import { Sheet } from '../../lib/core/format/sheet.ts';
 import { oneLine, printable } from '../../lib/core/text/cut.ts';
-import { condense } from '../../lib/old/memory/condense.ts';
-import { DAY_LAYOUT, Day } from '../../lib/old/memory/day.ts';
-import { PROVENANCES, SECTIONS } from '../../lib/old/memory/item.ts';
-import { parseLongMemory } from '../../lib/old/memory/long-memory.ts';
-import { formatPage, itemsOf, parsePage } from '../../lib/old/memory/page.ts';
 
 const DATE = '2026-03-20';
 const options = { seed: 7, numRuns: 300 };
@@ -49,7 +48,7 @@ const item = fc.record(
     branch: name,
     author: name,
     files: fc.array(name, { minLength: 1, maxLength: 2 }),
-    weight: fc.integer({ min: 1, max: 9 }),
+    body: fc.array(text, { minLength: 1, maxLength: 3 }).map((lines) => lines.join('\n')),
     ticked: fc.constant(true),
   },
   { requiredKeys: ['id', 'date', 'time', 'section', 'text', 'by'] },
@@ -80,40 +79,45 @@ test('any file is written back as it was read', () => {
     '```\n',
     '\n<<<<<<< a\n',
     '\n=======\n',
-    '\n<!-- turns ',
+    '\nDone\n',
+    '<private>',
+    '</private>',
   );
   const property = fc.property(file, (content) => {
-    expect(formatPage(parsePage(`${content}\n.\n`, DAY_LAYOUT, DATE))).toBe(`${content}\n.\n`);
+    const sheet = new Sheet(`${content}\n.\n`, DAY_LAYOUT, DATE);
+    expect(sheet.toString()).toBe(`${content}\n.\n`);
+    for (const part of sheet.parts) expect(sheet.blocksIn(part).map(({ raw }) => `${raw}\n`).join('')).toBe(part.text);
   });
   fc.assert(property, { ...options, numRuns: 2000 });
 });
 
-test('long memory keeps its cap and typed lines, holds no tool output, and is stable', () => {
+function factsOf(list, page = '') {
+  const facts = new Facts((name) => (name === 'page' ? page : ''));
+  for (const [index, fields] of list.entries()) facts.add({ id: `turn${index}.1`, date: DATE, time: '', by: 'model', ...fields });
+  return facts;
+}
+
+test('condensing keeps the cap and typed lines, loses and rewords nothing, and is stable', () => {
   const typed = '- Ask before touching billing';
   const property = fc.property(items, fc.integer({ min: 300, max: 3000 }), (list, cap) => {
-    const input = { days: new Map([[DATE, list]]), ledger: new Ledger(''), cap, today: '2026-03-23' };
-    const { text: once } = condense({ ...input, current: parseLongMemory(`## Decided\n${typed}\n`) });
-    expect(Buffer.byteLength(once)).toBeLessThanOrEqual(cap);
-    expect(once).toContain(`\n${typed}\n`);
-    expect(itemsOf(parseLongMemory(once)).filter(({ by, ticked }) => by === 'tool' || ticked)).toEqual([]);
-    expect(condense({ ...input, current: parseLongMemory(once) }).text).toBe(once);
+    const facts = factsOf(list.map((each) => ({ ...each, by: 'model' })), `## Decided\n${typed}\n`);
+    const before = facts.all().map(({ raw }) => raw).sort();
+    condense(facts, cap);
+    const once = facts.texts();
+    expect(Buffer.byteLength(once.page)).toBeLessThanOrEqual(cap);
+    expect(once.page).toContain(`\n${typed}\n`);
+    const again = new Facts((name) => once[name]);
+    expect(again.all().map(({ raw }) => raw).sort()).toEqual(before);
+    condense(again, cap);
+    expect(again.texts()).toEqual(once);
   });
   fc.assert(property, options);
 });
 
-const condensed = (list, cap) => {
-  const made = list.map((fields, index) => ({ id: `turn${index}.1`, date: DATE, time: '', by: 'user', ...fields }));
-  const input = { current: parseLongMemory(), days: new Map([[DATE, made]]), ledger: new Ledger(''), cap, today: DATE };
-  return itemsOf(parseLongMemory(condense(input).text));
-};
-
-test('however many decisions there are, and however sure, no section is starved', () => {
-  const many = (section, fields) =>
-    Array.from({ length: 200 }, (_, index) => ({ section, text: `Number ${index} of ${section}`, ...fields }));
-  const lesson = { section: 'encountered', text: 'The cache hides the tax', weight: 4 };
-  expect(condensed([...many('decided', { kind: 'note', weight: 9 }), lesson], 8000).at(-1).text).toBe(lesson.text);
-  const lines = condensed([...many('decided', { weight: 9 }), ...many('encountered'), ...many('pending')], 8000);
-  for (const section of ['encountered', 'pending']) {
-    expect(lines.filter((line) => line.section === section).length).toBeGreaterThan(5);
-  }
+test('when decisions fill the page, a new lesson gets in, and a fact of one task does not', () => {
+  const notes = Array.from({ length: 200 }, (_, index) => ({ section: 'decided', text: `Decision ${index}`, by: 'user' }));
+  const facts = factsOf([...notes, { section: 'encountered', text: 'The cache hides the tax' }, { section: 'pending', text: 'Rename it', scope: 'task' }]);
+  condense(facts, 8000);
+  expect(facts.texts().page).toMatch(/Decision 199.*The cache hides the tax/s);
+  expect(facts.texts().rest).toMatch(/Decision 0 .*Rename it/s);
 });

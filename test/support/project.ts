@@ -21,6 +21,11 @@ export class TestProject extends Scratch {
     return this.items(section).map(({ text }) => text);
   }
 
+  /** Like `texts`, each with its body. */
+  words(section?) {
+    return this.items(section).map(({ text, body }) => (body ? `${text}\n${body}` : text));
+  }
+
   note(text, ...flags) {
     return this.json('note', text, ...flags);
   }

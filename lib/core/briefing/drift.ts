@@ -5,7 +5,7 @@ import type { Head } from '../store/git.ts';
 import type { Project } from '../store/project.ts';
 import { redactorFor } from '../store/redactor.ts';
 import { statOf } from '../store/system.ts';
-import { filesChangedSince, modifiedAt } from '../store/work-state.ts';
+import { filesChangedSince, lastCommitInside, modifiedAt } from '../store/work-state.ts';
 import { count, cut, listSome } from '../text/cut.ts';
 import type { GitAnswers } from './git-answers.ts';
 
@@ -27,7 +27,7 @@ export function checkedOnDisk(work: Work, project: Project): Work {
   const isDoubted = work.worktree === project.worktree && (vouches || work.files.some(isNewer));
   const dirty = isDoubted ? filesChangedSince(project, 0) : undefined;
   if (!dirty) return work;
-  const lastWrite = Math.max(0, ...dirty.map((file) => modifiedAt(project, file)));
+  const lastWrite = Math.max(lastCommitInside(project), ...dirty.map((file) => modifiedAt(project, file)));
   const reverted = uncommitted.filter((file) => isNewer(file) && !dirty.includes(file));
   const written = dirty.filter(isNewer).map(redactorFor(project.memory));
   return {
@@ -55,7 +55,7 @@ export function driftSince(
   return [
     hasSwitched ? `the checkout is now on ${head.branch ? `another branch, ${head.branch}` : 'a detached HEAD'}.` : '',
     ...(hasMoved ? historySince(work.commit ?? '', head.commit ?? '', git, remembered, !!hasSwitched) : []),
-    missing.length > 0 ? `${listSome(missing, 4)} no longer ${missing.length === 1 ? 'exists' : 'exist'}.` : '',
+    missing.length > 0 ? `${listSome(missing, 2)} no longer ${missing.length === 1 ? 'exists' : 'exist'}.` : '',
   ].filter(Boolean);
 }
 

@@ -1,20 +1,21 @@
 // The briefing's second part, where work stopped: the state of the repository, open work, handoffs, and the exchange.
 import { headlineOf, statesTask } from '../diary/exchange.ts';
-import { type Item, turnOf } from '../format/item.ts';
+import { type Item, statusOf, turnOf } from '../format/item.ts';
 import { recentSessions, type Session } from '../store/sessions.ts';
 import { readTasks } from '../store/tasks.ts';
 import { cut, oneLine } from '../text/cut.ts';
 import { shortHash } from '../text/hash.ts';
 import { daysBetween, stampOf, weekdayOf } from '../text/time.ts';
-import { exchangeLines, type TurnSaid, turnsOf } from './exchange-lines.ts';
+import { exchangeLines, MOST_TURNS, type TurnSaid, turnsOf } from './exchange-lines.ts';
 import { leadSession } from './lead-session.ts';
 import type { Present } from './present.ts';
 import { CURRENT_DAYS, describeState } from './state.ts';
 import { describeItem, escapeForPrompt, isTeammates, type Line, linesWithin, marksOf } from './wording.ts';
 
 /** The most that each section may take before the exchange has its turn. */
-const ALLOWANCE = { state: 1500, openWork: 1100, handoffs: 1400, page: 4000, sessions: 700, laterSessions: 1500 };
-const SESSIONS_NAMED = 4;
+const ALLOWANCE = { state: 1500, openWork: 1100, handoffs: 1400, page: 4000, loose: 1000, sessions: 450, laterSessions: 1500 };
+const WITHOUT_SESSION = /^[-*+•] (?!.* (?:session|fact)=)/gm;
+const SESSIONS_NAMED = 3;
 const OPEN_LINE_LIMIT = 400;
 const HANDOFFS_WITH_FINDINGS = 3;
 
@@ -141,10 +142,17 @@ function addHandoffs(sections: Sections, handoffs: readonly ActiveHandoff[]): Li
   return names;
 }
 
+/** What belongs to no session: lines that a person typed into these days, and what commands logged. */
+function looseLines({ store, viewpoint }: Present, dates: readonly string[]): Line[] {
+  const lines = [...new Set(dates)].flatMap((date) => store.dayIfReadable(date)?.matching(WITHOUT_SESSION, undefined, 30) ?? []);
+  const loose = store.shown(lines).filter((line) => !line.session && !line.isFact && statusOf(line, store.today) === 'current');
+  return loose.map((line) => bullet(describeItem(line, viewpoint, OPEN_LINE_LIMIT), line.id));
+}
+
 function sessionLine({ opening, last }: Session, { store, viewpoint }: Present): Line[] {
   const [first, latest] = store.shown([opening, last]);
   if (!first || !latest || first.replacedBy || latest.replacedBy) return [];
-  const words = `${cut(headlineOf(first).request, 70)} → ${cut(headlineOf(latest).outcome.replaceAll('**', ''), 90)}`;
+  const words = `${cut(headlineOf(first).request, 60)} → ${cut(headlineOf(latest).outcome.replaceAll('**', ''), 60)}`;
   return [bullet(`${last.date} ${marksOf(last, viewpoint)}${words} (${turnOf(last.id)})`, last.id)];
 }
 
@@ -164,7 +172,7 @@ function addExchange(
     session.id === viewpoint.session ? 'This session so far' : session.last.scripted ? 'Scripted run' : 'Session';
   const heading =
     `${name}, ${weekdayOf(date)} ${date} ${marksOf(session.last, { ...viewpoint, session: undefined })}`.trim();
-  const total = unseen.length < turns.length || turns.length < 40 ? unseen.length : session.count();
+  const total = unseen.length < turns.length || turns.length < MOST_TURNS ? unseen.length : session.count();
   sections.add(
     heading,
     exchangeLines(unseen, room - input.measure(`\n## ${heading}\n`), input.measure, total),
@@ -201,6 +209,8 @@ export function workPart(input: WorkInput): WorkPart {
   sections.add('Open work', open, ALLOWANCE.openWork, 1);
   const handoffs = addHandoffs(sections, input.handoffs);
   sections.add('Long memory, continued', input.page, ALLOWANCE.page, 3);
+  const [latestDate = store.today] = store.latestDates();
+  sections.add('Also logged', looseLines(present, [lead?.last.date ?? latestDate, latestDate]), ALLOWANCE.loose, 6);
   const sameDay = others
     .filter(({ last }) => !last.scripted && last.date >= (lead?.last.date ?? ''))
     .slice(0, SESSIONS_NAMED);
@@ -215,7 +225,7 @@ export function workPart(input: WorkInput): WorkPart {
     const room = sections.room - forLines;
     if (room > ALLOWANCE.sessions) addExchange(sections, input, session, turnsOf(session, store), room, 5);
   }
-  sections.add('Other recent sessions', named, sections.room, 6);
+  sections.add('Other recent sessions', named, sections.room, 7);
 
   const request = turns[0] && headlineOf(turns[0].entry).request;
   return {

@@ -8,8 +8,8 @@ const FILING: Record<Exclude<Section, 'done'>, [labels: string, phrases: string]
     "(?:i|we)(?:'ve| have)? (?:decided|chose)|(?:let's|we'll) (?:use|go with|keep|stick with)|(?:nous avons|j'ai) décidé|decidimos|wir haben (?:uns )?entschieden|ми вирішили|我们决定",
   ],
   encountered: [
-    '(?:the )?(?:root )?cause|found it|wrong turn|dead end|ruled out|gotcha|lesson|la cause|causa(?: raíz)?|ursache|причина|(?:根本)?原因',
-    'i (?:tried|ruled out)|i found the (?:root )?cause|it turns out',
+    '(?:the )?(?:root )?cause|the (?:real )?(?:issue|problem|bug)|found it|wrong turn|dead end|ruled out|gotcha|lesson|la cause|causa(?: raíz)?|ursache|причина|(?:根本)?原因',
+    'i (?:tried|ruled out)|(?:i )?found the (?:root cause|cause|bug|issue|problem)|it turns out',
   ],
   pending: [
     'next steps?|next|still (?:to do|open)|to ?do|remaining(?: work)?|left to do|follow-ups?|blocker|blocked|prochaines étapes|reste à faire|próximos pasos|pendiente|nächste schritte|noch offen|наступні кроки|次のステップ|残作業|下一步|待办',

@@ -24,7 +24,7 @@ const MOST_FILED = 12;
 const FILES_LISTED = 12;
 /** These only move memory around; logging them would feed it back to itself. */
 const OWN_COMMAND = /^[/$](?:carryover:)?(?:reload-memory|remember|recall|forget|memories)\b|^\/carryover:init\b/;
-const THANKS = /^(?:thanks?(?: you)?|thx)[\s.!]*$/i;
+const THANKS = /^(?:\w+[,.!] )?(?:thanks?(?: you)?|thx)[\s.!]*$/i;
 const PICK = /^(?:option |go with )?\(?([1-9a-f])[).!]?(?: please)?$/i;
 
 function isLeftOut(turn: Turn): boolean {

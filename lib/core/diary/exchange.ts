@@ -5,7 +5,7 @@ import { BODY_LIMIT, type Item, TEXT_LIMIT } from '../format/item.ts';
 import { cut, fairShare, oneLine, shorten } from '../text/cut.ts';
 
 export interface Message {
-  voice: 'user' | 'meanwhile' | 'reply';
+  voice: 'user' | 'meanwhile' | 'reply' | 'observed';
   text: string;
 }
 
@@ -22,6 +22,7 @@ export interface Draft extends Words, Pick<Item, 'section' | 'by' | 'kind' | 're
 
 const ARROW = ' → ';
 const MEANWHILE = 'Meanwhile: ';
+const OBSERVED = /^(?:Changed \S+(?:, \S+)*(?: and \d+ more)?(?: \(not committed\))?\.(?: |$)|`[^`]+` (?:passed|failed)(?: \(.*?\))?\.(?: |$)|Commit [0-9a-f]{7}.*\.$)/;
 const REQUEST_LIMIT = 300;
 const HEADLINE_LIMIT = 140;
 /** A first line shorter than this, such as "Done." or a heading, takes the next one with it. */
@@ -82,10 +83,10 @@ export function headlineOf({ text }: Pick<Item, 'text'>): { request: string; out
     : { request: text.slice(0, at), outcome: text.slice(at + ARROW.length) };
 }
 
-/** What was observed comes as the end of the reply. */
 export function messagesOf(entry: Pick<Item, 'text' | 'body'>): Message[] {
   const { request, outcome } = headlineOf(entry);
   const lines = entry.body?.split('\n') ?? [];
+  const observed = OBSERVED.test(lines.at(-1) ?? '') ? lines.pop() : undefined;
   const isPlain = !lines[0]?.startsWith('>') && !lines[0]?.startsWith(MEANWHILE);
   const messages: Message[] = request && (isPlain || !request.endsWith('…')) ? [{ voice: 'user', text: request }] : [];
   for (const line of isPlain ? [outcome, ...lines] : lines) {
@@ -95,7 +96,7 @@ export function messagesOf(entry: Pick<Item, 'text' | 'body'>): Message[] {
     if (last?.voice === voice && voice !== 'meanwhile') last.text += `\n${text}`;
     else messages.push({ voice, text });
   }
-  return messages;
+  return observed ? [...messages, { voice: 'observed', text: observed }] : messages;
 }
 
 /** Whether a request is long enough to say what a session is about. Handed back as the task, a command would be run again. */

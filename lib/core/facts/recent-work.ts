@@ -8,6 +8,8 @@ const HEADING = '## Recent work';
 const SESSIONS_SHOWN = 8;
 const REQUEST_LIMIT = 110;
 const OUTCOME_LIMIT = 170;
+/** A shorter reply to a turn that changed nothing, such as "Understood.", does not say where the session stands. */
+const LEAST_OUTCOME = 60;
 /** An editor may have wrapped it. */
 const GENERATED_LINE = /^[-*+] (?:.|\n(?![-*+#\n]))*?<!--\s*session=\S+\s*-->.*\n?/gm;
 
@@ -39,9 +41,11 @@ export function withTurn(recent: readonly string[], entry: Item): string[] {
   const comment = `<!-- session=${encodeValue(entry.session)} -->`;
   const own = recent.find((line) => line.endsWith(comment));
   const { request, outcome } = headlineOf(entry);
-  const earlier = unescapeText(/^\S+ \S+ \S+ (?:\(\S+\) )?(.*?) → /.exec(own ?? '')?.[1] ?? '');
-  const task = earlier && (statesTask(earlier) || !statesTask(request)) ? earlier : cut(request, REQUEST_LIMIT);
-  const words = `${entry.branch ? `(${entry.branch}) ` : ''}${task} → ${cut(outcome, OUTCOME_LIMIT)}`;
+  const [, task = '', result = ''] = /^\S+ \S+ \S+ (?:\(\S+\) )?(.*?) → (.*) <!--/.exec(unescapeText(own ?? '')) ?? [];
+  const asked = task && (statesTask(task) || !statesTask(request)) ? task : cut(request, REQUEST_LIMIT);
+  const isAside = result && !entry.files && outcome.length < LEAST_OUTCOME;
+  const answered = isAside ? result : cut(outcome.replaceAll('**', ''), OUTCOME_LIMIT);
+  const words = `${entry.branch ? `(${entry.branch}) ` : ''}${asked} → ${answered}`;
   const line = `- ${entry.date} ${entry.time} ${escapeText(words)} ${comment}`;
   const stampOf = (text: string): string => text.slice(2, 18);
   if (own && stampOf(own) > stampOf(line)) return [...recent];

@@ -1,5 +1,5 @@
 // Finding a project's memory, and whether this person has opted in to it.
-import { join, sep } from 'node:path';
+import { dirname, join, sep } from 'node:path';
 import * as z from 'zod/mini';
 import { shortHash } from '../text/hash.ts';
 import { Problem } from '../text/problem.ts';
@@ -49,7 +49,11 @@ export function locateProject(from: string): Project {
     const project = projectAt(own ?? start, own ?? start, undefined);
     if (project.marker || !checkout) return project;
   }
-  return projectAt(checkout.main, baseOf(checkout), checkout);
+  const project = projectAt(checkout.main, baseOf(checkout), checkout);
+  // A folder of several repositories can be set up as one project.
+  const around = project.marker ? undefined : [...selfAndParents(dirname(checkout.worktree))].find(hasMemory);
+  const holder = around && !findCheckout(around) ? projectAt(around, around, undefined) : undefined;
+  return holder?.marker ? holder : project;
 }
 
 /** `init --track` writes that file. Such a memory is each worktree's own, and git is what joins them. */

@@ -59,7 +59,10 @@ export class Transaction extends Store {
     const [shown = fact] = this.shown([fact]);
     const stamp = isDate(fact.date) && fact.date >= this.ledger.prunedBefore ? {} : stampOf(Date.now());
     const line: Item = { ...shown, by: isHandEdited(fact) ? 'hand' : fact.by, ...stamp, ...ending };
-    this.day(line.date).put(line);
+    const day = this.day(line.date);
+    const logged = day.find(line.id);
+    if (logged?.hash && isHandEdited(logged)) day.mark(line.id, ending);
+    else day.put(line);
     // For a clone that has the fact, and no common version to show that it was removed here.
     this.record('deleted', fact.id);
     this.facts.remove(fact.id);

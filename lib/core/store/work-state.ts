@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { type Work, workSchema } from '../diary/work.ts';
 import { shortHash } from '../text/hash.ts';
-import type { Folder } from './folder.ts';
-import { askGit } from './git.ts';
+import { Folder } from './folder.ts';
+import { askGit, type Checkout, findCheckout } from './git.ts';
 import { LOCAL } from './layout.ts';
 import type { Project } from './project.ts';
 import { statOf } from './system.ts';
@@ -13,6 +13,7 @@ import { statOf } from './system.ts';
 const fileSchema = z.array(workSchema);
 const WORKTREES_KEPT = 8;
 const BRANCHES_COMPARED = 8;
+const CHECKOUTS_ASKED = 12;
 const CHANGES_READ = 200;
 /** Memory, and the hosts' own settings. */
 const NOT_THE_WORK = /^\.(?:memory|claude|codex|gemini|agents)\//;
@@ -58,10 +59,23 @@ export function editAllWork(folder: Folder, change: (work: Work) => Work | undef
 
 export const modifiedAt = ({ worktree }: Project, file: string): number => statOf(join(worktree, file))?.mtimeMs ?? 0;
 
+/** The project's own, or else those of the folders in it, each with its path from the root. */
+function checkoutsIn({ checkout, worktree }: Project): [Checkout, string][] {
+  if (checkout) return [[checkout, '']];
+  const names = new Folder(worktree).list('').filter((name) => statOf(join(worktree, name, '.git')));
+  return names.slice(0, CHECKOUTS_ASKED).map((name) => [findCheckout(join(worktree, name)) as Checkout, `${name}/`]);
+}
+
+/** When HEAD last moved in any repository inside a project that is none itself. */
+export const lastCommitInside = (project: Project): number =>
+  project.checkout ? 0 : Math.max(0, ...checkoutsIn(project).map(([{ gitDir }]) => statOf(join(gitDir, 'logs/HEAD'))?.mtimeMs ?? 0));
+
 /** The files that differ from HEAD and were written after that time. Undefined if git cannot tell. */
 export function filesChangedSince(project: Project, time: number): string[] | undefined {
   const question = ['status', '--porcelain', '-z', '--branch', '--no-renames', '--untracked-files=all'];
-  const entries = project.checkout && askGit(project.worktree, question)?.split('\0');
-  const files = entries?.slice(1, CHANGES_READ).map((entry) => entry.slice(3));
-  return files?.filter((file) => file && !NOT_THE_WORK.test(file) && modifiedAt(project, file) > time);
+  const answers = checkoutsIn(project).map(([{ worktree }, path]) =>
+    askGit(worktree, question)?.split('\0').slice(1, CHANGES_READ).flatMap((entry) => (entry ? path + entry.slice(3) : [])),
+  );
+  if (answers.length === 0 || answers.includes(undefined)) return undefined;
+  return answers.flatMap((files) => files ?? []).filter((file) => !NOT_THE_WORK.test(file) && modifiedAt(project, file) > time);
 }
