@@ -1,7 +1,9 @@
 import { expect, test } from 'vitest';
 import { daysAgo, project, randomText, today } from '../support/project.ts';
 
-const pageOf = (session) => JSON.parse(session.hook('long-memory', { source: 'startup' }).stdout).hookSpecificOutput.additionalContext;
+const pageOf = (session) =>
+  JSON.parse(session.hook('long-memory', { hook_event_name: 'SessionStart', source: 'startup' }).stdout)
+    .hookSpecificOutput.additionalContext;
 
 test('with a full page and a long day, both parts are in budget, and have the newest correction', () => {
   const shop = project();
@@ -9,7 +11,8 @@ test('with a full page and a long day, both parts are in budget, and have the ne
   shop.write('.memory/facts.md', `## Learned\n${rules.map((rule) => `- ${daysAgo(9)} ${rule}\n`).join('')}`);
   const old = shop.note('Ship the nightly build from the blue cluster.');
   const session = shop.session();
-  for (let turn = 0; turn < 80; turn++) session.turn(`Tidy module ${turn} of the importer`, `Module ${turn} is tidy. `.repeat(40));
+  for (let turn = 0; turn < 80; turn++)
+    session.turn(`Tidy module ${turn} of the importer`, `Module ${turn} is tidy. `.repeat(40));
   session.stop();
   shop.note('Ship the nightly build from the green cluster.', '--replaces', old.id);
   const [work, page] = [shop.session().start().context, pageOf(shop.session())];

@@ -240,7 +240,12 @@ test('an aside does not take the lead from the task, and an old state is not cur
   expect(topOf(shop.briefing)).toMatch(/^Where work stopped\n- Last turn.*\(30 days ago\)/);
   expect(topOf(shop.briefing)).not.toMatch(/passed|not committed/);
 
-  session.at(Date.now() - 120_000).user('go on').edit('invoice.ts').reply('All are moved.').stop();
+  session
+    .at(Date.now() - 120_000)
+    .user('go on')
+    .edit('invoice.ts')
+    .reply('All are moved.')
+    .stop();
   shop.session().user('restart the api now please').bash('./restart.sh', '').reply('Restarted.').stop();
   const { context, notice } = shop.session().start();
   expect(context).toMatch(/Move the invoices.*All are moved.*restart the api/s);
@@ -252,7 +257,10 @@ test("the curator's task is shown, and where it stood until the session's next t
   const own = shop.session().turn('make the totals right pls', 'They count quantity now.');
   own.stop();
   const [{ turn, session }] = shop.items();
-  shop.write('.memory/.local/tasks.json', JSON.stringify([{ session, turn, task: 'Fix totals.', state: 'Rounding is left.' }]));
+  shop.write(
+    '.memory/.local/tasks.json',
+    JSON.stringify([{ session, turn, task: 'Fix totals.', state: 'Rounding is left.' }]),
+  );
   expect(topOf(shop.briefing)).toMatch(/The task: Fix totals\.\n.*Rounding is left/);
   own.turn('Now the rounding', 'It rounds half up.').stop();
   expect(topOf(shop.briefing)).toMatch(/The task: Fix totals\.\n- Last turn/);
@@ -282,12 +290,18 @@ test.each(['edited', 'committed'])('in a folder of repositories, a result is out
   const shop = project({ git: false });
   shop.write('api/cart.ts', 'one');
   const git = (...args) => shop.git('-C', 'api', ...args);
-  for (const args of [['init', '-q'], ['add', '.'], ['commit', '-qm', 'Start']]) git(...args);
+  for (const args of [
+    ['init', '-q'],
+    ['add', '.'],
+    ['commit', '-qm', 'Start'],
+  ])
+    git(...args);
   shop.session().user('Test the API').bash('cd api && npm test', 'Tests  4 passed').reply('Green.').stop();
   const inside = () => topOf(shop.cli(['reload'], { cwd: 'api' }).stdout);
   expect(inside()).toMatch(/in api passed[^;]*$/);
   shop.write('api/cart.ts', 'two');
   if (how === 'committed') git('commit', '-qam', 'Change');
-  for (const file of ['api/cart.ts', 'api/.git/logs/HEAD'].slice(0, how === 'committed' ? 2 : 1)) utimesSync(shop.path(file), new Date(), new Date(Date.now() + 20));
+  for (const file of ['api/cart.ts', 'api/.git/logs/HEAD'].slice(0, how === 'committed' ? 2 : 1))
+    utimesSync(shop.path(file), new Date(), new Date(Date.now() + 20));
   expect(inside()).toContain('out of date');
 });

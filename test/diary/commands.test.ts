@@ -145,7 +145,10 @@ test.each([
   ['pytest', 'bash: line 1: pytest: command not found'],
 ])('behind a pipe, `%s` has failed: %s', (command, output) => {
   const { done, pending } = recorded('Check it', [run(`${command} | tail`, output), 'There.']);
-  expect([done, pending]).toEqual([expect.stringContaining(`\`${command}\` failed`), [expect.stringContaining('still fails')]]);
+  expect([done, pending]).toEqual([
+    expect.stringContaining(`\`${command}\` failed`),
+    [expect.stringContaining('still fails')],
+  ]);
 });
 
 test.each([
@@ -188,7 +191,9 @@ test('repeats of one failure collapse into one item, which says how it ended', (
 test('a failure names the command that put it right', () => {
   const missing = run('npm test', "Error: Cannot find module 'zod'", true);
   const steps = [missing, { kind: 'tool', ran: 'npm ci | tail' }, run('npm test', ''), 'Green.'];
-  expect(recorded('Test it', steps).encountered).toEqual([expect.stringContaining("module 'zod'; passed after `npm ci`.")]);
+  expect(recorded('Test it', steps).encountered).toEqual([
+    expect.stringContaining("module 'zod'; passed after `npm ci`."),
+  ]);
 });
 
 test('a failed command keeps its error line, and a search or a slip keeps nothing', () => {
@@ -202,4 +207,3 @@ test('a failed command keeps its error line, and a search or a slip keeps nothin
     '`./migrate.sh` failed: ERROR: column "qty" already exists.',
   ]);
 });
-

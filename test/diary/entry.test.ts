@@ -4,7 +4,8 @@ import { messagesOf } from '../../lib/core/diary/exchange.ts';
 import { edit, recorded, run, TOOL } from './support.ts';
 
 test('an entry has the request, the reply in its own words and order, and what was observed', () => {
-  const reply = 'All 14 follow a timeout.\n\nThe job started once.\n\nRoot cause: the retry.\n\n## Next steps\n- remove the rows\n- tell finance';
+  const reply =
+    'All 14 follow a timeout.\n\nThe job started once.\n\nRoot cause: the retry.\n\n## Next steps\n- remove the rows\n- tell finance';
   const steps = ['Let me look.', edit('src/mail.ts'), run('npm test', 'Tests  58 passed (58)'), reply];
   expect(recorded('Why twice?', steps)).toMatchObject({
     done: 'Why twice? → All 14 follow a timeout.\nThe job started once.\nChanged src/mail.ts (not committed). `npm test` passed (58).',
@@ -14,7 +15,10 @@ test('an entry has the request, the reply in its own words and order, and what w
 });
 
 test('a long request and a finding on the way stay in the body, in order', () => {
-  const [request, finding] = ['Keep the old export as it is. '.repeat(20).trim(), 'The pool is never full, '.repeat(10).trim()];
+  const [request, finding] = [
+    'Keep the old export as it is. '.repeat(20).trim(),
+    'The pool is never full, '.repeat(10).trim(),
+  ];
   const { entry } = recorded(request, [finding, TOOL, { kind: 'remark', text: 'and be quick' }, 'It is a lock.']);
   expect(messagesOf(entry)).toEqual([
     { voice: 'user', text: request },
@@ -26,8 +30,13 @@ test('a long request and a finding on the way stay in the body, in order', () =>
 
 test('pasted logs and long code are cut, and a short command is kept', () => {
   const log = Array.from({ length: 40 }, (_, line) => `2026-03-20 07:00:${line} INFO sent`).join('\n');
-  const { done } = recorded(`Why does this fail?\n\n${log}\n\nIt worked on Monday.`, 'Run this:\n\n```sh\nmake clean\n```');
-  expect(done).toBe('Why does this fail? `2026-03-20 07:00:0 INFO sent` [… 39 more lines] It worked on Monday. → Run this: `make clean`');
+  const { done } = recorded(
+    `Why does this fail?\n\n${log}\n\nIt worked on Monday.`,
+    'Run this:\n\n```sh\nmake clean\n```',
+  );
+  expect(done).toBe(
+    'Why does this fail? `2026-03-20 07:00:0 INFO sent` [… 39 more lines] It worked on Monday. → Run this: `make clean`',
+  );
 });
 
 test.each([
@@ -44,7 +53,9 @@ test.each([
   ['The page says that the root cause is DNS.', undefined],
 ])('%j is filed under %s', (paragraph, section) => {
   const lines = recorded('Go on', `It is done.\n\n${paragraph}`);
-  expect(['decided', 'encountered', 'pending'].filter((name) => lines[name].length > 0)).toEqual(section ? [section] : []);
+  expect(['decided', 'encountered', 'pending'].filter((name) => lines[name].length > 0)).toEqual(
+    section ? [section] : [],
+  );
 });
 
 test('a pick is filed with its option, and free text rejects nothing', () => {
@@ -83,12 +94,34 @@ test("a script's prompt makes no rule and leaves no next steps", () => {
 });
 
 test('any turn gives a bounded, well-formed entry that has no heading or fence', () => {
-  const piece = fc.constantFrom('\n', '\n\n', '```\n', '## Done\n', '> ', '- ', '---\n', ' → ', '😀', '…', 'Root cause: ', 'Meanwhile: ', 'word '.repeat(300));
+  const piece = fc.constantFrom(
+    '\n',
+    '\n\n',
+    '```\n',
+    '## Done\n',
+    '> ',
+    '- ',
+    '---\n',
+    ' → ',
+    '😀',
+    '…',
+    'Root cause: ',
+    'Meanwhile: ',
+    'word '.repeat(300),
+  );
   const text = fc.array(piece, { maxLength: 30 }).map((pieces) => pieces.join('').trim());
-  const step = fc.oneof(text, fc.constant(TOOL), text.map((said) => ({ kind: 'remark', text: said })));
+  const step = fc.oneof(
+    text,
+    fc.constant(TOOL),
+    text.map((said) => ({ kind: 'remark', text: said })),
+  );
   const property = fc.property(text, fc.array(step, { maxLength: 50 }), (request, steps) => {
     const { entry, done } = recorded(request, steps);
-    expect([entry.text.length <= 600, (entry.body?.length ?? 0) <= 6000, done.isWellFormed()]).toEqual([true, true, true]);
+    expect([entry.text.length <= 600, (entry.body?.length ?? 0) <= 6000, done.isWellFormed()]).toEqual([
+      true,
+      true,
+      true,
+    ]);
     expect(entry.text).not.toContain('\n');
     expect(entry.body ?? '').not.toMatch(/^(?:#{1,6} |```|---$)/m);
   });

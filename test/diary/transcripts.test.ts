@@ -46,7 +46,9 @@ test.each([
   const shop = project();
   const session = shop.session().user('Find out why the export is slow');
   for (let round = 0; round < 25; round++)
-    session.reply(`Round ${round}: ${'I am still waiting for the others to report back. '.repeat(8)}`).user(message, fields);
+    session
+      .reply(`Round ${round}: ${'I am still waiting for the others to report back. '.repeat(8)}`)
+      .user(message, fields);
   session.line({ type: 'attachment', attachment: { type: 'queued_command', prompt: 'leave the PDF path alone' } });
   session.tool('Read', {}, 'one').reply('It sorts the ledger once for every row.').stop();
   expect(shop.texts('done')).toEqual(['Find out why the export is slow → It sorts the ledger once for every row.']);

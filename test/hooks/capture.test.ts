@@ -144,7 +144,9 @@ test('a slash command comes back after a compaction as finished history', () => 
   const { context } = session.compact().start('compact');
   expect(shop.items('pending')).toEqual([]);
   expect(context.match(/create-issue/g)).toHaveLength(1);
-  expect(context).toMatch(/do not carry out an old request again.*User: \/create-issue Login times out\n {2}Agent: Created issue 12/s);
+  expect(context).toMatch(
+    /do not carry out an old request again.*User: \/create-issue Login times out\n {2}Agent: Created issue 12/s,
+  );
 });
 
 test('a backlog goes to a worker', async () => {

@@ -147,7 +147,8 @@ test("a person's edits to a day win, and what they type there is briefed", () =>
 
 test('signs, letter case, struck-out lines, own headings and sub-bullets stand, and are handed back in their places', () => {
   const shop = project();
-  for (const text of ['Retry when n > 5', 'Use the Redis cache', 'Deploy on Mondays', 'Lint with Biome', 'Pin Node']) shop.note(text);
+  for (const text of ['Retry when n > 5', 'Use the Redis cache', 'Deploy on Mondays', 'Lint with Biome', 'Pin Node'])
+    shop.note(text);
   const [pasted] = /^.*Pin Node.*\n/m.exec(shop.longMemory);
   edit(shop, LONG, '> 5', '< 5');
   edit(shop, LONG, 'Redis', 'redis');
@@ -156,7 +157,8 @@ test('signs, letter case, struck-out lines, own headings and sub-bullets stand, 
   edit(shop, LONG, pasted, '');
   shop.session().turn('Add paging', 'Paging is in.').stop();
   edit(shop, LONG, '\n## Recent work', `${pasted}\n## Never do\n- push to main\n- edit dist/\n$&`);
-  const page = /n < 5\n.*redis cache\n.*~~Deploy on Mondays~~\n.*Biome\n {2}- except in legacy\/\n.*Pin Node\n\n## Never do\n- push to main\n- edit dist\/\n/;
+  const page =
+    /n < 5\n.*redis cache\n.*~~Deploy on Mondays~~\n.*Biome\n {2}- except in legacy\/\n.*Pin Node\n\n## Never do\n- push to main\n- edit dist\/\n/;
   afterMoreWork(shop, () => {
     for (const text of [shop.longMemory.replace(/ <!--.*-->/g, ''), shop.briefing]) expect(text).toMatch(page);
   });
@@ -174,7 +176,7 @@ test.each([DAY, LONG])('an old buffer of %s that is saved with an edit loses not
     const check = () => {
       const { briefing } = shop;
       for (const text of ['Sorting is in', 'Never merge on Fridays', 'in cents']) expect(briefing).toContain(text);
-      expect(briefing.match(/EDITED[ A-Z]*/g)).toEqual(saved.match(/EDITED[ A-Z]*/));
+      expect(briefing.match(/EDITED[ A-Z]*/g)).toEqual(saved.match(/EDITED[ A-Z]*/g));
     };
     check();
     afterMoreWork(shop, check);
@@ -206,6 +208,8 @@ test.each([
   for (const file of [LONG, '.memory/facts.md']) {
     lose(shop, file);
     shop.session().turn('Add paging', 'Paging is in.').stop();
-    expect((shop.longMemory + shop.read('.memory/facts.md')).match(/Rule.*everywhere\.|Mongo/g).sort()).toEqual(texts.toSorted());
+    expect((shop.longMemory + shop.read('.memory/facts.md')).match(/Rule.*everywhere\.|Mongo/g).sort()).toEqual(
+      texts.toSorted(),
+    );
   }
 });

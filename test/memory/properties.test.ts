@@ -86,28 +86,46 @@ test('any file is written back as it was read', () => {
   const property = fc.property(file, (content) => {
     const sheet = new Sheet(`${content}\n.\n`, DAY_LAYOUT, DATE);
     expect(sheet.toString()).toBe(`${content}\n.\n`);
-    for (const part of sheet.parts) expect(sheet.blocksIn(part).map(({ raw }) => `${raw}\n`).join('')).toBe(part.text);
+    for (const part of sheet.parts)
+      expect(
+        sheet
+          .blocksIn(part)
+          .map(({ raw }) => `${raw}\n`)
+          .join(''),
+      ).toBe(part.text);
   });
   fc.assert(property, { ...options, numRuns: 2000 });
 });
 
 function factsOf(list, page = '') {
   const facts = new Facts((name) => (name === 'page' ? page : ''));
-  for (const [index, fields] of list.entries()) facts.add({ id: `turn${index}.1`, date: DATE, time: '', by: 'model', ...fields });
+  for (const [index, fields] of list.entries())
+    facts.add({ id: `turn${index}.1`, date: DATE, time: '', by: 'model', added: index, ...fields });
   return facts;
 }
 
 test('condensing keeps the cap and typed lines, loses and rewords nothing, and is stable', () => {
   const typed = '- Ask before touching billing';
   const property = fc.property(items, fc.integer({ min: 300, max: 3000 }), (list, cap) => {
-    const facts = factsOf(list.map((each) => ({ ...each, by: 'model' })), `## Decided\n${typed}\n`);
-    const before = facts.all().map(({ raw }) => raw).sort();
+    const facts = factsOf(
+      list.map((each) => ({ ...each, by: 'model' })),
+      `## Decided\n${typed}\n`,
+    );
+    const before = facts
+      .all()
+      .map(({ raw }) => raw)
+      .sort();
     condense(facts, cap);
     const once = facts.texts();
     expect(Buffer.byteLength(once.page)).toBeLessThanOrEqual(cap);
     expect(once.page).toContain(`\n${typed}\n`);
     const again = new Facts((name) => once[name]);
-    expect(again.all().map(({ raw }) => raw).sort()).toEqual(before);
+    expect(
+      again
+        .all()
+        .map(({ raw }) => raw)
+        .sort(),
+    ).toEqual(before);
     condense(again, cap);
     expect(again.texts()).toEqual(once);
   });
@@ -115,8 +133,16 @@ test('condensing keeps the cap and typed lines, loses and rewords nothing, and i
 });
 
 test('when decisions fill the page, a new lesson gets in, and a fact of one task does not', () => {
-  const notes = Array.from({ length: 200 }, (_, index) => ({ section: 'decided', text: `Decision ${index}`, by: 'user' }));
-  const facts = factsOf([...notes, { section: 'encountered', text: 'The cache hides the tax' }, { section: 'pending', text: 'Rename it', scope: 'task' }]);
+  const notes = Array.from({ length: 200 }, (_, index) => ({
+    section: 'decided',
+    text: `Decision ${index}`,
+    by: 'user',
+  }));
+  const facts = factsOf([
+    ...notes,
+    { section: 'encountered', text: 'The cache hides the tax' },
+    { section: 'pending', text: 'Rename it', scope: 'task' },
+  ]);
   condense(facts, 8000);
   expect(facts.texts().page).toMatch(/Decision 199.*The cache hides the tax/s);
   expect(facts.texts().rest).toMatch(/Decision 0 .*Rename it/s);

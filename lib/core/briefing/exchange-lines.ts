@@ -32,13 +32,21 @@ export interface TurnSaid {
 
 /** The paragraphs that were filed rejoin the exchange. A failed command says something only about the last turn. */
 function withFiled(entry: Item, filed: readonly Item[], isLast: boolean): Said[] {
-  const messages: Said[] = messagesOf(entry).map(({ voice, text }) => ({ voice, text: text.replace(/\*\*| \(not committed\)/g, '') }));
+  const messages: Said[] = messagesOf(entry).map(({ voice, text }) => ({
+    voice,
+    text: text.replace(/\*\*| \(not committed\)/g, ''),
+  }));
   for (const line of filed) {
     const holder = messages.find(({ text }) => oneLine(text).includes(line.text.slice(0, 60)));
     if (holder) holder.isFiled = true;
     else if (line.by === 'user' && line.sources && messages[0]) messages[0].text += ` (${line.text})`;
-    else if (line.by === 'agent' && line.kind !== 'task') messages.splice(messages.findLastIndex(({ voice }) => voice === 'reply') + 1, 0, { voice: 'reply', text: wordsOf(line) });
-    else if (isLast && line.kind === 'failure') messages.push({ voice: 'observed', text: `[tool output] ${line.text}` });
+    else if (line.by === 'agent' && line.kind !== 'task')
+      messages.splice(messages.findLastIndex(({ voice }) => voice === 'reply') + 1, 0, {
+        voice: 'reply',
+        text: wordsOf(line),
+      });
+    else if (isLast && line.kind === 'failure')
+      messages.push({ voice: 'observed', text: `[tool output] ${line.text}` });
   }
   return messages;
 }
@@ -48,18 +56,22 @@ export function turnsOf(session: Session, store: Store): TurnSaid[] {
   const [done = [], ...others] = SECTIONS.map((section) => store.shown(session.lines(section, MOST_TURNS)));
   const lines = others.flat();
   // A request that is itself a fact must not come back once that fact has ended.
-  const hasEnded = ({ isFact, by, id }: Item): boolean => !!isFact && by === 'user' && !store.tolerate(() => store.facts.get(id));
+  const hasEnded = ({ isFact, by, id }: Item): boolean =>
+    !!isFact && by === 'user' && !store.tolerate(() => store.facts.get(id));
   const withdrawn = lines.filter(hasEnded).map(({ id }) => turnOf(id));
   const entries = new Map([...store.shown([session.opening]), ...done].map((entry) => [entry.id, entry]));
   const standing = [...entries.values()].filter(({ replacedBy, id }) => !replacedBy && !withdrawn.includes(turnOf(id)));
   return standing.sort(byTime).map((entry, index) => {
-    const filed = lines.filter(({ id, isFact, replacedBy }) => turnOf(id) === turnOf(entry.id) && !isFact && !replacedBy);
+    const filed = lines.filter(
+      ({ id, isFact, replacedBy }) => turnOf(id) === turnOf(entry.id) && !isFact && !replacedBy,
+    );
     const messages = withFiled(entry, filed, index === standing.length - 1);
     return { entry, messages, ids: [entry, ...filed].map(({ id }) => id) };
   });
 }
 
-const weightOf = ({ voice, isFiled }: Said, isLast: boolean): number => (isFiled ? 1 : WEIGHTS[voice]) * (isLast ? WEIGHTS.lastTurn : 1);
+const weightOf = ({ voice, isFiled }: Said, isLast: boolean): number =>
+  (isFiled ? 1 : WEIGHTS[voice]) * (isLast ? WEIGHTS.lastTurn : 1);
 
 /** The largest share at which all fits, going by lengths alone. */
 function shareFor(turns: readonly TurnSaid[], room: number): number {
@@ -95,11 +107,18 @@ function render(turns: readonly TurnSaid[], share: number, leftOut: number): Lin
 const withoutAsides = (turns: readonly TurnSaid[]): TurnSaid[] =>
   turns.map((turn, index) => ({
     ...turn,
-    messages: turn.messages.filter(({ voice, isFiled }) => index === turns.length - 1 || isFiled || voice === 'user' || voice === 'reply'),
+    messages: turn.messages.filter(
+      ({ voice, isFiled }) => index === turns.length - 1 || isFiled || voice === 'user' || voice === 'reply',
+    ),
   }));
 
 /** A line for each turn that fits, the first and the last before others. `total` counts all the session's turns. */
-export function exchangeLines(turns: TurnSaid[], room: number, measure: (text: string) => number, total: number): Line[] {
+export function exchangeLines(
+  turns: TurnSaid[],
+  room: number,
+  measure: (text: string) => number,
+  total: number,
+): Line[] {
   const kept = shareFor(turns, room) < SHARE_WITH_ASIDES ? withoutAsides(turns) : [...turns];
   let best: Line[] = [];
   // Cuts fall at the ends of sentences and hosts count in their own units, so the fit is found by trying.

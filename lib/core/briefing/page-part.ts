@@ -1,7 +1,6 @@
 // The briefing's first part: the page as it stands, and the person's notes for all projects.
 import { join } from 'node:path';
-import { isLive } from '../format/item.ts';
-import { unescapeText } from '../format/line.ts';
+import { isLive, titleOf, wordsOf } from '../format/item.ts';
 import type { Host } from '../hosts/host.ts';
 import { LONG_MEMORY } from '../store/layout.ts';
 import { type Project, personalStore } from '../store/project.ts';
@@ -16,7 +15,6 @@ const PREFACE =
 const PERSONAL = "## The user's notes for all projects";
 /** Kept for personal notes, however full the page is. */
 const PERSONAL_ALLOWANCE = 900;
-const LEAD = /^\s*(?:[-*+•]|\d+[.)])\s+(?:\[.?\]\s+)?(?:\d{4}-\d\d-\d\d:?\s+)?/;
 
 export interface PagePart {
   /** Empty when there is nothing to hand back. */
@@ -39,21 +37,19 @@ export function pageLines(store: Store, viewpoint: Viewpoint): Line[] {
   const toLine = (text: string, key = shortHash(text, 10)): Line => ({ key, text: escapeForPrompt(text) });
   return sheet.parts.flatMap((part) => {
     const lines = sheet.blocksIn(part).flatMap(({ raw, item, start }) => {
-      const text = withoutComments(raw).trimEnd();
-      if (!item) return text ? toLine(store.redact(text)) : [];
-      const fact = facts.toFact({ item, raw, start, part }, 'page');
-      const [shown] = isLive(fact, store.today) ? store.shown([fact]) : [];
-      const words = unescapeText(shown?.text === fact.text && shown.body === fact.body ? text : store.redact(text));
-      return shown
-        ? toLine(
-            words.replace(LEAD, (lead) => lead + marksOf(fact, viewpoint)),
-            fact.id,
-          )
-        : [];
+      const prose = item ? '' : withoutComments(raw).trimEnd();
+      if (!item) return prose ? toLine(store.redact(prose)) : [];
+      const [fact] = store.shown([facts.toFact({ item, raw, start, part }, 'page')]);
+      if (!fact || !isLive(fact, store.today)) return [];
+      const lead = [/^\d+[.)]/.exec(raw)?.[0] ?? '-', fact.section === 'pending' && '[ ]', fact.date]
+        .filter(Boolean)
+        .join(' ');
+      return toLine(`${lead} ${marksOf(fact, viewpoint)}${wordsOf(fact).replaceAll('\n', '\n  ')}`, fact.id);
     });
-    const heading = part.heading.trimEnd();
-    const isNeeded = part.under ? lines.length > 0 : heading !== '' && !/^# long memory$/i.test(heading);
-    return isNeeded ? [toLine(`\n${part.under ? heading : store.redact(heading)}`), ...lines] : lines;
+    const heading = part.under ? `## ${titleOf(part.under)}` : part.heading.trimEnd();
+    const isOurs = part.under !== '' || /^# long memory$/i.test(heading);
+    const isNeeded = lines.length > 0 ? heading !== '' && (!isOurs || part.under) : !isOurs && heading.startsWith('##');
+    return isNeeded ? [toLine(`\n${isOurs ? heading : store.redact(heading)}`), ...lines] : lines;
   });
 }
 

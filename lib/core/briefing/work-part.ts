@@ -13,7 +13,15 @@ import { CURRENT_DAYS, describeState } from './state.ts';
 import { describeItem, escapeForPrompt, isTeammates, type Line, linesWithin, marksOf } from './wording.ts';
 
 /** The most that each section may take before the exchange has its turn. */
-const ALLOWANCE = { state: 1500, openWork: 1100, handoffs: 1400, page: 4000, loose: 1000, sessions: 450, laterSessions: 1500 };
+const ALLOWANCE = {
+  state: 1500,
+  openWork: 1100,
+  handoffs: 1400,
+  page: 4000,
+  loose: 1000,
+  sessions: 450,
+  laterSessions: 1500,
+};
 const WITHOUT_SESSION = /^[-*+•] (?!.* (?:session|fact)=)/gm;
 const SESSIONS_NAMED = 3;
 const OPEN_LINE_LIMIT = 400;
@@ -144,8 +152,12 @@ function addHandoffs(sections: Sections, handoffs: readonly ActiveHandoff[]): Li
 
 /** What belongs to no session: lines that a person typed into these days, and what commands logged. */
 function looseLines({ store, viewpoint }: Present, dates: readonly string[]): Line[] {
-  const lines = [...new Set(dates)].flatMap((date) => store.dayIfReadable(date)?.matching(WITHOUT_SESSION, undefined, 30) ?? []);
-  const loose = store.shown(lines).filter((line) => !line.session && !line.isFact && statusOf(line, store.today) === 'current');
+  const lines = [...new Set(dates)].flatMap(
+    (date) => store.dayIfReadable(date)?.matching(WITHOUT_SESSION, undefined, 30) ?? [],
+  );
+  const loose = store
+    .shown(lines)
+    .filter((line) => !line.session && !line.isFact && statusOf(line, store.today) === 'current');
   return loose.map((line) => bullet(describeItem(line, viewpoint, OPEN_LINE_LIMIT), line.id));
 }
 

@@ -22,7 +22,8 @@ export interface Draft extends Words, Pick<Item, 'section' | 'by' | 'kind' | 're
 
 const ARROW = ' → ';
 const MEANWHILE = 'Meanwhile: ';
-const OBSERVED = /^(?:Changed \S+(?:, \S+)*(?: and \d+ more)?(?: \(not committed\))?\.(?: |$)|`[^`]+` (?:passed|failed)(?: \(.*?\))?\.(?: |$)|Commit [0-9a-f]{7}.*\.$)/;
+const OBSERVED =
+  /^(?:Changed \S+(?:, \S+)*(?: and \d+ more)?(?: \(not committed\))?\.(?: |$)|`[^`]+` (?:passed|failed)(?: \(.*?\))?\.(?: |$)|Commit [0-9a-f]{7}.*\.$)/;
 const REQUEST_LIMIT = 300;
 const HEADLINE_LIMIT = 140;
 /** A first line shorter than this, such as "Done." or a heading, takes the next one with it. */

@@ -18,7 +18,9 @@ const isWanted = (fact: Fact): boolean =>
 
 /** Pins, one line for each heading, the person's notes, and then the curator's choice. */
 function inOrderOfWorth(facts: readonly Fact[]): Fact[] {
-  const newestFirst = facts.toReversed().sort((a, b) => byTime(b, a));
+  const newestFirst = facts.toSorted(
+    (a, b) => byTime(b, a) || (b.added ?? 0) - (a.added ?? 0) || (a.id < b.id ? -1 : 1),
+  );
   const isNote = (fact: Fact): boolean => fact.by === 'user' || isHandEdited(fact);
   const others = newestFirst.filter((fact) => !isNote(fact));
   const firstNewRank = others.filter(({ rank }) => rank).length * NEW_FACTS_FROM;

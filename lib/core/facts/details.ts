@@ -14,6 +14,8 @@ const detailsSchema = z.object({
   hash: text,
   time: text,
   tz: text,
+  /** When it was added, in milliseconds, which orders the facts of one minute. */
+  added: z.optional(z.number()),
   /** For a pinned fact, whose heading does not tell. */
   section: z.optional(z.enum(SECTIONS)),
   kind: z.optional(z.enum(KINDS)),

@@ -11,17 +11,17 @@ const OUTCOME_LIMIT = 170;
 /** A shorter reply to a turn that changed nothing, such as "Understood.", does not say where the session stands. */
 const LEAST_OUTCOME = 60;
 /** An editor may have wrapped it. */
-const GENERATED_LINE = /^[-*+] (?:.|\n(?![-*+#\n]))*?<!--\s*session=\S+\s*-->.*\n?/gm;
+const GENERATED_LINE = /^(?:[-*+•]|\d+[.)]) (?:.|\n(?![-*+•#\n]|\d+[.)] ))*?<!--\s*session=\S+\s*-->.*\n?/gm;
 
 /** What a person added below the heading stays with the facts. */
 export function splitRecentWork(file: string): { page: string; recent: string[] } {
-  const heading = /(?:\r?\n)?^## Recent work[ \t\r]*(?:\n|$)/im.exec(file);
+  const heading = /(?:\r?\n)?^(?:#{1,6} ?|\*\*)?Recent work[*: \t\r]*(?:\n|$)/im.exec(file);
   if (!heading) return { page: file, recent: [] };
   const [before, after] = [file.slice(0, heading.index), file.slice(heading.index + heading[0].length)];
   const own = after.replace(GENERATED_LINE, '').replace(/^\s*\n/, '');
   const gap = own && !/^[-*+] /.test(own) ? '\n' : '';
   const page = `${before}${before.endsWith('\n') ? '' : '\n'}${gap}${own}`;
-  return { page, recent: (after.match(GENERATED_LINE) ?? []).map(oneLine) };
+  return { page, recent: (after.match(GENERATED_LINE) ?? []).map((line) => oneLine(line).replace(/^\S+/, '-')) };
 }
 
 /** `recent` is newest first. */

@@ -80,6 +80,7 @@ function splitParts(body: string, { headings }: Layout): Part[] {
     if (!heading || (!under && (heading.level === LABEL_LEVEL || (open.under && heading.level > open.level)))) continue;
     parts.push(toPart(open.raw, open.under, body.slice(open.from, match.index)));
     open = { raw: heading.raw, under, level: heading.level, from: match.index + heading.raw.length };
+    candidates.lastIndex = open.from;
   }
   return [...parts, toPart(open.raw, open.under, body.slice(open.from))];
 }

@@ -45,7 +45,7 @@ export class Transaction extends Store {
 
   /** Adds it to the facts, and logs it on its day. */
   addFact(fact: NewFact): void {
-    if (!this.facts.get(fact.id)) this.facts.add(fact);
+    if (!this.facts.get(fact.id)) this.facts.add({ ...fact, added: Date.now() });
     this.day(fact.date).put({ ...fact, isFact: true });
   }
 
