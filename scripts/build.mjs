@@ -31,11 +31,22 @@ async function bundle(contents, options = {}) {
   return outputFiles[0].text;
 }
 
+/** An assets.mjs is evaluated now, so that the command carries what it exports as text and needs no esbuild. */
+const withAssets = {
+  name: 'assets',
+  setup(bundler) {
+    bundler.onLoad({ filter: /[\\/]assets\.mjs$/ }, async ({ path }) => ({
+      contents: JSON.stringify({ ...(await import(pathToFileURL(path).href)) }),
+      loader: 'json',
+    }));
+  },
+};
+
 const wanted = `
   export { BUNDLES, hookBundle } from './lib/core/store/layout.ts';
   export { pluginFiles } from './lib/core/hosts/claude/plugin.ts';`;
 const { BUNDLES, hookBundle, pluginFiles } = await import(
-  `data:text/javascript,${encodeURIComponent(await bundle(wanted, { format: 'esm' }))}`
+  `data:text/javascript,${encodeURIComponent(await bundle(wanted, { format: 'esm', plugins: [withAssets] }))}`
 );
 
 /** Leaves a module to another bundle, which is loaded only when it is needed. */
@@ -48,17 +59,6 @@ const leaveTo = (file, filter) => ({
 });
 const withoutFrontMatter = leaveTo(BUNDLES.frontMatter, /\/front-matter\.ts$/);
 const withoutRareWork = leaveTo(BUNDLES.commands, /\/rare-work\.ts$/);
-
-/** The page's script and styles are compiled now, so that the command carries them as text and needs no esbuild. */
-const pageCompiled = {
-  name: 'page-compiled',
-  setup(bundler) {
-    bundler.onLoad({ filter: /[\\/]assets\.mjs$/ }, async ({ path }) => ({
-      contents: JSON.stringify({ ...(await import(pathToFileURL(path).href)) }),
-      loader: 'json',
-    }));
-  },
-};
 
 /** ASCII needs no decoding. esbuild escapes everything else itself, except in regular expressions. */
 const asAscii = (text) =>
@@ -85,7 +85,7 @@ const LOADER = `
   if (process.mainModule === module) start(require('node:path').basename(__filename, '.cjs'));`;
 
 const [commandsCode, frontMatter, loader, ...hooksCode] = await Promise.all([
-  bundle(COMMANDS, { plugins: [withoutFrontMatter, pageCompiled] }),
+  bundle(COMMANDS, { plugins: [withoutFrontMatter, withAssets] }),
   bundle(`export * from './lib/core/store/front-matter.ts';`),
   // An old Node must get far enough to be told that it is too old.
   bundle(LOADER, { target: 'node12', banner: { js: '#!/usr/bin/env node' } }),

@@ -30,14 +30,19 @@ export const withFault = (fault: Fault) => ({
 export function withTurnWaiting() {
   const shop = project();
   const session = shop.session();
-  session.turn("Let's keep prices in cents instead of floats, because floats drift.", 'Understood.').stop();
-  session.user("Let's use Postgres instead of SQLite, because of writers.").edit('db.ts').reply('Switched over.');
+  session.turn('Always keep prices in cents.', 'Understood.').stop();
+  session.user('From now on we use Postgres.').edit('db.ts').reply('Switched over.');
   return { shop, session };
 }
 
 export function expectBothTurnsOnce(shop) {
   expect(shop.texts('done')).toEqual([expect.stringContaining('cents'), expect.stringContaining('Postgres')]);
-  expect(shop.longMemory.match(/cents|Postgres/g)?.sort()).toEqual(['Postgres', 'cents']);
+  expect(
+    shop.longMemory
+      .split('## Recent work')[0]
+      .match(/cents|Postgres/g)
+      ?.sort(),
+  ).toEqual(['Postgres', 'cents']);
 }
 
 export const QUIET = { code: 0, stdout: '', stderr: '' };

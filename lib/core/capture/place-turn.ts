@@ -27,7 +27,9 @@ export function placeTurn(store: Transaction, turn: Turn, isLive: boolean): Plac
 /** The turn's own local time, or the day under which an earlier capture filed it. */
 function stampFor(store: Transaction, turn: Turn, isLive: boolean): Stamp {
   const redated = store.ledger.find('redated', turn.id)?.to;
-  const isPlausible = turn.at > 0 && turn.at < Date.now() + DAY_MS;
+  // Where the turn is logged under its own day, it is the clock that is wrong.
+  const isPlausible =
+    turn.at > 0 && (turn.at < Date.now() + DAY_MS || !!store.dayIfReadable(stampOf(turn.at).date)?.hasTurn(turn.id));
   const stamp = stampOf(isPlausible ? turn.at : Date.now());
   if (redated) return { ...stamp, date: redated };
   if (!isPlausible) store.record('redated', turn.id, stamp.date);

@@ -47,7 +47,8 @@ export function splitOpening(text: string, limit = TEXT_LIMIT): Words {
 /** `messages` begins with the request. `observed` is what the agent did, as opposed to what it said. */
 export function composeEntry(messages: readonly Message[], observed: string): Words {
   const asked = oneLine(messages[0]?.text ?? '').replaceAll(ARROW, ' -> ') || '(no request)';
-  const isCut = asked.length > REQUEST_LIMIT || asked.endsWith('…');
+  // On one line, a quotation could not be told from the person's own words.
+  const isCut = asked.length > REQUEST_LIMIT || asked.endsWith('…') || /^>/m.test(messages[0]?.text ?? '');
   const request = isCut ? `${cut(asked, HEADLINE_LIMIT).replace(/…$/, '')}…` : asked;
   const kept = withoutExcess(messages).slice(isCut ? 0 : 1);
   const room = BODY_LIMIT - observed.length - 1;

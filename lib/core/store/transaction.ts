@@ -64,7 +64,11 @@ export class Transaction extends Store {
     if (logged?.hash && isHandEdited(logged)) day.mark(line.id, ending);
     else day.put(line);
     // For a clone that has the fact, and no common version to show that it was removed here.
-    this.record('deleted', fact.id);
+    this.record(
+      'deleted',
+      fact.id,
+      'replacedBy' in ending ? ending.replacedBy : 'ticked' in ending ? 'closed' : 'lapsed',
+    );
     this.facts.remove(fact.id);
   }
 
