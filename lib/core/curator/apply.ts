@@ -1,4 +1,5 @@
 // Applies a reply under the store's lock, to the memory as it is now, and tells the person what has changed.
+import type * as z from 'zod/mini';
 import { turnOf } from '../format/item.ts';
 import { LOCAL } from '../store/layout.ts';
 import { addNews } from '../store/news.ts';
@@ -14,14 +15,18 @@ import { Problem } from '../text/problem.ts';
 import type { Asked } from './asked.ts';
 import { type Change, Changes } from './changes.ts';
 import { curatedIds, markCurated } from './history.ts';
-import { listOf, parseReply, type Reply, SHAPE_FIX, tidied } from './reply.ts';
-import { foreignNumber, isQuoted, spokenIn } from './turns.ts';
+import { endedSchema, factSchema, listOf, namesIn, parseReply, type Reply, SHAPE_FIX, tidied } from './reply.ts';
+import { foreignNumber, isQuoted } from './turns.ts';
 
-const SENTENCE_LIMIT = 300;
+const UNDO = 'To undo: `carryover drop <id>` what was kept, or `carryover note` what was ended.';
+const SETTLE_DOUBT = 'It stands until you run `carryover drop <id>`, or `carryover note --replaces <id> <text>`.';
 
-export interface Outcome extends Pick<Changes, 'applied' | 'rejected'> {
+export interface Outcome {
   kind: Asked['kind'];
   turns: number;
+  applied: Change[];
+  /** `operation` is the entry's place in the reply, from 1. */
+  rejected: { operation: number; text: string; reason: string }[];
   /** All that it proposed was refused, so nothing changed and the turns go on waiting. */
   isVoid: boolean;
 }
@@ -46,11 +51,11 @@ export function applyReply(project: Project, settings: Settings, asked: Asked, a
   return transact(memory, (store) => {
     assertNothingForgotten(store, asked);
     const changes = new Changes(project, store, asked);
-    if (asked.kind === 'consolidate') {
-      if (!changes.choosePage(reply)) throw new RefusedReply('The reply lists too few facts for a page.', SHAPE_FIX);
-    } else if (Array.isArray(reply.facts) || reply.task) changes.write(reply);
-    else throw new RefusedReply('The reply holds no list of facts.', SHAPE_FIX);
-    const { applied, rejected, turns } = changes;
+    const { applied, turns } = changes;
+    const rejected = [
+      ...(asked.kind === 'write' ? write(changes, reply) : consolidate(changes, reply)),
+      { text: 'the endings', reason: changes.finish() },
+    ].flatMap(({ text, reason }, at) => (reason ? { operation: at + 1, text: changes.clean(text), reason } : []));
     const isVoid = asked.kind === 'write' && applied.length === 0 && rejected.length > 0;
     if (!isVoid) {
       store.save(settings.longMemoryBytes);
@@ -65,12 +70,33 @@ export function applyReply(project: Project, settings: Settings, asked: Asked, a
   });
 }
 
+type Verdict = { text: unknown; reason?: string };
+
+function write(changes: Changes, { task, facts, ended }: Reply): Verdict[] {
+  if (!Array.isArray(facts) && !task) throw new RefusedReply('The reply holds no list of facts.', SHAPE_FIX);
+  const judge = <Entry>(list: unknown, schema: z.ZodMiniType<Entry>, decide: (entry: Entry) => string | undefined) =>
+    listOf(list).map((given): Verdict => {
+      const entry = tidied(given);
+      const { data, error } = schema.safeParse(entry);
+      return {
+        text: entry.text ?? entry.fact,
+        reason: data ? decide(data) : `"${String(error?.issues[0]?.path[0])}" is missing or not valid`,
+      };
+    });
+  return [...judge(facts, factSchema, (it) => changes.keep(it)), ...judge(ended, endedSchema, (it) => changes.end(it))];
+}
+
+function consolidate(changes: Changes, { page }: Reply): Verdict[] {
+  if (changes.choosePage(listOf(page).map((line) => namesIn(tidied(line).from ?? line)))) return [];
+  throw new RefusedReply('The reply lists too few facts for a page.', SHAPE_FIX);
+}
+
 function noteTask({ memory }: Project, changes: Changes, reply: Reply): void {
   const turns = changes.turns.flatMap((turn) => turn ?? []);
   const last = changes.turns.at(-1)?.entry;
-  const [task, state = ''] = [reply.task, reply.state]
-    .map((given) => cut(changes.clean(given), SENTENCE_LIMIT))
-    .map((text) => (foreignNumber(text, spokenIn(turns)) ? '' : text));
+  const [task, state = ''] = [reply.task, reply.state].map((text) =>
+    foreignNumber(changes.clean(text), turns) ? '' : changes.clean(text),
+  );
   if (task && last?.session) writeTask(memory, { session: last.session, turn: turnOf(last.id), task, state });
 }
 
@@ -81,31 +107,25 @@ function conflictNews({ memory }: Project, changes: Changes, { conflicts }: Repl
     const line = changes.instructions.find((each) => isQuoted(changes.clean(quote), [each]));
     if (!line || !changes.clean(text) || curatedIds(memory).has(shortHash(line, 12))) return [];
     markCurated(memory, [shortHash(line, 12)]);
-    const [written, remembered] = [line, changes.clean(text)].map((words) => cut(words, SENTENCE_LIMIT));
-    return `the project's instruction files say “${written}”, but memory says “${remembered}” Correct one of them.`;
+    return `an instruction file says “${changes.clean(line)}”, but memory says “${changes.clean(text)}” Correct one.`;
   });
 }
 
 function newsOf(applied: readonly Change[]): string[] {
-  const listed = (label: string, ...ops: Change['op'][]): string => {
-    const changes = applied.filter(({ op }) => ops.includes(op));
-    const named = changes.map(({ op, id, ids, text }) => `“${cut(text, 90)}” (${op === 'add' ? id : ids[0]})`);
-    return named.length > 0 ? `${label} ${listSome(named, 3)}` : '';
+  const listed = (label: string, ...ops: string[]): string[] => {
+    const named = applied.flatMap(({ op, id, ids, text }) =>
+      ops.includes(op) ? `“${cut(text, 90)}” (${ids[0] ?? id})` : [],
+    );
+    return named.length > 0 ? [`${label} ${listSome(named, 3)}`] : [];
   };
-  const changed = [listed('kept', 'add'), listed('ended', 'replace', 'close', 'drop', 'merge')].filter(Boolean);
-  const doubted = listed('perhaps out of date, and left as it is:', 'doubt');
-  return [
-    doubted &&
-      `${doubted}. End it with \`carryover drop <id>\`, or confirm it with \`carryover note --replaces <id> <text>\`.`,
-    changed.length > 0
-      ? `${changed.join('; ')}. To undo: \`carryover drop <id>\`, or \`carryover note\` the old words.`
-      : '',
-  ].filter(Boolean);
+  const changed = [...listed('kept', 'add'), ...listed('ended', 'replace', 'close', 'drop', 'merge')].join('; ');
+  const doubted = listed('perhaps out of date:', 'doubt').map((line) => `${line}. ${SETTLE_DOUBT}`);
+  return changed ? [...doubted, `${changed}. ${UNDO}`] : doubted;
 }
 
 /** For `curate`: every change, and every refusal with its reason. */
 export const describeOutcome = ({ kind, turns, applied, rejected }: Outcome): string[] => [
   `${kind === 'write' ? `Reviewed ${count(turns, 'turn')}` : 'Consolidated long memory'}: ${count(applied.length, 'change')} applied, ${rejected.length} rejected.`,
-  ...applied.map(({ op, ids, id, text }) => `  ${op.padEnd(9)}${op === 'add' ? id : (ids[0] ?? id)} ${text}`),
+  ...applied.map(({ op, ids, id, text }) => `  ${op.padEnd(9)}${ids[0] ?? id} ${text}`),
   ...rejected.map(({ text, reason }) => `  rejected ${text && `${text} — `}${reason}`),
 ];

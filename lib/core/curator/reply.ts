@@ -2,7 +2,6 @@
 import { type ParseError, parse } from 'jsonc-parser';
 import * as z from 'zod/mini';
 import { Problem } from '../text/problem.ts';
-import type { Asked } from './asked.ts';
 import { REQUEST_TITLE } from './prompts.ts';
 
 export const SHAPE_FIX = 'The reply must be one JSON object, as `carryover curate --print` describes.';
@@ -10,49 +9,50 @@ const MOST_ENTRIES = 200;
 const LISTS = ['from', 'when', 'repeats', 'replaces'];
 const CHOICES = ['kind', 'said', 'scope'];
 
-const names = z._default(z.array(z.string()), []);
+const [text, names] = [z.string(), z.array(z.string())];
 export const factSchema = z.object({
   kind: z.enum(['habit', 'setup', 'decision', 'lesson', 'wrong-turn', 'open']),
   said: z._default(z.enum(['user', 'agent']), 'agent'),
   scope: z._default(z.enum(['project', 'task', 'personal']), 'project'),
-  from: z.array(z.string()),
-  quote: z.string(),
-  text: z.string(),
-  when: names,
-  repeats: names,
-  replaces: names,
+  from: names,
+  quote: text,
+  text,
+  when: z._default(names, []),
+  repeats: z._default(names, []),
+  replaces: z._default(names, []),
   documented: z.optional(z.boolean()),
 });
-export const endedSchema = z.object({ fact: z.string(), from: z.array(z.string()), quote: z.string() });
-const lineSchema = z.object({ from: z.array(z.string()) });
-export const conflictSchema = z.object({ text: z.string(), quote: z.string() });
-
-const conflicts = z.optional(z.array(conflictSchema));
-const ended = z.array(z.extend(endedSchema, { from: z.string() }));
+export const endedSchema = z.object({ fact: text, from: names, quote: text });
+const ended = z.array(z.extend(endedSchema, { from: text }));
+const conflicts = z.optional(z.array(z.object({ text, quote: text })));
 const SCHEMAS = {
-  write: z.object({ task: z.string(), state: z.string(), facts: z.array(factSchema), ended, conflicts }),
-  consolidate: z.object({ page: z.array(lineSchema), conflicts }),
+  write: z.object({ task: text, state: text, facts: z.array(factSchema), ended, conflicts }),
+  consolidate: z.object({ page: z.array(z.object({ from: names })), conflicts }),
 };
 
 export type Proposal = z.infer<typeof factSchema>;
+export type Ended = z.infer<typeof endedSchema>;
 /** Its entries are checked one by one, so that a malformed one costs only itself. */
 export type Reply = Record<string, unknown>;
 
-export const replySchemaFor = (kind: Asked['kind']): object =>
+export const replySchemaFor = (kind: keyof typeof SCHEMAS): object =>
   z.toJSONSchema(SCHEMAS[kind], { io: 'input', target: 'draft-7' });
 
 export const listOf = (value: unknown): unknown[] => [value ?? []].flat().slice(0, MOST_ENTRIES);
+export const namesIn = (value: unknown): string[] =>
+  listOf(value).flatMap((each) => (typeof each === 'string' ? each.split(/, */) : []));
 
 /** Models fill the fields that they do not need with null or "", give names without their list, and vary words. */
 export function tidied(entry: unknown): Reply {
   const fields = Object.entries(entry ?? {}).filter(([, value]) => value !== null && value !== '');
-  const tidy = (key: string, value: unknown): unknown => {
-    if (LISTS.includes(key))
-      return listOf(value).flatMap((each) => (typeof each === 'string' ? each.split(/, */) : []));
-    if (!CHOICES.includes(key) || typeof value !== 'string') return value;
-    return value.toLowerCase().replace(/[ _]/, '-').replace('assistant', 'agent');
-  };
-  return Object.fromEntries(fields.map(([key, value]) => [key, tidy(key, value)]));
+  const asChoice = (value: unknown): unknown =>
+    typeof value === 'string' ? value.toLowerCase().replace(/[ _]/, '-').replace('assistant', 'agent') : value;
+  return Object.fromEntries(
+    fields.map(([key, value]) => [
+      key,
+      LISTS.includes(key) ? namesIn(value) : CHOICES.includes(key) ? asChoice(value) : value,
+    ]),
+  );
 }
 
 /** Small models think aloud first, and wrap their JSON in a fence or a sentence. */

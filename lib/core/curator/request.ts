@@ -27,18 +27,10 @@ const FACTS_TO_CONSOLIDATE = 10;
 const LINE_BYTES = 150;
 const LABELS = { user: 'user', meanwhile: 'agent, in mid-turn', reply: 'agent', earlier: 'agent, just before' };
 
-export interface Request {
-  text: string;
-  asked: Asked;
-  /** False if no turn is worth a call, and the page needs none. */
-  isDue: boolean;
-}
-
-export interface Known extends Fact {
-  isPersonal?: boolean;
-  /** A person's own line, or a teammate's habit. */
-  isLocked: boolean;
-}
+/** It is not due if no turn is worth a call, and the page needs none. */
+export type Request = { text: string; asked: Asked; isDue: boolean };
+/** A person's own line is locked, and so is a teammate's habit. */
+export type Known = Fact & { isLocked: boolean; isPersonal?: boolean };
 
 export function knownFacts({ marker }: Project, store: Store): Known[] {
   const isLocked = (fact: Fact): boolean =>
@@ -67,10 +59,8 @@ export function nextRequest(project: Project, settings: Settings, store: Store, 
   const knownRoom = Math.min(MOST.known, size * SHARE.known);
   const all = knownFacts(project, store);
   const turns = batchOf(store, waiting, room - knownRoom);
-  const fresh = all.filter((fact) => isRankable(fact) && fact.rank === undefined && fact.scope !== 'task');
-  const isContested = all.some(
-    (fact) => isRankable(fact) && fact.rank !== 0 && fact.scope !== 'task' && fact.file === 'rest',
-  );
+  const fresh = all.filter((fact) => isRankable(fact) && fact.rank === undefined);
+  const isContested = all.some((fact) => isRankable(fact) && fact.rank !== 0 && fact.file === 'rest');
   const isPage = turns.length === 0 && isContested && fresh.length >= FACTS_TO_CONSOLIDATE;
 
   const factRoom = isPage ? Math.min(room, MOST.candidates) : knownRoom;
@@ -97,31 +87,26 @@ export function nextRequest(project: Project, settings: Settings, store: Store, 
 /** Indented, so that nothing in it can pose as a part of the request. */
 const indented = (text: string): string => text.trim().replace(/^/gm, ' ');
 
-/** Oldest first. Trivial turns go along with others, but make no batch. */
+/** Trivial turns go along with others, but make no batch. */
 function batchOf(store: Store, waiting: readonly QueuedTurn[], room: number): Turn[] {
   const turns: Turn[] = [];
   let left = room;
   for (const queued of waiting) {
-    const turn = readTurn(
-      store,
-      queued,
-      turns.map(({ entry }) => ({ turn: turnOf(entry.id), date: entry.date })),
-    );
+    const turn = readTurn(store, queued, turns);
     if (!turn || (turns.length === 0 && isTrivial(turn))) continue;
     left -= turnText(turn, MOST.turns).length + 20;
     if (turns.length === MOST.turns || (left < 0 && turns.length > 0)) break;
     turns.push(turn);
   }
-  return turns.sort((a, b) => byTime(a.entry, b.entry));
+  return turns;
 }
 
 function turnText({ entry, messages }: Turn, index: number, before?: Turn): string {
   const marks = [
     `${entry.date} ${entry.time}`,
     entry.branch && entry.branch !== before?.entry.branch && `branch ${cut(entry.branch, 80)}`,
-    isNote(entry)
-      ? `a note filed under ${entry.section}`
-      : before && before.entry.session !== entry.session && 'another session',
+    isNote(entry) && `a note filed under ${entry.section}`,
+    before && before.entry.session !== entry.session && 'another session',
   ];
   const lines = messages.map(({ voice, text }) => `${LABELS[voice]}:${indented(text.replaceAll('**', ''))}`);
   return [`### turn ${turnOf(entry.id)} = T${index + 1} (${marks.filter(Boolean).join(', ')})`, ...lines].join('\n');
@@ -131,11 +116,8 @@ function factLine(project: Project, fact: Known, index: number): string {
   const scope = fact.isPersonal ? 'personal' : fact.scope === 'task' && 'task';
   const kind = fact.section === 'pending' ? 'open' : fact.kind;
   const labels = [kind, `${fact.date} ${fact.time}`.trim(), scope, fact.isLocked && 'locked'].filter(Boolean);
-  const marks = marksOf(fact, {
-    today: '',
-    author: project.marker?.author,
-    hasFile: (path) => isInProject(project, path),
-  });
+  const hasFile = (path: string): boolean => isInProject(project, path);
+  const marks = marksOf(fact, { today: '', author: project.marker?.author, hasFile });
   return `M${index + 1} (${labels.join(', ')}): ${marks}${cut(oneLine(wordsOf(fact)), TEXT_LIMIT)}`;
 }
 
@@ -150,9 +132,7 @@ function mostRelated(facts: readonly Known[], turns: readonly Turn[]): Known[] {
     .map(({ fact }) => fact);
 }
 
-/** A habit of one task is among them, since it may turn out to be one of several that say the same. */
-export const isRankable = ({ isLocked, isPersonal, scope, kind }: Known): boolean =>
-  !isLocked && !isPersonal && (scope !== 'task' || kind === 'habit');
+export const isRankable = (fact: Known): boolean => !fact.isLocked && !fact.isPersonal && fact.scope !== 'task';
 
 /** New facts take at most half of the room, and a backlog of them takes several consolidations. */
 function candidates(facts: readonly Known[], fresh: readonly Known[], room: number): Known[] {

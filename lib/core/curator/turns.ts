@@ -1,7 +1,6 @@
 // Turns as the diary has them, and the evidence in them. Tool output is left out, so none of it can become a fact.
 import { type Message, messagesOf } from '../diary/exchange.ts';
 import { entryId, type Item, turnOf, wordsOf } from '../format/item.ts';
-import { encodeValue } from '../format/line.ts';
 import type { QueuedTurn } from '../store/queue.ts';
 import type { Store } from '../store/store.ts';
 import { shorten } from '../text/cut.ts';
@@ -19,7 +18,7 @@ const SPELLED = 'zero one two three four five six seven eight nine ten eleven tw
 
 export interface Turn {
   entry: Item;
-  /** `earlier` is the reply before a terse request, when that turn is not shown itself. */
+  /** `earlier` is the reply before a terse request, when no turn before it is of its session. */
   messages: (Message | { voice: 'earlier'; text: string })[];
   /** The turns whose words it shows. */
   sources: string[];
@@ -29,7 +28,7 @@ export interface Turn {
 export const isNote = ({ kind, isFact }: Item): boolean => kind === 'note' && !isFact;
 
 /** Undefined once it was forgotten, rewound, dropped, pruned or deleted by hand. */
-export function readTurn(store: Store, { turn, date }: QueuedTurn, alongside: readonly QueuedTurn[]): Turn | undefined {
+export function readTurn(store: Store, { turn, date }: QueuedTurn, before: (Turn | undefined)[]): Turn | undefined {
   const day = store.ledger.isSealed(turn) ? undefined : store.dayIfReadable(date);
   const lines = store.shown(day?.itemsOfTurn(turn) ?? []);
   const entry = lines.find((line) => (line.id === entryId(turn) || isNote(line)) && !line.replacedBy && !line.ticked);
@@ -41,19 +40,21 @@ export function readTurn(store: Store, { turn, date }: QueuedTurn, alongside: re
     voice,
     text: voice === 'user' ? text : text.replace(/^“.*”$\n?/gm, ''),
   }));
-  for (const line of lines.filter(({ by, isFact, replacedBy }) => by !== 'tool' && !isFact && !replacedBy)) {
-    if (line === entry || letters(wordsOf(entry)).includes(letters(wordsOf(line)))) continue;
-    messages.push({ voice: line.by === 'user' ? 'user' : 'reply', text: wordsOf(line) });
-  }
-  const key = ` session=${encodeValue(entry.session ?? '').replace(/\W/g, '\\$&')} `;
-  const session = (messages[0]?.text.length ?? 0) < TERSE ? (day?.matching(new RegExp(key, 'g'), 'done') ?? []) : [];
-  const before = turnOf(session[session.findIndex(({ id }) => id === entry.id) - 1]?.id ?? '');
-  const isShown = alongside.some((other) => other.turn === before);
-  const all = session.map(({ id }) => ({ turn: turnOf(id), date }));
-  const earlier = before && !isShown ? readTurn(store, { turn: before, date }, all) : undefined;
-  if (!earlier) return { entry, messages, sources: [turn] };
+  const said = letters(wordsOf(entry));
+  for (const line of lines.filter(
+    ({ by, kind, isFact, replacedBy }) => by !== 'tool' && kind !== 'task' && !isFact && !replacedBy,
+  ))
+    if (!said.includes(letters(wordsOf(line))))
+      messages.push({ voice: line.by === 'user' ? 'user' : 'reply', text: wordsOf(line) });
+  const own = { entry, messages, sources: [turn] };
+  if ((messages[0]?.text.length ?? 0) > TERSE || before.some((other) => other?.entry.session === entry.session))
+    return own;
+  const session = day?.items.filter((line) => line.steps !== undefined && line.session === entry.session) ?? [];
+  const previous = session[session.findIndex(({ id }) => id === entry.id) - 1];
+  const earlier = previous && readTurn(store, { turn: turnOf(previous.id), date }, [own]);
+  if (!earlier) return own;
   const text = shorten(spokenIn([earlier], 'reply').join('\n'), EARLIER_LIMIT);
-  return { entry, messages: [{ voice: 'earlier', text }, ...messages], sources: [turn, before] };
+  return { entry, messages: [{ voice: 'earlier', text }, ...messages], sources: [turn, ...earlier.sources] };
 }
 
 /** A word or two from the person, a short reply, and no question that they could be answering. */
@@ -90,9 +91,10 @@ export function isUsers(quote: string, turns: readonly Turn[]): boolean {
 
 const plainNumbers = (text: string): string => text.replace(/(?<=\d)[,_](?=\d{3})|\[secret:[^\]]*\]/g, '');
 
-/** The first number in the text that the sources lack. Digits within a name, as in "e2e", are no number. */
-export function foreignNumber(text: string, sources: readonly string[]): string | undefined {
-  const source = plainNumbers(sources.join('\n')).toLowerCase();
+/** The first number in the text that neither the turns nor `more` have. Digits within a name, as in "e2e", are no number. */
+export function foreignNumber(text: string, turns: readonly Turn[], more = ''): string | undefined {
+  const headings = turns.map(({ entry }) => `${entry.date} ${entry.branch}`);
+  const source = plainNumbers([...spokenIn(turns), ...headings, more].join('\n')).toLowerCase();
   const known = source.match(/\d{4}-\d\d-\d\d|\d+(?:\.\d+)*/g) ?? [];
   const isSpelled = (number: string): boolean => new RegExp(`\\b${SPELLED[Number(number)] ?? '$^'}\\b`).test(source);
   return plainNumbers(text)
