@@ -14,6 +14,8 @@ const SHORTEST_QUOTE = 6;
 const QUOTATION = /"[^"]+"|“[^”]+”|«[^»]+»|「[^」]+」|`[^`]+`|(?<!\w)['‘].+?['’](?!\w)/g;
 /** Quoted lines, what is left of a pasted log, and the agent's question before a picked answer. */
 const NOT_TYPED = /^\s*>.*|`[^`]*` \[… \d+ more lines?\]|^\(Asked: .*?\?\)/gm;
+/** A block quotation in a reply, which is where an agent repeats pages and files. */
+const HEARSAY = /^“.*”$\n?|(?<=: )“[^”]*”/gm;
 const SPELLED = 'zero one two three four five six seven eight nine ten eleven twelve'.split(' ');
 
 export interface Turn {
@@ -35,11 +37,8 @@ export function readTurn(store: Store, { turn, date }: QueuedTurn, before: (Turn
   // A rule that the person stated here and has since taken back must not return in the model's words.
   if (!entry || lines.some(({ id, by, isFact }) => isFact && by === 'user' && !store.facts.get(id))) return undefined;
   if (isNote(entry)) return { entry, messages: [{ voice: 'user', text: wordsOf(entry) }], sources: [turn] };
-  // A block quotation in a reply is where an agent repeats pages and files.
-  const messages: Turn['messages'] = messagesOf(entry).map(({ voice, text }) => ({
-    voice,
-    text: voice === 'user' ? text : text.replace(/^“.*”$\n?/gm, ''),
-  }));
+  const messages = messagesOf(entry);
+  for (const message of messages) if (message.voice !== 'user') message.text = message.text.replace(HEARSAY, '');
   const said = letters(wordsOf(entry));
   for (const line of lines.filter(
     ({ by, kind, isFact, replacedBy }) => by !== 'tool' && kind !== 'task' && !isFact && !replacedBy,
@@ -57,11 +56,12 @@ export function readTurn(store: Store, { turn, date }: QueuedTurn, before: (Turn
   return { entry, messages: [{ voice: 'earlier', text }, ...messages], sources: [turn, ...earlier.sources] };
 }
 
-/** A word or two from the person, a short reply, and no question that they could be answering. */
-export const isTrivial = (turn: Turn): boolean =>
-  spokenIn([turn], 'user').every((text) => /^\/?[\w-]*[.!?]?$/.test(text)) &&
-  !spokenIn([turn], 'earlier').join().includes('?') &&
-  turn.messages.every(({ voice, text }) => voice === 'earlier' || text.length < TERSE);
+/** One word from the person that answers no question, and one short reply. */
+export function isTrivial({ messages }: Turn): boolean {
+  const [request, reply, more] = messages.filter(({ voice }) => voice !== 'observed' && voice !== 'earlier');
+  const isAnswer = messages.some(({ voice, text }) => voice === 'earlier' && text.includes('?'));
+  return /^\/?[\w-]*[.!?]?$/.test(request?.text ?? '') && (reply?.text.length ?? 0) < TERSE && !more && !isAnswer;
+}
 
 export const spokenIn = (turns: readonly Turn[], by?: Turn['messages'][0]['voice']): string[] =>
   turns.flatMap(({ messages }) => messages.flatMap(({ voice, text }) => (!by || voice === by ? text : [])));
