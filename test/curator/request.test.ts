@@ -54,7 +54,7 @@ test('trivial turns need no call, but a terse answer is shown with its question'
   printed(shop);
   write(shop, []);
   session.turn('yes', 'Done.').stop();
-  expect(printed(shop).request).toMatch(/agent, just before: Redis is simplest.*\nuser: yes/);
+  expect(printed(shop).request).toMatch(/agent, before: Redis is simplest.*\nuser: yes/);
 });
 
 test('nothing is shown of a reply made while paused, or of a rule that was taken back', () => {

@@ -78,10 +78,8 @@ function write(changes: Changes, { task, facts, ended }: Reply): Verdict[] {
     listOf(list).map((given): Verdict => {
       const entry = tidied(given);
       const { data, error } = schema.safeParse(entry);
-      return {
-        text: entry.text ?? entry.fact,
-        reason: data ? decide(data) : `"${String(error?.issues[0]?.path[0])}" is missing or not valid`,
-      };
+      const reason = data ? decide(data) : `"${String(error?.issues[0]?.path[0])}" is missing or not valid`;
+      return { text: entry.text ?? entry.fact, reason };
     });
   return [...judge(facts, factSchema, (it) => changes.keep(it)), ...judge(ended, endedSchema, (it) => changes.end(it))];
 }
@@ -94,9 +92,8 @@ function consolidate(changes: Changes, { page }: Reply): Verdict[] {
 function noteTask({ memory }: Project, changes: Changes, reply: Reply): void {
   const turns = changes.turns.flatMap((turn) => turn ?? []);
   const last = changes.turns.at(-1)?.entry;
-  const [task, state = ''] = [reply.task, reply.state].map((text) =>
-    foreignNumber(changes.clean(text), turns) ? '' : changes.clean(text),
-  );
+  const given = [reply.task, reply.state].map((text) => changes.clean(text));
+  const [task, state = ''] = given.map((text) => (foreignNumber(text, turns) ? '' : text));
   if (task && last?.session) writeTask(memory, { session: last.session, turn: turnOf(last.id), task, state });
 }
 
@@ -113,9 +110,8 @@ function conflictNews({ memory }: Project, changes: Changes, { conflicts }: Repl
 
 function newsOf(applied: readonly Change[]): string[] {
   const listed = (label: string, ...ops: string[]): string[] => {
-    const named = applied.flatMap(({ op, id, ids, text }) =>
-      ops.includes(op) ? `“${cut(text, 90)}” (${ids[0] ?? id})` : [],
-    );
+    const changes = applied.filter(({ op }) => ops.includes(op));
+    const named = changes.map(({ id, ids, text }) => `“${cut(text, 90)}” (${ids[0] ?? id})`);
     return named.length > 0 ? [`${label} ${listSome(named, 3)}`] : [];
   };
   const changed = [...listed('kept', 'add'), ...listed('ended', 'replace', 'close', 'drop', 'merge')].join('; ');

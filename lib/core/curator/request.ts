@@ -18,14 +18,14 @@ import { consolidateReply, OPENING, WRITE_REPLY } from './prompts.ts';
 import { isNote, isTrivial, readTurn, spokenIn, type Turn } from './turns.ts';
 
 const INSTRUCTION_FILES = ['CLAUDE.md', '.claude/CLAUDE.md', 'AGENTS.md', 'GEMINI.md'];
-/** The most that each part takes of a request: as a share of its limit, and in characters. */
+/** The most that a part takes of a request: as a share of its limit; and in turns or characters. */
 const SHARE = { criteria: 0.15, files: 0.1, known: 0.15 };
 const MOST = { turns: 20, known: 7000, candidates: 28_000 };
 /** With fewer new facts, a consolidation would change only a line or two of the page. */
 const FACTS_TO_CONSOLIDATE = 10;
 /** The bytes of a short line on the page. */
 const LINE_BYTES = 150;
-const LABELS: Record<string, string> = { meanwhile: 'agent, in mid-turn', reply: 'agent', earlier: 'agent, just before' };
+const LABELS = { user: 'user', meanwhile: 'agent, midway', reply: 'agent', observed: 'seen', earlier: 'agent, before' };
 
 /** It is not due if no turn is worth a call, and the page needs none. */
 export type Request = { text: string; asked: Asked; isDue: boolean };
@@ -108,7 +108,7 @@ function turnText({ entry, messages }: Turn, index: number, before?: Turn): stri
     isNote(entry) && `a note filed under ${entry.section}`,
     before && before.entry.session !== entry.session && 'another session',
   ];
-  const lines = messages.map(({ voice, text }) => `${LABELS[voice] ?? voice}:${indented(text.replaceAll('**', ''))}`);
+  const lines = messages.map(({ voice, text }) => `${LABELS[voice]}:${indented(text.replaceAll('**', ''))}`);
   return [`### turn ${turnOf(entry.id)} = T${index + 1} (${marks.filter(Boolean).join(', ')})`, ...lines].join('\n');
 }
 

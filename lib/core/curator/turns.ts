@@ -39,15 +39,12 @@ export function readTurn(store: Store, { turn, date }: QueuedTurn, before: (Turn
   if (isNote(entry)) return { entry, messages: [{ voice: 'user', text: wordsOf(entry) }], sources: [turn] };
   const messages = messagesOf(entry);
   for (const message of messages) if (message.voice !== 'user') message.text = message.text.replace(HEARSAY, '');
-  const said = letters(wordsOf(entry));
-  for (const line of lines.filter(
-    ({ by, kind, isFact, replacedBy }) => by !== 'tool' && kind !== 'task' && !isFact && !replacedBy,
-  ))
-    if (!said.includes(letters(wordsOf(line))))
-      messages.push({ voice: line.by === 'user' ? 'user' : 'reply', text: wordsOf(line) });
+  const filed = lines.filter(({ by, kind, isFact }) => by !== 'tool' && kind !== 'task' && !isFact);
+  for (const line of filed.filter((it) => !it.replacedBy && !letters(wordsOf(entry)).includes(letters(wordsOf(it)))))
+    messages.push({ voice: line.by === 'user' ? 'user' : 'reply', text: wordsOf(line) });
   const own = { entry, messages, sources: [turn] };
-  if ((messages[0]?.text.length ?? 0) > TERSE || before.some((other) => other?.entry.session === entry.session))
-    return own;
+  const isTerse = (messages[0]?.text.length ?? 0) < TERSE;
+  if (!isTerse || before.some((other) => other?.entry.session === entry.session)) return own;
   const session = day?.items.filter((line) => line.steps !== undefined && line.session === entry.session) ?? [];
   const previous = session[session.findIndex(({ id }) => id === entry.id) - 1];
   const earlier = previous && readTurn(store, { turn: turnOf(previous.id), date }, [own]);
@@ -91,7 +88,7 @@ export function isUsers(quote: string, turns: readonly Turn[]): boolean {
 
 const plainNumbers = (text: string): string => text.replace(/(?<=\d)[,_](?=\d{3})|\[secret:[^\]]*\]/g, '');
 
-/** The first number in the text that neither the turns nor `more` have. Digits within a name, as in "e2e", are no number. */
+/** The text's first number that neither the turns nor `more` have. A digit within a name, as in "e2e", is none. */
 export function foreignNumber(text: string, turns: readonly Turn[], more = ''): string | undefined {
   const headings = turns.map(({ entry }) => `${entry.date} ${entry.branch}`);
   const source = plainNumbers([...spokenIn(turns), ...headings, more].join('\n')).toLowerCase();
