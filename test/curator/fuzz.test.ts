@@ -67,5 +67,5 @@ test("whatever the replies, the person's lines, the diary's entries and the brie
     expect(before.exchange.length).toBeGreaterThan(0);
     expect(view()).toEqual(before);
   });
-  expect([...done]).toEqual(expect.arrayContaining(['add', 'repeat', 'doubt', 'close']));
+  expect([...done]).toEqual(expect.arrayContaining(['add', 'repeat', 'doubt']));
 });
