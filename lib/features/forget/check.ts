@@ -1,66 +1,61 @@
 // After forgetting: every file is read again, so that the report says what is so and not what was intended.
 import { readFileSync, statSync } from 'node:fs';
-import { join } from 'node:path';
-import { projectsFolder } from '../../core/hosts/claude/host.ts';
+import { join, resolve } from 'node:path';
+import { unescapeText } from '../../core/format/line.ts';
+import { claudeHome, slugOf } from '../../core/hosts/claude/host.ts';
 import { codexHome } from '../../core/hosts/codex/config.ts';
 import { geminiHome } from '../../core/hosts/gemini/home.ts';
-import { DEFAULT_HOST } from '../../core/hosts/index.ts';
 import { namesIn } from '../../core/hosts/past.ts';
-import { FILE_LIMIT, type Folder } from '../../core/store/folder.ts';
+import { FILE_LIMIT } from '../../core/store/folder.ts';
 import { askGit } from '../../core/store/git.ts';
-import type { Project } from '../../core/store/project.ts';
+import { type Project, personalStore } from '../../core/store/project.ts';
 import { type Settings, settingsFile } from '../../core/store/settings.ts';
+import { homeFolder, readIfPresent } from '../../core/store/system.ts';
 import { decode } from '../../core/text/encoding.ts';
 import { errorCode } from '../../core/text/problem.ts';
 
+/** The lists are of full paths. */
 export interface Checked {
   files: number;
-  /** Full paths. */
   holding: string[];
+  /** What an agent wrote for itself, where it may stand in other words. */
+  mayHold: string[];
   unread: string[];
 }
 
 const INSTRUCTIONS = ['CLAUDE.md', 'CLAUDE.local.md', 'AGENTS.md', 'AGENTS.override.md', 'GEMINI.md'];
 
-/** What the hosts read or write as their own memory. It reaches the agent just as ours does. */
-function hostFiles({ root, worktree }: Project): string[] {
-  const roots = [...new Set([root, worktree])];
-  const folders = [
-    DEFAULT_HOST.notesFolder?.(root, undefined),
-    join(codexHome(), 'memories'),
-    join(projectsFolder(), '../rules'),
-    ...roots.map((folder) => join(folder, '.claude/rules')),
-  ];
-  const inSubfolders = INSTRUCTIONS.map((name) => `*/${name}`);
-  const nested = askGit(worktree, ['ls-files', '-coz', '--exclude-standard', '--', ...inSubfolders])?.split('\0') ?? [];
-  const names = new Set([...INSTRUCTIONS, '.claude/CLAUDE.md', ...nested]);
-  return [
-    ...roots.flatMap((folder) => [...names].map((name) => join(folder, name))),
-    join(projectsFolder(), '../CLAUDE.md'),
-    join(codexHome(), 'AGENTS.md'),
-    join(geminiHome(), 'GEMINI.md'),
-    ...folders.flatMap((folder) =>
-      folder ? namesIn(folder, { recursive: true }).map((name) => join(folder, name)) : [],
-    ),
-  ];
+const filesIn = (folder: string): string[] => namesIn(folder, { recursive: true }).map((name) => join(folder, name));
+
+/** The memory that the hosts write for themselves. It reaches the agent just as ours does. */
+function hostNotes(root: string, claudeFolders: readonly string[]): string[] {
+  const settings = claudeFolders.flatMap((folder) => ['settings.json', 'settings.local.json'].map((name) => join(folder, name)));
+  const chosen = settings.flatMap((path) => /"autoMemoryDirectory"\s*:\s*"([^"]+)"/.exec(readIfPresent(path) ?? '')?.[1] ?? []);
+  const usual = [join(claudeHome(), 'projects', slugOf(root), 'memory'), join(codexHome(), 'memories')];
+  return [...usual, ...chosen.map((folder) => resolve(root, folder.replace(/^~/, homeFolder)))].flatMap(filesIn);
 }
 
-export function checkFiles(
-  project: Project,
-  settings: Settings,
-  stores: readonly Folder[],
-  holds: (text: string) => boolean,
-): Checked {
-  const checked: Checked = { files: 0, holding: [], unread: [] };
-  const ours = [...stores, ...(project.gitFolder ? [project.gitFolder] : [])].flatMap((folder) =>
-    folder.walk().map((name) => ({ name, path: folder.path(name) })),
-  );
-  for (const { name, path } of [...ours, ...hostFiles(project).map((path) => ({ name: '', path }))]) {
+/** `isByMeaning`: an item was forgotten, and not a literal text. */
+export function checkFiles(project: Project, settings: Settings, holds: (text: string) => boolean, isByMeaning: boolean): Checked {
+  const roots = [project.root, project.worktree];
+  const claudeFolders = [claudeHome(), ...roots.map((root) => join(root, '.claude'))];
+  const notes = hostNotes(project.root, claudeFolders);
+  const nested = askGit(project.worktree, ['ls-files', '-coz', '--exclude-standard', '--', ...INSTRUCTIONS.map((name) => `*/${name}`)]);
+  const theirs = [
+    ...[...roots, ...claudeFolders, codexHome(), geminiHome()].flatMap((folder) => INSTRUCTIONS.map((name) => join(folder, name))),
+    ...(nested?.split('\0') ?? []).map((name) => join(project.worktree, name)),
+    ...claudeFolders.flatMap((folder) => filesIn(join(folder, 'rules'))),
+    ...notes,
+  ];
+  const ours = [project.memory, personalStore(), project.gitFolder].flatMap((folder) => folder?.walk().map((name) => [folder.path(name), name] as const) ?? []);
+  const checked: Checked = { files: 0, holding: [], mayHold: [], unread: [] };
+  for (const [path, name] of new Map([...theirs.map((path) => [path, ''] as const), ...ours])) {
     try {
       const stats = statSync(path);
       if (!stats.isFile()) continue;
       if (stats.size > FILE_LIMIT) checked.unread.push(path);
-      else if (holds(name) || holds(decode(readFileSync(path)).text)) checked.holding.push(path);
+      else if (holds(`${name}\n${unescapeText(decode(readFileSync(path)).text)}`)) checked.holding.push(path);
+      else if (isByMeaning && notes.includes(path)) checked.mayHold.push(path);
       checked.files++;
     } catch (error) {
       // Locks and cursors come and go, and most of the hosts' files do not exist.

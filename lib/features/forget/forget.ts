@@ -1,34 +1,20 @@
 // Forgetting: plan, write the tombstones, erase what they name, and look again.
-import { keepOutEverywhere } from '../../core/capture/kept-out.ts';
+import { keepOutEverywhere, pastTranscripts, readTurns } from '../../core/capture/kept-out.ts';
 import type { Work } from '../../core/diary/work.ts';
-import type { Project } from '../../core/store/project.ts';
+import { allCursors } from '../../core/store/cursors.ts';
+import { type Project, personalStore } from '../../core/store/project.ts';
 import type { Settings } from '../../core/store/settings.ts';
+import { Store } from '../../core/store/store.ts';
+import { type Transaction, transact } from '../../core/store/transaction.ts';
 import { editAllWork } from '../../core/store/work-state.ts';
-import { cut, oneLine } from '../../core/text/cut.ts';
-import { Problem } from '../../core/text/problem.ts';
-import type { Item } from '../../old/memory/item.ts';
-import { Memory } from '../../old/store/memory.ts';
-import { type Transaction, transact } from '../../old/store/transaction.ts';
-import { recordTombstones } from './apply.ts';
+import { cut, oneLine, printable } from '../../core/text/cut.ts';
+import { Problem, UsageProblem } from '../../core/text/problem.ts';
 import { type Checked, checkFiles } from './check.ts';
-import { eraseForgotten, markForgetting, type Store, storesOf } from './finish.ts';
-import { REPEAT } from './lineage.ts';
-import { readContents } from './pages.ts';
-import { type Plan, planFor } from './plan.ts';
-import { fold, holding, type Target } from './target.ts';
-import { findTurns } from './transcripts.ts';
+import { eraseForgotten, markForgetting } from './finish.ts';
+import { fold, holding, type Plan, planFor, type Target } from './plan.ts';
 
-/** A shorter text turns up in other files by chance, and its id is looked for anyway. */
-const TELLING_LENGTH = 20;
-
-/** Its texts are redacted. */
-export interface Outcome {
-  items: (Item & { isPersonal: boolean })[];
-  passages: Plan['passages'];
-  labels: number;
-  turns: string[];
-  /** Handoff files that go whole. */
-  files: string[];
+/** The texts of its items and passages are redacted. */
+export interface Outcome extends Plan {
   /** The host's files that are known to hold it. */
   transcripts: string[];
   /** Files that could not be read or edited. */
@@ -39,87 +25,66 @@ export interface Outcome {
 
 export class NothingToForget extends Problem {}
 
-export async function forget(project: Project, settings: Settings, target: Target, isSure: boolean): Promise<Outcome> {
-  const stores = storesOf(project, settings);
-  const reader = new Memory(project.memory);
+const wordsIn = (value: unknown, key = ''): string[] => {
+  if (typeof value === 'string') return key === 'kind' || key === 'reason' ? [] : [value];
+  return Object.entries(value ?? {}).flatMap(([name, inner]) => wordsIn(inner, name));
+};
+
+/** Turns that memory could still read: not captured yet, or open to `show` and the curator. By session, it gives all. */
+function findTurns(project: Project, store: Store, { by, value }: Target): { id: string; session: string; path: string }[] {
+  const known = by === 'id' ? [] : [...pastTranscripts(project), ...allCursors(project.memory)];
+  const holds = holding(value);
+  return [...new Map(known.map((each) => [each.path, { session: '', ...each }])).values()].flatMap(({ host, path, session }) => {
+    const turns = store.tolerate(() => [...readTurns(host, path, (file) => file.replace(project.root, ''))]) ?? [];
+    return turns
+      .filter((turn) => by === 'session' || wordsIn([turn.request, turn.steps]).some(holds))
+      .map((turn) => ({ id: turn.id, session: turn.session ?? session, path }));
+  });
+}
+
+/** No tombstone names this state, so it is cleaned while the text is still known. */
+function withoutMeant(work: Work, { holds, items }: Plan): Work | undefined {
+  if (work.branch && holds(work.branch)) return undefined;
+  const isKept = (path: string): boolean => !holds(path) && !items.some(({ files }) => files?.includes(path));
+  const checks = work.checks.filter(({ command, summary, folder }) => ![command, summary, folder].some(holds));
+  return { ...work, checks, files: work.files.filter(isKept), uncommitted: work.uncommitted.filter(isKept) };
+}
+
+function writeTombstones(store: Transaction, { tombstones }: Plan): void {
+  for (const each of tombstones) if (each.store.folder.root === store.folder.root) store.record('forgotten', each.id);
+  store.saveLog();
+}
+
+export async function forget(project: Project, settings: Settings, given: Target, isSure: boolean): Promise<Outcome> {
+  const target = { by: given.by, value: oneLine(printable(given.value)) };
+  if (!fold(target.value)) throw new UsageProblem(`The ${target.by} to forget is empty.`, 'Give an id, --text <text> or --session <id>.');
+  const [reader, personal] = [new Store(project.memory), new Store(personalStore())];
   // Transcripts can be long, so they are read before the lock is taken.
   const found = findTurns(project, reader, target);
-  const outcome: Outcome = { items: [], passages: [], labels: 0, turns: [], files: [], transcripts: [], problems: [] };
-  let isKnown = target.by === 'text';
-
-  const planIn = (memory: Memory, { isPersonal }: Store): Plan => planFor(target, memory, isPersonal ? [] : found);
-  const planned = stores.map((store) => {
-    const memory = new Memory(store.folder);
-    const plan = planIn(memory, store);
-    isKnown ||= plan.tombstones.length > 0 || memory.ledger.has('forgotten', target.value);
-    outcome.problems.push(...memory.warnings);
-    return { store, plan };
-  });
-  if (!isKnown) throw outcome.problems[0] ?? nothingWith(target);
-
-  for (const each of isSure ? planned : []) {
-    // Planned again under the lock: a turn may have been captured meanwhile.
-    each.plan = transact(each.store.folder, (store) => writeTombstones(project, store, planIn(store, each.store)));
-  }
-  for (const { store, plan } of planned) {
-    const { isPersonal } = store;
-    outcome.items.push(...plan.items.map((item) => ({ ...item, text: reader.redact(item.text), isPersonal })));
-    for (const { file, text } of plan.passages) {
-      outcome.passages.push({ file, text: cut(oneLine(reader.redact(text)), 600) });
-    }
-    outcome.labels += plan.labels;
-    outcome.turns.push(...plan.turns);
-    outcome.files.push(...plan.files);
-  }
-  const turns = new Set(outcome.turns);
-  outcome.transcripts = [...new Set(found.flatMap(({ id, path }) => (turns.has(id) ? path : [])))];
-  outcome.problems.push(...reader.warnings);
-  if (!isSure) return outcome;
-
-  keepOutEverywhere(outcome.turns);
-  await eraseForgotten(project, settings);
-  const folders = stores.map(({ folder }) => folder);
-  return { ...outcome, checked: checkFiles(project, settings, folders, tracesOf(target, outcome.items)) };
-}
-
-function nothingWith({ by }: Target): Problem {
-  return by === 'id'
-    ? new NothingToForget('No item has that id.', 'Find it with `carryover search <words>`, or forget by --text.')
-    : new NothingToForget('No session has that id.', 'See the sessions with `carryover log --all --json`.');
-}
-
-function writeTombstones(project: Project, store: Transaction, plan: Plan): Plan {
-  markForgetting(project);
-  // No tombstone names this state, so it is cleaned while the text is still known.
-  editAllWork(store.folder, (work) => withoutMeant(work, plan));
-  for (const id of plan.repeats) store.record('forgotten', id, REPEAT);
-  recordTombstones(store, readContents(store).items, plan.tombstones);
-  store.saveLog();
-  return plan;
-}
-
-function withoutMeant(work: Work, { isMeant, items }: Plan): Work | undefined {
-  if (work.branch && isMeant(work.branch)) return undefined;
-  const erasedFiles = new Set(items.flatMap(({ files = [] }) => files));
-  const isKeptFile = (path: string): boolean => !erasedFiles.has(path) && !isMeant(path);
-  const goals = work.goals
-    .filter(({ request }) => !isMeant(request))
-    .map((goal) => ({ ...goal, constraints: goal.constraints.filter(({ text }) => !isMeant(text)) }));
-  return {
-    ...work,
-    goals,
-    checks: work.checks.filter(({ command, summary, folder }) => ![command, summary, folder].some(isMeant)),
-    files: work.files.filter(isKeptFile),
-    uncommitted: work.uncommitted.filter(isKeptFile),
+  const planIn = (store: Store): Plan => {
+    const plan = planFor(target, [store, personal], found);
+    const wasForgotten = [store, personal].some(({ ledger }) => ledger.has('forgotten', target.value));
+    if (target.by === 'text' || plan.tombstones.length > 0 || wasForgotten) return plan;
+    const fix = 'Find it with `carryover search <words>` or `carryover log --all --json`, or forget by --text.';
+    throw store.warnings[0] ?? new NothingToForget(`No ${target.by === 'id' ? 'item' : 'session'} has that id.`, fix);
   };
-}
-
-function tracesOf({ by, value }: Target, items: readonly Item[]): (text: string) => boolean {
-  if (by === 'text') return holding(value);
-  const statements = items.filter((item) => item.by !== 'tool' && item.text.length >= TELLING_LENGTH);
-  const traces = [...items.map(({ id }) => `id=${id} `), ...statements.map(({ text }) => fold(text))];
-  return (text) => {
-    const folded = fold(text);
-    return traces.some((trace) => folded.includes(trace));
+  const begin = (store: Transaction): Plan => {
+    const plan = planIn(store);
+    markForgetting(project);
+    editAllWork(store.folder, (work) => withoutMeant(work, plan));
+    writeTombstones(store, plan);
+    if (plan.tombstones.some((each) => each.store === personal)) transact(personal.folder, (own) => writeTombstones(own, plan));
+    keepOutEverywhere(plan.turns);
+    return plan;
+  };
+  const plan = isSure ? transact(project.memory, begin) : planIn(reader);
+  const problems = isSure ? await eraseForgotten(project, settings) : [];
+  return {
+    ...plan,
+    items: plan.items.map((item) => ({ ...item, text: reader.redact(item.text), body: item.body && reader.redact(item.body) })),
+    passages: plan.passages.map((passage) => ({ ...passage, text: cut(oneLine(reader.redact(passage.text)), 600) })),
+    transcripts: [...new Set(found.flatMap(({ id, path }) => (plan.turns.includes(id) ? path : [])))],
+    problems: [...problems, ...reader.warnings, ...personal.warnings],
+    checked: isSure ? checkFiles(project, settings, plan.holds, target.by !== 'text') : undefined,
   };
 }

@@ -1,136 +1,206 @@
-// What one forget would remove from one store, and the tombstones that say so.
-
+// What one forget would remove. Everything is found by an id or by its very words, never by likeness.
+import { FACT_FILES } from '../../core/facts/facts.ts';
+import { entryId, type Item, isTypedId, sessionPrefix, turnOf, wordsOf } from '../../core/format/item.ts';
 import { passagesIn, tombstoneOf } from '../../core/format/passages.ts';
-import { dayFile, LONG_MEMORY } from '../../core/store/layout.ts';
-import { listSome } from '../../core/text/cut.ts';
+import { proseItems } from '../../core/format/prose.ts';
+import type { Sheet } from '../../core/format/sheet.ts';
+import { FACT_FILE_NAMES } from '../../core/store/fact-files.ts';
+import { dateOfFile, dayFile, REVISIONS } from '../../core/store/layout.ts';
+import type { Store } from '../../core/store/store.ts';
+import { listSome, oneLine } from '../../core/text/cut.ts';
 import { Problem } from '../../core/text/problem.ts';
-import { type Item, isReworded, isTyped, sessionPrefix, turnOf } from '../../old/memory/item.ts';
-import type { Memory } from '../../old/store/memory.ts';
-import { documentWithId, handoffTombstone } from './documents.ts';
-import { linesBehind, oncePerId, quoting, sayingOnly, undoneAmong, withDerived, withRepeats } from './lineage.ts';
-import { type Contents, labelsOf, labelTombstone, proseOn, readContents } from './pages.ts';
-import { holding, isCutOffIn, piecesHolding, type Target } from './target.ts';
-import type { FoundTurn } from './transcripts.ts';
+import { normalizeWords } from '../../core/text/words.ts';
+import { topicOf } from '../handoff/handoff.ts';
+import { handoffTombstone, labelTombstone, piecesOf, readHandoffFiles, sourceTombstone } from './erase.ts';
 
-const SHORTEST_ID = 6;
-const SHORTEST_SESSION = 4;
+/** A shorter text turns up by chance, and a passage's tombstone holds in every file and for good. */
+const TELLING_LENGTH = 20;
+
+export interface Target {
+  by: 'id' | 'text' | 'session';
+  value: string;
+}
+
+/** An item as its file has it: unredacted, and perhaps forgotten and not erased yet. */
+export type Line = Item & { store: Store; quote?: string; when?: string[] };
+type Passage = { store: Store; file: string; text: string };
 
 export interface Plan {
-  items: Item[];
-  passages: { file: string; text: string }[];
-  /** How many branch names, file names and the like go from the comments of items that stay. */
+  items: Line[];
+  /** Lines from the same turns, which stay. */
+  related: Line[];
+  passages: Passage[];
+  /** How many branch names, file names and the like go from items that stay. */
   labels: number;
   /** Never read again. */
   turns: string[];
-  /** Removed whole. */
+  /** Handoff files that go whole. */
   files: string[];
-  tombstones: string[];
-  /** Those of the tombstones that do not reach the facts made from their lines. */
-  repeats: string[];
-  /** Whether a text that is not an item says what is being forgotten. */
-  isMeant(text: string): boolean;
+  tombstones: { store: Store; id: string }[];
+  /** Whether a text says what is being forgotten. */
+  holds(text: string): boolean;
+}
+
+/** Evens out letter case, composed accents, quotes, bold, code and wrapping. Going through upper case makes ß equal SS. */
+export const fold = (text: string): string =>
+  oneLine(text.replace(/(?<!\w)\*\*([^\s/*][^*]{0,300})\*\*|`/g, '$1').replace(/[‘’]/g, "'").replace(/[“”]/g, '"'))
+    .toLowerCase()
+    .toUpperCase()
+    .normalize()
+    .replaceAll('İ', 'I');
+
+/** The text is taken literally. A line that was cut short in the second half of it holds it too. */
+export function holding(wanted: string): (text: string) => boolean {
+  const needle = fold(wanted);
+  const half = needle.slice(0, Math.max(12, needle.length / 2));
+  const endsInIt = (part: string): boolean => part.includes(half) && needle.startsWith(part.slice(part.lastIndexOf(half)));
+  return (text) => {
+    const folded = fold(text);
+    return folded.includes(needle) || folded.split(/ ?\[?…/).slice(0, -1).some(endsInIt);
+  };
+}
+
+/** Whether a text has one of these word for word, whatever its marks. */
+function quoting(quotes: readonly string[]): (text: string) => boolean {
+  const needles = quotes.map(normalizeWords).filter((quote) => Buffer.byteLength(quote) >= TELLING_LENGTH);
+  return (text) => {
+    const words = needles.length > 0 ? normalizeWords(text) : '';
+    return needles.some((needle) => words.includes(needle));
+  };
+}
+
+const allWordsOf = (line: Line): string => [wordsOf(line), line.quote, ...(line.when ?? [])].join('\n');
+const turnsOf = ({ id, sources = [] }: Line): string[] => (isTypedId(id) ? [] : [id, ...sources].map(turnOf));
+
+function sheetsOf(store: Store): [string, Sheet][] {
+  const days = store.dates().flatMap((date) => store.dayIfReadable(date) ?? []);
+  return [
+    ...days.map((day): [string, Sheet] => [dayFile(day.date), day.sheet]),
+    ...FACT_FILES.map((file): [string, Sheet] => [FACT_FILE_NAMES[file], store.facts.sheet(file)]),
+  ];
+}
+
+/** A fact comes twice: its line in the diary may have other words. */
+const linesOf = (store: Store): Line[] =>
+  [...store.dates().flatMap((date) => store.dayIfReadable(date)?.items ?? []), ...store.facts.all()].map((item) => ({ ...item, store }));
+
+/** The passages of each stretch of Markdown that is not items. */
+function proseOf(store: Store): Passage[][] {
+  const inSheets = sheetsOf(store).flatMap(([name, sheet]) => {
+    const pieces = sheet.parts.flatMap((part) => [{ text: part.under ? '' : part.heading }, ...piecesOf(sheet, part)]);
+    return [{ text: sheet.frontMatter }, ...pieces].flatMap((piece) => ('item' in piece && piece.item ? [] : { name, ...piece }));
+  });
+  return [...inSheets, ...readHandoffFiles(store)].map(({ name, text }) =>
+    passagesIn(text).map((passage) => ({ store, file: name, text: passage.text })),
+  );
+}
+
+/** The shortest runs of neighbours that hold the text between them: it may have a full stop in it. */
+function passagesHolding(wanted: string, passages: readonly Passage[]): Passage[] {
+  const [needle, folded] = [fold(wanted), passages.map(({ text }) => fold(text))];
+  const whole = folded.join(' ');
+  let end = -1;
+  return passages.filter((_, index) => {
+    const start = end + 1;
+    end = start + (folded[index]?.length ?? 0);
+    return whole.slice(Math.max(0, start - needle.length + 1), end + needle.length - 1).includes(needle);
+  });
 }
 
 /** The one name that is `given` or starts with it. */
-function named(given: string, names: readonly string[], shortest: number, noun: string): string | undefined {
+function named(given: string, names: readonly string[], shortest: number): string | undefined {
   if (names.includes(given)) return given;
   const fitting = given.length < shortest ? [] : [...new Set(names.filter((name) => name.startsWith(given)))];
   if (fitting.length <= 1) return fitting[0];
-  throw new Problem(`Several ${noun} start with that id: ${listSome(fitting, 5)}.`, 'Give the whole id.');
+  throw new Problem(`Several ids start that way: ${listSome(fitting, 5)}.`, 'Give the whole id.');
 }
 
-const madeFrom =
-  (turns: ReadonlySet<string>) =>
-  ({ id, sources = [] }: Item): boolean =>
-    [id, ...sources].some((it) => turns.has(turnOf(it)));
-
-/** A turn's id stands for all of its items. */
-function itemsWithId(given: string, items: readonly Item[]): Item[] {
-  if (items.some(({ id }) => turnOf(id) === given)) return items.filter(madeFrom(new Set([given])));
-  const ids = items.map(({ id }) => id);
-  // A Done item's id is also the start of others in its turn, which are not meant even when it is gone.
-  const wanted = given.endsWith('.0') ? given : named(given, ids, SHORTEST_ID, 'items');
-  return items.filter(({ id }) => id === wanted);
+/** Search also gives ids to a handoff, and to a paragraph that a person typed around the lists. */
+function documentWithId(id: string, store: Store, prose: readonly Passage[]): { passages: Passage[]; files: string[] } {
+  const topicIn = (name: string): string =>
+    name.startsWith(`${REVISIONS}/`) ? name.slice(REVISIONS.length + 1).replace(/\..*/, '') : topicOf(name);
+  const files = readHandoffFiles(store).flatMap(({ name }) => (`handoff-${topicIn(name)}` === id ? name : []));
+  const elsewhere = new Set(prose.flatMap(({ file, text }) => (files.includes(file) ? [] : normalizeWords(text))));
+  const isOwn = (text: string): boolean =>
+    text.length >= TELLING_LENGTH && text.includes(' ') && !elsewhere.has(normalizeWords(text));
+  const paragraph = (isTypedId(id) ? sheetsOf(store) : [])
+    .flatMap(([file, sheet]) => proseItems(sheet, dateOfFile(file) ?? '', store.redact).map((item) => ({ file, item })))
+    .find(({ item }) => item.id === id);
+  const isInParagraph = ({ file, text }: Passage): boolean =>
+    file === paragraph?.file && ` ${normalizeWords(paragraph.item.text)} `.includes(` ${normalizeWords(store.redact(text))} `);
+  return { files, passages: prose.filter((it) => (files.includes(it.file) ? isOwn(it.text) : isInParagraph(it))) };
 }
 
-function turnsOfSession(given: string, items: readonly Item[], found: readonly FoundTurn[]): Set<string> {
-  const turns = [
-    ...items.flatMap(({ id, session }) => (session ? { id: turnOf(id), session } : [])),
-    ...found.map(({ id, session }) => ({ id, session: sessionPrefix(session) })),
-  ];
-  const sessions = turns.map(({ session }) => session);
-  const wanted = named(sessionPrefix(given), sessions, SHORTEST_SESSION, 'sessions');
-  return new Set(turns.flatMap(({ id, session }) => (session === wanted ? id : [])));
-}
+type FoundTurn = { id: string; session: string };
 
-/** The items that are meant themselves, and the turns to seal besides theirs. */
-function choose({ by, value }: Target, contents: Contents, found: readonly FoundTurn[]): [Item[], string[]] {
-  const { items } = contents;
-  if (by === 'id') return [withRepeats(itemsWithId(value, items), items), []];
+/** The turns that go whole, and the lines that are named one by one. */
+function choose({ by, value }: Target, lines: readonly Line[], found: readonly FoundTurn[]): [string[], Line[]] {
+  if (by === 'text') {
+    const holds = holding(value);
+    return [[], lines.filter((line) => holds(allWordsOf(line)))];
+  }
   if (by === 'session') {
-    const turns = turnsOfSession(value, items, found);
-    return [items.filter(madeFrom(turns)), [...turns]];
+    const turns = [...lines, ...found].map(({ id, session = '' }) => ({ id: turnOf(id), session: sessionPrefix(session) }));
+    const wanted = named(sessionPrefix(value), turns.map(({ session }) => session), 4);
+    return [turns.flatMap(({ id, session }) => (session === wanted ? id : [])), []];
   }
-  const holds = holding(value);
-  const holders = items.filter(({ text }) => holds(text) || isCutOffIn(text, value));
-  // A Timeline line is written anew from what is left of its day.
-  const isRewritten = (line: Item): boolean =>
-    line.kind === 'day' && !isReworded(line) && holders.some((it) => it.date === line.date && it.kind !== 'day');
-  return [holders.filter((item) => !isRewritten(item)), found.map(({ id }) => id)];
+  if (lines.some((line) => turnsOf(line).includes(value))) return [[value], []];
+  // An entry's id is also the start of others in its turn, which are not meant even when it is gone.
+  const wanted = value.endsWith('.0') ? value : named(value, lines.map(({ id }) => id), 6);
+  return [[], lines.filter(({ id }) => id === wanted)];
 }
 
-export function planFor(target: Target, store: Memory, found: readonly FoundTurn[]): Plan {
-  const contents = readContents(store);
-  const document = target.by === 'id' && documentWithId(target.value, contents, store.redact);
-  if (document) {
-    const whole = contents.handoffs.flatMap(({ name, file }) => (document.files.includes(name) ? file : []));
-    const tombstones = [
-      ...document.passages.map(({ text }) => tombstoneOf(text)),
-      ...whole.map(({ text }) => handoffTombstone(text)),
-    ];
-    return { ...document, items: [], labels: 0, turns: [], tombstones, repeats: [], isMeant: () => false };
-  }
-  const [chosen, sealed] = choose(target, contents, found);
-  const meant = target.by === 'id' ? itemsWithId(target.value, contents.items) : chosen;
-  const behind = linesBehind(oncePerId(meant), oncePerId(chosen), contents.items);
-  const reached = withDerived(
-    chosen.flatMap(({ id }) => (behind.has(id) ? [] : id)),
-    contents.items,
+/** `stores` begins with the project's. `found` are the turns in the hosts' transcripts that the target may mean. */
+export function planFor(target: Target, stores: readonly [Store, ...Store[]], found: readonly FoundTurn[]): Plan {
+  const [[own], isText] = [stores, target.by === 'text'];
+  const [lines, prose] = [stores.flatMap(linesOf), stores.flatMap(proseOf)];
+  const [wholeTurns, meant] = choose(target, lines, found);
+  // The same request or the same failure on another day is another event.
+  const statements = isText ? [] : meant.filter(({ section, by }) => section !== 'done' && by !== 'tool');
+  const isQuoting = quoting([...statements.map(({ text }) => text), ...meant.map(({ quote = '' }) => quote)]);
+  // An entry retells its turn. Of a fact without a quote, any line of its turns may be the source.
+  const entries = new Set(meant.flatMap(turnsOf).map(entryId));
+  const unquoted = new Set(meant.flatMap((line) => (line.isFact && !meant.some((it) => it.id === line.id && it.quote) && line.sources) || []));
+  // A fact goes without the other facts of its turn. What the diary said takes them with it.
+  const sources = new Set([...wholeTurns, ...meant.flatMap(({ id, isFact }) => (isFact || isTypedId(id) ? [] : turnOf(id)))]);
+  const goes = (line: Line): boolean =>
+    entries.has(line.id) ||
+    wholeTurns.includes(turnOf(line.id)) ||
+    (!line.isFact && unquoted.has(turnOf(line.id))) ||
+    !!line.sources?.some((source) => sources.has(turnOf(source))) ||
+    isQuoting(allWordsOf(line));
+  const ids = new Set([...meant, ...lines.filter(goes)].map(({ id }) => id));
+  const going = lines.filter(({ id }) => ids.has(id));
+  const staying = lines.filter(({ id }) => !ids.has(id));
+
+  const holds = isText ? holding(target.value) : quoting(going.flatMap(({ text, by, quote = '' }) => (by === 'tool' ? [] : [text, quote])));
+  const erasedWords = normalizeWords(isText ? '' : (meant.length > 0 ? meant : going).map(allWordsOf).join('\n'));
+  const isRetold = ({ text }: Passage): boolean => (isText ? isQuoting(text) : holds(text) || quoting([text])(erasedWords));
+  const document = documentWithId(target.by === 'id' ? target.value : '', own, prose.flat());
+  const holders = isText ? prose.flatMap((each) => passagesHolding(target.value, each)) : [];
+  const passages = [...new Set([...document.passages, ...holders, ...prose.flat().filter(isRetold)])];
+  const labels = (isText ? staying : []).flatMap(({ store, id, branch, author, ref, folder, files = [] }) =>
+    [branch, author, ref, folder, ...files].flatMap((label) => (label && holds(label) ? { store, id: labelTombstone(id, label) } : [])),
   );
-  const repeats = [...behind].filter((id) => !reached.has(id));
-  const ids = new Set([...reached, ...repeats]);
-  const lines = contents.items.filter(({ id }) => ids.has(id));
-  const items = oncePerId(lines);
-  const turns = new Set([...sealed, ...items.flatMap((it) => (isTyped(it) || it.kind === 'day' ? [] : turnOf(it.id)))]);
-
-  const isText = target.by === 'text';
-  const isMeant = isText ? holding(target.value) : quotingOnly(lines, contents.items);
-  const passages = proseOf(contents).flatMap(([file, markdown]) => {
-    const texts = passagesIn(markdown).map(({ text }) => text);
-    const hits = isText ? piecesHolding(target.value, texts) : texts.map(isMeant);
-    return texts.flatMap((text, index) => (hits[index] ? { file, text } : []));
-  });
-  const labelled = isText ? contents.items.filter(({ id }) => !ids.has(id)) : [];
-  const labels = new Set(
-    labelled.flatMap((item) => labelsOf(item).flatMap((label) => (isMeant(label) ? labelTombstone(item, label) : []))),
-  );
-  const tombstones = [...ids, ...turns, ...passages.map(({ text }) => tombstoneOf(text)), ...labels];
-  return { items, passages, labels: labels.size, turns: [...turns], files: [], tombstones, repeats, isMeant };
+  const erasedTurns = going.flatMap(({ id }) => (isTypedId(id) ? [] : turnOf(id)));
+  const turns = [...new Set([...wholeTurns, ...erasedTurns, ...meant.flatMap(turnsOf), ...(isText ? found.map(({ id }) => id) : [])])];
+  const handoffs = readHandoffFiles(own).flatMap(({ name, text }) => (document.files.includes(name) ? handoffTombstone(text) : []));
+  const items = oncePerId(going);
+  return {
+    items,
+    related: isText ? [] : oncePerId(staying.filter((line) => meant.some((it) => turnsOf(line).some((turn) => turnsOf(it).includes(turn))))),
+    passages,
+    labels: new Set(labels.map(({ id }) => id)).size,
+    turns,
+    files: document.files,
+    tombstones: [
+      ...items,
+      ...labels,
+      ...passages.map(({ store, text }) => ({ store, id: tombstoneOf(text) })),
+      ...[...turns, ...[...sources].map(sourceTombstone), ...handoffs].map((id) => ({ store: own, id })),
+    ],
+    holds: document.passages.length > 0 ? quoting(document.passages.map(({ text }) => text)) : holds,
+  };
 }
 
-/** A merge holds the words of its other sources too, and a passage with only those stays, as they do. */
-function quotingOnly(going: readonly Item[], items: readonly Item[]): (text: string) => boolean {
-  const undone = undoneAmong(oncePerId(going));
-  const isQuoted = quoting(going.map(({ text }) => text));
-  const isKept = sayingOnly(items.filter((item) => undone.has(item.replacedBy ?? '') && !going.includes(item)));
-  return (text) => isQuoted(text) && !isKept(text);
-}
-
-/** Each file's name with the Markdown in it that is not items. */
-function proseOf({ days, longMemory, handoffs }: Contents): (readonly [string, string])[] {
-  return [
-    ...days.flatMap(({ date, page }) => proseOn(page).map((text) => [dayFile(date), text] as const)),
-    ...(longMemory ? proseOn(longMemory) : []).map((text) => [LONG_MEMORY, text] as const),
-    ...handoffs.map(({ name, file }) => [name, file.text] as const),
-  ];
-}
+const oncePerId = (lines: readonly Line[]): Line[] => [...new Map(lines.map((line) => [line.id, line])).values()];

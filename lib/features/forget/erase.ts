@@ -1,0 +1,164 @@
+// Erases what the ledger's tombstones name. It needs nothing else, so it also serves after a crash or a merge.
+import { readFileSync } from 'node:fs';
+import { DAY_LAYOUT, type Day } from '../../core/diary/day.ts';
+import { detailLines, formatDetails, parseDetails } from '../../core/facts/details.ts';
+import { FACT_FILES, FACTS_LAYOUT } from '../../core/facts/facts.ts';
+import { type Item, isTypedId, turnOf, typedId } from '../../core/format/item.ts';
+import type { Ledger } from '../../core/format/ledger.ts';
+import { withMarks } from '../../core/format/line.ts';
+import { tombstoneOf, withoutForgotten } from '../../core/format/passages.ts';
+import { type Part, Sheet, splitFrontMatter } from '../../core/format/sheet.ts';
+import { TEMPORARY_SUFFIX } from '../../core/store/folder.ts';
+import * as layout from '../../core/store/layout.ts';
+import { keepQueued } from '../../core/store/queue.ts';
+import { recentEntries } from '../../core/store/sessions.ts';
+import type { Store } from '../../core/store/store.ts';
+import type { Transaction } from '../../core/store/transaction.ts';
+import { editAllWork } from '../../core/store/work-state.ts';
+import { Problem } from '../../core/text/problem.ts';
+import { normalizeWords } from '../../core/text/words.ts';
+
+type Labelled = Pick<Item, 'id' | 'branch' | 'author' | 'ref' | 'folder' | 'files'>;
+
+/** A turn's bare id only seals it. This one takes all that derives from the turn, in any clone. */
+export const sourceTombstone = (turn: string): string => `${turn}.source`;
+/** For this item alone: later work on a branch of that name is labelled as usual. */
+export const labelTombstone = (id: string, label: string): string => tombstoneOf(`${id} ${label}`);
+/** Of its body, since a change of status must not save it. */
+export const handoffTombstone = (text: string): string =>
+  tombstoneOf(`handoff ${splitFrontMatter(text).body.trim() || text}`);
+
+function isErased({ id, sources = [], date = '', text }: Partial<Item> & { id: string }, ledger: Ledger): boolean {
+  // Older tombstones of typed lines took no account of signs.
+  const olderId = text && isTypedId(id) ? typedId(date, normalizeWords(text) || text) : id;
+  return [id, olderId, ...sources.map(turnOf).map(sourceTombstone)].some((name) => ledger.has('forgotten', name));
+}
+
+/** The change that takes its forgotten labels away, if it has any. */
+function labelChange(item: Labelled, ledger: Ledger): Partial<Labelled> | undefined {
+  const isKept = (label?: string): boolean => !label || !ledger.has('forgotten', labelTombstone(item.id, label));
+  const keys = (['branch', 'author', 'ref', 'folder'] as const).filter((key) => !isKept(item[key]));
+  if (keys.length === 0 && (item.files ?? []).every(isKept)) return undefined;
+  return { ...Object.fromEntries(keys.map((key) => [key, undefined])), files: item.files?.filter(isKept) };
+}
+
+/** A part's entries, and the prose between them in whole runs, since a sentence may wrap. */
+export function piecesOf(sheet: Sheet, part: Part): { text: string; item?: Item }[] {
+  const pieces: { text: string; item?: Item }[] = [];
+  for (const { raw, item } of sheet.blocksIn(part)) {
+    const last = pieces.at(-1);
+    if (last && !last.item && !item) last.text += `${raw}\n`;
+    else pieces.push({ text: `${raw}\n`, item });
+  }
+  return pieces;
+}
+
+/** Returns whether anything went. */
+function eraseFromSheet(sheet: Sheet, ledger: Ledger): boolean {
+  const before = sheet.toString();
+  sheet.frontMatter = withoutForgotten(sheet.frontMatter, ledger);
+  for (const part of sheet.parts) {
+    if (!part.under) part.heading = withoutForgotten(part.heading, ledger);
+    const kept = piecesOf(sheet, part).map(({ text, item }) => {
+      if (!item) return withoutForgotten(text, ledger);
+      if (isErased(item, ledger)) return '';
+      const change = labelChange(item, ledger);
+      return change ? withMarks(text, { ...item, ...change }) : text;
+    });
+    part.text = kept.join('');
+  }
+  return sheet.toString() !== before;
+}
+
+/** `name` is the file's path in the store. Undefined for a handoff that was forgotten whole. */
+export function withoutErased(name: string, text: string, ledger: Ledger): string | undefined {
+  if (ledger.idsOf('forgotten').size === 0) return text;
+  if (name.startsWith(`${layout.HANDOFFS}/`)) {
+    // It may have lost passages before it went whole, here and not elsewhere.
+    const kept = withoutForgotten(text, ledger);
+    return [text, kept].some((whole) => ledger.has('forgotten', handoffTombstone(whole))) ? undefined : kept;
+  }
+  if (name === layout.FACT_DETAILS) {
+    const details = [...detailLines(text).values()].flatMap((line) => parseDetails(line) ?? []);
+    const kept = details.filter((each) => !isErased(each, ledger));
+    return formatDetails(kept.map((each) => JSON.stringify({ ...each, ...labelChange(each, ledger) })));
+  }
+  const date = layout.dateOfFile(name);
+  if (!date && name !== layout.LONG_MEMORY && name !== layout.MORE_FACTS) return text;
+  const sheet = new Sheet(text, date ? DAY_LAYOUT : FACTS_LAYOUT, date);
+  return eraseFromSheet(sheet, ledger) ? sheet.toString() : text;
+}
+
+/** With their revisions. */
+export const readHandoffFiles = (store: Store): { name: string; text: string }[] =>
+  (store.tolerate(() => store.folder.walk(layout.HANDOFFS)) ?? [])
+    .filter((name) => /\.md$/i.test(name))
+    .map((name) => ({ name, text: store.tolerate(() => store.folder.read(name)?.text) ?? '' }));
+
+function eraseFromDay(store: Transaction, day: Day): boolean {
+  const ids = day.items.flatMap((item) => (isErased(item, store.ledger) ? item.id : []));
+  if (!eraseFromSheet(day.sheet, store.ledger)) return false;
+  const name = layout.dayFile(day.date);
+  if (store.folder.read(name)?.isLossy)
+    throw new Problem(`${store.folder.path(name)} is neither UTF-8 nor UTF-16.`, 'Save it as UTF-8.');
+  for (const id of ids) store.record('forgotten', id);
+  // A day is written only if it has a change, and its prose has no id.
+  day.changes.push(...['', ...ids].map((id) => ({ op: 'remove', id }) as const));
+  return true;
+}
+
+function eraseFromFacts(store: Transaction): boolean {
+  const { facts, ledger } = store;
+  const labelled = facts.all().filter((fact) => labelChange(fact, ledger));
+  for (const fact of labelled) facts.update(fact.id, { ...labelChange(fact, ledger) });
+  for (const fact of facts.all()) if (isErased(fact, ledger)) store.record('forgotten', fact.id);
+  return FACT_FILES.filter((file) => eraseFromSheet(facts.sheet(file), ledger)).length + labelled.length > 0;
+}
+
+function eraseFromHandoff({ folder, ledger, lock }: Transaction, name: string, text: string): boolean {
+  const kept = withoutErased(name, text, ledger);
+  if (kept === undefined) folder.remove(name);
+  else if (kept !== text) folder.rewrite(name, kept, folder.read(name), lock.assertHeld);
+  return kept !== text;
+}
+
+/** Caches, copies and diagnostics, and the halves of files that a crash left behind. */
+function clearDisposable({ folder }: Store): void {
+  const { journals, cursors, endedCursors, sessions } = layout.LOCAL;
+  for (const name of layout.DISPOSABLE) if (name !== journals) folder.remove(name);
+  // A journal keeps its length and its removals, so that an editor's old buffer is still brought up to date.
+  const blank = (line: string): string => ' '.repeat(Buffer.byteLength(line));
+  for (const name of folder.walk(journals)) {
+    const text = readFileSync(folder.path(name), 'utf8');
+    folder.write(name, text.replace(/(?<![^\n])(?!\{"op":"remove")[^\n]+/g, blank));
+  }
+  // These are written without the lock, so one may be in use; they hold no text.
+  const mayBeInUse = (name: string): boolean => [cursors, endedCursors, sessions].some((it) => name.startsWith(it));
+  for (const name of folder.walk()) if (name.endsWith(TEMPORARY_SUFFIX) && !mayBeInUse(name)) folder.remove(name);
+}
+
+/**
+ * Use it in place of `store.save`. Returns whether anything went, or `isForced`: then every copy is cleared too.
+ * A day or a handoff that cannot be edited is named in the store's warnings, and does not hold up the others.
+ */
+export function applyTombstones(store: Transaction, cap: number, isForced = false): boolean {
+  const { folder, ledger } = store;
+  let hasErased = isForced;
+  if (ledger.idsOf('forgotten').size > 0) {
+    const results = [
+      eraseFromFacts(store),
+      ...store.dates().map((date) => store.tolerate(() => eraseFromDay(store, store.day(date)))),
+      ...readHandoffFiles(store).map(({ name, text }) => store.tolerate(() => eraseFromHandoff(store, name, text))),
+    ];
+    hasErased ||= results.includes(true);
+    editAllWork(folder, (work) => ({ ...work, checks: work.checks.filter(({ turn }) => !ledger.has('forgotten', turn)) }));
+    keepQueued(folder, ({ turn }) => !ledger.isSealed(turn));
+    store.setRecentWork(recentEntries(store));
+  }
+  store.save(cap, { always: true });
+  if (!hasErased) return false;
+  // Saving copies the text that it replaces. Saving again makes the copies that restore a lost file.
+  clearDisposable(store);
+  store.save(cap, { always: true });
+  return true;
+}
