@@ -3,6 +3,7 @@
 import * as z from 'zod/mini';
 import { formatEntries, Ledger, ledgerEntry } from '../format/ledger.ts';
 import { hostNamed } from '../hosts/index.ts';
+import { locatorFor } from '../hosts/locate.ts';
 import { TranscriptReader, transcriptSize } from '../hosts/transcript.ts';
 import type { Turn } from '../hosts/turn.ts';
 import { alreadyRedacted } from '../redact/redact.ts';
@@ -12,6 +13,8 @@ import { type Project, personId } from '../store/project.ts';
 import { ifPossible, personalFolder, realPath } from '../store/system.ts';
 import { type Transaction, transact } from '../store/transaction.ts';
 import { shortHash } from '../text/hash.ts';
+
+type Listed = Pick<Turn, 'id' | 'at' | 'offset' | 'session'>;
 
 const KEPT_OUT = 'kept-out.jsonl';
 /** There while a transcript's latest run is off. It lists the turns from before that run. */
@@ -29,11 +32,14 @@ export function keepOutEverywhere(turns: readonly string[], known = readKeptOut(
   if (entries.length > 0) ifPossible(() => ownFolder().appendLines(KEPT_OUT, formatEntries(entries)));
 }
 
-/** No text leaves here, so none is redacted. */
-export function listTurns(host: string, path: string): Pick<Turn, 'id' | 'at' | 'offset'>[] {
+/** No text leaves here, so none is redacted. `isWanted` sees paths from `root`. */
+export function listTurns(host: string, path: string, root = '', isWanted = (_turn: Turn) => true): Listed[] {
   if (!transcriptSize(path)) return [];
-  const source = { host: hostNamed(host), path, redact: alreadyRedacted, locate: () => undefined };
-  return Array.from(new TranscriptReader(source).turns(), ({ id, at, offset }) => ({ id, at, offset }));
+  const source = { host: hostNamed(host), path, redact: alreadyRedacted, locate: locatorFor(root) };
+  const listed: Listed[] = [];
+  for (const turn of new TranscriptReader(source).turns())
+    if (isWanted(turn)) listed.push({ id: turn.id, at: turn.at, offset: turn.offset, session: turn.session });
+  return listed;
 }
 
 /**

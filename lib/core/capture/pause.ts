@@ -6,15 +6,20 @@ import { ifPossible, statOf } from '../store/system.ts';
 import { transact } from '../store/transaction.ts';
 import { keepOutEverywhere, listTurns } from './kept-out.ts';
 
+/** Those that `import` would find. */
+export const pastTranscripts = ({ root, worktree }: Project): { host: string; path: string }[] =>
+  SETUPS.flatMap((setup) => setup.pastTranscripts([root, worktree]).map((path) => ({ host: setup.host.name, path })));
+
 /** Returns false if capture was already in that state. */
 export function setPaused(project: Project, isPaused: boolean): boolean {
   const person = personId(project);
+  const openIn = ({ ledger }: Store): string[] =>
+    ledger.pausesOf(person).flatMap(({ from, until }) => (until ? [] : from));
   // Another clone does not know of the span, and no hook may have seen these turns.
-  if (!isPaused) keepOutEverywhere(turnsSince(project, new Store(project.memory).ledger.openPauses(person)));
+  if (!isPaused) keepOutEverywhere(turnsSince(project, Math.min(...openIn(new Store(project.memory)).map(Date.parse))));
   return transact(project.memory, (store) => {
-    const open = store.ledger.openPauses(person);
-    const wasPaused = open.length > 0;
-    if (wasPaused === isPaused) return false;
+    const open = openIn(store);
+    if (open.length > 0 === isPaused) return false;
     if (isPaused) store.record('paused', person);
     for (const at of open) store.record('resumed', person, at);
     store.saveLog();
@@ -22,14 +27,9 @@ export function setPaused(project: Project, isPaused: boolean): boolean {
   });
 }
 
-function turnsSince({ root, worktree }: Project, times: readonly string[]): string[] {
-  const since = Math.min(...times.map(Date.parse));
-  // A file's time is coarser than the clock.
-  const mayHaveGrown = (path: string): boolean => (statOf(path)?.mtimeMs ?? 0) >= since - 2000;
-  return SETUPS.flatMap(({ host, pastTranscripts }) =>
-    pastTranscripts([root, worktree])
-      .filter(mayHaveGrown)
-      .flatMap((path) => ifPossible(() => listTurns(host.name, path)) ?? [])
-      .flatMap(({ id, at }) => (at >= since && at <= Date.now() ? id : [])),
-  );
-}
+/** A file's time is coarser than the clock. */
+const turnsSince = (project: Project, since: number): string[] =>
+  pastTranscripts(project)
+    .filter(({ path }) => (statOf(path)?.mtimeMs ?? 0) >= since - 2000)
+    .flatMap(({ host, path }) => ifPossible(() => listTurns(host, path)) ?? [])
+    .flatMap(({ id, at }) => (at >= since && at <= Date.now() ? id : []));

@@ -9,12 +9,9 @@ const entrySchema = z.object({ op: token, id: token, at: token, to: z.optional(t
 
 export type LedgerEntry = z.infer<typeof entrySchema>;
 
-export const ledgerEntry = (op: Operation, id: string, to?: string): LedgerEntry => ({
-  op,
-  id,
-  at: new Date().toISOString(),
-  to,
-});
+export function ledgerEntry(op: Operation, id: string, to?: string): LedgerEntry {
+  return { op, id, at: new Date().toISOString(), to };
+}
 
 export const formatEntries = (entries: readonly LedgerEntry[]): string =>
   entries.map(({ op, id, at, to }) => `${JSON.stringify({ op, id, at, to })}\n`).join('');
@@ -33,31 +30,23 @@ export function parseEntries(text: string): LedgerEntry[] {
 /** Parses only the lines of the operations that are asked for: a hook needs few of them. */
 export class Ledger {
   private text: string;
-  private readonly parsed = new Map<Operation, LedgerEntry[]>();
-  private readonly byId = new Map<Operation, Map<string, LedgerEntry>>();
-  private readonly ids = new Map<Operation, Set<string>>();
+  private readonly parsed = new Map<string, LedgerEntry[]>();
+  private readonly ids = new Map<string, Set<string>>();
 
   constructor(text: string) {
     this.text = text;
   }
 
   entries(op: Operation): LedgerEntry[] {
-    const known = this.parsed.get(op);
-    if (known) return known;
-    const lines: string[] = [];
-    for (let at = this.text.indexOf(`"${op}"`); at >= 0; ) {
-      const end = this.text.indexOf('\n', at) + 1 || this.text.length;
-      lines.push(this.text.slice(this.text.lastIndexOf('\n', at) + 1, end));
-      at = this.text.indexOf(`"${op}"`, end);
-    }
-    const entries = parseEntries(lines.join('')).filter((entry) => entry.op === op);
+    const lines = (): string[] =>
+      this.text.includes(`"${op}"`) ? this.text.split('\n').filter((line) => line.includes(`"${op}"`)) : [];
+    const entries = this.parsed.get(op) ?? parseEntries(lines().join('\n')).filter((entry) => entry.op === op);
     this.parsed.set(op, entries);
     return entries;
   }
 
   find(op: Operation, id: string): LedgerEntry | undefined {
-    if (!this.byId.has(op)) this.byId.set(op, new Map(this.entries(op).map((entry) => [entry.id, entry])));
-    return this.byId.get(op)?.get(id);
+    return this.has(op, id) ? this.entries(op).findLast((entry) => entry.id === id) : undefined;
   }
 
   has(op: Operation, id: string): boolean {
@@ -66,21 +55,18 @@ export class Ledger {
 
   /** Without parsing, since one `forget` can leave thousands of entries and every hook asks about them. */
   idsOf(op: Operation): ReadonlySet<string> {
-    let ids = this.ids.get(op);
-    if (!ids) {
-      const pattern = `(?<="op": ?"${op}", ?"id": ?")[^"\\n]+(?=", ?"at".*\\})`;
-      ids = new Set(this.text.includes(`"${op}"`) ? this.text.match(new RegExp(pattern, 'g')) : []);
-      this.ids.set(op, ids);
-    }
+    const pattern = `(?<="op": ?"${op}", ?"id": ?")[^"\\n]+(?=", ?"at".*\\})`;
+    const ids =
+      this.ids.get(op) ?? new Set(this.text.includes(`"${op}"`) ? this.text.match(new RegExp(pattern, 'g')) : []);
+    this.ids.set(op, ids);
     return ids;
   }
 
   add(entries: readonly LedgerEntry[]): void {
     this.text += `\n${formatEntries(entries)}`;
     for (const entry of entries) {
-      this.parsed.get(entry.op as Operation)?.push(entry);
-      this.byId.get(entry.op as Operation)?.set(entry.id, entry);
-      this.ids.get(entry.op as Operation)?.add(entry.id);
+      this.parsed.get(entry.op)?.push(entry);
+      this.ids.get(entry.op)?.add(entry.id);
     }
   }
 
@@ -89,29 +75,21 @@ export class Ledger {
     return this.has('forgotten', turn) || this.has('skipped', turn);
   }
 
-  /** Whether this person had capture paused at that moment. Infinity asks about now, whatever the clock has done. */
-  wasPaused(person: string, at: number): boolean {
+  /** This person's pauses, each with its end if it has one. Merged ledgers can hold several that have not ended. */
+  pausesOf(person: string): { from: string; until?: string }[] {
     const own = (op: Operation): LedgerEntry[] => this.entries(op).filter(({ id }) => id === person);
-    const resumes = own('resumed');
-    return own('paused').some((pause) => {
-      const resume = resumes.find(({ to }) => to === pause.at);
-      return at >= Date.parse(pause.at) && (!resume || at < Date.parse(resume.at));
-    });
+    return own('paused').map(({ at }) => ({ from: at, until: own('resumed').find(({ to }) => to === at)?.at }));
   }
 
-  /** When each of this person's pauses began that has not ended. Merged ledgers can hold several. */
-  openPauses(person: string): string[] {
-    const ended = this.entries('resumed').flatMap(({ id, to }) => (id === person && to) || []);
-    return this.entries('paused').flatMap(({ id, at }) => (id === person && !ended.includes(at) ? at : []));
+  /** Infinity asks about now, whatever the clock has done. */
+  wasPaused(person: string, at: number): boolean {
+    return this.pausesOf(person).some(
+      ({ from, until }) => at >= Date.parse(from) && (!until || at < Date.parse(until)),
+    );
   }
 
   /** Days before this one were pruned; empty if none was. */
   get prunedBefore(): string {
-    return (
-      this.entries('pruned')
-        .map(({ id }) => id)
-        .sort()
-        .at(-1) ?? ''
-    );
+    return [...this.idsOf('pruned')].sort().at(-1) ?? '';
   }
 }

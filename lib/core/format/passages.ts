@@ -1,5 +1,5 @@
 // Free Markdown as passages that can be erased one by one. A passage has no id, so its tombstone is a hash of its words.
-// Ledgers hold these hashes, so the boundaries here must never move. That is why text/outline.ts does not draw them.
+// Ledgers hold these hashes, so the boundaries here must never move.
 
 import { shortHash } from '../text/hash.ts';
 import { normalizeWords } from '../text/words.ts';
@@ -15,7 +15,6 @@ export interface Passage {
   filler?: string;
 }
 
-const SUFFIX = '.text';
 const FILLER = '[forgotten]';
 
 const ENTRY = /^[\s>]*(?:[-*+•]|\d{1,9}[.)])\s+(?:\[.?\]\s+)?/;
@@ -27,7 +26,7 @@ const FIXED_KEY = /^(?:format|ids|date|status|at|time|created|updated|commit|has
 /** A shorter line was ended by its writer, not by wrapping. */
 const WRAPPED_LENGTH = 60;
 
-export const tombstoneOf = (text: string): string => `${shortHash(normalizeWords(text) || text.trim(), 16)}${SUFFIX}`;
+export const tombstoneOf = (text: string): string => `${shortHash(normalizeWords(text) || text.trim(), 16)}.text`;
 
 function* linesOf(text: string, offset: number): Generator<Passage> {
   let start = offset;
@@ -134,7 +133,7 @@ function without(markdown: string, passages: readonly Passage[]): string {
 }
 
 export function withoutForgotten(markdown: string, ledger: Ledger): string {
-  if (!ledger.entries('forgotten').some(({ id }) => id.endsWith(SUFFIX))) return markdown;
+  if (!markdown.trim() || ledger.idsOf('forgotten').size === 0) return markdown;
   return without(
     markdown,
     passagesIn(markdown).filter(({ text }) => ledger.has('forgotten', tombstoneOf(text))),

@@ -10,12 +10,17 @@ type Flags = JsonFlag & { text?: string; session?: string; yes?: boolean };
 export async function run(id: string | undefined, { text, session, yes = false, json }: Flags): Promise<void> {
   const given = { id, text, session };
   const [by, other] = (['id', 'text', 'session'] as const).filter((name) => given[name] !== undefined);
-  if (!by || other) throw new UsageProblem('Forget needs exactly one thing to look for.', 'Give an id, --text <text> or --session <id>.');
+  if (!by || other)
+    throw new UsageProblem(
+      'Forget needs exactly one thing to look for.',
+      'Give an id, --text <text> or --session <id>.',
+    );
   // Erasing needs no consent to be recorded, so it also works after `uninstall`.
   const { project, settings } = await openProject('read');
   const outcome = await forget(project, settings, { by, value: given[by] ?? '' }, yes);
   if (json) printJson(outcomeJson(outcome));
-  else print(describe(project, outcome, { quotes: true, confirm: 'Run it again with --yes.', most: yes ? 25 : Infinity }));
+  else
+    print(describe(project, outcome, { quotes: true, confirm: 'Run it again with --yes.', most: yes ? 25 : Infinity }));
   printWarnings(outcome.problems);
   if (outcome.checked && outcome.problems.length + outcome.checked.unread.length > 0)
     throw new Problem('Some files could not be read or edited, and may still hold it.', 'Fix them, and forget again.');

@@ -29,25 +29,44 @@ const filesIn = (folder: string): string[] => namesIn(folder, { recursive: true 
 
 /** The memory that the hosts write for themselves. It reaches the agent just as ours does. */
 function hostNotes(root: string, claudeFolders: readonly string[]): string[] {
-  const settings = claudeFolders.flatMap((folder) => ['settings.json', 'settings.local.json'].map((name) => join(folder, name)));
-  const chosen = settings.flatMap((path) => /"autoMemoryDirectory"\s*:\s*"([^"]+)"/.exec(readIfPresent(path) ?? '')?.[1] ?? []);
+  const settings = claudeFolders.flatMap((folder) =>
+    ['settings.json', 'settings.local.json'].map((name) => join(folder, name)),
+  );
+  const chosen = settings.flatMap(
+    (path) => /"autoMemoryDirectory"\s*:\s*"([^"]+)"/.exec(readIfPresent(path) ?? '')?.[1] ?? [],
+  );
   const usual = [join(claudeHome(), 'projects', slugOf(root), 'memory'), join(codexHome(), 'memories')];
   return [...usual, ...chosen.map((folder) => resolve(root, folder.replace(/^~/, homeFolder)))].flatMap(filesIn);
 }
 
 /** `isByMeaning`: an item was forgotten, and not a literal text. */
-export function checkFiles(project: Project, settings: Settings, holds: (text: string) => boolean, isByMeaning: boolean): Checked {
+export function checkFiles(
+  project: Project,
+  settings: Settings,
+  holds: (text: string) => boolean,
+  isByMeaning: boolean,
+): Checked {
   const roots = [project.root, project.worktree];
   const claudeFolders = [claudeHome(), ...roots.map((root) => join(root, '.claude'))];
   const notes = hostNotes(project.root, claudeFolders);
-  const nested = askGit(project.worktree, ['ls-files', '-coz', '--exclude-standard', '--', ...INSTRUCTIONS.map((name) => `*/${name}`)]);
+  const nested = askGit(project.worktree, [
+    'ls-files',
+    '-coz',
+    '--exclude-standard',
+    '--',
+    ...INSTRUCTIONS.map((name) => `*/${name}`),
+  ]);
   const theirs = [
-    ...[...roots, ...claudeFolders, codexHome(), geminiHome()].flatMap((folder) => INSTRUCTIONS.map((name) => join(folder, name))),
+    ...[...roots, ...claudeFolders, codexHome(), geminiHome()].flatMap((folder) =>
+      INSTRUCTIONS.map((name) => join(folder, name)),
+    ),
     ...(nested?.split('\0') ?? []).map((name) => join(project.worktree, name)),
     ...claudeFolders.flatMap((folder) => filesIn(join(folder, 'rules'))),
     ...notes,
   ];
-  const ours = [project.memory, personalStore(), project.gitFolder].flatMap((folder) => folder?.walk().map((name) => [folder.path(name), name] as const) ?? []);
+  const ours = [project.memory, personalStore(), project.gitFolder].flatMap(
+    (folder) => folder?.walk().map((name) => [folder.path(name), name] as const) ?? [],
+  );
   const checked: Checked = { files: 0, holding: [], mayHold: [], unread: [] };
   for (const [path, name] of new Map([...theirs.map((path) => [path, ''] as const), ...ours])) {
     try {

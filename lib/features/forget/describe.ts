@@ -33,7 +33,11 @@ export function describe({ root, memory }: Project, outcome: Outcome, { confirm,
   const placeOf = ({ id, date, section, store }: Line): string =>
     `${id}  ${date || 'long memory'} ${section}${store.folder.root === memory.root ? '' : ', in all your projects'}`;
   const short = (path: string): string => (relative(root, path).startsWith('..') ? path : relative(root, path));
-  const going = [...items.map((item) => placeOf(item) + quote(item.text)), ...passages.map(({ file, text }) => file + quote(text)), ...files];
+  const going = [
+    ...items.map((item) => placeOf(item) + quote(item.text)),
+    ...passages.map(({ file, text }) => file + quote(text)),
+    ...files,
+  ];
   const { holding = [], mayHold = [], unread = [] } = checked ?? {};
   const isClean = [holding, mayHold, unread, related].flat().length === 0;
   const lines = [

@@ -151,7 +151,10 @@ export function applyTombstones(store: Transaction, cap: number, isForced = fals
       ...readHandoffFiles(store).map(({ name, text }) => store.tolerate(() => eraseFromHandoff(store, name, text))),
     ];
     hasErased ||= results.includes(true);
-    editAllWork(folder, (work) => ({ ...work, checks: work.checks.filter(({ turn }) => !ledger.has('forgotten', turn)) }));
+    editAllWork(folder, (work) => ({
+      ...work,
+      checks: work.checks.filter(({ turn }) => !ledger.has('forgotten', turn)),
+    }));
     keepQueued(folder, ({ turn }) => !ledger.isSealed(turn));
     store.setRecentWork(recentEntries(store));
   }

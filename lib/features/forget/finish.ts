@@ -21,7 +21,8 @@ export async function eraseForgotten(project: Project, settings: Settings): Prom
     applyTombstones(store, settings.longMemoryBytes, true);
     return store.warnings.filter(({ message }) => message.includes(memory.root));
   });
-  if (personalStore().stat(LONG_MEMORY)) transact(personalStore(), (store) => applyTombstones(store, PERSONAL_CAP, true));
+  if (personalStore().stat(LONG_MEMORY))
+    transact(personalStore(), (store) => applyTombstones(store, PERSONAL_CAP, true));
   eraseHealth(project);
   await refreshViews(project);
   transact(memory, () => {

@@ -1,6 +1,8 @@
 // Forgetting: plan, write the tombstones, erase what they name, and look again.
-import { keepOutEverywhere, pastTranscripts, readTurns } from '../../core/capture/kept-out.ts';
+import { keepOutEverywhere, listTurns } from '../../core/capture/kept-out.ts';
+import { pastTranscripts } from '../../core/capture/pause.ts';
 import type { Work } from '../../core/diary/work.ts';
+import type { Turn } from '../../core/hosts/turn.ts';
 import { allCursors } from '../../core/store/cursors.ts';
 import { type Project, personalStore } from '../../core/store/project.ts';
 import type { Settings } from '../../core/store/settings.ts';
@@ -11,7 +13,7 @@ import { cut, oneLine, printable } from '../../core/text/cut.ts';
 import { Problem, UsageProblem } from '../../core/text/problem.ts';
 import { type Checked, checkFiles } from './check.ts';
 import { eraseForgotten, markForgetting } from './finish.ts';
-import { fold, holding, type Plan, planFor, type Target } from './plan.ts';
+import { type FoundTurn, fold, holding, type Plan, planFor, type Target } from './plan.ts';
 
 /** The texts of its items and passages are redacted. */
 export interface Outcome extends Plan {
@@ -31,14 +33,14 @@ const wordsIn = (value: unknown, key = ''): string[] => {
 };
 
 /** Turns that memory could still read: not captured yet, or open to `show` and the curator. By session, it gives all. */
-function findTurns(project: Project, store: Store, { by, value }: Target): { id: string; session: string; path: string }[] {
+function findTurns(project: Project, store: Store, { by, value }: Target): FoundTurn[] {
   const known = by === 'id' ? [] : [...pastTranscripts(project), ...allCursors(project.memory)];
   const holds = holding(value);
-  return [...new Map(known.map((each) => [each.path, { session: '', ...each }])).values()].flatMap(({ host, path, session }) => {
-    const turns = store.tolerate(() => [...readTurns(host, path, (file) => file.replace(project.root, ''))]) ?? [];
-    return turns
-      .filter((turn) => by === 'session' || wordsIn([turn.request, turn.steps]).some(holds))
-      .map((turn) => ({ id: turn.id, session: turn.session ?? session, path }));
+  const isWanted = (turn: Turn): boolean => by === 'session' || wordsIn([turn.request, turn.steps]).some(holds);
+  const byPath = new Map(known.map((each) => [each.path, { session: '', ...each }]));
+  return [...byPath.values()].flatMap(({ host, path, session }) => {
+    const turns = store.tolerate(() => listTurns(host, path, project.root, isWanted)) ?? [];
+    return turns.map((turn) => ({ id: turn.id, session: turn.session ?? session, path }));
   });
 }
 
@@ -57,7 +59,8 @@ function writeTombstones(store: Transaction, { tombstones }: Plan): void {
 
 export async function forget(project: Project, settings: Settings, given: Target, isSure: boolean): Promise<Outcome> {
   const target = { by: given.by, value: oneLine(printable(given.value)) };
-  if (!fold(target.value)) throw new UsageProblem(`The ${target.by} to forget is empty.`, 'Give an id, --text <text> or --session <id>.');
+  if (!fold(target.value))
+    throw new UsageProblem(`The ${target.by} to forget is empty.`, 'Give an id, --text <text> or --session <id>.');
   const [reader, personal] = [new Store(project.memory), new Store(personalStore())];
   // Transcripts can be long, so they are read before the lock is taken.
   const found = findTurns(project, reader, target);
@@ -73,7 +76,8 @@ export async function forget(project: Project, settings: Settings, given: Target
     markForgetting(project);
     editAllWork(store.folder, (work) => withoutMeant(work, plan));
     writeTombstones(store, plan);
-    if (plan.tombstones.some((each) => each.store === personal)) transact(personal.folder, (own) => writeTombstones(own, plan));
+    if (plan.tombstones.some((each) => each.store === personal))
+      transact(personal.folder, (own) => writeTombstones(own, plan));
     keepOutEverywhere(plan.turns);
     return plan;
   };
@@ -81,7 +85,11 @@ export async function forget(project: Project, settings: Settings, given: Target
   const problems = isSure ? await eraseForgotten(project, settings) : [];
   return {
     ...plan,
-    items: plan.items.map((item) => ({ ...item, text: reader.redact(item.text), body: item.body && reader.redact(item.body) })),
+    items: plan.items.map((item) => ({
+      ...item,
+      text: reader.redact(item.text),
+      body: item.body && reader.redact(item.body),
+    })),
     passages: plan.passages.map((passage) => ({ ...passage, text: cut(oneLine(reader.redact(passage.text)), 600) })),
     transcripts: [...new Set(found.flatMap(({ id, path }) => (plan.turns.includes(id) ? path : [])))],
     problems: [...problems, ...reader.warnings, ...personal.warnings],

@@ -43,7 +43,12 @@ export interface Plan {
 
 /** Evens out letter case, composed accents, quotes, bold, code and wrapping. Going through upper case makes ß equal SS. */
 export const fold = (text: string): string =>
-  oneLine(text.replace(/(?<!\w)\*\*([^\s/*][^*]{0,300})\*\*|`/g, '$1').replace(/[‘’]/g, "'").replace(/[“”]/g, '"'))
+  oneLine(
+    text
+      .replace(/(?<!\w)\*\*([^\s/*][^*]{0,300})\*\*|`/g, '$1')
+      .replace(/[‘’]/g, "'")
+      .replace(/[“”]/g, '"'),
+  )
     .toLowerCase()
     .toUpperCase()
     .normalize()
@@ -53,10 +58,17 @@ export const fold = (text: string): string =>
 export function holding(wanted: string): (text: string) => boolean {
   const needle = fold(wanted);
   const half = needle.slice(0, Math.max(12, needle.length / 2));
-  const endsInIt = (part: string): boolean => part.includes(half) && needle.startsWith(part.slice(part.lastIndexOf(half)));
+  const endsInIt = (part: string): boolean =>
+    part.includes(half) && needle.startsWith(part.slice(part.lastIndexOf(half)));
   return (text) => {
     const folded = fold(text);
-    return folded.includes(needle) || folded.split(/ ?\[?…/).slice(0, -1).some(endsInIt);
+    return (
+      folded.includes(needle) ||
+      folded
+        .split(/ ?\[?…/)
+        .slice(0, -1)
+        .some(endsInIt)
+    );
   };
 }
 
@@ -82,13 +94,18 @@ function sheetsOf(store: Store): [string, Sheet][] {
 
 /** A fact comes twice: its line in the diary may have other words. */
 const linesOf = (store: Store): Line[] =>
-  [...store.dates().flatMap((date) => store.dayIfReadable(date)?.items ?? []), ...store.facts.all()].map((item) => ({ ...item, store }));
+  [...store.dates().flatMap((date) => store.dayIfReadable(date)?.items ?? []), ...store.facts.all()].map((item) => ({
+    ...item,
+    store,
+  }));
 
 /** The passages of each stretch of Markdown that is not items. */
 function proseOf(store: Store): Passage[][] {
   const inSheets = sheetsOf(store).flatMap(([name, sheet]) => {
     const pieces = sheet.parts.flatMap((part) => [{ text: part.under ? '' : part.heading }, ...piecesOf(sheet, part)]);
-    return [{ text: sheet.frontMatter }, ...pieces].flatMap((piece) => ('item' in piece && piece.item ? [] : { name, ...piece }));
+    return [{ text: sheet.frontMatter }, ...pieces].flatMap((piece) =>
+      'item' in piece && piece.item ? [] : { name, ...piece },
+    );
   });
   return [...inSheets, ...readHandoffFiles(store)].map(({ name, text }) =>
     passagesIn(text).map((passage) => ({ store, file: name, text: passage.text })),
@@ -127,11 +144,12 @@ function documentWithId(id: string, store: Store, prose: readonly Passage[]): { 
     .flatMap(([file, sheet]) => proseItems(sheet, dateOfFile(file) ?? '', store.redact).map((item) => ({ file, item })))
     .find(({ item }) => item.id === id);
   const isInParagraph = ({ file, text }: Passage): boolean =>
-    file === paragraph?.file && ` ${normalizeWords(paragraph.item.text)} `.includes(` ${normalizeWords(store.redact(text))} `);
+    file === paragraph?.file &&
+    ` ${normalizeWords(paragraph.item.text)} `.includes(` ${normalizeWords(store.redact(text))} `);
   return { files, passages: prose.filter((it) => (files.includes(it.file) ? isOwn(it.text) : isInParagraph(it))) };
 }
 
-type FoundTurn = { id: string; session: string };
+export type FoundTurn = { id: string; session: string; path: string };
 
 /** The turns that go whole, and the lines that are named one by one. */
 function choose({ by, value }: Target, lines: readonly Line[], found: readonly FoundTurn[]): [string[], Line[]] {
@@ -140,13 +158,26 @@ function choose({ by, value }: Target, lines: readonly Line[], found: readonly F
     return [[], lines.filter((line) => holds(allWordsOf(line)))];
   }
   if (by === 'session') {
-    const turns = [...lines, ...found].map(({ id, session = '' }) => ({ id: turnOf(id), session: sessionPrefix(session) }));
-    const wanted = named(sessionPrefix(value), turns.map(({ session }) => session), 4);
+    const turns = [...lines, ...found].map(({ id, session = '' }) => ({
+      id: turnOf(id),
+      session: sessionPrefix(session),
+    }));
+    const wanted = named(
+      sessionPrefix(value),
+      turns.map(({ session }) => session),
+      4,
+    );
     return [turns.flatMap(({ id, session }) => (session === wanted ? id : [])), []];
   }
   if (lines.some((line) => turnsOf(line).includes(value))) return [[value], []];
   // An entry's id is also the start of others in its turn, which are not meant even when it is gone.
-  const wanted = value.endsWith('.0') ? value : named(value, lines.map(({ id }) => id), 6);
+  const wanted = value.endsWith('.0')
+    ? value
+    : named(
+        value,
+        lines.map(({ id }) => id),
+        6,
+      );
   return [[], lines.filter(({ id }) => id === wanted)];
 }
 
@@ -160,9 +191,14 @@ export function planFor(target: Target, stores: readonly [Store, ...Store[]], fo
   const isQuoting = quoting([...statements.map(({ text }) => text), ...meant.map(({ quote = '' }) => quote)]);
   // An entry retells its turn. Of a fact without a quote, any line of its turns may be the source.
   const entries = new Set(meant.flatMap(turnsOf).map(entryId));
-  const unquoted = new Set(meant.flatMap((line) => (line.isFact && !meant.some((it) => it.id === line.id && it.quote) && line.sources) || []));
+  const unquoted = new Set(
+    meant.flatMap((line) => (line.isFact && !meant.some((it) => it.id === line.id && it.quote) && line.sources) || []),
+  );
   // A fact goes without the other facts of its turn. What the diary said takes them with it.
-  const sources = new Set([...wholeTurns, ...meant.flatMap(({ id, isFact }) => (isFact || isTypedId(id) ? [] : turnOf(id)))]);
+  const sources = new Set([
+    ...wholeTurns,
+    ...meant.flatMap(({ id, isFact }) => (isFact || isTypedId(id) ? [] : turnOf(id))),
+  ]);
   const goes = (line: Line): boolean =>
     entries.has(line.id) ||
     wholeTurns.includes(turnOf(line.id)) ||
@@ -173,22 +209,40 @@ export function planFor(target: Target, stores: readonly [Store, ...Store[]], fo
   const going = lines.filter(({ id }) => ids.has(id));
   const staying = lines.filter(({ id }) => !ids.has(id));
 
-  const holds = isText ? holding(target.value) : quoting(going.flatMap(({ text, by, quote = '' }) => (by === 'tool' ? [] : [text, quote])));
+  const holds = isText
+    ? holding(target.value)
+    : quoting(going.flatMap(({ text, by, quote = '' }) => (by === 'tool' ? [] : [text, quote])));
   const erasedWords = normalizeWords(isText ? '' : (meant.length > 0 ? meant : going).map(allWordsOf).join('\n'));
-  const isRetold = ({ text }: Passage): boolean => (isText ? isQuoting(text) : holds(text) || quoting([text])(erasedWords));
+  const isRetold = ({ text }: Passage): boolean =>
+    isText ? isQuoting(text) : holds(text) || quoting([text])(erasedWords);
   const document = documentWithId(target.by === 'id' ? target.value : '', own, prose.flat());
   const holders = isText ? prose.flatMap((each) => passagesHolding(target.value, each)) : [];
   const passages = [...new Set([...document.passages, ...holders, ...prose.flat().filter(isRetold)])];
   const labels = (isText ? staying : []).flatMap(({ store, id, branch, author, ref, folder, files = [] }) =>
-    [branch, author, ref, folder, ...files].flatMap((label) => (label && holds(label) ? { store, id: labelTombstone(id, label) } : [])),
+    [branch, author, ref, folder, ...files].flatMap((label) =>
+      label && holds(label) ? { store, id: labelTombstone(id, label) } : [],
+    ),
   );
   const erasedTurns = going.flatMap(({ id }) => (isTypedId(id) ? [] : turnOf(id)));
-  const turns = [...new Set([...wholeTurns, ...erasedTurns, ...meant.flatMap(turnsOf), ...(isText ? found.map(({ id }) => id) : [])])];
-  const handoffs = readHandoffFiles(own).flatMap(({ name, text }) => (document.files.includes(name) ? handoffTombstone(text) : []));
+  const turns = [
+    ...new Set([
+      ...wholeTurns,
+      ...erasedTurns,
+      ...meant.flatMap(turnsOf),
+      ...(isText ? found.map(({ id }) => id) : []),
+    ]),
+  ];
+  const handoffs = readHandoffFiles(own).flatMap(({ name, text }) =>
+    document.files.includes(name) ? handoffTombstone(text) : [],
+  );
   const items = oncePerId(going);
   return {
     items,
-    related: isText ? [] : oncePerId(staying.filter((line) => meant.some((it) => turnsOf(line).some((turn) => turnsOf(it).includes(turn))))),
+    related: isText
+      ? []
+      : oncePerId(
+          staying.filter((line) => meant.some((it) => turnsOf(line).some((turn) => turnsOf(it).includes(turn)))),
+        ),
     passages,
     labels: new Set(labels.map(({ id }) => id)).size,
     turns,
