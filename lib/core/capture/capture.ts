@@ -116,13 +116,15 @@ class CaptureRun {
       if (Date.now() > deadline) break;
     }
 
-    // The log goes first and the cursor last, so that a crash in between only repeats work.
+    // The memory goes first and the cursor last, so that a crash in between only repeats work.
+    const condense = (): void => store.save(this.settings.longMemoryBytes);
+    if (store.hasNewFacts) condense();
+    else if (this.result.turns > 0) store.tolerate(condense);
     store.saveLog();
     if (next.done && this.options.hasEnded && this.options.mode === 'hook') this.noteEnd();
     for (const work of this.part.works.values()) writeWork(store.folder, work);
     enqueue(store.folder, this.part.queued);
     if (wasOpen.length + this.part.open.length > 0) writeOpenLines(store.folder, this.part.open);
-    if (this.result.turns > 0) this.condense(store);
     if (store.warnings[0]) reportProblem(this.project, 'files', store.warnings[0]);
     this.cursor.history = this.part.history;
     if (next.done) this.moveCursor(reading);
@@ -198,11 +200,6 @@ class CaptureRun {
       ...history.slice(0, from < 0 ? undefined : from),
       { id: turn.id, date: stamp.date, parent },
     ].slice(-HISTORY_KEPT);
-  }
-
-  /** A fact file that cannot be read must not keep the cursor from moving. */
-  private condense(store: Transaction): void {
-    if (store.tolerate(() => store.facts)) store.save(this.settings.longMemoryBytes);
   }
 
   private advance({ redact }: Transaction, turn: Turn, activity: Activity, date: string): void {

@@ -1,4 +1,4 @@
-// Changing a store: under its lock, the ledger first, then the diary, then the facts. Each step is safe to repeat.
+// Changing a store: under its lock, the ledger first, then the diary and the facts. Each step is safe to repeat.
 import { condense } from '../facts/condense.ts';
 import { type Fact, Facts, type FactTexts, type NewFact } from '../facts/facts.ts';
 import { withTurn } from '../facts/recent-work.ts';
@@ -20,6 +20,7 @@ export type Ending = { ticked: true } | { replacedBy: string } | { lapsed: true 
 
 export class Transaction extends Store {
   readonly lock: Lock;
+  hasNewFacts = false;
   private unsavedEntries: LedgerEntry[] = [];
   private newEntries: Item[] = [];
 
@@ -46,6 +47,7 @@ export class Transaction extends Store {
   /** Adds it to the facts, and logs it on its day. */
   addFact(fact: NewFact): void {
     if (!this.facts.get(fact.id)) this.facts.add({ ...fact, added: Date.now() });
+    this.hasNewFacts = true;
     this.day(fact.date).put({ ...fact, isFact: true });
   }
 
@@ -92,11 +94,7 @@ export class Transaction extends Store {
 
   /** Writes the ledger and the days that have changed. */
   saveLog(): void {
-    if (this.unsavedEntries.length > 0) {
-      this.lock.assertHeld();
-      this.folder.appendLines(LEDGER, formatEntries(this.unsavedEntries), { durable: true });
-      this.unsavedEntries = [];
-    }
+    this.saveLedger();
     for (const [date, loaded] of this.loadedDays) {
       const { day, found } = loaded;
       if (day.changes.length === 0) continue;
@@ -111,19 +109,32 @@ export class Transaction extends Store {
     const { facts, files } = this.openFacts();
     const isDue = always || facts.isChanged || !files.isUntouched || files.latest?.cap !== cap;
     if (isDue) this.removeEndedFacts();
-    this.saveLog();
     files.recent = this.newEntries.reduce(withTurn, files.recent);
     this.newEntries = [];
-    if (!isDue) {
-      files.writeRecentWork(cap, this.lock.assertHeld);
-      return;
-    }
+    // A turn that the diary has is not read again, so a new fact must be safe before its turn is.
+    if (this.hasNewFacts) this.saveLedger();
+    else this.saveLog();
+    if (isDue) this.saveFacts(cap);
+    else files.writeRecentWork(cap, this.lock.assertHeld);
+    this.saveLog();
+  }
+
+  private saveLedger(): void {
+    if (this.unsavedEntries.length === 0) return;
+    this.lock.assertHeld();
+    this.folder.appendLines(LEDGER, formatEntries(this.unsavedEntries), { durable: true });
+    this.unsavedEntries = [];
+  }
+
+  private saveFacts(cap: number): void {
+    const { facts, files } = this.openFacts();
     if (!condense(facts, cap)) {
       const cause = `Your own lines in ${LONG_MEMORY} exceed its cap of ${cap} bytes; they were all kept.`;
       this.warnings.push(new Problem(cause, 'Shorten them, or raise `carryover config longMemoryBytes`.'));
     }
     files.write(facts.texts(), cap, this.lock.assertHeld);
     this.loadedFacts = undefined;
+    this.hasNewFacts = false;
   }
 
   private removeEndedFacts(): void {
