@@ -1,9 +1,11 @@
 // Generated memory and transcripts of any size.
 import { appendFileSync, statSync } from 'node:fs';
+import { Day } from '../lib/core/diary/day.ts';
+import { Facts } from '../lib/core/facts/facts.ts';
+import { entryId, type Item, passageId, turnId } from '../lib/core/format/item.ts';
 import { alreadyRedacted } from '../lib/core/redact/redact.ts';
+import { FACT_FILE_NAMES } from '../lib/core/store/fact-files.ts';
 import { addDays } from '../lib/core/text/time.ts';
-import { Day } from '../lib/old/memory/day.ts';
-import { type Item, passageId, turnId } from '../lib/old/memory/item.ts';
 import { Random } from '../sandbox/random.ts';
 import type { SampleSession } from '../sandbox/sample-session.ts';
 import type { Scratch } from '../sandbox/scratch.ts';
@@ -11,55 +13,57 @@ import { madeUpTurn } from './prose.ts';
 
 export const YEAR_OF_TURNS = 15_000;
 const TURNS_A_DAY = YEAR_OF_TURNS / 365;
+const MOST_FACTS = 5000;
 
-/** Daily files that end yesterday, at 41 turns and about 95 items a day, and the long memory made from them. */
+/** Daily files that end yesterday, at 41 turns a day, with a fact for every third turn up to 5,000. */
 export function writeHistory(scratch: Scratch, turns = YEAR_OF_TURNS): void {
   const random = new Random(1);
+  const facts = new Facts(() => '');
   const days = Math.ceil(turns / TURNS_A_DAY);
   const today = new Date().toISOString().slice(0, 10);
+  const turnsPerFact = Math.max(3, Math.ceil(turns / MOST_FACTS));
   for (let index = 0, turn = 0; index < days; index++) {
     const day = new Day(addDays(today, index - days));
     for (let minute = 540; turn < Math.min(turns, (index + 1) * TURNS_A_DAY); turn++, minute += 12) {
-      for (const item of itemsOfTurn(random, turn, day.date, minute)) day.put(item);
+      const { lines, fact } = itemsOfTurn(random, turn, day.date, minute);
+      for (const line of lines) day.put(line, true);
+      if (turn % turnsPerFact > 0) continue;
+      day.put({ ...fact, isFact: true }, true);
+      facts.add({ ...fact, kind: 'decision', said: 'user', scope: 'project', quote: fact.text.slice(0, 60) });
     }
     scratch.write(`.memory/sessions/${day.date}.md`, day.toString());
   }
+  for (const [file, text] of Object.entries(facts.texts()))
+    scratch.write(`.memory/${FACT_FILE_NAMES[file as keyof typeof FACT_FILE_NAMES]}`, text);
   scratch.carryover('condense', '--rebuild');
 }
 
-function itemsOfTurn(random: Random, number: number, date: string, minute: number): Item[] {
+function itemsOfTurn(random: Random, number: number, date: string, minute: number): { lines: Item[]; fact: Item } {
   const { request, outcome, file, decision, cause, leftOpen } = madeUpTurn(random);
   const turn = turnId(`turn ${number}`);
   const time = new Date(minute * 60_000).toISOString().slice(11, 16);
-  const shared = {
-    date,
-    time,
-    tz: '+00:00',
-    branch: 'main',
-    author: 'Tester',
-    session: turnId(`${date} ${minute > 780}`).slice(0, 8),
-  };
+  const session = turnId(`${date} ${minute > 780}`).slice(0, 8);
   const item = (section: Item['section'], text: string, fields: Partial<Item>): Item => ({
-    id: section === 'done' ? `${turn}.0` : passageId(turn, text),
-    section,
+    ...{ date, time, tz: '+00:00', branch: 'main', author: 'Tester', session, section, by: 'agent' },
+    id: section === 'done' ? entryId(turn) : passageId(turn, text),
     text: alreadyRedacted(text),
-    by: 'agent',
-    ...shared,
     ...fields,
   });
   const sometimes = (chance: number, made: Item): Item[] => (random.next() < chance ? [made] : []);
   const failure = `\`npm test\` failed: expected ${random.below(99)}, got 0 (${file}); passed after the fix.`;
-  return [
-    item('done', `${request} → ${outcome} Changed ${file}. \`npm test\` passed (${number % 400}).`, {
-      files: [file],
-      steps: 9,
-    }),
-    ...sometimes(0.35, item('decided', decision, { by: 'user', weight: 6 })),
-    ...sometimes(0.4, item('encountered', cause, { kind: 'cause', weight: 6 })),
-    ...sometimes(0.3, item('encountered', failure, { by: 'tool', kind: 'failure', weight: 2 })),
-    ...sometimes(0.25, item('pending', leftOpen, { weight: 5, ticked: random.next() < 0.8 })),
+  const body = alreadyRedacted(`${explanation(random)}\nChanged ${file}. \`npm test\` passed (${number % 400}).`);
+  const lines = [
+    item('done', `${request} → ${outcome}`, { body, files: [file], steps: 9 }),
+    ...sometimes(0.4, item('encountered', cause, {})),
+    ...sometimes(0.3, item('encountered', failure, { by: 'tool', kind: 'failure' })),
+    ...sometimes(0.25, item('pending', leftOpen, { kind: 'steps', lapsed: random.next() < 0.95 })),
   ];
+  return { lines, fact: item('decided', decision, { by: 'model', sources: [turn] }) };
 }
+
+/** The rest of a reply, of about 600 characters. */
+const explanation = (random: Random): string =>
+  Array.from({ length: 6 }, () => `- ${madeUpTurn(random).outcome}`).join('\n');
 
 /** A debugging turn. As in real transcripts, nearly all of its bytes are files that the agent read. */
 export function appendTurn(session: SampleSession, random: Random, fileBytes = 6000): void {
@@ -78,7 +82,7 @@ export function appendTurn(session: SampleSession, random: Random, fileBytes = 6
     .say(cause)
     .edit(file)
     .bash('npm test', 'Tests  43 passed (43)')
-    .reply(`${outcome}\n\nDecision: ${decision}\n\nStill to do: ${leftOpen}`);
+    .reply(`${outcome}\n\n${explanation(random)}\n\nDecision: ${decision}\n\nStill to do: ${leftOpen}`);
 }
 
 /** The commonest kind of turn: it earns a Done item and nothing else. */

@@ -14,7 +14,11 @@ const startStop = (shop, session, options = {}) =>
 
 /** Returns the name of the owner that it leaves behind. */
 function dieHoldingLock(shop, session) {
-  session.hook('stop', {}, withFault({ calls: ['renameSync'], path: 'sessions|cursors', signal: 'SIGKILL' }));
+  session.hook(
+    'stop',
+    {},
+    withFault({ calls: ['renameSync', 'unlinkSync'], path: 'sessions|lock/', signal: 'SIGKILL' }),
+  );
   expect(shop.files(LOCK)).toHaveLength(1);
   return shop.files(LOCK)[0];
 }

@@ -8,12 +8,15 @@ import type { OpenLine } from '../store/open-lines.ts';
 import type { Ending, Transaction } from '../store/transaction.ts';
 import { cut, oneLine } from '../text/cut.ts';
 import { shortHash } from '../text/hash.ts';
-import type { Placement } from './place-turn.ts';
+import type { Stamp } from '../text/time.ts';
 
 const RUNS = / \((\d+) runs\)$/;
 const MOST_TASKS = 20;
 
-export interface Appending extends Placement {
+interface Appending {
+  stamp: Stamp;
+  /** The turn's entry from an earlier capture. */
+  before?: Item;
   author?: string;
   /** The lines that were open before the turn. */
   open: readonly OpenLine[];
@@ -26,11 +29,14 @@ export function appendEntry(
   entry: Entry,
   place: Appending,
 ): { open: OpenLine[]; added: number } {
-  const { stamp, before, author } = place;
-  const day = store.day(stamp.date);
+  const { before, author } = place;
+  const { date, time, tz } = before ?? place.stamp;
+  const day = store.day(date);
   const session = turn.session && sessionPrefix(turn.session);
   const origin = {
-    ...stamp,
+    date,
+    time,
+    tz,
     session,
     branch: turn.branch,
     author: author || undefined,
@@ -83,7 +89,7 @@ export function appendEntry(
 }
 
 function addRule(store: Transaction, rule: Item): void {
-  if (!store.facts.all().some(({ text }) => text === rule.text))
+  if (!store.facts.all().some(({ id, text }) => text === rule.text && id !== rule.id))
     store.addFact({ ...rule, kind: 'note', branch: undefined });
 }
 
