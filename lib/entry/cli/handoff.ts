@@ -1,148 +1,110 @@
-import { FILE_LIMIT } from '../../core/store/folder.ts';
+import { buffer } from 'node:stream/consumers';
 import { askGit } from '../../core/store/git.ts';
 import type { Project } from '../../core/store/project.ts';
-import { redactorFor } from '../../core/store/redactor.ts';
-import { count } from '../../core/text/cut.ts';
+import { Store } from '../../core/store/store.ts';
 import { decode } from '../../core/text/encoding.ts';
 import { Problem, UsageProblem } from '../../core/text/problem.ts';
-import { activeHandoffs } from '../../features/handoff/active.ts';
-import { remarksOn } from '../../features/handoff/describe.ts';
-import { draftHandoff } from '../../features/handoff/draft.ts';
-import type { Handoff } from '../../features/handoff/handoff.ts';
-import { handoffOn, topicFrom } from '../../features/handoff/handoff.ts';
-import { earlierText, presentText } from '../../features/handoff/load.ts';
+import { standingOf } from '../../features/handoff/active.ts';
+import { type HandoffFile, handoffFiles, ownFile } from '../../features/handoff/files.ts';
+import { type Handoff, type HandoffStatus, revisionFile, topicFrom } from '../../features/handoff/handoff.ts';
+import { draftHandoff } from '../../features/handoff/instructions.ts';
+import { readableText } from '../../features/handoff/load.ts';
 import { readHandoffs } from '../../features/handoff/read.ts';
-import { noSuchHandoff, saveHandoff, setStatus } from '../../features/handoff/save.ts';
-import { Memory } from '../../old/store/memory.ts';
+import { saveHandoff, setStatus } from '../../features/handoff/save.ts';
+import { remarksOn } from '../../features/handoff/sections.ts';
 import { type JsonFlag, print, printJson, printWarnings, styled } from './output.ts';
 import { openProject, refreshDerived } from './project.ts';
 
-export async function draft(words: string[], { json }: JsonFlag): Promise<void> {
-  const { project, topic } = await openTopic(words, 'read');
-  const store = new Memory(project.memory);
-  const text = draftHandoff(topic, store.resolve());
+type Flags = JsonFlag & { reason?: string; revision?: string; commit?: string };
+type Subject = { project: Project; store: Store; topic: string };
+
+export async function draft(words: string[], { json }: Flags): Promise<void> {
+  const { store, topic } = await open(words, 'read');
+  const text = draftHandoff(topic, store);
   printWarnings(store.warnings);
-  const existing = handoffOn(topic, await readHandoffs(project));
-  if (existing) remark([`${existing.path} exists: \`carryover handoff show ${existing.topic}\` prints it.`]);
-  if (json) printJson({ topic, text });
-  else print(text);
+  json ? printJson({ topic, text }) : print(text);
 }
 
-export async function save(words: string[], { reason, json }: JsonFlag & { reason?: string }): Promise<void> {
-  const { project, topic } = await openTopic(words, 'write');
-  const saved = saveHandoff(project, topic, await readInput(), reason);
-  await refreshHandoffs(project);
-  const handoff = await find(project, topic);
-  const remarks = [
-    ...saved.remarks,
-    ...(handoff.stale ? [`It is stale: ${handoff.stale}. Give paths from the project's root.`] : []),
-  ];
-  remark(remarks);
-  if (json) printJson({ ...handoff, remarks });
-  else
-    print(`Saved ${saved.path} as ${saved.revision > 0 ? `revision ${saved.revision}, still ` : ''}${saved.status}.`);
+export async function save(words: string[], { reason, json }: Flags): Promise<void> {
+  const subject = await open(words, 'write');
+  const { text, isLossy } = decode(process.stdin.isTTY ? Buffer.alloc(0) : await buffer(process.stdin));
+  if (isLossy) throw new Problem('The handoff is neither UTF-8 nor UTF-16; nothing was saved.', 'Convert it to UTF-8.');
+  const remarks = saveHandoff(subject.project, subject.topic, text, reason);
+  await refreshDerived(subject.project);
+  const [handoff] = await find(subject);
+  const { path, status, revisions, stale } = handoff;
+  if (stale) remarks.push(`It is stale: ${stale}. Give paths from the project's root.`);
+  warn(remarks);
+  if (json) printJson({ ...fieldsOf(handoff), remarks });
+  else print(`Saved ${path} as ${revisions.length > 0 ? `revision ${revisions.length}, still ` : ''}${status}.`);
 }
 
-export async function list({ json }: JsonFlag): Promise<void> {
+export async function list({ json }: Flags): Promise<void> {
   const { project } = await openProject('read');
   const warnings: Problem[] = [];
   const handoffs = await readHandoffs(project, { warnings });
   printWarnings(warnings);
-  if (json) printJson(handoffs.map(({ body, ...summary }) => summary));
-  else if (handoffs.length === 0) print('There are no handoffs. `carryover handoff new <topic>` prints a draft.');
-  else print(...handoffs.flatMap(listed));
+  if (json) return printJson(handoffs.map((handoff) => ({ ...fieldsOf(handoff), body: undefined })));
+  if (handoffs.length === 0) print('There are no handoffs. `carryover handoff new <topic>` prints a draft.');
+  for (const each of handoffs)
+    print(`${styled('bold', each.topic)}  ${standingOf(project, each)}`, `  ${each.description}`, `  ${each.path}`);
 }
 
-export async function show(words: string[], { revision, json }: JsonFlag & { revision?: string }): Promise<void> {
-  const { project, topic } = await openTopic(words, 'read');
-  const handoff = await find(project, topic);
-  if (revision !== undefined) {
-    const text = earlierText(project, handoff, revision);
-    return json ? printJson({ topic: handoff.topic, revision: Number(revision), text }) : print(text);
+export async function show(words: string[], { revision, json }: Flags): Promise<void> {
+  const { project, store, topic } = await open(words, 'read');
+  const [handoff, file] = await find({ project, store, topic });
+  const { revisions, body, stale, rivals } = handoff;
+  if (revision === undefined) {
+    if (json) return printJson({ ...fieldsOf(handoff), remarks: remarksOn(body) });
+    print(readableText(file, store).trimEnd());
+    return warn([...(stale || rivals[0] ? [`This handoff is ${standingOf(project, handoff)}.`] : []), ...remarksOn(body)]);
   }
-  if (json) return printJson({ ...handoff, remarks: remarksOn(handoff.body) });
-  print(presentText(project, handoff));
-  remark([...flagsOf(handoff).map((flag) => `This handoff is ${flag}.`), ...remarksOn(handoff.body)]);
+  if (!/^\d+$/.test(revision) || Number(revision) > revisions.length)
+    throw new UsageProblem(`${topic} has no such revision.`, `Give 0, the first text, to ${revisions.length}, the latest.`);
+  const next = revisions[Number(revision)];
+  const text = readableText(next ? ownFile(project, revisionFile(topic, next.previous ?? '')) : file, store).trimEnd();
+  if (!text) throw new Problem(`The text of revision ${revision} is not there.`, 'Leave --revision out for the latest.');
+  json ? printJson({ topic, revision: Number(revision), text }) : print(text);
 }
 
-export async function start(words: string[], { json }: JsonFlag): Promise<void> {
-  const { project, topic } = await openTopic(words, 'write');
-  const handoff = await find(project, topic);
-  setStatus(project, handoff.topic, 'IN PROGRESS');
-  await refreshHandoffs(project);
-  if (json) return printJson(await find(project, topic));
-  print(`${handoff.topic} is IN PROGRESS${handoff.status === 'RESOLVED' ? ' again' : ''}: ${handoff.path}`);
+export const start = (words: string[], flags: Flags): Promise<void> => mark(words, 'IN PROGRESS', flags);
+export const resolve = (words: string[], flags: Flags): Promise<void> => mark(words, 'RESOLVED', flags);
+
+async function mark(words: string[], status: HandoffStatus, flags: Flags): Promise<void> {
+  const subject = await open(words, 'write');
+  const commit = status === 'RESOLVED' ? existingCommit(subject.project, flags.commit) : undefined;
+  const [, file] = await find(subject);
+  setStatus(subject.project, file, status, commit);
+  await refreshDerived(subject.project);
+  if (flags.json) printJson(fieldsOf((await find(subject))[0]));
+  else print(`${file.topic} is ${status}${commit ? ` by ${commit.slice(0, 7)}` : ''}: ${file.path}`);
 }
 
-export async function resolve(words: string[], flags: JsonFlag & { commit?: string }): Promise<void> {
-  const { project, topic } = await openTopic(words, 'write');
-  const commit = existingCommit(project, flags.commit);
-  const handoff = await find(project, topic);
-  setStatus(project, handoff.topic, 'RESOLVED', commit);
-  await refreshHandoffs(project);
-  if (flags.json) return printJson(await find(project, topic));
-  print(
-    `${handoff.topic} is RESOLVED${commit ? ` by ${commit.slice(0, 7)}` : ''}, and stays as history in ${handoff.path}`,
-  );
-}
-
-async function openTopic(words: string[], purpose: 'read' | 'write'): Promise<{ project: Project; topic: string }> {
+async function open(words: string[], purpose: 'read' | 'write'): Promise<Subject> {
   const { project } = await openProject(purpose);
-  return { project, topic: topicFrom(words.join(' '), redactorFor(project.memory)) };
+  const store = new Store(project.memory);
+  return { project, store, topic: topicFrom(words.join(' '), store.redact) };
 }
 
-async function find(project: Project, topic: string): Promise<Handoff> {
-  const warnings: Problem[] = [];
-  const handoff = handoffOn(topic, await readHandoffs(project, { warnings }));
-  if (handoff) return handoff;
-  printWarnings(warnings);
-  throw noSuchHandoff(topic);
-}
-
-/** Also fills the cache, so that the next start need not parse the change. */
-async function refreshHandoffs(project: Project): Promise<void> {
-  await refreshDerived(project);
-  await activeHandoffs(project);
-}
-
-async function readInput(): Promise<string> {
-  const chunks: Buffer[] = [];
-  let size = 0;
-  for await (const chunk of process.stdin.isTTY ? [] : process.stdin) {
-    size += chunk.length;
-    if (size > FILE_LIMIT)
-      throw new Problem('The handoff is over 16 MB; nothing was saved.', 'Most run to 50–150 lines.');
-    chunks.push(chunk);
-  }
-  const { text, isLossy } = decode(Buffer.concat(chunks));
-  if (isLossy) throw new Problem('The handoff is neither UTF-8 nor UTF-16; nothing was saved.', 'Convert it to UTF-8.');
-  return text;
+async function find({ project, store, topic }: Subject): Promise<[Handoff, HandoffFile]> {
+  const handoff = (await readHandoffs(project, store)).find((each) => each.topic === topic);
+  const file = handoffFiles(project, {}).find((each) => each.topic === topic);
+  if (handoff && file) return [handoff, file];
+  printWarnings(store.warnings);
+  throw new Problem(`There is no handoff on ${topic}.`, '`carryover handoff list` names those that there are.');
 }
 
 /** The full name. A folder without git has no commit to give. */
 function existingCommit({ checkout, worktree }: Project, name: string | undefined): string | undefined {
   if (name === undefined && !checkout) return undefined;
   if (!name) throw new UsageProblem('The implementing commit is missing.', 'Add --commit SHA, or --commit HEAD.');
-  if (!checkout) throw new Problem('This folder has no git repository, and so no commit.', 'Leave --commit out.');
   const commit = !name.startsWith('-') && askGit(worktree, ['rev-parse', '--verify', '--quiet', `${name}^{commit}`]);
   if (commit && /^[0-9a-f]+$/.test(commit)) return commit;
-  const named = /^[0-9a-f]{4,64}$/i.test(name) ? `Commit ${name}` : 'That commit';
-  throw new Problem(`${named} does not exist in this repository.`, 'Commit the fix, then give its hash or HEAD.');
+  throw new Problem('That commit does not exist here.', 'Commit the fix, then give its hash or HEAD.');
 }
 
-const flagsOf = ({ stale, rivals, isReadOnly }: Handoff): string[] => [
-  ...(stale ? [`stale: ${stale}`] : []),
-  ...rivals.map((path) => `in conflict with a rival revision, ${path}`),
-  ...(isReadOnly ? ['read-only'] : []),
-];
+const fieldsOf = ({ touchedAt, cited, findings, ...promised }: Handoff): object => promised;
 
-function listed(handoff: Handoff): string[] {
-  const { topic, status, commit, revisions, date, description, path } = handoff;
-  const state = status === 'RESOLVED' && commit ? `${status} by ${commit.slice(0, 7)}` : status;
-  const facts = [`${state}, ${count(revisions.length, 'revision')}, ${date}`, ...flagsOf(handoff)];
-  return [`${styled('bold', topic)}  ${facts.join('; ')}`, `  ${description}`, `  ${styled('dim', path)}`];
-}
-
-function remark(remarks: readonly string[]): void {
+function warn(remarks: readonly string[]): void {
   for (const text of remarks) process.stderr.write(`${styled('yellow', 'warning:', process.stderr)} ${text}\n`);
 }

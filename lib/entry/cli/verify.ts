@@ -1,4 +1,5 @@
 import { join, relative } from 'node:path';
+import { execa } from 'execa';
 import { describeRun } from '../../core/diary/activity.ts';
 import { atCommit } from '../../core/diary/work.ts';
 import { askGit, readHead } from '../../core/store/git.ts';
@@ -8,35 +9,41 @@ import type { Project } from '../../core/store/project.ts';
 import { redactorFor } from '../../core/store/redactor.ts';
 import { saveSetting } from '../../core/store/settings.ts';
 import { realPath } from '../../core/store/system.ts';
+import { transact } from '../../core/store/transaction.ts';
 import { Problem, UsageProblem } from '../../core/text/problem.ts';
 import { recordCheck } from '../../features/verify/record.ts';
-import { runCheck } from '../../features/verify/run-check.ts';
 import { type JsonFlag, print, printJson, printWarnings, styled } from './output.ts';
 import { openProject, refreshDerived } from './project.ts';
+
+/** Runners put their totals at the end of what they print. */
+const TAIL_KEPT = 256 * 1024;
 
 export async function run(words: string[], { json }: JsonFlag): Promise<void> {
   const { project, settings } = await openProject('write');
   const isGiven = words.length > 0;
   const command = isGiven ? asCommandLine(words) : settings['verify.command'];
-  if (!command) {
-    throw new UsageProblem(
-      'You have not named a check for this project yet.',
-      'Name it once: `carryover verify -- npm test`.',
-    );
-  }
+  if (!command) throw new UsageProblem('No check has been named yet.', 'Name it once: `carryover verify -- npm test`.');
   const here = relative(project.worktree, realPath(process.cwd())).replaceAll('\\', '/');
   const folder = isGiven ? here : settings['verify.folder'];
   const head = readHead(project.checkout);
   const wasDirty = head.commit !== undefined && hasChanges(project);
   // A mistyped program is an error, and must not take the place of the remembered check.
   const needsShell = !isGiven || /^\w+=/.test(command) || (words.length === 1 && /[^\w./-]/.test(command));
-  const ran = await runCheck(
-    needsShell ? command : words,
-    join(project.worktree, folder),
-    json ? process.stderr : process.stdout,
-  );
+  const [program = '', ...args] = needsShell ? [command] : words;
+  const options = { all: true, buffer: false, reject: false, stdin: 'inherit' } as const;
+  const child = execa(program, args, { ...options, cwd: join(project.worktree, folder), shell: needsShell });
+  let output = '';
+  child.all.setEncoding('utf8').on('data', (text: string) => {
+    (json ? process.stderr : process.stdout).write(text);
+    output += text;
+    // A first line that was cut may hold half a secret.
+    if (output.length > 2 * TAIL_KEPT) output = output.slice(-TAIL_KEPT).replace(/.*/, '');
+  });
+  const { failed, code } = await child;
+  if (code === 'ENOENT') throw new Problem(`${program} was not found.`, 'Check the command after `--`.');
   if (isGiven) remember(project, command, folder);
-  const record = recordCheck(project, settings, { ...ran, command, folder, head, wasDirty });
+  const ran = { ...head, command, folder, failed, output, wasDirty };
+  const record = transact(project.memory, (store) => recordCheck(store, project, ran));
   await refreshDerived(project);
   const { passed, summary, commit = null } = record;
   if (!passed) process.exitCode = 1;
@@ -62,9 +69,5 @@ function remember(project: Project, command: string, folder: string): void {
   if (redactorFor(project.memory)(command) === command) {
     saveSetting(project, 'verify.command', command);
     saveSetting(project, 'verify.folder', folder);
-  } else {
-    printWarnings([
-      new Problem('The command holds a secret, so it was not remembered.', 'Export the secret beforehand.'),
-    ]);
-  }
+  } else printWarnings([new Problem('The command holds a secret, so it was not remembered.', 'Export it beforehand.')]);
 }

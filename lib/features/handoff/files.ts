@@ -6,7 +6,7 @@ import { HANDOFFS, REVISIONS } from '../../core/store/layout.ts';
 import { memoryPath, type Project } from '../../core/store/project.ts';
 import { realPath } from '../../core/store/system.ts';
 import { asProblem, type Problem } from '../../core/text/problem.ts';
-import { hashOfRival, isHandoffName } from './handoff.ts';
+import { hashOfRival, isHandoffName, type Revision, topicOf } from './handoff.ts';
 
 export interface Lookup {
   host?: Host;
@@ -19,41 +19,35 @@ export interface Lookup {
 export interface HandoffFile {
   folder: Folder;
   name: string;
+  topic: string;
   path: string;
   isReadOnly: boolean;
 }
 
-export const ownFile = (project: Project, name: string): HandoffFile => ({
-  folder: project.memory,
-  name,
-  path: `${memoryPath(project)}/${name}`,
-  isReadOnly: false,
-});
+export function ownFile(project: Project, name: string): HandoffFile {
+  const path = `${memoryPath(project)}/${name}`;
+  return { folder: project.memory, name, topic: topicOf(name), path, isReadOnly: false };
+}
 
-/** The store's own come first. */
+/** One for each topic. The store's own takes the place of the host's. */
 export function handoffFiles(project: Project, { host = DEFAULT_HOST, transcript, warnings }: Lookup): HandoffFile[] {
   const namesIn = (folder: Folder, name: string): string[] =>
     orWarn(warnings, () => folder.list(name).filter(isHandoffName)) ?? [];
-  const own = namesIn(project.memory, HANDOFFS).map((name) => ownFile(project, `${HANDOFFS}/${name}`));
+  const files = namesIn(project.memory, HANDOFFS).map((name) => ownFile(project, `${HANDOFFS}/${name}`));
   const notes = host.notesFolder?.(project.root, transcript);
-  if (!notes) return own;
-  const folder = new Folder(realPath(notes));
-  return [...own, ...namesIn(folder, '').map((name) => ({ folder, name, path: folder.path(name), isReadOnly: true }))];
+  const folder = notes && new Folder(realPath(notes));
+  if (folder)
+    for (const name of namesIn(folder, ''))
+      files.push({ folder, name, topic: topicOf(name), path: folder.path(name), isReadOnly: true });
+  return files.filter((file) => files.find(({ topic }) => topic === file.topic) === file);
 }
 
-/** Of several files on one topic, the first counts. */
-export function onePerTopic<Found extends { topic: string }>(found: readonly Found[]): Found[] {
-  const topics = new Set<string>();
-  return found.filter(({ topic }) => !topics.has(topic) && topics.add(topic));
-}
-
-/** Reads the folder once, and answers for any topic with names in the store. */
-export function rivalFinder({ memory }: Project, warnings?: Problem[]): (topic: string, merged: string[]) => string[] {
-  const names = orWarn(warnings, () => memory.list(REVISIONS))?.filter((name) => name.endsWith('.rival.md')) ?? [];
-  return (topic, merged) =>
-    names.flatMap((name) =>
-      name.startsWith(`${topic}.`) && !merged.includes(hashOfRival(name)) ? `${REVISIONS}/${name}` : [],
-    );
+/** Of the `names` under revisions/, the rivals on this topic that no revision has settled. */
+export function rivalsAmong(project: Project, names: string[], topic: string, revisions: Revision[]): HandoffFile[] {
+  return names
+    .filter((name) => name.startsWith(`${topic}.`) && name.endsWith('.rival.md'))
+    .filter((name) => !revisions.some(({ merged }) => merged?.includes(hashOfRival(name))))
+    .map((name) => ownFile(project, `${REVISIONS}/${name}`));
 }
 
 export function orWarn<Result>(warnings: Problem[] | undefined, read: () => Result): Result | undefined {

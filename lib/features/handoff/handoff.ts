@@ -4,47 +4,58 @@
 //   handoffs/revisions/<topic>.<hash>.md         a whole earlier file, named by `previous` in a revision
 //   handoffs/revisions/<topic>.<hash>.rival.md   a text that another clone saved at the same time
 //
-// The files under revisions/ are named by their content, so clones never disagree about one. When both sides have
-// revised a handoff, sync keeps one text in place and writes the other to `rivalFile`. That alone flags the handoff,
-// until the next `save` takes over the rival's wrong turns and lists its hash under `merged`.
-import { HANDOFFS, REVISIONS } from '../../core/store/layout.ts';
+// The files under revisions/ are named by their content, so clones never disagree about one.
+import * as z from 'zod/mini';
+import { REVISIONS } from '../../core/store/layout.ts';
 import { shortHash } from '../../core/text/hash.ts';
 import { UsageProblem } from '../../core/text/problem.ts';
 
 export const STATUSES = ['IN PROGRESS', 'PLANNED', 'RESOLVED'] as const;
-
 export type HandoffStatus = (typeof STATUSES)[number];
 
-export interface Revision {
-  /** ISO time; empty if a person left it out. */
-  at: string;
-  reason: string;
-  /** The hash in the name of the text that it replaced. */
-  previous?: string;
-  /** The hashes of the rivals that it settled. */
-  merged?: string[];
-}
+const optionalText = z.optional(z.string());
+/** `previous` is the hash in the name of the text that it replaced, and `merged` those of the rivals that it settled. */
+export const revisionSchema = z.looseObject({
+  at: z.catch(z.string(), ''),
+  reason: z.catch(z.string(), ''),
+  previous: optionalText,
+  merged: z.optional(z.array(z.string())),
+});
 
-export interface Handoff {
+/** What depends on a handoff's file alone, and is small enough to cache. */
+export const digestSchema = z.object({
+  description: z.string(),
+  status: z.enum(STATUSES),
+  /** Who saved the present text. */
+  author: optionalText,
+  commit: optionalText,
+  revisions: z.array(revisionSchema),
+  /** When it was last touched. */
+  date: z.string(),
+  touchedAt: z.number(),
+  cited: z.array(z.string()),
+  /** For the briefing. */
+  findings: z.array(z.string()),
+});
+
+export type Revision = z.infer<typeof revisionSchema>;
+export type Digest = z.infer<typeof digestSchema>;
+
+export interface Handoff extends Digest {
   topic: string;
   /** From the project's root, or absolute for one in the host's own folder. */
   path: string;
   isReadOnly: boolean;
-  description: string;
-  status: HandoffStatus;
-  commit?: string;
-  revisions: Revision[];
-  /** The day on which it was last touched. */
-  date: string;
   /** Redacted Markdown, without front matter. */
   body: string;
   /** Why it is stale, if it is. */
   stale?: string;
-  /** The rival texts that no revision has settled, as paths from the project's root. */
+  /** The paths of the rival texts that no revision has settled. */
   rivals: string[];
 }
 
-export const handoffFile = (topic: string): string => `${HANDOFFS}/handoff-${topic}.md`;
+export type Summary = Omit<Handoff, 'body'>;
+
 export const isHandoffName = (name: string): boolean => /^handoff[-_ ].+\.md$/i.test(name);
 
 /** The topic that some words, or a handoff's path, stand for. It is safe in a file name and in a shell. */
@@ -67,7 +78,8 @@ const LONGEST_TOPIC_BYTES = 150;
 
 /** The topic that a person means by some words. It becomes a file's name, so it must not hold a secret. */
 export function topicFrom(words: string, redact: (text: string) => string): string {
-  const topic = topicOf(words);
+  // People also give the file's name without its ending.
+  const topic = topicOf(words.replace(/^handoff-(?!.*\.md$)/, ''));
   const faults: [boolean, string][] = [
     [topic === '', 'has no letter or digit'],
     [/(?:^|[\\/])\.\.(?:[\\/]|$)/.test(words) && !words.endsWith('.md'), 'is a path'],
@@ -78,10 +90,3 @@ export function topicFrom(words: string, redact: (text: string) => string): stri
   if (fault) throw new UsageProblem(`The topic ${fault}.`, 'Name it in a few words, such as cart-total.');
   return topic;
 }
-
-/** People also give the file's name without its ending. */
-export const handoffOn = (topic: string, handoffs: readonly Handoff[]): Handoff | undefined =>
-  handoffs.find((handoff) => handoff.topic === topic) ??
-  handoffs.find((handoff) => `handoff-${handoff.topic}` === topic);
-
-export type Summary = Omit<Handoff, 'body'>;

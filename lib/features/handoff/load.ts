@@ -1,86 +1,57 @@
-// Reads one handoff's file. It loads the YAML parser, so hooks reach it only through `import()`.
-
+// Reads one handoff's file. It loads the parsers, so hooks reach it only through `import()`.
 import { withoutForgotten } from '../../core/format/passages.ts';
-import { alreadyRedacted, type Redacted } from '../../core/redact/redact.ts';
-import type { Project } from '../../core/store/project.ts';
-import { Store } from '../../core/store/store.ts';
-import { Problem, UsageProblem } from '../../core/text/problem.ts';
-import { isDate, stampOf } from '../../core/text/time.ts';
-import { textHash } from '../../old/memory/item.ts';
-import { citationsIn, describe } from './describe.ts';
-import { type Document, parseDocument } from './document.ts';
-import { type HandoffFile, handoffFiles, ownFile } from './files.ts';
-import { type Handoff, revisionFile, topicOf } from './handoff.ts';
-import type { Freshness } from './stale.ts';
-
-/** All that depends on the file alone. */
-export type Loaded = Omit<Handoff, 'stale' | 'rivals'> & Freshness & { touchedAt: number; merged: string[] };
+import type { Store } from '../../core/store/store.ts';
+import { count, cut, fairShare } from '../../core/text/cut.ts';
+import { shortHash } from '../../core/text/hash.ts';
+import { Problem } from '../../core/text/problem.ts';
+import { stampOf } from '../../core/text/time.ts';
+import { normalizeWords } from '../../core/text/words.ts';
+import { parseDocument } from './document.ts';
+import type { HandoffFile } from './files.ts';
+import type { Handoff } from './handoff.ts';
+import { describe, textsOf } from './sections.ts';
 
 /** Ten times a long handoff. Only this much is looked into, so that a pasted log cannot hold a start up. */
-export const openingOf = (body: string): string => body.slice(0, 200_000);
+const OPENING = 200_000;
+/** What the briefing has room for. */
+const FINDINGS = { length: 850, wrongTurns: 4, landmines: 3 };
 
-export const mergedRivals = ({ revisions }: Document): string[] => revisions.flatMap(({ merged = [] }) => merged);
+export const checksumOf = (body: string): string => shortHash(normalizeWords(body), 4);
 
 /** Without secrets, and without what was forgotten: forgetting cannot edit the host's own files. */
-export function readableText({ folder, name, path, isReadOnly }: HandoffFile, store: Store): Redacted {
+export function readableText({ folder, name, path, isReadOnly }: HandoffFile, store: Store): string {
   const text = folder.read(name)?.text ?? '';
-  if (text.includes('\0'))
-    throw new Problem(`${path} is not text, and was ignored.`, 'Save it as UTF-8, or move it away.');
-  return isReadOnly ? alreadyRedacted(withoutForgotten(store.redact(text), store.ledger)) : store.redact(text);
+  if (text.includes('\0')) throw new Problem(`${path} is not text, and was ignored.`, 'Save it as UTF-8, or move it.');
+  return isReadOnly ? withoutForgotten(store.redact(text), store.ledger) : store.redact(text);
 }
 
-export function loadHandoff(file: HandoffFile, store: Store): Loaded | undefined {
-  const { folder, name, path, isReadOnly } = file;
-  const text = readableText(file, store);
-  if (text.trim() === '') return undefined;
-  const document = parseDocument(text);
-  const { body, status = 'PLANNED', commit, revisions, cited } = document;
-  const topic = topicOf(name);
-  const isEdited = document.checksum !== undefined && document.checksum !== textHash(body);
-  const touchedAt = Math.min(folder.stat(name)?.mtimeMs ?? Date.now(), isEdited ? Infinity : statedTime(document));
-  const seen = cited.filter((file) => body.includes(file));
-  return {
-    topic,
-    path,
-    isReadOnly,
-    description: store.redact(document.description ?? describe(openingOf(body), topic)),
-    status,
-    commit,
-    revisions,
-    date: stampOf(touchedAt).date,
-    body,
-    touchedAt,
-    cited: seen.length > 0 ? seen : citationsIn(openingOf(body)),
-    wereSeen: seen.length > 0,
-    merged: mergedRivals(document),
-  };
+export function loadHandoff(file: HandoffFile, store: Store): Omit<Handoff, 'stale' | 'rivals'> | undefined {
+  const document = parseDocument(readableText(file, store));
+  const { body, status = 'PLANNED', checksum, updated = '' } = document;
+  if (!body && !document.description) return undefined;
+  const opening = body.slice(0, OPENING);
+  const description = store.redact(document.description ?? describe(opening, file.topic));
+  // A clone or a restore gives every file a new time, so what the file says of itself is believed first.
+  const statedTime = ((!checksum || checksum === checksumOf(body)) && Date.parse(updated)) || Infinity;
+  const touchedAt = Math.min(file.folder.stat(file.name)?.mtimeMs ?? Date.now(), statedTime);
+  const seen = document.cited.filter((path) => body.includes(path));
+  const causes = textsOf(opening, 'Root causes').join(' ');
+  const cited = seen.length > 0 ? seen : (causes.match(/(?<![\w/.~-])[\w-]+\/[\w/.-]+\.\w+(?=:\d)/g) ?? []);
+  const findings = status === 'RESOLVED' ? [] : findingsIn(opening, description);
+  return { ...document, ...file, description, status, touchedAt, date: stampOf(touchedAt).date, cited, findings };
 }
 
-/** A clone or a restore gives every file a new time, so what the file says of itself is believed first. */
-function statedTime({ updated = '', revisions }: Document): number {
-  const times = [updated, ...revisions.map(({ at }) => at)]
-    .filter((time) => isDate(time.slice(0, 10)))
-    .map((time) => Date.parse(isDate(time) ? `${time}T12:00` : time) || 0);
-  return Math.max(0, ...times) || Infinity;
-}
-
-export function presentText(project: Project, { path }: Handoff): string {
-  const file = handoffFiles(project, {}).find((each) => each.path === path);
-  return file ? readableText(file, new Store(project.memory)).trimEnd() : '';
-}
-
-/** Revision 0 is the text that was first saved. */
-export function earlierText(project: Project, handoff: Handoff, revision: string): string {
-  const { topic, revisions } = handoff;
-  if (!/^\d+$/.test(revision) || Number(revision) > revisions.length) {
-    const fix = `Give a number from 0, the first text, to ${revisions.length}, the present one.`;
-    throw new UsageProblem(`${topic} has no such revision.`, fix);
-  }
-  const replacing = revisions[Number(revision)];
-  if (!replacing) return presentText(project, handoff);
-  const file = ownFile(project, revisionFile(topic, replacing.previous ?? ''));
-  const text = readableText(file, new Store(project.memory));
-  if (text) return text.trimEnd();
-  const cause = `The text of revision ${revision} is not there: it was revised by hand, or its file was removed.`;
-  throw new Problem(cause, `\`carryover handoff show ${topic}\` prints the present text.`);
+function findingsIn(body: string, description: string): string[] {
+  const [diagnosis, wrongTurns] = [textsOf(body, 'Diagnosis').join(' '), textsOf(body, 'Wrong turns')];
+  const unlisted = wrongTurns.length - FINDINGS.wrongTurns;
+  const labelled = (label: string, texts: string[]): string[] => texts.map((text) => `${label}: ${text}`);
+  const findings = [
+    ...labelled('Diagnosis', diagnosis && diagnosis !== description ? [diagnosis] : []),
+    ...labelled('Landmine', textsOf(body, 'Landmines').slice(0, FINDINGS.landmines)),
+    ...labelled('Wrong turn', wrongTurns.slice(-FINDINGS.wrongTurns)),
+    ...(unlisted > 0 ? [`The file has ${count(unlisted, 'more wrong turn')}.`] : []),
+    ...labelled('Likeliest cause', textsOf(body, 'Root causes').slice(0, 1)),
+  ];
+  const lengths = findings.map(({ length }) => length);
+  return findings.map((text) => cut(text, Math.min(320, fairShare(lengths, FINDINGS.length))));
 }

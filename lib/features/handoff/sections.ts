@@ -1,103 +1,103 @@
 // The five sections of a handoff's body, under whatever headings people give them.
-import { oneLine } from '../../core/text/cut.ts';
-import { normalizeWords } from '../../core/text/words.ts';
-import { type Block, blocksIn, LABEL_LEVEL, nest, outline, plainText, type Tree } from '../../old/outline.ts';
+import type { MarkedToken } from 'marked';
+import { markdownBlocks } from '../../core/store/front-matter.ts';
+import { cut, oneLine } from '../../core/text/cut.ts';
+import { dedupeKey, normalizeWords } from '../../core/text/words.ts';
 
-export const SECTION_TITLES = ['Diagnosis', 'Root causes', 'Wrong turns', 'Plan', 'Landmines'] as const;
-
-export type SectionTitle = (typeof SECTION_TITLES)[number];
-
-const NAMES: Record<SectionTitle, string> = {
+const NAMES = {
   Diagnosis: 'diagnos[ie]s|problem|symptoms?|findings',
   'Root causes': 'root causes?|causes',
-  'Wrong turns':
-    'wrong turns?|dead ends?|ruled out|(?:failed|rejected) (?:attempts|approaches|hypotheses)|what (?:(?:was|we|i) tried|did(?:n t| not) work)',
+  'Wrong turns': 'wrong turns?|dead ends?|ruled out|failed attempts|what (?:(?:was|we|i) tried|did(?:n.t| not) work)',
   Plan: 'plan|next steps',
   Landmines: 'land ?mines?|gotchas|pitfalls|traps',
 };
-const PATTERNS = SECTION_TITLES.map((title) => ({
-  title,
-  whole: new RegExp(`^(?:(?:the|corrected|revised|current|fix|implementation) )?(?:${NAMES[title]})$`),
-  start: new RegExp(`^(?:${NAMES[title]}) `),
-}));
-const NOTHING =
-  /^(?:|none(?: yet| so far| known| recorded)?|nothing(?: yet| so far)?|no wrong turns(?: yet| so far)?|n a|tbd|todo)$/;
+export type Title = keyof typeof NAMES;
 
-export interface Section {
-  title: SectionTitle;
-  heading: Block;
-  blocks: Block[];
+const TITLES = Object.keys(NAMES) as Title[];
+/** A name on a line of its own, in bold or with a colon. */
+const LABEL = new RegExp(`^(?=\\*\\*|.*: *$)\\**(${Object.values(NAMES).join('|')})[:* ]*$`, 'gim');
+const NOTHING = /^[_*(—-]*(?:(?:none|nothing)(?: yet| so far)?|n\/a|tbd)?[_*).]*$/i;
+const FAR_TOO_MANY_LINES = 250;
+
+interface Section {
+  title?: Title;
+  depth: number;
+  /** The lines below its heading. */
+  start: number;
+  end: number;
+  blocks: MarkedToken[];
 }
 
-/** Within a section: a bullet with what hangs below it, a paragraph, a table row, or all under a subheading. */
-export interface Point {
-  text: string;
-  markdown: string;
-}
-
-export function sectionsOf(body: string): Section[] {
-  const sections: Section[] = [];
-  let current: Section | undefined;
-  for (const block of outline(body)) {
-    const opened = openedBy(block, current);
-    if (opened) sections.push(opened);
-    const isOver = block.kind === 'heading' && block.depth <= Math.min(current?.heading.depth ?? 0, LABEL_LEVEL - 1);
-    if (opened || isOver) current = opened;
-    else current?.blocks.push(block);
+function sectionsOf(body: string): Section[] {
+  let section: Section = { depth: 0, start: 0, end: 0, blocks: [] };
+  const sections = [section];
+  for (const block of markdownBlocks(`${body.replace(LABEL, '###### $1')}\n`)) {
+    const end = section.end + block.raw.split('\n').length - 1;
+    const [depth, name] = block.type === 'heading' ? [block.depth, normalizeWords(block.text)] : [Infinity, ''];
+    const title = TITLES.find((each) => new RegExp(`^(?:\\d+ |the )?(?:${NAMES[each]})\\b`).test(name));
+    // Below Wrong turns, "Root cause" or "Plan B" is one of its own points.
+    if (depth <= section.depth || (title && section.title !== 'Wrong turns')) {
+      section = { title, depth, start: section.end + block.raw.trimEnd().split('\n').length, end, blocks: [] };
+      sections.push(section);
+    } else if (block.type !== 'space' && block.type !== 'hr') section.blocks.push(block);
+    section.end = end;
   }
   return sections;
 }
 
-function openedBy(block: Block, current: Section | undefined): Section | undefined {
-  const level = current?.heading.depth ?? LABEL_LEVEL;
-  if (block.kind === 'heading') {
-    // Below a section's heading, "Root cause" or "Plan B" is one of its own points.
-    const isInside = level > 1 && block.depth > level;
-    const title = titleNamed(block.text, !isInside && block.depth > 1);
-    const isOwnPoint = isInside && current?.title === 'Wrong turns' && title !== block.text;
-    return title && !isOwnPoint ? { title, heading: block, blocks: [] } : undefined;
+/** As Markdown: each bullet with what hangs below it, each paragraph or table row, or all under a subheading. */
+function pointsAmong(blocks: readonly MarkedToken[]): string[] {
+  const points: string[] = [];
+  let isUnderHeading = false;
+  for (const block of blocks) {
+    isUnderHeading ||= block.type === 'heading';
+    if (block.type === 'heading') points.push(`${block.text}:`);
+    else if (isUnderHeading || block.type === 'code') points.push(`${points.pop() ?? ''}\n${block.raw.trimEnd()}`);
+    else if (block.type === 'list') points.push(...block.items.map(({ text }) => text));
+    else if (block.type === 'table') points.push(...block.rows.map((row) => row.map(({ text }) => text).join(' | ')));
+    else points.push(block.raw);
   }
-  // A document without headings may say "Diagnosis: the pool is too small."
-  if (block.kind !== 'paragraph' || level < LABEL_LEVEL) return undefined;
-  const [, label = '', text = ''] = /^([^:]{1,30}): (.*)/.exec(plainText(block.text)) ?? [];
-  const title = titleNamed(label, false);
-  return title && { title, heading: { ...block, depth: LABEL_LEVEL }, blocks: [{ ...block, text }] };
+  return points.map((point) => point.trim()).filter((point) => !NOTHING.test(point));
 }
 
-function titleNamed(heading: string, mayGoOn: boolean): SectionTitle | undefined {
-  const name = normalizeWords(heading.replace(/\(.*/, '')).replace(/^\d+ /, '');
-  return PATTERNS.find(({ whole, start }) => whole.test(name) || (mayGoOn && start.test(name)))?.title;
+const pointsOf = (body: string, wanted: Title): string[] =>
+  sectionsOf(body).flatMap(({ title, blocks }) => (title === wanted ? pointsAmong(blocks) : []));
+
+const plain = (markdown: string): string => oneLine(markdown.replace(/\*\*|^ *[-*+] /gm, ''));
+
+export const textsOf = (body: string, title: Title): string[] => pointsOf(body, title).map(plain);
+
+/** For a handoff that has no description: its title if that says more than the topic, else how it begins. */
+export function describe(body: string, topic: string): string {
+  const title = /^# (?:hand-?off\b[ :—–-]*)?(.*)/i.exec(body)?.[1];
+  const candidates = [title, textsOf(body, 'Diagnosis')[0], /^[^#\s-].*/m.exec(body)?.[0]];
+  return cut(plain(candidates.find((text) => text && normalizeWords(text) !== normalizeWords(topic)) ?? topic), 160);
 }
 
-export function pointsOf(body: string, title: SectionTitle): Point[] {
+/** What the writer should know about its shape. None of it stops a handoff from being saved. */
+export function remarksOn(body: string): string[] {
+  const sections = sectionsOf(body).filter(({ blocks }) => blocks.length > 0);
+  const lacking = TITLES.filter((title) => !sections.some((section) => section.title === title));
+  const lines = body.split('\n').length;
+  return [
+    lacking.length > 0 ? `It lacks ${lacking.length === 1 ? 'a section' : 'sections'}: ${lacking.join(', ')}.` : '',
+    lines > FAR_TOO_MANY_LINES ? `At ${lines} lines it is far longer than the usual 50–150.` : '',
+  ].filter(Boolean);
+}
+
+/** Puts back each earlier wrong turn whose words the new text lacks: above the new ones, or in place of a "None". */
+export function keepWrongTurns(body: string, earlierBodies: readonly string[]): { body: string; restored: string[] } {
+  const present = textsOf(body, 'Wrong turns').map(dedupeKey);
+  const earlier = earlierBodies.flatMap((old) => pointsOf(old, 'Wrong turns'));
+  // A point may have been added to. Spacing, case and punctuation do not count.
+  const isKept = (key: string): boolean => present.some((words) => ` ${words} `.includes(` ${key} `));
+  const byKey = new Map(earlier.map((point) => [dedupeKey(plain(point)), point]));
+  const missing = [...byKey].flatMap(([key, point]) => (isKept(key) ? [] : point));
+  if (missing.length === 0) return { body, restored: [] };
+  const list = missing.map((point) => `- ${point.replace(/\n(?=.)/g, '\n  ')}`);
   const lines = body.split('\n');
-  return sectionsOf(body)
-    .filter((section) => section.title === title)
-    .flatMap(({ heading, blocks }) => nest(blocks).map((tree) => toPoint(tree, heading, lines)))
-    .filter(({ text }) => !NOTHING.test(normalizeWords(text) || text.replace(/[-–—….\s]/g, '')));
+  const section = sectionsOf(body).find(({ title }) => title === 'Wrong turns');
+  if (section) lines.splice(section.start, present.length > 0 ? 0 : section.end - section.start, ...list, '');
+  else lines.push('', '## Wrong turns', ...list);
+  return { body: lines.join('\n').trimEnd(), restored: missing.map(plain) };
 }
-
-function toPoint(first: Tree, heading: Block, lines: readonly string[]): Point {
-  const group = blocksIn(first);
-  const text = oneLine(group.map(({ kind, text }) => (kind === 'heading' ? `${text}:` : plainText(text))).join(' '));
-  const standsAlone = first.kind !== 'row' && first.start !== heading.start;
-  const own = lines.slice(first.start, group.at(-1)?.end).map((line) => line.trimEnd());
-  return { text, markdown: standsAlone ? own.join('\n') : `- ${text}` };
-}
-
-export const GUIDANCE: Record<SectionTitle, string> = {
-  Diagnosis: 'What is wrong, as now understood, in the first sentence. Then the measurements that show it.',
-  'Root causes': 'Ranked, the likeliest first, each with its path from the project root and its line.',
-  'Wrong turns': 'One bullet each: what was tried or believed, and why it was rejected.',
-  Plan: 'Numbered steps, then the acceptance criteria, then the command that verifies them.',
-  Landmines: 'What looks safe and is not.',
-};
-
-export const hintFor = (title: SectionTitle): string => `<!-- ${GUIDANCE[title]} -->`;
-
-/** The hints of a draft are not part of the handoff. */
-export const withoutHints = (text: string): string =>
-  Object.values(GUIDANCE).reduce(
-    (rest, hint) => rest.replaceAll(`<!-- ${hint} -->\n`, '').replaceAll(`<!-- ${hint} -->`, ''),
-    text,
-  );
