@@ -57,13 +57,20 @@ export async function show(words: string[], { revision, json }: Flags): Promise<
   if (revision === undefined) {
     if (json) return printJson({ ...fieldsOf(handoff), remarks: remarksOn(body) });
     print(readableText(file, store).trimEnd());
-    return warn([...(stale || rivals[0] ? [`This handoff is ${standingOf(project, handoff)}.`] : []), ...remarksOn(body)]);
+    return warn([
+      ...(stale || rivals[0] ? [`This handoff is ${standingOf(project, handoff)}.`] : []),
+      ...remarksOn(body),
+    ]);
   }
   if (!/^\d+$/.test(revision) || Number(revision) > revisions.length)
-    throw new UsageProblem(`${topic} has no such revision.`, `Give 0, the first text, to ${revisions.length}, the latest.`);
+    throw new UsageProblem(
+      `${topic} has no such revision.`,
+      `Give 0, the first text, to ${revisions.length}, the latest.`,
+    );
   const next = revisions[Number(revision)];
   const text = readableText(next ? ownFile(project, revisionFile(topic, next.previous ?? '')) : file, store).trimEnd();
-  if (!text) throw new Problem(`The text of revision ${revision} is not there.`, 'Leave --revision out for the latest.');
+  if (!text)
+    throw new Problem(`The text of revision ${revision} is not there.`, 'Leave --revision out for the latest.');
   json ? printJson({ topic, revision: Number(revision), text }) : print(text);
 }
 

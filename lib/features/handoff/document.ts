@@ -18,7 +18,8 @@ export interface Document extends Partial<Record<(typeof TEXT_KEYS)[number], str
 }
 
 /** It may stand below a title, and holds a key. `---js` opens none, so it is text and reaches no parser. */
-const HEADER = /^(# .*\n\s*)?---(?:ya?ml)?[ \t]*\n(?=(?:#.*\n|\s)*[\w"'-]+:)((?:(?!## ).*\n){0,2000}?)---[ \t]*(?:\n\s*|$)/;
+const HEADER =
+  /^(# .*\n\s*)?---(?:ya?ml)?[ \t]*\n(?=(?:#.*\n|\s)*[\w"'-]+:)((?:(?!## ).*\n){0,2000}?)---[ \t]*(?:\n\s*|$)/;
 const STATUS_WORDS: Record<HandoffStatus, string> = {
   'IN PROGRESS': 'in[ _-]*progress|wip|started|active|blocked',
   RESOLVED: 'resolved|done|completed?|closed|fixed|implemented|abandoned|superseded',
@@ -44,7 +45,11 @@ export function parseDocument(file: string): Document {
   };
   const listOf = (key: string): unknown[] => {
     const parsed = parseValue(written(key).replace(/^( *)[*+] /gm, '$1- '));
-    return Array.isArray(parsed) ? parsed : written(key).split(/^ *[-*+] /m).slice(1);
+    return Array.isArray(parsed)
+      ? parsed
+      : written(key)
+          .split(/^ *[-*+] /m)
+          .slice(1);
   };
   const stated = textOf('status') ?? '';
   const status = Object.entries(STATUS_WORDS).find(([, words]) => new RegExp(`^\\W*(?:${words})\\b`, 'i').test(stated));
@@ -53,7 +58,9 @@ export function parseDocument(file: string): Document {
     status: status?.[0] as HandoffStatus | undefined,
     commit: /^\W*([0-9a-f]{4,64})\b/i.exec(textOf('commit') ?? '')?.[1],
     cited: listOf('cited').map(String),
-    revisions: listOf('revisions').map((each) => revisionSchema.safeParse(each).data ?? { at: '', reason: oneLine(`${each}`) }),
+    revisions: listOf('revisions').map(
+      (each) => revisionSchema.safeParse(each).data ?? { at: '', reason: oneLine(`${each}`) },
+    ),
     foreign: fields.filter((field) => !OWN_KEYS.map(fieldOf).includes(field)),
     body,
   };

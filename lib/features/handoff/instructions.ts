@@ -23,7 +23,9 @@ const REASON = "--reason '<what changed, and why>'";
 
 /** The hints of a draft are not part of the handoff. */
 export const withoutHints = (text: string): string =>
-  text.replace(/<!-- (.*?) -->\n?/g, (comment, hint: string) => (Object.values(GUIDANCE).includes(hint) ? '' : comment));
+  text.replace(/<!-- (.*?) -->\n?/g, (comment, hint: string) =>
+    Object.values(GUIDANCE).includes(hint) ? '' : comment,
+  );
 
 function placeOf({ section, kind, text, replacedBy, ticked, lapsed }: Item): Title | undefined {
   if (replacedBy) return section === 'decided' && !replacedBy.startsWith('dropped:') ? 'Wrong turns' : undefined;
@@ -54,7 +56,9 @@ export function draftHandoff(topic: string, store: Store): string {
 function wordings(program: string, task: string, saving: string, text: string, command: string): string[] {
   // The quoted delimiter keeps the shell from reading anything in the text.
   const lead = `${GUIDE}
-${Object.entries(GUIDANCE).map(([title, hint]) => `- ${title}: ${hint}\n`).join('')}
+${Object.entries(GUIDANCE)
+  .map(([title, hint]) => `- ${title}: ${hint}\n`)
+  .join('')}
 ${task}
 Save it with this one command, as it stands, with nothing before or after it. Write no file yourself.
 

@@ -17,7 +17,8 @@ const STALE_DAYS = 30;
 export const readHandoffs = (project: Project, lookup: Lookup = {}): Promise<Handoff[]> => gather(project, lookup);
 
 /** For every start and every changing command: it parses only a file that has changed. */
-export const listHandoffs = (project: Project, lookup: Lookup = {}): Promise<Summary[]> => gather(project, lookup, true);
+export const listHandoffs = (project: Project, lookup: Lookup = {}): Promise<Summary[]> =>
+  gather(project, lookup, true);
 
 async function gather(project: Project, lookup: Lookup, isCached = false): Promise<Handoff[]> {
   const [{ memory }, { warnings }, files] = [project, lookup, handoffFiles(project, lookup)];

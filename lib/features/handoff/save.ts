@@ -30,7 +30,10 @@ export function saveHandoff(project: Project, topic: string, input: string, why 
     const kept = withoutForgotten(offered, store.ledger);
     const given = parseDocument(kept);
     if (!/^[^#\n]/m.test(given.body))
-      throw new UsageProblem('The handoff is empty; nothing was saved.', 'Pipe its text in; `handoff new` has a draft.');
+      throw new UsageProblem(
+        'The handoff is empty; nothing was saved.',
+        'Pipe its text in; `handoff new` has a draft.',
+      );
     const existing = handoffFiles(project, {}).find((file) => file.topic === topic);
     const { name } = existing?.isReadOnly === false ? existing : { name: `${HANDOFFS}/handoff-${topic}.md` };
     const [found, oldText] = [folder.read(name), existing ? readableText(existing, store) : ''];
@@ -61,7 +64,9 @@ export function saveHandoff(project: Project, topic: string, input: string, why 
     // Once more as a whole: joining the parts can bring a name and its value together.
     folder.rewrite(name, redact(stamped(store, withStatus(revised, status))), found, lock.assertHeld);
     return [
-      ...restored.slice(0, MOST_QUOTED).map((text) => `The new text lacked a wrong turn, which was kept: ${cut(text, 120)}`),
+      ...restored
+        .slice(0, MOST_QUOTED)
+        .map((text) => `The new text lacked a wrong turn, which was kept: ${cut(text, 120)}`),
       ...(kept === offered ? [] : ['Passages that were forgotten earlier were left out. To keep them, reword them.']),
       ...remarksOn(body),
       ...(status === 'RESOLVED' ? [`It is still RESOLVED; \`carryover handoff start ${topic}\` reopens it.`] : []),
