@@ -10,7 +10,7 @@ import { listHandoffs } from '../../features/handoff/read.ts';
 import { decisionsAmong, decisionsMarkdown } from '../../features/report/decisions.ts';
 import { progressMarkdown, progressOf } from '../../features/report/progress.ts';
 import { newestFirst, readView, whileLocked } from '../../features/report/views.ts';
-import { renderPage as pageHtml } from '../../features/report/write-page.ts';
+import { pageHtml } from '../../features/report/html.ts';
 import { itemJson, type JsonFlag, print, printJson, printProblem, printWarnings } from './output.ts';
 import { openProject } from './project.ts';
 

@@ -1,2 +1,3 @@
+export const frame: string;
 export const script: string;
 export const style: string;

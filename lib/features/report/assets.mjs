@@ -1,4 +1,5 @@
-// Compiles the page's script and styles. The build runs this once, and bundles the two strings in its place.
+// Compiles the page's script and styles. The build runs this once, and bundles its strings in its place.
+import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 
@@ -9,3 +10,4 @@ async function compile(name) {
 }
 
 export const [script, style] = await Promise.all(['main.ts', 'style.css'].map(compile));
+export const frame = readFileSync(new URL('page/frame.html', import.meta.url), 'utf8');

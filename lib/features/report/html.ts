@@ -1,87 +1,94 @@
-// The page's frame. Only our own script and styles can run in it, and it can fetch nothing.
+// Gathers what the page shows into its frame. Only our own script and styles can run there, and it can fetch nothing.
 import { createHash } from 'node:crypto';
-import type { PageData } from './page-data.ts';
+import { basename } from 'node:path';
+import { Marked } from 'marked';
+import { openWork, type Present } from '../../core/briefing/present.ts';
+import { FACT_FILES, type Fact, type FactFile } from '../../core/facts/facts.ts';
+import type { Item } from '../../core/format/item.ts';
+import { proseItems } from '../../core/format/prose.ts';
+import type { Sheet } from '../../core/format/sheet.ts';
+import { LONG_MEMORY } from '../../core/store/layout.ts';
+import { programOf } from '../../core/store/program.ts';
+import { personalStore } from '../../core/store/project.ts';
+import type { Settings } from '../../core/store/settings.ts';
+import { Store } from '../../core/store/store.ts';
+import { oneLine } from '../../core/text/cut.ts';
+import { briefingWithHandoffs, standingOf } from '../handoff/active.ts';
+import { readHandoffs } from '../handoff/read.ts';
 
-export interface PageContent {
-  name: string;
-  data: PageData;
-  briefing: string;
-  longMemory: { bytes: number; cap: number };
+/** An item, a paragraph of a person's own, or a handoff. */
+export interface Row extends Omit<Item, 'hash'>, Pick<Fact, 'quote' | 'when' | 'doubtedBy'> {
+  /** Absent for a line of the diary. */
+  file?: FactFile | 'personal' | 'handoff';
+  heading?: string;
+  isProse?: boolean;
+  revisions?: string[];
 }
 
-const escapeHtml = (text: string): string => text.replace(/[&<>"]/g, (mark) => ENTITIES[mark] ?? mark);
-const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' };
+const escapeHtml = (text: string): string => text.replace(/[&<>"]/g, (mark) => `&#${mark.charCodeAt(0)};`);
+const digest = (source: string): string => `sha256-${createHash('sha256').update(source).digest('base64')}`;
 
-const digest = (source: string): string => `'sha256-${createHash('sha256').update(source).digest('base64')}'`;
-const grouped = (amount: number): string => amount.toLocaleString('en');
+/** For handoffs. HTML and images stay text, and only a web address becomes a link. */
+const markdown = new Marked({
+  tokenizer: { html: () => undefined, tag: () => undefined },
+  renderer: {
+    image: ({ raw }) => escapeHtml(raw),
+    link: ({ href, raw }) => !/^https?:\/\//i.test(href) && escapeHtml(raw),
+  },
+});
 
-const card = (id: string, title: string, body = '', aside = ''): string =>
-  `<section class="card" id="${id}" aria-labelledby="${id}-title" tabindex="-1">
-<div class="card-head"><h2 id="${id}-title">${title}</h2><div class="aside" id="${id}-aside">${aside}</div></div>
-<div id="${id}-body">${body}</div>
-</section>`;
-
-function longMemoryCard({ bytes, cap }: PageContent['longMemory']): string {
-  const bar = `<progress value="${bytes}" max="${cap}" aria-labelledby="long-memory-title"></progress>`;
-  return card('long-memory', 'Long memory', '', `${bar} ${grouped(bytes)} of ${grouped(cap)} bytes`);
+/** A file's items and a person's prose, each with the heading that it stands under. */
+function rowsIn(store: Store, sheet: Sheet | undefined, date: string, items: readonly Row[]): Row[] {
+  if (!sheet) return [...items];
+  const partOf = new Map(sheet.entries().map(({ item, part }) => [item.id, part]));
+  const prose = store.shown(proseItems(sheet, date, store.redact)).map((item) => ({ ...item, isProse: true }));
+  return [...items, ...prose].map((row) => {
+    const part = partOf.get(row.id) ?? sheet.parts.find(({ text }) => oneLine(text).includes(row.text.slice(0, 30)));
+    // What stands right below the file's title is under no heading.
+    const heading = part?.heading.replace(/^# .*|^[#* ]+|[#*:\s=-]+$/g, '');
+    return { ...row, heading: store.redact(heading || 'Notes') };
+  });
 }
 
-function briefingCard(text: string): string {
-  const body = text
-    ? `<pre dir="auto">${escapeHtml(text)}</pre>`
-    : '<p class="quiet">Memory is empty so far, so the next session is handed nothing.</p>';
-  return card('briefing', 'Next briefing', body, `${grouped(text.length)} characters`);
+function factRows(store: Store): Row[] {
+  const facts = store.liveFacts();
+  return FACT_FILES.flatMap((file) => {
+    const own = facts.filter((fact) => fact.file === file);
+    const sheet = store.tolerate(() => store.facts.sheet(file));
+    return rowsIn(store, sheet, '', own).map((row) => ({ ...row, file }));
+  });
 }
 
-export function pageHtml(content: PageContent, { script, style }: { script: string; style: string }): string {
-  const { data } = content;
-  const name = escapeHtml(content.name);
-  const policy = [
-    "default-src 'none'",
-    `script-src ${digest(script)}`,
-    `style-src ${digest(style)}`,
-    "base-uri 'none'",
-    "form-action 'none'",
-    "require-trusted-types-for 'script'",
+export async function pageHtml(present: Present, settings: Settings): Promise<string> {
+  const { project, store } = present;
+  const { frame, script, style } = await import('./assets.mjs');
+  const open = openWork(present).map(({ id }) => id);
+  const [facts, handoffs] = [factRows(store), await readHandoffs(project, store)];
+  const days = new Map<string, Row[]>(store.dates().map((date) => [date, []]));
+  for (const item of store.allItems()) days.get(item.date)?.push({ ...item, file: undefined });
+  const rows = [
+    ...handoffs.map((handoff) => {
+      const { topic, description, body, date, revisions } = handoff;
+      const history = revisions.map(({ at, reason }) => `${at.slice(0, 10)} ${reason}`);
+      const words = { text: description, body, heading: standingOf(project, handoff), revisions: history };
+      return { id: `handoff-${topic}`, file: 'handoff', date, ...words };
+    }),
+    ...facts,
+    ...factRows(new Store(personalStore())).map((row) => ({ ...row, file: 'personal', heading: 'For all your projects' })),
+    ...[...days].flatMap(([date, items]) => rowsIn(store, store.dayIfReadable(date)?.sheet, date, items)),
   ];
-  return `<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="${policy.join('; ')}">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta name="generator" content="Carryover">
-<title>${name}: memory</title>
-<style>${style}</style>
-</head>
-<body>
-<header>
-<h1>${name} <span>memory</span></h1>
-<nav aria-label="Sections">
-<a href="#long-memory">Long memory</a> <a href="#open">Open work</a> <a href="#handoffs">Handoffs</a>
-<a href="#days">Days</a> <a href="#decisions">Decisions</a> <a href="#briefing">Briefing</a>
-</nav>
-<search><input id="query" type="search" placeholder="Search everything" aria-label="Search" aria-keyshortcuts="/" autocomplete="off"><kbd aria-hidden="true">/</kbd></search>
-<button id="theme" type="button" aria-label="Switch between light and dark" title="Light or dark"></button>
-</header>
-<main>
-<noscript><p class="card">This page needs JavaScript. <code>carryover log --all</code> prints every item.</p></noscript>
-<div id="found" hidden>${card('results', 'Search')}</div>
-<div id="overview">
-<div class="columns">
-${longMemoryCard(content.longMemory)}
-<div>${card('open', 'Open work')}${card('handoffs', 'Handoffs')}</div>
-</div>
-${card('activity', 'Activity')}
-<div class="columns">${card('days', 'Days')}${card('decisions', 'Decisions')}</div>
-${briefingCard(content.briefing)}
-</div>
-</main>
-<footer>Made by Carryover on ${data.today}; <code>carryover report html</code> renews it.
-<span><kbd>/</kbd> search · <kbd>Esc</kbd> back · <kbd>j</kbd> older day · <kbd>k</kbd> newer day</span></footer>
-<script id="data" type="application/json">${JSON.stringify(data).replaceAll('<', '\\u003c')}</script>
-<script>${script}</script>
-</body>
-</html>
-`;
+  const data = { today: store.today, program: programOf(project), author: project.marker?.author, open, rows };
+  // A raw line is not redacted, and the rest is of no use to the page.
+  const unwanted = ['raw', 'unknownKeys', 'hash', 'session', 'steps'];
+  const templates = handoffs.map(({ topic, body }) => `<template id="text-handoff-${topic}">${markdown.parse(body)}</template>`);
+  const slots: Record<string, string> = {
+    ...{ script, style, scriptHash: digest(script), styleHash: digest(style), today: store.today },
+    name: escapeHtml(basename(project.root)),
+    bytes: `${store.tolerate(() => store.folder.stat(LONG_MEMORY))?.size ?? 0}`,
+    cap: `${settings.longMemoryBytes}`,
+    briefing: escapeHtml((await briefingWithHandoffs(project)).text || 'The next session is handed nothing so far.'),
+    handoffs: templates.join('\n'),
+    data: JSON.stringify(data, (key, value) => (unwanted.includes(key) ? undefined : value)).replaceAll('<', '\\u003c'),
+  };
+  return frame.replace(/\{\{(\w+)\}\}/g, (_slot, name: string) => slots[name] ?? '');
 }

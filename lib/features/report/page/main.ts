@@ -1,128 +1,81 @@
-// The page's script: draws the memory, and answers the address bar and the keyboard.
+// The page's script. The address alone decides what is shown, so Back, reload and bookmarks work.
+import { count } from '../../../core/text/cut.ts';
 import { daysBetween, isDate } from '../../../core/text/time.ts';
-import { showCalendar } from './calendar.ts';
-import { byDate, byId, data, dates } from './data.ts';
-import { showDays } from './days.ts';
-import { addressOf, focusOn, part } from './dom.ts';
-import { showPanels } from './panels.ts';
-import { prepareSearch, showResults } from './search.ts';
+import { dates, fillCard, showCards, showDays } from './cards.ts';
+import { byId, data, find, pagedList } from './rows.ts';
+import { search } from './search.ts';
 
-const SEARCH = 'search=';
+const FIRST_RESULTS = 40;
 const THEME_KEY = 'carryover-theme';
+const ARROWS: Record<string, number> = { ArrowUp: -1, ArrowDown: 1, ArrowLeft: -7, ArrowRight: 7 };
 
-const query = part('query') as HTMLInputElement;
+const query = find('#query') as HTMLInputElement;
 /** A teammate to the east may be in tomorrow; any later day is a slip. */
-const latest = dates.find((date) => daysBetween(data.today, date) <= 1) ?? dates[0] ?? data.today;
-let day = latest;
-/** Where leaving the search leads. */
-let beforeSearch = '';
+const latest = dates.find((date) => daysBetween(data.today, date) <= 1) ?? data.today;
+/** What lies behind a search. It is not drawn again afterwards, so that what was unfolded stays so. */
+const place = { hash: undefined as string | undefined, day: latest, scroll: 0 };
 
-function addressed(): string {
-  try {
-    return decodeURIComponent(location.hash.slice(1));
-  } catch {
-    return '';
-  }
-}
-
-const isSearching = (): boolean => addressed().startsWith(SEARCH);
-const cardNamed = (id: string): Element | null | undefined => document.getElementById(id)?.closest('.card');
-
-/** The address alone decides what is shown: a search, a day, an item or a card. So Back, reload and bookmarks work. */
-function showAddressed(): void {
-  const target = addressed();
-  const words = isSearching() ? target.slice(SEARCH.length) : '';
+function show(): void {
+  const [[target = '', words = ''] = []] = new URLSearchParams(location.hash.slice(1));
+  const wasSearching = !find('#results').hidden;
+  if (!wasSearching) place.scroll = scrollY;
   if (query.value !== words) query.value = words;
-  showResults(words);
-  if (words.trim()) return;
-  const item = byId.get(target);
-  const isInDay = item && byDate.get(item.date)?.includes(item);
-  const nearest = isDate(target) ? (dates.find((date) => date <= target) ?? dates.at(-1)) : undefined;
-  day = isInDay ? item.date : (nearest ?? latest);
-  // An address that names nothing here is put right.
-  beforeSearch = isInDay || cardNamed(target) ? target : (nearest ?? '');
-  if (beforeSearch !== target) history.replaceState(null, '', addressOf(beforeSearch));
-  showCalendar(day, choose);
-  showDays(day, item);
+  [find('#results').hidden, find('#overview').hidden] = [!words, !!words];
+  if (words) {
+    const { found, draw } = search(words);
+    fillCard('results', pagedList(found, draw, FIRST_RESULTS), count(found.length, 'result'));
+    scrollTo(0, 0);
+  } else if (wasSearching && place.hash === location.hash) scrollTo(0, place.scroll);
+  else goTo(target);
 }
 
-function goToAddressed(): void {
-  showAddressed();
-  if (isSearching()) return;
-  const chosen = document.getElementById('chosen');
-  if (chosen) {
-    chosen.scrollIntoView({ block: 'center' });
-    focusOn(chosen);
-  } else if (isDate(addressed())) {
-    part('activity').scrollIntoView();
-    document.querySelector('.day h3')?.scrollIntoView({ block: 'nearest' });
-  } else cardNamed(addressed())?.scrollIntoView();
-}
-
-function choose(date: string): void {
-  if (addressed() === date) goToAddressed();
-  else location.hash = date;
+/** A day, an item or a card. A day without items leads to the one before it. */
+function goTo(target: string): void {
+  const row = byId.get(target);
+  const wanted = row?.date || (isDate(target) && target);
+  place.day = wanted ? (dates.find((date) => date <= wanted) ?? dates.at(-1) ?? latest) : latest;
+  place.hash = location.hash;
+  const wasInCalendar = document.activeElement?.closest('.squares');
+  showDays(place.day, row);
+  if (wanted) (find('#chosen') ?? find('#activity')).scrollIntoView({ block: row ? 'center' : 'start' });
+  else document.getElementById(target)?.scrollIntoView();
+  find(wasInCalendar ? '[aria-current]' : '#chosen')?.focus({ preventScroll: true });
 }
 
 /** One search is one step of the history, however many letters it took. */
-function search(words: string): void {
-  if (!isSearching() && !words.trim()) return;
-  const address = words.trim() ? `#${SEARCH}${addressOf(words).slice(1)}` : addressOf(beforeSearch);
-  history[isSearching() ? 'replaceState' : 'pushState'](null, '', address);
-  showAddressed();
-  scrollTo(0, 0);
+function setQuery(words: string): void {
+  const address = words ? `#${new URLSearchParams({ search: words })}` : place.hash || '#';
+  history[find('#results').hidden ? 'pushState' : 'replaceState'](null, '', address);
+  show();
 }
 
 function onKey(event: KeyboardEvent): void {
+  const { key, target } = event;
   if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
-  const neighbour = dates[dates.indexOf(day) + (event.key === 'j' ? 1 : -1)];
-  if (event.key === 'Escape') {
+  const stops = [...document.querySelectorAll(query.value ? '#query, #results :is(.meta a, summary, .more)' : '.squares > *')];
+  const [at, step = 0] = [stops.indexOf(target as Element), ARROWS[key]];
+  if (key === 'Escape') {
     query.blur();
-    if (isSearching()) location.hash = addressOf(beforeSearch);
-  } else if (isSearching() && ['ArrowDown', 'ArrowUp'].includes(event.key))
-    stepThroughResults(event.key === 'ArrowDown');
-  else if (event.target === query) return;
-  else if (event.key === '/') {
-    query.focus();
-    query.select();
-  } else if (['j', 'k'].includes(event.key) && dates.length > 0) choose(neighbour ?? day);
+    if (query.value) setQuery('');
+  } else if (at >= 0 && step && (!query.value || Math.abs(step) === 1)) (stops[at + step] as HTMLElement)?.focus();
+  else if (target === query) return;
+  else if (key === '/') query.focus({ preventScroll: true });
+  else if (key === 'j' || key === 'k') location.hash = dates[dates.indexOf(place.day) + (key === 'j' ? 1 : -1)] ?? place.day;
   else return;
   event.preventDefault();
 }
 
-function stepThroughResults(isDown: boolean): void {
-  const stops = [query, ...part('results-body').querySelectorAll<HTMLElement>('.meta a, summary, .more')];
-  stops[stops.indexOf(document.activeElement as HTMLElement) + (isDown ? 1 : -1)]?.focus();
-}
-
-/** Without a theme, applies the one that was chosen last. */
-function applyTheme(theme?: 'light' | 'dark'): void {
-  const { style } = document.documentElement;
-  if (theme) style.colorScheme = theme;
-  try {
-    if (theme) localStorage.setItem(THEME_KEY, theme);
-    else style.colorScheme = localStorage.getItem(THEME_KEY) ?? '';
-  } catch {
-    // A browser may refuse storage to a local file.
-  }
-}
-
-function switchTheme(): void {
-  const { colorScheme } = document.documentElement.style;
-  const isDark = colorScheme ? colorScheme === 'dark' : matchMedia('(prefers-color-scheme: dark)').matches;
-  applyTheme(isDark ? 'light' : 'dark');
-}
-
-part('results-aside').role = 'status';
-part('theme').onclick = switchTheme;
-query.onfocus = prepareSearch;
-query.oninput = () => search(query.value);
+const { style } = document.documentElement;
+find('#theme').onclick = () => {
+  const isDark = style.colorScheme ? style.colorScheme === 'dark' : matchMedia('(prefers-color-scheme: dark)').matches;
+  style.colorScheme = isDark ? 'light' : 'dark';
+  localStorage.setItem(THEME_KEY, style.colorScheme);
+};
+query.oninput = () => setQuery(query.value);
+history.scrollRestoration = 'manual';
 addEventListener('keydown', onKey);
-addEventListener('hashchange', goToAddressed);
-addEventListener('click', ({ target }) => {
-  // The browser does nothing for the address that it already has.
-  if (target instanceof Element && target.closest('a')?.href === location.href) goToAddressed();
-});
-applyTheme();
-showPanels();
-goToAddressed();
+addEventListener('popstate', show);
+showCards();
+show();
+// Last, since a browser may refuse storage to a local file.
+style.colorScheme = localStorage.getItem(THEME_KEY) ?? '';

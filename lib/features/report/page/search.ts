@@ -1,120 +1,56 @@
-// Search as you type: every term must occur in what the result shows, whatever its case and accents.
-import { titleOf } from '../../../old/memory/item.ts';
-import type { PageItem } from '../page-data.ts';
-import { data } from './data.ts';
-import { amount, badge, element, fill, pagedList, part, quiet } from './dom.ts';
-import { dateOf, marksOf, metaLine, row, shownBranch, successorOf, textOf } from './item.ts';
-import { markdown } from './markdown.ts';
-import { handoffRow } from './panels.ts';
+// Search as you type, whatever the case, the accents or a word's ending.
+import { wordsOf } from '../../../core/format/item.ts';
+import { searchTerms } from '../../search/terms.ts';
+import type { Row } from '../html.ts';
+import { byId, drawRow } from './rows.ts';
 
-const FIRST_RESULTS = 40;
 const SHORTEST_ID = 6;
 /** A phrase in quotes, which may not be closed yet, or a word. */
-const TERM = /["“„«]([^"“”»]*)["“”»]?|['‘]([^'’]+)['’](?!\S)|(\S+)/g;
+const TERM = /(?<=["“])[^"“”\s][^"“”]*|[^\s"“”']+/g;
 
-interface Searchable {
-  text: string;
-  /** Section names. A term must be a whole word of them: "count" does not ask for all that was Encountered. */
-  labels: string;
-  id?: string;
-  draw(): HTMLElement;
-}
-
+/** It keeps the length, so that a match is at the same place in the text as it was written. */
 const fold = (text: string): string =>
-  text
-    .normalize('NFD')
-    .replace(/[\u0300-\u036f`]/g, '')
-    .toLowerCase();
+  text.replace(/[\u00c0-\u024f\u1e00-\u1eff]/g, (letter) => letter.normalize('NFD').charAt(0)).toLowerCase();
 
-const searchable = (texts: string[], labels: string[], draw: Searchable['draw'], id?: string): Searchable => ({
-  text: fold(texts.join(' ')),
-  labels: ` ${labels.join(' ').toLowerCase()} `,
-  id,
-  draw,
-});
+/** Handoffs and facts, then the diary from its end. */
+const { files = [], diary = [] } = Object.groupBy(byId.values(), ({ file }) => (file ? 'files' : 'diary'));
+const rows = [...files.reverse(), ...diary];
+let texts: string[] | undefined;
 
-let searchables: Searchable[] | undefined;
-
-/** In the order of results. Done as the search box is entered, so that neither loading nor the first letter waits. */
-export function prepareSearch(): Searchable[] {
-  if (searchables) return searchables;
-  const headings = new Map(data.long.flatMap(({ heading, ids }) => ids.map((id) => [id, heading])));
-  const ofItem = (item: PageItem): Searchable => {
-    const labels = [titleOf(item.section)];
-    const heading = headings.get(item.id);
-    if (heading && heading !== labels[0]) labels.push(heading);
-    return searchable([item.text, item.date, shownBranch(item)], labels, () => resultRow(item, labels), item.id);
-  };
-  const newestFirst = data.items.toReversed();
-  const holds = ({ status }: PageItem): boolean => !status || status === 'open';
-  searchables = [
-    ...data.handoffs.map((handoff) => {
-      const { topic, description, body, revisions, status } = handoff;
-      const texts = [topic, description, body, ...revisions.map(({ reason }) => reason)];
-      return searchable(texts, ['handoff handoffs', status], () => handoffRow(handoff));
-    }),
-    ...data.long.flatMap(({ heading, prose }) =>
-      prose.length > 0 ? searchable(prose, [heading], () => proseRow(heading, prose)) : [],
-    ),
-    ...newestFirst.filter(holds).map(ofItem),
-    ...newestFirst.filter((item) => !holds(item)).map(ofItem),
-  ];
-  return searchables;
+function patternOf(term: string): RegExp {
+  const [stem] = /^[a-z]+$/.test(term) ? searchTerms(term) : [];
+  const literal = term.replace(/[^\w\s\u0080-\uffff]/g, '\\$&');
+  return new RegExp(stem ? `${literal}|${stem.replace(/i$/, '[iy]').replace(/(?<=...)e$/, 'e?')}` : literal, 'g');
 }
 
-export function showResults(query: string): void {
-  part('found').hidden = query.trim() === '';
-  part('overview').hidden = query.trim() !== '';
-  if (query.trim() === '') return;
-
-  const terms = [...fold(query).matchAll(TERM)].map((match) => match.slice(1).join('').trim()).filter(Boolean);
-  const results = prepareSearch().filter(({ text, labels, id }) =>
-    terms.every(
-      (term) =>
-        text.includes(term) || labels.includes(` ${term} `) || (term.length >= SHORTEST_ID && id?.startsWith(term)),
-    ),
-  );
-  fill(part('results-aside'), amount(results.length, 'result'));
-  fill(
-    part('results-body'),
-    results.length > 0
-      ? pagedList(results, ({ draw }) => highlighted(draw(), terms), FIRST_RESULTS)
-      : quiet('Nothing holds all of these words.'),
-  );
-}
-
-function resultRow(item: PageItem, labels: readonly string[]): HTMLElement {
-  const marks = marksOf({ ...item, pin: item.pin && !labels.includes('Pinned') });
-  const meta = metaLine(...labels.map((label) => badge(label, item.section)), dateOf(item), ...marks);
-  return row(item, meta, textOf(item), successorOf(item));
-}
-
-const proseRow = (heading: string, prose: readonly string[]): HTMLElement =>
-  element('li', { className: 'item' }, metaLine(badge(heading)), markdown(prose.join('\n')));
-
-function highlighted(result: HTMLElement, words: readonly string[]): HTMLElement {
-  const walker = document.createTreeWalker(result, NodeFilter.SHOW_TEXT);
-  const nodes: Text[] = [];
-  while (walker.nextNode()) nodes.push(walker.currentNode as Text);
-  for (const node of nodes) if (!node.parentElement?.closest('.meta, .commands')) markWords(node, words);
-  return result;
-}
-
-function markWords(node: Text, words: readonly string[]): void {
-  // Folding changes lengths, so each folded unit remembers the letter that it came from.
-  const letters = [...node.data];
-  const origins = letters.flatMap((letter, index) => Array<number>(fold(letter).length).fill(index));
-  const text = letters.map(fold).join('');
-  const isMarked = letters.map(() => false);
-  for (const word of words) {
-    for (let at = text.indexOf(word); at >= 0; at = text.indexOf(word, at + word.length)) {
-      isMarked.fill(true, origins[at], origins[at + word.length] ?? letters.length);
-    }
-  }
-  const starts = letters.flatMap((_, index) => (isMarked[index] === isMarked[index - 1] ? [] : index));
-  const runs = starts.map((start, index) => {
-    const run = letters.slice(start, starts[index + 1]).join('');
-    return isMarked[start] ? element('mark', {}, run) : run;
+/** The rows that hold every term, or else as many as any does; and how to draw one with its matches marked. */
+export function search(query: string): { found: Row[]; draw(row: Row): HTMLElement } {
+  texts ??= rows.map((row) => {
+    const ownHeading = row.heading?.toLowerCase() !== row.section && row.heading;
+    const { quote, when, files, revisions, date, branch } = row;
+    return fold([wordsOf(row), ownHeading || '', quote, when, files, revisions, date, branch].join('\n'));
   });
-  node.replaceWith(...runs);
+  const terms = fold(query).match(TERM) ?? [];
+  const patterns = terms.map(patternOf);
+  const isNamed = ({ id, section }: Row, term = ''): boolean =>
+    term === section || (term.length >= SHORTEST_ID && id.includes(term));
+  const scores = rows.map(
+    (row, at) => patterns.filter((pattern, index) => texts?.[at]?.search(pattern) !== -1 || isNamed(row, terms[index])).length,
+  );
+  const best = scores.reduce((most, score) => Math.max(most, score), 1);
+  const marks = new Highlight();
+  CSS.highlights.set('found', marks);
+  const draw = (row: Row): HTMLElement => {
+    const lines = row.file === 'handoff' ? row.body?.split('\n') : [];
+    const passage = lines?.find((line) => patterns.some((pattern) => fold(line).search(pattern) >= 0));
+    const drawn = drawRow(row, { passage });
+    const walker = document.createTreeWalker(drawn, NodeFilter.SHOW_TEXT);
+    for (let node = walker.nextNode(); node; node = walker.nextNode())
+      for (const match of patterns.flatMap((pattern) => [...fold(node.nodeValue ?? '').matchAll(pattern)])) {
+        const [startOffset, endOffset] = [match.index, match.index + match[0].length];
+        marks.add(new StaticRange({ startContainer: node, startOffset, endContainer: node, endOffset }));
+      }
+    return drawn;
+  };
+  return { found: rows.filter((_, at) => scores[at] === best), draw };
 }
