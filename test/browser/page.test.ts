@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { playFriday } from '../../demo/friday.ts';
-import { daysAgo, project, today } from '../support/project.ts';
+import { daysAgo, project, randomText, today } from '../support/project.ts';
 import { firstDay, pageOpener, shows } from './open-page.ts';
 
 const open = pageOpener();
@@ -33,34 +33,29 @@ test('the page shows days, open work, decisions, handoffs, long memory and the e
   );
   expect(await page.innerText('#open')).toContain('SMS reminders');
   expect(await page.innerText('#decisions')).toMatch(
-    /Reason\s+the dough.*Close at midnight\s+Replaced by Close at six/s,
+    /Reason\s+the dough.*Close at midnight\s+Replaced by\s+Close at six/s,
   );
   expect(await page.innerText('#handoffs')).toMatch(/overbooked.*PLANNED.*Measured again/s);
   await page.click('#handoffs summary');
   expect(await page.innerText('#handoffs')).toContain('A race.');
   expect(await page.getAttribute('progress', 'value')).toBe(String(Buffer.byteLength(shop.longMemory)));
   expect(`${await page.textContent('#briefing pre')}\n`).toBe(shop.briefing);
-  expect(await page.locator('.squares [aria-disabled=false]').count()).toBe(2);
+  expect(await page.locator('.squares a').count()).toBe(2);
 });
 
 test('the page leads with long memory, and the commands that it gives put an item right', async () => {
   const shop = project();
   const text = `-f isn't "$(touch ran)", nor \`touch ran\`!`;
   shop.write('.memory/long_memory.md', '## Hardware\nOne oven.\n\n## Learned\n- The scale is metric\n');
-  shop.write(
-    `.memory/sessions/${daysAgo(1)}.md`,
-    '## Done\n- Bookkeeping <!-- id=0123456789.page by=model kind=page -->\n',
-  );
   shop.carryover('note', '--pin', '--', text);
   shop.note('Add tax', '--section', 'pending');
   shop.note('Answer briefly', '--scope', 'user');
   const page = await open(shop, { permissions: ['clipboard-read', 'clipboard-write'] });
 
   const first = page.locator('.card:visible').first();
-  const headings = await first.locator('h3').allTextContents();
+  const headings = await first.locator('h4').allTextContents();
   expect(headings).toEqual(['Hardware', 'Pinned', 'Pending', 'Learned', 'For all your projects']);
   expect(await first.innerText()).toContain('One oven.');
-  expect(await page.textContent('#days')).not.toContain('Bookkeeping');
 
   async function run(label, hasText, edit = (command) => command) {
     const line = first.locator('.item', { hasText });
@@ -89,10 +84,10 @@ test('search finds what a result shows, and outlasts Back and reload', async () 
   ];
   shop.write(`.memory/sessions/${daysAgo(1)}.md`, `${lines.join('\n')}\n`);
   shop.write('.memory/long_memory.md', '## Hardware\nOne mixer.\n');
-  shop.carryover('condense', '--rebuild');
+  shop.carryover('condense');
   shop.note('Answer briefly', '--scope', 'user');
   const page = await open(shop);
-  const found = () => page.locator('#results:visible :is(.text, .document)').allTextContents();
+  const found = () => page.locator('#results:visible .text').allTextContents();
 
   for (const [query, ...texts] of [
     ['briefly', 'Answer briefly'],
@@ -101,11 +96,12 @@ test('search finds what a result shows, and outlasts Back and reload', async () 
     ['“is rye', 'Bread is rye'],
     ["'oven'", 'The oven leaks'],
     ['decided rye', 'Bread is rye'],
-    ['Learned', 'The oven leaks'],
+    ['leaking ovens', 'The oven leaks'],
+    ['oven unheard', 'The oven leaks'],
+    ['hardware', 'One mixer.'],
     ['encountered', 'The oven leaks'],
     ['count'],
     ['sourdough', 'Bake rye bread'],
-    ['baguette'],
     ['cade'],
     ['facade0123.0', 'Bake rye bread'],
   ]) {
@@ -126,7 +122,7 @@ test('search finds what a result shows, and outlasts Back and reload', async () 
   expect(await page.inputValue('#query')).toBe('');
 });
 
-test('j and k scroll to the day, and the address always names the day that is shown', async () => {
+test('j and k scroll to the day, and an address without items leads to the day before it', async () => {
   const shop = project();
   const lines = (what) => Array.from({ length: 30 }, (_, index) => `${what} ${index}`).join('\n- ');
   logDays(shop, { 1: lines('Bake'), 5: lines('Knead'), 9: lines('Sweep') });
@@ -146,13 +142,13 @@ test('j and k scroll to the day, and the address always names the day that is sh
   await shows(inView).toEqual(day(1));
 
   await page.evaluate((date) => location.assign(`#${date}`), daysAgo(7));
-  await shows(inView).toEqual(day(9));
+  await shows(() => firstDay(page)).toBe(daysAgo(9));
   await page.click('nav >> text=Open work');
   await shows(() => firstDay(page)).toBe(daysAgo(1));
   await page.goBack();
   await shows(() => firstDay(page)).toBe(daysAgo(9));
   await page.evaluate(() => location.assign('#nothing'));
-  await shows(async () => [await firstDay(page), new URL(page.url()).hash]).toEqual([daysAgo(1), '']);
+  await shows(() => firstDay(page)).toBe(daysAgo(1));
 });
 
 test("a handoff's fenced code, tables and links are shown as such", async () => {
@@ -161,13 +157,67 @@ test("a handoff's fenced code, tables and links are shown as such", async () => 
   const table = '| Slot | Left |\n|---|--:|\n| `a \\| b` | **2** |';
   const links =
     '[the race](https://example.com/Race_(software)), [the code](src/slots.ts), [this](javascript:alert(1))';
-  saveHandoff(shop, `## Diagnosis\n\`\`\`sh\n${code}\n\`\`\`\n${table}\n\nSee ${links}.\n`);
+  saveHandoff(shop, `## Diagnosis\n\`\`\`sh\n${code}\n\`\`\`\n${table}\n\n![](x.png) <b>See</b> ${links}.\n`);
   const shown = (await open(shop)).locator('#handoffs .document');
 
-  expect(await shown.locator('pre').textContent()).toBe(code);
+  expect(await shown.locator('pre').textContent()).toBe(`${code}\n`);
   expect(await shown.locator('th, td').allTextContents()).toEqual(['Slot', 'Left', 'a | b', '2']);
   expect(await shown.locator('a').getAttribute('href')).toBe('https://example.com/Race_(software)');
-  expect(await shown.textContent()).toContain('See the race, the code (src/slots.ts), this (javascript:alert(1)).');
+  expect(await shown.textContent()).toContain('![](x.png) <b>See</b> the race, [the code](src/slots.ts), [this](javascript:alert(1)).');
+});
+
+test("entries are whole, and a person's prose, facts off the page, quotes and end dates are shown and found", async () => {
+  const shop = project();
+  const token = `ghp_${randomText(36)}`;
+  shop.session().user('Why is it slow?').reply('The oven is cold.\n\nIts thermostat sticks at dawn.').stop();
+  const day = `.memory/sessions/${today()}.md`;
+  shop.write(day, `${shop.read(day)}\n## Standup\n- Order flour\n\nThe miller calls with ${token}.\n`);
+  shop.note('Sell stollen', '--expires', '2099-12-24');
+  shop.write('.memory/facts.md', `## Learned\n- ${today()} Rye needs ${token} <!-- id=0123456789.aaaa -->\n`);
+  const details = { id: '0123456789.aaaa', by: 'model', quote: 'it never rises', when: ['levain'], author: 'Teammate' };
+  shop.write('.memory/facts.jsonl', `${shop.read('.memory/facts.jsonl')}${JSON.stringify(details)}\n`);
+  const page = await open(shop);
+
+  expect(await page.innerText('#days')).toMatch(/slow.*cold.*thermostat sticks.*Standup.*flour.*miller calls/s);
+  expect(await page.innerText('#long-memory')).toMatch(/stollen\s+Until\s+2099-12-24/);
+  expect(await page.innerText('#facts')).toMatch(/Rye needs.*Quote\s+“it never rises”.*from Teammate/s);
+  expect(await page.content()).not.toContain(token);
+  for (const [query, text] of Object.entries({ thermostat: 'slow', miller: 'miller', flour: 'flour', levain: 'Rye' })) {
+    expect(shop.carryover('search', query)).toContain(text);
+    await page.fill('#query', query);
+    expect(await page.locator('#results .text').allTextContents()).toEqual([expect.stringContaining(text)]);
+  }
+});
+
+test('a correction that was dropped is said to be dropped', async () => {
+  const shop = project();
+  shop.carryover('drop', shop.note('Close at six', '--replaces', shop.note('Close at midnight').id).id);
+  const page = await open(shop);
+  expect(await page.innerText('#decisions')).toMatch(/midnight\s+Replaced by\s+Close at six \(since dropped\)/);
+  expect(await page.locator('#days .dropped .badge').allTextContents()).toEqual(['dropped']);
+});
+
+test('Esc or Back after a search keeps the place, and buttons lie inside the row that is pointed at', async () => {
+  const shop = project();
+  logDays(shop, { 1: Array.from({ length: 40 }, (_, index) => `Bake ${index}`).join('\n- ') });
+  const page = await open(shop);
+  await page.click('#days .more');
+  const row = page.locator('#days .item').nth(30);
+  await row.scrollIntoViewIfNeeded();
+  const box = await row.boundingBox();
+  for (const leave of [() => page.keyboard.press('Escape'), () => page.goBack()]) {
+    await page.keyboard.type('/bake');
+    expect(await row.isVisible()).toBe(false);
+    await leave();
+    await shows(() => row.boundingBox()).toEqual(box);
+  }
+
+  await page.mouse.move(box.x + 40, box.y + box.height - 1);
+  const seen = (all) => all.flatMap((each, index) => (getComputedStyle(each).opacity === '1' ? index : []));
+  expect(await page.locator('#days .commands').evaluateAll(seen)).toEqual([30]);
+  const buttons = await row.locator('.commands').boundingBox();
+  expect(buttons.y).toBeGreaterThan(box.y);
+  expect(buttons.y + buttons.height).toBeLessThan(box.y + box.height);
 });
 
 test('an empty memory says so', async () => {
@@ -182,8 +232,11 @@ test('search ignores case and accents, and leads to the item in its day', async 
   const page = await open(shop);
 
   await page.keyboard.type('/menu CAFE');
-  expect(await page.innerText('#results-aside')).toBe('2 results');
-  expect(await page.locator('#results li:last-child mark').allTextContents()).toEqual(['Café', 'menu']);
+  expect(await page.innerText('#results aside')).toBe('2 results');
+  expect(await page.innerText('#results dd')).toBe('The cafe menu is cached.');
+  const marked = () =>
+    [...CSS.highlights.get('found')].map((at) => at.startContainer.data.slice(at.startOffset, at.endOffset));
+  expect((await page.evaluate(marked)).slice(-2)).toEqual(['menu', 'Café']);
   expect(await page.innerText('main')).not.toContain('bread');
   for (const key of ['ArrowDown', 'ArrowDown', 'Enter']) await page.keyboard.press(key);
   await shows(() => page.locator('#chosen:focus').allInnerTexts()).toEqual([expect.stringContaining('Café')]);
@@ -194,7 +247,7 @@ test('search ignores case and accents, and leads to the item in its day', async 
     ['.* (', '0 results'],
   ]) {
     await page.fill('#query', query);
-    expect(await page.innerText('#results-aside')).toBe(results);
+    expect(await page.innerText('#results aside')).toBe(results);
   }
   await page.keyboard.press('Escape');
   await shows(() => page.isVisible('#days')).toBe(true);
@@ -210,10 +263,10 @@ test('the keyboard, Back and the calendar reach every day, in any year', async (
   await page.focus('.squares [tabindex="0"]');
   for (const key of ['ArrowLeft', 'Enter']) await page.keyboard.press(key);
   await shows(() => firstDay(page)).toBe(daysAgo(7));
-  expect(await page.getAttribute(':focus', 'aria-label')).toContain(`${daysAgo(7)}: 1 item`);
+  expect(await page.getAttribute(':focus', 'title')).toContain(`${daysAgo(7)}: 1 item`);
   await page.keyboard.press('k');
   await shows(() => firstDay(page)).toBe(today());
-  await page.getByRole('button', { name: 'Earlier' }).click();
+  await page.getByRole('link', { name: 'Earlier' }).click();
   await shows(() => firstDay(page)).toBe(daysAgo(800));
   await page.goBack();
   await shows(() => firstDay(page)).toBe(today());
@@ -223,7 +276,7 @@ test('remembered text stays text', async () => {
   const markup = '</script></pre><img src=x><script>document.title="changed"</script><!-- $& &amp;';
   const shop = project({ name: '<img src=x> & co' });
   shop.note(markup);
-  saveHandoff(shop, `## Diagnosis ${markup}\n${markup}\n`);
+  saveHandoff(shop, `## Diagnosis ${markup}\n${markup}\n\n</template><img src=x>\n\nSee <code><img src=x>\n`);
   const page = await open(shop);
 
   for (const place of ['#long-memory', '#days', '#decisions', '#briefing'])

@@ -12,16 +12,16 @@ test('a year of heavy use is all within reach, and never all drawn', async () =>
   shop.write(oldest, shop.read(oldest).replace('\n\n## Decided', '\n- Feed the axolotl\n\n## Decided'));
   const page = await open(shop);
   const drawn = () => page.locator('*').count();
-  const items = shop.items().length.toLocaleString('en');
+  const items = shop.items().length;
 
-  expect(await page.innerText('#activity-aside')).toContain(`${items} items on 365 days`);
+  expect(await page.innerText('#activity aside')).toContain(`${items} items on 365 days`);
   expect(await drawn()).toBeLessThan(5000);
   await page.fill('#query', 'e');
   await page.click('#results .more');
   expect(await page.locator('#results .item').count()).toBe(140);
 
   await page.fill('#query', 'axolotl');
-  await page.click('#results a');
+  await page.click('#results .meta a');
   await shows(() => firstDay(page)).toBe(daysAgo(365));
   expect(await page.innerText('#chosen')).toContain('axolotl');
   expect(await drawn()).toBeLessThan(5000);

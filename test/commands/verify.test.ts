@@ -68,3 +68,18 @@ test('a result does not vouch for a commit that lacks the changes it ran on', ()
   expect(shop.carryover('verify')).toContain(`at ${commit} with uncommitted changes.`);
   expect(shop.briefing).toMatch(/Last test.*passed.*with uncommitted changes/);
 });
+
+test("a failure is one open item, however often it is repeated, until a session's run passes", () => {
+  const shop = project();
+  shop.write('../bin/pytest', '#!/bin/sh\necho "1 failed in 0.1s"\nexit 1\n');
+  shop.run('chmod', ['+x', '../bin/pytest']);
+  for (const _ of [1, 2]) shop.cli(['verify', '--', 'pytest']);
+  expect(shop.json('report', 'progress').knownIssues).toMatchObject([{ text: expect.stringContaining('pytest') }]);
+  shop
+    .session({ at: new Date(Date.now() + 1000).toISOString() })
+    .user('Fix the tests')
+    .bash('pytest', '3 passed in 0.1s')
+    .reply('Green.')
+    .stop();
+  expect(shop.json('report', 'progress').knownIssues).toEqual([]);
+});

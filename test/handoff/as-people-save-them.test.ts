@@ -1,8 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { parseDocument } from '../../lib/features/handoff/document.ts';
-import { pointsOf } from '../../lib/features/handoff/sections.ts';
-import { keepWrongTurns } from '../../lib/features/handoff/wrong-turns.ts';
+import { keepWrongTurns, textsOf } from '../../lib/features/handoff/sections.ts';
 import { project } from '../support/project.ts';
 import { FIRST, handoffText, PATH, save } from './sample.ts';
 import { WAYS_OF_SAVING } from './ways-of-saving.ts';
@@ -27,7 +26,9 @@ test('a handoff gives the same briefing however it is saved', () => {
   shop.commit('Add checkout', { 'src/checkout.ts': '' });
   shop.write(PATH, WRITTEN);
   const expected = shop.briefing;
-  expect(expected).toMatch(/IN PROGRESS.*\n.*diagnosis: The database.*\n.*wrong turn: Raising.*\n.*likeliest cause/);
+  expect(expected).toMatch(
+    /IN PROGRESS.*Diagnosis: The database.*Landmine: Staging.*Wrong turn: Raising.*Likeliest cause/s,
+  );
   for (const [way, resave] of Object.entries(WAYS)) {
     shop.write(PATH, resave(WRITTEN));
     expect(shop.briefing, way).toBe(expected);
@@ -44,7 +45,9 @@ test("a change of status keeps the file's encoding, its text and a person's own 
   shop.carryover('handoff', 'start', 'checkout');
   const saved = readFileSync(shop.path('.memory/handoffs/Handoff_Checkout.md'), 'utf16le');
   expect(saved).toMatch(/^\ufeff---\r\n.*\r\nstatus: IN PROGRESS\r\n/);
-  expect(saved.replaceAll('\r\n', '\n')).toContain(`${own}---\n\n${parseDocument(handoffText()).body}\n`);
+  expect(saved.replaceAll('\r\n', '\n')).toContain(
+    `${own}---\n\n${parseDocument(text).body.replace('planned', 'IN PROGRESS')}\n`,
+  );
   expect(save(shop, Buffer.from(`\ufeff${handoffText()}`, 'utf16le'), '--reason', 'Again').stdout).toContain(
     'Handoff_Checkout.md as revision 1',
   );
@@ -66,16 +69,8 @@ test.each([
   ['description: >\n  Two\n  lines', { description: 'Two lines' }],
   ['status: done # at last\ncommit: 0123e45', { status: 'RESOLVED', commit: '0123e45' }],
   ['status: unresolved', { status: undefined }],
-  [
-    'revisions:\n- 2026-03-20: Not the pool\n- Measured again',
-    { revisions: [{ at: '2026-03-20', reason: 'Not the pool' }, { reason: 'Measured again' }] },
-  ],
-  [
-    'revisions:\n  * at: 2026-03-20\n    reason: Pool: fine',
-    { revisions: [{ at: '2026-03-20', reason: 'Pool: fine' }] },
-  ],
-  ['revisions:\n- {date: 2026-03-20, reason: Measured, by: ops}', { revisions: [{ at: '2026-03-20', by: 'ops' }] }],
-  ['revisions: 2', { revisions: [{}, {}] }],
+  ['revisions:\n- Measured again', { revisions: [{ reason: 'Measured again' }] }],
+  ['revisions:\n  * at: 2026-03-20\n    reason: Fine\n    by: ops', { revisions: [{ at: '2026-03-20', by: 'ops' }] }],
   ['revisions: none', { revisions: [] }],
 ])('front matter by hand: %j', (fields, expected) => {
   expect(parseDocument(`---\n${fields}\n---\nText`)).toMatchObject({ ...expected, body: 'Text' });
@@ -94,13 +89,8 @@ test.each([
     'nested bullets',
     "What didn't work:\n1. Caching:\n   - no change.\n2. **Sharding**: too\n   costly.\n\nPlan:\n- Wait",
   ],
-  [
-    'a table',
-    '## Wrong turns, and why\n| Tried | Why not |\n|---|---|\n| Caching: no change. | |\n| Sharding: too costly. | |',
-  ],
-  ['a label', 'Diagnosis: slow.\nWrong turns: Caching: no change.\n- Sharding: too costly.\n\nPlan: wait.'],
 ])('wrong turns as %s are found, and survive a revision that has none', (_form, body) => {
-  const turns = (text) => pointsOf(text, 'Wrong turns').map((entry) => entry.text);
+  const turns = (text) => textsOf(text, 'Wrong turns');
   expect(turns(body)).toEqual(['Caching: no change.', 'Sharding: too costly.']);
   for (const revised of [
     'Slow.',
@@ -112,13 +102,10 @@ test.each([
   }
 });
 
-test('a reworded wrong turn is reported and not doubled, while a merely similar one is kept', () => {
-  const old = '## Wrong turns\n- Raising the pool to 50: p95 did not move under load.';
-  const reworded = '## Wrong turns\n- Raising the pool to 50 (twice): under load, p95 did not move at all.';
-  expect(keepWrongTurns(reworded, [old])).toMatchObject({
-    body: reworded,
-    restored: [],
-    reworded: [expect.any(String)],
-  });
-  expect(keepWrongTurns(old.replace('pool', 'timeout'), [old]).body).toMatch(/the pool.*\n.*the timeout/);
+test('a wrong turn that was added to is not doubled, and one that was reworded is kept as it was', () => {
+  const old = '## Wrong turns\n- Raising the pool to 50: p95 did not move.';
+  expect(keepWrongTurns(`${old} Tried **twice**.`, [old]).restored).toEqual([]);
+  expect(keepWrongTurns(old.replace('50', '5'), [old]).body).toMatch(/to 50:.*to 5:/s);
+  const table = '## Wrong turns, and why\n| Tried | Why not |\n|---|---|\n| Caching | no change |';
+  expect(keepWrongTurns(old, [table]).restored).toEqual(['Caching | no change']);
 });

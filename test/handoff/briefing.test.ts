@@ -111,3 +111,14 @@ test.each(['js', 'javascript', 'JS', ' js'])('front matter opened with ---%s is 
   expect(shop.json('handoff', 'show', 'file').body).toBe(script.trim());
   expect(shop.exists(proof)).toBe(false);
 });
+
+test("a handoff carries its author's name, which is shown to anyone else", () => {
+  const shop = withCheckout();
+  save(shop, handoffText().replace('---\n', '---\nauthor: Nobody\n'));
+  expect(shop.read(PATH)).toContain('author: Tester');
+  expect(shop.briefing).not.toContain('from Tester');
+  shop.write(PATH, shop.read(PATH).replace('author: Tester', 'author: Teammate'));
+  shop.carryover('handoff', 'start', 'checkout');
+  for (const told of [shop.briefing, shop.carryover('handoff', 'list')]) expect(told).toContain('; from Teammate');
+  expect(shop.cli(['handoff', 'show', 'checkout']).stdout).toContain('author: Teammate');
+});

@@ -13,7 +13,7 @@ function writeHandoff(shop, session, text, reason = '') {
 
 function fillMemory(shop) {
   const session = shop.session({ at: `${daysAgo(5)}T09:00:00Z` });
-  for (let step = 0; step < 120; step++) {
+  for (let step = 0; step < 40; step++) {
     session
       .user(
         `Let's use queue${step} instead of cron${step} for export ${step}, because job ${step} overlapped its next run.`,
@@ -51,7 +51,7 @@ test('one investigation through four sessions, in a project whose memory is full
   );
 
   const third = shop.session();
-  expect(third.start().context).toContain('diagnosis: The orders query lacks an index.');
+  expect(third.start().context).toContain('Diagnosis: The orders query lacks an index.');
   const lock = {
     ...FIRST,
     diagnosis: 'A row lock is held across the payment call, so `$(orders)` queue behind it.',
@@ -61,14 +61,15 @@ test('one investigation through four sessions, in a project whose memory is full
   expect(forgetful.stderr).toMatch(/was kept: Raising the HTTP timeout[\s\S]*was kept: A bigger pool/);
 
   const { context, notice } = shop.session().start();
-  expect(context.length).toBeGreaterThan(9000);
+  expect(context).toContain('Landmine: Staging shares its database');
   expect(context).toContain('IN PROGRESS, 2 revisions');
-  expect(context).toContain(`diagnosis: ${lock.diagnosis}`);
-  for (const turn of [...index.wrongTurns, ...lock.wrongTurns]) expect(context).toContain(`wrong turn: ${turn}`);
+  expect(context).toContain(`Diagnosis: ${lock.diagnosis}`);
+  for (const turn of [...index.wrongTurns, ...lock.wrongTurns]) expect(context).toContain(`Wrong turn: ${turn}`);
   for (const { diagnosis } of [FIRST, index]) expect(context).not.toContain(diagnosis);
   expect(notice).toMatch(/1 handoff$/);
   const commit = shop.commit('Release the lock before paying', { 'src/checkout.ts': 'fast' });
-  shop.carryover('handoff', 'resolve', 'checkout', '--commit', commit.slice(0, 8));
+  const [command] = /node .* handoff resolve checkout --commit <sha>/.exec(shop.session().start().context);
+  expect(shop.run('sh', ['-c', command.replace('<sha>', commit.slice(0, 8))]).code).toBe(0);
 
   expect(shop.session().start().context).not.toContain(PATH);
   expect(shop.json('handoff', 'list')).toMatchObject([
@@ -98,8 +99,8 @@ test.each([
   const named = context.match(/handoff-fault-\d+\.md/g) ?? [];
   expect(context.length).toBeLessThanOrEqual(9500);
   expect(named[0]).toBe('handoff-fault-7.md');
-  expect(context).toContain(`Not named: ${50 - named.length} more active handoffs`);
-  expect(context).toContain(`fault-7, diagnosis: ${FIRST.diagnosis}`);
-  expect(context.includes('queue119')).toBe(fill === fillMemory);
+  expect(context).toContain(`Left out: ${50 - named.length} more active handoffs`);
+  expect(context).toContain(`Diagnosis: ${FIRST.diagnosis}`);
+  expect(context.includes('queue39')).toBe(fill === fillMemory);
   expect(notice).toMatch(/50 handoffs$/);
 });

@@ -2,11 +2,9 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { oneLine, printable } from '../../lib/core/text/cut.ts';
 import { normalizeWords } from '../../lib/core/text/words.ts';
-import { citationsIn, describe, remarksOn } from '../../lib/features/handoff/describe.ts';
 import { formatDocument, parseDocument } from '../../lib/features/handoff/document.ts';
 import { STATUSES } from '../../lib/features/handoff/handoff.ts';
-import { pointsOf } from '../../lib/features/handoff/sections.ts';
-import { keepWrongTurns } from '../../lib/features/handoff/wrong-turns.ts';
+import { describe, keepWrongTurns, remarksOn, textsOf } from '../../lib/features/handoff/sections.ts';
 
 const SEEDED = { seed: 4, numRuns: 600 };
 const MARKUP = [
@@ -81,23 +79,20 @@ test('any file can be read, and writing it back keeps its body', () => {
     fc.property(markdown, markdown, (header, rest) => {
       const document = parseDocument(`---\n${header}\n---\n${rest}`);
       expect(describe(document.body, 'topic')).not.toBe('');
-      expect([...citationsIn(document.body), ...remarksOn(document.body)]).not.toContain('');
+      expect(remarksOn(document.body)).not.toContain('');
       expect(parseDocument(formatDocument({ ...document, status: 'PLANNED' })).body).toBe(document.body);
     }),
     SEEDED,
   );
 });
 
-test('whatever a revision says, every earlier wrong turn is in it or is reported', () => {
+test('whatever a revision says, every earlier wrong turn is in it', () => {
   fc.assert(
     fc.property(markdown, markdown, (earlier, revised) => {
       const old = `## Wrong turns\n${earlier}`;
-      const { body, reworded } = keepWrongTurns(revised, [old]);
-      const kept = pointsOf(old, 'Wrong turns').filter(({ text }) => !reworded.includes(text));
+      const { body } = keepWrongTurns(revised, [old]);
       const letters = (text) => normalizeWords(text).replace(/[\d ]/g, '');
-      for (const { text, markdown } of kept) {
-        expect([text, markdown].some((form) => letters(body).includes(letters(form)))).toBe(true);
-      }
+      for (const text of textsOf(old, 'Wrong turns')) expect(letters(body)).toContain(letters(text));
       expect(keepWrongTurns(old, [old]).body).toBe(old);
     }),
     SEEDED,

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { LOCAL } from '../../lib/core/store/layout.ts';
 import { acquireLock } from '../../lib/core/store/lock.ts';
 import { locateProject } from '../../lib/core/store/project.ts';
-import { daysAgo, eventually, project, REPOSITORY, today } from '../support/project.ts';
+import { daysAgo, eventually, project, REPOSITORY } from '../support/project.ts';
 
 const [PROGRESS, DECISIONS] = ['.memory/PROGRESS.md', '.memory/DECISIONS.md'];
 
@@ -55,7 +55,7 @@ test('what is erased while a refresh waits for the lock is not written back', as
   const flags = ['--import', 'tsx', '--input-type=module', '-e', script, shop.root];
   const refresh = shop.start(process.execPath, flags, { cwd: REPOSITORY });
   await eventually(() => memory.list('.local').some((name) => name.startsWith('lock.')));
-  for (const name of [`sessions/${today()}.md`, 'long_memory.md', 'DECISIONS.md', '.local/cache/lasting.json'])
+  for (const name of ['sessions', 'long_memory.md', 'DECISIONS.md', LOCAL.journals, LOCAL.revisions])
     memory.remove(name);
   lock.release();
   expect(await refresh).toMatchObject({ code: 0 });
@@ -66,16 +66,13 @@ test('with a long history the file keeps the latest and the pinned, and the comm
   const shop = project();
   const dayOf = (lines) => `## Decided\n${lines.map((line) => `- ${line}\n`).join('')}`;
   shop.write(`.memory/sessions/${daysAgo(300)}.md`, dayOf(['Host in Frankfurt']));
-  shop.write(
-    `.memory/sessions/${daysAgo(200)}.md`,
-    dayOf(['10:00 Stay on Node <!-- id=0123456789.aaaa by=user pin=1 -->']),
-  );
-  for (const age of [1, 2, 3, 4]) {
-    const lines = Array.from({ length: 1100 }, (_, number) => `Rule ${number} of day ${age}`);
+  shop.write('.memory/long_memory.md', `## Pinned\n- ${daysAgo(200)} Stay on Node\n`);
+  for (const age of [1, 2, 3, 4, 5]) {
+    const lines = Array.from({ length: 100 }, (_, number) => `Rule ${number} of day ${age}`);
     shop.write(`.memory/sessions/${daysAgo(age)}.md`, dayOf(lines));
   }
-  shop.carryover('condense', '--rebuild');
-  expect(shop.read(DECISIONS)).toMatch(/These are the latest.*Rule 1099 of day 1.*Stay on Node/s);
+  shop.carryover('condense');
+  expect(shop.read(DECISIONS)).toMatch(/These are the latest.*Rule 99 of day 1.*Stay on Node/s);
   expect(shop.read(DECISIONS).split('\n').length).toBeLessThan(150);
   expect(shop.read(DECISIONS)).not.toContain('Frankfurt');
   expect(shop.carryover('report', 'decisions')).toContain('Frankfurt');

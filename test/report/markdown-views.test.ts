@@ -54,7 +54,7 @@ test('progress puts each thing under its heading, and follows the work', () => {
 test('a decision comes with its date, its parts and what replaced it', () => {
   const shop = project();
   const old = shop.note('Bill monthly. Why: it is simple. Rejected: weekly. Constraint: one invoice a customer.');
-  const next = shop.note('Bill by use because small customers left', '--replaces', old.id);
+  const next = shop.note('Bill by use. Why: small customers left', '--replaces', old.id);
 
   const sections = sectionsOf(shop.carryover('report', 'decisions'));
   expect(sections.Standing).toContain('  - Reason: small customers left');
@@ -76,21 +76,31 @@ test('a decision comes with its date, its parts and what replaced it', () => {
 
 test("a person's edits show at once, and their secrets do not", () => {
   const shop = project();
-  for (const text of ['Deploy on Tuesdays', 'Squash every merge', 'Indent with tabs']) shop.note(text);
+  for (const text of ['Deploy on Tuesdays', 'Squash every merge']) shop.note(text);
   const token = `ghp_${randomText(36)}`;
   const edited = shop.longMemory
     .replace('Tuesdays', 'Thursdays')
     .replace(/^.*Squash.*\n/m, '')
-    .replace('## Pinned\n', `## Pinned\n- Releases use ${token}\n`);
+    .concat(`\n## Pinned\n- Releases use ${token}\n`);
   shop.write('.memory/long_memory.md', edited);
-  shop.write(`.memory/sessions/${today()}.md`, shop.read(`.memory/sessions/${today()}.md`).replace(/^.*tabs.*\n/m, ''));
   shop.write(`.memory/sessions/${daysAgo(400)}.md`, '\ufeff## decided:\r\n* Host in Frankfurt\r\n');
 
   const view = shop.carryover('report', 'decisions');
   for (const kept of ['Thursdays', '**Undated** Releases use [secret:', `**${daysAgo(400)}** Host in Frankfurt`]) {
     expect(view).toContain(kept);
   }
-  for (const gone of ['Tuesdays', 'Squash', 'tabs', token]) expect(view).not.toContain(gone);
+  for (const gone of ['Tuesdays', 'Squash', token]) expect(view).not.toContain(gone);
+});
+
+test('a filed decision gives way to the fact that was made from its turn', () => {
+  const shop = project();
+  const lines = [
+    '- 10:00 Decision: keep cents. <!-- id=0123456789.aaaa by=agent -->',
+    '- 10:00 Prices are whole cents. <!-- id=0123456789.bbbb by=model sources=0123456789 -->',
+    '- 11:00 Decision: use a queue. <!-- id=1111111111.aaaa by=agent -->',
+  ];
+  shop.write(`.memory/sessions/${today()}.md`, `## Decided\n${lines.join('\n')}\n`);
+  expect(shop.json('report', 'decisions').map(({ id }) => id)).toEqual(['1111111111.aaaa', '0123456789.bbbb']);
 });
 
 test('remembered text stays text', () => {

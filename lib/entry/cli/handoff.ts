@@ -68,7 +68,7 @@ export async function show(words: string[], { revision, json }: Flags): Promise<
       `Give 0, the first text, to ${revisions.length}, the latest.`,
     );
   const next = revisions[Number(revision)];
-  const text = readableText(next ? ownFile(project, revisionFile(topic, next.previous ?? '')) : file, store).trimEnd();
+  const text = readableText(next ? ownFile(project, revisionFile(file.topic, next.previous ?? '')) : file, store).trimEnd();
   if (!text)
     throw new Problem(`The text of revision ${revision} is not there.`, 'Leave --revision out for the latest.');
   json ? printJson({ topic, revision: Number(revision), text }) : print(text);
@@ -94,8 +94,10 @@ async function open(words: string[], purpose: 'read' | 'write'): Promise<Subject
 }
 
 async function find({ project, store, topic }: Subject): Promise<[Handoff, HandoffFile]> {
-  const handoff = (await readHandoffs(project, store)).find((each) => each.topic === topic);
-  const file = handoffFiles(project, {}).find((each) => each.topic === topic);
+  const files = handoffFiles(project, {});
+  // People also give the file's name without its ending.
+  const file = files.find((each) => each.topic === topic) ?? files.find((each) => `handoff-${each.topic}` === topic);
+  const handoff = (await readHandoffs(project, store)).find((each) => each.topic === file?.topic);
   if (handoff && file) return [handoff, file];
   printWarnings(store.warnings);
   throw new Problem(`There is no handoff on ${topic}.`, '`carryover handoff list` names those that there are.');

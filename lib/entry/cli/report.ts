@@ -8,9 +8,9 @@ import { oneOf } from '../../core/text/flag-values.ts';
 import { errorCode, Problem, UsageProblem } from '../../core/text/problem.ts';
 import { listHandoffs } from '../../features/handoff/read.ts';
 import { decisionsAmong, decisionsMarkdown } from '../../features/report/decisions.ts';
+import { pageHtml } from '../../features/report/html.ts';
 import { progressMarkdown, progressOf } from '../../features/report/progress.ts';
 import { newestFirst, readView, whileLocked } from '../../features/report/views.ts';
-import { pageHtml } from '../../features/report/html.ts';
 import { itemJson, type JsonFlag, print, printJson, printProblem, printWarnings } from './output.ts';
 import { openProject } from './project.ts';
 

@@ -28,7 +28,7 @@ const STATUS_WORDS: Record<HandoffStatus, string> = {
 
 /** A field that stands in the body, above any section or fence, such as `**Status:** in-progress`. */
 const fieldInBody = (key: string): RegExp =>
-  new RegExp(`^((?:(?!##|\`\`\`).*\\n){0,30}?[-*> ]*${key}\\**:\\W*)(.+)`, 'i');
+  new RegExp(`^((?:(?!##|\`\`\`).*\\n){0,30}?[-*> ]*${key}\\**:[* ]*)(.+)`, 'i');
 
 export function parseDocument(file: string): Document {
   const text = file.replaceAll('\r\n', '\n').trim();
@@ -74,7 +74,7 @@ export function formatDocument(document: Document): string {
 
 /** A status that the body states is made to agree. */
 export function withStatus(document: Document, status: HandoffStatus): Document {
-  const anyStatus = new RegExp(`^(?:${Object.values(STATUS_WORDS).join('|')})\\b`, 'i');
+  const anyStatus = new RegExp(`(?<=^\\W*)(?:${Object.values(STATUS_WORDS).join('|')})\\b`, 'i');
   const restate = (_line: string, lead: string, value: string): string => lead + value.replace(anyStatus, status);
   return { ...document, status, body: document.body.replace(fieldInBody('status'), restate) };
 }

@@ -78,8 +78,7 @@ const LONGEST_TOPIC_BYTES = 150;
 
 /** The topic that a person means by some words. It becomes a file's name, so it must not hold a secret. */
 export function topicFrom(words: string, redact: (text: string) => string): string {
-  // People also give the file's name without its ending.
-  const topic = topicOf(words.replace(/^handoff-(?!.*\.md$)/, ''));
+  const topic = topicOf(words);
   const faults: [boolean, string][] = [
     [topic === '', 'has no letter or digit'],
     [/(?:^|[\\/])\.\.(?:[\\/]|$)/.test(words) && !words.endsWith('.md'), 'is a path'],

@@ -4,9 +4,9 @@ import { basename } from 'node:path';
 import { Marked } from 'marked';
 import { openWork, type Present } from '../../core/briefing/present.ts';
 import { FACT_FILES, type Fact, type FactFile } from '../../core/facts/facts.ts';
-import type { Item } from '../../core/format/item.ts';
+import { type Item, titleOf } from '../../core/format/item.ts';
 import { proseItems } from '../../core/format/prose.ts';
-import type { Sheet } from '../../core/format/sheet.ts';
+import type { Part, Sheet } from '../../core/format/sheet.ts';
 import { LONG_MEMORY } from '../../core/store/layout.ts';
 import { programOf } from '../../core/store/program.ts';
 import { personalStore } from '../../core/store/project.ts';
@@ -40,13 +40,15 @@ const markdown = new Marked({
 /** A file's items and a person's prose, each with the heading that it stands under. */
 function rowsIn(store: Store, sheet: Sheet | undefined, date: string, items: readonly Row[]): Row[] {
   if (!sheet) return [...items];
-  const partOf = new Map(sheet.entries().map(({ item, part }) => [item.id, part]));
+  const entries = new Map(sheet.entries().map(({ item, part }) => [item.id, part]));
   const prose = store.shown(proseItems(sheet, date, store.redact)).map((item) => ({ ...item, isProse: true }));
-  return [...items, ...prose].map((row) => {
-    const part = partOf.get(row.id) ?? sheet.parts.find(({ text }) => oneLine(text).includes(row.text.slice(0, 30)));
+  const partOf = (row: Row): Part | undefined =>
+    entries.get(row.id) ?? sheet.parts.find(({ text }) => oneLine(text).includes(row.text.slice(0, 30))) ?? sheet.parts[0];
+  const rows = [...items, ...prose];
+  return sheet.parts.flatMap((part) => {
     // What stands right below the file's title is under no heading.
-    const heading = part?.heading.replace(/^# .*|^[#* ]+|[#*:\s=-]+$/g, '');
-    return { ...row, heading: store.redact(heading || 'Notes') };
+    const heading = titleOf(part.under) || store.redact(part.heading.replace(/^# .*|^[#* ]+|[#*:\s=-]+$/g, '').trim());
+    return rows.filter((row) => partOf(row) === part).map((row) => ({ ...row, heading: heading || 'Notes' }));
   });
 }
 
@@ -74,13 +76,23 @@ export async function pageHtml(present: Present, settings: Settings): Promise<st
       return { id: `handoff-${topic}`, file: 'handoff', date, ...words };
     }),
     ...facts,
-    ...factRows(new Store(personalStore())).map((row) => ({ ...row, file: 'personal', heading: 'For all your projects' })),
+    ...factRows(new Store(personalStore())).map((row) => ({
+      ...row,
+      file: 'personal',
+      heading: 'For all your projects',
+    })),
     ...[...days].flatMap(([date, items]) => rowsIn(store, store.dayIfReadable(date)?.sheet, date, items)),
   ];
   const data = { today: store.today, program: programOf(project), author: project.marker?.author, open, rows };
   // A raw line is not redacted, and the rest is of no use to the page.
   const unwanted = ['raw', 'unknownKeys', 'hash', 'session', 'steps'];
-  const templates = handoffs.map(({ topic, body }) => `<template id="text-handoff-${topic}">${markdown.parse(body)}</template>`);
+  const json = JSON.stringify(data, (key, value) => (unwanted.includes(key) ? undefined : value)).replaceAll(
+    '<',
+    '\\u003c',
+  );
+  const templates = handoffs.map(
+    ({ topic, body }) => `<template id="text-handoff-${topic}">${markdown.parse(body)}</template>`,
+  );
   const slots: Record<string, string> = {
     ...{ script, style, scriptHash: digest(script), styleHash: digest(style), today: store.today },
     name: escapeHtml(basename(project.root)),
@@ -88,7 +100,7 @@ export async function pageHtml(present: Present, settings: Settings): Promise<st
     cap: `${settings.longMemoryBytes}`,
     briefing: escapeHtml((await briefingWithHandoffs(project)).text || 'The next session is handed nothing so far.'),
     handoffs: templates.join('\n'),
-    data: JSON.stringify(data, (key, value) => (unwanted.includes(key) ? undefined : value)).replaceAll('<', '\\u003c'),
+    data: `<script id="data" type="application/json">${json}</script>`,
   };
-  return frame.replace(/\{\{(\w+)\}\}/g, (_slot, name: string) => slots[name] ?? '');
+  return frame.replace(/(?:\/\* )?\$(\w+)(?: \*\/)?/g, (_slot, name: string) => slots[name] ?? '');
 }

@@ -1,5 +1,5 @@
 // What each card holds.
-import { SECTIONS, titleOf } from '../../../core/format/item.ts';
+import { titleOf } from '../../../core/format/item.ts';
 import { count } from '../../../core/text/cut.ts';
 import { addDays, daysBetween, weekdayOf } from '../../../core/text/time.ts';
 import { decisionsAmong } from '../decisions.ts';
@@ -23,7 +23,8 @@ export function fillCard(id: string, content: HTMLElement, ...aside: (Node | str
 
 /** A group is drawn as far as the chosen row. */
 function underHeadings(rows: Row[], most: number, chosen?: Row): HTMLElement[] {
-  const draw = (row: Row): HTMLElement => Object.assign(drawRow(row), row.id === chosen?.id && { id: 'chosen', tabIndex: -1 });
+  const draw = (row: Row): HTMLElement =>
+    Object.assign(drawRow(row), row.id === chosen?.id && { id: 'chosen', tabIndex: -1 });
   const groups = Map.groupBy(rows, ({ heading, section }) => heading ?? titleOf(section));
   return [...groups].map(([heading, group]) => {
     const list = pagedList(group, draw, most + group.findIndex(({ id }) => id === chosen?.id) + 1);
@@ -47,12 +48,19 @@ export function showCards(): void {
 
 /** From this day backwards. */
 export function showDays(from: string, chosen?: Row): void {
-  const order = (row: Row): number => (row.heading === titleOf(row.section) ? SECTIONS.indexOf(row.section) : SECTIONS.length);
   const draw = (date: string): HTMLElement => {
-    const groups = underHeadings(byDate.get(date)?.toSorted((a, b) => order(a) - order(b)) ?? [], FIRST.rows, chosen);
+    const groups = underHeadings(byDate.get(date) ?? [], FIRST.rows, chosen);
     return element('div.day', [element('h3', [`${weekdayOf(date)} `, element('span', [date])]), ...groups]);
   };
-  fillCard('days', pagedList(dates.filter((date) => date <= from), draw, FIRST.days, DAYS_AT_ONCE));
+  fillCard(
+    'days',
+    pagedList(
+      dates.filter((date) => date <= from),
+      draw,
+      FIRST.days,
+      DAYS_AT_ONCE,
+    ),
+  );
   showCalendar(from);
 }
 
@@ -64,13 +72,21 @@ function showCalendar(chosen: string): void {
   const busiest = Math.max(1, ...days.map((date) => byDate.get(date)?.length ?? 0));
   const squares = days.map((date, index) => {
     const size = byDate.get(date)?.length ?? 0;
-    const month = index % 7 === 0 && date.slice(8) < '08' && new Date(`${date}T12:00`).toLocaleString('en', { month: 'short' });
+    const month =
+      index % 7 === 0 && date.slice(8) < '08' && new Date(`${date}T12:00`).toLocaleString('en', { month: 'short' });
     const link = { href: `#${date}`, tabIndex: date === chosen ? 0 : -1, ariaCurrent: date === chosen ? 'date' : null };
     const name = `${size ? 'a' : 'span'}.level-${Math.ceil(4 * Math.sqrt(size / busiest))}`;
     return element(name, [month && element('i', [month])], { ...link, title: `${date}: ${count(size, 'item')}` });
   });
   const others = { Earlier: dates.find((date) => date < (days[0] ?? '')), Later: dates.findLast((date) => date > end) };
-  const links = Object.entries(others).flatMap(([label, date]) => (date ? element('a', [label], { href: `#${date}` }) : []));
-  fillCard('activity', element('div.squares', squares), `${count(diary.length, 'item')} on ${count(dates.length, 'day')}`, ...links);
+  const links = Object.entries(others).flatMap(([label, date]) =>
+    date ? element('a', [label], { href: `#${date}` }) : [],
+  );
+  fillCard(
+    'activity',
+    element('div.squares', squares),
+    `${count(diary.length, 'item')} on ${count(dates.length, 'day')}`,
+    ...links,
+  );
   find('#activity > div').scrollLeft = squares[days.indexOf(chosen)]?.offsetLeft ?? 0;
 }

@@ -52,7 +52,9 @@ function setQuery(words: string): void {
 function onKey(event: KeyboardEvent): void {
   const { key, target } = event;
   if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
-  const stops = [...document.querySelectorAll(query.value ? '#query, #results :is(.meta a, summary, .more)' : '.squares > *')];
+  const stops = [
+    ...document.querySelectorAll(query.value ? '#query, #results :is(.meta a, summary, .more)' : '.squares > *'),
+  ];
   const [at, step = 0] = [stops.indexOf(target as Element), ARROWS[key]];
   if (key === 'Escape') {
     query.blur();
@@ -60,7 +62,8 @@ function onKey(event: KeyboardEvent): void {
   } else if (at >= 0 && step && (!query.value || Math.abs(step) === 1)) (stops[at + step] as HTMLElement)?.focus();
   else if (target === query) return;
   else if (key === '/') query.focus({ preventScroll: true });
-  else if (key === 'j' || key === 'k') location.hash = dates[dates.indexOf(place.day) + (key === 'j' ? 1 : -1)] ?? place.day;
+  else if (key === 'j' || key === 'k')
+    location.hash = dates[dates.indexOf(place.day) + (key === 'j' ? 1 : -1)] ?? place.day;
   else return;
   event.preventDefault();
 }

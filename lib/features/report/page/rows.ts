@@ -21,7 +21,12 @@ export function element(name: string, children: Child[], properties: object = {}
 }
 
 /** Draws the first `most`, and the rest on request: a year of memory is too much for one document. */
-export function pagedList<Each>(list: Each[], draw: (each: Each) => Child, most: number, step = MORE_AT_ONCE): HTMLElement {
+export function pagedList<Each>(
+  list: Each[],
+  draw: (each: Each) => Child,
+  most: number,
+  step = MORE_AT_ONCE,
+): HTMLElement {
   const rest = list.slice(most);
   const onclick = (): void => more.replaceWith(pagedList(rest, draw, step, step));
   const more = element('button.more', [`Show more of ${rest.length}`], { onclick });
@@ -69,18 +74,27 @@ export function drawRow(row: Row, labelled: Record<string, string | undefined> =
     !row.isFact && !TRUNKS.includes(branch ?? '') && branch,
   ];
   const next = byId.get(replacedBy);
-  const successor = next ? `${wordsOf(next)}${next.replacedBy?.startsWith('dropped:') ? ' (since dropped)' : ''}` : undefined;
+  const successor = next
+    ? `${wordsOf(next)}${next.replacedBy?.startsWith('dropped:') ? ' (since dropped)' : ''}`
+    : undefined;
   const details = { ...labelled, quote: quote && `“${quote}”`, until: row.expires };
-  if (status === 'replaced') Object.assign(details, { 'replaced by': successor ?? 'an item that is no longer in the log' });
+  if (status === 'replaced')
+    Object.assign(details, { 'replaced by': successor ?? 'an item that is no longer in the log' });
   const link = element('a', [`${date} ${time}`], { href: `#${encodeURIComponent(id)}` });
   const badges = marks.map((mark) => mark && element('span.badge', [mark]));
   const output = element('output', []);
   const [request, outcome] = row.section === 'done' ? text.split(/(?= → )(.*)/) : [];
   return element(`article.item.${status}`, [
-    element('p.text', outcome ? [element('b', styled(request ?? '')), ...styled(outcome)] : styled(text), { dir: 'auto' }),
+    element('p.text', outcome ? [element('b', styled(request ?? '')), ...styled(outcome)] : styled(text), {
+      dir: 'auto',
+    }),
     body && element('p.body', styled(body), { dir: 'auto' }),
     definitions(details),
-    element('p.meta', [date && row.file !== 'personal' && link, ...badges, stands && !row.isProse && commandButtons(row, output)]),
+    element('p.meta', [
+      date && row.file !== 'personal' && link,
+      ...badges,
+      stands && !row.isProse && commandButtons(row, output),
+    ]),
     output,
   ]);
 }

@@ -35,7 +35,8 @@ export function search(query: string): { found: Row[]; draw(row: Row): HTMLEleme
   const isNamed = ({ id, section }: Row, term = ''): boolean =>
     term === section || (term.length >= SHORTEST_ID && id.includes(term));
   const scores = rows.map(
-    (row, at) => patterns.filter((pattern, index) => texts?.[at]?.search(pattern) !== -1 || isNamed(row, terms[index])).length,
+    (row, at) =>
+      patterns.filter((pattern, index) => texts?.[at]?.search(pattern) !== -1 || isNamed(row, terms[index])).length,
   );
   const best = scores.reduce((most, score) => Math.max(most, score), 1);
   const marks = new Highlight();
