@@ -163,7 +163,9 @@ test("a handoff's fenced code, tables and links are shown as such", async () => 
   expect(await shown.locator('pre').textContent()).toBe(`${code}\n`);
   expect(await shown.locator('th, td').allTextContents()).toEqual(['Slot', 'Left', 'a | b', '2']);
   expect(await shown.locator('a').getAttribute('href')).toBe('https://example.com/Race_(software)');
-  expect(await shown.textContent()).toContain('![](x.png) <b>See</b> the race, [the code](src/slots.ts), [this](javascript:alert(1)).');
+  expect(await shown.textContent()).toContain(
+    '![](x.png) <b>See</b> the race, [the code](src/slots.ts), [this](javascript:alert(1)).',
+  );
 });
 
 test("entries are whole, and a person's prose, facts off the page, quotes and end dates are shown and found", async () => {

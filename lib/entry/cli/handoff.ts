@@ -68,7 +68,10 @@ export async function show(words: string[], { revision, json }: Flags): Promise<
       `Give 0, the first text, to ${revisions.length}, the latest.`,
     );
   const next = revisions[Number(revision)];
-  const text = readableText(next ? ownFile(project, revisionFile(file.topic, next.previous ?? '')) : file, store).trimEnd();
+  const text = readableText(
+    next ? ownFile(project, revisionFile(file.topic, next.previous ?? '')) : file,
+    store,
+  ).trimEnd();
   if (!text)
     throw new Problem(`The text of revision ${revision} is not there.`, 'Leave --revision out for the latest.');
   json ? printJson({ topic, revision: Number(revision), text }) : print(text);

@@ -71,7 +71,10 @@ export const textsOf = (body: string, title: Title): string[] => pointsOf(body, 
 export function describe(body: string, topic: string): string {
   const title = /^# (?:hand-?off\b[ :—–-]*)?(.*)/i.exec(body)?.[1];
   const candidates = [title, textsOf(body, 'Diagnosis')[0], /^[^#\s-].*/m.exec(body)?.[0]];
-  return cut(plain(candidates.find((text) => text && normalizeWords(text) !== normalizeWords(topic)) ?? '') || topic, 160);
+  return cut(
+    plain(candidates.find((text) => text && normalizeWords(text) !== normalizeWords(topic)) ?? '') || topic,
+    160,
+  );
 }
 
 /** What the writer should know about its shape. None of it stops a handoff from being saved. */

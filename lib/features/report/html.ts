@@ -43,7 +43,9 @@ function rowsIn(store: Store, sheet: Sheet | undefined, date: string, items: rea
   const entries = new Map(sheet.entries().map(({ item, part }) => [item.id, part]));
   const prose = store.shown(proseItems(sheet, date, store.redact)).map((item) => ({ ...item, isProse: true }));
   const partOf = (row: Row): Part | undefined =>
-    entries.get(row.id) ?? sheet.parts.find(({ text }) => oneLine(text).includes(row.text.slice(0, 30))) ?? sheet.parts[0];
+    entries.get(row.id) ??
+    sheet.parts.find(({ text }) => oneLine(text).includes(row.text.slice(0, 30))) ??
+    sheet.parts[0];
   const rows = [...items, ...prose];
   return sheet.parts.flatMap((part) => {
     // What stands right below the file's title is under no heading.
