@@ -10,7 +10,7 @@ import { locateProject, memoryPath, type Project } from '../../core/store/projec
 import { loadSettings, type Settings, saveSetting } from '../../core/store/settings.ts';
 import { homeFolder, realPath } from '../../core/store/system.ts';
 import { Problem, UsageProblem } from '../../core/text/problem.ts';
-import { joinStores, splitStores } from '../../features/migrate/join-stores.ts';
+import { joinStores, splitStores } from '../install/join-stores.ts';
 import { retireLocalBranch } from '../../features/sync/remote.ts';
 import { restoreOverwritten } from '../../features/sync/restore.ts';
 import { startTracking } from '../../features/sync/track.ts';

@@ -6,7 +6,7 @@ import type { Project } from '../../core/store/project.ts';
 import { statOf } from '../../core/store/system.ts';
 import { count, listSome } from '../../core/text/cut.ts';
 import { Problem } from '../../core/text/problem.ts';
-import { splitStores } from '../../features/migrate/join-stores.ts';
+import { splitStores } from './join-stores.ts';
 import { type Findings, wiredSetups } from './check-wiring.ts';
 
 const SESSIONS_COMPARED = 10;

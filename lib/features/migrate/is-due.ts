@@ -27,16 +27,16 @@ export const versionedFiles = (folder: Folder): string[] => [
   ...datesAmong(folder.list(DAYS)).map(dayFile),
 ];
 
-export const writeStamp = (folder: Folder): void => folder.write(LOCAL.format, `${FORMAT}\n`);
-
+/** A file that cannot be written back is not due. It keeps the stamp away, so it is converted once it is mended. */
 function isDueIn(folder: Folder, changedByGitAt = 0): boolean {
   const stampedAt = folder.stat(LOCAL.format)?.mtimeMs ?? 0;
-  const isNewAndOld = (name: string): boolean =>
-    (folder.stat(name)?.ctimeMs ?? -1) >= stampedAt && needsConverting(name, folder.read(name)?.text ?? '');
-  if (stampedAt > changedByGitAt) return isNewAndOld(LONG_MEMORY);
-  const names = versionedFiles(folder);
-  if (folder.stat(UNDER_WAY) || names.some((name) => ifPossible(() => isNewAndOld(name)))) return true;
-  if (folder.stat(LOCAL_FOLDER)) writeStamp(folder);
+  const isThorough = stampedAt <= changedByGitAt;
+  const old = (isThorough ? versionedFiles(folder) : [LONG_MEMORY]).flatMap((name) => {
+    const file = ifPossible(() => ((folder.stat(name)?.ctimeMs ?? -1) >= stampedAt ? folder.read(name) : undefined));
+    return file && needsConverting(name, file.text) ? file : [];
+  });
+  if (old.some(({ isLossy }) => !isLossy) || (isThorough && folder.stat(UNDER_WAY))) return true;
+  if (isThorough && old.length === 0 && folder.stat(LOCAL_FOLDER)) folder.write(LOCAL.format, `${FORMAT}\n`);
   return false;
 }
 

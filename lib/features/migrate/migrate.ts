@@ -1,5 +1,121 @@
+// Converts a store in place. Each old file is copied first, and the copies are what is converted, so a run that
+// is killed is taken up with the same result.
+import { renameSync } from 'node:fs';
+import * as z from 'zod/mini';
+import { upgradeCriteria } from '../../core/curator/criteria.ts';
+import { markCurated } from '../../core/curator/history.ts';
+import { DAY_LAYOUT } from '../../core/diary/day.ts';
+import { workSchema } from '../../core/diary/work.ts';
+import { formatDiaryLine, formatFactLine, withMarks } from '../../core/format/line.ts';
+import { Sheet } from '../../core/format/sheet.ts';
+import type { Redactor } from '../../core/redact/redact.ts';
+import { findOverwritten } from '../../core/store/backup.ts';
+import { Folder, OWNER_ONLY, type TextFile } from '../../core/store/folder.ts';
+import { FACT_DETAILS, HANDOFFS, LEDGER, LOCAL, LONG_MEMORY, MORE_FACTS } from '../../core/store/layout.ts';
+import { readMemoryFile } from '../../core/store/memory-file.ts';
+import { addNews } from '../../core/store/news.ts';
+import { noteOpenDays, openDiaryLines, writeOpenLines } from '../../core/store/open-lines.ts';
 import type { Project } from '../../core/store/project.ts';
-import type { Settings } from '../../core/store/settings.ts';
+import { PERSONAL_CAP, type Settings } from '../../core/store/settings.ts';
+import { uniqueName } from '../../core/store/system.ts';
+import { type Transaction, transact } from '../../core/store/transaction.ts';
+import { editAllWork } from '../../core/store/work-state.ts';
+import { asProblem, Problem } from '../../core/text/problem.ts';
+import { refreshDerived } from '../report/views.ts';
+import { convertFiles } from './convert.ts';
+import { dueStores, needsConverting, UNDER_WAY, versionedFiles } from './is-due.ts';
+import { oldHash } from './old-lines.ts';
 
 /** Brings the project's store and the person's own to today's format. */
-export async function migrate(_project: Project, _settings: Settings): Promise<void> {}
+export async function migrate(project: Project, settings: Settings): Promise<void> {
+  for (const folder of dueStores(project)) {
+    const isOwn = folder === project.memory;
+    migrateStore(folder, isOwn ? settings.longMemoryBytes : PERSONAL_CAP, project.marker && project.memory);
+    // What git has overwritten must first come back from the copy in its folder.
+    if (isOwn && project.marker && !findOverwritten(project)) await refreshDerived(project);
+  }
+}
+
+export function migrateStore(folder: Folder, cap: number, forNews?: Folder): void {
+  try {
+    transact(folder, (store) => {
+      if (!convertStore(store)) return;
+      const backups = folder.path(LOCAL.backups);
+      if (forNews) addNews(forNews, `${folder.root} was converted to a new format. Its old files are in ${backups}.`);
+      renameSync(folder.path(UNDER_WAY), `${backups}/format-1-${uniqueName()}`);
+      store.tolerate(() => store.save(cap));
+      noteOpenDays(store);
+      // So that a later turn can still close a failing check or a task.
+      const waiting = openDiaryLines(store).filter(({ ref }) => ref);
+      writeOpenLines(
+        folder,
+        waiting.map(({ id, date, kind, ref, branch }) => ({ id, date, kind, ref, branch, at: 0 })),
+      );
+    });
+  } catch (error) {
+    const { message, fix } = asProblem(error);
+    throw new Problem(`${folder.root} is in an older format, and could not be converted: ${message}`, fix);
+  }
+}
+
+/** Returns false if another process has done it meanwhile. */
+function convertStore(store: Transaction): boolean {
+  const { folder, lock, redact } = store;
+  const backup = new Folder(folder.path(UNDER_WAY), OWNER_ONLY);
+  const names = [FACT_DETAILS, MORE_FACTS, LEDGER, ...versionedFiles(folder)];
+  // A file that cannot be read, or written back, is left out.
+  const found = new Map<string, TextFile | undefined>();
+  for (const name of names) store.tolerate(() => found.set(name, readMemoryFile(folder, name)));
+  for (const [name, file] of found) if (file?.isLossy) found.delete(name);
+  const isOld = (name: string): boolean => needsConverting(name, found.get(name)?.text ?? '');
+  folder.remove(LOCAL.format);
+  for (const name of names.filter(isOld)) {
+    if ((backup.stat(name)?.mtimeMs ?? 0) > (folder.stat(name)?.ctimeMs ?? 0)) continue;
+    backup.write(name, withSecretsMasked(name, found.get(name)?.text ?? '', redact), lock.assertHeld);
+  }
+  if (!backup.stat('')) return false;
+  const sources = new Map(names.map((name) => [name, (backup.read(name) ?? found.get(name))?.text ?? '']));
+  for (const [name, text] of convertFiles(sources)) {
+    const file = found.get(name);
+    const isFinished = text === (file?.text ?? '') || (backup.stat(name) && !isOld(name));
+    if (!isFinished && found.has(name)) folder.rewrite(name, text, file, lock.assertHeld);
+  }
+  markCurated(folder, [...sources.values()].join('').match(/(?<=<!-- id=)\w+(?=\.0 [^>]* seen=1 )/g) ?? []);
+  renewOtherFiles(store);
+  return true;
+}
+
+/** Still in format 1. A person's own words stay as they are, and are masked whenever they are shown. */
+function withSecretsMasked(name: string, text: string, redact: Redactor): string {
+  const sheet = new Sheet(text, DAY_LAYOUT);
+  for (const entry of sheet.entries().reverse()) {
+    const masked = entry.item.hash === oldHash(entry.item.text) && redact(entry.item.text);
+    if (!masked || masked === entry.item.text) continue;
+    const item = { ...entry.item, text: masked, hash: oldHash(masked) };
+    sheet.replace(entry, withMarks(name === LONG_MEMORY ? formatFactLine(item) : formatDiaryLine(item), item));
+  }
+  return sheet.toString();
+}
+
+function renewOtherFiles(store: Transaction): void {
+  const { folder, redact } = store;
+  const pageCopies = folder.walk(LOCAL.backups).filter((name) => name.endsWith(`-${LONG_MEMORY}`));
+  for (const name of [LOCAL.cache, LOCAL.page, ...pageCopies]) folder.remove(name);
+  // Today's schema leaves out the sessions' goals.
+  for (const name of folder.walk(LOCAL.work)) folder.writeState(name, folder.readState(name, z.array(workSchema)));
+  editAllWork(folder, (work) => {
+    const checks = work.checks.map((each) => ({
+      ...each,
+      command: redact(each.command),
+      summary: redact(each.summary),
+    }));
+    return { ...work, checks };
+  });
+  for (const name of folder.walk(HANDOFFS).filter((each) => each.endsWith('.md'))) {
+    const file = store.tolerate(() => folder.read(name));
+    // Redacting would delete a passage that a person has marked private.
+    if (file && !file.isLossy && !/<private/i.test(file.text) && redact(file.text) !== file.text)
+      folder.rewrite(name, redact(file.text), file);
+  }
+  store.tolerate(() => upgradeCriteria(folder));
+}

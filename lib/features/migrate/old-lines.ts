@@ -1,7 +1,7 @@
 // Reading format 1, where an item's state was spread over its line, later lines, the ledger and long memory.
-import { DROPPED, type Item, isHandEdited, isTypedId, turnOf } from '../../core/format/item.ts';
+import { DROPPED, type Item, turnOf, wordsHash } from '../../core/format/item.ts';
 import type { Ledger } from '../../core/format/ledger.ts';
-import { COMMENT, decodeValue } from '../../core/format/line.ts';
+import { COMMENT, decodeValue, formatComment } from '../../core/format/line.ts';
 import type { Entry } from '../../core/format/sheet.ts';
 import { shortHash } from '../../core/text/hash.ts';
 import { addDays } from '../../core/text/time.ts';
@@ -16,39 +16,31 @@ export interface OldLine {
   item: Item;
   keys: Record<string, string[] | undefined>;
   isReworded: boolean;
+  /** It fits only words that were not a person's. */
+  newHash?: string;
+  /** A session's state, a consolidation's choice, or a line of the first release's Timeline. */
+  isBookkeeping: boolean;
 }
 
 export const oldHash = (text: string): string => shortHash(normalizeWords(text), 4);
+export const hasEnded = ({ replacedBy, ticked, lapsed }: Item): boolean => !!(replacedBy || ticked || lapsed);
+export const withId = (raw: string, id: string): string =>
+  raw.replace(COMMENT.test(raw) ? COMMENT : /(?=\r?\n\s*[-*+] |$)/, (old) => (old ? '' : ' ') + formatComment({ id }));
 
 export function readOldLine(entry: Entry): OldLine {
-  const { date, text, hash, unknownKeys = [] } = entry.item;
+  const { date, text, hash, kind = '', unknownKeys = [] } = entry.item;
   const pairs = unknownKeys.map((pair) => OLD_KEY.exec(pair)).filter((match) => match !== null);
   const keys = Object.fromEntries(pairs.map(([, key, value = '']) => [key, value.split(',').map(decodeValue)]));
-  const id = COMMENT.test(entry.raw)
-    ? entry.item.id
-    : `${shortHash(`${date} ${normalizeWords(text) || text}`, 10)}.hand`;
-  const item = { ...entry.item, id, unknownKeys: unknownKeys.filter((pair) => !OLD_KEY.test(pair)) };
+  const item = { ...entry.item, unknownKeys: unknownKeys.filter((pair) => !OLD_KEY.test(pair)) };
+  if (!COMMENT.test(entry.raw)) item.id = `${shortHash(`${date} ${normalizeWords(text) || text}`, 10)}.hand`;
   // A merge gives a line today's hash before the rest of it is converted.
-  const isReworded = hash !== undefined && hash !== oldHash(text) && isHandEdited(item);
-  return { entry, item, keys, isReworded };
-}
-
-/** A session's state, a consolidation's choice, or a line of the first release's Timeline. */
-export const isBookkeeping = ({ item, isReworded }: OldLine): boolean =>
-  ['state', 'page', 'day'].includes(item.kind ?? '') && !isReworded;
-
-export const hasEnded = ({ replacedBy, ticked, lapsed }: Item): boolean => !!(replacedBy || ticked || lapsed);
-
-/** Whether it is a fact wherever it stood. A guess of the old rules is one only if it was in long memory. */
-export function isFactByItself({ item, keys, isReworded }: OldLine): boolean {
-  if (keys.pin) return true;
-  if (item.section === 'done' || item.by === 'tool') return false;
-  const isNote = item.kind === 'note' && item.ref !== 'unplaced';
-  return isReworded || isTypedId(item.id) || (!keys.reviewed && (isNote || item.by === 'model'));
+  const isReworded = hash !== undefined && hash !== oldHash(text) && hash !== wordsHash({ text });
+  const newHash = item.by === 'hand' ? undefined : hash && (isReworded ? hash : wordsHash({ text }));
+  return { entry, item, keys, isReworded, newHash, isBookkeeping: /^(?:state|page|day)$/.test(kind) && !isReworded };
 }
 
 /** Writes on each item what other lines and the ledger said of it. `lines` is by id, oldest day first. */
-export function markEndings(lines: ReadonlyMap<string, OldLine>, ledger: Ledger, deleted: ReadonlySet<string>): void {
+export function markEndings(lines: ReadonlyMap<string, OldLine>, ledger: Ledger, deleted: readonly string[]): void {
   const itemsOf = (ids: readonly string[] = []): Item[] => ids.flatMap((id) => lines.get(id)?.item ?? []);
   for (const { item, keys } of lines.values()) {
     item.replacedBy ??= ledger.find('replaced', item.id)?.to;
@@ -56,9 +48,13 @@ export function markEndings(lines: ReadonlyMap<string, OldLine>, ledger: Ledger,
     if (!item.hash) for (const old of itemsOf(keys.closes)) old.ticked = true;
   }
   for (const { item, keys, isReworded } of [...lines.values()].reverse()) {
+    const ending = ledger.find('deleted', item.id);
+    if (ending?.to === 'closed') item.ticked = true;
     // The curator of another clone may have reworded what a person dropped here.
-    const wordings = item.by === 'model' ? (keys.replaces?.filter((id) => turnOf(id) === turnOf(item.id)) ?? []) : [];
-    if (!item.ticked && [item.id, ...wordings].some((id) => deleted.has(id))) item.replacedBy ??= DROPPED;
+    const rewordsDropped = itemsOf(keys.replaces).some(
+      (old) => old.replacedBy === DROPPED && turnOf(old.id) === turnOf(item.id),
+    );
+    if (!item.ticked && (ending || deleted.includes(item.id) || rewordsDropped)) item.replacedBy ??= DROPPED;
     for (const earlier of itemsOf(keys.restates)) {
       earlier.replacedBy ??= item.replacedBy;
       earlier.ticked ||= item.ticked;
