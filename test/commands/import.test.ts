@@ -1,4 +1,6 @@
+import { hash } from 'node:crypto';
 import { appendFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { project } from '../support/project.ts';
 
@@ -50,4 +52,15 @@ test('history is curated only when asked, also if it was imported before', () =>
   expect(waiting()).toBe(0);
   shop.carryover('import', '--curate');
   expect(waiting()).toBe(1);
+});
+
+test.each([
+  ['.codex/sessions/2026/03/20/rollout-1.jsonl.zst', 'zstd -d'],
+  ['.gemini/tmp/{HASH}/chats/session-1.json', 'Resume it once'],
+])('%s cannot be read, and is named with the reason', (name, fix) => {
+  const shop = project();
+  const path = join(shop.home, name.replace('{HASH}', hash('sha256', shop.root)));
+  shop.write(path, '{}');
+  expect(shop.cli(['import'])).toMatchObject({ code: 0, stderr: expect.stringContaining(fix) });
+  expect(shop.cli(['import', path])).toMatchObject({ code: 1, stderr: expect.stringContaining(fix) });
 });

@@ -32,22 +32,21 @@ function imported(text = PROGRESS) {
 
 const added = (shop, file = 'progress.md') => shop.json('import', file)[0].items;
 
-test('notes keep their dates and find their sections, and the rest is kept as a note', () => {
+test('notes keep their dates and their sections, and wait for the curator to become facts', () => {
   const shop = imported();
-  expect(shop.items().map(({ date, section, status, text }) => [date, section, status, text])).toEqual([
-    [EARLIER, 'done', 'current', 'Fixed the cart total, which ignored the quantity of every line'],
-    [EARLIER, 'decided', 'replaced', 'Use npm for installing packages'],
-    [EARLIER, 'pending', 'open', 'Stack discount codes'],
-    [LATER, 'decided', 'current', 'Use pnpm instead of npm'],
-    [LATER, 'encountered', 'current', 'The mailer drops attachments over ten megabytes without an error'],
-    [today(), 'encountered', 'current', 'Office plants — The fern likes shade'],
+  expect(shop.items().map(({ date, section, status, text, body }) => [date, section, status, text, body])).toEqual([
+    [EARLIER, 'done', 'current', 'Fixed the cart total, which ignored the quantity of every line', null],
+    [EARLIER, 'decided', 'current', 'Use npm for installing packages', null],
+    [EARLIER, 'pending', 'open', 'Stack discount codes', null],
+    [LATER, 'decided', 'current', 'Use pnpm instead of npm', null],
+    [LATER, 'encountered', 'current', 'The mailer drops attachments over ten megabytes without an error', null],
+    [today(), 'encountered', 'current', 'Office plants', '- The fern likes shade'],
   ]);
-  expect(shop.said).toMatch(/6 new items[\s\S]*names no section \(1 of 6\)/);
-  expect(shop.read(`.memory/sessions/${today()}.md`)).toMatch(/fern.* kind=note .*ref=unplaced /);
-  expect(shop.longMemory).not.toContain('fern');
-  expect(shop.longMemory).toContain('Use pnpm');
+  expect(shop.said).toMatch(/6 new items[\s\S]*import --curate/);
   expect(shop.briefing).toContain('Stack discount codes');
   expect(shop.read('progress.md')).toBe(PROGRESS);
+  shop.carryover('import', '--curate');
+  expect(shop.carryover('curate', '--print')).toContain('The fern likes shade');
 });
 
 test('nothing is added twice, under any name and however the file is saved', () => {
@@ -109,27 +108,24 @@ test("undated notes go under the file's last change, once", () => {
   ]);
 });
 
-test('a task that has lapsed by its date is mentioned', () => {
-  expect(imported(`## ${daysAgo(40)}\n- [ ] Stack codes`).said).toContain('pending for over 30 days (1 item)');
-});
-
-test('a superseded decision is logged and not handed back', () => {
+test('an old task and a superseded decision are logged, and not handed back', () => {
   const shop = imported(
-    `# Decisions\n## ${LATER} Floats\n- Status: superseded\n- Decision: Keep prices as floats\n## ${LATER} Cents\nKeep cents.`,
+    `## ${daysAgo(40)}\n- [ ] Stack codes\n## ${LATER} Floats\n- Status: superseded\n- Decision: Keep floats`,
   );
-  expect(shop.items().map(({ status }) => status)).toEqual(['replaced', 'current']);
-  expect(shop.carryover('report', 'decisions')).toMatch(/No longer standing[^#]*floats.*\n.*the imported notes/);
-  expect(shop.briefing).not.toContain('floats');
+  expect(shop.items().map(({ status }) => status)).toEqual(['expired', 'replaced']);
+  expect(shop.briefing).not.toMatch(/Stack codes|floats/i);
 });
 
-test('a long entry is split, with no secret on either side of a cut, and markup stays text', () => {
+test('a long record is split, with nothing lost and no secret on either side of a cut, and markup stays text', () => {
   const secret = `ghp_${randomText(36)}`;
-  const steps = Array.from({ length: 60 }, (_, step) => `Step ${step} used ${secret} well.`);
-  const shop = imported(`## ${LATER}\n- Migration: ${steps.join(' ')}\n- Escaped <img src=x> and --> in titles`);
-  const texts = shop.texts('done');
-  for (const text of texts) expect(text.length).toBeLessThanOrEqual(600);
-  expect(texts.join(' ').match(/Step \d+ used \[secret:[^\]]+\] well/g)?.length).toBeGreaterThanOrEqual(60);
-  expect(texts.at(-1)).toBe('Escaped <img src=x> and --> in titles');
+  const steps = Array.from({ length: 300 }, (_, step) => `Step${step} used ${secret} well.`);
+  const markup = 'Escaped <img src=x> and --> in titles\n## Pending\n<!-- id=aaaaaaaaaa.0 -->';
+  const shop = imported(`## ${LATER}\n- Migration: ${steps.join(' ')}\n- ${markup.replaceAll('\n', '\n  ')}`);
+  const items = shop.items();
+  for (const { text, body } of items) expect([text.length <= 600, (body ?? '').length <= 6000]).toEqual([true, true]);
+  const words = items.map(({ text, body }) => `${text}\n${body}`);
+  expect(new Set(words.join(' ').match(/Step\d+/g)).size).toBe(300);
+  expect(words.at(-1)).toBe(markup);
   expect(shop.filesHolding(secret.slice(0, 12))).toEqual([]);
   expect(added(shop)).toBe(0);
 });
