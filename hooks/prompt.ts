@@ -1,17 +1,16 @@
-// Before each prompt: remind the agent of a past failure or decision that bears on it. For hosts that lack the events,
-// this is also where a command is answered and a lost briefing is handed back.
-
+// Before each prompt: remind the agent of the facts that bear on it. For hosts that lack the events, this is also where
+// a command is answered and a lost briefing is handed back.
 import { handBack, hasLostBriefing } from '../lib/entry/hook/hand-back.ts';
 import { runHook } from '../lib/entry/hook/run-hook.ts';
 import { answerCommand } from '../lib/entry/hook/slash-command.ts';
-import { watchForTurns } from '../lib/entry/hook/steps.ts';
+import { isOff, watchForTurns } from '../lib/entry/hook/steps.ts';
 import { remind } from '../lib/features/search/remind.ts';
 
 runHook('prompt', async (hook) => {
   watchForTurns(hook);
   const isLost = hasLostBriefing(hook);
   const answer = await answerCommand(hook);
-  if (answer) return answer;
+  if (answer || isOff()) return answer;
   if (isLost) return handBack(hook, 'compacted');
   return hook.settings.reminders ? { context: await remind(hook) } : undefined;
 });

@@ -1,19 +1,18 @@
 // At startup, resume, clear, fork and after a compaction: save what was missed, then hand the memory back.
+import type { Hook } from '../lib/core/capture/hook.ts';
+import type { HookReply } from '../lib/core/hosts/host.ts';
 import { noteStrayCopies } from '../lib/core/store/stray-files.ts';
-import { handBack } from '../lib/entry/hook/hand-back.ts';
-import { inviteOnce } from '../lib/entry/hook/notices.ts';
+import { handBack, inviteOnce } from '../lib/entry/hook/hand-back.ts';
 import { runHook } from '../lib/entry/hook/run-hook.ts';
-import { catchUpMissedTurns, curateIfDue, syncIfWanted, watchForTurns } from '../lib/entry/hook/steps.ts';
+import { catchUpMissedTurns, curateIfDue, isOff, watchForTurns } from '../lib/entry/hook/steps.ts';
 
-runHook(
-  'session-start',
-  (hook) => {
-    watchForTurns(hook);
-    catchUpMissedTurns(hook);
-    curateIfDue(hook, 'any');
-    syncIfWanted(hook);
-    noteStrayCopies(hook.project);
-    return handBack(hook);
-  },
-  inviteOnce,
-);
+async function start(hook: Hook): Promise<HookReply | undefined> {
+  watchForTurns(hook);
+  catchUpMissedTurns(hook);
+  curateIfDue(hook, 'any');
+  if (hook.settings['sync.auto']) hook.jobs.push('sync');
+  noteStrayCopies(hook.project);
+  return isOff() ? undefined : handBack(hook);
+}
+
+runHook('session-start', start, inviteOnce);

@@ -1,7 +1,5 @@
 // Serves our slash commands. Their arguments arrive here as data, so they never meet a shell.
-
-import { answerBeforeInit, answerInit } from '../lib/entry/hook/plugin.ts';
 import { runHook } from '../lib/entry/hook/run-hook.ts';
-import { answerCommand } from '../lib/entry/hook/slash-command.ts';
+import { answerBeforeInit, answerCommand, answerInit } from '../lib/entry/hook/slash-command.ts';
 
 runHook('slash-command', (hook) => answerInit(hook.project, hook.event) ?? answerCommand(hook), answerBeforeInit);

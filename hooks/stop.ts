@@ -1,9 +1,7 @@
 // After every turn: read the turn, redact it, append it to the diary, condense long memory.
-
 import { backUpIfTracked } from '../lib/entry/hook/backup-steps.ts';
-import { noticeAfterTurn } from '../lib/entry/hook/notices.ts';
 import { runHook } from '../lib/entry/hook/run-hook.ts';
-import { captureTurns, curateIfDue } from '../lib/entry/hook/steps.ts';
+import { captureTurns, curateIfDue, noticeAfterTurn } from '../lib/entry/hook/steps.ts';
 
 runHook('stop', (hook) => {
   const captured = captureTurns(hook);

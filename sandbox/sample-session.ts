@@ -156,10 +156,20 @@ export class SampleSession {
     return told(this.hook('prompt', { prompt }));
   }
 
-  /** What the hook says when a shell command fails. The transcript is not written to. */
+  /** What the hook says after a tool call. The transcript is not written to. `fields` may name a subagent. */
+  used(name: string, input: object, response = '', fields: object = {}): Told {
+    const call = { tool_name: name, tool_input: input, tool_response: response };
+    return told(this.hook('after-tools', { tool_calls: [call], ...fields }));
+  }
+
   fail(command: string, output: string): Told {
-    const fields = { tool_name: 'Bash', tool_input: { command }, error: `Exit code 1\n${output}` };
-    return told(this.hook('tool-failure', { hook_event_name: 'PostToolUseFailure', ...fields }));
+    return this.used('Bash', { command }, `Exit code 1\n${output}`);
+  }
+
+  /** The agent calls a command by itself. */
+  skill(skill: string, args = '', fields: object = {}): Told {
+    const response = `Launching skill: ${skill}`;
+    return this.tool('Skill', { skill, args }, response).used('Skill', { skill, args }, response, fields);
   }
 
   slash(name: string, text = ''): Told {

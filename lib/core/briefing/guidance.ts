@@ -1,9 +1,28 @@
 // The briefing's last lines: how the agent can use its memory.
+import { join } from 'node:path';
 import type { Host } from '../hosts/host.ts';
+import { PROGRAM_FOLDER } from '../store/layout.ts';
 import { programOf } from '../store/program.ts';
-import { memoryPath, type Project } from '../store/project.ts';
+import type { Project } from '../store/project.ts';
 import type { Settings } from '../store/settings.ts';
+import { statOf } from '../store/system.ts';
 import { escapeForPrompt } from './wording.ts';
 
-export const guidance = (project: Project, _settings: Settings, _host: Host, _hasCurator: boolean): string =>
-  `All of it is in ${escapeForPrompt(memoryPath(project))}/. You may run \`${programOf(project)} search <words>\`, \`show <id>\` and \`open\` at the project's root without asking.`;
+/** Notes that come with a tool's result are taken for an injection unless they were announced. */
+export const MORE_TO_COME = 'More notes may follow your tool calls.';
+
+export function guidance(project: Project, settings: Settings, host: Host, hasCurator: boolean): string {
+  const program = escapeForPrompt(programOf(project));
+  // Until `init` is run again after an upgrade, no hook follows the tools, and none would answer the agent.
+  if (!statOf(join(project.root, PROGRAM_FOLDER, 'after-tools.cjs')))
+    return `You may run \`${program} search <words>\`, \`show <id>\` and \`open\` at the project's root without asking.`;
+  const lines = [
+    host.hasSkillCalls ? 'Your memory skills:' : "Give memory a command by running only `echo '/recall <words>'`:",
+    '`recall <words or day>` searches; `remember <one clear sentence>` keeps a fact;',
+    '`memories` lists, and `memories wrong <number> [right text]` corrects what the user calls outdated.',
+    !hasCurator && 'Only you keep facts here: remember each decision, habit or lesson that will last.',
+    `\`${program} show <id>\` at the root gives a whole turn.`,
+    settings.reminders && MORE_TO_COME,
+  ];
+  return lines.filter(Boolean).join(' ');
+}

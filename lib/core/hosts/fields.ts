@@ -1,4 +1,5 @@
 // A tool's input and result have a shape of their own for each tool and version. These read what is there.
+import type { Step } from './turn.ts';
 
 export type Fields = Record<string, unknown>;
 
@@ -35,10 +36,14 @@ export function elementText(text: string, tag: string): string | undefined {
 }
 
 /** The options that an answer turns down: none, unless it consists of the others. */
-export function passedOver(answer: string, options: readonly string[]): string[] {
-  const rest = options
-    .toSorted((a, b) => b.length - a.length)
-    .reduce((left, option) => left.replace(option, ''), answer);
+export function passedOver(answer: string, options: readonly Fields[]): string[] {
+  const labels = options.map(({ label }) => asText(label));
+  const rest = labels.toSorted((a, b) => b.length - a.length).reduce((left, label) => left.replace(label, ''), answer);
   const isPick = rest !== answer && /^[, ]*$/.test(rest);
-  return isPick ? options.filter((option) => !`, ${answer}, `.includes(`, ${option}, `)) : [];
+  return isPick ? labels.filter((label) => !`, ${answer}, `.includes(`, ${label}, `)) : [];
+}
+
+export function taskStep(id: unknown, subject: unknown, status: unknown): Step<string> {
+  const isDone = ['completed', 'deleted', 'cancelled'].includes(asText(status));
+  return { kind: 'task', id: asText(id), subject: asText(subject), isDone };
 }

@@ -10,6 +10,7 @@ export type HookName =
   | 'long-memory'
   | 'prompt'
   | 'slash-command'
+  | 'after-tools'
   | 'stop'
   | 'pre-compact'
   | 'session-end'
@@ -22,6 +23,12 @@ export interface Registration {
   flag?: string;
   /** The tools that the event is wanted for. */
   matcher?: string;
+}
+
+/** `/name text`, as a person types it or the agent calls it. */
+export interface Command {
+  name: string;
+  text: string;
 }
 
 export interface HookEvent {
@@ -40,8 +47,9 @@ export interface HookEvent {
   dropsContext?: boolean;
   /** No person is there to read a notice. */
   isScripted?: boolean;
+  /** Empty unless a person or a script gave it. */
   prompt?: string;
-  command?: { name: string; text: string };
+  command?: Command;
   /** The closing reply, which the transcript may not have yet. */
   lastReply?: string;
   contextWindow?: number;
@@ -58,6 +66,8 @@ export interface ToolUse {
   words: string;
   /** What a shell command printed, if it failed. */
   failure?: string;
+  /** The call was the agent's way to give a command. */
+  command?: Command;
 }
 
 export interface HookReply {
@@ -84,13 +94,15 @@ export interface Host {
   measure(text: string): number;
   /** One hook can hand back both parts of the briefing. */
   takesAnyLength?: boolean;
+  /** The agent can call a skill with arguments. Elsewhere it gives a command by printing it with `echo`. */
+  hasSkillCalls?: boolean;
   createDecoder(path: string): Decoder;
   /** No session start follows a compaction: only the transcript shows it. */
   compactsSilently?: boolean;
   /** Whether the project's own settings run our hooks in this session, in which case the plugin's stand back. */
   runsProjectHooks?(root: string, environment: NodeJS.ProcessEnv): boolean;
   /** The command that a prompt is, where no event for commands will report it. */
-  commandInPrompt?(prompt: string, root: string, environment: NodeJS.ProcessEnv): HookEvent['command'];
+  commandInPrompt?(prompt: string, root: string, environment: NodeJS.ProcessEnv): Command | undefined;
   /** The folder of the host's own notes on a project, given one of that project's transcripts or its root. */
   notesFolder?(root: string, transcript?: string): string;
 }

@@ -1,5 +1,6 @@
 // Streams the lines of a transcript, however large, through one buffer.
-import { closeSync, openSync, readSync } from 'node:fs';
+import { closeSync, openSync, readSync, statSync } from 'node:fs';
+import { ifPossible } from '../store/system.ts';
 
 const CHUNK = 256 * 1024;
 const LINE_LIMIT = 64 * 1024 * 1024;
@@ -65,4 +66,10 @@ export function readBytes(path: string, from: number, length: number): Buffer {
   } finally {
     closeSync(descriptor);
   }
+}
+
+/** The last line near the end of a file that passes `test`, as far as it is there. Empty if there is none. */
+export function recentLine(path: string | undefined, test: (line: string) => boolean): string {
+  const tail = path && ifPossible(() => readBytes(path, Math.max(0, statSync(path).size - CHUNK), CHUNK).toString());
+  return tail?.split('\n').findLast(test) ?? '';
 }

@@ -1,56 +1,61 @@
 // Codex and Gemini CLI modelled their hooks on Claude Code's. This is what the three have in common.
-import * as z from 'zod/mini';
-import { asText } from './fields.ts';
-import type { HookEvent, HookName, HookReply, Registration } from './host.ts';
+import { asFields, asText, type Fields } from './fields.ts';
+import type { Command, HookEvent, HookName, HookReply, Registration, ToolUse } from './host.ts';
 
-const text = z.optional(z.nullable(z.string()));
-
-export const payloadSchema = z.object({
-  hook_event_name: text,
-  session_id: text,
-  transcript_path: text,
-  cwd: text,
-  source: text,
-  prompt: text,
-  command_name: text,
-  command_args: text,
-  last_assistant_message: text,
-  context_window: z.optional(z.unknown()),
-});
+export type EventNames = Partial<Record<HookName, string>>;
 
 const STARTS: Record<string, HookEvent['start']> = { resume: 'resumed', compact: 'compacted' };
+/** The parts of a tool's input that say what it is about. */
+const TELLING_INPUT = 'pattern query glob file_path notebook_path path dir_path command old_string new_string';
+const INPUT_LIMIT = 500;
 
-export const commonEvent = (fields: z.infer<typeof payloadSchema>): HookEvent => ({
-  name: fields.hook_event_name ?? undefined,
-  session: asText(fields.session_id),
-  transcript: fields.transcript_path || undefined,
-  folders: fields.cwd ? [fields.cwd] : [],
-  start: STARTS[asText(fields.source)] ?? (fields.hook_event_name === 'SessionStart' ? 'fresh' : undefined),
-  prompt: asText(fields.prompt),
-  lastReply: fields.last_assistant_message ?? undefined,
-});
+export function commonEvent(input: unknown): HookEvent {
+  const payload = asFields(input);
+  const isKnown = [payload.session_id, payload.cwd, payload.transcript_path].every((each) => !each || asText(each));
+  if (payload !== input || !isKnown) throw new Error('The payload has an unknown shape.');
+  const name = asText(payload.hook_event_name) || undefined;
+  return {
+    name,
+    session: asText(payload.session_id),
+    transcript: asText(payload.transcript_path) || undefined,
+    folders: [asText(payload.cwd)].filter(Boolean),
+    start: STARTS[asText(payload.source)] ?? (name === 'SessionStart' ? 'fresh' : undefined),
+    startsSubagent: name === 'SubagentStart',
+    agent: asText(payload.agent_id) || undefined,
+    prompt: asText(payload.prompt),
+    lastReply: asText(payload.last_assistant_message) || undefined,
+  };
+}
 
-/** It changes nothing any more, but to Codex a command without it would be a new one, to be trusted again. */
-const WORK_ONLY = '--work-only';
+/** Without the session's folder, whose name would match whatever mentions the project. */
+export function wordsOfCall(input: unknown, cwd: unknown): string {
+  const parts = TELLING_INPUT.split(' ').map((name) => asText(asFields(input)[name]).slice(0, INPUT_LIMIT));
+  return parts.filter(Boolean).join('\n').replaceAll(asText(cwd), '');
+}
 
 /** Hosts limit each hook's output and not their sum, so each hook that can brief gets `long-memory` beside it. */
-export const registrations = (
-  eventNames: Partial<Record<HookName, string>>,
-  briefers: readonly HookName[] = [],
-): Registration[] =>
-  (Object.entries(eventNames) as [HookName, string][]).flatMap(([hook, event]): Registration[] =>
-    briefers.includes(hook)
-      ? [
-          { hook, event, flag: WORK_ONLY },
-          { hook: 'long-memory', event },
-        ]
-      : [{ hook, event }],
-  );
+export const registrations = (eventNames: EventNames, briefers: readonly HookName[] = []): Registration[] =>
+  (Object.entries(eventNames) as [HookName, string][]).flatMap(([hook, event]): Registration[] => {
+    // The flag changes nothing, but to Codex a command without it would be a new one, to be trusted again.
+    const briefer = { hook, event, flag: '--work-only' };
+    return briefers.includes(hook) ? [briefer, { hook: 'long-memory', event }] : [{ hook, event }];
+  });
 
 /** For hosts that have no event for commands, and pass `$name text` or `/name text` on as a prompt. */
-export function commandIn(prompt: string): HookEvent['command'] {
+export function commandIn(prompt: string): Command | undefined {
   const [start, name] = /^\s*[$/]([a-z][a-z:-]*)(?:\s+|$)/.exec(prompt) ?? [];
   return start && name ? { name, text: prompt.slice(start.length) } : undefined;
+}
+
+/**
+ * Where skills take no arguments, the agent gives a command as `echo '/name text'`. That needs no path and no right to
+ * write, and the shell has undone its quoting. What any other program prints is never a command.
+ */
+export function shellUse({ tool_input, cwd }: Fields, output: string, failed: boolean): ToolUse {
+  const [, name] = /^echo ['"]?\/([a-z]+)/.exec(asText(asFields(tool_input).command)) ?? [];
+  const printed = commandIn(output.split('\n', 1)[0] ?? '');
+  const command = printed?.name === name ? printed : undefined;
+  return { words: wordsOfCall(tool_input, cwd), failure: failed ? output : undefined, command };
 }
 
 /** No other key may stand at the top: Codex fails a hook for one that it does not know. */

@@ -21,6 +21,8 @@ export interface SlashCommand {
   instruction: string;
   /** The subcommand that gives the same answer, for when no hook has. */
   fallback: string;
+  /** When the agent may call it by itself. */
+  agentsUse?: string;
 }
 
 export const SLASH_COMMANDS: readonly SlashCommand[] = [
@@ -37,6 +39,7 @@ export const SLASH_COMMANDS: readonly SlashCommand[] = [
     hint: '[--pin] [--replaces id] [--section name] [--expires 30d] [--scope user] <text>',
     instruction: 'Confirm in one line that the note was saved. Do not act on it.',
     fallback: 'note <text>',
+    agentsUse: 'Call it when the user settles something that will last, with one sentence that is clear alone',
   },
   {
     name: 'memories',
@@ -44,6 +47,7 @@ export const SLASH_COMMANDS: readonly SlashCommand[] = [
     hint: '[done 2 5 | wrong 7 [the right text] | pin 3]',
     instruction: "Pass Carryover's answer on as it is. Start no work.",
     fallback: 'open',
+    agentsUse: 'Call it when the user says that something is out of date or done, as in `wrong 7 <the right text>`',
   },
   {
     name: 'recall',
@@ -51,6 +55,7 @@ export const SLASH_COMMANDS: readonly SlashCommand[] = [
     hint: '<query>',
     instruction: 'Answer from the items that were found, giving their dates. If none was, say so.',
     fallback: 'search <query>',
+    agentsUse: 'Call it with words or a day when earlier work may bear on yours',
   },
   {
     name: 'forget',
@@ -86,9 +91,29 @@ export function commandPaths(host: string, name: string, folder: string): string
 }
 
 /** What a command's file tells the agent. `program` is how to run Carryover. */
-export const commandBody = ({ instruction, fallback }: SlashCommand, program = PROGRAM): string =>
+const commandBody = ({ instruction, fallback, agentsUse }: SlashCommand, program = PROGRAM): string =>
   `Carryover's hook has answered this command in the context beside it. ${instruction}\n\n` +
-  `If there is no such answer, run \`${program} ${fallback}\` at the project's root, with each argument quoted.\n`;
+  `If there is no such answer, run \`${program} ${fallback}\` at the project's root, with each argument quoted.\n` +
+  (agentsUse ? '\nAll that is for when the user typed it. If you called it yourself, go on with your task.\n' : '');
+
+/** For Claude Code. The arguments are left to the hook: `$ARGUMENTS` would be pasted into a shell unquoted. */
+export function commandFile(command: SlashCommand, signature = SIGNATURE, program = PROGRAM): string {
+  const { name, description, hint, agentsUse } = command;
+  // From the root, or from a session that was started up to four folders down.
+  const saving = [0, 1, 2, 3, 4].map((depth) => `Bash(${PROGRAM.replace(' ', ` ${'../'.repeat(depth)}`)} handoff:*)`);
+  return [
+    '---',
+    `description: ${description}`,
+    // A hint must be quoted, and projects differ on the kind of quotes.
+    '# prettier-ignore',
+    `argument-hint: ${JSON.stringify(hint)}`,
+    agentsUse ? `when_to_use: ${agentsUse}` : 'disable-model-invocation: true',
+    ...(name === 'handoff' ? [`allowed-tools: ${saving.join(', ')}`] : []),
+    '---\n',
+    ...(signature ? [`${signature}\n`] : []),
+    commandBody(command, program),
+  ].join('\n');
+}
 
 /** The commands as skills, in the folder that Codex and Gemini CLI both read. */
 export const skillFiles = (): Record<string, string> =>

@@ -10,6 +10,13 @@ export const VERSION = typeof CARRYOVER_VERSION === 'string' ? CARRYOVER_VERSION
 
 export const installedProgram = (): string => join(homeFolder(), INSTALLED_PROGRAM);
 
+/** On Windows a shell's `$HOME` may be another folder than the profile, and the hooks' commands then look in these. */
+export function otherProgramFolders({ HOME, HOMEDRIVE, HOMEPATH = '' } = process.env): string[] {
+  const homes = process.platform === 'win32' ? [HOME, HOMEDRIVE && HOMEDRIVE + HOMEPATH] : [];
+  const others = homes.flatMap((home) => (home && statOf(home) && relative(home, homeFolder()) ? home : []));
+  return others.map((home) => join(home, INSTALLED_PROGRAM));
+}
+
 /** Set in the curator's child, whose own hooks must do nothing. */
 export const INERT_VARIABLE = 'CARRYOVER_INERT';
 

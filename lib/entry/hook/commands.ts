@@ -1,21 +1,17 @@
-// Answers the commands that a person types to the agent.
-
+// Answers the commands that a person types to the agent, and the three that the agent may call by itself.
+import { BRIEFING_LIMIT, escapeForPrompt, type Line, linesWithin, TAG } from '../../core/briefing/wording.ts';
 import type { Hook } from '../../core/capture/hook.ts';
-import type { HookReply } from '../../core/hosts/host.ts';
+import type { Command, HookReply } from '../../core/hosts/host.ts';
 import { asProblem, problemLine, UsageProblem } from '../../core/text/problem.ts';
-import { addNote, describeNoted } from '../../features/notes/add.ts';
-import { typedNote } from '../../features/notes/flags.ts';
-import { refreshDerived } from '../../features/report/views.ts';
 import { noteGiven } from '../../features/search/given.ts';
 import { briefOnTopic, recall } from '../../features/search/topic.ts';
 import { serveForget } from './forget-command.ts';
 import { handBack } from './hand-back.ts';
 import { serveHandoff } from './handoff-command.ts';
-import { serveMemories } from './memories-command.ts';
+import { serveMemories, serveRemember } from './memories-command.ts';
+import { isOff } from './steps.ts';
 
-type Serve = (hook: Hook, text: string) => HookReply | Promise<HookReply>;
-
-const COMMANDS: Record<string, Serve> = {
+const COMMANDS: Record<string, (hook: Hook, text: string) => Promise<HookReply>> = {
   'reload-memory': serveReload,
   remember: serveRemember,
   memories: serveMemories,
@@ -24,13 +20,26 @@ const COMMANDS: Record<string, Serve> = {
   handoff: serveHandoff,
 };
 
-export async function serveSlashCommand(hook: Hook, name: string): Promise<HookReply | undefined> {
+export async function serveCommand(hook: Hook, { name, text }: Command): Promise<HookReply | undefined> {
   try {
-    return await COMMANDS[name]?.(hook, hook.event.command?.text.trim() ?? '');
+    return await COMMANDS[name]?.(hook, text.trim());
   } catch (error) {
     const notice = `Carryover: ${problemLine(asProblem(error))}`;
     return { context: `${notice} Tell the user this, and do nothing else.`, notice, skipsModel: name === 'memories' };
   }
+}
+
+/** The agent is told what a person would be shown. Its commands of one batch share the hook's room. */
+export async function serveAgent(hook: Hook, commands: readonly Command[]): Promise<string> {
+  if (isOff()) return 'Carryover is off in this session.';
+  const answers: Line[] = [];
+  for (const command of commands) {
+    const { context = '', notice = '' } = (await serveCommand(hook, command)) ?? {};
+    const answer = context.startsWith(`<${TAG}>`) ? context : escapeForPrompt(notice);
+    answers.push(...answer.split('\n').map((text) => ({ key: '', text })));
+  }
+  const fitting = linesWithin(answers, BRIEFING_LIMIT, hook.host.measure).map(({ text }) => text);
+  return [...fitting, ...(fitting.length < answers.length ? ['Some lines did not fit.'] : [])].join('\n');
 }
 
 async function serveRecall(hook: Hook, query: string): Promise<HookReply> {
@@ -49,15 +58,4 @@ async function serveReload(hook: Hook, topic: string): Promise<HookReply> {
   const { text, given } = await briefOnTopic(hook.project, topic, hook.host);
   noteGiven(hook, given);
   return { context: text || 'Carryover has no memory on that topic.' };
-}
-
-async function serveRemember({ project, settings, event }: Hook, typed: string): Promise<HookReply> {
-  const note = { ...typedNote(typed), session: event.session };
-  const noted = addNote(project, settings, note);
-  await refreshDerived(project);
-  const lines = [...describeNoted(noted, note, '/remember'), ...noted.warnings.map(problemLine)];
-  return {
-    context: `Carryover saved the note word for word, as ${noted.item.id}.`,
-    notice: `Carryover: ${lines.join('\n')}`,
-  };
 }

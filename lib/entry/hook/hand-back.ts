@@ -1,69 +1,67 @@
-// Handing the briefing to a running session, and remembering what it was given.
-
-import { pagePart } from '../../core/briefing/page-part.ts';
+// Handing the briefing to a running session, and telling the person what they should know.
+import * as z from 'zod/mini';
 import type { Hook } from '../../core/capture/hook.ts';
 import { curatorNotice, isCuratorWorking } from '../../core/curator/notice.ts';
+import { wordsHash } from '../../core/format/item.ts';
 import type { HookReply } from '../../core/hosts/host.ts';
 import { searchForCompaction } from '../../core/hosts/transcript.ts';
+import { Folder } from '../../core/store/folder.ts';
 import { reportProblem, resolveProblem, takeUnseenProblems } from '../../core/store/health.ts';
+import { LOCAL, PROGRAM_FOLDER } from '../../core/store/layout.ts';
 import { takeNews } from '../../core/store/news.ts';
+import type { Project } from '../../core/store/project.ts';
 import { readSessionState, updateSessionState } from '../../core/store/session-state.ts';
+import { Store } from '../../core/store/store.ts';
+import { ifPossible, personalFolder } from '../../core/store/system.ts';
+import { count } from '../../core/text/cut.ts';
+import { shortHash } from '../../core/text/hash.ts';
 import { briefingWithHandoffs } from '../../features/handoff/active.ts';
-import { longMemoryNews } from './long-memory-news.ts';
 
 const PAUSED = 'Carryover: capture is paused. `carryover resume` restarts it.';
+/** A hash of each line of the page, as it was at the last start. */
+const PAGE_SEEN = `${LOCAL.cache}/long-memory-seen.json`;
 
 export async function handBack(hook: Hook, start = hook.event.start): Promise<HookReply> {
-  if (hook.event.dropsContext) {
-    updateSessionState(hook.project.memory, hook.event.session, { needsBriefing: true });
+  const { project, event } = hook;
+  if (event.dropsContext) {
+    updateSessionState(project.memory, event.session, { needsBriefing: true });
     return {};
   }
-  const reply = await brief(hook, start).catch((error: unknown): HookReply => {
-    reportProblem(hook.project, 'briefing', error);
-    return {};
-  });
-  const problems = [...new Set(takeUnseenProblems(hook.project))].map((problem) => `Carryover: ${problem}`);
-  return {
-    ...reply,
-    notice: [reply.notice, ...problems, ...takeNews(hook.project.memory), curatorNotice(hook)]
-      .filter(Boolean)
-      .join('\n'),
-  };
+  const reply = await brief(hook, start).catch((error: unknown) => reportProblem(project, 'briefing', error));
+  const problems = [...new Set(takeUnseenProblems(project))].map((problem) => `Carryover: ${problem}`);
+  const news = event.isScripted ? [] : takeNews(project.memory);
+  return { ...reply, notice: [reply?.notice, ...problems, ...news, curatorNotice(hook)].filter(Boolean).join('\n') };
 }
 
-export const handBackLongMemory = ({ project, host }: Hook): HookReply => ({
-  context: pagePart(project, host).text,
-});
-
 async function brief(hook: Hook, start: Hook['event']['start']): Promise<HookReply> {
-  const { project, host, event } = hook;
-  const state = readSessionState(project.memory, event.session);
-  const given = start === 'resumed' ? state.given : [];
+  const { project, host, event, settings } = hook;
   const { session, transcript } = event;
-  const audience = {
-    host,
-    transcript,
-    given,
-    session,
-    start,
-    hasCurator: isCuratorWorking(project, hook.settings),
-    folder: event.folders.at(-1),
-    isWorkOnly: !host.takesAnyLength,
-  };
-  const briefing = await briefingWithHandoffs(project, audience);
+  const state = readSessionState(project.memory, session);
+  const given = start === 'resumed' ? state.given : [];
+  const place = { host, session, transcript, folder: event.folders.at(-1), isWorkOnly: !host.takesAnyLength };
+  const hasCurator = isCuratorWorking(project, settings);
+  const briefing = await briefingWithHandoffs(project, { ...place, given, start, hasCurator });
   if (briefing.warnings[0]) reportProblem(project, 'files', briefing.warnings[0]);
   else resolveProblem(project, 'files');
-  let { notice } = briefing;
-  try {
-    const wasNudged = state.wasNudged && start !== 'compacted';
-    const change = { given: [...given, ...briefing.given], needsBriefing: false, wasNudged };
-    updateSessionState(project.memory, event.session, change);
-    const news = longMemoryNews(hook);
-    if (news) notice = notice ? notice.replace(/$/m, `; ${news}`) : `Carryover: ${news}`;
-  } catch {
-    // A store that cannot be written can still be read from. Capture reports it.
-  }
+  const wasNudged = state.wasNudged && start !== 'compacted';
+  const change = { given: [...given, ...briefing.given], needsBriefing: false, wasNudged };
+  // A store that cannot be written can still be read from. Capture reports it.
+  ifPossible(() => updateSessionState(project.memory, session, change));
+  const news = ifPossible(() => pageNews(hook));
+  const notice = news ? (briefing.notice || 'Carryover').replace(/$/m, `; ${news}`) : briefing.notice;
   return { context: briefing.text, notice: [notice, briefing.isPaused && PAUSED].filter(Boolean).join('\n') };
+}
+
+/** How long memory has changed since the person was last told. */
+function pageNews({ project: { memory }, event }: Hook): string | undefined {
+  const entries = new Store(memory).facts.sheet('page').entries();
+  const lines = entries.map(({ item }) => wordsHash(item));
+  const seen = memory.readState(PAGE_SEEN, z.array(z.string()));
+  const added = lines.filter((line) => seen && !seen.includes(line)).length;
+  const removed = seen?.filter((line) => !lines.includes(line)).length ?? 0;
+  if (!seen || (added + removed > 0 && !event.isScripted)) memory.writeState(PAGE_SEEN, lines);
+  const changes = [added > 0 && `${count(added, 'line')} added`, removed > 0 && `${count(removed, 'line')} removed`];
+  return added + removed > 0 ? `long memory changed: ${changes.filter(Boolean).join(', ')} (/memories)` : undefined;
 }
 
 /** Whether the host has dropped its context since the last prompt, with no chance to hand the briefing back. */
@@ -72,7 +70,16 @@ export function hasLostBriefing({ host, project, event }: Hook): boolean {
   if (!host.compactsSilently || !event.transcript) return needsBriefing;
   const { isFound, end } = searchForCompaction(host, event.transcript, searchedTo);
   // Noted, since this prompt may be a command, which is answered first.
-  const change = { needsBriefing: needsBriefing || isFound, searchedTo: end };
-  updateSessionState(project.memory, event.session, change);
-  return change.needsBriefing;
+  updateSessionState(project.memory, event.session, { needsBriefing: needsBriefing || isFound, searchedTo: end });
+  return needsBriefing || isFound;
+}
+
+/** A teammate who pulled the hooks is not recorded, and is told once how to join. */
+export function inviteOnce(project: Project, _event: unknown, isPlugin: boolean): HookReply | undefined {
+  const folder = project.gitFolder ?? new Folder(personalFolder('data'));
+  const name = `invited/${shortHash(project.root, 12)}`;
+  if (isPlugin || folder.stat(name)) return undefined;
+  folder.write(name, '');
+  const how = `to join, run \`node ${PROGRAM_FOLDER}/cli.cjs init\` at its root`;
+  return { notice: `This project uses Carryover for session memory. You are not being recorded; ${how}.` };
 }

@@ -3,13 +3,15 @@
 import { locateProject, type Project } from '../../core/store/project.ts';
 import { migrate as migrateStores } from '../../features/migrate/migrate.ts';
 import { restoreOverwritten as restore } from '../../features/sync/restore.ts';
-import { serveSlashCommand as serve } from './commands.ts';
+import * as commands from './commands.ts';
 
 /** Errors thrown by the other bundle's objects would be of its own classes. */
 const reopened = (project: Project): Project => locateProject(project.worktree);
 
-export const serveSlashCommand: typeof serve = (hook, name) =>
-  serve({ ...hook, project: reopened(hook.project) }, name);
+export const serveCommand: typeof commands.serveCommand = (hook, command) =>
+  commands.serveCommand({ ...hook, project: reopened(hook.project) }, command);
+export const serveAgent: typeof commands.serveAgent = (hook, called) =>
+  commands.serveAgent({ ...hook, project: reopened(hook.project) }, called);
 export const restoreOverwritten: typeof restore = (project, settings) => restore(reopened(project), settings);
 
 export const migrate: typeof migrateStores = (project, settings) => migrateStores(reopened(project), settings);

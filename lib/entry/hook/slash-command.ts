@@ -1,8 +1,14 @@
+// Whether a command is ours. Only then is the code loaded that serves it.
+import { dirname, join } from 'node:path';
 import type { Hook } from '../../core/capture/hook.ts';
-import type { HookReply } from '../../core/hosts/host.ts';
-import { commandPaths, isForeign, ownCommandName, PLUGIN_PREFIX } from '../../core/hosts/slash-commands.ts';
+import type { Command, HookEvent, HookReply } from '../../core/hosts/host.ts';
+import { commandPaths, isForeign, PLUGIN_PREFIX, SLASH_COMMANDS } from '../../core/hosts/slash-commands.ts';
 import { selfAndParents } from '../../core/store/git.ts';
+import { ownScript } from '../../core/store/program.ts';
+import type { Project } from '../../core/store/project.ts';
 import { realPath } from '../../core/store/system.ts';
+
+const INIT = `${PLUGIN_PREFIX}init`;
 
 /** Asked each time, since people write commands after `init` too. A session has those of the folders above it. */
 function isUsersOwn({ host, event, project }: Hook, name: string): boolean {
@@ -11,20 +17,40 @@ function isUsersOwn({ host, event, project }: Hook, name: string): boolean {
   return folders.some((folder) => commandPaths(host.name, name, folder).some(isForeign));
 }
 
-/** Undefined unless the user typed one of our commands. */
-function typedCommand(hook: Hook): string | undefined {
-  const { name = '' } = hook.event.command ?? {};
+/** Without the plugin's prefix. Undefined for somebody else's command, and for one that the agent may not call. */
+function ours(hook: Hook, command = hook.event.command, { isAgents = false } = {}): Command | undefined {
+  const own = SLASH_COMMANDS.find(({ name }) => command?.name === name || command?.name === PLUGIN_PREFIX + name);
+  if (!command || !own || (isAgents && !own.agentsUse)) return undefined;
   // Under the plugin, a bare `/recall` is the project's own.
-  if (process.argv.includes('--plugin') && !name.startsWith(PLUGIN_PREFIX)) return undefined;
-  const own = ownCommandName(name);
-  return own && (name !== own || !isUsersOwn(hook, name)) ? own : undefined;
+  const isRival = command.name === own.name && (process.argv.includes('--plugin') || isUsersOwn(hook, own.name));
+  return isRival ? undefined : { ...command, name: own.name };
 }
 
 export const asksForBriefing = (hook: Hook): boolean =>
-  typedCommand(hook) === 'reload-memory' && !hook.event.command?.text.trim();
+  ours(hook)?.name === 'reload-memory' && !hook.event.command?.text.trim();
 
-/** Nobody else's command loads the code that serves ours. */
 export async function answerCommand(hook: Hook): Promise<HookReply | undefined> {
-  const name = typedCommand(hook);
-  return name ? (await import('./rare-work.ts')).serveSlashCommand(hook, name) : undefined;
+  const command = ours(hook);
+  return command && (await import('./rare-work.ts')).serveCommand(hook, command);
+}
+
+export async function answerAgent(hook: Hook): Promise<string | undefined> {
+  const commands = hook.event.toolCalls?.flatMap(({ command }) => ours(hook, command, { isAgents: true }) ?? []);
+  return commands?.length ? (await import('./rare-work.ts')).serveAgent(hook, commands) : undefined;
+}
+
+const passOn = (notice: string): HookReply => ({ notice, context: `Carryover's answer, for the user: ${notice}` });
+
+/** The plugin runs in every project, and does nothing in one until this command is typed there. */
+export function answerInit({ worktree: cwd }: Project, { command }: HookEvent): HookReply | undefined {
+  if (command?.name !== INIT) return undefined;
+  const { spawnSync } = process.getBuiltinModule('node:child_process');
+  const args = [join(dirname(ownScript()), 'cli.cjs'), 'init', '--plugin', ...(command.text.match(/\S+/g) ?? [])];
+  const { stdout, stderr } = spawnSync(process.execPath, args, { cwd, encoding: 'utf8', windowsHide: true });
+  return passOn(`${stdout}${stderr}`.trim());
+}
+
+export function answerBeforeInit(project: Project, event: HookEvent, isPlugin: boolean): HookReply | undefined {
+  if (!isPlugin || !event.command?.name.startsWith(PLUGIN_PREFIX)) return undefined;
+  return answerInit(project, event) ?? passOn(`Carryover is not set up in this project. To set it up, type /${INIT}.`);
 }

@@ -1,33 +1,32 @@
 // The steps that the scripts in hooks/ are made of.
-
 import { type Captured, type CaptureOptions, capture } from '../../core/capture/capture.ts';
 import { catchUp, watchTranscript } from '../../core/capture/catch-up.ts';
 import type { Hook } from '../../core/capture/hook.ts';
 import { isCurationDue } from '../../core/curator/due.ts';
+import type { TranscriptReader } from '../../core/hosts/transcript.ts';
 import { readCursor } from '../../core/store/cursors.ts';
 import { reportProblem, resolveProblem } from '../../core/store/health.ts';
 import { LOCAL } from '../../core/store/layout.ts';
+import { takeNews } from '../../core/store/news.ts';
+import { readSessionState, updateSessionState } from '../../core/store/session-state.ts';
 import { Problem } from '../../core/text/problem.ts';
 
-const noTranscript = (): Problem =>
-  new Problem(
-    'A session was not recorded, because its host kept no transcript of it.',
-    'If that was not meant, turn the saving of sessions on in the host.',
-  );
+/** For a host that does not report its window. A smaller guess would nudge a session that is far from full. */
+const LARGEST_WINDOW = 1_000_000;
 
-const noTurn = (path: string): Problem =>
-  new Problem(
-    `A session was not recorded, because no turn could be read in ${path}.`,
-    'The host may have changed its format: upgrade Carryover, then run `carryover import`.',
-  );
+/** A session that was started with CARRYOVER=0 is neither recorded nor handed anything unasked. */
+export const isOff = (): boolean => process.env.CARRYOVER === '0';
 
 /** A turn has just ended, so a transcript that is missing, or has never shown one, means that nothing is recorded. */
 function reportIfUnread({ project, transcript, event }: Hook, captured?: Captured): void {
-  if (transcript?.isOff || captured?.hasBacklog) return;
   const path = captured?.reader && transcript?.path;
-  if (path && readCursor(project.memory, path)?.lastTurns?.length) return;
+  if (isOff() || captured?.hasBacklog || (path && readCursor(project.memory, path)?.lastTurns?.length)) return;
+  const [cause, fix] = path
+    ? [`no turn could be read in ${path}`, 'Its format may be new: upgrade Carryover, then run `carryover import`.']
+    : ['its host kept no transcript of it', 'If that was not meant, turn the saving of sessions on in the host.'];
+  const problem = new Problem(`A session was not recorded, because ${cause}.`, fix);
   // Scripts often ask for no transcript, which says nothing about a person's sessions.
-  reportProblem(project, event.isScripted ? 'input' : 'transcript', path ? noTurn(path) : noTranscript());
+  reportProblem(project, event.isScripted ? 'input' : 'transcript', problem);
 }
 
 export function captureTurns(hook: Hook, options: Partial<CaptureOptions> = {}): Captured | undefined {
@@ -69,10 +68,18 @@ export function curateIfDue({ project, settings, jobs }: Hook, waiting: 'batch' 
   if (isCurationDue(project, settings, waiting)) jobs.push('curate');
 }
 
-export function syncIfWanted({ settings, jobs }: Hook): void {
-  if (settings['sync.auto']) jobs.push('sync');
+/** Tells the user, once between compactions, that the context is filling up. */
+function handoffNudge({ project, settings, event }: Hook, { usage, hasCompacted }: TranscriptReader): string {
+  const percent = ((usage?.tokens ?? 0) * 100) / (event.contextWindow ?? usage?.window ?? LARGEST_WINDOW);
+  const isFilling = settings.handoffNudgePercent > 0 && percent >= settings.handoffNudgePercent;
+  if (!hasCompacted && (!isFilling || readSessionState(project.memory, event.session).wasNudged)) return '';
+  updateSessionState(project.memory, event.session, { wasNudged: isFilling });
+  const shown = Math.min(100, Math.round(percent));
+  return isFilling ? `Carryover: the context is ${shown}% full. Now is a good time for /handoff.` : '';
 }
 
-export function tidyUp({ jobs }: Hook): void {
-  jobs.push('upkeep', 'index');
+/** What the agent or the curator has changed in memory, and whether it is time for a handoff. */
+export function noticeAfterTurn(hook: Hook, captured: Captured | undefined): string {
+  const news = hook.event.isScripted ? [] : takeNews(hook.project.memory);
+  return [...news, captured?.reader && handoffNudge(hook, captured.reader)].filter(Boolean).join('\n');
 }

@@ -1,16 +1,7 @@
-// A note: something a person wants kept word for word.
+// A note: something that a person, or the agent, wants kept word for word.
 import { randomUUID } from 'node:crypto';
 import type { Fact, NewFact } from '../../core/facts/facts.ts';
-import {
-  type Item,
-  isLive,
-  passageId,
-  type Section,
-  sessionPrefix,
-  TEXT_LIMIT,
-  turnId,
-  turnOf,
-} from '../../core/format/item.ts';
+import { type Item, isLive, passageId, sessionPrefix, TEXT_LIMIT, turnId, turnOf } from '../../core/format/item.ts';
 import { readHead } from '../../core/store/git.ts';
 import type { Project } from '../../core/store/project.ts';
 import { redactorFor } from '../../core/store/redactor.ts';
@@ -21,22 +12,11 @@ import { Problem, UsageProblem } from '../../core/text/problem.ts';
 import { stampOf } from '../../core/text/time.ts';
 import { sharedCount, wordSet } from '../../core/text/words.ts';
 import { alreadyReplaced, editStore, findItem, noSuchItem } from './find.ts';
-
-export interface Note {
-  text: string;
-  section?: Section;
-  pin?: boolean;
-  replaces?: string;
-  /** A date. */
-  expires?: string;
-  /** For all of this person's projects. */
-  isPersonal?: boolean;
-  session?: string;
-}
+import type { Note } from './flags.ts';
 
 export interface Noted {
   item: NewFact;
-  replaced: Item[];
+  replaced?: Item;
   /** An earlier fact on the same subject, which still stands and may say otherwise. */
   rival?: Item;
   warnings: Problem[];
@@ -45,7 +25,9 @@ export interface Noted {
 export function addNote(project: Project, settings: Settings, note: Note): Noted {
   const turn = turnId(randomUUID());
   return editStore(project, settings, note.isPersonal, (store, save) => {
-    const old = note.replaces === undefined ? undefined : replaceable(store, note.replaces);
+    const old = note.replaces === undefined ? undefined : findItem(store, note.replaces);
+    if (note.replaces !== undefined && !old) throw noSuchItem();
+    if (old?.replacedBy) throw alreadyReplaced(old);
     const fresh = toFact(project, store, note, turn, old);
     const before = store.facts.all();
     const item = (!old && before.find((fact) => isRepeatedBy(fact, fresh))) || fresh;
@@ -55,12 +37,8 @@ export function addNote(project: Project, settings: Settings, note: Note): Noted
     if (old) store.end(old, { replacedBy: item.id });
     const wasOnPage = before.filter(({ file, by, id }) => file === 'page' && by === 'user' && id !== old?.id);
     save();
-    return {
-      item,
-      replaced: old ? [old] : [],
-      rival: old ? undefined : rivalOf(item, store.liveFacts()),
-      warnings: [...store.warnings, ...notHandedBack(store, item, wasOnPage)],
-    };
+    const rival = old ? undefined : rivalOf(item, store.liveFacts());
+    return { item, replaced: old, rival, warnings: [...store.warnings, ...notHandedBack(store, item, wasOnPage)] };
   });
 }
 
@@ -85,7 +63,7 @@ function toFact(project: Project, store: Transaction, note: Note, turn: string, 
     ...stampOf(Date.now()),
     section,
     text,
-    by: 'user',
+    by: note.by ?? 'user',
     kind: (section === old?.section && oldFact?.kind) || 'note',
     pin: note.pin || oldFact?.pin,
     expires: note.expires ?? (oldFact?.scope === 'task' ? undefined : old?.expires),
@@ -100,16 +78,10 @@ function toFact(project: Project, store: Transaction, note: Note, turn: string, 
   return { ...fact, id: passageId(turnOf(old.id), `${turn} ${text}`), date, time, tz, session, files, commit };
 }
 
-function replaceable(store: Transaction, id: string): Item {
-  const old = findItem(store, id);
-  if (!old) throw noSuchItem();
-  if (old.replacedBy) throw alreadyReplaced(old);
-  return old;
-}
-
 const isRepeatedBy = (old: Fact, note: NewFact): boolean =>
   isLive(old, note.date) &&
-  (['text', 'section', 'by', 'expires', 'branch'] as const).every((key) => old[key] === note[key]) &&
+  (['text', 'section', 'expires', 'branch'] as const).every((key) => old[key] === note[key]) &&
+  (old.by === 'user' || note.by === 'agent') &&
   (!!old.pin || !note.pin);
 
 /** Words that any two rules may share. */
@@ -122,13 +94,11 @@ function rivalOf(note: NewFact, facts: readonly Fact[]): Item | undefined {
   if (note.section === 'pending' || note.section === 'done') return undefined;
   const subjectOf = (text: string): Set<string> => new Set([...wordSet(text)].filter((word) => !RULE_WORDS.has(word)));
   const subject = subjectOf(note.text);
-  const [closest] = facts
-    .filter(({ file, section, text }) => file === 'page' && section === note.section && text !== note.text)
-    .map((fact) => ({ fact, words: subjectOf(fact.text) }))
-    .map(({ fact, words }) => ({ fact, share: (2 * sharedCount(subject, words)) / (subject.size + words.size) }))
-    .filter(({ share }) => share >= SAME_SUBJECT)
-    .sort((a, b) => b.share - a.share);
-  return closest?.fact;
+  const shareOf = ({ text }: Fact, words = subjectOf(text)): number =>
+    (2 * sharedCount(subject, words)) / (subject.size + words.size);
+  return facts
+    .filter((fact) => fact.section === note.section && fact.text !== note.text && shareOf(fact) >= SAME_SUBJECT)
+    .sort((a, b) => shareOf(b) - shareOf(a))[0];
 }
 
 /** What the person is told. `command` is how they save a note where they are. */
@@ -138,33 +108,23 @@ export function describeNoted({ item, replaced, rival }: Noted, { isPersonal }: 
     item.expires && ` until ${item.expires}`,
     item.pin && ', pinned',
     item.text.includes('[secret:') && ', with a secret masked',
+    replaced && `, replacing ${replaced.id}`,
   ];
-  const replacing = replaced.length > 0 ? `, replacing ${replaced.map(({ id }) => id).join(', ')}` : '';
-  const lines = [
-    `Remembered as ${item.id}${how.filter(Boolean).join('')}${replacing}.`,
-    ...replaced.map(({ text }) => `No longer holds: ${text}`),
-  ];
-  if (rival) {
-    const flags = [isPersonal && '--scope user'];
-    const again = [command, ...flags, `--replaces ${rival.id}`].filter(Boolean).join(' ');
-    lines.push(`This still stands too: ${rival.text}`, `To replace it, give the new text again: ${again} <text>`);
-  }
-  return lines.map(printable);
+  const again = `${command}${isPersonal ? ' --scope user' : ''} --replaces ${rival?.id} <text>`;
+  return [
+    `Remembered as ${item.id}${how.filter(Boolean).join('')}.`,
+    ...(replaced ? [`No longer holds: ${replaced.text}`] : []),
+    ...(rival ? [`This still stands too: ${rival.text}`, `To replace it, give the new text again: ${again}`] : []),
+  ].map(printable);
 }
 
 /** Whoever takes the trouble to write a note expects it back. */
 function notHandedBack(store: Transaction, note: NewFact, wasOnPage: readonly Fact[]): Problem[] {
   if (!isLive(note, store.today))
     return [new Problem('The note has expired already, so it is only logged.', 'Give a later date to get it back.')];
-  const leftOut = [...new Set([...wasOnPage, note].map(({ id }) => id))].filter(
-    (id) => store.facts.get(id)?.file === 'rest',
-  );
-  if (leftOut.length === 0) return [];
+  const ids = new Set([...wasOnPage, note].map(({ id }) => id));
+  const leftOut = [...ids].filter((id) => store.facts.get(id)?.file === 'rest');
   const cause = `Long memory is full, and has no room for ${count(leftOut.length, 'note')}: ${listSome(leftOut, 3)}.`;
-  return [
-    new Problem(
-      cause,
-      'They hold all the same, in facts.md. Delete lines from long_memory.md, or raise `longMemoryBytes`.',
-    ),
-  ];
+  const fix = 'They hold all the same, in facts.md. Delete lines from long_memory.md, or raise `longMemoryBytes`.';
+  return leftOut.length > 0 ? [new Problem(cause, fix)] : [];
 }

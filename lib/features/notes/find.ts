@@ -1,5 +1,5 @@
 // Finding the item and the store that a command is about.
-import { DROPPED, type Item } from '../../core/format/item.ts';
+import type { Item } from '../../core/format/item.ts';
 import { type Project, personalStore } from '../../core/store/project.ts';
 import { PERSONAL_CAP, type Settings } from '../../core/store/settings.ts';
 import { Store, withFact } from '../../core/store/store.ts';
@@ -30,11 +30,14 @@ export function findItem(store: Store, id: string): Item | undefined {
   return itemWithId(store.allItems(), id);
 }
 
-/** Whether the item is among the person's notes for all projects. Throws if it is nowhere. */
-export function isPersonalItem(project: Project, id: string, isOneOfSeveral = false): boolean {
-  const holder = [project.memory, personalStore()].find((folder) => findItem(new Store(folder), id));
-  if (!holder) throw noSuchItem(isOneOfSeveral ? id : undefined);
-  return holder !== project.memory;
+/** Looks in the project, and then among the person's notes for all projects. Throws if it is nowhere. */
+export function locateItem(project: Project, id: string): { item: Item; store: Store; isPersonal: boolean } {
+  for (const folder of [project.memory, personalStore()]) {
+    const store = new Store(folder);
+    const item = findItem(store, id);
+    if (item) return { item, store, isPersonal: folder !== project.memory };
+  }
+  throw noSuchItem(id);
 }
 
 export const noSuchItem = (id?: string): Problem =>
@@ -44,12 +47,9 @@ export const noSuchItem = (id?: string): Problem =>
   );
 
 export const alreadyReplaced = ({ id, replacedBy = '' }: Item): Problem =>
-  replacedBy === DROPPED || replacedBy.startsWith('dropped:')
+  replacedBy.startsWith('dropped:')
     ? new Problem(`${id} has been dropped.`, 'Save what is right as a new note.')
-    : new Problem(
-        `${id} was already replaced by ${replacedBy}.`,
-        'Name that item instead; /memories shows what holds now.',
-      );
+    : new Problem(`${id} was already replaced by ${replacedBy}.`, 'Name that item; /memories shows what holds now.');
 
 /** Runs `edit` under the lock of the project's store, or the person's. `save` writes it within that store's cap. */
 export const editStore = <Result>(

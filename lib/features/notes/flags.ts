@@ -1,15 +1,21 @@
 // A note's flags, which the `note` command and `/remember` share.
-import { SECTIONS } from '../../core/format/item.ts';
+import { SECTIONS, type Section } from '../../core/format/item.ts';
 import { dateFrom, oneOf } from '../../core/text/flag-values.ts';
-import type { Note } from './add.ts';
 
-export interface NoteFlags {
-  section?: string;
+export interface Note {
+  text: string;
+  section?: Section;
   pin?: boolean;
   replaces?: string;
+  /** A date. */
   expires?: string;
-  scope?: string;
+  /** For all of this person's projects. */
+  isPersonal?: boolean;
+  session?: string;
+  by?: 'user' | 'agent';
 }
+
+export type NoteFlags = Partial<Record<'section' | 'replaces' | 'expires' | 'scope', string>> & { pin?: boolean };
 
 export const noteFrom = (text: string, flags: NoteFlags): Note => ({
   text,

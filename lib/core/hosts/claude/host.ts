@@ -1,15 +1,17 @@
 import { basename, dirname, join } from 'node:path';
 import { homeFolder, readIfPresent } from '../../store/system.ts';
-import { asFields, asNumber, asText, type Fields } from '../fields.ts';
-import type { HookEvent, HookName, HookReply, Host, Registration } from '../host.ts';
+import { asFields, asList, asNumber, asText, type Fields, textOf } from '../fields.ts';
+import type { HookEvent, Host, Registration, ToolUse } from '../host.ts';
 import { runsOurHook } from '../launch.ts';
-import { commandIn, commonEvent, jsonReply, payloadSchema, registrations } from '../protocol.ts';
-import { createDecoder } from './decoder.ts';
+import { commandIn, commonEvent, type EventNames, jsonReply, registrations, wordsOfCall } from '../protocol.ts';
+import { createDecoder, NOTICE } from './decoder.ts';
+import { SHELLS } from './tools.ts';
 
-export const EVENT_NAMES: Partial<Record<HookName, string>> = {
+export const EVENT_NAMES: EventNames = {
   'session-start': 'SessionStart',
   prompt: 'UserPromptSubmit',
   'slash-command': 'UserPromptExpansion',
+  'after-tools': 'PostToolBatch',
   stop: 'Stop',
   'pre-compact': 'PreCompact',
   'session-end': 'SessionEnd',
@@ -18,7 +20,6 @@ export const EVENT_NAMES: Partial<Record<HookName, string>> = {
 export const REGISTRATIONS: Registration[] = [
   ...registrations(EVENT_NAMES, ['session-start', 'slash-command']),
   { hook: 'long-memory', event: 'SubagentStart' },
-  { hook: 'tool-failure', event: 'PostToolUseFailure', matcher: 'Bash|PowerShell' },
 ];
 
 /** These run the hooks in Claude Code's settings too, but keep other transcripts and take other replies. */
@@ -29,43 +30,39 @@ function strangerIn(payload: Fields, environment: NodeJS.ProcessEnv): string | u
   return isCopilot || basename(asText(payload.transcript_path)) === 'events.jsonl' ? 'Copilot CLI' : undefined;
 }
 
-/** A command that the person stopped has not failed. */
-function failureIn({ tool_name, tool_input, error, is_interrupt }: Fields): HookEvent['failure'] {
-  const command = asText(asFields(tool_input).command);
-  const isShell = tool_name === 'Bash' || tool_name === 'PowerShell';
-  return isShell && command && error && !is_interrupt ? { command, output: asText(error) } : undefined;
+/** A call that failed has its `error` when it is reported alone, and only its result in a batch. */
+function toolUse({ tool_name, tool_input, tool_response, error, is_interrupt }: Fields, cwd: unknown): ToolUse {
+  const output = asText(error) || textOf(tool_response);
+  const failed = SHELLS.includes(asText(tool_name)) && !is_interrupt && (error || output.startsWith('Exit code '));
+  const { skill, args } = asFields(tool_input);
+  // A skill that was refused is in the batch too.
+  const isLaunched = output.startsWith('Launching skill') || asFields(tool_response).success;
+  const command = skill && isLaunched ? { name: asText(skill).replace(/^\//, ''), text: asText(args) } : undefined;
+  return { words: wordsOfCall(tool_input, cwd), failure: failed ? output : undefined, command };
 }
 
-function parseEvent(payload: unknown, environment: NodeJS.ProcessEnv): HookEvent {
-  const fields = payloadSchema.parse(payload);
-  const event = commonEvent(fields);
+function parseEvent(input: unknown, environment: NodeJS.ProcessEnv): HookEvent {
+  const payload = asFields(input);
+  const event = commonEvent(input);
+  const [name, text] = [asText(payload.command_name), asText(payload.command_args)];
   return {
     ...event,
     // The agent may have moved to a worktree, or out of the project altogether.
     folders: event.folders.concat(environment.CLAUDE_PROJECT_DIR || []),
     isScripted: environment.CLAUDE_CODE_ENTRYPOINT?.startsWith('sdk-'),
-    prompt: event.prompt?.startsWith('<task-notification>') ? '' : event.prompt,
-    command: fields.command_name ? { name: fields.command_name, text: asText(fields.command_args) } : undefined,
-    contextWindow: asNumber(asFields(fields.context_window).context_window_size) || undefined,
-    startsSubagent: event.name === 'SubagentStart',
-    stranger: strangerIn(asFields(payload), environment),
-    failure: failureIn(asFields(payload)),
+    prompt: NOTICE.test(event.prompt ?? '') ? '' : event.prompt,
+    command: name ? { name, text } : undefined,
+    contextWindow: asNumber(asFields(payload.context_window).context_window_size) || undefined,
+    stranger: strangerIn(payload, environment),
+    toolCalls: (payload.tool_name ? [payload] : asList(payload.tool_calls)).map((call) => toolUse(call, payload.cwd)),
   };
 }
-
-const formatReply = (hook: HookName, reply: HookReply, event?: HookEvent): string =>
-  hook === 'pre-compact' ? (reply.compactionAdvice ?? '') : jsonReply(EVENT_NAMES[hook] ?? event?.name, reply);
 
 /** The shared file counts only in the folder where the session was started. */
 const projectSettings = (root: string, { CLAUDE_PROJECT_DIR = root }: NodeJS.ProcessEnv): string =>
   [join(CLAUDE_PROJECT_DIR, '.claude/settings.json'), join(root, '.claude/settings.local.json')]
     .map(readIfPresent)
     .join('\n');
-
-const commandInPrompt: Host['commandInPrompt'] = (prompt, root, environment) =>
-  prompt.startsWith('/') && !projectSettings(root, environment).includes('/slash-command.cjs')
-    ? commandIn(prompt)
-    : undefined;
 
 export const claudeHome = (): string => process.env.CLAUDE_CONFIG_DIR || join(homeFolder(), '.claude');
 export const projectsFolder = (): string => join(claudeHome(), 'projects');
@@ -74,16 +71,18 @@ export const slugOf = (folder: string): string => folder.replace(/[^A-Za-z0-9]/g
 export const claude: Host = {
   name: 'claude',
   parseEvent,
-  formatReply,
+  formatReply: (hook, reply, event) =>
+    hook === 'pre-compact' ? (reply.compactionAdvice ?? '') : jsonReply(event?.name ?? EVENT_NAMES[hook], reply),
   measure: (injected) => injected.length,
+  hasSkillCalls: true,
   createDecoder,
   runsProjectHooks: (root, environment) => runsOurHook(projectSettings(root, environment)),
-  commandInPrompt,
-  notesFolder: (root, transcript) =>
-    join(
-      transcript && dirname(transcript).endsWith(slugOf(root))
-        ? dirname(transcript)
-        : join(projectsFolder(), slugOf(root)),
-      'memory',
-    ),
+  commandInPrompt(prompt, root, environment) {
+    const command = prompt.startsWith('/') ? commandIn(prompt) : undefined;
+    return command && !projectSettings(root, environment).includes('/slash-command.cjs') ? command : undefined;
+  },
+  notesFolder(root, transcript = '') {
+    const isOwn = dirname(transcript).endsWith(slugOf(root));
+    return join(isOwn ? dirname(transcript) : join(projectsFolder(), slugOf(root)), 'memory');
+  },
 };

@@ -1,7 +1,6 @@
 // The text files of the Claude Code plugin. The build writes them, and puts the bundles beside hooks.json.
 import type { Registration } from '../host.ts';
-import { PLUGIN_PREFIX, PROGRAM, SLASH_COMMANDS } from '../slash-commands.ts';
-import { commandFile } from './command-file.ts';
+import { commandFile, PLUGIN_PREFIX, PROGRAM, SLASH_COMMANDS } from '../slash-commands.ts';
 import { claude, REGISTRATIONS } from './host.ts';
 
 const BUNDLES = `\${CLAUDE_PLUGIN_ROOT}/hooks`;

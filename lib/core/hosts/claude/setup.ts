@@ -2,11 +2,10 @@
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { Problem } from '../../text/problem.ts';
-import type { HookEntry, HostSetup, Wiring, WiringOptions } from '../host.ts';
+import type { HookEntry, HostSetup, Registration, Wiring, WiringOptions } from '../host.ts';
 import { launchCommand, switchedOff } from '../launch.ts';
 import { firstFolderIn, headOf, isInside, namesIn } from '../past.ts';
-import { commandPaths, PROGRAM, SLASH_COMMANDS } from '../slash-commands.ts';
-import { commandFile } from './command-file.ts';
+import { commandFile, commandPaths, PROGRAM, SLASH_COMMANDS } from '../slash-commands.ts';
 import { claude, claudeHome, projectsFolder, REGISTRATIONS, slugOf } from './host.ts';
 import { modelCall } from './model.ts';
 
@@ -20,46 +19,49 @@ export const ALLOWED = ['search', 'show', 'open'].map((command) => `Bash(${PROGR
  * Up to 2.1.100, one event that the host does not know makes it ignore the whole file, deny rules included. So these go
  * only into the personal file, and only from the oldest version that they were tried on.
  */
-const LATER_EVENTS: Record<string, { since: string; otherwise: string }> = {
+const LATER_EVENTS: Record<string, { since: string; otherwise?: string }> = {
   SubagentStart: { since: '2.1.76', otherwise: 'subagents start without long memory' },
   PostToolUseFailure: { since: '2.1.76', otherwise: 'a failed command brings no advice' },
   UserPromptExpansion: { since: '2.1.150', otherwise: '/reload-memory gives a shorter briefing' },
+  PostToolBatch: { since: '2.1.150' },
 };
 
-/** Through a shell on Windows, where it may be a .cmd file. */
+/** For a version that reports no batches. Each call then starts a hook of its own. */
+const SINGLE_CALLS: Registration[] = [
+  { hook: 'after-tools', event: 'PostToolUse' },
+  { hook: 'tool-failure', event: 'PostToolUseFailure', matcher: 'Bash|PowerShell' },
+];
+
 function installedVersion(): string | undefined {
-  const shell = process.platform === 'win32';
-  const { stdout } = spawnSync('claude', ['--version'], {
+  // On Windows it may be a .cmd file, which needs a shell.
+  const options = {
     encoding: 'utf8',
     timeout: 10_000,
-    shell,
+    shell: process.platform === 'win32',
     windowsHide: true,
-  });
-  return /^\d+\.\d+\.\d+/.exec(stdout ?? '')?.[0];
+  } as const;
+  return /^\d+\.\d+\.\d+/.exec(spawnSync('claude', ['--version'], options).stdout ?? '')?.[0];
 }
 
 function wiring({ isLocal, isVendored }: WiringOptions): Wiring[] {
   const version = installedVersion();
-  const isNewEnough = (since: string): boolean =>
-    !!version && version.localeCompare(since, 'en', { numeric: true }) >= 0;
-  const all = REGISTRATIONS.map((registration): HookEntry => {
-    const { matcher } = registration;
+  const knows = (event: string): boolean =>
+    (version ?? '0').localeCompare(LATER_EVENTS[event]?.since ?? '0', 'en', { numeric: true }) >= 0;
+  const all = [...REGISTRATIONS, ...(knows('PostToolBatch') ? [] : SINGLE_CALLS)].map((registration): HookEntry => {
     const command = launchCommand(registration, isVendored);
-    return { ...registration, command, group: { matcher, hooks: [{ type: 'command', command, timeout: 30 }] } };
+    const group = { matcher: registration.matcher, hooks: [{ type: 'command', command, timeout: 30 }] };
+    return { ...registration, command, group };
   });
-  const lacking = all.flatMap(({ event }) => LATER_EVENTS[event] ?? []).filter(({ since }) => !isNewEnough(since));
-  const known = all.filter(({ event }) => !lacking.some((later) => later === LATER_EVENTS[event]));
-  const losses = [...new Set(lacking.map(({ otherwise }) => otherwise))].join('; ');
-  const shortfall = version
-    ? new Problem(`With Claude Code ${version}, ${losses}.`, 'Upgrade it, then run `carryover init`.')
-    : new Problem(
-        `Claude Code's version is unknown, so ${losses}.`,
-        'Run `carryover init` where `claude --version` works.',
-      );
+  const lost = new Set(all.flatMap(({ event }) => (!knows(event) && LATER_EVENTS[event]?.otherwise) || []));
+  const [cause, fix] = version
+    ? [`With Claude Code ${version},`, 'Upgrade it, then run `carryover init`.']
+    : ["Claude Code's version is unknown, so", 'Run `carryover init` where `claude --version` works.'];
+  const shortfall = lost.size > 0 ? new Problem(`${cause} ${[...lost].join('; ')}.`, fix) : undefined;
+  const shared = all.filter(({ hook, event }) => !LATER_EVENTS[event] && hook !== 'after-tools');
   // Started in a subfolder, the host reads only the personal file. The same command in both runs once.
   return [
-    ...(isLocal ? [] : [{ ...SHARED, entries: all.filter(({ event }) => !LATER_EVENTS[event]) }]),
-    { ...PERSONAL, entries: known, allowed: ALLOWED, shortfall: losses ? shortfall : undefined },
+    ...(isLocal ? [] : [{ ...SHARED, entries: shared }]),
+    { ...PERSONAL, entries: all.filter(({ event }) => knows(event)), allowed: ALLOWED, shortfall },
   ];
 }
 

@@ -1,6 +1,5 @@
 // What each of Claude Code's tools did, going by its call and its result.
-
-import { asFields, asList, asText, type Fields, passedOver, textOf } from '../fields.ts';
+import { asFields, asList, asText, type Fields, passedOver, taskStep, textOf } from '../fields.ts';
 import type { TranscriptEvent } from '../turn-builder.ts';
 
 export interface ToolCall {
@@ -11,14 +10,13 @@ export interface ToolCall {
 }
 
 const EDITORS = ['Edit', 'MultiEdit', 'Write', 'NotebookEdit'];
-const SHELLS = ['Bash', 'PowerShell'];
+export const SHELLS = ['Bash', 'PowerShell'];
 const OTHERS = ['Agent', 'Task', 'AskUserQuestion', 'ExitPlanMode', 'TodoWrite', 'TaskCreate', 'TaskUpdate'];
 const REFUSAL = "The user doesn't want to proceed";
 const DENIAL =
   /^(?:<tool_use_error>|Permission (?:to use|for this)|This command requires approval|\w+:\w+ hook error|\[Request interrupted)/;
 
-export const isReported = (name: string): boolean =>
-  EDITORS.includes(name) || SHELLS.includes(name) || OTHERS.includes(name);
+export const isReported = (name: string): boolean => [EDITORS, SHELLS, OTHERS].some((names) => names.includes(name));
 
 function refusalWords(output: string): TranscriptEvent[] {
   const words = /(?:the user said|reason for the rejection):\s*([\s\S]+)/i.exec(output)?.[1]?.split('\n\nNote: ')[0];
@@ -38,28 +36,25 @@ function commandEvent({ input, cwd }: ToolCall, output: string, result: Fields, 
 
 function answerEvents(input: Fields, result: Fields): TranscriptEvent[] {
   return Object.entries(asFields(result.answers)).map(([question, given]) => {
-    const options = asList(
-      asList(result.questions ?? input.questions).find((asked) => asked.question === question)?.options,
-    );
+    const asked = asList(result.questions ?? input.questions).find((each) => each.question === question);
+    const options = asList(asked?.options);
     const chosen = options.find(({ label }) => label === given);
     const answer = [asText(given), asText(chosen?.description)].filter(Boolean).join(': ');
-    const labels = options.map(({ label }) => asText(label));
-    return { kind: 'answer', question, answer, passedOver: passedOver(asText(given), labels) };
+    return { kind: 'answer', question, answer, passedOver: passedOver(asText(given), options) };
   });
 }
 
 export function resultEvents(
   call: ToolCall | undefined,
   block: Fields,
-  details: unknown,
-  subagent: (id: string) => TranscriptEvent[],
+  result: Fields,
+  subagent: (id?: string) => TranscriptEvent[],
 ): TranscriptEvent[] {
   const output = textOf(block.content);
   const failed = block.is_error === true;
   if (failed && output.startsWith(REFUSAL)) return refusalWords(output);
   if (!call || (failed && (!SHELLS.includes(call.name) || DENIAL.test(output)))) return [{ kind: 'tool' }];
   const { name, input } = call;
-  const result = asFields(details);
   if (SHELLS.includes(name)) return [commandEvent(call, output, result, failed)];
   if (EDITORS.includes(name))
     return [{ kind: 'edit', path: asText(input.file_path ?? input.notebook_path ?? result.filePath) }];
@@ -69,23 +64,12 @@ export function resultEvents(
     case 'ExitPlanMode':
       return [{ kind: 'plan', text: asText(result.plan ?? input.plan) }];
     case 'TodoWrite':
-      return asList(result.newTodos ?? input.todos).map(({ content, status }) => ({
-        kind: 'task',
-        id: asText(content),
-        subject: asText(content),
-        isDone: status === 'completed',
-      }));
+      return asList(result.newTodos ?? input.todos).map(({ content, status }) => taskStep(content, content, status));
     case 'TaskCreate':
-      return [{ kind: 'task', id: asText(asFields(result.task).id), subject: asText(input.subject), isDone: false }];
-    case 'TaskUpdate': {
-      const isDone = ['completed', 'deleted'].includes(asText(input.status ?? asFields(result.statusChange).to));
-      return [{ kind: 'task', id: asText(input.taskId ?? result.taskId), subject: asText(input.subject), isDone }];
-    }
-    default: {
-      const edits = subagent(asText(result.agentId) || (/agentId: ([\w-]+)/.exec(output)?.[1] ?? ''));
-      // One that runs in the background concludes in a notification.
-      const text = result.isAsync || input.run_in_background ? '' : output.split(/^agentId: /m)[0];
-      return text && !text.startsWith('Async agent') ? [...edits, { kind: 'conclusion', text }] : edits;
-    }
+      return [taskStep(asFields(result.task).id, input.subject, 'pending')];
+    case 'TaskUpdate':
+      return [taskStep(input.taskId ?? result.taskId, input.subject, input.status ?? asFields(result.statusChange).to)];
+    default:
+      return subagent(asText(result.agentId) || /agentId: ([\w-]+)/.exec(output)?.[1]);
   }
 }

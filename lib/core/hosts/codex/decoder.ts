@@ -1,5 +1,6 @@
 // Codex's rollout file. Its completed items are read, and not the model's tool calls, which are mostly scripts.
 import { fileURLToPath } from 'node:url';
+import { ifPossible } from '../../store/system.ts';
 import { asFields, asList, asNumber, asText, type Fields, parseJson, textOf } from '../fields.ts';
 import type { Decoder } from '../host.ts';
 import type { TranscriptEvent } from '../turn-builder.ts';
@@ -8,21 +9,14 @@ import type { TranscriptEvent } from '../turn-builder.ts';
 const UNWANTED = /^\{[^{]*"type":"(?:response_item|compacted|world_state|token_usage_record)"/;
 /** Some calls yield no item, and still show that the words before them did not close the turn. */
 const TOOL_CALL = /"payload":\{"type":"(?:function|custom_tool)_call"/;
-const IDE_REQUEST = '## My request for Codex:';
+/** The app and the editor extension put attached files and open tabs above what the person typed. */
+const WRAPPER = /^\s*(?:# |<).*?\n## My request(?: for Codex)?:/s;
+const SKILL_LINK = /\[(\$[\w:-]+)\]\([^\n]{0,500}?SKILL\.md>?\)/g;
 
-/** The editor extension puts its open files before what the person typed. */
-export function typedPart(prompt: string): string {
-  const start = prompt.startsWith('# ') ? prompt.indexOf(IDE_REQUEST) : -1;
-  return (start < 0 ? prompt : prompt.slice(start + IDE_REQUEST.length)).trim();
-}
+export const typedPart = (prompt: string): string => prompt.replace(WRAPPER, '').replace(SKILL_LINK, '$1').trim();
 
-function pathOf(location: unknown): string {
-  try {
-    return fileURLToPath(asText(location));
-  } catch {
-    return asText(location);
-  }
-}
+/** The app draws a line such as `::git-commit{cwd="…"}` as a button. */
+export const withoutDirectives = (reply: string): string => reply.replace(/^::[a-z][\w-]*\{.*\}[ \r]*$/gm, '').trim();
 
 function commandEvents(item: Fields): TranscriptEvent[] {
   // What the person ran with `!` is no part of the agent's work.
@@ -31,25 +25,17 @@ function commandEvents(item: Fields): TranscriptEvent[] {
   const words = [item.command].flat().map(asText);
   const command = /^(?:-l?c|-Command|\/c)$/i.test(words.at(-2) ?? '') ? asText(words.at(-1)) : words.join(' ');
   const output = asText(item.aggregated_output);
-  const ran: TranscriptEvent = {
-    kind: 'command',
-    command,
-    output,
-    failed: item.exit_code !== 0,
-    folder: pathOf(item.cwd),
-  };
+  const folder = ifPossible(() => fileURLToPath(asText(item.cwd))) ?? asText(item.cwd);
+  const ran: TranscriptEvent = { kind: 'command', command, output, failed: item.exit_code !== 0, folder };
   // The branch is recorded only as the session starts.
   const branch = /\bgit (?:switch|checkout)\b/.test(command) && /^Switched to [a-z ]*branch '(.+)'/m.exec(output)?.[1];
   return branch ? [{ kind: 'place', branch }, ran] : [ran];
 }
 
-const editEvents = ({ status, changes }: Fields): TranscriptEvent[] =>
-  status === 'completed'
-    ? Object.entries(asFields(changes)).map(([path, change]) => ({
-        kind: 'edit',
-        path: asText(asFields(change).move_path) || path,
-      }))
-    : [{ kind: 'tool' }];
+function editEvents({ status, changes }: Fields): TranscriptEvent[] {
+  const paths = Object.entries(asFields(changes)).map(([path, change]) => asText(asFields(change).move_path) || path);
+  return status === 'completed' ? paths.map((path) => ({ kind: 'edit', path })) : [{ kind: 'tool' }];
+}
 
 /** Sessions begun by earlier versions have these events instead, even when resumed, and no outcomes of commands. */
 const OLDER_ITEMS = new Map([
@@ -59,18 +45,13 @@ const OLDER_ITEMS = new Map([
   ['context_compacted', 'ContextCompaction'],
 ]);
 
-function olderItem(payload: Fields): Fields | undefined {
-  const type = OLDER_ITEMS.get(asText(payload.type));
-  return type ? { ...payload, type, content: payload.message } : undefined;
-}
-
-class CodexDecoder {
+export function createDecoder(): Decoder {
   /** The turn that has had its prompt. More of the person's words within it are remarks. */
-  private turn = '';
-  private started = '';
-  private isScripted = false;
+  let prompted = '';
+  let started = '';
+  let isScripted = false;
 
-  decode(bytes: Buffer): TranscriptEvent[] {
+  function decode(bytes: Buffer): TranscriptEvent[] {
     const head = bytes.toString('latin1', 0, 160);
     if (UNWANTED.test(head)) return TOOL_CALL.test(head) ? [{ kind: 'tool' }] : [];
     const line = asFields(parseJson(bytes));
@@ -81,45 +62,39 @@ class CodexDecoder {
       return [{ kind: 'place', cwd: asText(payload.cwd) || undefined, branch, session }];
     }
     if (line.type !== 'event_msg') return [];
-    const item = payload.type === 'item_completed' ? asFields(payload.item) : olderItem(payload);
-    if (item) return this.fromItem(item, payload, Date.parse(asText(line.timestamp)));
-    switch (payload.type) {
-      case 'task_started':
-        this.started = asText(payload.turn_id);
-        this.isScripted = asFields(payload.turn_attribution).turn_trigger === 'exec';
-        return [];
-      case 'task_complete':
-        return payload.error ? [{ kind: 'halt', reason: 'error' }] : [];
-      case 'turn_aborted':
-        return payload.turn_id === this.turn ? [{ kind: 'halt', reason: 'interrupted' }] : [];
-      case 'token_count': {
-        const info = asFields(payload.info);
-        const tokens = asNumber(asFields(info.last_token_usage).total_tokens);
-        return tokens > 0 ? [{ kind: 'usage', tokens, window: asNumber(info.model_context_window) || undefined }] : [];
-      }
-      default:
-        return [];
+    const [at, older] = [Date.parse(asText(line.timestamp)), OLDER_ITEMS.get(asText(payload.type))];
+    if (older) return fromItem({ ...payload, type: older, content: payload.message }, payload, at);
+    if (payload.type === 'item_completed') return fromItem(asFields(payload.item), payload, at);
+    if (payload.type === 'task_complete' && payload.error) return [{ kind: 'halt', reason: 'error' }];
+    if (payload.type === 'turn_aborted' && payload.turn_id === prompted)
+      return [{ kind: 'halt', reason: 'interrupted' }];
+    if (payload.type === 'task_started') {
+      started = asText(payload.turn_id);
+      isScripted = asFields(payload.turn_attribution).turn_trigger === 'exec';
     }
+    const { last_token_usage, model_context_window } = asFields(payload.info);
+    const tokens = asNumber(asFields(last_token_usage).total_tokens);
+    return tokens > 0 ? [{ kind: 'usage', tokens, window: asNumber(model_context_window) || undefined }] : [];
   }
 
-  private fromItem(item: Fields, { turn_id, thread_id }: Fields, at: number): TranscriptEvent[] {
-    const turn = asText(turn_id) || this.started;
+  function fromItem(item: Fields, { turn_id, thread_id }: Fields, at: number): TranscriptEvent[] {
+    const turn = asText(turn_id) || started;
     switch (item.type) {
       case 'UserMessage': {
         const hasImage = asList(item.content).some(({ type }) => asText(type).endsWith('image'));
         const text = typedPart(textOf(item.content)) || (hasImage ? '[image]' : '');
         if (!text) return [];
-        if (turn && turn === this.turn) return [{ kind: 'remark', text }];
-        this.turn = turn;
+        if (turn && turn === prompted) return [{ kind: 'remark', text }];
+        prompted = turn;
         const id = turn || asText(item.id) || `${at} ${text.length}`;
-        return [{ kind: 'prompt', id, text, at, session: asText(thread_id) || undefined, isScripted: this.isScripted }];
+        return [{ kind: 'prompt', id, text, at, session: asText(thread_id) || undefined, isScripted }];
       }
       case 'AgentMessage':
       case 'Plan': {
         // Reading may have begun here, after the turn's prompt.
-        this.turn = turn;
-        const text = textOf(item.content ?? item.text);
-        return text.trim() ? [{ kind: 'reply', text }] : [];
+        prompted = turn;
+        const text = withoutDirectives(textOf(item.content ?? item.text));
+        return text ? [{ kind: 'reply', text }] : [];
       }
       case 'CommandExecution':
         return commandEvents(item);
@@ -127,15 +102,11 @@ class CodexDecoder {
         return editEvents(item);
       case 'ContextCompaction':
         return [{ kind: 'compaction' }];
-      case 'HookPrompt':
-        return turn === this.turn ? [{ kind: 'notice', isHook: true }] : [];
       default:
-        return turn === this.turn && item.type !== 'Reasoning' ? [{ kind: 'tool' }] : [];
+        if (turn !== prompted || item.type === 'Reasoning') return [];
+        return [item.type === 'HookPrompt' ? { kind: 'notice', isHook: true } : { kind: 'tool' }];
     }
   }
-}
 
-export function createDecoder(): Decoder {
-  const decoder = new CodexDecoder();
-  return (line) => decoder.decode(line);
+  return decode;
 }

@@ -1,11 +1,9 @@
 // Gemini CLI's transcript is a log of operations. A message is written again whenever it changes, and a compression
 // writes copies of the turns that it keeps, under new ids. Rewound turns still happened, so removals are ignored.
-
 import { withoutElement } from '../../text/cut.ts';
-import { asFields, asList, asNumber, asText, type Fields, parseJson, textOf } from '../fields.ts';
+import { asFields, asList, asNumber, asText, type Fields, parseJson, passedOver, taskStep, textOf } from '../fields.ts';
 import type { Decoder } from '../host.ts';
 import type { Prompt, TranscriptEvent } from '../turn-builder.ts';
-import { toolEvents } from './tools.ts';
 
 const ATTACHED = '\n--- Content from referenced files ---';
 const NOT_TYPED =
@@ -13,62 +11,58 @@ const NOT_TYPED =
 /** What the host has the model say to a summary. */
 const AFTER_SUMMARY = 'Got it. Thanks for the additional context!';
 const UNFINISHED = ['validating', 'scheduled', 'awaiting_approval', 'executing'];
+const REPORT_LINE = /^(?:Exit Code|Signal|Background PIDs|Process Group PGID): /;
 
 /** Without what hooks injected, and without the files that `@path` brought in. */
 export const typedPart = (prompt: string): string =>
   withoutElement(prompt.split(ATTACHED, 1)[0] ?? '', 'hook_context').trim();
 
-class GeminiDecoder {
-  private session?: string;
-  /** A copy looks like a prompt. The next line tells: only a real one is followed by a time stamp or a fresh reply. */
-  private held?: Prompt;
-  /** The ids of messages and tool calls that have been reported. */
-  private readonly seen = new Set<string>();
+/** A command that fails is still a successful call: the exit code is among the lines that follow its output. */
+export function shellResult(result: string): { output: string; failed: boolean } {
+  const lines = withoutElement(result, 'hook_context')
+    .trimEnd()
+    .replace(/^<untrusted_context>\n|\n<\/untrusted_context>$/g, '')
+    .replace(/^Output: (?:\(empty\)$)?/m, '')
+    .split('\n');
+  const report = lines.splice(lines.findLastIndex((line) => !REPORT_LINE.test(line)) + 1);
+  return { output: lines.join('\n'), failed: report.some((line) => /^Exit Code: -?[1-9]/.test(line)) };
+}
 
-  decode(bytes: Buffer): TranscriptEvent[] {
-    const { held } = this;
-    this.held = undefined;
-    if (bytes.toString('latin1', 0, 9) === '{"$patch"') return [];
-    const line = asFields(parseJson(bytes));
-    if (line.projectHash) this.session = asText(line.sessionId) || undefined;
-    if (line.type === 'user') this.held = this.promptIn(line);
-    if (line.type === 'gemini' && typeof line.content !== 'string' && !line.model) {
-      return textOf(line.content) === AFTER_SUMMARY ? [{ kind: 'compaction' }] : [];
-    }
-    const events = line.type === 'gemini' ? this.fromModel(line) : haltIn(line);
-    const isReal = line.type === 'gemini' || events.length > 0 || asFields(line.$set).lastUpdated;
-    return held && isReal && this.isNew(held.id) ? [held, ...events] : events;
-  }
+function answerEvents(args: Fields, result: string): TranscriptEvent[] {
+  const answers = asFields(asFields(parseJson(Buffer.from(withoutElement(result, 'hook_context')))).answers);
+  return asList(args.questions).flatMap(({ question, options }, index) => {
+    const answer = asText(answers[index]);
+    if (!answer) return [];
+    return { kind: 'answer', question: asText(question), answer, passedOver: passedOver(answer, asList(options)) };
+  });
+}
 
-  private isNew(id: string): boolean {
-    return id === '' || (!this.seen.has(id) && !!this.seen.add(id));
-  }
+/** What a tool did, going by its finished call. */
+function toolEvents({ name, status, result, ...call }: Fields): TranscriptEvent[] {
+  const args = asFields(call.args);
+  const response = asFields(asFields(asList(result)[0]?.functionResponse).response);
+  const output = asText(response.output);
+  if (status !== 'success' || response.error || args.is_background) return [{ kind: 'tool' }];
+  if (name === 'run_shell_command')
+    return [{ kind: 'command', command: asText(args.command), folder: asText(args.dir_path), ...shellResult(output) }];
+  if (name === 'replace' || name === 'write_file') return [{ kind: 'edit', path: asText(args.file_path) }];
+  if (name === 'write_todos')
+    return asList(args.todos).map((todo) => taskStep(todo.description, todo.description, todo.status));
+  if (name === 'ask_user') return [{ kind: 'tool' }, ...answerEvents(args, output)];
+  const feedback = name === 'exit_plan_mode' && /^Plan rejected\. User feedback: (.+)/.exec(output)?.[1];
+  return [feedback ? { kind: 'remark', text: feedback } : { kind: 'tool' }];
+}
 
-  private promptIn({ id, timestamp, content, displayContent }: Fields): Prompt | undefined {
-    const parts = asList(content);
-    if (parts.some((part) => part.functionResponse)) return undefined;
-    const whole = textOf(displayContent) || textOf(content);
-    const text = typedPart(whole) || (parts.some((part) => part.inlineData) ? '[image]' : '');
-    if (!text || NOT_TYPED.test(text)) return undefined;
-    const at = Date.parse(asText(timestamp));
-    // Only a run with no terminal has the briefing in front of its prompt.
-    const isScripted = whole.startsWith('<hook_context>');
-    return { kind: 'prompt', id: asText(id) || `${at} ${text.length}`, text, at, session: this.session, isScripted };
-  }
-
-  private fromModel({ id, content, tokens, toolCalls }: Fields): TranscriptEvent[] {
-    const events: TranscriptEvent[] = [];
-    const [text, used] = [textOf(content), asNumber(asFields(tokens).input)];
-    if (used > 0) events.push({ kind: 'usage', tokens: used });
-    if (text.trim() && this.isNew(asText(id))) events.push({ kind: 'reply', text });
-    for (const call of asList(toolCalls)) {
-      // A skill that the person calls is filed under the reply that closed the turn before.
-      if (call.name === 'activate_skill') continue;
-      if (UNFINISHED.includes(asText(call.status))) events.push({ kind: 'tool' });
-      else if (this.isNew(asText(call.id))) events.push(...toolEvents(call));
-    }
-    return events;
-  }
+function promptIn({ id, timestamp, content, displayContent }: Fields, session?: string): Prompt | undefined {
+  const parts = asList(content);
+  if (parts.some((part) => part.functionResponse)) return undefined;
+  const whole = textOf(displayContent) || textOf(content);
+  const text = typedPart(whole) || (parts.some((part) => part.inlineData) ? '[image]' : '');
+  if (!text || NOT_TYPED.test(text)) return undefined;
+  const at = Date.parse(asText(timestamp));
+  // Only a run with no terminal has the briefing in front of its prompt.
+  const isScripted = whole.startsWith('<hook_context>');
+  return { kind: 'prompt', id: asText(id) || `${at} ${text.length}`, text, at, session, isScripted };
 }
 
 function haltIn({ type, content }: Fields): TranscriptEvent[] {
@@ -77,6 +71,36 @@ function haltIn({ type, content }: Fields): TranscriptEvent[] {
 }
 
 export function createDecoder(): Decoder {
-  const decoder = new GeminiDecoder();
-  return (line) => decoder.decode(line);
+  let session: string | undefined;
+  /** A copy looks like a prompt. The next line tells: only a real one is followed by a time stamp or a fresh reply. */
+  let held: Prompt | undefined;
+  /** The ids of messages and tool calls that have been reported. */
+  const seen = new Set<string>();
+  const isNew = (id: unknown): boolean => !id || (!seen.has(asText(id)) && !!seen.add(asText(id)));
+
+  function fromModel({ id, content, tokens, toolCalls }: Fields): TranscriptEvent[] {
+    const events: TranscriptEvent[] = [];
+    const [text, used] = [textOf(content), asNumber(asFields(tokens).input)];
+    if (used > 0) events.push({ kind: 'usage', tokens: used });
+    if (text.trim() && isNew(id)) events.push({ kind: 'reply', text });
+    for (const call of asList(toolCalls)) {
+      // A skill that the person calls is filed under the reply that closed the turn before.
+      if (call.name === 'activate_skill') continue;
+      if (UNFINISHED.includes(asText(call.status))) events.push({ kind: 'tool' });
+      else if (isNew(call.id)) events.push(...toolEvents(call));
+    }
+    return events;
+  }
+
+  return (bytes) => {
+    const line = bytes.toString('latin1', 0, 9) === '{"$patch"' ? {} : asFields(parseJson(bytes));
+    const prompt = held;
+    if (line.projectHash) session = asText(line.sessionId) || undefined;
+    held = line.type === 'user' ? promptIn(line, session) : undefined;
+    const isCopy = line.type === 'gemini' && typeof line.content !== 'string' && !line.model;
+    if (isCopy) return textOf(line.content) === AFTER_SUMMARY ? [{ kind: 'compaction' }] : [];
+    const events = line.type === 'gemini' ? fromModel(line) : haltIn(line);
+    const isReal = line.type === 'gemini' || events.length > 0 || asFields(line.$set).lastUpdated;
+    return prompt && isReal && isNew(prompt.id) ? [prompt, ...events] : events;
+  };
 }

@@ -1,0 +1,11 @@
+// After the agent's tool calls: answer those that were commands of ours, or hand it the facts that bear on its work.
+import { runHook } from '../lib/entry/hook/run-hook.ts';
+import { answerAgent } from '../lib/entry/hook/slash-command.ts';
+import { isOff } from '../lib/entry/hook/steps.ts';
+import { remindOfActions } from '../lib/features/search/tool-reminders.ts';
+
+runHook('after-tools', async (hook) => {
+  const answer = await answerAgent(hook);
+  if (answer || isOff() || !hook.settings.reminders) return { context: answer };
+  return { context: await remindOfActions(hook) };
+});
