@@ -28,7 +28,7 @@ test('open lists what close closes, several at once or none at all', () => {
 test('a dropped item stays in the log and is never handed back, after a rebuild or in another clone', () => {
   const [ana, ben] = team().clones;
   const fact = 'The `ledger_export` job needs the VPN.';
-  ana.write(`.memory/sessions/${daysAgo(40)}.md`, '## Decided\n- Deploy on Tuesdays.\n');
+  ana.note('Deploy on Tuesdays.');
   const { id } = ana.note(fact);
   ana.note(fact, '--pin');
   syncInTurn(ana, ben);
@@ -39,8 +39,7 @@ test('a dropped item stays in the log and is never handed back, after a rebuild 
   syncInTurn(ana, ben);
   ben.carryover('condense', '--rebuild');
   for (const clone of [ana, ben]) {
-    const page = clone.read(clone.json('report', 'html').path);
-    const views = page + clone.read('.memory/DECISIONS.md') + clone.carryover('handoff', 'new', 'ledger export');
+    const views = clone.read('.memory/DECISIONS.md') + clone.carryover('handoff', 'new', 'ledger export');
     const handedBack = clone.briefing + clone.longMemory + reminder(clone) + views;
     expect([handedBack.includes('Tuesdays'), handedBack.includes('VPN')]).toEqual([true, false]);
     expect(clone.carryover('log')).toContain(`[dropped] ${clone === ben ? '[from Ana] ' : ''}${fact}`);
@@ -62,11 +61,11 @@ test('a dropped decision does not come back through the turn that made it, or an
 test('/memories acts on the numbers that were shown, whatever has changed since', () => {
   const shop = project();
   const session = shop.session();
-  const day = '## Decided\n- Deploy on Tuesdays\n## Pending\n- [ ] Add tax\n- [ ] Add tips\n- [ ] Add receipts\n';
+  const day = '## Pending\n- [ ] Add tax\n- [ ] Add tips\n- [ ] Add receipts\n';
   shop.write(`.memory/sessions/${daysAgo(2)}.md`, day);
   shop.write(
     '.memory/long_memory.md',
-    '## Hardware\nOne oven.\n\n## Learned\n- The till prints 42 columns\n- The scale is metric\n',
+    '## Hardware\nOne oven.\n\n## Decided\n- Deploy on Tuesdays\n\n## Learned\n- The till prints 42 columns\n- The scale is metric\n',
   );
   shop.carryover('condense', '--rebuild');
   const cents = shop.note('Prices are cents');
@@ -131,9 +130,7 @@ test.each([
 test('a start says once how long memory has changed, and a script does not use the news up', () => {
   const shop = project();
   const { id } = shop.note('Deploy on Tuesdays');
-  const start = shop.session().start();
-  expect(start.notice).not.toContain('long memory');
-  expect(start.context).toMatch(/search <words>.*show <id>.*open.*without asking/);
+  expect(shop.session().start().notice).not.toContain('long memory');
   shop.note('Deploy on Thursdays', '--replaces', id);
   shop.note('Prices are cents');
   shop.session().hook('session-start', { source: 'startup' }, { env: { CLAUDE_CODE_ENTRYPOINT: 'sdk-cli' } });

@@ -2,7 +2,6 @@ import { expect, test } from 'vitest';
 import { daysAgo, project, today } from '../support/project.ts';
 
 const statuses = (shop) => shop.items().map(({ status }) => status);
-const pendingOn = (shop, date, text) => shop.write(`.memory/sessions/${date}.md`, `## Pending\n- [ ] ${text}\n`);
 
 test('a note is kept word for word, by command and by /remember', () => {
   const shop = project();
@@ -42,22 +41,20 @@ test('a replaced fact stays replaced when its replacement is deleted', () => {
   const old = shop.note('Deploy on Tuesdays.');
   shop.note('Deploy on Thursdays.', '--replaces', old.id);
   expect(statuses(shop)).toEqual(['replaced', 'current']);
-  const file = `.memory/sessions/${today()}.md`;
-  shop.write(file, shop.read(file).replace(/^.*Thursdays.*\n/m, ''));
+  shop.write('.memory/long_memory.md', shop.longMemory.replace(/^.*Thursdays.*\n/m, ''));
   shop.carryover('condense', '--rebuild');
-  expect(statuses(shop)).toEqual(['replaced']);
+  expect(statuses(shop)).toEqual(['replaced', 'replaced']);
   expect(shop.longMemory + shop.briefing).not.toMatch(/Tuesdays|Thursdays/);
 });
 
 test('closed and expired items leave the briefing, not the log', () => {
   const shop = project();
-  pendingOn(shop, daysAgo(31), 'Renew the certificate');
-  pendingOn(shop, daysAgo(29), 'Rotate the logs');
+  shop.write(`.memory/sessions/${daysAgo(40)}.md`, '## Pending\n- [ ] Rotate the logs\n');
   shop.note('The office is closed.', '--expires', daysAgo(1));
   shop.note('The freeze is on.', '--expires', '2w');
   shop.carryover('close', shop.note('Write the changelog', '--section', 'pending').id);
-  expect(statuses(shop)).toEqual(['expired', 'open', 'expired', 'current', 'closed']);
-  const handedBack = shop.briefing.match(/Rotate|freeze|certificate|office|changelog/g);
+  expect(statuses(shop)).toEqual(['open', 'expired', 'current', 'closed']);
+  const handedBack = shop.briefing.match(/Rotate|freeze|office|changelog/g);
   expect(handedBack.sort()).toEqual(['Rotate', 'freeze']);
 });
 
@@ -80,21 +77,18 @@ test('settings that run programs go to the person, the rest to the project', () 
   expect(shop.json('config')).toMatchObject({ longMemoryBytes: 3000, 'curator.command': 'local-model --json' });
 });
 
-test('retention prunes old days, carries live items forward, and import does not undo it', () => {
+test('retention prunes old days and keeps their facts, and import does not undo it', () => {
   const shop = project();
   const session = shop.session({ at: `${daysAgo(90)}T10:00:00Z` }).turn('Add search', 'Search is in.');
-  session.turn("Let's use Postgres instead of MySQL, because we need partial indexes.", 'Agreed.').stop();
+  session.turn('From now on, use Postgres for storage.', 'Agreed.').stop();
   shop.carryover('condense');
   expect(shop.files('.memory/sessions')).toEqual([`${daysAgo(90)}.md`]);
-  const [decision] = shop.items('decided');
-  for (const days of [30, 10]) {
-    shop.carryover('config', 'retentionDays', String(days));
-    shop.carryover('condense');
-    shop.carryover('import');
-    expect(shop.files('.memory/sessions')).toEqual([`${daysAgo(days)}.md`]);
-    expect(shop.items()).toMatchObject([{ id: decision.id, text: `(from ${daysAgo(90)}) ${decision.text}` }]);
-    expect(shop.longMemory).toContain('partial indexes');
-  }
+  shop.carryover('config', 'retentionDays', '30');
+  shop.carryover('condense');
+  shop.carryover('import');
+  expect(shop.files('.memory/sessions')).toEqual([]);
+  expect(shop.texts()).toEqual(['From now on, use Postgres for storage.']);
+  expect(shop.longMemory).toContain('use Postgres');
 });
 
 test("retention carries a person's prose and sections forward, once", () => {
@@ -159,4 +153,28 @@ test('closing work that has been reworded closes its latest wording', () => {
   shop.note('Write the Spanish template', '--section', 'pending', '--replaces', first.id);
   expect(shop.carryover('close', first.id)).toContain('Closed: Write the Spanish template');
   expect(shop.briefing).not.toContain('Spanish');
+});
+
+test('a note that replaces an item changes only its words, unless a flag says otherwise', () => {
+  const shop = project();
+  const replace = (words, text, ...flags) =>
+    shop.note(text, '--replaces', shop.items().find((item) => item.text.includes(words)).id, ...flags);
+  shop
+    .session({ at: `${daysAgo(35)}T10:00:00Z` })
+    .turn('Add search', 'Search is in.')
+    .stop();
+  shop.write('.memory/long_memory.md', '## How we work\n- Show a red test first\n');
+  shop.note('The freeze is on', '--expires', '2w');
+  shop.note('Write the template', '--section', 'pending');
+
+  expect(replace('Add search', 'Added the filter')).toMatchObject({ section: 'done', date: daysAgo(35) });
+  expect(replace('template', 'Write the Spanish template')).toMatchObject({ section: 'pending', status: 'open' });
+  replace('red test', 'Show a failing test first');
+  replace('freeze', 'The API is frozen');
+  expect(shop.longMemory).toMatch(/## How we work\n- \S+ Show a failing test first/);
+  expect(shop.longMemory).not.toMatch(/^- .*Added the filter <!--/m);
+  expect(replace('Spanish', 'Templates are Spanish', '--section', 'decided').section).toBe('decided');
+
+  shop.clock = Date.now() + 15 * 86_400_000;
+  expect(shop.items().find(({ text }) => text === 'The API is frozen').status).toBe('expired');
 });

@@ -25,8 +25,9 @@ describe.each(['codex', 'gemini'])('%s', (host) => {
     session.stop();
     const [done, ...others] = shop.items('done');
     expect(others).toEqual([]);
-    expect(done.text).toMatch(/^Fix the cart total.*multiplies by quantity.*src\/cart\.ts.*passed/);
-    expect(done.text).not.toContain('refused');
+    expect(done.text).toMatch(/^Fix the cart total.*multiplies by quantity/);
+    expect(done.body).toMatch(/src\/cart\.ts.*passed/);
+    expect(done.body).not.toContain('refused');
     expect(session.id).toContain(done.session);
     expect(shop.texts('encountered')).toEqual([expect.stringMatching(/^`npm test` failed:.*expected 30, got 10/)]);
     expect(shop.filesHolding(token)).toEqual([]);
@@ -74,6 +75,23 @@ describe('codex', () => {
     expect(shop.items()).toMatchObject([{ text: expect.stringMatching(/^Start the cart fix/), branch: 'fix/cart' }]);
   });
 
+  test("the app's wrappers and directives are dropped, and a command that it writes as a link is served", () => {
+    const { shop, session } = begin('codex');
+    const wrapped = (text) =>
+      `\n# Files mentioned by the user:\n\n## cart.ts: /src/cart.ts\n\n## My request:\n${text}\n`;
+    const reply = 'It is committed.\n\n::git-stage{cwd="/src"}\n::git-commit{cwd="/src"}';
+    session.user(wrapped('Commit the cart')).reply(reply).stop();
+    session.user(wrapped('Commit the till')).stop({ last_assistant_message: reply });
+    const prompt = wrapped('[$remember](/src/My Shop (old)/.agents/skills/remember/SKILL.md) Ship on Tuesdays');
+    expect(session.context('UserPromptSubmit', { prompt })).toContain('saved the note');
+    session.user(prompt).reply('Saved.').stop();
+    expect(shop.items().map(({ text, body }) => [text, body])).toEqual([
+      ['Commit the cart → It is committed.', null],
+      ['Commit the till → It is committed.', null],
+      ['Ship on Tuesdays', null],
+    ]);
+  });
+
   test('a session in the format of earlier versions is captured too', () => {
     const { shop, session } = begin('codex');
     const older = (type, fields) => session.record('event_msg', { type, ...fields });
@@ -85,9 +103,9 @@ describe('codex', () => {
     older('task_started', { turn_id: 'second' });
     older('user_message', { message: 'Now the till' });
     older('patch_apply_end', { status: 'completed', changes: { [shop.path('till.ts')]: {} } }).stop();
-    expect(shop.texts()).toEqual([
-      expect.stringMatching(/^Convert the cart → It has been converted\./),
-      expect.stringMatching(/^Now the till.*till\.ts/),
+    expect(shop.items()).toMatchObject([
+      { text: 'Convert the cart → It has been converted.' },
+      { text: expect.stringMatching(/^Now the till/), body: expect.stringContaining('till.ts') },
     ]);
   });
 
@@ -126,4 +144,23 @@ describe('gemini', () => {
     expect(shop.texts('pending')).toEqual([expect.stringContaining('migration for orders')]);
     expect(shop.texts('encountered')).toEqual([]);
   });
+});
+
+test.each([
+  ['Stop hook feedback:\n[./lint.sh]: not clean yet', { isMeta: true }],
+  ['<teammate-message teammate_id="tester">Still running</teammate-message>', {}],
+  ['Another Claude session sent a message:\n<teammate-message teammate_id="tester">Idle</teammate-message>', {}],
+])('claude: after 25 rounds of %j, a remark and the conclusion are logged and briefed', (message, fields) => {
+  const shop = project();
+  const session = shop.session().turn('Find why the export is slow', 'The tester is looking into it.');
+  for (let round = 0; round < 25; round++) session.user(message, fields).reply(`Still waiting, round ${round}.`);
+  session.stop();
+  session.line({ type: 'attachment', attachment: { type: 'queued_command', prompt: 'Leave the staging rows alone' } });
+  session.user(message, fields).reply('The export reads each customer twice.').stop();
+  expect(requestsIn(shop)).toEqual(['Find why the export is slow']);
+  for (const text of [shop.carryover('log', '--json'), shop.briefing]) {
+    expect(text).toContain('Leave the staging rows alone');
+    expect(text).toContain('reads each customer twice');
+    expect(text).not.toMatch(/teammate|feedback/);
+  }
 });

@@ -18,13 +18,13 @@ class Session {
     return this;
   }
 
-  /** Runs the command that `init` registered for an event, and returns the JSON that it printed. */
+  /** Runs the first hook that `init` registered for an event, and returns the JSON that it printed. */
   fire(event, fields = {}, cwd = '.') {
     const [{ command }] = JSON.parse(this.shop.read(this.settings)).hooks[event][0].hooks;
     const folder = this.shop.path(cwd);
     const payload = { session_id: this.id, transcript_path: this.path, cwd: folder, hook_event_name: event, ...fields };
-    const line = command.replace('$GEMINI_PROJECT_DIR', `'${folder}'`);
-    const { code, stdout, stderr } = this.shop.run('bash', ['-c', line], { cwd, input: JSON.stringify(payload) });
+    const [, hook, host] = /([\w-]+)\.cjs" (\w+)/.exec(command);
+    const { code, stdout, stderr } = this.shop.invoke(hook, [host], { cwd, input: JSON.stringify(payload) });
     expect({ code, stderr }).toEqual({ code: 0, stderr: '' });
     return JSON.parse(stdout || '{}');
   }
@@ -53,7 +53,8 @@ export class CodexSession extends Session {
   }
 
   item(type, fields = {}) {
-    return this.event('item_completed', { item: { type, id: randomUUID(), ...fields } });
+    this.itemId = randomUUID();
+    return this.event('item_completed', { item: { type, id: this.itemId, ...fields } });
   }
 
   user(text) {
@@ -74,6 +75,13 @@ export class CodexSession extends Session {
     const cwd = pathToFileURL(this.shop.root).href;
     const outcome = { status: exitCode ? 'failed' : 'completed', aggregated_output: output, exit_code: exitCode };
     return this.item('CommandExecution', { command: ['/bin/bash', '-lc', command], cwd, ...outcome });
+  }
+
+  /** What the agent is told after a shell command. */
+  ran(command, output, exitCode = 0) {
+    this.shell(command, output, exitCode);
+    const call = { tool_name: 'Bash', tool_input: { command }, tool_response: output, tool_use_id: this.itemId };
+    return this.context('PostToolUse', call);
   }
 
   edit(file, status = 'completed') {
@@ -134,6 +142,13 @@ export class GeminiSession extends Session {
       { command },
       `<untrusted_context>\nOutput: ${output}\n${report}\n</untrusted_context>`,
     );
+  }
+
+  /** What the agent is told after a shell command. */
+  ran(command, output, exitCode = 0) {
+    const [{ functionResponse }] = this.shell(command, output, exitCode).last.content;
+    const tool_response = { llmContent: functionResponse.response.output };
+    return this.context('AfterTool', { tool_name: 'run_shell_command', tool_input: { command }, tool_response });
   }
 
   edit(file, status = 'success') {

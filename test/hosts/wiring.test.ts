@@ -19,7 +19,7 @@ test('a host that is added later leaves the first as it was, and uninstall remov
 
 test("Gemini CLI's hooks have timeouts in milliseconds, cannot fail, and do not run before every model request", () => {
   const { hooks } = JSON.parse(project({ init: ['--no-model', '--host', 'gemini'] }).read('.gemini/settings.json'));
-  expect(Object.keys(hooks)).toEqual(['SessionStart', 'BeforeAgent', 'AfterAgent', 'SessionEnd']);
+  expect(Object.keys(hooks)).toEqual(['SessionStart', 'BeforeAgent', 'AfterTool', 'AfterAgent', 'SessionEnd']);
   for (const [group] of Object.values(hooks)) {
     expect(group.hooks).toMatchObject([{ timeout: 30_000, command: expect.stringMatching(/; exit 0$/) }]);
   }

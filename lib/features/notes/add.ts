@@ -30,10 +30,12 @@ export function addNote(project: Project, settings: Settings, note: Note): Noted
     if (old?.replacedBy) throw alreadyReplaced(old);
     const fresh = toFact(project, store, note, turn, old);
     const before = store.facts.all();
-    const item = (!old && before.find((fact) => isRepeatedBy(fact, fresh))) || fresh;
+    const same = old ? undefined : before.find((fact) => isRepeatedBy(fact, fresh));
+    const item = same ? { ...same, pin: same.pin || note.pin } : fresh;
+    if (same && note.pin) store.facts.move(same, 'page', 'pinned');
     // What was done belongs in the diary alone.
     if (item.section === 'done' && !item.pin) store.day(item.date).put(item);
-    else if (item === fresh) store.addFact(fresh);
+    else if (!same) store.addFact(fresh);
     if (old) store.end(old, { replacedBy: item.id });
     const wasOnPage = before.filter(({ file, by, id }) => file === 'page' && by === 'user' && id !== old?.id);
     save();
@@ -81,20 +83,16 @@ function toFact(project: Project, store: Transaction, note: Note, turn: string, 
 const isRepeatedBy = (old: Fact, note: NewFact): boolean =>
   isLive(old, note.date) &&
   (['text', 'section', 'expires', 'branch'] as const).every((key) => old[key] === note[key]) &&
-  (old.by === 'user' || note.by === 'agent') &&
-  (!!old.pin || !note.pin);
+  (old.by === 'user' || note.by === 'agent');
 
-/** Words that any two rules may share. */
-const RULE_WORDS = wordSet('use always never not no don prefer must keep only');
 /** The share of two texts' words that they must have in common to be on one subject. */
-const SAME_SUBJECT = 0.4;
+const SAME_SUBJECT = 0.5;
 
 /** Words cannot tell a contradiction from an addition, so the closest fact is only shown, and the person decides. */
 function rivalOf(note: NewFact, facts: readonly Fact[]): Item | undefined {
   if (note.section === 'pending' || note.section === 'done') return undefined;
-  const subjectOf = (text: string): Set<string> => new Set([...wordSet(text)].filter((word) => !RULE_WORDS.has(word)));
-  const subject = subjectOf(note.text);
-  const shareOf = ({ text }: Fact, words = subjectOf(text)): number =>
+  const subject = wordSet(note.text);
+  const shareOf = ({ text }: Fact, words = wordSet(text)): number =>
     (2 * sharedCount(subject, words)) / (subject.size + words.size);
   return facts
     .filter((fact) => fact.section === note.section && fact.text !== note.text && shareOf(fact) >= SAME_SUBJECT)

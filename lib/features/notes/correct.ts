@@ -1,9 +1,10 @@
 // Putting memory right: closing, dropping and pinning items, in the project's store or the person's own.
-import { DROPPED, type Item } from '../../core/format/item.ts';
+import { DROPPED, entryId, type Item, turnOf, wordsOf } from '../../core/format/item.ts';
 import type { Project } from '../../core/store/project.ts';
 import type { Settings } from '../../core/store/settings.ts';
 import type { Store } from '../../core/store/store.ts';
 import type { Transaction } from '../../core/store/transaction.ts';
+import { oneLine } from '../../core/text/cut.ts';
 import { Problem } from '../../core/text/problem.ts';
 import { alreadyReplaced, editStore, findItem, locateItem } from './find.ts';
 
@@ -47,7 +48,12 @@ export const DROP: Correction = {
     if (item.replacedBy && !item.replacedBy.startsWith('dropped:')) throw alreadyReplaced(item);
     return item;
   },
-  apply: (item, store) => store.end(item, { replacedBy: DROPPED }),
+  apply(item, store) {
+    store.end(item, { replacedBy: DROPPED });
+    // Its words would come back with the turn that they were taken from.
+    const entry = store.dayIfReadable(item.date)?.find(entryId(turnOf(item.id)));
+    if (entry && oneLine(wordsOf(entry)).includes(item.text)) store.end(entry, { replacedBy: DROPPED });
+  },
 };
 
 /** A line of the diary becomes a fact by being pinned. */
