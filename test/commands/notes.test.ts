@@ -49,7 +49,7 @@ test('a replaced fact stays replaced when its replacement is deleted', () => {
 
 test('closed and expired items leave the briefing, not the log', () => {
   const shop = project();
-  shop.write(`.memory/sessions/${daysAgo(40)}.md`, '## Pending\n- [ ] Rotate the logs\n');
+  shop.write(`.memory/sessions/${daysAgo(6)}.md`, '## Pending\n- [ ] Rotate the logs\n');
   shop.note('The office is closed.', '--expires', daysAgo(1));
   shop.note('The freeze is on.', '--expires', '2w');
   shop.carryover('close', shop.note('Write the changelog', '--section', 'pending').id);
@@ -163,7 +163,7 @@ test('a note that replaces an item changes only its words, unless a flag says ot
     .session({ at: `${daysAgo(35)}T10:00:00Z` })
     .turn('Add search', 'Search is in.')
     .stop();
-  shop.write('.memory/long_memory.md', '## How we work\n- Show a red test first\n');
+  shop.write('.memory/long_memory.md', `## How we work\n- ${today()} Show a red test first\n`);
   shop.note('The freeze is on', '--expires', '2w');
   shop.note('Write the template', '--section', 'pending');
 

@@ -30,9 +30,9 @@ export function addNote(project: Project, settings: Settings, note: Note): Noted
     if (old?.replacedBy) throw alreadyReplaced(old);
     const fresh = toFact(project, store, note, turn, old);
     const before = store.facts.all();
-    const same = old ? undefined : before.find((fact) => isRepeatedBy(fact, fresh));
-    const item = same ? { ...same, pin: same.pin || note.pin } : fresh;
-    if (same && note.pin) store.facts.move(same, 'page', 'pinned');
+    const same = before.find((fact) => fact.id !== old?.id && isRepeatedBy(fact, fresh));
+    const item = same ? { ...same, pin: same.pin || fresh.pin } : fresh;
+    if (same && fresh.pin) store.facts.move(same, 'page', 'pinned');
     // What was done belongs in the diary alone.
     if (item.section === 'done' && !item.pin) store.day(item.date).put(item);
     else if (!same) store.addFact(fresh);
