@@ -14,12 +14,14 @@ const SIZES = [
   { name: '100 MB transcript, a year of memory', bytes: 100 * MB, turns: YEAR_OF_TURNS },
   { name: '1 GB transcript, ten years of memory', bytes: 1000 * MB, turns: 10 * YEAR_OF_TURNS },
   { name: 'A day of 1,000 turns', bytes: 0.1 * MB, turns: 0, turnsToday: 1000 },
+  { name: 'A day of 2,000 turns', bytes: 0.1 * MB, turns: 0, turnsToday: 2000 },
 ];
 
 const { values } = parseArgs({
   options: { quick: { type: 'boolean' }, only: { type: 'string' }, size: { type: 'string' } },
 });
 const pairs = values.quick ? 11 : 31;
+const COMMAND_PAIRS = 5;
 const row = (...cells: string[]): void => console.log(`| ${cells.join(' | ')} |`);
 const mebibytes = (amount: number): string => `${amount.toFixed(1)} MiB`;
 
@@ -30,6 +32,8 @@ function setUp(): Scratch {
   writeFileSync(join(scratch.base, 'bin/claude'), '#!/bin/sh\necho 2.1.358\n', { mode: 0o755 });
   scratch.carryover('init', '--no-model');
   scratch.commit('Start');
+  scratch.git('init', '-q', '--bare', '../origin.git');
+  scratch.git('remote', 'add', 'origin', '../origin.git');
   return scratch;
 }
 
@@ -47,8 +51,6 @@ function benchmark(scratch: Scratch, { name, bytes, turns, turnsToday = 0 }: (ty
     didItsJob: ({ stdout }) => stdout.includes('new item'),
   });
   const speed = statSync(session.path).size / MB / (importing.milliseconds / 1000);
-  // This leaves the index current, as the end of a session does.
-  scratch.carryover('search', 'cart');
   console.log(`\n${name}\n`);
   row('', 'Over bare Node', 'Time', 'Peak memory');
   row('---', '---', '---', '---');
@@ -57,9 +59,11 @@ function benchmark(scratch: Scratch, { name, bytes, turns, turnsToday = 0 }: (ty
     for (let turn = 0; turn < turnsToday; turn++) appendTurn(session, random, 0);
     scratch.carryover('import', session.path);
   }
+  // As the end of a session does.
+  scratch.carryover('worker', 'upkeep', 'index');
   for (const [title, subject] of Object.entries(subjectsOf(scratch, session.at(Date.now()), random))) {
     if (values.only && !values.only.split(',').some((name) => title.startsWith(name))) continue;
-    const measured = measure(scratch, subject, pairs);
+    const measured = measure(scratch, subject, /^[A-Z]/.test(title) ? pairs : COMMAND_PAIRS);
     row(title, measured.ratio.toFixed(2), `${measured.milliseconds.toFixed(0)} ms`, mebibytes(measured.mebibytes));
   }
   if (turns > 0) row('import', '', `${speed.toFixed(0)} MB/s`, mebibytes(importing.mebibytes));
@@ -81,7 +85,7 @@ within((scratch) => {
   console.log(
     `Node ${process.version}; bare, it takes ${bare.milliseconds.toFixed(0)} ms and ${mebibytes(bare.mebibytes)}.`,
   );
-  console.log(`init adds ${(size / 1000).toFixed(0)} KB. Each ratio is the median of ${pairs} pairs.`);
+  console.log(`init adds ${(size / 1000).toFixed(0)} KB. Each ratio is the median of ${pairs} pairs for a hook, and of ${COMMAND_PAIRS} for a command.`);
 });
 const sizes = values.size
   ? SIZES.slice(Number(values.size) - 1).slice(0, 1)

@@ -17,6 +17,8 @@ export interface Subject {
   prepare?(): string;
   /** A run that did not do its job must not count as fast. */
   didItsJob(result: Result): boolean;
+  /** Runs after each try, untimed. */
+  cleanUp?(): void;
 }
 
 export interface Measured {
@@ -28,7 +30,7 @@ export interface Measured {
 export const median = (values: readonly number[]): number =>
   values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? Number.NaN;
 
-function timed(scratch: Scratch, { command, prepare, didItsJob }: Subject, env: Record<string, string> = {}): number {
+function timed(scratch: Scratch, { command, prepare, didItsJob, cleanUp }: Subject, env: Record<string, string> = {}): number {
   const input = prepare?.();
   const start = performance.now();
   const result = scratch.run(command[0], command.slice(1), {
@@ -36,6 +38,7 @@ function timed(scratch: Scratch, { command, prepare, didItsJob }: Subject, env: 
     env: { CLAUDE_PROJECT_DIR: scratch.root, ...env },
   });
   const elapsed = performance.now() - start;
+  cleanUp?.();
   if (result.code !== 0 || !didItsJob(result))
     throw new Error(`${command.join(' ')} did not do its job: ${result.stderr}${result.stdout}`);
   return elapsed;

@@ -2,12 +2,18 @@
 import { join } from 'node:path';
 import type { HookName } from '../lib/core/hosts/host.ts';
 import { INSTALLED_PROGRAM } from '../lib/core/store/layout.ts';
+import { sleep } from '../lib/core/store/system.ts';
 import type { Random } from '../sandbox/random.ts';
 import type { SampleSession } from '../sandbox/sample-session.ts';
 import type { Scratch } from '../sandbox/scratch.ts';
 import { appendPlainTurn, appendTurn } from './history.ts';
 import type { Subject } from './measure.ts';
 import { madeUpTurn } from './prose.ts';
+
+type Subjects = Record<string, Subject>;
+
+const NOTE = 'Never cache the zebra manifest in the quokka proxy, because it goes stale after a deploy.';
+const HANDOFF = '# Zebra\n\n## Diagnosis\nThe proxy serves an old manifest.\n\n## Wrong turns\n- A shorter expiry.\n';
 
 export const carryover = (scratch: Scratch, ...args: string[]): Subject['command'] => [
   process.execPath,
@@ -24,7 +30,13 @@ function registered(scratch: Scratch, hook: HookName): Subject['command'] {
   return ['sh', '-c', found.command];
 }
 
-export function subjectsOf(scratch: Scratch, session: SampleSession, random: Random): Record<string, Subject> {
+/** A worker that an earlier run left behind would be timed along with the next. */
+function waitForWorkers(scratch: Scratch): void {
+  const worker = `${scratch.home}/.local/lib/carryover/`;
+  while (scratch.run('ps', ['-eo', 'args']).stdout.split('\n').some((line) => line.includes(worker) && line.includes(' worker '))) sleep(50);
+}
+
+function hookSubjects(scratch: Scratch, session: SampleSession, random: Random): Subjects {
   const todaysLog = (): string => scratch.read(`.memory/sessions/${new Date().toISOString().slice(0, 10)}.md`);
   const capturing = (hook: HookName, append = appendTurn): Subject => {
     let before = '';
@@ -38,48 +50,76 @@ export function subjectsOf(scratch: Scratch, session: SampleSession, random: Ran
       didItsJob: () => todaysLog().length > before.length,
     };
   };
-  const inNewSession = (hook: HookName, fields: () => object): string =>
-    JSON.stringify(scratch.session().payload(hook, fields()));
-  const note = 'Never cache the zebra manifest in the quokka proxy, because it goes stale after a deploy.';
-  scratch.carryover('note', note);
-  const failure = 'Error: the quokka proxy has no route for the manifest';
-  const earlier = scratch.session().user('Run the tests').bash('npm test', failure, 1).edit('src/routes.ts');
-  earlier.bash('npm test', 'Tests  43 passed (43)').reply('The root cause was a missing route. I added it.').stop();
+  const inNewSession = (hook: HookName, fields: object, expected: string): Subject => ({
+    command: registered(scratch, hook),
+    prepare: () => JSON.stringify(scratch.session().payload(hook, fields)),
+    didItsJob: ({ stdout }) => stdout.includes(expected),
+  });
+  const start = { hook_event_name: 'SessionStart', source: 'startup' };
+  const grep = { tool_name: 'Grep', tool_input: { pattern: 'zebraManifest', path: 'src/quokka' }, tool_response: '' };
+  const typed = (name: string, text: string, expected: string): Subject =>
+    inNewSession('slash-command', { command_name: name, command_args: text }, expected);
   return {
     'Stop, plain turn': capturing('stop', appendPlainTurn),
     'Stop, debugging turn': capturing('stop'),
     'PreCompact, debugging turn': capturing('pre-compact'),
-    'SessionStart, where work stopped': {
-      command: registered(scratch, 'session-start'),
-      prepare: () => inNewSession('session-start', () => ({ source: 'startup' })),
-      didItsJob: ({ stdout }) => stdout.includes('## Log of'),
-    },
-    'SessionStart, long memory': {
-      command: registered(scratch, 'long-memory'),
-      prepare: () => inNewSession('session-start', () => ({ source: 'startup' })),
-      didItsJob: ({ stdout }) => stdout.includes('zebra manifest'),
-    },
-    UserPromptSubmit: {
-      command: registered(scratch, 'prompt'),
-      prepare: () =>
-        inNewSession('prompt', () => ({
-          prompt: `Cache the zebra manifest in the quokka proxy for order ${random.below(99)}`,
-        })),
-      didItsJob: ({ stdout }) => stdout.includes('goes stale'),
-    },
-    PostToolUseFailure: {
-      command: registered(scratch, 'tool-failure'),
-      prepare: () =>
-        inNewSession('tool-failure', () => ({
-          tool_name: 'Bash',
-          tool_input: { command: 'npm test' },
-          error: `Exit code 1\n${failure}`,
-        })),
-      didItsJob: ({ stdout }) => stdout.includes('quokka'),
-    },
-    search: {
-      command: carryover(scratch, 'search', madeUpTurn(random).request, '--json'),
-      didItsJob: ({ stdout }) => JSON.parse(stdout).length > 0,
-    },
+    'SessionStart, where work stopped': inNewSession('session-start', start, '## Session'),
+    'SessionStart, long memory': inNewSession('long-memory', start, 'zebra manifest'),
+    'Prompt hook': inNewSession('prompt', { prompt: 'Cache the zebra manifest of each order in the quokka proxy' }, 'goes stale'),
+    'Tool hook': inNewSession('tool' as HookName, { tool_calls: [grep] }, 'goes stale'),
+    SessionEnd: { ...capturing('session-end'), cleanUp: () => waitForWorkers(scratch) },
+    '/reload-memory': typed('reload-memory', '', '## Session'),
+    '/recall': typed('recall', 'zebra manifest', 'goes stale'),
+    '/remember': typed('remember', NOTE, 'Remembered'),
+    '/memories': typed('memories', '', 'zebra manifest'),
+    '/handoff': typed('handoff', 'cart total', 'Diagnosis'),
+    '/forget, the preview': typed('forget', 'zebra manifest', '--yes'),
   };
+}
+
+function commandSubjects(scratch: Scratch, random: Random): Subjects {
+  const command = (expected: string, ...args: string[]): Subject => ({
+    command: carryover(scratch, ...args),
+    didItsJob: ({ stdout }) => stdout.includes(expected),
+  });
+  /** Each run gets a new argument. */
+  const withFresh = (subject: Subject, argument: () => string): Subject => {
+    const at = subject.command.length;
+    const prepare = (): string => {
+      subject.command[at] = argument();
+      return '';
+    };
+    return { ...subject, prepare };
+  };
+  const newWork = (): string => JSON.parse(scratch.carryover('note', madeUpTurn(random).leftOpen, '--section', 'pending', '--json')).id;
+  const { id } = JSON.parse(scratch.carryover('note', NOTE, '--json'));
+  return {
+    search: command('"id"', 'search', madeUpTurn(random).request, '--json'),
+    show: command('zebra', 'show', id),
+    reload: command('## Session', 'reload'),
+    log: command('Done', 'log'),
+    note: withFresh(command('Remembered', 'note'), () => madeUpTurn(random).decision),
+    close: withFresh(command('Closed', 'close'), newWork),
+    drop: withFresh(command('Dropped', 'drop'), newWork),
+    open: command('[', 'open', '--json'),
+    condense: command('holds', 'condense'),
+    'sync, one new fact': { ...command('"pushed"', 'sync', '--yes', '--json'), prepare: () => newWork() && '' },
+    'handoff save': { ...command('zebra', 'handoff', 'save', 'zebra', '--reason', 'More is known'), prepare: () => `${HANDOFF}- Try ${random.below(1e6)}.\n` },
+    'handoff list': command('zebra', 'handoff', 'list'),
+    verify: command('passed', 'verify', '--', 'true'),
+    'report progress': command('Current state', 'report', 'progress'),
+    'report decisions': command('zebra', 'report', 'decisions'),
+    'report html': command('memory.html', 'report', 'html'),
+    'curate --print': command('"due"', 'curate', '--print', '--json'),
+    'forget, the preview': command('--yes', 'forget', '--text', 'zebra manifest'),
+    config: command('longMemoryBytes', 'config'),
+    resume: command('apture', 'resume'),
+    doctor: command('"', 'doctor', '--json'),
+    init: command('Carryover', 'init', '--no-model'),
+  };
+}
+
+export function subjectsOf(scratch: Scratch, session: SampleSession, random: Random): Subjects {
+  scratch.carryover('note', NOTE);
+  return { ...hookSubjects(scratch, session, random), ...commandSubjects(scratch, random) };
 }
