@@ -10,7 +10,7 @@ import type { Problem } from '../text/problem.ts';
 import { spokenDay } from '../text/time.ts';
 import { guidance } from './guidance.ts';
 import { continuedSession } from './lead-session.ts';
-import { pagePart } from './page-part.ts';
+import { pageBeside, pagePart } from './page-part.ts';
 import { openWork, type Present, readPresent } from './present.ts';
 import { tellingChecks } from './state.ts';
 import { escapeForPrompt, frame } from './wording.ts';
@@ -77,7 +77,7 @@ export async function gatherBriefing(
   const { store, viewpoint } = present;
   viewpoint.session = continuedSession(present, audience.session, start);
   const isResumed = start === 'resumed';
-  const page = pagePart(project, host, store);
+  const page = audience.isWorkOnly && !isResumed ? pageBeside(project, host, store) : pagePart(project, host, store);
   const onPage = isResumed ? [] : page.given.map(({ key }) => key);
   const [open, handoffs] = [openWork(present), await readHandoffs(store.warnings)];
   const inProject = relative(project.worktree, realPath(audience.folder ?? project.worktree)).replaceAll('\\', '/');
@@ -97,7 +97,9 @@ export async function gatherBriefing(
       host.measure(frame(preface, `\n${leftOutNote({ open: 9999, handoffs: 9999, page: 0 })}${advice}`)),
     measure: host.measure,
   });
-  const text = work.body && frame(preface, `${work.body}\n${leftOutNote(work.leftOut)}${advice}`);
+  // With a page and no diary yet, the agent still has to learn how to use its memory.
+  const hasNews = work.body !== '' || (onPage.length > 0 && settings.briefingChars > 0);
+  const text = hasNews ? frame(preface, `${work.body}\n${leftOutNote(work.leftOut)}${advice}`) : '';
   const overflow = `Carryover: ${count(work.leftOut.page, 'line')} of long memory did not fit in the briefing, and only search finds them. Lower \`carryover config longMemoryBytes\`, or shorten your own lines.`;
   const notices = [
     (text || onPage.length > 0) && noticeOf(present, work, open.length, handoffs.length),

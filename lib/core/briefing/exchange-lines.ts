@@ -1,13 +1,16 @@
 // A session's exchange for the briefing, in order. Short messages stay whole, and the long ones share what room is left.
 import { type Message, messagesOf } from '../diary/exchange.ts';
-import { type Item, SECTIONS, turnOf, wordsOf } from '../format/item.ts';
+import { type Item, turnOf, wordsOf } from '../format/item.ts';
 import type { Session } from '../store/sessions.ts';
 import type { Store } from '../store/store.ts';
-import { count, cut, oneLine, shorten } from '../text/cut.ts';
+import { count, cut, shorten } from '../text/cut.ts';
 import { byTime } from '../text/time.ts';
 import { escapeForPrompt, type Line } from './wording.ts';
 
 export const MOST_TURNS = 40;
+const FILED_SECTIONS = ['decided', 'encountered', 'pending'] as const;
+/** Of each section. */
+const MOST_FILED = 15;
 /** Rather than cut every message shorter than this, earlier turns are left out. */
 const LEAST_SHARE = 110;
 /** In less room than this, a message's start alone reads better than its start and its end. */
@@ -37,10 +40,10 @@ function withFiled(entry: Item, filed: readonly Item[], isLast: boolean): Said[]
     text: text.replace(/\*\*| \(not committed\)/g, ''),
   }));
   for (const line of filed) {
-    const holder = messages.find(({ text }) => oneLine(text).includes(line.text.slice(0, 60)));
+    const holder = messages.find(({ text }) => text.includes(line.text.slice(0, 40)));
     if (holder) holder.isFiled = true;
     else if (line.by === 'user' && line.sources && messages[0]) messages[0].text += ` (${line.text})`;
-    else if (line.by === 'agent' && line.kind !== 'task')
+    else if (line.by === 'agent')
       messages.splice(messages.findLastIndex(({ voice }) => voice === 'reply') + 1, 0, {
         voice: 'reply',
         text: wordsOf(line),
@@ -53,20 +56,27 @@ function withFiled(entry: Item, filed: readonly Item[], isLast: boolean): Said[]
 
 /** The session's first request and its latest turns, without what was dropped, rewound or corrected. */
 export function turnsOf(session: Session, store: Store): TurnSaid[] {
-  const [done = [], ...others] = SECTIONS.map((section) => store.shown(session.lines(section, MOST_TURNS)));
-  const lines = others.flat();
+  const entries = new Map(
+    store.shown([session.opening, ...session.lines('done', MOST_TURNS)]).map((entry) => [entry.id, entry]),
+  );
+  const said = FILED_SECTIONS.flatMap((section) =>
+    session.lines(section, MOST_FILED, '(?![^>]* kind=(?:failure|check|task) )'),
+  );
+  const byTurn = new Map<string, Item[]>();
+  for (const line of store.shown([...said, ...session.lines('encountered', 3, '[^>]* kind=failure ')]))
+    byTurn.set(turnOf(line.id), [...(byTurn.get(turnOf(line.id)) ?? []), line]);
+  const linesOf = ({ id }: Item): Item[] => byTurn.get(turnOf(id)) ?? [];
   // A request that is itself a fact must not come back once that fact has ended.
   const hasEnded = ({ isFact, by, id }: Item): boolean =>
-    !!isFact && by === 'user' && !store.tolerate(() => store.facts.get(id));
-  const withdrawn = lines.filter(hasEnded).map(({ id }) => turnOf(id));
-  const entries = new Map([...store.shown([session.opening]), ...done].map((entry) => [entry.id, entry]));
-  const standing = [...entries.values()].filter(({ replacedBy, id }) => !replacedBy && !withdrawn.includes(turnOf(id)));
+    !!isFact && by === 'user' && !store.tolerate(() => store.factsAtHand.get(id) ?? store.facts.get(id));
+  const standing = [...entries.values()].filter((entry) => !entry.replacedBy && !linesOf(entry).some(hasEnded));
   return standing.sort(byTime).map((entry, index) => {
-    const filed = lines.filter(
-      ({ id, isFact, replacedBy }) => turnOf(id) === turnOf(entry.id) && !isFact && !replacedBy,
-    );
-    const messages = withFiled(entry, filed, index === standing.length - 1);
-    return { entry, messages, ids: [entry, ...filed].map(({ id }) => id) };
+    const filed = linesOf(entry).filter(({ isFact, replacedBy }) => !isFact && !replacedBy);
+    return {
+      entry,
+      messages: withFiled(entry, filed, index === standing.length - 1),
+      ids: [entry, ...filed].map(({ id }) => id),
+    };
   });
 }
 
@@ -123,11 +133,15 @@ export function exchangeLines(
   let best: Line[] = [];
   // Cuts fall at the ends of sentences and hosts count in their own units, so the fit is found by trying.
   for (let spare = room, tries = 0; kept.length > 0 && (tries < 3 || best.length === 0); tries++) {
-    while (kept.length > 0 && shareFor(kept, spare) < LEAST_SHARE) kept.splice(kept.length > 2 ? 1 : 0, 1);
-    const lines = render(kept, shareFor(kept, spare), kept.length > 1 ? total - kept.length : 0);
+    let share = shareFor(kept, spare);
+    while (kept.length > 0 && share < LEAST_SHARE) {
+      kept.splice(kept.length > 2 ? 1 : 0, Math.ceil(kept.length / 10));
+      share = shareFor(kept, spare);
+    }
+    const lines = render(kept, share, kept.length > 1 ? total - kept.length : 0);
     const size = measure(lines.map(({ text }) => `${text}\n`).join(''));
     if (size <= room) best = lines;
-    if (size <= room && shareFor(kept, spare) === spare) break;
+    if (size <= room && (share === spare || size > 0.97 * room)) break;
     spare = Math.floor((spare * room) / size) - 40;
   }
   return best;

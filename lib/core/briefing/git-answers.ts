@@ -1,6 +1,6 @@
 // Git's answers about fixed commits never change, so each question costs a process only once.
 
-import * as z from 'zod/mini';
+import * as v from 'valibot';
 import { askGit } from '../store/git.ts';
 import { LOCAL } from '../store/layout.ts';
 import type { Project } from '../store/project.ts';
@@ -8,17 +8,17 @@ import { redactorFor } from '../store/redactor.ts';
 
 const FILE = `${LOCAL.cache}/git.json`;
 const ANSWERS_KEPT = 40;
-const answersSchema = z.array(
-  z.object({
-    question: z.string(),
-    answer: z.nullable(z.string()),
+const answersSchema = v.array(
+  v.object({
+    question: v.string(),
+    answer: v.nullable(v.string()),
   }),
 );
 
 export class GitAnswers {
   private readonly project: Project;
   private readonly mayAsk: boolean;
-  private answers?: z.infer<typeof answersSchema>;
+  private answers?: v.InferOutput<typeof answersSchema>;
 
   constructor(project: Project, mayAsk: boolean) {
     this.project = project;

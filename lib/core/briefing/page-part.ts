@@ -15,6 +15,8 @@ const PREFACE =
 const PERSONAL = "## The user's notes for all projects";
 /** Kept for personal notes, however full the page is. */
 const PERSONAL_ALLOWANCE = 900;
+/** A page of this size fits in the part, since its comments are longer than any marks. */
+const SURE_TO_FIT = 8000;
 
 export interface PagePart {
   /** Empty when there is nothing to hand back. */
@@ -31,7 +33,7 @@ const isHeading = ({ text }: Line): boolean => /^\n?#{1,6} /.test(text);
 
 /** Without comments, facts that have ended, and those of our headings that are empty. */
 export function pageLines(store: Store, viewpoint: Viewpoint): Line[] {
-  const facts = store.tolerate(() => store.facts);
+  const facts = store.tolerate(() => store.factsAtHand);
   if (!facts) return [];
   const sheet = facts.sheet('page');
   const toLine = (text: string, key = shortHash(text, 10)): Line => ({ key, text: escapeForPrompt(text) });
@@ -83,4 +85,12 @@ export function pagePart(project: Project, { measure }: Host, store = new Store(
     given: lines.filter((line) => fitting.has(line)),
     leftOut: lines.filter((line) => !fitting.has(line)),
   };
+}
+
+/** For the hook that gives the other part. Of a page that is sure to fit, it needs only the keys. */
+export function pageBeside(project: Project, host: Host, store: Store): PagePart {
+  const sheet = store.tolerate(() => store.factsAtHand.sheet('page'));
+  if (!sheet || host.measure(sheet.toString()) > SURE_TO_FIT || personalStore().stat(LONG_MEMORY))
+    return pagePart(project, host, store);
+  return { text: '', given: sheet.entries().map(({ item }) => ({ key: item.id, text: '' })), leftOut: [] };
 }

@@ -61,7 +61,9 @@ export function openWork({ project, store, head, fateOf, viewpoint }: Present): 
   const lapsed = lines.filter(hasLapsed);
   // If the store is busy or read-only, the next reader finds the same.
   if (lapsed.length > 0) ifPossible(() => markLapsed(project, lapsed));
-  const facts = store.shown(store.tolerate(() => store.facts.open()) ?? []).filter((fact) => isLive(fact, store.today));
+  const facts = store
+    .shown(store.tolerate(() => store.factsAtHand.open()) ?? [])
+    .filter((fact) => isLive(fact, store.today));
   return [...facts, ...lines.filter((line) => !lapsed.includes(line))].sort(byTime);
 }
 

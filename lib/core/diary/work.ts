@@ -1,12 +1,12 @@
 // The state of the work on one branch in one worktree.
-import * as z from 'zod/mini';
+import * as v from 'valibot';
 import type { Redacted } from '../redact/redact.ts';
 
-const [text, flag] = [z.string(), z.boolean()];
-const redacted = text as unknown as z.ZodMiniType<Redacted>;
-const optionalText = z.optional(text);
+const [text, flag] = [v.string(), v.boolean()];
+const redacted = text as unknown as v.GenericSchema<Redacted>;
+const optionalText = v.optional(text);
 
-const checkSchema = z.object({
+const checkSchema = v.object({
   turn: text,
   /** test, lint or build */
   kind: text,
@@ -17,34 +17,34 @@ const checkSchema = z.object({
   summary: redacted,
   date: text,
   /** When it had ended. */
-  at: z.optional(z.number()),
+  at: v.optional(v.number()),
   commit: optionalText,
   isEditedSince: flag,
   /** It ran on changes that the commit lacks. Only `verify` asks git. */
-  wasDirty: z.optional(flag),
+  wasDirty: v.optional(flag),
 });
 
-export const workSchema = z.object({
+export const workSchema = v.object({
   branch: optionalText,
   worktree: text,
   /** When the last turn began and ended, and its session. */
-  at: z.number(),
-  endedAt: z.optional(z.number()),
+  at: v.number(),
+  endedAt: v.optional(v.number()),
   session: optionalText,
   /** The session that ended last, which a start after `/clear` goes on from. */
-  closed: z.optional(z.object({ session: text, at: z.number() })),
+  closed: v.optional(v.object({ session: text, at: v.number() })),
   isScripted: flag,
   /** HEAD, as memory last saw it. */
   commit: optionalText,
-  checks: z.array(checkSchema),
+  checks: v.array(checkSchema),
   /** Files edited since the last commit. */
-  uncommitted: z.array(redacted),
+  uncommitted: v.array(redacted),
   /** Files edited lately, committed or not. */
-  files: z.array(redacted),
+  files: v.array(redacted),
 });
 
-export type CheckRecord = z.infer<typeof checkSchema>;
-export type Work = z.infer<typeof workSchema>;
+export type CheckRecord = v.InferOutput<typeof checkSchema>;
+export type Work = v.InferOutput<typeof workSchema>;
 
 const CHECKS_KEPT = 8;
 

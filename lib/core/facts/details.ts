@@ -1,32 +1,32 @@
 // facts.jsonl: what is known of each fact besides its words. It stands apart so that it does not use up the cap.
-import * as z from 'zod/mini';
+import * as v from 'valibot';
 import { type FactKind, PROVENANCES, SECTIONS } from '../format/item.ts';
 import { mapThree, pick, type Three } from '../format/merge-parts.ts';
 
-const text = z.optional(z.string());
-const list = z.optional(z.array(z.string()));
+const text = v.optional(v.string());
+const list = v.optional(v.array(v.string()));
 const KINDS: readonly FactKind[] = ['note', 'habit', 'setup', 'decision', 'lesson', 'wrong-turn', 'open'];
 
-const detailsSchema = z.object({
-  id: z.string(),
-  by: z.optional(z.enum(PROVENANCES)),
+const detailsSchema = v.object({
+  id: v.string(),
+  by: v.optional(v.picklist(PROVENANCES)),
   /** Of its words as they were generated. */
   hash: text,
   time: text,
   tz: text,
   /** When it was added, in milliseconds, which orders the facts of one minute. */
-  added: z.optional(z.number()),
+  added: v.optional(v.number()),
   /** For a pinned fact, whose heading does not tell. */
-  section: z.optional(z.enum(SECTIONS)),
-  kind: z.optional(z.enum(KINDS)),
+  section: v.optional(v.picklist(SECTIONS)),
+  kind: v.optional(v.picklist(KINDS)),
   session: text,
   branch: text,
   author: text,
   expires: text,
   /** Who stated a fact that the curator worded. */
-  said: z.optional(z.enum(['user', 'agent'])),
+  said: v.optional(v.picklist(['user', 'agent'])),
   /** A fact of one task is never on the page. */
-  scope: z.optional(z.enum(['project', 'task'])),
+  scope: v.optional(v.picklist(['project', 'task'])),
   /** Words that a later request would hold when the fact matters. They are indexed, and never shown to the agent. */
   when: list,
   /** The evidence, from one of the `sources`, which are turns. */
@@ -39,13 +39,13 @@ const detailsSchema = z.object({
   /** The files that it names and that existed then. */
   files: list,
   /** Its place in the last consolidation's page, from 1. 0 means that it was seen and left off. */
-  rank: z.optional(z.number()),
+  rank: v.optional(v.number()),
   /** The turn that suggests that a person's line is out of date. */
   doubtedBy: text,
 });
-export type Details = z.infer<typeof detailsSchema>;
+export type Details = v.InferOutput<typeof detailsSchema>;
 
-export const detailsOf = (fact: object): Details => detailsSchema.parse(fact);
+export const detailsOf = (fact: object): Details => v.parse(detailsSchema, fact);
 
 /** Lines by id. They are parsed when they are asked for. */
 export const detailLines = (file: string): Map<string, string> =>

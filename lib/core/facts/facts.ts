@@ -21,6 +21,9 @@ export const FACT_FILES: readonly FactFile[] = ['page', 'rest'];
 /** The page's text is without Recent work. */
 export type FactTexts = Record<FactFile | 'details', string>;
 
+/** With the page, it is enough to know the page's facts and the open work. */
+export type Excerpt = Omit<FactTexts, 'page'>;
+
 export type NewFact = Omit<Item, 'kind'> & Omit<Details, 'by' | 'time' | 'section'> & { pin?: boolean };
 
 export interface Fact extends NewFact {
@@ -134,6 +137,12 @@ export class Facts {
     const ids = new Set(FACT_FILES.flatMap((file) => this.sheet(file).entries()).map(({ item }) => item.id));
     const details = formatDetails([...this.details].flatMap(([id, line]) => (ids.has(id) ? line : [])));
     return { page: this.sheet('page').toString(), rest: this.sheet('rest').toString(), details };
+  }
+
+  excerpt(): Excerpt {
+    const open = this.open().filter(({ file }) => file === 'rest');
+    const details = [...this.in('page'), ...open].flatMap(({ id }) => this.details.get(id) ?? []);
+    return { rest: `## Pending\n${open.map(({ raw }) => `${raw}\n`).join('')}`, details: formatDetails(details) };
   }
 
   private get details(): Map<string, string> {

@@ -1,43 +1,43 @@
 // How far each transcript has been read. Losing a cursor costs a second reading, and nothing else.
 
-import * as z from 'zod/mini';
+import * as v from 'valibot';
 import { shortHash } from '../text/hash.ts';
 import type { Folder } from './folder.ts';
 import { LOCAL } from './layout.ts';
 import { statOf } from './system.ts';
 
-const positionSchema = z.object({
+const positionSchema = v.object({
   /** The end of the last whole line that was read. */
-  end: z.number(),
+  end: v.number(),
   /** A hash of the bytes before `end`, which shows when the file was cut or replaced. */
-  anchor: z.string(),
+  anchor: v.string(),
   /** The last reply, which the next turn may be answering. */
-  lastReply: z.number(),
+  lastReply: v.number(),
   /** Where to start again if the last turn grows. */
-  lastTurn: z.number(),
+  lastTurn: v.number(),
   /** The last turn had no closing reply yet. */
-  isOpen: z.boolean(),
+  isOpen: v.boolean(),
 });
 
-const cursorSchema = z.object({
-  host: z.string(),
-  path: z.string(),
-  session: z.string(),
-  worktree: z.string(),
+const cursorSchema = v.object({
+  host: v.string(),
+  path: v.string(),
+  session: v.string(),
+  worktree: v.string(),
   /** The run was started with CARRYOVER=0. */
-  isOff: z.boolean(),
-  skippedLines: z.number(),
+  isOff: v.boolean(),
+  skippedLines: v.number(),
   /** When its session began, which may be well before the transcript exists. */
-  watchedAt: z.optional(z.number()),
+  watchedAt: v.optional(v.number()),
   /** The ids of the last two turns that were read. */
-  lastTurns: z.optional(z.array(z.string())),
+  lastTurns: v.optional(v.array(v.string())),
   /** The latest turns that stand, each with the message that its request follows. It shows a rewind. */
-  history: z.optional(z.array(z.object({ id: z.string(), date: z.string(), parent: z.string() }))),
+  history: v.optional(v.array(v.object({ id: v.string(), date: v.string(), parent: v.string() }))),
   position: positionSchema,
 });
 
-export type Position = z.infer<typeof positionSchema>;
-export type Cursor = z.infer<typeof cursorSchema>;
+export type Position = v.InferOutput<typeof positionSchema>;
+export type Cursor = v.InferOutput<typeof cursorSchema>;
 
 export const START: Position = { end: 0, anchor: '', lastReply: 0, lastTurn: 0, isOpen: false };
 

@@ -1,8 +1,8 @@
 // Reading and writing the three files of the facts. Absence ends a fact, so two accidents must not: a file that is
 // missing or empty is restored, and one that an editor saved from an old buffer is merged with what came since.
 // Both need copies of what was written, which are kept by the `revision` in each file's front matter.
-import * as z from 'zod/mini';
-import { FACT_FILES, type FactFile, type FactTexts, factSheet } from '../facts/facts.ts';
+import * as v from 'valibot';
+import { type Excerpt, FACT_FILES, type FactFile, type FactTexts, factSheet } from '../facts/facts.ts';
 import { mergeFactFile, mergeFacts } from '../facts/merge.ts';
 import { joinRecentWork, splitRecentWork } from '../facts/recent-work.ts';
 import { FORMAT } from '../format/item.ts';
@@ -17,10 +17,18 @@ import { isAsGitLeftIt } from './tracking.ts';
 
 export const FACT_FILE_NAMES = { page: LONG_MEMORY, rest: MORE_FACTS, details: FACT_DETAILS } as const;
 const COPIES_KEPT = 40;
+const EXCERPT = `${LOCAL.revisions}/excerpt.json`;
 const LATEST = `${LOCAL.revisions}/latest.json`;
 
 /** The revisions that were written last, and what else the page was condensed from. */
-const latestSchema = z.object({ page: z.string(), rest: z.string(), restVersion: z.string(), cap: z.number() });
+const latestSchema = v.object({
+  page: v.string(),
+  rest: v.string(),
+  cap: v.number(),
+  /** Of the two files that can grow large. While they are as they were, hooks read the excerpt in their place. */
+  versions: v.string(),
+});
+const excerptSchema = v.object({ rest: v.string(), details: v.string() });
 
 /** A revision is a count, a dash and a hash, since another clone counts too. */
 const revisionOf = (text: string): string => /^\d{1,9}-\w{1,16}$/.exec(readField(text, 'revision') ?? '')?.[0] ?? '';
@@ -34,7 +42,7 @@ export class FactFiles {
   readonly lost: FactFile[] = [];
   /** Whether the facts are as they were last condensed. */
   readonly isUntouched: boolean;
-  readonly latest: z.infer<typeof latestSchema> | undefined;
+  readonly latest: v.InferOutput<typeof latestSchema> | undefined;
   private readonly folder: Folder;
   private readonly found = new Map<keyof FactTexts, TextFile | undefined>();
   private readonly texts: Partial<FactTexts>;
@@ -48,7 +56,7 @@ export class FactFiles {
     this.recent = recent;
     this.texts = { page };
     this.asSaved = { page };
-    this.isUntouched = page === this.copyOf('page') && this.latest?.restVersion === versionOf(folder.stat(MORE_FACTS));
+    this.isUntouched = page === this.copyOf('page') && this.latest?.versions === this.versions();
     if (this.isUntouched) return;
     this.asSaved.rest = this.text('rest');
     for (const file of FACT_FILES) if (!this.text(file).trim()) this.restore(file);
@@ -61,7 +69,7 @@ export class FactFiles {
   }
 
   /** The copies go first, so that a kill between the two files is mended like an old buffer. */
-  write(texts: FactTexts, cap: number, assertHeld: () => void): void {
+  write(texts: FactTexts, excerpt: Excerpt, cap: number, assertHeld: () => void): void {
     const stamped = { ...texts };
     for (const file of FACT_FILES) {
       const before = this.asSaved[file] ?? this.text(file);
@@ -73,19 +81,32 @@ export class FactFiles {
       if (this.copyOf(file, revisionOf(stamped[file])) !== stamped[file])
         this.folder.write(copyName(file, revisionOf(stamped[file])), stamped[file], assertHeld);
     }
-    const latest = { page: revisionOf(stamped.page), rest: revisionOf(stamped.rest), restVersion: '', cap };
+    const latest = { page: revisionOf(stamped.page), rest: revisionOf(stamped.rest), versions: '', cap };
     this.save('details', stamped.details, assertHeld);
     this.folder.writeState(LATEST, latest);
     Object.assign(this.texts, stamped);
     Object.assign(this.asSaved, stamped);
     this.save('rest', stamped.rest, assertHeld);
     this.writeRecentWork(cap, assertHeld);
-    this.folder.writeState(LATEST, { ...latest, restVersion: this.found.get('rest')?.version });
+    this.folder.writeState(EXCERPT, excerpt);
+    this.folder.writeState(LATEST, { ...latest, versions: this.versions() });
     this.removeOldCopies();
   }
 
   writeRecentWork(cap: number, assertHeld: () => void): void {
     this.save('page', joinRecentWork(this.text('page'), this.recent, cap), assertHeld);
+  }
+
+  /** Undefined if a file has changed since it was made. */
+  excerpt(): Excerpt | undefined {
+    return this.isUntouched ? this.folder.readState(EXCERPT, excerptSchema) : undefined;
+  }
+
+  private versions(): string {
+    const names = ['rest', 'details'] as const;
+    return names
+      .map((name) => this.found.get(name)?.version ?? versionOf(this.folder.stat(FACT_FILE_NAMES[name])))
+      .join(' ');
   }
 
   private readClean(name: keyof FactTexts): string {

@@ -1,7 +1,6 @@
 // A handle on one folder. Nothing outside it can be reached, by `..` or by symbolic link, and every write is atomic.
 import * as fs from 'node:fs';
 import { dirname, sep } from 'node:path';
-import type { ZodMiniType } from 'zod/mini';
 import { type Decoded, decode, encode, PLAIN } from '../text/encoding.ts';
 import { errorCode, Problem } from '../text/problem.ts';
 import { renameWithRetry, statOf, uniqueName } from './system.ts';
@@ -13,6 +12,13 @@ export const OWNER_ONLY = 0o700;
 /** Windows has no such bits. */
 export const isOpenToOthers = (stats?: fs.Stats): boolean =>
   process.platform !== 'win32' && ((stats?.mode ?? 0) & 0o077) !== 0;
+
+/** A Standard Schema. Hooks use valibot's, since building zod's would take them milliseconds. */
+interface Schema<State> {
+  '~standard': {
+    validate(value: unknown): { value: State; issues?: undefined } | { issues: object } | Promise<unknown>;
+  };
+}
 
 export interface TextFile extends Decoded {
   version: string;
@@ -86,11 +92,12 @@ export class Folder {
   }
 
   /** For our own disposable state: a file that is missing or damaged is simply absent. */
-  readState<State>(name: string, schema: ZodMiniType<State>): State | undefined {
+  readState<State>(name: string, schema: Schema<State>): State | undefined {
     try {
       const stats = this.stat(name);
       if (!stats?.isFile() || stats.size > FILE_LIMIT) return undefined;
-      return schema.parse(JSON.parse(fs.readFileSync(this.path(name), 'utf8')));
+      const result = schema['~standard'].validate(JSON.parse(fs.readFileSync(this.path(name), 'utf8')));
+      return 'value' in result && !result.issues ? result.value : undefined;
     } catch {
       return undefined;
     }

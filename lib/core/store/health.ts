@@ -1,6 +1,6 @@
 // What went wrong where nobody was watching. Each problem is shown once, at the next start, and stays in `doctor`.
 
-import * as z from 'zod/mini';
+import * as v from 'valibot';
 import { cut, oneLine } from '../text/cut.ts';
 import { shortHash } from '../text/hash.ts';
 import { asProblem } from '../text/problem.ts';
@@ -26,17 +26,17 @@ export type Area =
   | 'sync'
   | 'upkeep';
 
-const reportSchema = z.object({
-  area: z.string(),
-  cause: z.string(),
-  fix: z.string(),
-  at: z.string(),
-  shown: z.boolean(),
-  resolved: z.boolean(),
+const reportSchema = v.object({
+  area: v.string(),
+  cause: v.string(),
+  fix: v.string(),
+  at: v.string(),
+  shown: v.boolean(),
+  resolved: v.boolean(),
 });
-const healthSchema = z.array(reportSchema);
+const healthSchema = v.array(reportSchema);
 
-export type Report = z.infer<typeof reportSchema>;
+export type Report = v.InferOutput<typeof reportSchema>;
 
 /** When the store itself cannot be written, the news goes to this person's own folder. */
 const places = (project: Project): [Folder, string][] => [

@@ -1,31 +1,36 @@
 // Where the diary's open lines are, so that neither a turn that ends one nor a reader has to go through the days.
-import * as z from 'zod/mini';
-import { canLapse, type Item, isLive, OPEN_DAYS } from '../format/item.ts';
+import * as v from 'valibot';
+import { type Item, isLive, OPEN_DAYS } from '../format/item.ts';
 import { addDays, daysBetween, localToday } from '../text/time.ts';
 import type { Folder } from './folder.ts';
-import { LOCAL } from './layout.ts';
+import { dayFile, LOCAL } from './layout.ts';
 import type { Store } from './store.ts';
+import { ifPossible } from './system.ts';
 
-const text = z.optional(z.string());
-const openLineSchema = z.object({
-  id: z.string(),
-  date: z.string(),
-  at: z.number(),
+const text = v.optional(v.string());
+const openLineSchema = v.object({
+  id: v.string(),
+  date: v.string(),
+  at: v.number(),
   kind: text,
   ref: text,
   session: text,
   branch: text,
 });
 /** A line that a later turn may end. If the list is lost, its lines lapse in their own time. */
-export type OpenLine = z.infer<typeof openLineSchema>;
+export type OpenLine = v.InferOutput<typeof openLineSchema>;
 
+const openDaysSchema = v.object({ at: v.number(), dates: v.array(v.string()) });
+
+/** The clock of files is coarser than the program's. */
+const CLOCK_SLACK_MS = 20;
 const LINES_KEPT = 100;
 /** A line under Pending without a tick or a mark that ends it. */
 const UNENDED = /^(?:[-*+•]|\d+[.)]) (?!\[[xX]\])(?!.* (?:lapsed|replaced|fact)=)/gm;
 const TYPED_BOX = /^[-*+•] \[ ?\]/gm;
 
 export const readOpenLines = (folder: Folder): OpenLine[] =>
-  folder.readState(LOCAL.openLines, z.array(openLineSchema)) ?? [];
+  folder.readState(LOCAL.openLines, v.array(openLineSchema)) ?? [];
 
 export function writeOpenLines(folder: Folder, lines: readonly OpenLine[]): void {
   const today = localToday();
@@ -43,15 +48,22 @@ function openOn(store: Store, date: string): Item[] {
   return lines.filter((line) => !line.isFact && isLive(line, store.today));
 }
 
-/** What a person left open does not lapse, so its days are noted for `openDiaryLines`. It reads all days. */
+/** Notes the days that have open lines, so that the others need not be read. It reads those that have changed. */
 export function noteOpenDays(store: Store): void {
-  const dates = store.dates().filter((date) => openOn(store, date).some((line) => !canLapse(line)));
-  store.folder.writeState(LOCAL.openDays, dates);
+  const at = Date.now();
+  const dates = daysWorthReading(store, store.dates()).filter((date) => openOn(store, date).length > 0);
+  store.folder.writeState(LOCAL.openDays, { at, dates });
+}
+
+function daysWorthReading({ folder }: Store, candidates: readonly string[]): string[] {
+  const { at = 0, dates = [] } = folder.readState(LOCAL.openDays, openDaysSchema) ?? {};
+  const hasChanged = (date: string): boolean =>
+    (ifPossible(() => folder.stat(dayFile(date)))?.ctimeMs ?? -1) >= at - CLOCK_SLACK_MS;
+  return [...new Set([...dates, ...candidates.filter((date) => at > Date.now() || hasChanged(date))])].sort();
 }
 
 /** Oldest first. A box that is typed into a day over a week old shows once a session has ended. */
 export function openDiaryLines(store: Store): Item[] {
   const week = Array.from({ length: OPEN_DAYS + 2 }, (_, back) => addDays(store.today, 1 - back));
-  const older = store.folder.readState(LOCAL.openDays, z.array(z.string())) ?? [];
-  return store.shown([...new Set([...older, ...week])].sort().flatMap((date) => openOn(store, date)));
+  return store.shown(daysWorthReading(store, week).flatMap((date) => openOn(store, date)));
 }

@@ -1,6 +1,6 @@
 // Finding a project's memory, and whether this person has opted in to it.
 import { dirname, join, sep } from 'node:path';
-import * as z from 'zod/mini';
+import * as v from 'valibot';
 import { shortHash } from '../text/hash.ts';
 import { Problem } from '../text/problem.ts';
 import { Folder } from './folder.ts';
@@ -13,9 +13,9 @@ export const personalStore = (): Folder => new Folder(join(personalFolder('data'
 
 const GIT_MARKER = 'marker.json';
 /** Its `root` is the project's base when it was written. */
-const markerSchema = z.object({ root: z.string(), author: z.string(), hosts: z.array(z.string()) });
+const markerSchema = v.object({ root: v.string(), author: v.string(), hosts: v.array(v.string()) });
 
-export type Marker = z.infer<typeof markerSchema>;
+export type Marker = v.InferOutput<typeof markerSchema>;
 
 export interface Project {
   root: string;

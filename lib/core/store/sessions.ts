@@ -25,11 +25,12 @@ export class Session {
     this.key = keyOf(id);
   }
 
-  /** Its last `most` lines of a section, oldest first. */
-  lines(section: Section, most: number): Item[] {
+  /** Its last `most` lines of a section, oldest first. `after` is a pattern for the rest of their comments. */
+  lines(section: Section, most: number, after = ''): Item[] {
     const lines: Item[] = [];
     for (const day of this.days)
-      if (lines.length < most) lines.unshift(...day.matching(new RegExp(this.key, 'g'), section, most - lines.length));
+      if (lines.length < most)
+        lines.unshift(...day.matching(new RegExp(this.key + after, 'g'), section, most - lines.length));
     return lines;
   }
 
@@ -55,7 +56,7 @@ export class Session {
   }
 }
 
-const keyOf = (session: string): string => ` session=${escapeRegExp(encodeValue(session))} `;
+const keyOf = (session: string): string => ` session=${escapeRegExp(encodeValue(session))}(?= )`;
 
 /** Newest first. `alsoOn` is a day to search even if it is not among the latest. */
 export function recentSessions(store: Store, enough: number, alsoOn?: string): Session[] {

@@ -24,6 +24,7 @@ export class Store {
   readonly warnings: Problem[] = [];
   protected readonly loadedDays = new Map<string, { day: Day; found: TextFile | undefined }>();
   protected loadedLedger?: Ledger;
+  private atHand?: { facts: Facts; files: FactFiles };
   protected loadedFacts?: { facts: Facts; files: FactFiles };
 
   constructor(folder: Folder) {
@@ -39,6 +40,19 @@ export class Store {
   /** As their files have them: unredacted, and some perhaps ticked or expired. Throws if a file cannot be read. */
   get facts(): Facts {
     return this.openFacts().facts;
+  }
+
+  /** Only the page and the open work, for reading. It takes as long with thousands of facts as with few. */
+  get factsAtHand(): Facts {
+    const { facts, files } = this.openFacts();
+    if (this.atHand?.files !== files) {
+      const excerpt = files.excerpt();
+      this.atHand = {
+        files,
+        facts: excerpt ? new Facts((name) => (name === 'page' ? files.text(name) : excerpt[name])) : facts,
+      };
+    }
+    return this.atHand.facts;
   }
 
   /** The facts that hold, safe to show. */

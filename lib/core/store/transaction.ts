@@ -132,7 +132,7 @@ export class Transaction extends Store {
       const cause = `Your own lines in ${LONG_MEMORY} exceed its cap of ${cap} bytes; they were all kept.`;
       this.warnings.push(new Problem(cause, 'Shorten them, or raise `carryover config longMemoryBytes`.'));
     }
-    files.write(facts.texts(), cap, this.lock.assertHeld);
+    files.write(facts.texts(), facts.excerpt(), cap, this.lock.assertHeld);
     this.loadedFacts = undefined;
     this.hasNewFacts = false;
   }

@@ -1,7 +1,7 @@
 // Where work stopped: one file per branch, with an entry per worktree, so that parallel sessions keep their own.
 
 import { join } from 'node:path';
-import * as z from 'zod/mini';
+import * as v from 'valibot';
 import { type Work, workSchema } from '../diary/work.ts';
 import { shortHash } from '../text/hash.ts';
 import { Folder } from './folder.ts';
@@ -10,7 +10,7 @@ import { LOCAL } from './layout.ts';
 import type { Project } from './project.ts';
 import { statOf } from './system.ts';
 
-const fileSchema = z.array(workSchema);
+const fileSchema = v.array(workSchema);
 const WORKTREES_KEPT = 8;
 const BRANCHES_COMPARED = 8;
 const CHECKOUTS_ASKED = 12;

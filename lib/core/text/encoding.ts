@@ -22,7 +22,8 @@ const BOMS: Record<string, Style['encoding']> = { efbb: 'utf-8', fffe: 'utf-16le
 export function decode(bytes: Buffer): Decoded {
   const marked = BOMS[bytes.toString('hex', 0, 2)];
   const encoding = marked ?? 'utf-8';
-  const raw = new TextDecoder(encoding).decode(bytes);
+  // For UTF-8, a decoder takes several times as long.
+  const raw = encoding === 'utf-8' ? bytes.toString('utf8', marked ? 3 : 0) : new TextDecoder(encoding).decode(bytes);
   // Mixed line endings stay in the text, so that each line keeps its own.
   const crlf = raw.includes('\r\n') && !/(?<!\r)\n/.test(raw);
   return {
