@@ -1,6 +1,6 @@
 // No clock is read here: at these sizes a rule that is not linear does not finish.
 import { expect, test } from 'vitest';
-import { redact } from '../../lib/core/redact/redact.ts';
+import { redactorWith } from './samples.ts';
 
 const KEY_START = `${'-'.repeat(5)}BEGIN PRIVATE KEY${'-'.repeat(5)}`;
 /** Wakes every rule. */
@@ -55,6 +55,9 @@ const FRAGMENTS = [
     'keyA',
     'env::var("key") ',
     'heslo ',
+    '| password ',
+    '| abcd |\n',
+    'a@b / ',
     'variable "key" {',
   ],
 ];
@@ -63,7 +66,7 @@ const TOKEN = `ghp_${'a1B2'.repeat(9)}`;
 
 function expectTokenFound(fragment, size) {
   const line = `${TOKEN} ${HINTS}${fragment.repeat(size / fragment.length)}${KEY_START.replace('BEGIN', 'END')}`;
-  expect(redact(line, () => '0000').slice(0, 20), fragment).toBe('[secret:github#0000]');
+  expect(redactorWith(() => '0000')(line).slice(0, 20), fragment).toBe('[secret:github#0000]');
 }
 
 test('a long line of any one fragment is redacted', () => {

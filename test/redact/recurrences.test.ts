@@ -2,11 +2,10 @@ import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { redact as redactOnce } from '../../lib/core/redact/redact.ts';
 import { Folder } from '../../lib/core/store/folder.ts';
 import { redactorFor } from '../../lib/core/store/redactor.ts';
 import { project } from '../support/project.ts';
-import { mixed, pastedSecrets } from './samples.ts';
+import { mixed, pastedSecrets, redactorWith } from './samples.ts';
 
 function store() {
   const root = mkdtempSync(join(tmpdir(), 'carryover-'));
@@ -16,10 +15,10 @@ function store() {
 
 test('a secret that its context gave away is masked when it comes back bare, and is not stored', () => {
   const folder = store();
-  const redact = redactorFor(folder);
+  const redact = redactorFor(folder).forNewTurn();
   // Some samples name only a part of what is masked, such as a token without its prefix.
   const whole = pastedSecrets().filter(({ text, secret }) =>
-    redactOnce(text, (value) => (value === secret ? 'same' : '')).includes('#same'),
+    redactorWith((value) => (value === secret ? 'same' : ''))(text).includes('#same'),
   );
   for (const { text } of whole) redact(text);
   expect(whole.length).toBeGreaterThan(100);
@@ -37,8 +36,9 @@ test.each([
     'Sent [private] to [private].',
   ],
   ['<private>山田太郎</private>', '担当は山田太郎です', '担当は[private]です'],
-  ['<private>the password is marzipan</private>', 'Typed marzipan.', 'Typed #.'],
-  ['the password is marzipan', 'marzipan, not marzipans', '#, not marzipans'],
+  ['<private>the password is marzipan7</private>', 'Typed marzipan7.', 'Typed #.'],
+  ['the password is marzipan7', 'marzipan7, not marzipan77', '#, not marzipan77'],
+  ['the password is marzipan', 'Bake marzipan', 'Bake marzipan'],
   ['my pin is 4821', 'Try 4821 <!-- id=ab.4821 h=4821 -->', 'Try # <!-- id=ab.4821 h=4821 -->'],
   ['REDIS_PASSWORD=cache', 'Clear the cache', 'Clear the cache'],
   ['POSTGRES_PASSWORD=postgres', 'Start postgres', 'Start postgres'],
@@ -54,7 +54,7 @@ test('it stays masked in the reply, in later sessions, for the curator, and afte
   const shop = project();
   const [password, name] = [`${mixed(9)}7`, 'Ottoline'];
   const session = shop.session();
-  session.turn(`The password is ${password}, ask <private>${name}</private>`, `${name} says ${password} works.`).stop();
+  session.turn(`The password is ${password}`, `${password} works.`).turn(`Ask <private>${name}</private>`, 'OK').stop();
   shop.carryover('condense');
   shop.git('clean', '-fdxq', '.memory');
   shop.session().turn(`Log in with ${password} again`, `The root cause is that ${name} changed ${password}.`).stop();
@@ -73,17 +73,4 @@ test('it stays masked in the reply, in later sessions, for the curator, and afte
         .match(/#\w{4}\]/g),
     ).size,
   ).toBe(1);
-});
-
-test('a secret in a command that is not kept, or in an env file that it prints, is masked in the reply', () => {
-  const shop = project();
-  const [typed, printed] = [`${mixed(13)}7`, `${mixed(13)}7`];
-  shop
-    .session()
-    .user('Check the database')
-    .bash(`PGPASSWORD=${typed} psql -c 'select 1'`, '1')
-    .bash('cat .env', `DB_PASSWORD=${printed}`)
-    .reply(`Both ${typed} and ${printed} work.`)
-    .stop();
-  expect(shop.texts().join()).toMatch(/Both \[secret:\S+ and \[secret:\S+ work/);
 });

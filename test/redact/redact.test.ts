@@ -1,10 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { redact } from '../../lib/core/redact/redact.ts';
 import { shortHash } from '../../lib/core/text/hash.ts';
-import { HARMLESS, mixed, pastedSecrets } from './samples.ts';
+import { HARMLESS, mixed, pastedSecrets, redactorWith } from './samples.ts';
 
-const clean = (text) => redact(text, (secret) => shortHash(secret, 4));
+const clean = redactorWith((secret) => shortHash(secret, 4));
 
 /** Any six characters of it in a row. */
 const leaks = (text, secret) => [...secret.slice(5)].some((_, at) => text.includes(secret.slice(at, at + 6)));

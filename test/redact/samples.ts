@@ -1,4 +1,6 @@
 // Ways in which people paste secrets, and text that only looks like it. Every secret is made up at run time.
+import { createRedactor } from '../../lib/core/redact/redact.ts';
+
 let state = 22;
 
 function drawn(alphabet: string, length: number): string {
@@ -40,6 +42,9 @@ const WAYS: [() => string, string[]][] = [
       '**Admin password** for staging\n\n```text\n§\n```',
       'Het wachtwoord is §',
       'hasło do bazy to §',
+      'Log in with admin@shop.example.com / §',
+      '| User | Password |\n|---|---|\n| ana | none |\n| admin | `§` |',
+      ' name | password\n------+---------\n ana  | §',
       'Lösenordet är §',
       'şifre: §',
       'a senha é §',
@@ -315,6 +320,9 @@ export const HARMLESS = [
   'gh secret set DEPLOY --body "$DEPLOY_KEY"',
   'aws secretsmanager create-secret --secret-string file://secret.json',
   'USE_AUTH=enabled',
+  'Write to ana@example.com / ben2@example.com',
+  '| Field | Type |\n|---|---|\n| password | string |\n| email | varchar255 |',
+  '| Form | Password |\n|---|---|\n| signup2 | required |',
   `Commit ${hex(40)} fixed it; see also ${hex(7)}.`,
   `COMMIT_SHA=${hex(40)}`,
   `the key commit is ${hex(40)}`,
@@ -410,3 +418,6 @@ export const HARMLESS = [
   'パスワードはbcryptでハッシュ化する',
   'Map<private, T> and private readonly key: Key;',
 ];
+
+/** Knows a secret only by its context, and remembers nothing. */
+export const redactorWith = (fingerprint) => createRedactor({ fingerprint, remember() {}, findIn: () => [] });

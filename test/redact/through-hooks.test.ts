@@ -60,7 +60,7 @@ test("private text stays out, also when only the hook's input has the reply; has
   const harmless = '9f2c1ab0d4e5f60718293a4b5c6d7e8f90a1b2c3 in src/auth/token.ts reads process.env.API_KEY';
   const session = shop.session().user(`Check that ${harmless} <private>for Ottoline\nof Leeds</private>`);
   session.stop({ last_assistant_message: 'It does. <private>Ottoline agrees.' });
-  expect(shop.texts()).toEqual([expect.stringContaining(`Check that ${harmless} [private] → It does.`)]);
+  expect(shop.texts()).toEqual([expect.stringContaining(`Check that ${harmless} [private] → (reply not kept`)]);
   expect(everythingKept(shop)).not.toMatch(/Ottoline|Leeds/);
 });
 

@@ -102,7 +102,7 @@ export class TranscriptReader {
         } else if (mayGiveUp && isNew && !builder.turn && this.before.end > 0) return false;
         else if (event.kind === 'subagent') this.addSubagentEdits(event.path, builder);
         else {
-          if (event.kind === 'reply') replyOffset = start;
+          if (event.kind === 'reply') replyOffset = builder.hidesReply ? undefined : start;
           // Work that no prompt began, as after a summary or on a schedule, is a turn too.
           const { at } = builder.place;
           if (event.kind === 'tool' && from === 0 && !builder.turn && at)
@@ -110,6 +110,7 @@ export class TranscriptReader {
           builder.add(event);
         }
       }
+      if (bytes) builder.learnFrom(bytes);
       if (events.some(({ kind }) => kind !== 'place')) silentFrom = end;
       this.position.end = end;
     }
@@ -133,6 +134,7 @@ export class TranscriptReader {
     const decode = this.source.host.createDecoder(path);
     for (const { bytes } of readLines(path, 0)) {
       for (const event of bytes ? decode(bytes) : []) if (event.kind === 'edit') builder.add(event);
+      if (bytes) builder.learnFrom(bytes);
     }
   }
 }

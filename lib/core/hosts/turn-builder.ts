@@ -1,16 +1,26 @@
 // Gathers a host's events into turns. Text is redacted here, as it comes in, and only then shortened.
 import { turnId } from '../format/item.ts';
-import { alreadyRedacted, type Redacted, type Redactor, withoutTokens } from '../redact/redact.ts';
-import { isLookingAround, isWorthReading, mayWrite, rewrittenFiles } from '../shell/commands.ts';
+import { alreadyRedacted, type Redacted, type Redactor, withoutPrivate, withoutTokens } from '../redact/redact.ts';
+import { answeredSecrets, excerptsIn } from '../redact/seen.ts';
+import {
+  isCommit,
+  isForgetting,
+  isLookingAround,
+  isWorthReading,
+  mayWrite,
+  rewrittenFiles,
+} from '../shell/commands.ts';
 import { keepEnds } from '../text/cut.ts';
+import { sharedCount, wordSet } from '../text/words.ts';
 import type { Step, Turn } from './turn.ts';
 
 const TEXT_LIMIT = 24_000;
 const OUTPUT_LIMIT = 12_000;
 const COMMAND_LIMIT = 2000;
 const STEP_LIMIT = 20_000;
-const MAY_HOLD_SECRET = /pass|pw|secret|token|key|auth|:\/\/|mysql/i;
-const SHOWS_SETTINGS = /\.env\b|\b(?:print)?env\b|credentials|\.(?:npmrc|netrc|pgpass)/;
+/** A longer request stands by itself, and the reply before it need not be redacted again. */
+const TERSE_LENGTH = 80;
+const REPLY_NOT_KEPT = alreadyRedacted('(reply not kept, for a private passage)');
 
 export interface Prompt {
   kind: 'prompt';
@@ -41,15 +51,28 @@ export type Locator = (path: string, cwd: string | undefined) => string | undefi
 
 export class TurnBuilder {
   turn?: Turn;
-  private lastReply = '';
   place: Place = {};
+  /** The words of the turn's private passages, if it has any. */
+  private privateWords?: Set<string>;
+  private lastReply = '';
   private readonly failedCommands = new Set<string>();
-  private readonly redact: Redactor;
+  private redact: Redactor;
   private readonly locate: Locator;
 
   constructor(redact: Redactor, locate: Locator) {
     this.redact = redact;
     this.locate = locate;
+  }
+
+  /** The agent may retell a private passage in any words, so none of them are kept. */
+  get hidesReply(): boolean {
+    return this.privateWords !== undefined;
+  }
+
+  /** A reply may repeat a secret from any tool's input or output, with nothing to say what it is. */
+  learnFrom(line: Buffer): void {
+    const { learn } = this.redact;
+    if (learn) for (const excerpt of excerptsIn(line)) learn(excerpt);
   }
 
   moveTo(place: Place): void {
@@ -65,7 +88,10 @@ export class TurnBuilder {
   /** Begins a turn, and returns the one that this ends. */
   begin({ id, text, at, session, parent, isScripted = false }: Prompt, offset: number): Turn | undefined {
     const ended = this.turn;
-    const lastStep = ended?.steps.findLast((step) => step.kind === 'reply');
+    const previousReply = text.length > TERSE_LENGTH || this.hidesReply ? '' : this.lastReply;
+    const cleanReply = this.clean(previousReply, TEXT_LIMIT);
+    this.redact = this.redact.forNewTurn?.() ?? this.redact;
+    this.privateWords = undefined;
     this.turn = {
       id: turnId(id),
       at,
@@ -74,8 +100,8 @@ export class TurnBuilder {
       branch: this.place.branch,
       folder: this.place.cwd && this.locate('.', this.place.cwd),
       isScripted,
-      request: this.clean(text, TEXT_LIMIT),
-      previousReply: lastStep?.text ?? this.clean(this.lastReply, TEXT_LIMIT),
+      request: this.cleanPersons(text, this.lastReply),
+      previousReply: cleanReply,
       steps: [],
       isInProgress: false,
       offset,
@@ -86,19 +112,17 @@ export class TurnBuilder {
   }
 
   add(raw: Step<string>): void {
-    if (!this.turn) {
-      if (raw.kind === 'reply') this.lastReply = raw.text;
-      return;
-    }
+    if (raw.kind === 'reply') this.lastReply = raw.text;
+    if (!this.turn) return;
     const { steps } = this.turn;
-    const step = this.cleanStep(raw);
+    const step = this.withoutRetelling(this.cleanStep(raw));
     this.turn.branch = this.place.branch;
     const last = steps.at(-1);
     // A host may record words that were typed in mid-turn twice.
     if (step.kind === 'remark' && steps.some((said) => said.kind === 'remark' && said.text === step.text)) return;
     if (raw.kind === 'command' && !raw.failed)
       for (const path of rewrittenFiles(raw.command)) this.add({ kind: 'edit', path });
-    if (step.kind === 'tool' && last?.kind === 'tool' && last === steps.at(-1))
+    if (step.kind === 'tool' && last?.kind === 'tool')
       Object.assign(last, { mayWrite: last.mayWrite || step.mayWrite, ran: step.ran ?? last.ran });
     else steps[Math.min(steps.length, STEP_LIMIT)] = step;
   }
@@ -107,27 +131,50 @@ export class TurnBuilder {
     return alreadyRedacted(text && keepEnds(this.redact(text), limit).trim());
   }
 
-  /** None of this is kept, but the reply may repeat a secret from it, with nothing to say what it is. */
-  private learnSecrets({ command, output }: { command: string; output: string }): void {
-    if (MAY_HOLD_SECRET.test(command)) this.redact(command.slice(0, COMMAND_LIMIT));
-    if (SHOWS_SETTINGS.test(command)) this.redact(output.slice(0, OUTPUT_LIMIT));
+  private cleanPersons(text: string, question: string): Redacted {
+    const { kept, passages } = withoutPrivate(text);
+    if (kept !== text) this.privateWords = new Set([...(this.privateWords ?? []), ...wordSet(passages.join(' '))]);
+    for (const secret of answeredSecrets(question, text)) this.redact(`password="${secret}"`);
+    return this.clean(text, TEXT_LIMIT);
+  }
+
+  /** Of a private turn there stay the person's words, and the edits and checks that share no word with the passages. */
+  private withoutRetelling(step: Step): Step {
+    const { privateWords } = this;
+    if (!privateWords) return step;
+    const isUnrelated = (text: string): boolean => sharedCount(wordSet(text), privateWords) === 0;
+    switch (step.kind) {
+      case 'reply':
+        return { kind: 'reply', text: REPLY_NOT_KEPT };
+      case 'answer':
+      case 'plan':
+      case 'tool':
+        return { kind: 'tool' };
+      case 'task':
+        return { ...step, subject: alreadyRedacted('') };
+      case 'edit':
+        return isUnrelated(step.path) ? step : { kind: 'tool' };
+      case 'command': {
+        const isPlainCheck = !step.failed && !isCommit(step.command) && isUnrelated(`${step.folder} ${step.command}`);
+        return isPlainCheck || isForgetting(step.command) ? step : { kind: 'tool' };
+      }
+      default:
+        return step;
+    }
   }
 
   private cleanStep(step: Step<string>): Step {
     const brief = (text: string): Redacted => this.clean(text, COMMAND_LIMIT);
     switch (step.kind) {
-      case 'reply':
       case 'remark':
+        return { kind: 'remark', text: this.cleanPersons(step.text, this.lastReply) };
+      case 'reply':
       case 'plan':
-      case 'conclusion':
         return { kind: step.kind, text: this.clean(step.text, TEXT_LIMIT) };
-      case 'answer':
-        return {
-          ...step,
-          question: brief(step.question),
-          answer: brief(step.answer),
-          passedOver: step.passedOver.map(brief),
-        };
+      case 'answer': {
+        const answer = this.cleanPersons(step.answer, step.passedOver.length > 0 ? '' : step.question);
+        return { ...step, answer, question: brief(step.question), passedOver: step.passedOver.map(brief) };
+      }
       case 'task':
         return { ...step, subject: brief(step.subject) };
       case 'edit': {
@@ -140,16 +187,16 @@ export class TurnBuilder {
         const isRead = this.failedCommands.has(step.command) || isWorthReading(step.command);
         // After a failure, any command may be what puts it right.
         const isRemedy = this.failedCommands.size > 0 && !isLookingAround(step.command);
-        if (!isRead) this.learnSecrets(step);
         if (!isRead)
           return { kind: 'tool', mayWrite: mayWrite(step.command), ran: isRemedy ? brief(step.command) : undefined };
         const folder = brief(this.locate(step.folder || '.', this.place.cwd) ?? '');
         return { ...step, command: brief(step.command), output: this.clean(step.output, OUTPUT_LIMIT), folder };
       }
-      case 'tool':
-        return { kind: 'tool' };
-      default:
+      case 'notice':
+      case 'halt':
         return step;
+      default:
+        return { kind: 'tool' };
     }
   }
 }

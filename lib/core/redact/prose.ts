@@ -27,6 +27,15 @@ function acceptsTold({ value, isQuoted, groups, after }: Candidate): boolean {
   );
 }
 
+const isChosenLiteral = ({ value }: Candidate): boolean => isLiteral(value) && looksChosen(value);
+
+function isInPasswordColumn({ match: { input, index } }: Candidate): boolean {
+  const lines = input.slice(Math.max(0, index - 4000), index).split('\n');
+  const column = (lines.pop() ?? '').split('|').length - 1;
+  const header = lines[lines.findLastIndex((line) => !/\||-\+-/.test(line)) + 1];
+  return /^[\s*`]*(?:\w+ )?pass(?:w(?:or)?d|phrase)[\s*`]*$/i.test(header?.split('|')[column] ?? '');
+}
+
 /** A word for a password; one that might be, with a verb; or one for a key, with a long word after it. */
 const GATE =
   /pass[wpc]|de passe|ña|senha|clave|wort|оль|(?:pass|pwd?|secret|cred[a-z]+)(?: is| was| are| for|['’]s)|(?:token|key|secret)[^\n]{1,120}?[\w+/-]{20}/;
@@ -52,13 +61,22 @@ export const PROSE_RULES: readonly Rule[] = [
     kind: 'password',
     hints: ['the password', 'my password', 'as password'],
     source: String.raw` (?:is|as) (?:the |my )?password(?<=(?:^|\s)(?<value>\S{6,80}) (?:is|as) (?:the |my )?password)`,
-    accepts: ({ value }) => isLiteral(value) && looksChosen(value),
+    accepts: isChosenLiteral,
   },
   {
     kind: 'password',
-    hints: ['login:', 'login is'],
-    source: String.raw`login(?: is|:) [\w.@-]{1,60} \/ ${VALUE}`,
-    accepts: ({ value }) => isLiteral(value) && looksChosen(value),
+    hints: [' / '],
+    gate: /(?:login(?: is|:) |@)[\w.@-]{1,60}`? \//,
+    source: String.raw`(?:login(?: is|:) |\w@)[\w.@-]{1,60}\x60? \/ (?![\w.+-]+@\w[\w-]*\.[a-z])${VALUE}`,
+    accepts: isChosenLiteral,
+  },
+  {
+    kind: 'password',
+    hints: ['|'],
+    gate: /pass(?:w(?:or)?d|phrase)[\s*`]{0,40}\||\|[\s*`]{0,40}pass/,
+    source: String.raw`(?<![^\n|])[ \x60*]{0,40}(?<exact>[^\s|\x60*]{4,100})[ \x60*]{0,40}(?![^\r\n|])`,
+    accepts: (candidate) =>
+      isInPasswordColumn(candidate) && isLiteral(candidate.value) && !DESCRIPTION.test(candidate.value),
   },
   {
     kind: 'password',
@@ -70,7 +88,7 @@ export const PROSE_RULES: readonly Rule[] = [
     kind: 'password',
     hints: OTHER_WORDS,
     source: String.raw`(?:${OTHER_WORDS.join('|')})[^\s\d:=：]{0,6}?(?: [^\s\d:=：]{1,20}){0,4}?(?: ?[:=：] ?| )(?=[!-~]{0,40}[\d!@#$%])${VALUE}`,
-    accepts: ({ value }) => isLiteral(value) && looksChosen(value),
+    accepts: isChosenLiteral,
   },
   {
     // A label, and below it a block of code with one word in it.

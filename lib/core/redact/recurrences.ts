@@ -4,7 +4,8 @@ import { hash32 } from '../text/hash.ts';
 import { isLiteral, isTechnicalTerm, looksChosen } from './values.ts';
 
 const WORD = /[A-Za-z0-9\u00c0-\u1fff]+|[\u3040-\ud7ff]/g;
-const LINE = /^(\d+)-(\w+) (\d+) (\d+) (\w+) ([\w-]+)$/;
+/** The longest word's length and hash, and where it starts; then the value's length, digest and kind. */
+const FINGERPRINT = /^((\d+)-\w+) \d+ \d+ \w+ [\w-]+$/;
 const LONGEST_VALUE = 300;
 const MOST_PARTS = 20;
 const MOST_REMEMBERED = 5000;
@@ -15,84 +16,71 @@ const EVERYDAY =
 /** Digits after these belong to an id, a hash, a date or a decimal. */
 const INSIDE_NUMBER = /(?:\w[.#-]|\d:| h=)$/;
 
-interface Fingerprint {
-  /** Where its longest word starts. */
-  offset: number;
-  length: number;
-  digest: string;
-  kind: string;
-}
-
-export interface Recurrence {
-  start: number;
-  end: number;
-  kind: string;
-}
+export type Recurrence = { start: number; end: number; kind: string };
 
 /** The keyed hashes, and where new fingerprints go. Nothing here is called until there is a value to look for. */
 export interface Keeper {
   seed(): number;
   digest(value: string): string;
-  save(line: string): void;
+  save?(line: string): void;
 }
 
 export class KnownValues {
-  /** By the length of the longest word, then by its hash: most words are passed over for their length. */
-  private readonly byWord = new Map<number, Map<string, Fingerprint[]>>();
+  /** Most words are passed over for their length. */
+  private readonly lengths = new Set<number>();
+  private readonly byWord = new Map<string, Set<string>>();
   private readonly keeper: Keeper;
   private loaded = '';
 
-  constructor(keeper: Keeper) {
+  /** Without a keeper they last as long as this object, and need no key. */
+  constructor(keeper: Keeper = { seed: () => 0, digest: (value) => `${hash32(value)}` }) {
     this.keeper = keeper;
   }
 
-  /** Takes in the lines that `save` was given. Damaged ones are passed over. */
+  /** Takes in the lines that `save` was given. */
   load(lines: string): void {
     const fresh = lines.startsWith(this.loaded) ? lines.slice(this.loaded.length) : lines;
     this.loaded = lines;
-    for (const line of fresh.split('\n').slice(-MOST_REMEMBERED)) {
-      const [, wordLength, hash = '', offset, length, digest = '', kind] = LINE.exec(line) ?? [];
-      if (kind) this.add(Number(wordLength), hash, { offset: Number(offset), length: Number(length), digest, kind });
-    }
+    for (const line of fresh.split('\n').slice(-MOST_REMEMBERED)) this.add(line);
   }
 
   remember(whole: string, kind: string): void {
     for (const value of valuesIn(whole)) {
       const [word] = [...value.matchAll(WORD)].sort((a, b) => b[0].length - a[0].length);
-      if (!word) continue;
-      const [hash, digest] = [this.hashOf(word[0]), this.digestOf(value)];
-      if (this.add(word[0].length, hash, { offset: word.index, length: value.length, digest, kind })) {
-        this.keeper.save(`${word[0].length}-${hash} ${word.index} ${value.length} ${digest} ${kind}\n`);
-      }
+      const line = word && `${this.hashOf(word[0])} ${word.index} ${value.length} ${this.digestOf(value)} ${kind}`;
+      if (line && this.add(line)) this.keeper.save?.(`${line}\n`);
     }
   }
 
-  /** By where they start, the longest first. They may overlap. */
+  /** They may overlap. */
   findIn(text: string): Recurrence[] {
     const found: Recurrence[] = [];
-    for (const { 0: word, index } of this.byWord.size > 0 ? text.matchAll(WORD) : []) {
-      for (const { offset, length, digest, kind } of this.byWord.get(word.length)?.get(this.hashOf(word)) ?? []) {
-        const [start, end] = [index - offset, index - offset + length];
+    for (const { 0: word, index } of this.lengths.size > 0 ? text.matchAll(WORD) : []) {
+      for (const line of (this.lengths.has(word.length) && this.byWord.get(this.hashOf(word))) || []) {
+        const [, offset, length, digest, kind = ''] = line.split(' ');
+        const start = index - Number(offset);
+        const end = start + Number(length);
         if (start < 0 || this.digestOf(text.slice(start, end)) !== digest) continue;
-        const isPartOfNumber = /^\d/.test(word) && length < 6 && INSIDE_NUMBER.test(text.slice(0, start).slice(-3));
+        const isPartOfNumber =
+          /^\d/.test(word) && end - start < 6 && INSIDE_NUMBER.test(text.slice(0, start).slice(-3));
         if (!isPartOfNumber) found.push({ start, end, kind });
       }
     }
-    return found.sort((a, b) => a.start - b.start || b.end - a.end);
+    return found;
   }
 
-  /** Returns whether it is new. */
-  private add(wordLength: number, hash: string, fingerprint: Fingerprint): boolean {
-    const byHash = this.byWord.get(wordLength) ?? new Map<string, Fingerprint[]>();
-    const known = byHash.get(hash) ?? [];
-    if (known.some(({ digest }) => digest === fingerprint.digest)) return false;
-    this.byWord.set(wordLength, byHash.set(hash, [...known, fingerprint]));
+  /** Returns whether it is new. A damaged line is passed over. */
+  private add(line: string): boolean {
+    const [, word, length] = FINGERPRINT.exec(line) ?? [];
+    if (!word || this.byWord.get(word)?.has(line)) return false;
+    this.lengths.add(Number(length));
+    this.byWord.set(word, (this.byWord.get(word) ?? new Set<string>()).add(line));
     return true;
   }
 
   /** 20 bits: few words share one by chance, and it says little about the word. */
   private hashOf(word: string): string {
-    return (hash32(word.toLowerCase(), this.keeper.seed()) >>> 12).toString(16);
+    return `${word.length}-${(hash32(word.toLowerCase(), this.keeper.seed()) >>> 12).toString(16)}`;
   }
 
   private digestOf(value: string): string {

@@ -1,8 +1,9 @@
 import { printable } from '../text/cut.ts';
 import { ASSIGNMENT_RULES } from './assignments.ts';
 import { PROSE_RULES } from './prose.ts';
-import type { KnownValues } from './recurrences.ts';
-import { BARE_CHARACTER, BARE_JUDGED, type Rule } from './rule.ts';
+import { KnownValues } from './recurrences.ts';
+import { BARE_CHARACTER, BARE_JUDGED, type Candidate, type Rule } from './rule.ts';
+import { isData } from './seen.ts';
 import { OPAQUE_RULE, PRIVATE_KEY_RULES, SYNTAX_RULES } from './shapes.ts';
 import { VENDOR_RULES } from './vendors.ts';
 
@@ -10,12 +11,23 @@ declare const brand: unique symbol;
 
 /** Text that has been through `redact`. Items, and so every writer of memory, accept nothing else. */
 export type Redacted = string & { readonly [brand]: true };
-export type Redactor = (text: string) => Redacted;
-/** A short keyed digest, by which the same secret is recognised again. */
-export type Fingerprint = (secret: string) => string;
-type Known = Pick<KnownValues, 'remember' | 'findIn'>;
-/** Gives the handle that takes a secret's place. */
-type Mask = (secret: string, kind: string, isWorthRemembering: boolean) => string;
+
+export interface Redactor {
+  (text: string): Redacted;
+  /** Remembers the secrets in a tool's text, which is not kept. */
+  learn?(text: string): void;
+  /** One that also knows the plain words that it has masked, which others know only within one text. */
+  forNewTurn?(): Redactor;
+}
+
+/** What outlasts a turn. */
+export interface Secrets extends Pick<KnownValues, 'remember' | 'findIn'> {
+  /** A short keyed digest, by which the same secret is recognised again. */
+  fingerprint(secret: string): string;
+}
+
+/** Gives what takes a secret's place. `candidate` is absent if the secret needs no fingerprint to be found again. */
+type Mask = (secret: string, kind: string, candidate?: Candidate) => string;
 
 /** For text that was redacted before it was stored, and for parts of redacted text. */
 export const alreadyRedacted = (text: string): Redacted => text as Redacted;
@@ -30,8 +42,8 @@ const RULES = [
   OPAQUE_RULE,
 ];
 const PRIVATE = 'private';
-/** As a password it protects nothing, and as a word it is sure to come up again. */
-const SHORT_WORD = /^[a-z]{1,5}$/;
+/** The project is sure to go on using such a word, in paths and in prose. */
+const PLAIN_WORD = /^[A-Za-z][a-z]{0,10}$/;
 const CONTEXT = 48;
 const MOST_PASSES = 4;
 const SHORTEST_TOKEN = 15;
@@ -39,32 +51,52 @@ const SHORTEST_TOKEN = 15;
 const patterns = new Map<Rule, RegExp>();
 let restOfWord: RegExp | undefined;
 
-/** With `known`, what is masked here is remembered, and what was masked before is masked here too. */
-export function redact(input: string, fingerprint: Fingerprint, known?: Known): Redacted {
+export function createRedactor(secrets: Secrets, turnWords?: KnownValues): Redactor {
   const handle = (secret: string, kind: string): string =>
-    kind === PRIVATE ? '[private]' : `[secret:${kind}#${fingerprint(secret)}]`;
-  const mask: Mask = (secret, kind, isWorthRemembering) => {
-    if (isWorthRemembering) known?.remember(secret, kind);
-    return handle(secret, kind);
+    kind === PRIVATE ? '[private]' : `[secret:${kind}#${secrets.fingerprint(secret)}]`;
+  const remember = (secret: string, kind: string, words?: KnownValues): void =>
+    (PLAIN_WORD.test(secret) ? words : secrets)?.remember(secret, kind);
+
+  function redact(input: string): Redacted {
+    const words = turnWords ?? new KnownValues();
+    const mask: Mask = (secret, kind, candidate) => {
+      if (candidate) remember(secret, kind, words);
+      return handle(secret, kind);
+    };
+    const { kept, passages } = withoutPrivate(printable(input));
+    for (const passage of passages) {
+      applyRules(passage, RULES, mask);
+      secrets.remember(passage, PRIVATE);
+    }
+    let text = kept;
+    // A handle changes what stands next to its neighbours, and so may show one of them to be a secret.
+    for (let pass = 0, before = ''; text !== before && pass < MOST_PASSES; pass++) {
+      before = text;
+      text = applyRules(text, RULES, mask);
+    }
+    // Older fingerprints may be of plain words.
+    const lasting = secrets
+      .findIn(text)
+      .filter(({ start, end, kind }) => kind === PRIVATE || !PLAIN_WORD.test(text.slice(start, end)));
+    let [masked, from] = ['', 0];
+    for (const { start, end, kind } of [...lasting, ...words.findIn(text)].sort(
+      (a, b) => a.start - b.start || b.end - a.end,
+    )) {
+      if (start < from || touchesHandle(text, start, end)) continue;
+      masked += text.slice(from, start) + handle(text.slice(start, end), kind);
+      from = end;
+    }
+    return (masked + text.slice(from)) as Redacted;
+  }
+
+  const learning: Mask = (secret, kind, candidate) => {
+    if (candidate && isData(candidate)) remember(secret, kind, turnWords);
+    return `[secret:${kind}#0000]`;
   };
-  const { kept, passages } = withoutPrivate(printable(input));
-  for (const passage of known ? passages : []) {
-    applyRules(passage, RULES, mask);
-    known?.remember(passage, PRIVATE);
-  }
-  let text = kept;
-  // A handle changes what stands next to its neighbours, and so may show one of them to be a secret.
-  for (let pass = 0, before = ''; text !== before && pass < MOST_PASSES; pass++) {
-    before = text;
-    text = applyRules(text, RULES, mask);
-  }
-  let [masked, from] = ['', 0];
-  for (const { start, end, kind } of known?.findIn(text) ?? []) {
-    if (start < from || touchesHandle(text, start, end)) continue;
-    masked += text.slice(from, start) + handle(text.slice(start, end), kind);
-    from = end;
-  }
-  return (masked + text.slice(from)) as Redacted;
+  return Object.assign(redact, {
+    learn: (text: string) => applyRules(text, RULES, learning),
+    forNewTurn: () => createRedactor(secrets, new KnownValues()),
+  });
 }
 
 /** As in `shop:shop@db` or `GRAFANA_PASSWORD=grafana`: a word that the project goes on using. */
@@ -87,7 +119,7 @@ function applyRules(input: string, rules: readonly Rule[], mask: Mask): string {
 }
 
 /** Tags may nest. One that is never closed hides the rest, which is not taken for a private value: it may be any text. */
-function withoutPrivate(text: string): { kept: string; passages: string[] } {
+export function withoutPrivate(text: string): { kept: string; passages: string[] } {
   const passages: string[] = [];
   if (!text.includes('<')) return { kept: text, passages };
   let [kept, from, depth] = ['', 0, 0];
@@ -116,6 +148,7 @@ function applyRule(text: string, rule: Rule, mask: Mask): string {
       groups: match.groups ?? {},
       before: text.slice(Math.max(0, match.index - CONTEXT), match.index),
       after: text.slice(end, end + CONTEXT),
+      match,
     };
     if (start < from || rule.accepts?.(candidate) === false || touchesHandle(text, start, end)) {
       // What was passed over may hold a secret of its own, as in `key: password=…`, `KEY_STORE_PASS_RO=…` or a URL's query.
@@ -126,7 +159,7 @@ function applyRule(text: string, rule: Rule, mask: Mask): string {
     const secret = text.slice(start, isUnended ? endOfWord(text, end) : end);
     const kind = typeof rule.kind === 'string' ? rule.kind : rule.kind(candidate);
     const isName = repeatsItsName(secret, text.slice(Math.max(0, start - CONTEXT), start));
-    kept += text.slice(from, start) + mask(secret, kind, !rule.needsNoContext && !isName && !SHORT_WORD.test(secret));
+    kept += text.slice(from, start) + mask(secret, kind, rule.needsNoContext || isName ? undefined : candidate);
     from = start + secret.length;
     pattern.lastIndex = Math.max(from, match.index + 1);
   }
@@ -137,13 +170,8 @@ const touchesHandle = (text: string, start: number, end: number): boolean =>
   text.slice(start, end).includes('[secret:') ||
   /\[secret:[\w#-]*$/.test(text.slice(Math.max(0, start - CONTEXT), start));
 
-interface Span {
-  start: number;
-  end: number;
-  isQuoted: boolean;
-  /** The word goes on past what is judged. */
-  isUnended: boolean;
-}
+/** `isUnended`: the word goes on past what is judged. */
+type Span = { start: number; end: number; isQuoted: boolean; isUnended: boolean };
 
 function spanOf({ 0: whole, index, groups, indices }: RegExpExecArray): Span {
   const [start, end] = indices?.groups?.value ?? indices?.groups?.exact ?? [index, index + whole.length];

@@ -10,6 +10,7 @@ export interface Candidate {
   /** A little of the text before the match, and after the value. */
   before: string;
   after: string;
+  match: RegExpExecArray;
 }
 
 export interface Rule {
