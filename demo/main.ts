@@ -1,8 +1,8 @@
 // `npm start`: replays Friday's sample through the bundled hooks, and shows what Monday's session is handed.
 
+import { splitFrontMatter } from '../lib/core/format/sheet.ts';
 import { dayFile, LONG_MEMORY, MEMORY_FOLDER } from '../lib/core/store/layout.ts';
 import { print, styled } from '../lib/entry/cli/output.ts';
-import { splitFrontMatter } from '../lib/old/memory/page.ts';
 import { friday, inBakery, monday, setClock } from './bakery.ts';
 import { playFriday } from './friday.ts';
 
@@ -11,7 +11,7 @@ const WIDTH = Math.max(40, Math.min(process.stdout.columns || 120, 120));
 function wrapped(line: string): string {
   if (line.length <= WIDTH - 2) return line;
   const rows = line.match(new RegExp(`\\S.{0,${WIDTH - 5}}(?= |$)|\\S+`, 'g')) ?? [];
-  return rows.join(line.startsWith('- ') ? '\n    ' : '\n  ');
+  return (line.startsWith(' ') ? '  ' : '') + rows.join(/^[- ]/.test(line) ? '\n    ' : '\n  ');
 }
 
 function show(title: string, text: string): void {
@@ -36,7 +36,7 @@ await inBakery((scratch) => {
 
   setClock(scratch, `${monday}T09:00Z`);
   const { context, notice } = scratch.session().start();
-  show('3. On Monday, a new session starts, and the agent is handed this briefing', context);
+  show('3. On Monday, a new session starts. The agent is handed those facts, and this', context);
   show('4. You see one line', notice);
   print('', 'The scratch project is removed. README.md says how to set up your own.');
 });

@@ -13,8 +13,8 @@ test("the demo shows Friday's log, long memory and Monday's briefing, and leaves
   expect({ code, stderr }).toEqual({ code: 0, stderr: '' });
 
   const [, day, long, briefing, notice] = stdout.split(/^\d\. /m).map((part) => part.replace(/\s+/g, ' '));
-  expect(day).toMatch(/## Done.*\[secret:.*## Decided.*idempotency key.*## Encountered.*scheduler.*## Pending.*SMS/);
-  expect(long).toMatch(/long_memory\.md.*## Decided.*idempotency key/);
+  expect(day).toMatch(/## Done.*\[secret:.*## Decided.*idempotency key.*## Encountered.*Root cause.*## Pending.*SMS/);
+  expect(long).toMatch(/long_memory\.md.*## Decided.*Never deploy.*## Learned.*sandbox.*## Recent work.*twice/);
   for (const fact of ['idempotency key', 'longer timeout', 'scheduler', 'sendMail()', 'SMS']) {
     expect(briefing).toContain(fact);
   }

@@ -41,15 +41,12 @@ function withFiled(entry: Item, filed: readonly Item[], isLast: boolean): Said[]
   }));
   for (const line of filed) {
     const holder = messages.find(({ text }) => text.includes(line.text.slice(0, 40)));
+    const reply = messages.findLastIndex(({ voice }) => voice === 'reply');
     if (holder) holder.isFiled = true;
-    else if (line.by === 'user' && line.sources && messages[0]) messages[0].text += ` (${line.text})`;
-    else if (line.by === 'agent')
-      messages.splice(messages.findLastIndex(({ voice }) => voice === 'reply') + 1, 0, {
-        voice: 'reply',
-        text: wordsOf(line),
-      });
-    else if (isLast && line.kind === 'failure')
-      messages.push({ voice: 'observed', text: `[tool output] ${line.text}` });
+    else if (line.kind === 'remark') messages.splice(reply, 0, { voice: 'meanwhile', text: line.text, isFiled: true });
+    else if (line.by === 'agent') messages.splice(reply + 1, 0, { voice: 'reply', text: wordsOf(line) });
+    else if (line.sources && messages[0]) messages[0].text += ` (${line.text})`;
+    else if (isLast && line.by === 'tool') messages.push({ voice: 'observed', text: `[tool output] ${line.text}` });
   }
   return messages;
 }

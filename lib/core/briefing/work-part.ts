@@ -1,5 +1,5 @@
 // The briefing's second part, where work stopped: the state of the repository, open work, handoffs, and the exchange.
-import { headlineOf, statesTask } from '../diary/exchange.ts';
+import { headlineOf, isAside, statesTask } from '../diary/exchange.ts';
 import { type Item, statusOf, turnOf } from '../format/item.ts';
 import { recentSessions, type Session } from '../store/sessions.ts';
 import { readTasks } from '../store/tasks.ts';
@@ -164,7 +164,7 @@ function looseLines({ store, viewpoint }: Present, dates: readonly string[]): Li
 function sessionLine({ opening, last }: Session, { store, viewpoint }: Present): Line[] {
   const [first, latest] = store.shown([opening, last]);
   if (!first || !latest || first.replacedBy || latest.replacedBy) return [];
-  const words = `${cut(headlineOf(first).request, 60)} → ${cut(headlineOf(latest).outcome.replaceAll('**', ''), 60)}`;
+  const words = `${cut(headlineOf(first).request, 60)} → ${cut(headlineOf(isAside(latest) ? first : latest).outcome.replaceAll('**', ''), 60)}`;
   return [bullet(`${last.date} ${marksOf(last, viewpoint)}${words} (${turnOf(last.id)})`, last.id)];
 }
 

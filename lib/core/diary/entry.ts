@@ -93,10 +93,10 @@ class Conversation {
     const paragraphs = paragraphsOf(text);
     const drafts = paragraphs.flatMap((each) => {
       const section = sectionOf(each);
-      return section && section !== 'pending' ? toDraft(each, section, 'agent') : [];
+      return section && section !== 'pending' ? { ...toDraft(each, section, 'agent'), kind: 'remark' as const } : [];
     });
     this.filed.push(...drafts);
-    if (paragraphs.length > 0 && (isAlwaysKept || drafts.length > 0 || text.length > FINDING_LENGTH))
+    if (paragraphs.length > 0 && (isAlwaysKept || text.length > FINDING_LENGTH))
       this.messages.push({ voice: 'meanwhile', text: paragraphs.join('\n') });
   }
 

@@ -103,3 +103,6 @@ export function messagesOf(entry: Pick<Item, 'text' | 'body'>): Message[] {
 
 /** Whether a request is long enough to say what a session is about. Handed back as the task, a command would be run again. */
 export const statesTask = (request: string): boolean => Buffer.byteLength(request) >= 16 && !/^[/$(]/.test(request);
+
+/** A short reply to a turn that changed nothing, such as "Understood.", does not say where its session stands. */
+export const isAside = (entry: Item): boolean => !entry.files && headlineOf(entry).outcome.length < 60;

@@ -1,5 +1,5 @@
 // The end of the page: a generated line for each of the latest sessions, for as long as the facts leave room.
-import { headlineOf, statesTask } from '../diary/exchange.ts';
+import { headlineOf, isAside, statesTask } from '../diary/exchange.ts';
 import type { Item } from '../format/item.ts';
 import { encodeValue, escapeText, unescapeText } from '../format/line.ts';
 import { cut, oneLine } from '../text/cut.ts';
@@ -8,8 +8,6 @@ const HEADING = '## Recent work';
 const SESSIONS_SHOWN = 8;
 const REQUEST_LIMIT = 110;
 const OUTCOME_LIMIT = 170;
-/** A shorter reply to a turn that changed nothing, such as "Understood.", does not say where the session stands. */
-const LEAST_OUTCOME = 60;
 /** An editor may have wrapped it. */
 const GENERATED_LINE = /^(?:[-*+•]|\d+[.)]) (?:.|\n(?![-*+•#\n]|\d+[.)] ))*?<!--\s*session=\S+\s*-->.*\n?/gm;
 
@@ -43,8 +41,7 @@ export function withTurn(recent: readonly string[], entry: Item): string[] {
   const { request, outcome } = headlineOf(entry);
   const [, task = '', result = ''] = /^\S+ \S+ \S+ (?:\(\S+\) )?(.*?) → (.*) <!--/.exec(unescapeText(own ?? '')) ?? [];
   const asked = task && (statesTask(task) || !statesTask(request)) ? task : cut(request, REQUEST_LIMIT);
-  const isAside = result && !entry.files && outcome.length < LEAST_OUTCOME;
-  const answered = isAside ? result : cut(outcome.replaceAll('**', ''), OUTCOME_LIMIT);
+  const answered = result && isAside(entry) ? result : cut(outcome.replaceAll('**', ''), OUTCOME_LIMIT);
   const words = `${entry.branch ? `(${entry.branch}) ` : ''}${asked} → ${answered}`;
   const line = `- ${entry.date} ${entry.time} ${escapeText(words)} ${comment}`;
   const stampOf = (text: string): string => text.slice(2, 18);

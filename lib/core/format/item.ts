@@ -19,8 +19,8 @@ export type Section = (typeof SECTIONS)[number];
 export type Provenance = (typeof PROVENANCES)[number];
 export type Status = 'current' | 'open' | 'closed' | 'replaced' | 'expired';
 export type FactKind = 'note' | 'habit' | 'setup' | 'decision' | 'lesson' | 'wrong-turn' | 'open';
-/** A failed command; a check that was left failing; an entry of the host's task list; a reply's next steps. */
-export type DiaryKind = 'failure' | 'check' | 'task' | 'steps';
+/** What the agent said in mid-turn; a failed command; a check that was left failing; an entry of the host's task list; a reply's next steps. */
+export type DiaryKind = 'remark' | 'failure' | 'check' | 'task' | 'steps';
 
 /** docs/format.md describes each field. */
 export interface Item extends Stamp {
