@@ -1,13 +1,12 @@
 // A three-way merge of memory files: items by id, prose by its text, each under the heading that it stood under.
 import { instantOf } from '../text/time.ts';
 import { type Item, isHandEdited, wordsOf } from './item.ts';
-import { COMMENT } from './line.ts';
-import { mergeItem } from './merge-item.ts';
-import { conflictSides, mapThree, mergeOrder, pick, type Three } from './merge-parts.ts';
+import { COMMENT, withMarks, withoutComment } from './line.ts';
+import { greater, mapThree, mergeOrder, pick, type Three } from './merge-parts.ts';
 import { Sheet } from './sheet.ts';
 
 /** Whether something of the base that this side lacks was deleted, and not merely never seen. */
-export type HasSeen = (side: Sheet, item?: Item) => boolean;
+type HasSeen = (side: Sheet, item?: Item) => boolean;
 
 interface KeyedBlock {
   key: string;
@@ -19,6 +18,10 @@ interface KeyedBlock {
   gap: number;
 }
 type KeyedBlocks = Map<string, KeyedBlock>;
+type Line = KeyedBlock & { item: Item };
+
+/** These come from the side whose words are kept. */
+const OF_THE_WORDS = ['id', 'text', 'body', 'hash', 'date', 'time', 'tz', 'by', 'author', 'steps', 'partial'];
 
 export function mergeSheets(sides: Three<Sheet>, hasSeen: HasSeen = () => true): string {
   const keyed = mapThree(sides, keyedBlocksOf);
@@ -64,20 +67,28 @@ const isEdited = ({ item, heading }: KeyedBlock, was: KeyedBlock): boolean =>
   !!item && !!was.item && (heading !== was.heading || (wordsOf(item) !== wordsOf(was.item) && isHandEdited(item)));
 
 function mergeBlock(keyed: Three<KeyedBlock>): KeyedBlock {
+  const merged = <Field extends keyof KeyedBlock>(field: Field, onConflict?: () => KeyedBlock[Field]) =>
+    pick(mapThree(keyed, (block) => block[field]), onConflict);
   const [base, ours, theirs] = keyed;
-  const onConflict = (): string =>
-    hasItem(ours) && hasItem(theirs)
-      ? mergeItem([base && hasItem(base) ? base : undefined, ours, theirs])
-      : pick([undefined, ours.raw, theirs.raw]);
-  const raw = pick(
-    mapThree(keyed, (block) => block.raw),
-    onConflict,
-  );
-  const heading = pick(mapThree(keyed, (block) => block.heading));
-  return { ...(raw === theirs.raw ? theirs : ours), raw, heading, gap: pick(mapThree(keyed, ({ gap }) => gap)) };
+  const raw = merged('raw', () => (hasItem(ours) && hasItem(theirs) ? mergeItem(base?.item, ours, theirs) : greater(ours.raw, theirs.raw)));
+  return { ...(raw === theirs.raw ? theirs : ours), raw, heading: merged('heading'), gap: merged('gap') };
 }
 
-const hasItem = (block: KeyedBlock): block is KeyedBlock & { item: Item } => block.item !== undefined;
+const hasItem = (block: KeyedBlock): block is Line => block.item !== undefined;
+
+/** Its words, its box and each field of its comment merge apart. A person's wording that loses follows as a typed line. */
+function mergeItem(base: Item | undefined, ours: Line, theirs: Line): string {
+  // New words before old, a person's before a program's, then those of the longer turn.
+  const isNew = ({ item }: Line): boolean => !base || wordsOf(item) !== wordsOf(base);
+  const rank = (line: Line): string =>
+    [isNew(line), isHandEdited(line.item), `${line.item.steps ?? 0}`.padStart(9), !line.item.partial, line.raw].join();
+  const [kept, other] = rank(ours) > rank(theirs) ? [ours, theirs] : [theirs, ours];
+  const fields = Object.keys({ ...ours.item, ...theirs.item }).filter((field) => !OF_THE_WORDS.includes(field));
+  const marks = (fields as (keyof Item)[]).map((field) => [field, pick([base?.[field], ours.item[field], theirs.item[field]])]);
+  const raw = withMarks(kept.raw, { ...kept.item, ...Object.fromEntries(marks) });
+  const isRival = isNew(other) && isHandEdited(other.item) && wordsOf(other.item) !== wordsOf(kept.item);
+  return isRival ? `${raw}\n${withoutComment(other.raw)}` : raw;
+}
 
 function arrange(sides: Three<KeyedBlocks>, kept: KeyedBlocks): KeyedBlock[] {
   const keysByHeading = mapThree(sides, (keyed) => {
@@ -88,18 +99,15 @@ function arrange(sides: Three<KeyedBlocks>, kept: KeyedBlocks): KeyedBlock[] {
     }
     return byHeading;
   });
-  const timeOf = (key: string): number | undefined => {
+  const timeOf = (key: string): number => {
     const item = kept.get(key)?.item;
-    return item?.time ? instantOf(item) : undefined;
+    return item?.time ? instantOf(item) : Infinity;
   };
-  const under = (heading: string): string[] =>
-    mergeOrder(
-      mapThree(keysByHeading, (byHeading) => byHeading.get(heading) ?? []),
-      timeOf,
-    );
-  return mergeOrder(mapThree(keysByHeading, (byHeading) => [...byHeading.keys()]))
-    .flatMap((heading) => [heading, ...under(heading)])
-    .flatMap((key) => kept.get(key) ?? []);
+  const headings = mergeOrder(mapThree(keysByHeading, (byHeading) => [...byHeading.keys()]));
+  return headings.flatMap((heading) => {
+    const keys = mapThree(keysByHeading, (byHeading) => byHeading.get(heading) ?? []);
+    return [heading, ...mergeOrder(keys, timeOf)].flatMap((key) => kept.get(key) ?? []);
+  });
 }
 
 function toText(blocks: readonly KeyedBlock[]): string {
@@ -118,7 +126,7 @@ function toText(blocks: readonly KeyedBlock[]): string {
 }
 
 /** Key by key. */
-function mergeFrontMatter(texts: Three<string>): string {
+export function mergeFrontMatter(texts: Three<string>): string {
   return pick(texts, (ours, theirs) => {
     const fields = mapThree(texts, (text) => {
       const inner = text.replace(/^\s*---.*\n|---\s*$/g, '');
@@ -130,16 +138,21 @@ function mergeFrontMatter(texts: Three<string>): string {
   });
 }
 
+const CONFLICT =
+  /^<{7}(?: .*)?\r?\n([\s\S]*?)(?:^\|{7}(?: .*)?\r?\n([\s\S]*?))?^={7}\r?\n([\s\S]*?)^>{7}(?: .*)?\r?$\n?/gm;
+
 /** A text that git left with conflict markers holds two sides. Markers inside a code block are somebody's example. */
 export function withoutConflicts(text: string, merge: (sides: Three<string>) => string): string {
-  const sides = conflictSides(text);
-  return sides && conflictSides(text.replace(/^```[\s\S]*?^```/gm, '')) ? merge(sides) : text;
+  if (!text.includes('>>>>>>>') || text.replace(/^```[\s\S]*?^```/gm, '').search(CONFLICT) < 0) return text;
+  const side = (group: number): string => text.replace(CONFLICT, `$${group}`);
+  // Only the diff3 style shows the base.
+  const hasBase = [...text.matchAll(CONFLICT)].every((conflict) => conflict[2] !== undefined);
+  return merge([hasBase ? side(2) : undefined, side(1), side(3)]);
 }
 
 /** For Markdown that is no memory file. Where both sides changed a line, both lines are kept. */
 export function mergeProse(texts: Three<string>): string {
   const clean = mapThree(texts, (text) => withoutConflicts(text, mergeProse));
-  return pick(clean, () =>
-    mergeSheets(mapThree(clean, (text) => new Sheet(text, { headings: {}, elsewhere: 'done' }))),
-  );
+  const sheetOf = (text: string): Sheet => new Sheet(text, { headings: {}, elsewhere: 'done' });
+  return pick(clean, () => mergeSheets(mapThree(clean, sheetOf)));
 }

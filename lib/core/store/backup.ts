@@ -1,31 +1,28 @@
 // Git can take the memory away: `git clean -fdx` an ignored one, and a reset or a pull parts of a tracked one.
-// So a backup is kept inside git's own folder. This file writes it, restores a memory that is gone, and finds what a
-// tracked one has lost. Merging those losses back is features/sync/restore.ts.
+// So a backup is kept inside git's own folder. Merging parts of it back is features/sync/restore.ts.
 import { chmodSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { Ledger } from '../format/ledger.ts';
-import { readField } from '../format/sheet.ts';
+import * as z from 'zod/mini';
 import { Problem } from '../text/problem.ts';
-import { FILE_LIMIT, Folder, isOpenToOthers, OWNER_ONLY, TEMPORARY_SUFFIX } from './folder.ts';
-import { askGit, mainCheckout, readHead } from './git.ts';
+import { FILE_LIMIT, Folder, isOpenToOthers, OWNER_ONLY, TEMPORARY_SUFFIX, versionOf } from './folder.ts';
+import { askGit } from './git.ts';
 import { reportProblem } from './health.ts';
-import { CRITERIA, dayFile, HANDOFFS, IGNORE_FILE, LEDGER, LOCAL, LOCAL_FOLDER, MEMORY_FOLDER } from './layout.ts';
-import { type Project, personId, writeMarker } from './project.ts';
-import { Store } from './store.ts';
-import { statOf } from './system.ts';
+import { CRITERIA, IGNORE_FILE, LOCAL, LOCAL_FOLDER, MEMORY_FOLDER } from './layout.ts';
+import { type Project, writeMarker } from './project.ts';
 import { isTrackedByGit } from './tracking.ts';
 import { transact } from './transaction.ts';
 
 /** Present while a restore is under way, so that one which was interrupted is taken up again. */
 const RESTORING = 'restoring';
-/** The commit that was checked out when the backup was last refreshed. */
-export const BACKUP_BASE = 'copy-base';
-/** While one of these is in git's folder, git may have put changes aside that it is going to bring back. */
-const GIT_OPERATIONS = ['rebase-merge', 'rebase-apply', 'MERGE_AUTOSTASH'];
+/** In the backup: each file's name, and the version of it that was copied. */
+const VERSIONS = `${LOCAL_FOLDER}/versions.json`;
 
 /** The owner's alone, since the memory may be closed to others at any time after it was copied. */
 export const backupOf = ({ gitFolder }: Project): Folder | undefined =>
   gitFolder && new Folder(join(gitFolder.root, 'copy'), OWNER_ONLY);
+
+const versionsIn = (backup: Folder): Map<string, string | undefined> =>
+  new Map(backup.readState(VERSIONS, z.array(z.array(z.string())))?.map(([name = '', version]) => [name, version]) ?? backup.walk().map((name) => [name, undefined]));
 
 function filesWorthKeeping(folder: Folder): string[] {
   const shared = folder.list('').filter((name) => name !== LOCAL_FOLDER);
@@ -35,21 +32,31 @@ function filesWorthKeeping(folder: Folder): string[] {
 }
 
 /** Call it under the lock, so that it cannot bring back what is being forgotten. */
-export function refreshBackup(project: Project, only?: readonly string[]): void {
+export function refreshBackup(project: Project): void {
+  const { memory } = project;
   const backup = backupOf(project);
   if (!backup) return;
   // The first release left it readable by all.
   if (isOpenToOthers(backup.stat(''))) chmodSync(backup.root, OWNER_ONLY);
-  const names = new Set(only ?? filesWorthKeeping(project.memory));
-  for (const name of names) {
-    const [original, copy] = [project.memory.stat(name), backup.stat(name)];
-    if (!original?.isFile() || original.size > FILE_LIMIT) continue;
-    if (copy?.size === original.size && copy.mtimeMs > original.ctimeMs) continue;
-    backup.write(name, readFileSync(project.memory.path(name)));
+  const copied = versionsIn(backup);
+  const versions = new Map<string, string>();
+  for (const name of filesWorthKeeping(memory)) {
+    const stats = memory.stat(name);
+    versions.set(name, versionOf(stats));
+    const isNew = stats?.isFile() && stats.size <= FILE_LIMIT && copied.get(name) !== versionOf(stats);
+    // After a kill, the list must not lack a copy, which would then never be removed.
+    if (isNew && !copied.has(name)) backup.remove(VERSIONS);
+    if (isNew) backup.write(name, readFileSync(memory.path(name)));
   }
-  for (const name of only ? [] : backup.walk()) if (!names.has(name)) backup.remove(name);
-  const { commit = '' } = readHead(project.checkout && mainCheckout(project.checkout));
-  if (project.gitFolder?.read(BACKUP_BASE)?.text !== commit) project.gitFolder?.write(BACKUP_BASE, commit);
+  for (const name of copied.keys()) if (!versions.has(name)) backup.remove(name);
+  backup.writeState(VERSIONS, [...versions]);
+}
+
+/** In a tracked memory: the files that are not as they were copied, by a person's doing or by git's. */
+export function changedSinceBackup(project: Project): string[] {
+  const backup = project.marker && isTracking(project) ? backupOf(project) : undefined;
+  const copied = backup ? [...versionsIn(backup)].filter(([name]) => !name.startsWith(LOCAL_FOLDER)) : [];
+  return copied.flatMap(([name, version]) => (version === versionOf(project.memory.stat(name)) ? [] : name));
 }
 
 /** Puts back what `init` made, if it has vanished. Returns whether the memory itself was restored. */
@@ -91,88 +98,3 @@ function restoreFromStash({ base }: Project, backup: Folder): void {
 }
 
 export const isTracking = ({ memory, checkout }: Project): boolean => checkout !== undefined && isTrackedByGit(memory);
-
-/** What only the backup still has. What a commit or a stash holds is not lost: putting it back would dirty the tree. */
-export interface Overwritten {
-  /** The memory was private until git brought a tracked one. */
-  wasPrivate: boolean;
-  /** The days that lost turns, each with those of its missing turns that git still holds. */
-  days: Map<string, string[]>;
-  handoffs: string[];
-}
-
-export function findOverwritten(project: Project): Overwritten | undefined {
-  const { checkout, marker, memory } = project;
-  const backup = marker && isTracking(project) ? backupOf(project) : undefined;
-  if (!checkout || !backup?.stat(IGNORE_FILE)) return undefined;
-  if (GIT_OPERATIONS.some((name) => statOf(join(mainCheckout(checkout).gitDir, name)))) return undefined;
-  const wasPrivate = !isTrackedByGit(backup);
-  const { ledger } = new Store(memory);
-  const days = lostDays(project, backup, ledger, wasPrivate);
-  const handoffs = lostHandoffs(project, backup);
-  const isLost = wasPrivate || days.size + handoffs.length > 0 || wasPrivacyUndone(project, backup, ledger);
-  return isLost ? { wasPrivate, days, handoffs } : undefined;
-}
-
-function lostHandoffs(project: Project, backup: Folder): string[] {
-  const { memory } = project;
-  const filesIn = (folder: Folder): string[] =>
-    folder.list(HANDOFFS).flatMap((name) => (name.endsWith('.md') ? `${HANDOFFS}/${name}` : []));
-  const present = filesIn(memory);
-  const wasRenamed = (name: string): boolean =>
-    present.some((other) => memory.read(other)?.text === backup.read(name)?.text);
-  return filesIn(backup).filter(
-    (name) => !present.includes(name) && !wasRenamed(name) && everyVersion(project, name) === '',
-  );
-}
-
-const isUnedited = ({ root }: Project, name: string): boolean =>
-  askGit(root, ['ls-files', '--modified', '--others', '--', `${MEMORY_FOLDER}/${name}`]) === '';
-
-/** Without parsing the day, since every hook asks. */
-function turnsOf(day: string): string[] {
-  const listed = readField(day, 'turns')?.match(/\w+/g) ?? [];
-  return listed.length > 0 ? listed : (day.match(/(?<= id=)\w+/g) ?? []);
-}
-
-function lostDays(project: Project, backup: Folder, ledger: Ledger, wasPrivate: boolean): Overwritten['days'] {
-  const days: Overwritten['days'] = new Map();
-  for (const date of new Store(backup).dates().reverse()) {
-    const name = dayFile(date);
-    const text = project.memory.read(name)?.text ?? '';
-    const missing = turnsOf(backup.read(name)?.text ?? '').filter(
-      (turn) => !text.includes(turn) && !ledger.isSealed(turn),
-    );
-    const wasLostByGit =
-      missing.length > 0 && date >= ledger.prunedBefore && (wasPrivate || !text || isUnedited(project, name));
-    const inGit = wasLostByGit ? everyVersion(project, name) : '';
-    const safe = missing.filter((turn) => inGit.includes(turn));
-    if (wasLostByGit && safe.length < missing.length) days.set(date, safe);
-    // Uncommitted turns are the newest, so earlier days need no look.
-    else if (!wasPrivate) break;
-  }
-  return days;
-}
-
-/** Whether git undid a pause or a tombstone. A stash is no excuse here: forgotten text must not be back meanwhile. */
-function wasPrivacyUndone(project: Project, backup: Folder, ledger: Ledger): boolean {
-  const saved = new Ledger(backup.read(LEDGER)?.text ?? '');
-  const isPaused = (each: Ledger): boolean => each.wasPaused(personId(project), Infinity);
-  const pausesIn = (each: Ledger): number => each.entries('paused').length + each.entries('resumed').length;
-  if (isPaused(saved) !== isPaused(ledger) && pausesIn(saved) > pausesIn(ledger)) return true;
-  const missing = (['forgotten', 'skipped'] as const).flatMap((op) =>
-    [...saved.idsOf(op)].flatMap((id) => (ledger.has(op, id) ? [] : `"${op}","id":"${id}"`)),
-  );
-  const committed = missing.length > 0 ? changesTo(project, LEDGER, []) : '';
-  return missing.some((entry) => !committed.includes(entry));
-}
-
-const everyVersion = (project: Project, name: string): string =>
-  changesTo(project, name, askGit(project.root, ['rev-list', '-g', 'refs/stash', '--'])?.split('\n') ?? []);
-
-/** Every line that the file has had, on any branch and in these commits. */
-function changesTo({ root }: Project, name: string, commits: readonly string[]): string {
-  const asLines = ['--full-history', '-m', '-U0', '--format=', '--no-ext-diff', '--no-textconv', '--no-color'];
-  const places = ['HEAD', '--branches', '--remotes', '--tags', ...commits];
-  return askGit(root, ['--literal-pathspecs', 'log', ...asLines, ...places, '--', `${MEMORY_FOLDER}/${name}`]) ?? '';
-}

@@ -1,31 +1,45 @@
 // Called by git at the top of the working tree, with three temporary files. The result goes into `ours`.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { mergeDetails } from '../../core/facts/details.ts';
+import { mergeFactFile } from '../../core/facts/merge.ts';
+import { joinRecentWork, splitRecentWork } from '../../core/facts/recent-work.ts';
+import { FORMAT } from '../../core/format/item.ts';
+import { mapThree, type Three } from '../../core/format/merge-parts.ts';
+import { formatOf } from '../../core/format/sheet.ts';
 import { Folder } from '../../core/store/folder.ts';
-import { MEMORY_FOLDER } from '../../core/store/layout.ts';
-import { type Decoded, decode, encode } from '../../core/text/encoding.ts';
+import { FACT_DETAILS, LEDGER, LONG_MEMORY, MEMORY_FOLDER, MORE_FACTS } from '../../core/store/layout.ts';
+import { Store } from '../../core/store/store.ts';
+import { decode, encode } from '../../core/text/encoding.ts';
 import { Problem, UsageProblem } from '../../core/text/problem.ts';
-import { mergeTracked } from '../../features/sync/driver.ts';
+import { withoutErased } from '../../features/forget/erase.ts';
+import { convertFiles } from '../../features/migrate/convert.ts';
+import { mergeDocument, withoutRevision } from '../../features/sync/files.ts';
+import { ledgerOf } from '../../features/sync/outgoing.ts';
 
 export function run(basePath: string, oursPath: string, theirsPath: string, path: string): void {
-  const start = `/${path}`.lastIndexOf(`/${MEMORY_FOLDER}/`);
-  if (start < 0)
-    throw new UsageProblem(`${path} is not in ${MEMORY_FOLDER}/.`, 'Use this driver only for that folder.');
-  const memory = new Folder(resolve(path.slice(0, start), MEMORY_FOLDER));
-  const name = path.slice(start + MEMORY_FOLDER.length + 1);
-  const read = (file: string): Decoded => {
-    const decoded = decode(readFileSync(file));
-    if (!decoded.isLossy) return decoded;
-    throw new Problem(`${path} is neither UTF-8 nor UTF-16, and was not merged.`, 'Save it as UTF-8 on both branches.');
+  const [, top = '', name] = /^(.*\/)?\.memory\/(.+)/s.exec(path) ?? [];
+  if (!name) throw new UsageProblem(`${path} is not in ${MEMORY_FOLDER}/.`, 'Use this driver only for that folder.');
+  const { folder, ledger } = new Store(new Folder(resolve(top, MEMORY_FOLDER)));
+  const read = (file: string): string => {
+    const { text, isLossy } = decode(readFileSync(file));
+    if (isLossy) throw new Problem(`${path} was not merged.`, 'Save it as UTF-8 on both branches.');
+    if (formatOf(text) > FORMAT) throw new Problem(`${path} has a newer format.`, 'Upgrade Carryover, then merge again.');
+    return withoutErased(name, withoutRevision(convertFiles(new Map([[name, text]])).get(name) ?? ''), ledger) ?? '';
   };
-  const [base, ours, theirs] = [read(basePath), read(oursPath), read(theirsPath)];
-  for (const [file, text] of mergeTracked(memory, name, [base.text || undefined, ours.text, theirs.text])) {
-    if (file === name) writeFileSync(oursPath, encode(text, ours.style));
-    else {
-      memory.write(file, text);
-      process.stderr.write(
-        `Both sides revised ${path}. The other text is in ${MEMORY_FOLDER}/${file}: commit it too.\n`,
-      );
-    }
-  }
+  const { text, rival } = merge(name, [read(basePath) || undefined, read(oursPath), read(theirsPath)]);
+  writeFileSync(oursPath, encode(text, decode(readFileSync(oursPath)).style));
+  if (!rival) return;
+  folder.write(rival.name, rival.text);
+  process.stderr.write(`Both sides revised ${path}. The other text is in ${MEMORY_FOLDER}/${rival.name}: commit it too.\n`);
+}
+
+/** Git hands over one file at a time, so the page stays as long as it comes out until it is next condensed. */
+function merge(name: string, texts: Three<string>): ReturnType<typeof mergeDocument> {
+  if (name === LEDGER) return { text: ledgerOf(`${texts[1]}\n${texts[2]}`, []) };
+  if (name === FACT_DETAILS) return { text: mergeDetails(texts) };
+  if (name === MORE_FACTS) return { text: mergeFactFile('rest', texts) };
+  if (name !== LONG_MEMORY) return mergeDocument(name, texts);
+  const pages = mapThree(texts, (text) => splitRecentWork(text).page);
+  return { text: joinRecentWork(mergeFactFile('page', pages), splitRecentWork(texts[1]).recent, Infinity) };
 }

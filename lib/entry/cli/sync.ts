@@ -1,74 +1,59 @@
 import { createInterface } from 'node:readline/promises';
+import { withoutComment } from '../../core/format/line.ts';
 import { resolveProblem } from '../../core/store/health.ts';
-import type { Settings } from '../../core/store/settings.ts';
 import { count, listSome, printable } from '../../core/text/cut.ts';
 import { refreshIndex } from '../../features/search/refresh.ts';
-import { previewLines } from '../../features/sync/preview.ts';
+import { kindOf } from '../../features/sync/files.ts';
 import { BRANCH } from '../../features/sync/remote.ts';
 import { type Outcome, sync } from '../../features/sync/sync.ts';
 import { type JsonFlag, print, printJson, printWarnings, styled } from './output.ts';
 import { openProject, refreshDerived } from './project.ts';
 
-export async function run(remote: string | undefined, { yes, json }: JsonFlag & { yes?: boolean }): Promise<void> {
+export async function run(asked: string | undefined, { yes, json }: JsonFlag & { yes?: boolean }): Promise<void> {
   const { project, settings } = await openProject('write');
-  const isAttended = process.stdin.isTTY === true && process.stdout.isTTY === true && !json;
-  const round = async (agrees?: boolean): Promise<Outcome> => {
-    const outcome = await sync(project, settings, { remote, yes: agrees, mayPrompt: process.stdin.isTTY });
-    await refreshDerived(project);
-    if (outcome.received.size > 0) await refreshIndex(project);
-    printWarnings(outcome.warnings);
-    if (!json && outcome.received.size > 0) print(`Updated ${listSome([...outcome.received].sort(), 4)}.`);
-    return outcome;
-  };
-  let outcome = await round(yes);
-  const isFirstPush = outcome.isFirstPush && ['needs-yes', 'pushed'].includes(outcome.status);
-  if (isFirstPush && !json) print(...firstPushLines(outcome, settings));
-  if (outcome.status === 'needs-yes' && isAttended && (await confirm('Push it? [y/N] '))) outcome = await round(true);
-
-  if (json) printJson(toJson(outcome));
-  if (outcome.failure) throw outcome.failure;
-  if (outcome.status !== 'needs-yes') resolveProblem(project, 'sync');
-  if (!json) print(summaryOf(outcome, remote !== undefined));
+  const outcome = await sync(project, settings, { remote: asked, yes, mayPrompt: process.stdin.isTTY });
+  const { status, remote, commit, changes, failure, hadAgreed } = outcome;
+  const [received, changed] = [[...new Set(outcome.received)].sort(), [...changes.keys()].sort()];
+  if (received.length > 0) await refreshDerived(project).then(() => refreshIndex(project));
+  printWarnings([...new Map(outcome.warnings.map((warning) => [warning.message, warning])).values()]);
+  if (!failure && status !== 'needs-yes') resolveProblem(project, 'sync');
+  if (json) printJson({ status, remote: remote?.name ?? null, branch: BRANCH, commit: commit ?? null, received, changed });
+  else if (received.length > 0) print(`Updated ${listSome(received, 4)}.`);
+  if (failure) throw failure;
+  if (json) return;
+  if (remote && !hadAgreed && changes.size > 0) print(...previewOf(outcome));
+  if (status === 'needs-yes' && (await confirm('Push it? [y/N] '))) return run(asked, { yes: true });
+  const [name, version] = [printable(remote?.name ?? ''), `${BRANCH} at ${commit?.slice(0, 7)}`];
+  const saved = changes.size > 0 ? `Saved ${count(changes.size, 'file')} in git` : 'Nothing new to save';
+  if (status === 'pushed') print(`Pushed ${count(changes.size, 'file')} to ${name} (${version}).`);
+  else if (status === 'unchanged') print(`In step with ${name} (${version}).`);
+  else if (status === 'local') print(`${saved} (${version}). There is no remote to share with.`);
+  else print(`Nothing was pushed. To agree, run ${asked ? 'it again with `--yes`' : '`carryover sync --yes`'}.`);
 }
 
-function firstPushLines({ remote, changes, before, status }: Outcome, settings: Settings): string[] {
+/** Every line that the remote does not have yet. The diary would be too long to read here. */
+function previewOf({ remote, changes, before, status, sharesAll }: Outcome): string[] {
   const place = remote?.name === remote?.address ? remote?.name : `${remote?.name} (${remote?.address})`;
-  const verb = status === 'pushed' ? 'has shared' : 'will share';
-  return [
-    styled('bold', printable(`The first push ${verb} this with everyone who can read ${place}:`)),
-    ...previewLines(changes, before).map((line) => `  ${line}`),
-    settings['sync.share'] === 'knowledge'
-      ? 'Your requests stay here: Done and Pending are left out.'
-      : 'Done lines quote your requests. To keep them here: `carryover config sync.share knowledge`.',
-    `To read every line: \`git grep -h "" ${BRANCH}\`.`,
-  ];
+  const title = `The first push ${status === 'pushed' ? 'has shared' : 'will share'} this with everyone who can read ${place}:`;
+  const known = new Set([...before.values()].join('\n').split('\n'));
+  const days = [...changes.keys()].filter((name) => kindOf(name) === 'day');
+  const texts = [...changes].flatMap(([name, text]) => {
+    const lines = text.split('\n').filter((line) => line && !known.has(line) && !/^(?:---$|format:)/.test(line));
+    const isShown = name.endsWith('.md') && !days.includes(name) && lines.some((line) => !/^# (?:Long m|More f)/.test(line));
+    return isShown ? [name, ...lines.map((line) => `  ${withoutComment(line)}`)] : [];
+  });
+  const scope = sharesAll
+    ? `It shares the facts' quotes too, and ${count(days.length, 'daily file')} with your requests and the replies. To keep those here: \`carryover config sync.share knowledge\`.`
+    : "Your diary and the facts' quotes stay here. Each fact goes with its author, branch and search words.";
+  return [styled('bold', printable(title)), ...texts.map(printable), scope, `To read every line: \`git grep -h "" ${BRANCH}\`.`];
 }
 
-function confirm(question: string): Promise<boolean> {
+async function confirm(question: string): Promise<boolean> {
+  if (!process.stdin.isTTY || !process.stdout.isTTY) return false;
   const terminal = createInterface({ input: process.stdin, output: process.stdout });
   // Ctrl-D and Ctrl-C close it without an answer.
   const closed = new Promise<string>((done) => terminal.once('close', () => done('')));
-  return Promise.race([terminal.question(question).catch(() => ''), closed])
-    .then((answer) => /^y(?:es)?$/i.test(answer.trim()))
-    .finally(() => terminal.close());
+  const answer = await Promise.race([terminal.question(question).catch(() => ''), closed]);
+  terminal.close();
+  return /^y(?:es)?$/i.test(answer.trim());
 }
-
-function summaryOf({ status, remote, commit, changes }: Outcome, wasNamed: boolean): string {
-  const version = `${BRANCH} at ${commit?.slice(0, 7)}`;
-  const name = printable(remote?.name ?? '');
-  if (status === 'pushed') return `Pushed ${count(changes.size, 'file')} to ${name} (${version}).`;
-  if (status === 'unchanged') return `In step with ${name} (${version}).`;
-  if (status === 'needs-yes')
-    return `Nothing was pushed. To agree, run ${wasNamed ? 'it again with `--yes`' : '`carryover sync --yes`'}.`;
-  const saved = changes.size > 0 ? `Saved ${count(changes.size, 'file')} in git` : 'Nothing new to save';
-  return `${saved} (${version}). There is no remote to share with.`;
-}
-
-const toJson = ({ status, remote, commit, received, changes }: Outcome): object => ({
-  status,
-  remote: remote?.name ?? null,
-  branch: BRANCH,
-  commit: commit ?? null,
-  received: [...received].sort(),
-  changed: [...changes.keys()].sort(),
-});

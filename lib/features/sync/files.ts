@@ -1,69 +1,54 @@
-// The files that travel. Any other path, in a store or in a commit, is neither read nor written.
-
-import { pick, type Three } from '../../core/format/merge-parts.ts';
-import {
-  CONFIG,
-  CRITERIA,
-  dateOfFile,
-  dayFile,
-  HANDOFFS,
-  LEDGER,
-  LONG_MEMORY,
-  REVISIONS,
-} from '../../core/store/layout.ts';
-import { DEFINITIONS } from '../../core/store/settings.ts';
+// The files that travel, and the merge that suits each. Any other path is neither read nor written.
+import { mergeDays } from '../../core/diary/day.ts';
+import { mapThree, pick, type Three } from '../../core/format/merge-parts.ts';
+import { mergeFrontMatter, mergeProse } from '../../core/format/merge-sheet.ts';
+import { readField, splitFrontMatter } from '../../core/format/sheet.ts';
+import { FACT_FILE_NAMES } from '../../core/store/fact-files.ts';
+import { CONFIG, CRITERIA, dateOfFile, dayFile, HANDOFFS, LEDGER, REVISIONS } from '../../core/store/layout.ts';
+import { readMemoryFile } from '../../core/store/memory-file.ts';
+import type { Store } from '../../core/store/store.ts';
+import { Problem } from '../../core/text/problem.ts';
 import { isDate } from '../../core/text/time.ts';
-import { isNewerFormat, splitFrontMatter } from '../../old/memory/page.ts';
-import { isHandoffName } from '../handoff/handoff.ts';
-
-export type FileKind = 'day' | 'long' | 'handoff' | 'revision' | 'criteria' | 'ledger' | 'config';
+import { hashOfText, isHandoffName, rivalFile, topicOf } from '../handoff/handoff.ts';
 
 /** Texts by their path from `.memory/`, which is also their path in a commit. */
 export type Files = ReadonlyMap<string, string>;
 
-const FIXED = new Map<string, FileKind>([
-  [LONG_MEMORY, 'long'],
-  [CRITERIA, 'criteria'],
-  [LEDGER, 'ledger'],
-  [CONFIG, 'config'],
-]);
+/** Merged as a whole store's, and not one by one. */
+export const STATE_FILES: readonly string[] = [...Object.values(FACT_FILE_NAMES), LEDGER, CONFIG];
 
-/** A name that every platform can store and a terminal can show. */
-const isPortable = (name: string): boolean =>
-  /^[^\p{C}\\/:*?"<>|]+\.md$/iu.test(name) && Buffer.byteLength(name) <= 200;
-
-export function kindOf(path: string): FileKind | undefined {
-  const date = dateOfFile(path);
-  if (date && isDate(date) && path === dayFile(date)) return 'day';
-  const name = path.slice(path.lastIndexOf('/') + 1);
-  if (path === `${HANDOFFS}/${name}` && isPortable(name) && isHandoffName(name)) return 'handoff';
-  if (path === `${REVISIONS}/${name}` && isPortable(name)) return 'revision';
-  return FIXED.get(path);
+export function kindOf(path: string): 'state' | 'criteria' | 'day' | 'handoff' | 'revision' | undefined {
+  const [date = '', name] = [dateOfFile(path), path.slice(path.lastIndexOf('/') + 1)];
+  if (path === dayFile(date) && isDate(date)) return 'day';
+  const isPortable = /^[^\p{C}\\/:*?"<>|]+\.md$/iu.test(name) && Buffer.byteLength(name) <= 200;
+  if (isPortable && path === `${HANDOFFS}/${name}` && isHandoffName(name)) return 'handoff';
+  if (isPortable && path === `${REVISIONS}/${name}`) return 'revision';
+  return path === CRITERIA ? 'criteria' : STATE_FILES.includes(path) ? 'state' : undefined;
 }
 
-/** A handoff's body may well quote a `format: 2` of something else. */
-export const isNewer = (name: string, text: string): boolean =>
-  isNewerFormat(['day', 'long'].includes(kindOf(name) ?? '') ? text : splitFrontMatter(text).frontMatter);
+/** It counts this clone's writes, and means nothing in another. */
+export const withoutRevision = (text: string): string =>
+  text.replace(/^(\s*---.*\n(?:(?!---).*\n)*?)revision: .*\n/, '$1');
 
-export const changesFrom = (before: Files, after: Files): Files =>
-  new Map([...after].filter(([name, text]) => before.get(name) !== text));
-
-// The cap is the one setting that travels, since long memory could not be the same for everyone without it.
-const { fallback, schema } = DEFINITIONS.longMemoryBytes;
-
-/** Undefined unless the text of a config.json sets a valid one. */
-export function capIn(config: string | undefined): number | undefined {
-  try {
-    return schema().safeParse(JSON.parse(config ?? '').longMemoryBytes).data;
-  } catch {
-    return undefined;
-  }
+/** A file as the store reads it, without what is this clone's alone. */
+export function ownText(store: Store, name: string): string {
+  const found = readMemoryFile(store.folder, name);
+  if (found?.isLossy) throw new Problem(`${store.folder.path(name)} could not be merged.`, 'Save it as UTF-8.');
+  const date = kindOf(name) === 'day' && found?.text.trim() && dateOfFile(name);
+  return date ? withoutRevision(store.day(date).toString()) : (found?.text ?? '');
 }
 
-export const configWith = (longMemoryBytes: number): string => `${JSON.stringify({ longMemoryBytes }, null, 2)}\n`;
-
-/** A cap that is missing was not changed. Of two changes, the larger loses least. */
-export function mergeCaps(configs: Three<string | undefined>): number {
-  const base = capIn(configs[0]) ?? fallback;
-  return pick([base, capIn(configs[1]) ?? base, capIn(configs[2]) ?? base], Math.max);
+/** Two revisions of a handoff cannot be spliced: the later stays, and the other is kept as its rival. */
+export function mergeDocument(name: string, texts: Three<string>): { text: string; rival?: { name: string; text: string } } {
+  const kind = kindOf(name);
+  if (kind === 'day') return { text: mergeDays(dateOfFile(name) ?? '', texts) };
+  if (kind !== 'handoff') return { text: kind === 'revision' ? pick(texts) : mergeProse(texts) };
+  const recency = (text: string): string => `${readField(text, 'updated') ?? ''}\n${text}`;
+  const [base, ours, theirs] = texts;
+  const [later, earlier] = recency(ours) > recency(theirs) ? [ours, theirs] : [theirs, ours];
+  const bodies = mapThree(texts, (text) => splitFrontMatter(text).body);
+  const body = pick<string | undefined>(bodies, () => undefined);
+  if (base && body) return { text: mergeFrontMatter(mapThree(texts, (text) => splitFrontMatter(text).frontMatter)) + body };
+  if (body || later.includes(hashOfText(earlier))) return { text: later };
+  return { text: later, rival: { name: rivalFile(topicOf(name), earlier), text: earlier } };
 }

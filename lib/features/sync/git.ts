@@ -1,86 +1,102 @@
-// Git's plumbing only: nothing here reads or writes an index, a working file or HEAD, and no hook runs.
-import { execa } from 'execa';
+// Memory as commits, by git's plumbing: nothing here touches an index, a working file or HEAD, and no hook runs.
+import { execaSync } from 'execa';
+import { FORMAT } from '../../core/format/item.ts';
+import { formatOf } from '../../core/format/sheet.ts';
+import { FILE_LIMIT } from '../../core/store/folder.ts';
 import { cut, oneLine } from '../../core/text/cut.ts';
+import { decode } from '../../core/text/encoding.ts';
 import { errorCode, Problem } from '../../core/text/problem.ts';
+import { type Files, kindOf } from './files.ts';
 
 export const GIT_TIMEOUT_MS = 300_000;
-export const OUTPUT_LIMIT = 512 * 1024 * 1024;
-
-const OPTIONS = [
-  'core.hooksPath=/dev/null',
-  'core.fsmonitor=false',
-  // A reflog would keep what was forgotten within reach.
-  'core.logAllRefUpdates=false',
-  'gc.auto=0',
-  'maintenance.auto=false',
-].flatMap((option) => ['-c', option]);
-
+/** A reflog would keep what was forgotten within reach. */
+const OPTIONS = ['core.hooksPath=/dev/null', 'core.logAllRefUpdates=false', 'gc.auto=0', 'maintenance.auto=false'];
 /** Messages in English, since one is recognised; and the project's repository, even when called from a git hook. */
 const ENVIRONMENT = { LC_ALL: 'C', GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined };
-const NO_PROMPTS = {
-  GIT_TERMINAL_PROMPT: '0',
-  GIT_ASKPASS: '',
-  SSH_ASKPASS_REQUIRE: 'never',
-  GCM_INTERACTIVE: 'never',
-};
-
-export interface Answer {
-  isOk: boolean;
-  output: Buffer;
-  /** Git's own words, on one line. */
-  complaint: string;
-}
-
-export class Git {
-  private readonly root: string;
-  private readonly mayPrompt: boolean;
-
-  constructor(root: string, { mayPrompt = false } = {}) {
-    this.root = root;
-    this.mayPrompt = mayPrompt;
-  }
-
-  async attempt(args: readonly string[], input = ''): Promise<Answer> {
-    const result = await execa('git', [...OPTIONS, ...args], {
-      cwd: this.root,
-      input,
-      env: { ...ENVIRONMENT, ...(this.mayPrompt ? {} : NO_PROMPTS) },
-      encoding: 'buffer',
-      stripFinalNewline: false,
-      maxBuffer: OUTPUT_LIMIT,
-      timeout: GIT_TIMEOUT_MS,
-      reject: false,
-      windowsHide: true,
-    });
-    if (errorCode(result) === 'ENOENT') throw new Problem('git was not found.', 'Install it, or put it on the PATH.');
-    const said = result.timedOut ? 'it did not answer in time' : Buffer.from(result.stderr ?? []).toString();
-    return { isOk: !result.failed, output: Buffer.from(result.stdout ?? []), complaint: gistOf(said) };
-  }
-
-  /** Undefined for a no, such as a ref that does not exist. */
-  async ask(...args: string[]): Promise<string | undefined> {
-    const { isOk, output } = await this.attempt(args);
-    return isOk ? output.toString().trim() : undefined;
-  }
-
-  async run(args: readonly string[], input?: string): Promise<Buffer> {
-    const { isOk, output, complaint } = await this.attempt(args, input);
-    if (isOk) return output;
-    throw new Problem(`git ${args[0]} failed: ${complaint}`, 'Put that right and try again; the memory is unharmed.');
-  }
-
-  commitAt(ref: string): Promise<string | undefined> {
-    return this.ask('rev-parse', '--verify', '--quiet', `${ref}^{commit}`);
-  }
-
-  async setRef(ref: string, commit: string): Promise<void> {
-    await this.run(['update-ref', '--no-deref', ref, commit]);
-  }
-}
+const SILENT = { GIT_TERMINAL_PROMPT: '0', GIT_ASKPASS: '', SSH_ASKPASS_REQUIRE: 'never', GCM_INTERACTIVE: 'never' };
 
 /** An address may hold a password or, over HTTP, a token in the user's place. */
 export const withoutLogin = (text: string): string =>
   text.replace(/(?<=https?:\/\/)[^\s/]*@|(?<=:\/\/)[^\s/:]*:[^\s/]*@/gi, '');
 
-const gistOf = (said: string): string =>
-  cut(oneLine(withoutLogin(said).replace(/^(?:hint:.*|To .*|fatal: |error: )/gm, '')), 300);
+export interface Version {
+  commit?: string;
+  /** The object of each memory file. */
+  objects: Map<string, string>;
+  /** Paths that are unknown, links, too large or not text. */
+  refused: string[];
+}
+
+export class Git {
+  private readonly cwd: string;
+  private readonly env: NodeJS.ProcessEnv;
+
+  constructor(cwd: string, mayPrompt = false) {
+    this.cwd = cwd;
+    this.env = { ...ENVIRONMENT, ...(mayPrompt ? {} : SILENT) };
+  }
+
+  /** With a `complaint`, in git's own words, if it failed. */
+  attempt(args: readonly string[], input = ''): { output: Buffer; complaint?: string } {
+    const options = { cwd: this.cwd, env: this.env, input, timeout: GIT_TIMEOUT_MS, maxBuffer: 2 ** 30 };
+    const all = [...OPTIONS.flatMap((option) => ['-c', option]), ...args];
+    const result = execaSync('git', all, { ...options, encoding: 'buffer', reject: false });
+    if (errorCode(result) === 'ENOENT') throw new Problem('git was not found.', 'Install it, or put it on the PATH.');
+    const said = result.timedOut ? 'it did not answer in time' : Buffer.from(result.stderr ?? []).toString();
+    const complaint = cut(oneLine(withoutLogin(said).replace(/^(?:hint:.*|To .*|fatal: |error: )/gm, '')), 300);
+    return { output: Buffer.from(result.stdout ?? []), complaint: result.failed ? complaint : undefined };
+  }
+
+  /** Undefined for a no, such as a ref that does not exist. */
+  ask(...args: string[]): string | undefined {
+    const { output, complaint } = this.attempt(args);
+    return complaint === undefined ? output.toString() : undefined;
+  }
+
+  run(args: readonly string[], input?: string): Buffer {
+    const { output, complaint } = this.attempt(args, input);
+    if (complaint === undefined) return output;
+    throw new Problem(`git ${args[0]} failed: ${complaint}`, 'Put that right and try again; the memory is unharmed.');
+  }
+
+  version(commit?: string): Version {
+    const version: Version = { commit, objects: new Map(), refused: [] };
+    const listing = commit ? this.run(['ls-tree', '-r', '-l', '-z', '--full-tree', commit]).toString() : '';
+    for (const [, mode, object = '', size, name = ''] of listing.matchAll(/(\d{3})\d+ \w+ (\w+) +(\S+)\t([^\0]*)/g)) {
+      if (kindOf(name) && mode === '100' && Number(size) <= FILE_LIMIT) version.objects.set(name, object);
+      else version.refused.push(name);
+    }
+    return version;
+  }
+
+  read({ objects, refused }: Version, wanted: readonly string[]): Files {
+    const names = wanted.filter((name) => objects.has(name));
+    let rest = this.run(['cat-file', '--batch'], names.map((name) => `${objects.get(name)}\n`).join(''));
+    const files = new Map<string, string>();
+    for (const name of names) {
+      const start = rest.indexOf('\n') + 1;
+      const end = start + Number(rest.toString('utf8', 0, start).split(' ')[2]);
+      const { text, isLossy } = decode(rest.subarray(start, end));
+      rest = rest.subarray(end + 1);
+      if (formatOf(text) > FORMAT) throw new Problem(`The shared ${name} has a newer format.`, 'Upgrade Carryover.');
+      if (isLossy || text.includes('\0')) refused.push(name);
+      else files.set(name, text);
+    }
+    return files;
+  }
+
+  /** Points `ref` at a new commit. An empty text removes its file. */
+  commit(ref: string, parent: string | undefined, changes: Files): string {
+    const unnamed = `Carryover <carryover@localhost> ${Math.floor(Date.now() / 1000)} +0000`;
+    const data = (text: string): string => `data ${Buffer.byteLength(text)}\n${text}\n`;
+    const script = [
+      `reset ${ref}\ncommit ${ref}\nmark :1\ncommitter ${this.ask('var', 'GIT_COMMITTER_IDENT') ?? unnamed}\n`,
+      data('Update the memory\n'),
+      parent ? `from ${parent}\n` : '',
+      ...[...changes].map(([name, text]) => (text ? `M 100644 inline ${name}\n${data(text)}` : `D ${name}\n`)),
+      '\nget-mark :1\ndone\n',
+    ];
+    // With --done, a script that a crash cut short commits nothing.
+    return this.run(['fast-import', '--quiet', '--force', '--done'], script.join('')).toString();
+  }
+}

@@ -1,97 +1,43 @@
 // People edit by hand, so text is scanned again on its way out and in. A person's own file keeps what they typed.
+import { COMMENT, unescapeText } from '../../core/format/line.ts';
 
-import type { Redactor } from '../../core/redact/redact.ts';
-import { escapeText, findComment, tickLine } from '../../old/memory/line.ts';
-import { type Block, type Layout, parsePage } from '../../old/memory/page.ts';
+type Redact = (text: string) => string;
 
-const PRIVATE = '[private]';
-/** So many characters on one side show where a passage belongs. */
-const NEIGHBOURS = 8;
+/** Each heading or list entry, with what follows it. */
+export const piecesOf = (text: string): string[] => text.split(/^(?=[-*+] |#)/m);
 
-export interface Masked {
-  text: string;
-  /** The lines that changed: as they are now, and as they were. */
-  originals: [masked: string, original: string][];
-}
+const isPrivateOpen = (text: string): boolean => text.split(/<private\b/i).length > text.split(/<\/private\b/i).length;
 
-/** With a layout, the text is a page of items, whose structure no unclosed `<private>` or key may swallow. */
-export function mask(text: string, redact: Redactor, layout?: Layout): Masked {
-  const pieces = layout ? piecesOf(text, layout, redact) : [[redact(text), text] as const];
-  const originals = pieces.flatMap(([masked, original]) => (masked === original ? [] : differing(masked, original)));
-  if (originals.length === 0) return { text, originals };
-  return { text: layout ? `${pieces.map(([masked]) => masked).join('\n')}\n` : (pieces[0]?.[0] ?? ''), originals };
-}
-
-function piecesOf(text: string, layout: Layout, redact: Redactor): (readonly [string, string])[] {
-  const { frontMatter, blocks } = parsePage(text, layout);
-  const pieces: (readonly [string, string])[] = [];
-  // What people type is scanned in runs, since a key or a private passage may span lines.
-  let typed = frontMatter ? [frontMatter.replace(/\n$/, '')] : [];
-  const endRun = (): void => {
-    if (typed.length > 0) pieces.push([redact(typed.join('\n')), typed.join('\n')]);
-    typed = [];
-  };
-  endRun();
-  for (const block of blocks) {
-    if (block.isHeading || findComment(block.raw)) {
-      endRun();
-      pieces.push([maskLine(block, redact), block.raw]);
-    } else typed.push(block.raw);
+/** As pairs of the masked piece and its original. A `<private>` that is never closed swallows no other item. */
+function maskPieces(text: string, redact: Redact): [masked: string, original: string][] {
+  const reach = COMMENT.test(text) ? text.toLowerCase().lastIndexOf('</private') : Infinity;
+  const pieces: string[] = [];
+  let start = 0;
+  for (const piece of piecesOf(text)) {
+    pieces.push(start <= reach && isPrivateOpen(pieces.at(-1) ?? '') ? pieces.pop() + piece : piece);
+    start += piece.length;
   }
-  endRun();
-  return pieces;
+  return pieces.map((piece) => {
+    const comment = new RegExp(` ?${COMMENT.source}$`).exec(piece.split('\n', 1)[0] ?? '')?.[0] ?? '';
+    const words = piece.replace(comment, '').trimEnd();
+    // Words are judged as they read: Markdown's escapes would hide some secrets, and invent others.
+    if (redact(unescapeText(words)) === unescapeText(words)) return [piece, piece];
+    const masked = redact(words.replace(/\\_/g, '_')).replace(/$/m, () => comment);
+    return [masked + piece.slice(piece.trimEnd().length), piece];
+  });
 }
 
-/** An item's words are scanned as they read: Markdown's escapes would hide some secrets, and invent others. */
-function maskLine({ raw, item }: Block, redact: Redactor): string {
-  const found = findComment(raw);
-  if (!item || !found) return redact(raw);
-  const [text, comment] = [redact(item.text), raw.slice(found.start, found.end)];
-  const fields = `<!--${redact(comment.slice(4, -3))}-->`;
-  if (text === item.text) return raw.slice(0, found.start) + fields + raw.slice(found.end);
-  const lead = /^\s*\S+\s+(?:\[.?\]\s+)?(?:(?:\d\d:\d\d|\d{4}-\d\d-\d\d)\s+)?/.exec(raw)?.[0] ?? '- ';
-  return `${lead}${escapeText(text)} ${fields}`;
-}
+export const mask = (text: string, redact: Redact): string =>
+  maskPieces(text, redact).reduce((all, [masked]) => all + masked, '');
 
-function differing(masked: string, original: string): [string, string][] {
-  const [now, was] = [masked.split('\n'), original.split('\n')];
-  if (now.length === was.length) return now.flatMap((line, at) => (line === was[at] ? [] : [[line, was[at] ?? '']]));
-  const most = Math.min(now.length, was.length) - 1;
-  let [head, tail] = [0, 0];
-  while (head < most && now[head] === was[head]) head++;
-  while (head + tail < most && now.at(-1 - tail) === was.at(-1 - tail)) tail++;
-  const middle = (lines: string[]): string => lines.slice(head, lines.length - tail).join('\n');
-  return [[middle(now), middle(was)]];
-}
-
-/** Puts back the originals of the masked lines that a merge has kept, or only ticked. `ours` went into the merge. */
-export function unmask(text: string, { originals }: Masked, ours: string): string {
-  let framed = `\n${text}\n`;
-  for (const [masked, original] of originals.filter(([line]) => line.trim() !== '')) {
-    const isTicked = !framed.includes(`\n${masked}\n`);
-    const [from, to] = isTicked ? [tickLine(masked), tickLine(original)] : [masked, original];
-    if (framed.includes(`\n${from}\n`)) framed = framed.replace(`\n${from}\n`, () => `\n${to}\n`);
-    else if (ours.includes(masked)) framed = withPrivatePassages(framed, original);
+/** Puts back what was masked in `own`. Where a teammate has changed the words around a private passage, it goes last. */
+export function unmask(merged: string, own: string, redact: Redact): string {
+  let text = merged;
+  for (const [masked, original] of maskPieces(own, redact)) {
+    if (masked === original) continue;
+    const passages = original.match(/<private\b(?:[\s\S]*<\/private\s*>|[\s\S]*\S)/i);
+    if (text.includes(masked.trim())) text = text.replace(masked.trim(), () => original.trim());
+    else if (passages) text += `\n${passages[0]}\n`;
   }
-  return framed.slice(1, -1);
-}
-
-/** Nobody else has these, so each goes back between what is left of its neighbours, or else to the end. */
-function withPrivatePassages(text: string, original: string): string {
-  const parts = `\n${original}\n`.split(/(<private\b[\s\S]*?(?:<\/private\s*>|(?=\n$)))/i);
-  let result = text;
-  for (let at = 1; at < parts.length; at += 2) {
-    const [before = '', passage = '', after = ''] = parts.slice(at - 1, at + 2);
-    const [left, right] = [before.slice(-NEIGHBOURS), after.slice(0, NEIGHBOURS)];
-    const places = [
-      left.trim() && `${left}${PRIVATE}`,
-      right.trim() && `${PRIVATE}${right}`,
-      before.endsWith('\n') && after.startsWith('\n') ? `\n${PRIVATE}\n` : '',
-    ];
-    const place = places.find((some) => some && result.includes(some));
-    result = place
-      ? result.replace(place, () => place.replace(PRIVATE, () => passage))
-      : `${result.trimEnd()}\n\n${passage}\n\n`;
-  }
-  return result;
+  return text;
 }

@@ -1,68 +1,91 @@
 // What a commit is to hold, given the store and what the branch holds already.
-
-import { CONFIG, dateOfFile, LEDGER, LONG_MEMORY } from '../../core/store/layout.ts';
+import { DEFAULT_CRITERIA, readCriteria } from '../../core/curator/criteria.ts';
+import { FACT_FILES, Facts } from '../../core/facts/facts.ts';
+import { isHandEdited, wordsOf } from '../../core/format/item.ts';
+import { formatEntries, parseEntries } from '../../core/format/ledger.ts';
+import { FACT_FILE_NAMES } from '../../core/store/fact-files.ts';
+import { CONFIG, CRITERIA, dayFile, LEDGER } from '../../core/store/layout.ts';
 import { redactorFor } from '../../core/store/redactor.ts';
+import type { Transaction } from '../../core/store/transaction.ts';
 import { Problem } from '../../core/text/problem.ts';
-import { DAY_LAYOUT, isTurnList } from '../../old/memory/day.ts';
-import { parseLongMemory } from '../../old/memory/long-memory.ts';
-import { mergeLedgers, personsPart } from '../../old/memory/merge.ts';
-import { parsePage } from '../../old/memory/page.ts';
-import type { Memory } from '../../old/store/memory.ts';
-import type { Version } from './commits.ts';
-import { capIn, changesFrom, configWith, type Files, kindOf } from './files.ts';
-import { isMarkdown, markdownIn, readOwn, sharedEntries } from './incoming.ts';
-import { knowledgeOfDay, knowledgeOfLongMemory } from './knowledge.ts';
+import { withoutErased } from '../forget/erase.ts';
+import { formatDocument, parseDocument } from '../handoff/document.ts';
+import { type Files, kindOf, ownText, withoutRevision } from './files.ts';
 import { mask } from './mask.ts';
-import { layoutOf, withoutTombstoned } from './merge-file.ts';
-import { withoutCopies } from './retention.ts';
 
-export function filesToShare(store: Memory, theirs: Version, cap: number, isKnowledgeOnly: boolean): Files {
-  const files = new Map<string, string>();
-  for (const name of new Set([...markdownIn(store), ...theirs.files.keys()].filter(isMarkdown))) {
-    if (theirs.newer.includes(name)) continue;
-    const own = store.tolerate(() => readOwn(store, name))?.text;
-    const stored = theirs.files.get(name);
-    const shared = own === stored ? stored : stored && withoutTombstoned(name, stored, store.ledger);
-    // A day that was pruned here stays for the others.
-    const text = own?.trim() && own !== shared ? shareable(store, name, own, shared, isKnowledgeOnly) : shared;
-    if (text !== undefined && (text || !stored)) files.set(name, text);
-  }
-  const ledger = mergeLedgers(sharedEntries(store.folder.read(LEDGER)?.text));
-  if (ledger) files.set(LEDGER, ledger);
-  const config = theirs.files.get(CONFIG);
-  files.set(CONFIG, config !== undefined && capIn(config) === cap ? config : configWith(cap));
-  const outgoing = withoutCopies(files, theirs.files, store.ledger.prunedBefore);
-  return new Map([...outgoing].filter(([name, text]) => theirs.files.has(name) || !isBareDay(name, text)));
+/** When one person paused capture, and how long they keep old days, is no business of another clone. */
+const OWN_OPERATIONS = ['paused', 'resumed', 'skipped', 'pruned'];
+/** What pruning carried over from an older day. */
+const CARRIED = /\n## From (\d{4}-\d\d-\d\d)\n[\s\S]*?(?=\n## |$)/g;
+
+export const ledgerOf = (text: string, leftOut: readonly string[] = OWN_OPERATIONS): string =>
+  [...new Set(parseEntries(text).flatMap((entry) => (leftOut.includes(entry.op) ? [] : formatEntries([entry]))))].sort().join('');
+
+interface Sharing {
+  theirs: Files;
+  /** All of the branch's files, read or not. */
+  present: ReadonlyMap<string, unknown>;
+  sharesAll: boolean;
+  cap: number;
+  author?: string;
 }
 
-const SCAFFOLD = /^(?:#+ \d{4}-\d\d-\d\d)?\s*$/;
+/** An empty text is a file that the branch should not have. What is held back or missing here stays as it is there. */
+export function filesToShare(store: Transaction, names: readonly string[], sharing: Sharing): Files {
+  const { theirs, present, sharesAll, cap, author } = sharing;
+  const files = new Map(sharedFacts(store, sharing));
+  files.set(LEDGER, ledgerOf(store.folder.read(LEDGER)?.text ?? ''));
+  files.set(CONFIG, `${JSON.stringify({ longMemoryBytes: cap }, null, 2)}\n`);
+  for (const name of names.filter((each) => kindOf(each) !== 'state')) {
+    const isDefault = name === CRITERIA && !theirs.has(name) && readCriteria(store.folder) === DEFAULT_CRITERIA.trim();
+    let own = isDefault || (kindOf(name) === 'day' && !sharesAll) ? '' : ownText(store, name);
+    if (kindOf(name) === 'handoff' && own.trim() && author && !theirs.has(name) && !parseDocument(own).author) {
+      own = formatDocument({ ...parseDocument(own), author });
+      store.folder.rewrite(name, own, store.folder.read(name), store.lock.assertHeld);
+    }
+    own = own.replace(CARRIED, (part, date: string) => (present.has(dayFile(date)) ? '' : part));
+    const text = own.trim() ? masked(store, name, own, theirs) : (theirs.get(name) ?? '');
+    files.set(name, withoutErased(name, text, store.ledger) ?? '');
+  }
+  return files;
+}
 
-const isBareDay = (name: string, text: string): boolean =>
-  kindOf(name) === 'day' &&
-  parsePage(text, DAY_LAYOUT).blocks.every((block) => block.isHeading || isTurnList(block) || SCAFFOLD.test(block.raw));
-
-function shareable(
-  store: Memory,
-  name: string,
-  own: string,
-  shared: string | undefined,
-  isKnowledgeOnly: boolean,
-): string {
-  const { text, originals } = mask(own, redactorFor(store.folder, shared), layoutOf(name));
-  const secretsIn = (lines: string): number => lines.split('[secret:').length;
-  if (originals.some(([masked, original]) => secretsIn(masked) > secretsIn(original) && !shared?.includes(masked))) {
+function masked(store: Transaction, name: string, own: string, theirs: Files): string {
+  const text = mask(own, redactorFor(store.folder, theirs.get(name)));
+  if (text.match(/\[secret:[^\]]*\]/g)?.some((handle) => !`${own}${theirs.get(name)}`.includes(handle))) {
     const cause = `${store.folder.path(name)} holds a secret. It is masked in the commit, and still in your file.`;
     store.warnings.push(new Problem(cause, 'Remove it there.'));
   }
-  const kind = isKnowledgeOnly && kindOf(name);
-  if (kind === 'day') return knowledgeOfDay(dateOfFile(name) ?? '', text, shared);
-  return kind === 'long' ? knowledgeOfLongMemory(text, shared) : text;
+  return text;
 }
 
-/** Condensed lines also shift with the date and the time zone, which is not worth a commit of its own. */
-export function worthCommitting(before: Files, after: Files): Files {
-  const changes = changesFrom(before, after);
-  const [was, now] = [before.get(LONG_MEMORY), changes.get(LONG_MEMORY)];
-  if (changes.size > 1 || was === undefined || now === undefined) return changes;
-  return personsPart(parseLongMemory(was)) === personsPart(parseLongMemory(now)) ? new Map() : changes;
+function sharedFacts(store: Transaction, { theirs, sharesAll, cap, author }: Sharing): [string, string][] {
+  const shared = new Facts((name) => theirs.get(FACT_FILE_NAMES[name]) ?? '');
+  const byId = new Map(shared.all().map((fact) => [fact.id, fact]));
+  const byWords = new Map(shared.all().map((fact) => [wordsOf(fact), fact]));
+  // Words that the branch has keep their author. Any others that were typed or reworded here are this person's.
+  const sign = (facts: Facts): void => {
+    for (const fact of facts.all().filter((each) => isHandEdited(each) || !each.author)) {
+      const signed = byWords.get(wordsOf(fact)) ?? (fact.author && !byId.has(fact.id) ? fact : { author });
+      if (signed.author !== fact.author) facts.update(fact.id, { author: signed.author });
+    }
+  };
+  sign(store.facts);
+  store.save(cap);
+  const own = store.facts.texts();
+  const facts = new Facts((name) =>
+    name === 'details' ? own.details : masked(store, FACT_FILE_NAMES[name], withoutRevision(own[name]), theirs),
+  );
+  sign(facts);
+  for (const { id, quote } of facts.all()) if (quote && !sharesAll) facts.update(id, { quote: byId.get(id)?.quote });
+  // Which file a line stands in can differ between clones, and is not worth a commit of its own.
+  const texts = (contentOf(facts) === contentOf(shared) ? shared : facts).texts();
+  return (['page', 'rest', 'details'] as const).map((name) => [FACT_FILE_NAMES[name], texts[name]]);
+}
+
+function contentOf(facts: Facts): string {
+  const lines = FACT_FILES.flatMap((file) => facts.sheet(file).parts).flatMap(({ heading, under, text }) =>
+    `${under ? '' : heading}${text}`.split('\n').flatMap((line) => (line ? `${under} ${line}` : [])),
+  );
+  return `${lines.sort().join('\n')}\n${facts.texts().details}`;
 }

@@ -1,26 +1,29 @@
-// Merges back, from the backup in git's folder, what git has overwritten in a tracked memory.
-
-import { isCommitName } from '../../core/briefing/drift.ts';
-import { DEFAULT_CRITERIA } from '../../core/curator/criteria.ts';
-import { parseEntries } from '../../core/format/ledger.ts';
-import { BACKUP_BASE, backupOf, findOverwritten, type Overwritten, refreshBackup } from '../../core/store/backup.ts';
+// Git can overwrite a tracked memory. The lines of the backup that git has never seen are then merged back.
+// What a commit or a stash holds is not lost, and putting it back would only dirty the tree.
+import { join } from 'node:path';
+import { splitRecentWork } from '../../core/facts/recent-work.ts';
+import { Ledger } from '../../core/format/ledger.ts';
+import { readField, splitFrontMatter } from '../../core/format/sheet.ts';
+import { backupOf, changedSinceBackup, refreshBackup } from '../../core/store/backup.ts';
 import type { Folder } from '../../core/store/folder.ts';
-import { askGit } from '../../core/store/git.ts';
+import { mainCheckout } from '../../core/store/git.ts';
 import { reportProblem } from '../../core/store/health.ts';
-import { CRITERIA, dayFile, LEDGER, LOCAL, MEMORY_FOLDER } from '../../core/store/layout.ts';
-import type { Project } from '../../core/store/project.ts';
+import { CONFIG, FACT_DETAILS, HANDOFFS, LEDGER, LOCAL } from '../../core/store/layout.ts';
+import { type Project, personId } from '../../core/store/project.ts';
 import type { Settings } from '../../core/store/settings.ts';
+import { statOf } from '../../core/store/system.ts';
+import { isTrackedByGit } from '../../core/store/tracking.ts';
+import { transact } from '../../core/store/transaction.ts';
 import { asProblem, Problem } from '../../core/text/problem.ts';
-import { Day } from '../../old/memory/day.ts';
-import { turnOf } from '../../old/memory/item.ts';
-import { Memory } from '../../old/store/memory.ts';
-import { Transaction, transact } from '../../old/store/transaction.ts';
-import { tidyLedger } from '../forget/apply.ts';
-import { eraseForgotten, markForgetting } from '../forget/finish.ts';
-import { kindOf } from './files.ts';
-import { markdownIn, readOwn } from './incoming.ts';
-import { mergeMarkdown } from './merge-file.ts';
+import { eraseForgotten } from '../forget/finish.ts';
+import { convertFiles } from '../migrate/convert.ts';
+import { type Files, kindOf } from './files.ts';
+import { Git } from './git.ts';
+import { piecesOf } from './mask.ts';
+import { mergeIncoming } from './merge-store.ts';
 
+/** While one of these is in git's folder, git may have put changes aside that it is going to bring back. */
+const GIT_OPERATIONS = ['rebase-merge', 'rebase-apply', 'MERGE_AUTOSTASH'];
 const NOW_TRACKED = new Problem(
   'Git no longer ignores .memory/, so your memory is no longer private. What git overwrote there was merged back.',
   'Look at `git status .memory` before you commit, and run `carryover init` to get the merge driver.',
@@ -32,10 +35,20 @@ const PUT_BACK = new Problem(
 
 /** Returns what the user is to be told, which the next start tells them too. */
 export async function restoreOverwritten(project: Project, settings: Settings): Promise<Problem[]> {
+  const { memory, checkout } = project;
+  const backup = backupOf(project);
+  if (!backup || !checkout || changedSinceBackup(project).length === 0) return [];
+  if (GIT_OPERATIONS.some((name) => statOf(join(mainCheckout(checkout).gitDir, name)))) return [];
   let message: Problem | undefined;
   try {
-    if (findOverwritten(project)) message = transact(project.memory, (store) => restore(store, project, settings));
-    if (message && project.memory.stat(LOCAL.forgetting)) await eraseForgotten(project, settings);
+    message = transact(memory, (store) => {
+      const wasPrivate = !isTrackedByGit(backup);
+      const incoming = { base: new Map(), theirs: lostFiles(project, backup, wasPrivate) };
+      const isPutBack = incoming.theirs.size > 0 && mergeIncoming(store, project, settings, incoming).received.length > 0;
+      refreshBackup(project);
+      return wasPrivate ? NOW_TRACKED : isPutBack ? PUT_BACK : undefined;
+    });
+    if (message && memory.stat(LOCAL.forgetting)) await eraseForgotten(project, settings);
   } catch (error) {
     message = asProblem(error);
   }
@@ -43,62 +56,44 @@ export async function restoreOverwritten(project: Project, settings: Settings): 
   return message ? [message] : [];
 }
 
-function restore(store: Transaction, project: Project, settings: Settings): Problem | undefined {
-  // Another process may have been first to the lock.
-  const [overwritten, backup] = [findOverwritten(project), backupOf(project)];
-  if (!overwritten || !backup) return undefined;
-  store.adoptMissing(parseEntries(backup.read(LEDGER)?.text ?? ''));
-  // Forgotten text may have come back, from git or from the backup.
-  if (store.ledger.entries('forgotten').length > 0) markForgetting(project);
-  store.saveLog();
-  for (const [name, sides] of changesToPutBack(project, backup, overwritten)) mergeBack(store, name, sides);
+/** The program changes one of these with each write. A person's edit, even a committed one, leaves them as they were. */
+const stampOf = (text = ''): string => ['revision', 'turns', 'updated'].map((key) => readField(text, key)).join();
 
-  const merged = new Transaction(store.folder, store.lock);
-  merged.save(settings.longMemoryBytes, { rebuild: true });
-  tidyLedger(merged);
-  refreshBackup(project);
-  return overwritten.wasPrivate ? NOW_TRACKED : PUT_BACK;
-}
-
-/** A file as it was last committed, and as the backup has it. */
-type Change = readonly [base: string | undefined, saved: string];
-
-function changesToPutBack(
-  project: Project,
-  backup: Folder,
-  { wasPrivate, days, handoffs }: Overwritten,
-): Map<string, Change> {
-  const commit = wasPrivate ? undefined : project.gitFolder?.read(BACKUP_BASE)?.text;
-  const changeOf = (name: string): Change => {
-    const committed =
-      isCommitName(commit) && askGit(project.root, ['cat-file', 'blob', `${commit}:${MEMORY_FOLDER}/${name}`]);
-    const base = committed ? `${committed.replaceAll('\r\n', '\n')}\n` : undefined;
-    return [base ?? (name === CRITERIA ? DEFAULT_CRITERIA : undefined), backup.read(name)?.text ?? ''];
+function lostFiles(project: Project, backup: Folder, wasPrivate: boolean): Files {
+  const { memory } = project;
+  const git = new Git(memory.root);
+  const edited = git.run(['ls-files', '-z', '--modified', '--others', '--exclude-standard']).toString().split('\0');
+  const names = changedSinceBackup(project).filter((name) => {
+    const now = kindOf(name) && name !== CONFIG ? (memory.read(name)?.text ?? '') : undefined;
+    const isRewritten = wasPrivate || name === LEDGER || stampOf(now) !== stampOf(backup.read(name)?.text);
+    return now === '' || (now && isRewritten && !edited.includes(name));
+  });
+  if (names.length === 0) return new Map();
+  const linesIn = (...commits: string[]): string[] => {
+    const asLines = ['--full-history', '--root', '-m', '-U0', '--format=', '--no-ext-diff', '--no-textconv', '--no-color'];
+    const log = git.run(['--literal-pathspecs', 'log', ...asLines, '--ignore-missing', ...commits, '--', ...names]);
+    return log.toString().match(/(?<=^[+-]).*/gm) ?? [];
   };
-  // Only days show what they have lost. Other files that differ are taken to have gone the same way.
-  const others =
-    wasPrivate || days.size > 0 ? markdownIn(new Memory(backup)).filter((name) => kindOf(name) !== 'day') : handoffs;
-  const differing = others.filter((name) => backup.read(name)?.text !== project.memory.read(name)?.text);
-  const changes = new Map(differing.map((name) => [name, changeOf(name)]));
-  for (const [date, safeTurns] of days) {
-    const [base, saved] = changeOf(dayFile(date));
-    changes.set(dayFile(date), [base && withoutTurns(date, base, safeTurns), withoutTurns(date, saved, safeTurns)]);
-  }
-  return changes;
-}
+  const committed = new Set(linesIn('HEAD', '--branches', '--remotes', '--tags'));
+  const stashes = git.ask('rev-list', '-g', 'refs/stash', '--')?.split('\n') ?? [];
+  // A handoff may only have been renamed.
+  const handoffs = memory.walk(HANDOFFS).flatMap((name) => memory.read(name)?.text.split('\n') ?? []);
+  const seen = new Set([...committed, ...linesIn('HEAD', ...stashes), ...handoffs, '']);
+  const isUnseen = (text: string): boolean => text.split('\n').some((line) => !seen.has(line));
 
-function withoutTurns(date: string, text: string, turns: readonly string[]): string {
-  const day = new Day(date, text);
-  for (const { id } of day.items) if (turns.includes(turnOf(id))) day.remove(id);
-  for (const turn of turns) day.turns.delete(turn);
-  return day.toString();
-}
-
-function mergeBack(store: Transaction, name: string, [base, saved]: Change): void {
-  if (!saved.trim() || saved === base) return;
-  const found = readOwn(store, name);
-  const merged = found?.text.trim() ? mergeMarkdown(name, [base, found.text, saved]) : [[name, saved] as const];
-  for (const [path, text] of merged) {
-    store.folder.rewrite(path, text, path === name ? found : store.folder.read(path), store.lock.assertHeld);
+  const saved = convertFiles(new Map(names.map((name) => [name, backup.read(name)?.text ?? ''])));
+  const lost = new Map<string, string>();
+  for (const [name, text] of saved) {
+    const { frontMatter, body } = splitFrontMatter(splitRecentWork(text).page);
+    const pieces = piecesOf(body).filter((piece) => piece.startsWith('#') || isUnseen(piece));
+    const hasItems = ['day', 'state'].includes(kindOf(name) ?? '');
+    if (name.endsWith('.md') && isUnseen(hasItems ? body : text)) lost.set(name, hasItems ? frontMatter + pieces.join('') : text);
   }
+  // No stash excuses a lost tombstone, and no branch a lost pause: what they keep out must not be back meanwhile.
+  const ledger = saved.get(LEDGER) ?? '';
+  const isPaused = (text = ''): boolean => new Ledger(text).wasPaused(personId(project), Infinity);
+  const lostPause = isPaused(ledger) && !isPaused(memory.read(LEDGER)?.text);
+  const entries = ledger.split('\n').filter((line) => line && (/"deleted"/.test(line) ? !seen.has(line) : !committed.has(line) || (lostPause && /"(?:paused|resumed)"/.test(line))));
+  if (entries.length > 0) lost.set(LEDGER, entries.join('\n'));
+  return lost.size > 0 ? lost.set(FACT_DETAILS, saved.get(FACT_DETAILS) ?? backup.read(FACT_DETAILS)?.text ?? '') : lost;
 }

@@ -1,213 +1,170 @@
 // Fetch, merge, commit, push. The store's lock is held for the merge alone, never while git is at work.
-import { setTimeout as pause } from 'node:timers/promises';
+import * as z from 'zod/mini';
 import { refreshBackup } from '../../core/store/backup.ts';
+import { Folder, versionOf } from '../../core/store/folder.ts';
 import { reportProblem, resolveProblem } from '../../core/store/health.ts';
-import { LEDGER, LOCAL } from '../../core/store/layout.ts';
-import { acquireLock, type Lock } from '../../core/store/lock.ts';
+import * as layout from '../../core/store/layout.ts';
+import { acquireLock } from '../../core/store/lock.ts';
 import type { Project } from '../../core/store/project.ts';
 import type { Settings } from '../../core/store/settings.ts';
+import { Store } from '../../core/store/store.ts';
+import { ifPossible, sleep } from '../../core/store/system.ts';
+import { transact } from '../../core/store/transaction.ts';
 import { listSome } from '../../core/text/cut.ts';
 import { Problem } from '../../core/text/problem.ts';
-import { transact } from '../../old/store/transaction.ts';
-import { readVersion, type Version, writeVersion } from './commits.ts';
-import { changesFrom, type Files } from './files.ts';
-import { GIT_TIMEOUT_MS, Git } from './git.ts';
-import { mergeIncoming, sharedEntries } from './incoming.ts';
-import { filesToShare, worthCommitting } from './outgoing.ts';
-import {
-  BRANCH,
-  chooseRemote,
-  fetchTip,
-  hasAgreed,
-  LOCAL_REF,
-  push,
-  type Remote,
-  RemoteProblem,
-  recordAgreement,
-  retireLocalBranch,
-} from './remote.ts';
-import { removeStaleRefLocks } from './stale-locks.ts';
+import { eraseForgotten } from '../forget/finish.ts';
+import { convertFiles } from '../migrate/convert.ts';
+import { isOldFile } from '../migrate/is-due.ts';
+import { type Files, kindOf, STATE_FILES } from './files.ts';
+import { GIT_TIMEOUT_MS, Git, type Version } from './git.ts';
+import { mergeIncoming } from './merge-store.ts';
+import { filesToShare, ledgerOf } from './outgoing.ts';
+import { BRANCH, BRANCH_REF, chooseRemote, consent, fetchTip, LOCAL_REF, type Remote, retireLocalBranch } from './remote.ts';
 
+const { LEDGER, LOCAL, LONG_MEMORY } = layout;
 const PUSH_TRIES = 8;
 const WAIT_MS = 120_000;
 
-export interface SyncOptions {
-  remote?: string;
-  /** The person agrees to a first push. */
-  yes?: boolean;
-  /** Git may ask for a login. */
-  mayPrompt?: boolean;
-}
+/** By remote, the last commit that was merged. By file, its version here and in git when the two were last in step. */
+const stateSchema = z.object({ bases: z.record(z.string(), z.string()), inStep: z.record(z.string(), z.string()) });
 
-export interface Outcome {
+export interface Outcome extends ReturnType<typeof consent> {
   status: 'local' | 'unchanged' | 'pushed' | 'needs-yes' | 'failed';
   remote?: Remote;
   /** The latest local version. */
   commit?: string;
-  isFirstPush: boolean;
   /** The files that changed here. */
-  received: Set<string>;
-  /** What was committed, or would be pushed after a yes. */
+  received: string[];
+  /** What was committed, and what the branch held before. */
   changes: Files;
-  /** What the branch held before those changes. */
   before: Files;
   warnings: Problem[];
   /** Why the remote was not brought up to date. The memory was still saved locally. */
   failure?: Problem;
 }
 
-interface Run {
-  project: Project;
-  settings: Settings;
-  git: Git;
-  lock: Lock;
-  outcome: Outcome;
-}
+type Run = Pick<Outcome, 'sharesAll' | 'received' | 'warnings'> & { project: Project; settings: Settings; git: Git };
+type Committed = Pick<Outcome, 'commit' | 'changes' | 'before'>;
 
-export async function sync(project: Project, settings: Settings, options: SyncOptions): Promise<Outcome> {
+/** With `yes`, the person agrees to a first push. With `mayPrompt`, git may ask for a login. */
+export async function sync(
+  project: Project,
+  settings: Settings,
+  options: { remote?: string; yes?: boolean; mayPrompt?: boolean },
+): Promise<Outcome> {
   if (!project.checkout) throw new Problem('Sync needs a git repository.', `Run \`git init\` in ${project.root}.`);
-  const git = new Git(project.root, options);
-  const remote = await chooseRemote(git, project, options.remote);
-  const none = new Map();
-  const outcome: Outcome = {
-    status: 'local',
-    remote,
-    isFirstPush: false,
-    received: new Set(),
-    changes: none,
-    before: none,
-    warnings: [],
-  };
+  const git = new Git(project.root, options.mayPrompt);
+  const remote = chooseRemote(git, project, options.remote);
   const lock = acquireLock(project.memory, LOCAL.syncLock, WAIT_MS, 3 * GIT_TIMEOUT_MS);
-  const run = { project, settings, git, lock, outcome };
   try {
-    await removeStaleRefLocks(project.checkout, remote);
+    // Only sync writes these refs, so a lock on one was left by a git that was killed.
+    const gitFolder = new Folder(project.checkout.commonDir);
+    for (const ref of [LOCAL_REF, `${remote?.refs}/fetched`]) ifPossible(() => gitFolder.remove(`${ref}.lock`));
     retireLocalBranch(project);
-    if (remote) await exchange(run, remote, options.yes === true);
-    else await saveLocally(run);
-  } catch (error) {
-    if (!(error instanceof RemoteProblem)) throw error;
-    await saveLocally(run);
-    Object.assign(outcome, { status: 'failed', failure: error });
+    const agreement = consent(project, remote, options.yes);
+    const run = { project, settings, git, ...agreement, received: [], warnings: [] };
+    const result = remote ? exchange(run, remote, options.yes || agreement.hadAgreed) : saveLocally(run);
+    if (project.memory.stat(LOCAL.forgetting)) await eraseForgotten(project, settings);
+    return { ...run, ...result, remote };
   } finally {
     lock.release();
   }
-  outcome.warnings = [...new Map(outcome.warnings.map((warning) => [warning.message, warning])).values()];
-  return outcome;
 }
 
-async function exchange(run: Run, remote: Remote, yes: boolean): Promise<void> {
-  const { project, git, outcome } = run;
-  const share = run.settings['sync.share'];
-  outcome.isFirstPush = !hasAgreed(project, remote, share);
+function exchange(run: Run, remote: Remote, mayPush: boolean): Committed & Pick<Outcome, 'status' | 'failure'> {
   for (let tries = 1, refusedAt: string | undefined; ; tries++) {
-    const theirs = await readVersion(git, await fetchTip(git, remote));
-    if (yes || !outcome.isFirstPush) recordAgreement(project, remote, share);
-    // The last commit made here counts only as far as the remote has it: its push may have failed.
-    const ancestor = theirs.commit && (await git.ask('merge-base', remote.mergedRef, theirs.commit));
-    const base = ancestor === theirs.commit ? theirs : await readVersion(git, ancestor);
-    outcome.warnings.push(...warningsAbout(theirs, base, remote));
-    const files = merge(run, base, theirs);
-    // Only now, with the files written: what they lack of this commit is from here on a deletion.
-    if (theirs.commit) await git.setRef(remote.mergedRef, theirs.commit);
-    const changes = worthCommitting(theirs.files, files);
-    Object.assign(outcome, { changes, before: theirs.files });
-    if (theirs.commit && changes.size === 0) return finish(run, 'unchanged', theirs.commit);
-    if (outcome.isFirstPush && !yes) {
-      outcome.status = 'needs-yes';
-      await commitLocally(run, await readVersion(git, await git.commitAt(LOCAL_REF)), files);
-      return;
+    const { tip, complaint } = fetchTip(run.git, remote);
+    if (complaint !== undefined) {
+      const fix = `Nothing is lost: it is saved here, as ${BRANCH}. Run \`carryover sync\` once git can reach it.`;
+      const failure = new Problem(`Could not fetch from ${remote.name}: ${complaint}`, fix);
+      return { ...saveLocally(run), status: 'failed', failure };
     }
     // Its only parent is the remote's tip, so no earlier local version, and nothing forgotten since, goes with it.
-    const commit = await writeVersion(git, remote.mergedRef, theirs, files);
-    run.lock.assertHeld();
-    const { isOk, complaint } = await push(git, remote, commit);
-    if (isOk) {
-      await git.setRef(remote.fetchedRef, commit);
-      return finish(run, 'pushed', commit);
-    }
+    const committed = commitOn(run, run.git.version(tip), remote);
+    if (committed.changes.size === 0) return { ...committed, status: 'unchanged' };
+    if (!mayPush) return { ...committed, status: 'needs-yes' };
+    const flags = ['--quiet', '--no-follow-tags', '--no-signed', '--recurse-submodules=no'];
+    const refusal = run.git.attempt(['push', ...flags, remote.target, `${committed.commit}:${BRANCH_REF}`]).complaint;
+    if (refusal === undefined) return { ...committed, status: 'pushed' };
     // Twice on the same tip is a refusal, not a race.
-    if (tries === PUSH_TRIES || (tries > 1 && refusedAt === theirs.commit)) {
+    if (tries === PUSH_TRIES || (tries > 1 && refusedAt === tip)) {
       const fix = `Nothing is lost. Check that you may push the branch ${BRANCH} there, then run \`carryover sync\` again.`;
-      throw new RemoteProblem(`${remote.name} did not take the push: ${complaint}`, fix);
+      return { ...committed, status: 'failed', failure: new Problem(`${remote.name} did not take the push: ${refusal}`, fix) };
     }
-    refusedAt = theirs.commit;
-    await pause(Math.random() * 100 * tries);
+    refusedAt = tip;
+    sleep(Math.random() * 100 * tries);
   }
 }
 
-async function finish({ git, outcome }: Run, status: Outcome['status'], commit: string): Promise<void> {
-  await git.setRef(LOCAL_REF, commit);
-  Object.assign(outcome, { status, commit });
+/** Local versions from before something was forgotten still hold it, so they are let go. */
+function saveLocally(run: Run): Committed & { status: 'local' } {
+  const { git, project } = run;
+  const tombstonesIn = (ledger = ''): number => ledgerOf(ledger).split('"forgotten"').length;
+  const isClean = tombstonesIn(git.ask('cat-file', 'blob', `${LOCAL_REF}:${LEDGER}`)) >= tombstonesIn(project.memory.read(LEDGER)?.text);
+  const tip = isClean ? git.ask('rev-parse', '--verify', '--quiet', LOCAL_REF) : undefined;
+  return { ...commitOn(run, git.version(tip)), status: 'local' };
 }
 
-/** Returns what the branch should hold. */
-function merge({ project, settings, lock, outcome }: Run, base: Version, theirs: Version): Files {
-  lock.assertHeld();
-  return transact(project.memory, (opened) => {
-    const { store, cap, received } = mergeIncoming(opened, project, settings, {
-      base: base.files,
-      theirs: theirs.files,
-    });
-    const files = filesToShare(store, theirs, cap, settings['sync.share'] === 'knowledge');
-    // Restoring an older copy would look like undoing what has just come in.
-    refreshBackup(project);
-    for (const name of received) outcome.received.add(name);
-    outcome.warnings.push(...store.warnings);
-    return files;
+/** The last merged commit counts only as far as the remote has it: its push may have failed, or been undone. */
+function baseOf({ git, project: { memory } }: Run, tip: Version, remote: Remote, merged?: string): Version {
+  // The released version kept it in a ref, which it also moved past files of a format that it could not read.
+  const ref = `${remote.refs}/merged`;
+  const wasRead = (): boolean => isOldFile(LONG_MEMORY, git.ask('cat-file', 'blob', `${ref}:${LONG_MEMORY}`) ?? '');
+  const last = merged ?? (memory.stat(LOCAL.merged) && wasRead() ? ref : undefined);
+  const commit = last && tip.commit && memory.stat(LONG_MEMORY) && git.ask('merge-base', last, tip.commit);
+  return commit === tip.commit ? tip : git.version(commit);
+}
+
+/** Merges a remote's `parent` in, and commits what it lacks. Only files that changed on either side are read. */
+function commitOn(run: Run, parent: Version, remote?: Remote): Committed {
+  const { project, settings, git, sharesAll } = run;
+  const { memory } = project;
+  const { bases, inStep } = memory.readState(LOCAL.merged, stateSchema) ?? { bases: {}, inStep: {} };
+  const base = remote ? baseOf(run, parent, remote, bases[remote.refs]) : parent;
+  // When one of these changes, all files are looked at again.
+  const terms = `${remote?.refs} ${sharesAll} ${new Store(memory).ledger.idsOf('forgotten').size}`;
+  const stampOf = (name: string): string => `${terms} ${versionOf(memory.stat(name))}`;
+  const folders = [layout.HANDOFFS, layout.REVISIONS, ...(sharesAll ? [layout.DAYS] : [])];
+  const own = folders.flatMap((folder) => memory.list(folder).map((name) => `${folder}/${name}`));
+  const names = [...new Set([...STATE_FILES, layout.CRITERIA, ...own, ...parent.objects.keys()])].filter((name) => {
+    const object = parent.objects.get(name);
+    const isInStep = object === base.objects.get(name) && inStep[name] === `${stampOf(name)} ${object}`;
+    return kindOf(name) === 'state' || (!isInStep && kindOf(name));
   });
-}
-
-/** Merging with the latest local version brings back files that have gone missing. */
-async function saveLocally(run: Run): Promise<void> {
-  const tip = await readVersion(run.git, await run.git.commitAt(LOCAL_REF));
-  // A file that only a local version had was out of reach of a forget since.
-  const isStale = forgottenIn(run.project.memory.read(LEDGER)?.text) > forgottenIn(tip.files.get(LEDGER));
-  const safe = isStale ? await lastShared(run) : tip;
-  const restorable = new Map([...tip.files].filter(([name]) => safe.files.has(name) || run.project.memory.stat(name)));
-  const files = merge(run, { ...tip, files: restorable }, { ...tip, files: restorable });
-  const changes = worthCommitting(tip.files, files);
-  Object.assign(run.outcome, { changes, before: tip.files, commit: tip.commit });
-  if (changes.size > 0) await commitLocally(run, tip, files);
-}
-
-const forgottenIn = (ledger?: string): number => sharedEntries(ledger).filter(({ op }) => op === 'forgotten').length;
-
-const lastShared = async ({ git, outcome }: Run): Promise<Version> =>
-  readVersion(git, outcome.remote && (await git.commitAt(outcome.remote.fetchedRef)));
-
-async function commitLocally(run: Run, tip: Version, files: Files): Promise<void> {
-  const { git, outcome } = run;
-  // Local versions from before something was forgotten still hold it, so they are let go.
-  const isClean = forgottenIn(files.get(LEDGER)) <= forgottenIn(tip.files.get(LEDGER));
-  const parent = tip.commit && isClean ? tip : await lastShared(run);
-  const isSaved = tip.files.size === files.size && changesFrom(tip.files, files).size === 0;
-  outcome.commit = isSaved ? tip.commit : await writeVersion(git, LOCAL_REF, parent, files);
-}
-
-function warningsAbout({ refused, newer }: Version, base: Version, { name }: Remote): Problem[] {
-  const warnings: Problem[] = [];
-  const fresh = refused.filter((path) => !base.refused.includes(path)).map((path) => JSON.stringify(path));
-  if (fresh.length > 0) {
-    const cause = `From ${name}, these were not taken: ${listSome(fresh, 5)}.`;
-    warnings.push(new Problem(cause, 'Only memory files are: as plain text, of up to 16 MB, and not as links.'));
-  }
-  if (newer.length > 0) {
-    const cause = `On ${name}, these have a newer format, and were not synced: ${listSome(newer, 5)}.`;
-    warnings.push(new Problem(cause, 'Upgrade Carryover, then run `carryover init`.'));
-  }
-  return warnings;
+  const before = git.read(parent, names);
+  const theirs = convertFiles(before);
+  theirs.set(LEDGER, ledgerOf(theirs.get(LEDGER) ?? ''));
+  const incoming = { theirs, base: base === parent ? theirs : convertFiles(git.read(base, names)) };
+  const { files, stamps } = transact(memory, (opened) => {
+    const unmerged = { store: opened, cap: settings.longMemoryBytes, received: [] };
+    const { store, cap, received } = remote ? mergeIncoming(opened, project, settings, incoming) : unmerged;
+    const author = project.marker?.author || undefined;
+    const files = filesToShare(store, names, { theirs, present: parent.objects, sharesAll, cap, author });
+    // Restoring an older copy would look like undoing what has just come in.
+    if (received.length > 0) refreshBackup(project);
+    run.received.push(...received);
+    run.warnings.push(...store.warnings);
+    return { files, stamps: names.map(stampOf) };
+  });
+  const changes = new Map([...files].filter(([name, text]) => text !== (before.get(name) ?? '')));
+  const commit = changes.size > 0 ? git.commit(LOCAL_REF, parent.commit, changes) : parent.commit;
+  if (commit && changes.size === 0) git.run(['update-ref', '--no-deref', LOCAL_REF, commit]);
+  const { objects } = changes.size > 0 ? git.version(commit) : parent;
+  for (const [index, name] of names.entries()) inStep[name] = `${stamps[index]} ${objects.get(name)}`;
+  memory.writeState(LOCAL.merged, { bases: { ...bases, ...(remote && { [remote.refs]: commit }) }, inStep });
+  const refused = parent.refused.flatMap((path) => (base.refused.includes(path) ? [] : JSON.stringify(path)));
+  const fix = 'Only memory files are: as plain text, of up to 16 MB, and not as links.';
+  if (refused.length > 0) run.warnings.push(new Problem(`From ${remote?.name}, these were not taken: ${listSome(refused, 5)}.`, fix));
+  return { commit, changes, before };
 }
 
 /** `sync.auto`: nobody is there to ask, so it never prompts and never makes a first push. */
 export async function syncInBackground(project: Project, settings: Settings): Promise<void> {
   if (!settings['sync.auto']) return;
   const { status, remote, failure, warnings } = await sync(project, settings, {});
-  const unasked = new Problem(
-    `The memory has not been pushed to ${remote?.name}: the first push needs your yes.`,
-    'Run `carryover sync` to see what would be shared.',
-  );
-  const problem = failure ?? (status === 'needs-yes' ? unasked : warnings[0]);
+  const cause = `The memory has not been pushed to ${remote?.name}: the first push needs your yes.`;
+  const unasked = status === 'needs-yes' && new Problem(cause, 'Run `carryover sync` to see what would be shared.');
+  const problem = failure ?? (unasked || warnings[0]);
   if (problem) reportProblem(project, 'sync', problem);
   else resolveProblem(project, 'sync');
 }
