@@ -30,6 +30,10 @@ export function mergeFacts(texts: Three<FactTexts>): FactTexts {
       if (file && wanted && (fact?.file !== file || fact.raw !== wanted.raw)) sides[side]?.move(wanted, file);
     }
   }
-  const merged = (file: FactFile): string => mergeFactFile(file, mapThree(sides, (facts) => `${facts.sheet(file)}`));
+  const merged = (file: FactFile): string =>
+    mergeFactFile(
+      file,
+      mapThree(sides, (facts) => `${facts.sheet(file)}`),
+    );
   return new Facts((name) => (name === 'details' ? details : merged(name))).texts();
 }

@@ -68,9 +68,14 @@ const isEdited = ({ item, heading }: KeyedBlock, was: KeyedBlock): boolean =>
 
 function mergeBlock(keyed: Three<KeyedBlock>): KeyedBlock {
   const merged = <Field extends keyof KeyedBlock>(field: Field, onConflict?: () => KeyedBlock[Field]) =>
-    pick(mapThree(keyed, (block) => block[field]), onConflict);
+    pick(
+      mapThree(keyed, (block) => block[field]),
+      onConflict,
+    );
   const [base, ours, theirs] = keyed;
-  const raw = merged('raw', () => (hasItem(ours) && hasItem(theirs) ? mergeItem(base?.item, ours, theirs) : greater(ours.raw, theirs.raw)));
+  const raw = merged('raw', () =>
+    hasItem(ours) && hasItem(theirs) ? mergeItem(base?.item, ours, theirs) : greater(ours.raw, theirs.raw),
+  );
   return { ...(raw === theirs.raw ? theirs : ours), raw, heading: merged('heading'), gap: merged('gap') };
 }
 
@@ -84,7 +89,10 @@ function mergeItem(base: Item | undefined, ours: Line, theirs: Line): string {
     [isNew(line), isHandEdited(line.item), `${line.item.steps ?? 0}`.padStart(9), !line.item.partial, line.raw].join();
   const [kept, other] = rank(ours) > rank(theirs) ? [ours, theirs] : [theirs, ours];
   const fields = Object.keys({ ...ours.item, ...theirs.item }).filter((field) => !OF_THE_WORDS.includes(field));
-  const marks = (fields as (keyof Item)[]).map((field) => [field, pick([base?.[field], ours.item[field], theirs.item[field]])]);
+  const marks = (fields as (keyof Item)[]).map((field) => [
+    field,
+    pick([base?.[field], ours.item[field], theirs.item[field]]),
+  ]);
   const raw = withMarks(kept.raw, { ...kept.item, ...Object.fromEntries(marks) });
   const isRival = isNew(other) && isHandEdited(other.item) && wordsOf(other.item) !== wordsOf(kept.item);
   return isRival ? `${raw}\n${withoutComment(other.raw)}` : raw;

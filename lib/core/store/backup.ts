@@ -22,7 +22,10 @@ export const backupOf = ({ gitFolder }: Project): Folder | undefined =>
   gitFolder && new Folder(join(gitFolder.root, 'copy'), OWNER_ONLY);
 
 const versionsIn = (backup: Folder): Map<string, string | undefined> =>
-  new Map(backup.readState(VERSIONS, z.array(z.array(z.string())))?.map(([name = '', version]) => [name, version]) ?? backup.walk().map((name) => [name, undefined]));
+  new Map(
+    backup.readState(VERSIONS, z.array(z.array(z.string())))?.map(([name = '', version]) => [name, version]) ??
+      backup.walk().map((name) => [name, undefined]),
+  );
 
 function filesWorthKeeping(folder: Folder): string[] {
   const shared = folder.list('').filter((name) => name !== LOCAL_FOLDER);

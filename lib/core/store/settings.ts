@@ -11,8 +11,12 @@ import { ifPossible, personalFolder, realPath } from './system.ts';
 export type Scope = 'project' | 'person' | 'own';
 
 /** A schema is built on demand: most settings are never set, and a hook should not pay for them. */
-const define = <Value>(scope: Scope, fallback: Value, expects: string, schema: () => z.ZodMiniType<Value>) =>
-  ({ scope, fallback, expects, schema });
+const define = <Value>(scope: Scope, fallback: Value, expects: string, schema: () => z.ZodMiniType<Value>) => ({
+  scope,
+  fallback,
+  expects,
+  schema,
+});
 const whole = (scope: Scope, fallback: number, least: number, most: number) =>
   define(scope, fallback, `a whole number from ${least} to ${most}`, () => z.int().check(z.gte(least), z.lte(most)));
 const flag = (scope: Scope, fallback: boolean) => define(scope, fallback, 'true or false', z.boolean);

@@ -17,7 +17,8 @@ export async function run(asked: string | undefined, { yes, json }: JsonFlag & {
   if (received.length > 0) await refreshDerived(project).then(() => refreshIndex(project));
   printWarnings([...new Map(outcome.warnings.map((warning) => [warning.message, warning])).values()]);
   if (!failure && status !== 'needs-yes') resolveProblem(project, 'sync');
-  if (json) printJson({ status, remote: remote?.name ?? null, branch: BRANCH, commit: commit ?? null, received, changed });
+  if (json)
+    printJson({ status, remote: remote?.name ?? null, branch: BRANCH, commit: commit ?? null, received, changed });
   else if (received.length > 0) print(`Updated ${listSome(received, 4)}.`);
   if (failure) throw failure;
   if (json) return;
@@ -39,13 +40,19 @@ function previewOf({ remote, changes, before, status, sharesAll }: Outcome): str
   const days = [...changes.keys()].filter((name) => kindOf(name) === 'day');
   const texts = [...changes].flatMap(([name, text]) => {
     const lines = text.split('\n').filter((line) => line && !known.has(line) && !/^(?:---$|format:)/.test(line));
-    const isShown = name.endsWith('.md') && !days.includes(name) && lines.some((line) => !/^# (?:Long m|More f)/.test(line));
+    const isShown =
+      name.endsWith('.md') && !days.includes(name) && lines.some((line) => !/^# (?:Long m|More f)/.test(line));
     return isShown ? [name, ...lines.map((line) => `  ${withoutComment(line)}`)] : [];
   });
   const scope = sharesAll
     ? `It shares the facts' quotes too, and ${count(days.length, 'daily file')} with your requests and the replies. To keep those here: \`carryover config sync.share knowledge\`.`
     : "Your diary and the facts' quotes stay here. Each fact goes with its author, branch and search words.";
-  return [styled('bold', printable(title)), ...texts.map(printable), scope, `To read every line: \`git grep -h "" ${BRANCH}\`.`];
+  return [
+    styled('bold', printable(title)),
+    ...texts.map(printable),
+    scope,
+    `To read every line: \`git grep -h "" ${BRANCH}\`.`,
+  ];
 }
 
 async function confirm(question: string): Promise<boolean> {

@@ -39,7 +39,10 @@ export function ownText(store: Store, name: string): string {
 }
 
 /** Two revisions of a handoff cannot be spliced: the later stays, and the other is kept as its rival. */
-export function mergeDocument(name: string, texts: Three<string>): { text: string; rival?: { name: string; text: string } } {
+export function mergeDocument(
+  name: string,
+  texts: Three<string>,
+): { text: string; rival?: { name: string; text: string } } {
   const kind = kindOf(name);
   if (kind === 'day') return { text: mergeDays(dateOfFile(name) ?? '', texts) };
   if (kind !== 'handoff') return { text: kind === 'revision' ? pick(texts) : mergeProse(texts) };
@@ -48,7 +51,8 @@ export function mergeDocument(name: string, texts: Three<string>): { text: strin
   const [later, earlier] = recency(ours) > recency(theirs) ? [ours, theirs] : [theirs, ours];
   const bodies = mapThree(texts, (text) => splitFrontMatter(text).body);
   const body = pick<string | undefined>(bodies, () => undefined);
-  if (base && body) return { text: mergeFrontMatter(mapThree(texts, (text) => splitFrontMatter(text).frontMatter)) + body };
+  if (base && body)
+    return { text: mergeFrontMatter(mapThree(texts, (text) => splitFrontMatter(text).frontMatter)) + body };
   if (body || later.includes(hashOfText(earlier))) return { text: later };
   return { text: later, rival: { name: rivalFile(topicOf(name), earlier), text: earlier } };
 }

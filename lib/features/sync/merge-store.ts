@@ -32,7 +32,10 @@ export function mergeIncoming(opened: Transaction, project: Project, settings: S
   const { base, theirs } = incoming;
   // The cap is the one setting that travels, since the page could not be the same for everyone without it.
   const baseCap = capIn(base.get(CONFIG)) ?? DEFINITIONS.longMemoryBytes.fallback;
-  const cap = pick([baseCap, capIn(folder.read(CONFIG)?.text) ?? baseCap, capIn(theirs.get(CONFIG)) ?? baseCap], Math.max);
+  const cap = pick(
+    [baseCap, capIn(folder.read(CONFIG)?.text) ?? baseCap, capIn(theirs.get(CONFIG)) ?? baseCap],
+    Math.max,
+  );
   const received = cap === settings.longMemoryBytes ? [] : [CONFIG];
   if (received.length > 0) saveSetting(project, 'longMemoryBytes', cap);
   opened.save(cap);
@@ -53,7 +56,8 @@ export function mergeIncoming(opened: Transaction, project: Project, settings: S
   const ledgers = [new Ledger(ownLedger), new Ledger(theirLedger)] as const;
   received.push(...mergeFactFiles(store, incoming, ledgers));
   // Either side may have built on something before it heard that it was forgotten.
-  if (ledgers.some((each) => each.idsOf('forgotten').size < ledger.idsOf('forgotten').size)) applyTombstones(store, cap);
+  if (ledgers.some((each) => each.idsOf('forgotten').size < ledger.idsOf('forgotten').size))
+    applyTombstones(store, cap);
   else store.save(cap);
   store.warnings.push(...opened.warnings);
   return { received, cap, store };
@@ -86,7 +90,9 @@ function mergeFile(store: Transaction, name: string, incoming: Incoming): string
 function mergeFactFiles(store: Transaction, incoming: Incoming, [ownLedger, theirLedger]: readonly [Ledger, Ledger]) {
   const own = store.facts.texts();
   const names = ['page', 'rest', 'details'] as const;
-  const sides = new Map(names.map((it) => [it, sidesOf(store, FACT_FILE_NAMES[it], withoutRevision(own[it]), incoming)]));
+  const sides = new Map(
+    names.map((it) => [it, sidesOf(store, FACT_FILE_NAMES[it], withoutRevision(own[it]), incoming)]),
+  );
   const base = new Facts((name) => sides.get(name)?.was ?? '');
   const ours = new Facts((name) => sides.get(name)?.ours ?? '');
   const theirs = new Facts((name) => sides.get(name)?.other || sides.get(name)?.was || sides.get(name)?.ours || '');

@@ -19,7 +19,9 @@ const OWN_OPERATIONS = ['paused', 'resumed', 'skipped', 'pruned'];
 const CARRIED = /\n## From (\d{4}-\d\d-\d\d)\n[\s\S]*?(?=\n## |$)/g;
 
 export const ledgerOf = (text: string, leftOut: readonly string[] = OWN_OPERATIONS): string =>
-  [...new Set(parseEntries(text).flatMap((entry) => (leftOut.includes(entry.op) ? [] : formatEntries([entry]))))].sort().join('');
+  [...new Set(parseEntries(text).flatMap((entry) => (leftOut.includes(entry.op) ? [] : formatEntries([entry]))))]
+    .sort()
+    .join('');
 
 interface Sharing {
   theirs: Files;

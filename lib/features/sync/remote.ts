@@ -57,7 +57,8 @@ export function chooseRemote(git: Git, project: Project, asked?: string): Remote
   const choices = names.length > 0 ? `one of ${names.join(', ')}, or ` : '';
   const fix = `Run \`carryover sync <remote>\` with ${choices}a repository's URL or path.`;
   if (chosen === undefined) throw new UsageProblem('There are several remotes, and none is origin.', fix);
-  if (!isKnown(chosen) || chosen.startsWith('-')) throw new Problem(`There is no remote called ${withoutLogin(chosen)}.`, fix);
+  if (!isKnown(chosen) || chosen.startsWith('-'))
+    throw new Problem(`There is no remote called ${withoutLogin(chosen)}.`, fix);
   const target = names.includes(chosen) || !statOf(chosen) ? chosen : resolve(chosen);
   const urls = git.ask('remote', 'get-url', '--push', '--all', target)?.split('\n') ?? [target];
   const source = urls.includes(git.ask('remote', 'get-url', target) ?? target) ? target : (urls[0] ?? target);
@@ -66,10 +67,16 @@ export function chooseRemote(git: Git, project: Project, asked?: string): Remote
 }
 
 /** A yes to sharing all covers the facts, and not the reverse. Each yes takes the place of the one before. */
-export function consent(project: Project, remote: Remote | undefined, yes?: boolean): { sharesAll: boolean; hadAgreed: boolean } {
+export function consent(
+  project: Project,
+  remote: Remote | undefined,
+  yes?: boolean,
+): { sharesAll: boolean; hadAgreed: boolean } {
   // An address with a login in it is not written down.
   const { agreed, usual = remote?.target === remote?.name ? remote?.target : undefined } = readAgreements(project);
-  const [all = '', facts = ''] = ['all', 'facts'].map((level) => shortHash(`${project.root}\n${remote?.address}\n${level}`, 16));
+  const [all = '', facts = ''] = ['all', 'facts'].map((level) =>
+    shortHash(`${project.root}\n${remote?.address}\n${level}`, 16),
+  );
   const { chosen, warnings } = loadSettings(project);
   // It was the default once, and whoever agreed to it keeps it.
   const keepsAll = !chosen['sync.share'] && warnings.length === 0 && agreed.includes(all);
@@ -87,8 +94,10 @@ export function fetchTip(git: Git, { source, refs }: Remote): { tip?: string; co
   const { complaint } = git.attempt([...fetch, source, `+${BRANCH_REF}:${refs}/fetched`]);
   if (complaint !== undefined) return /couldn't find remote ref/i.test(complaint) ? {} : { complaint };
   // A partial clone would otherwise connect once for each file.
-  const [tip, ...objects] = `${git.run(['rev-list', '--objects', '--missing=print', '--no-walk', `${refs}/fetched`])}`.split('\n');
+  const [tip, ...objects] =
+    `${git.run(['rev-list', '--objects', '--missing=print', '--no-walk', `${refs}/fetched`])}`.split('\n');
   const missing = objects.flatMap((line) => (line.startsWith('?') ? `${line.slice(1)}\n` : [])).join('');
-  if (missing) git.attempt(['-c', 'fetch.negotiationAlgorithm=noop', ...fetch, '--no-filter', '--stdin', source], missing);
+  if (missing)
+    git.attempt(['-c', 'fetch.negotiationAlgorithm=noop', ...fetch, '--no-filter', '--stdin', source], missing);
   return { tip };
 }

@@ -44,7 +44,8 @@ export async function restoreOverwritten(project: Project, settings: Settings): 
     message = transact(memory, (store) => {
       const wasPrivate = !isTrackedByGit(backup);
       const incoming = { base: new Map(), theirs: lostFiles(project, backup, wasPrivate) };
-      const isPutBack = incoming.theirs.size > 0 && mergeIncoming(store, project, settings, incoming).received.length > 0;
+      const isPutBack =
+        incoming.theirs.size > 0 && mergeIncoming(store, project, settings, incoming).received.length > 0;
       refreshBackup(project);
       return wasPrivate ? NOW_TRACKED : isPutBack ? PUT_BACK : undefined;
     });
@@ -70,7 +71,16 @@ function lostFiles(project: Project, backup: Folder, wasPrivate: boolean): Files
   });
   if (names.length === 0) return new Map();
   const linesIn = (...commits: string[]): string[] => {
-    const asLines = ['--full-history', '--root', '-m', '-U0', '--format=', '--no-ext-diff', '--no-textconv', '--no-color'];
+    const asLines = [
+      '--full-history',
+      '--root',
+      '-m',
+      '-U0',
+      '--format=',
+      '--no-ext-diff',
+      '--no-textconv',
+      '--no-color',
+    ];
     const log = git.run(['--literal-pathspecs', 'log', ...asLines, '--ignore-missing', ...commits, '--', ...names]);
     return log.toString().match(/(?<=^[+-]).*/gm) ?? [];
   };
@@ -87,13 +97,24 @@ function lostFiles(project: Project, backup: Folder, wasPrivate: boolean): Files
     const { frontMatter, body } = splitFrontMatter(splitRecentWork(text).page);
     const pieces = piecesOf(body).filter((piece) => piece.startsWith('#') || isUnseen(piece));
     const hasItems = ['day', 'state'].includes(kindOf(name) ?? '');
-    if (name.endsWith('.md') && isUnseen(hasItems ? body : text)) lost.set(name, hasItems ? frontMatter + pieces.join('') : text);
+    if (name.endsWith('.md') && isUnseen(hasItems ? body : text))
+      lost.set(name, hasItems ? frontMatter + pieces.join('') : text);
   }
   // No stash excuses a lost tombstone, and no branch a lost pause: what they keep out must not be back meanwhile.
   const ledger = saved.get(LEDGER) ?? '';
   const isPaused = (text = ''): boolean => new Ledger(text).wasPaused(personId(project), Infinity);
   const lostPause = isPaused(ledger) && !isPaused(memory.read(LEDGER)?.text);
-  const entries = ledger.split('\n').filter((line) => line && (/"deleted"/.test(line) ? !seen.has(line) : !committed.has(line) || (lostPause && /"(?:paused|resumed)"/.test(line))));
+  const entries = ledger
+    .split('\n')
+    .filter(
+      (line) =>
+        line &&
+        (/"deleted"/.test(line)
+          ? !seen.has(line)
+          : !committed.has(line) || (lostPause && /"(?:paused|resumed)"/.test(line))),
+    );
   if (entries.length > 0) lost.set(LEDGER, entries.join('\n'));
-  return lost.size > 0 ? lost.set(FACT_DETAILS, saved.get(FACT_DETAILS) ?? backup.read(FACT_DETAILS)?.text ?? '') : lost;
+  return lost.size > 0
+    ? lost.set(FACT_DETAILS, saved.get(FACT_DETAILS) ?? backup.read(FACT_DETAILS)?.text ?? '')
+    : lost;
 }

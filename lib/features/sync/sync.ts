@@ -19,7 +19,16 @@ import { type Files, kindOf, STATE_FILES } from './files.ts';
 import { GIT_TIMEOUT_MS, Git, type Version } from './git.ts';
 import { mergeIncoming } from './merge-store.ts';
 import { filesToShare, ledgerOf } from './outgoing.ts';
-import { BRANCH, BRANCH_REF, chooseRemote, consent, fetchTip, LOCAL_REF, type Remote, retireLocalBranch } from './remote.ts';
+import {
+  BRANCH,
+  BRANCH_REF,
+  chooseRemote,
+  consent,
+  fetchTip,
+  LOCAL_REF,
+  type Remote,
+  retireLocalBranch,
+} from './remote.ts';
 
 const { LEDGER, LOCAL, LONG_MEMORY } = layout;
 const PUSH_TRIES = 8;
@@ -89,7 +98,11 @@ function exchange(run: Run, remote: Remote, mayPush: boolean): Committed & Pick<
     // Twice on the same tip is a refusal, not a race.
     if (tries === PUSH_TRIES || (tries > 1 && refusedAt === tip)) {
       const fix = `Nothing is lost. Check that you may push the branch ${BRANCH} there, then run \`carryover sync\` again.`;
-      return { ...committed, status: 'failed', failure: new Problem(`${remote.name} did not take the push: ${refusal}`, fix) };
+      return {
+        ...committed,
+        status: 'failed',
+        failure: new Problem(`${remote.name} did not take the push: ${refusal}`, fix),
+      };
     }
     refusedAt = tip;
     sleep(Math.random() * 100 * tries);
@@ -100,7 +113,9 @@ function exchange(run: Run, remote: Remote, mayPush: boolean): Committed & Pick<
 function saveLocally(run: Run): Committed & { status: 'local' } {
   const { git, project } = run;
   const tombstonesIn = (ledger = ''): number => ledgerOf(ledger).split('"forgotten"').length;
-  const isClean = tombstonesIn(git.ask('cat-file', 'blob', `${LOCAL_REF}:${LEDGER}`)) >= tombstonesIn(project.memory.read(LEDGER)?.text);
+  const isClean =
+    tombstonesIn(git.ask('cat-file', 'blob', `${LOCAL_REF}:${LEDGER}`)) >=
+    tombstonesIn(project.memory.read(LEDGER)?.text);
   const tip = isClean ? git.ask('rev-parse', '--verify', '--quiet', LOCAL_REF) : undefined;
   return { ...commitOn(run, git.version(tip)), status: 'local' };
 }
@@ -154,7 +169,8 @@ function commitOn(run: Run, parent: Version, remote?: Remote): Committed {
   memory.writeState(LOCAL.merged, { bases: { ...bases, ...(remote && { [remote.refs]: commit }) }, inStep });
   const refused = parent.refused.flatMap((path) => (base.refused.includes(path) ? [] : JSON.stringify(path)));
   const fix = 'Only memory files are: as plain text, of up to 16 MB, and not as links.';
-  if (refused.length > 0) run.warnings.push(new Problem(`From ${remote?.name}, these were not taken: ${listSome(refused, 5)}.`, fix));
+  if (refused.length > 0)
+    run.warnings.push(new Problem(`From ${remote?.name}, these were not taken: ${listSome(refused, 5)}.`, fix));
   return { commit, changes, before };
 }
 
