@@ -1,6 +1,6 @@
 // A three-way merge of pages: items by id, prose by its text, each under the heading that it stood under.
 
-import { mapThree, mergeOrder, pick, type Three } from '../../core/format/merge-parts.ts';
+import { mapThree, mergeOrder, pick, type Three } from './merge-parts.ts';
 import { instantOf } from '../../core/text/time.ts';
 import { type Item, mayBeReworded } from './item.ts';
 import { findComment } from './line.ts';

@@ -1,7 +1,7 @@
 // A three-way merge for each kind of memory file, from texts to a text.
 
 import { formatEntries, type LedgerEntry } from '../../core/format/ledger.ts';
-import { conflictSides, mapThree, mergeOrder, pick, type Three } from '../../core/format/merge-parts.ts';
+import { conflictSides, mapThree, mergeOrder, pick, type Three } from './merge-parts.ts';
 import { Day, isTurnList, turnsIn } from './day.ts';
 import { turnOf } from './item.ts';
 import { deletedIds, formatLongMemory, isPersonsLine, parseLongMemory } from './long-memory.ts';
