@@ -1,7 +1,6 @@
 // The first release gave each worktree of a bare clone a memory of its own. This makes them one, in git's folder.
 import { cpSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { parseEntries } from '../../core/format/ledger.ts';
 import { Folder } from '../../core/store/folder.ts';
 import { askGit, lacksMainWorktree } from '../../core/store/git.ts';
 import { LEDGER, LOCAL, MEMORY_FOLDER } from '../../core/store/layout.ts';
@@ -12,7 +11,8 @@ import { transact } from '../../core/store/transaction.ts';
 import { Problem } from '../../core/text/problem.ts';
 import { migrateStore } from '../../features/migrate/migrate.ts';
 import { kindOf } from '../../features/sync/files.ts';
-import { mergeIncoming } from '../../features/sync/incoming.ts';
+import { mergeIncoming } from '../../features/sync/merge-store.ts';
+import { ledgerOf } from '../../features/sync/outgoing.ts';
 
 /** The values that spend, share and delete least. Each holds for all if one worktree had it. */
 const CAUTIOUS: Partial<Settings> = {
@@ -67,7 +67,7 @@ export function joinStores({ checkout, root }: Project, stores: readonly string[
       const filter = (path: string): boolean => !path.startsWith(other.path(LOCAL.revisions));
       cpSync(other.root, memory.root, { recursive: true, force: false, filter });
       // Unlike a teammate's, this ledger is the same person's, so what it keeps out stays out.
-      store.adopt(parseEntries(theirs.get(LEDGER) ?? '').filter(({ op }) => op !== 'pruned'));
+      theirs.set(LEDGER, ledgerOf(theirs.get(LEDGER) ?? '', ['pruned']));
       mergeIncoming(store, project, settings, { base: new Map(), theirs });
       cpSync(other.root, memory.path(`${LOCAL.backups}/joined-${uniqueName()}`), { recursive: true });
     });
