@@ -9,7 +9,7 @@ import { workSchema } from '../../core/diary/work.ts';
 import { formatDiaryLine, formatFactLine, withMarks } from '../../core/format/line.ts';
 import { Sheet } from '../../core/format/sheet.ts';
 import type { Redactor } from '../../core/redact/redact.ts';
-import { findOverwritten } from '../../core/store/backup.ts';
+import { isTracking } from '../../core/store/backup.ts';
 import { Folder, OWNER_ONLY, type TextFile } from '../../core/store/folder.ts';
 import { FACT_DETAILS, HANDOFFS, LEDGER, LOCAL, LONG_MEMORY, MORE_FACTS } from '../../core/store/layout.ts';
 import { readMemoryFile } from '../../core/store/memory-file.ts';
@@ -32,7 +32,7 @@ export async function migrate(project: Project, settings: Settings): Promise<voi
     const isOwn = folder === project.memory;
     migrateStore(folder, isOwn ? settings.longMemoryBytes : PERSONAL_CAP, project.marker && project.memory);
     // What git has overwritten must first come back from the copy in its folder.
-    if (isOwn && project.marker && !findOverwritten(project)) await refreshDerived(project);
+    if (isOwn && project.marker && !isTracking(project)) await refreshDerived(project);
   }
 }
 
