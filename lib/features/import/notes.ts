@@ -24,7 +24,8 @@ const PIECE = new RegExp(['(?:\\n|$)', '\\s', ''].map((end) => `[^]{1,${BODY_LIM
 const WITHDRAWN = /^(?:.* — )?~~[^~]+~~(?: *\(.*\))?\W*$|^\W*status\W+(?:superseded|rejected|deprecated)/im;
 
 /** A secret's fingerprint differs from clone to clone, and a box within a record may have been ticked since. */
-const keyOf = (text: string): string => normalizeWords(text.replace(/(\[secret:[\w-]+)#\w+|\[x\]/gi, '$1')) || text;
+const keyOf = (text: string): string =>
+  normalizeWords(text.normalize().replace(/(\[secret:[\w-]+)#\w+|\[x\]/gi, '$1')) || text;
 /** An editor may have wrapped the opening sentence. */
 const unwrapped = (text: string): string => text.replace(/^.+(?:\n *[a-z]+ .*)+/, oneLine);
 /** Work may be done again on another day; anything else is said once. */
