@@ -226,7 +226,7 @@ test('runs that are killed one write further each time, and two hooks at once, e
   const start = (hook) => raced.start(process.execPath, [join(DIST, `${hook}.cjs`)], { input });
   const [page] = await Promise.all([start('long-memory'), start('session-start')]);
   expect(page.stdout).toContain('over 60 euros');
-  for (const shop of [calm, killed, raced]) shop.carryover('condense');
+  for (const shop of [calm, killed, raced]) shop.carryover('condense', '--rebuild');
   for (const shop of [killed, raced]) {
     expect(stateOf(shop)).toEqual(stateOf(calm));
     expect(shop.files('.memory/.local/backups').filter((name) => name.endsWith(PAGE))).toHaveLength(1);

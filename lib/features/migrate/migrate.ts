@@ -1,7 +1,7 @@
 // Converts a store in place. Each old file is copied first, and the copies are what is converted, so a run that
 // is killed is taken up with the same result.
 import { renameSync } from 'node:fs';
-import * as z from 'zod/mini';
+import * as v from 'valibot';
 import { upgradeCriteria } from '../../core/curator/criteria.ts';
 import { markCurated } from '../../core/curator/history.ts';
 import { DAY_LAYOUT } from '../../core/diary/day.ts';
@@ -16,10 +16,10 @@ import { readMemoryFile } from '../../core/store/memory-file.ts';
 import { addNews } from '../../core/store/news.ts';
 import { noteOpenDays, openDiaryLines, writeOpenLines } from '../../core/store/open-lines.ts';
 import type { Project } from '../../core/store/project.ts';
+import { recentEntries } from '../../core/store/sessions.ts';
 import { PERSONAL_CAP, type Settings } from '../../core/store/settings.ts';
 import { uniqueName } from '../../core/store/system.ts';
 import { type Transaction, transact } from '../../core/store/transaction.ts';
-import { editAllWork } from '../../core/store/work-state.ts';
 import { asProblem, Problem } from '../../core/text/problem.ts';
 import { refreshDerived } from '../report/views.ts';
 import { convertFiles } from './convert.ts';
@@ -43,6 +43,7 @@ export function migrateStore(folder: Folder, cap: number, forNews?: Folder): voi
       const backups = folder.path(LOCAL.backups);
       if (forNews) addNews(forNews, `${folder.root} was converted to a new format. Its old files are in ${backups}.`);
       renameSync(folder.path(UNDER_WAY), `${backups}/format-1-${uniqueName()}`);
+      store.setRecentWork(recentEntries(store));
       store.tolerate(() => store.save(cap));
       noteOpenDays(store);
       // So that a later turn can still close a failing check or a task.
@@ -102,15 +103,12 @@ function renewOtherFiles(store: Transaction): void {
   const pageCopies = folder.walk(LOCAL.backups).filter((name) => name.endsWith(`-${LONG_MEMORY}`));
   for (const name of [LOCAL.cache, LOCAL.page, ...pageCopies]) folder.remove(name);
   // Today's schema leaves out the sessions' goals.
-  for (const name of folder.walk(LOCAL.work)) folder.writeState(name, folder.readState(name, z.array(workSchema)));
-  editAllWork(folder, (work) => {
-    const checks = work.checks.map((each) => ({
-      ...each,
-      command: redact(each.command),
-      summary: redact(each.summary),
-    }));
-    return { ...work, checks };
-  });
+  for (const name of folder.walk(LOCAL.work)) {
+    const works = folder.readState(name, v.array(workSchema)) ?? [];
+    for (const check of works.flatMap(({ checks }) => checks))
+      Object.assign(check, { command: redact(check.command), summary: redact(check.summary) });
+    folder.writeState(name, works);
+  }
   for (const name of folder.walk(HANDOFFS).filter((each) => each.endsWith('.md'))) {
     const file = store.tolerate(() => folder.read(name));
     // Redacting would delete a passage that a person has marked private.
