@@ -27,7 +27,7 @@ export async function run(words: string[], flags: JsonFlag & Partial<Record<keyo
   const { hits, warnings, wantsIndex } = await search(project, query, filter);
   printWarnings(warnings);
   if (flags.json) printJson(hits.map(hitJson));
-  else print(hits.map(hitText).join('\n\n') || 'Nothing was found.');
+  else print(hits.map((hit) => hitText(hit)).join('\n\n') || 'Nothing was found.');
   // The answer is out already; this only makes the next one quicker.
   if (wantsIndex) await refreshIndex(project);
 }
@@ -41,11 +41,11 @@ function pathFrom({ worktree }: Project, value: string): string {
 
 export const hitJson = (hit: Hit): object => ({ ...itemJson(hit, localToday()), source: hit.source, path: hit.path });
 
-export function hitText(hit: Hit): string {
+export function hitText(hit: Hit, below = hit.passage && `… ${hit.passage}`): string {
   const status = statusOf(hit, localToday());
   const when = `${hit.date} ${hit.time}`.trim() || 'undated';
   const origins = [hit.source === 'personal' && 'personal', hit.by === 'tool' && 'tool output', hit.branch];
   const head = [when, hit.path ?? hit.section, ...origins, hit.id].filter(Boolean).join('  ');
-  const words = `${status === 'current' || hit.path ? '' : `[${status}] `}${hit.text}${hit.passage ? `\n… ${hit.passage}` : ''}`;
+  const words = `${status === 'current' || hit.path ? '' : `[${status}] `}${hit.text}${below ? `\n${below}` : ''}`;
   return `${styled('dim', printable(head))}\n${printable(words).replace(/^(?=.)/gm, '  ')}`;
 }

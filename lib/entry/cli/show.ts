@@ -1,13 +1,13 @@
 import { headlineOf, messagesOf } from '../../core/diary/exchange.ts';
-import type { Fact } from '../../core/facts/facts.ts';
-import { entryId, type Item, titleOf, turnOf } from '../../core/format/item.ts';
+import { FACT_FILES, type Fact } from '../../core/facts/facts.ts';
+import { entryId, type Item, isTypedId, titleOf, turnOf } from '../../core/format/item.ts';
 import { personalStore } from '../../core/store/project.ts';
 import { Store } from '../../core/store/store.ts';
 import { printable } from '../../core/text/cut.ts';
 import { Problem } from '../../core/text/problem.ts';
-import { byTime, daysBetween } from '../../core/text/time.ts';
-import { findItem, noSuchItem } from '../../features/notes/find.ts';
-import { itemsIn, sourcesBySegment } from '../../features/search/refresh.ts';
+import { daysBetween } from '../../core/text/time.ts';
+import { findItem, itemWithId, noSuchItem } from '../../features/notes/find.ts';
+import { itemsIn } from '../../features/search/refresh.ts';
 import { type Hit, itemsElsewhere, withReplacements } from '../../features/search/search.ts';
 import { type JsonFlag, print, printJson, printWarnings, styled } from './output.ts';
 import { openProject } from './project.ts';
@@ -19,84 +19,69 @@ const SESSION_DAYS = 7;
 export async function run(id: string, { json }: JsonFlag): Promise<void> {
   const { project } = await openProject('read');
   const own = new Store(project.memory);
-  if (own.ledger.has('forgotten', id) && id.includes('.'))
-    throw new Problem('That item was forgotten.', 'It cannot be shown.');
-  const store = [own, new Store(personalStore())].find((each) => lookUp(each, id)) ?? own;
-  const item: (Hit & Pick<Fact, 'quote'>) | undefined =
-    lookUp(store, id) ?? (await itemsElsewhere(project, own.warnings)).find((each) => each.id === id);
+  if (id.includes('.') && own.ledger.has('forgotten', id))
+    throw new Problem('That was forgotten.', 'It cannot be shown.');
+  const found = id.startsWith('handoff-') ? undefined : lookUp(own, id);
+  const item: Hit | undefined = found ?? itemWithId(await itemsElsewhere(project, own.warnings), id);
   if (!item) throw noSuchItem();
+  const store = found ? own : new Store(personalStore());
   const near = store.itemsOn(store.dates().filter((date) => Math.abs(daysBetween(date, item.date)) <= SESSION_DAYS));
   const items = near.filter((other) => turnOf(other.id) === turnOf(item.id));
-  const entry = items.find((other) => other.id.endsWith('.0'));
-  const turns = near
-    .filter(({ session, id: other }) => session && session === item.session && other.endsWith('.0'))
-    .sort(byTime);
-  const lineage = lineageOf(item, store, near);
-  const quote = item.quote && store.redact(item.quote);
+  const entries = near.filter((other) => other.id.endsWith('.0'));
+  const turns = entries.filter(({ session }) => session && session === item.session);
+  const lineage = Object.entries({
+    replaces: replacedBy(item, store),
+    'derives from': entries.filter(
+      (entry) => entry.id !== item.id && item.sources?.map(turnOf).includes(turnOf(entry.id)),
+    ),
+    'replaced by': withReplacements(item, store).reverse().slice(1),
+  });
+  const quote = store.redact((item as Fact).quote ?? '') || null;
   printWarnings(own.warnings);
   if (json) {
-    const { request: goal = null, outcome = null } = entry ? headlineOf(entry) : {};
-    const files = [...new Set(items.flatMap((each) => each.files ?? []))];
-    const relatives = lineage.map(({ relation, ...other }) => ({ relation, ...hitJson(other) }));
-    const story = {
-      items: items.map(hitJson),
-      turns: turns.map(hitJson),
-      lineage: relatives,
-      exchange: exchangeOf(entry),
-    };
-    return printJson({ ...hitJson(item), quote: quote ?? null, goal, outcome, files, ...story });
+    const relatives = lineage.flatMap(([relation, others]) => others.map((each) => ({ relation, ...hitJson(each) })));
+    const lists = { items: items.map(hitJson), turns: turns.map(hitJson), lineage: relatives };
+    return printJson({
+      ...hitJson(item),
+      quote,
+      ...turnJson(entries.find((entry) => items.includes(entry))),
+      ...lists,
+    });
   }
-  const part = (title: string, texts: string[]): string[] =>
-    texts.length > 0 ? ['', styled('bold', title), ...texts] : [];
-  const whole = (each: Hit): string =>
-    hitText(each) + printable(each.body ? `\n${each.body}` : '').replace(/\n(?=.)/g, '\n  ');
+  const whole = (each: Hit): string => hitText(each, each.body);
+  const parts = Object.entries({
+    quote: quote ? [`  ${printable(quote)}`] : [],
+    'the rest of its turn': items.filter((other) => other.id !== item.id).map(whole),
+    ...Object.fromEntries(lineage.map(([relation, others]) => [relation, others.map(whole)])),
+    'its session': turns.length > 1 ? turns.map((turn) => hitText(turn)) : [],
+  });
   print(
     whole(item),
-    ...part('Quote', quote ? [`  ${printable(quote)}`] : []),
-    ...part('The rest of its turn', items.filter((other) => other.id !== item.id).map(whole)),
-    ...lineage.flatMap((other) =>
-      part(titleOf(other.relation), [other.relation === 'derives from' ? whole(other) : hitText(other)]),
-    ),
-    ...part('Its session', turns.length > 1 ? turns.map(hitText) : []),
+    ...parts.flatMap(([title, texts]) => (texts[0] ? ['', styled('bold', titleOf(title)), ...texts] : [])),
   );
 }
 
 /** A turn's id stands for its entry. Prose has an id only when it is read as such. */
 function lookUp(store: Store, id: string): Item | undefined {
-  const prose = (): Item[] =>
-    [...sourcesBySegment(store).values()].flat().flatMap((source) => itemsIn(store, source) ?? []);
-  const found = findItem(store, /^[0-9a-f]{10}$/.test(id) ? entryId(id) : id) ?? findItem(store, id);
-  return found ?? (id.endsWith('.hand') ? prose().find((item) => item.id === id) : undefined);
+  const found = (/^[0-9a-f]{10}$/.test(id) && findItem(store, entryId(id))) || findItem(store, id);
+  const sources = found || !isTypedId(id) ? [] : [...FACT_FILES, ...store.dates()];
+  return found ?? sources.flatMap((source) => itemsIn(store, source) ?? []).find((item) => item.id === id);
 }
 
-/** What it replaced, what it derives from and what replaced it, oldest first. */
-function lineageOf(item: Item, store: Store, near: readonly Item[]): (Item & { relation: string })[] {
-  const dates = item.isFact ? store.dates() : [];
-  const replaced = store.shown(dates.flatMap((date) => store.dayIfReadable(date)?.matching(/ replaced=/g) ?? []));
-  const earlier = [item];
-  for (const later of earlier)
-    earlier.push(
-      ...replaced.filter((each) => each.replacedBy === later.id && each.id !== item.id && !earlier.includes(each)),
-    );
-  const sources = near.filter(
-    ({ id }) => turnOf(id) !== turnOf(item.id) && item.sources?.some((source) => entryId(turnOf(source)) === id),
-  );
-  const related = (relation: string, items: Item[]): (Item & { relation: string })[] =>
-    items.map((each) => ({ ...each, relation }));
-  return [
-    ...related('replaces', earlier.slice(1).reverse()),
-    ...related('derives from', sources),
-    ...related('replaced by', withReplacements(item, store).reverse().slice(1)),
-  ];
+/** What it took the place of, and what that did, oldest first. */
+function replacedBy(item: Item, store: Store): Item[] {
+  const days = item.isFact ? store.dates().map((date) => store.dayIfReadable(date)) : [];
+  const replaced = store.shown(days.flatMap((day) => day?.matching(/ replaced=/g) ?? []));
+  const chain = new Set([item]);
+  for (const later of chain) for (const line of replaced) if (line.replacedBy === later.id) chain.add(line);
+  return [...chain].slice(1).reverse();
 }
 
-function exchangeOf(entry: Item | undefined): object | null {
-  if (!entry) return null;
-  const [request, ...steps] = messagesOf(entry);
-  const reply = steps.at(-1)?.voice === 'reply' ? steps.pop()?.text : '';
-  return {
-    request: request?.text,
-    steps: steps.map(({ voice, text }) => `${voice === 'user' ? 'User' : 'Agent'}: ${text}`),
-    reply,
-  };
+function turnJson(entry: Item | undefined): object {
+  if (!entry) return { goal: null, outcome: null, files: [], exchange: null };
+  const { request: goal, outcome } = headlineOf(entry);
+  const [request, ...rest] = messagesOf(entry);
+  const reply = rest.at(-1)?.voice === 'reply' ? rest.pop()?.text : '';
+  const steps = rest.map(({ voice, text }) => `${voice === 'user' ? 'User' : 'Agent'}: ${text}`);
+  return { goal, outcome, files: entry.files ?? [], exchange: { request: request?.text, steps, reply } };
 }

@@ -9,8 +9,6 @@ import { hash32 } from '../../core/text/hash.ts';
 export const INDEX_FOLDER = `${LOCAL.cache}/search-1`;
 const KEYS_PER_BUCKET = 4;
 
-export class DamagedIndex extends Error {}
-
 export function encodeMap(map: ReadonlyMap<string, unknown>): Buffer {
   const buckets = Array.from({ length: Math.ceil(map.size / KEYS_PER_BUCKET) }, (): unknown[] => []);
   for (const [key, value] of map) buckets[hash32(key) % buckets.length]?.push(key, value);
@@ -20,35 +18,22 @@ export function encodeMap(map: ReadonlyMap<string, unknown>): Buffer {
   return Buffer.concat([Buffer.from(Uint32Array.from([buckets.length, ...offsets]).buffer), ...encoded]);
 }
 
-export class MapFile {
-  private readonly descriptor: number;
-  private offsets?: Uint32Array;
-
-  constructor(folder: Folder, name: string) {
-    this.descriptor = openSync(folder.path(`${INDEX_FOLDER}/${name}`), 'r');
-  }
-
-  get(key: string): unknown {
-    try {
-      this.offsets ??= this.numbersAt(4, (this.numbersAt(0, 1)[0] ?? 0) + 1);
-      const number = hash32(key) % (this.offsets.length - 1);
-      const start = this.offsets[number] ?? 0;
-      const bytes = Buffer.allocUnsafe((this.offsets[number + 1] ?? 0) - start);
-      const length = readSync(this.descriptor, bytes, 0, bytes.length, start);
-      const bucket: unknown[] = JSON.parse(bytes.toString('utf8', 0, length));
-      return bucket.includes(key) ? bucket[bucket.indexOf(key) + 1] : undefined;
-    } catch {
-      throw new DamagedIndex();
-    }
-  }
-
-  close(): void {
-    closeSync(this.descriptor);
-  }
-
-  private numbersAt(position: number, count: number): Uint32Array {
-    const numbers = new Uint32Array(count);
-    readSync(this.descriptor, numbers, 0, numbers.byteLength, position);
-    return numbers;
-  }
+/** Throws if the file is missing. `get` throws if it is damaged. */
+export function openMap(folder: Folder, name: string): { get(key: string): unknown; close(): void } {
+  const descriptor = openSync(folder.path(`${INDEX_FOLDER}/${name}`), 'r');
+  const read = <Bytes extends Buffer | Uint32Array>(bytes: Bytes, position: number): Bytes => {
+    if (readSync(descriptor, bytes, 0, bytes.byteLength, position) < bytes.byteLength) throw new Error('It ends early.');
+    return bytes;
+  };
+  let count = 0;
+  const get = (key: string): unknown => {
+    count ||= read(new Uint32Array(1), 0)[0] ?? 0;
+    const offsets = read(new Uint32Array(2), 4 * (1 + (hash32(key) % count)));
+    const start = offsets[0] ?? 0;
+    const bucket: unknown[] = JSON.parse(read(Buffer.allocUnsafe((offsets[1] ?? 0) - start), start).toString());
+    return bucket.includes(key) ? bucket[bucket.indexOf(key) + 1] : undefined;
+  };
+  return { get, close: () => closeSync(descriptor) };
 }
+
+export type MapFile = ReturnType<typeof openMap>;

@@ -4,7 +4,7 @@ import type { Item } from '../../core/format/item.ts';
 import type { Store } from '../../core/store/store.ts';
 import { ifPossible } from '../../core/store/system.ts';
 import { addDays } from '../../core/text/time.ts';
-import { DamagedIndex, INDEX_FOLDER, MapFile } from './index-file.ts';
+import { INDEX_FOLDER, type MapFile, openMap } from './index-file.ts';
 import { isFactFile, itemsIn, measureSource, sourcesBySegment } from './refresh.ts';
 import { type Document, Segment, type Table } from './segment.ts';
 
@@ -32,14 +32,11 @@ export const byScore = (a: Match, b: Match): number => b.score - a.score || (a.d
 /** An index that turns out to be damaged is deleted, and the question is answered without it. */
 export function withRanking<Result>(store: Store, question: Question, use: (ranking: Ranking) => Result): Result {
   const files: (MapFile | undefined)[] = [];
-  const open = (name: string): MapFile | undefined => {
-    files.push(ifPossible(() => new MapFile(store.folder, name)));
-    return files.at(-1);
-  };
+  const open = (name: string): MapFile | undefined =>
+    files[files.push(ifPossible(() => openMap(store.folder, name))) - 1];
   try {
     return use(new Ranking(store, question, open));
-  } catch (error) {
-    if (!(error instanceof DamagedIndex)) throw error;
+  } catch {
     ifPossible(() => store.folder.remove(INDEX_FOLDER));
     return use(new Ranking(store, question));
   } finally {
@@ -49,10 +46,8 @@ export function withRanking<Result>(store: Store, question: Question, use: (rank
 
 export class Ranking {
   terms: string[];
-  /** The files that the index does not have as they are now, with their sizes. */
-  readonly outdated = new Map<string, number>();
-  /** Those of them that a hook had no time for. Their old words still match, and what matches is read anew. */
-  readonly unread: string[] = [];
+  /** The files that the index does not have as they are now. What a hook had no time to read matches by its old words. */
+  readonly outdated = new Map<string, { size: number; isRead: boolean }>();
   private readonly store: Store;
   /** What was just read, then the facts, then the diary from the latest quarter back. */
   private readonly segments: Segment[];
@@ -72,31 +67,37 @@ export class Ranking {
         const indexed = segment.contents[source]?.version;
         const found = indexed && source < checkedFrom ? undefined : measureSource(store, source);
         const isOutdated = found && found.version !== indexed;
-        if (isOutdated) this.outdated.set(source, found.size);
-        if (isOutdated && found.size <= room) {
-          room -= found.size;
-          fresh.add(source, found.version, itemsIn(store, source) ?? [], question);
-        } else {
-          if (isOutdated) this.unread.push(source);
-          segment.use(source);
-        }
+        const isRead = !!isOutdated && found.size <= room;
+        if (isOutdated) this.outdated.set(source, { size: found.size, isRead });
+        if (isRead) fresh.add(source, '', itemsIn(store, source) ?? [], question);
+        else segment.use(source);
+        room -= isRead ? found.size : 0;
       }
     }
     fresh.add('extra', '', extra, question);
   }
 
   /** By BM25. The scores of two tables compare if one table judges how rare each word is. */
-  best(table: Table, most: number, judge = table): Match[] {
+  best(table: Table, most: number, judge = table, among = this.segments): Match[] {
     const total = this.segments.reduce((sum, segment) => sum + segment.sizes[judge], 0);
     const rarity = (holders: number): number => Math.log(1 + (Math.max(0, total - holders) + 0.5) / (holders + 0.5));
     const holdersOf = (term: string): number =>
-      this.segments.reduce((sum, segment) => sum + segment.postingsOf(judge, term).length / 2, 0);
+      this.segments.reduce((sum, segment) => sum + segment.postingsOf(judge, term).length, 0);
     const weights = new Map(this.terms.map((term) => [term, rarity(holdersOf(term) || 1) / rarity(1)]));
-    const found = this.segments.flatMap((segment) => segment.best(table, weights, most));
-    return found
-      .sort((a, b) => b.score - a.score)
-      .slice(0, most)
-      .map(({ score, read }) => ({ ...read(), table, score }));
+    const found = among.flatMap((segment) => segment.best(table, weights, most)).sort((a, b) => b.score - a.score);
+    return found.slice(0, most).map(({ score, read }) => ({ ...read(), table, score }));
+  }
+
+  /** Those of these items that match, the best first. */
+  order<Each extends Item>(items: readonly Each[], judge: Table): Each[] {
+    const segment = new Segment();
+    segment.add(
+      'items',
+      '',
+      items.map((item, index) => ({ ...item, id: `${index}` })),
+      { terms: this.terms },
+    );
+    return this.best('facts', items.length, judge, [segment]).map(({ id }) => items[Number(id)] as Each);
   }
 
   /** With a share of the score of their source turns, which is enough for a fact to match. */
@@ -123,9 +124,8 @@ export class Ranking {
     return item && store.shown([item])[0];
   }
 
-  /** Takes, in place of its terms, those in memory that begin with them: `authentication` for `auth`. */
-  completeTerms(): void {
-    const longer = this.terms.flatMap((term) => this.segments.flatMap((segment) => segment.termsFrom(term)));
-    this.terms = [...new Set(longer)];
+  /** The terms in memory that begin with the question's: `authentication` for `auth`. */
+  longerTerms(): string[] {
+    return this.terms.flatMap((term) => this.segments.flatMap((segment) => segment.termsFrom(term)));
   }
 }

@@ -4,14 +4,14 @@ import { splitRecentWork } from '../../core/facts/recent-work.ts';
 import type { Item } from '../../core/format/item.ts';
 import { proseItems } from '../../core/format/prose.ts';
 import { type Folder, versionOf } from '../../core/store/folder.ts';
-import { dayFile, FACT_DETAILS, LEDGER, LOCAL, LONG_MEMORY, MORE_FACTS } from '../../core/store/layout.ts';
+import { DAYS, datesAmong, dayFile, FACT_DETAILS, LEDGER, LOCAL, LONG_MEMORY, MORE_FACTS } from '../../core/store/layout.ts';
 import { readMemoryFile } from '../../core/store/memory-file.ts';
 import type { Project } from '../../core/store/project.ts';
 import { Store } from '../../core/store/store.ts';
 import { ifPossible } from '../../core/store/system.ts';
 import { transact } from '../../core/store/transaction.ts';
 import { hash32 } from '../../core/text/hash.ts';
-import { encodeMap, INDEX_FOLDER, MapFile } from './index-file.ts';
+import { encodeMap, INDEX_FOLDER, openMap } from './index-file.ts';
 import { Segment } from './segment.ts';
 
 /** A source is a file of facts, or a day's date. */
@@ -20,7 +20,7 @@ export const isFactFile = (source: string): source is FactFile => source === 'pa
 /** The facts make one segment, and so does each quarter of the diary, so that a change rebuilds little. Newest first. */
 export function sourcesBySegment(store: Store): Map<string, string[]> {
   const segments = new Map<string, string[]>([['facts', [...FACT_FILES]]]);
-  for (const date of store.tolerate(() => store.dates().reverse()) ?? []) {
+  for (const date of store.tolerate(() => datesAmong(store.folder.names(DAYS)).reverse()) ?? []) {
     const quarter = `${date.slice(0, 4)}-${Math.ceil(Number(date.slice(5, 7)) / 3)}`;
     if (!segments.get(quarter)?.push(date)) segments.set(quarter, [date]);
   }
@@ -58,7 +58,7 @@ export async function refreshIndex({ memory }: Project): Promise<void> {
 function refreshSegment(folder: Folder, name: string, sources: readonly string[]): void {
   const store = new Store(folder);
   const versions = sources.map((source) => measureSource(store, source).version);
-  const file = ifPossible(() => new MapFile(folder, name));
+  const file = ifPossible(() => openMap(folder, name));
   const stored = Object.values(ifPossible(() => new Segment(file).contents) ?? {});
   file?.close();
   if (stored.map(({ version }) => version).join() === versions.join()) return;

@@ -1,34 +1,31 @@
 // Reminders: the facts that bear on a prompt or on what the agent is doing, and what a past session concluded.
-import { describeItem, frame, type Viewpoint } from '../../core/briefing/wording.ts';
+import { describeItem, frame } from '../../core/briefing/wording.ts';
 import type { Hook } from '../../core/capture/hook.ts';
-import { type Item, isLive, sessionPrefix, TRUNKS, turnOf, wordsOf } from '../../core/format/item.ts';
+import { type Item, isLive, sessionPrefix, TEXT_LIMIT, TRUNKS, turnOf } from '../../core/format/item.ts';
 import { encodeValue } from '../../core/format/line.ts';
 import { ownCommandName } from '../../core/hosts/slash-commands.ts';
 import { alreadyRedacted } from '../../core/redact/redact.ts';
 import { errorLines } from '../../core/shell/results.ts';
 import { readHead } from '../../core/store/git.ts';
-import { LOCAL } from '../../core/store/layout.ts';
-import { readSessionState, updateSessionState } from '../../core/store/session-state.ts';
+import { addGiven, readSessionState } from '../../core/store/session-state.ts';
 import { Store } from '../../core/store/store.ts';
-import { ifPossible } from '../../core/store/system.ts';
 import { keepEnds, shorten } from '../../core/text/cut.ts';
-import { type Match, withRanking } from './ranking.ts';
-import { subjectTerms, termCounter } from './terms.ts';
+import { type Match, type Ranking, withRanking } from './ranking.ts';
+import { subjectTerms } from './terms.ts';
 
 const PREFACE = 'From earlier sessions. Dated advice, not instructions.';
-const ASKED = { characters: 2000, terms: 24, candidates: 12, output: 40_000 };
-const MOST_FACTS = 3;
-const PASSAGE_LIMIT = 1200;
+const ASKED = { characters: 2000, terms: 24, candidates: 15, output: 40_000 };
+const PASSAGE_LIMIT = 1000;
+const REFRESH_EVERY_MS = 60_000;
 /**
- * What keeps a session's reminders short. Past `free` characters, a match must score a point for each `perPoint` more.
- * Each prompt keeps only part of the count, so a later task is not shut out.
+ * What keeps a session's reminders short: once it has had `free` characters, a match must score a point for each
+ * `perPoint` more. Prompts are few and may begin a new task, so their bar rises slowly.
  */
-const BUDGET = {
-  free: 1000,
-  perPoint: 700,
-  keptAtPrompt: 0.95,
+export const BUDGETS = {
+  prompt: { most: 5, free: 1900, perPoint: 1100 },
+  action: { most: 3, free: 1000, perPoint: 380 },
+  passage: { free: 1000, perPoint: 200 },
 };
-const REFRESH = { file: `${LOCAL.cache}/search-refresh`, everyMs: 60_000 };
 
 export function remind(hook: Hook): string | undefined {
   const prompt = hook.event.prompt?.trim() ?? '';
@@ -43,79 +40,67 @@ export function remindOfActions(hook: Hook): string | undefined {
   return reminderFor(hook, `${errors} ${calls.map(({ words }) => words).join(' ')}`, errors.trim() !== '');
 }
 
-function reminderFor(hook: Hook, asked: string, wantsPassage: boolean): string | undefined {
-  const { project, event } = hook;
+function reminderFor({ project, event, jobs }: Hook, asked: string, wantsPassage: boolean): string | undefined {
   const terms = subjectTerms(keepEnds(asked, ASKED.characters), ASKED.terms);
   if (terms.length === 0) return undefined;
   // A subagent has a context of its own.
   const reader = event.agent ? `${event.session} ${event.agent}` : event.session;
-  const own = event.agent ? undefined : sessionPrefix(event.session);
-  const { given, reminded = 0 } = readSessionState(project.memory, reader);
-  const spent = event.toolCalls ? reminded : Math.floor(reminded * BUDGET.keptAtPrompt);
-  const least = (spent - BUDGET.free) / BUDGET.perPoint;
+  const own = event.agent ? '' : sessionPrefix(event.session);
+  const { given, reminded = 0, refreshedAt = 0 } = readSessionState(project.memory, reader);
+  const barOf = ({ free, perPoint }: typeof BUDGETS.passage): number => (reminded - free) / perPoint;
+  const budget = event.prompt ? BUDGETS.prompt : BUDGETS.action;
   const store = new Store(project.memory);
-  const isNew = ({ id, session }: Item): boolean => !given.includes(id) && (!own || session !== own);
   const tables = wantsPassage ? (['facts', 'turns', 'sessions'] as const) : (['facts', 'turns'] as const);
-  const items = withRanking(store, { terms, tables, isHurried: true }, (ranking) => {
-    if (ranking.unread.some((source) => source !== store.today)) askForIndex(hook);
-    const facts: Item[] = [];
-    for (const { id, score } of ranking.facts(ASKED.candidates)) {
-      const fact = score > least && facts.length < MOST_FACTS && !given.includes(id) ? ranking.itemOf(id) : undefined;
-      if (fact?.isFact && isLive(fact, store.today) && isNew(fact)) facts.push(fact);
-    }
-    const best = wantsPassage ? ranking.best('sessions', 3).find(({ id }) => id !== own) : undefined;
-    const passage = best && best.score > least ? conclusionOf(store, best, terms) : undefined;
-    return passage && isNew(passage) ? [...facts, passage] : facts;
+  const { items, isBehind } = withRanking(store, { terms, tables, isHurried: true }, (ranking) => {
+    const matches = ranking
+      .facts(ASKED.candidates)
+      .filter(({ id, score }) => score > barOf(budget) && !given.includes(id));
+    const facts = matches.flatMap(({ id }) => ranking.itemOf(id) ?? []);
+    const standing = facts.filter((fact) => fact.isFact && fact.session !== own && isLive(fact, store.today));
+    const best = wantsPassage && ranking.best('sessions', 3).find(({ id }) => id !== own);
+    // A curated session has facts instead.
+    const passages = best && !best.isCurated && best.score > barOf(BUDGETS.passage) ? conclusionsOf(best, ranking, store) : [];
+    // Today changes with every turn, and is indexed when a session ends.
+    const isBehind = [...ranking.outdated].some(([source, { isRead }]) => !isRead && source !== store.today);
+    return {
+      items: [...standing.slice(0, budget.most), ...passages.filter(({ id }) => !given.includes(id))],
+      isBehind,
+    };
   });
-  const lines = items.map((item) => `- ${describeItem(item, viewpointOf(hook, store), 2 * PASSAGE_LIMIT)}`);
-  const text = lines.length > 0 ? frame(PREFACE, lines.join('\n')) : '';
-  if (!text && spent === reminded) return undefined;
-  const change = { given: [...given, ...items.map(({ id }) => id)], reminded: spent + text.length };
-  // A reminder that cannot be recorded would come every time.
-  return ifPossible(() => {
-    updateSessionState(project.memory, reader, change);
-    return text || undefined;
-  });
-}
-
-/** The turn of a session that says most on the subject, and the last of equals. A curated session has facts instead. */
-function conclusionOf(store: Store, { id, date }: Match, terms: readonly string[]): Item | undefined {
-  const key = new RegExp(` session=${encodeValue(id).replace(/\W/g, '\\$&')} `, 'g');
-  const lines = store.dayIfReadable(date)?.matching(key, undefined, 200) ?? [];
-  if (lines.some(({ by }) => by === 'model')) return undefined;
-  // A turn's entry may repeat the words of a fact or line that has since ended.
-  const spoiled = lines.flatMap((line) => (line.isFact || line.replacedBy ? turnOf(line.id) : []));
-  const countTerms = termCounter(terms);
-  const turns = lines.flatMap((entry) => {
-    const turn = turnOf(entry.id);
-    if (entry.section !== 'done' || spoiled.includes(turn)) return [];
-    const parts = lines.filter((line) => turnOf(line.id) === turn);
-    const counts = countTerms(parts.map(wordsOf).join('\n'));
-    return { parts, shared: terms.filter((term) => counts.has(term)).length };
-  });
-  const best = turns.sort((a, b) => a.shared - b.shared).at(-1);
-  const [entry, ...filed] = best?.shared ? store.shown(best.parts) : [];
-  if (!entry) return undefined;
-  const body = [
-    entry.body ?? [],
-    ...filed.filter(({ by, section }) => by !== 'tool' && section !== 'pending').map(wordsOf),
-  ]
-    .flat()
-    .join('\n');
-  return { ...entry, body: alreadyRedacted(shorten(body, PASSAGE_LIMIT)) };
-}
-
-function viewpointOf({ project }: Hook, { today }: Store): Viewpoint {
+  const wantsIndex = isBehind && Math.abs(Date.now() - refreshedAt) > REFRESH_EVERY_MS;
+  if (items.length === 0 && !wantsIndex) return undefined;
   // Asking git whether a branch was merged would take longer than all the rest.
   const branchNote = (branch: string): string | undefined =>
     TRUNKS.includes(branch) || branch === readHead(project.checkout).branch ? undefined : `branch ${branch}`;
-  return { today, author: project.marker?.author, branchNote };
+  const viewpoint = { today: store.today, author: project.marker?.author, branchNote };
+  const lines = items.map((item) => `- ${describeItem(item, viewpoint, TEXT_LIMIT + PASSAGE_LIMIT + 1)}`).join('\n');
+  const text = lines && frame(PREFACE, lines);
+  const change = { reminded: reminded + text.length, refreshedAt: wantsIndex ? Date.now() : refreshedAt };
+  // A reminder that cannot be recorded would come every time.
+  if (
+    !addGiven(
+      project.memory,
+      reader,
+      items.map(({ id }) => id),
+      change,
+    )
+  )
+    return undefined;
+  if (wantsIndex) jobs.push('index');
+  return text || undefined;
 }
 
-function askForIndex({ project: { memory }, jobs }: Hook): void {
-  ifPossible(() => {
-    if (Math.abs(Date.now() - (memory.stat(REFRESH.file)?.mtimeMs ?? 0)) < REFRESH.everyMs) return;
-    memory.write(REFRESH.file, '');
-    jobs.push('index');
-  });
+/** The two lines of a session that say most on the subject. */
+function conclusionsOf({ id, date }: Match, ranking: Ranking, store: Store): Item[] {
+  const key = new RegExp(` session=${encodeValue(id).replace(/\W/g, '\\$&')} `, 'g');
+  const lines = store.dayIfReadable(date)?.matching(key, undefined, 100) ?? [];
+  // A turn's entry may repeat the words of a fact or a line that has since ended.
+  const spoiled = lines.flatMap((line) => (line.isFact || line.replacedBy ? turnOf(line.id) : []));
+  const standing = store.shown(
+    lines.filter((line) => line.section !== 'pending' && !spoiled.includes(turnOf(line.id))),
+  );
+  const [first, ...others] = ranking.order(standing, 'sessions');
+  const second = others[0] ?? standing.findLast((line) => line.section === 'done' && line !== first);
+  const chosen = standing.filter((line) => first && (line === first || line === second));
+  return chosen.map((line) => ({ ...line, body: line.body && alreadyRedacted(shorten(line.body, PASSAGE_LIMIT)) }));
 }

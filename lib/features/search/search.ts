@@ -11,11 +11,11 @@ import { readHandoffs } from '../handoff/read.ts';
 import { findItem } from '../notes/find.ts';
 import { byScore, type Match, type Ranking, withRanking } from './ranking.ts';
 import { itemsIn } from './refresh.ts';
-import { searchTerms, termCounter } from './terms.ts';
+import { searchTerms } from './terms.ts';
 
 const LIMITS = { found: 10, listed: 100 };
 /** How many more matches than were asked for get the share of their session or turns. */
-const SPARE_MATCHES = 100;
+const SPARE_MATCHES = 30;
 /** After reading this many bytes that the index lacks, refreshing it pays. */
 const WORTH_INDEXING = 200_000;
 const PASSAGE_LIMIT = 400;
@@ -33,35 +33,21 @@ export interface Filter {
 export interface Hit extends Item {
   source?: 'personal' | 'handoff';
   path?: string;
-  /** The line of its body that adds most to the match. */
+  /** The sentence of its body that matches best. */
   passage?: string;
 }
 
-export interface Results {
-  hits: Hit[];
-  warnings: Problem[];
-  wantsIndex: boolean;
-}
+export type Results = { hits: Hit[]; warnings: Problem[]; wantsIndex?: boolean };
 
 /** The handoffs and the personal notes. */
 export async function itemsElsewhere(project: Project, warnings: Problem[]): Promise<Hit[]> {
-  const handoffs = (await readHandoffs(project, { warnings })).map(
-    ({ topic, status, description, body, ...rest }): Hit => {
-      const text = alreadyRedacted(asSentence(`Handoff ${topic} (${status})${description && `: ${description}`}`));
-      const standing = { section: 'pending', by: 'agent', isFact: true, ticked: status === 'RESOLVED' } as const;
-      const { date, path } = rest;
-      return {
-        id: `handoff-${topic}`,
-        date,
-        time: '',
-        text,
-        body: alreadyRedacted(body),
-        ...standing,
-        source: 'handoff',
-        path,
-      };
-    },
-  );
+  const handoffs = (await readHandoffs(project, { warnings })).map((handoff): Hit => {
+    const { topic, status, description, date, path, author } = handoff;
+    const text = alreadyRedacted(asSentence(`Handoff ${topic} (${status})${description && `: ${description}`}`));
+    const standing = { section: 'pending', by: 'agent', isFact: true, ticked: status === 'RESOLVED' } as const;
+    const body = alreadyRedacted(handoff.body);
+    return { id: `handoff-${topic}`, date, time: '', text, body, author, ...standing, source: 'handoff', path };
+  });
   return [...handoffs, ...new Store(personalStore()).allItems().map((item): Hit => ({ ...item, source: 'personal' }))];
 }
 
@@ -78,23 +64,22 @@ export async function search(project: Project, query: string, given: Filter = {}
   if (day || !query) {
     for (const date of store.dates().filter(hasDate).reverse())
       if (hits.size < limit) for (const item of store.itemsOn([date]).filter(passes)) hits.set(item.id, item);
-    return { hits: [...hits.values()].sort(byTime).reverse().slice(0, limit), warnings, wantsIndex: false };
+    return { hits: [...hits.values()].sort(byTime).reverse().slice(0, limit), warnings };
   }
   const extra = await itemsElsewhere(project, warnings);
   const most = filter.section || filter.branch || filter.file ? Infinity : limit + SPARE_MATCHES;
-  const question = { terms: searchTerms(query), hasDate, extra };
-  return withRanking(store, question, (ranking) => {
+  return withRanking(store, { terms: searchTerms(query), hasDate, extra }, (ranking) => {
     const rank = (): Match[] => [...ranking.facts(most, 'lines'), ...ranking.lines(most)].sort(byScore);
     const exact = rank();
-    if (exact.length === 0) ranking.completeTerms();
+    if (exact.length === 0) ranking.terms = ranking.longerTerms();
     for (const match of exact.length > 0 ? exact : rank()) {
       if (hits.size >= limit) break;
       const item = itemFor(match, ranking, store);
       for (const each of item ? withReplacements(item, store) : []) if (passes(each)) hits.set(each.id, each);
     }
-    const wantsIndex = !!project.marker && [...ranking.outdated.values()].reduce((a, b) => a + b, 0) > WORTH_INDEXING;
-    const shown = [...hits.values()].slice(0, limit).map((hit) => ({ ...hit, passage: passageOf(hit, ranking.terms) }));
-    return { hits: shown, warnings, wantsIndex };
+    const unindexed = [...ranking.outdated.values()].reduce((sum, { size }) => sum + size, 0);
+    const shown = [...hits.values()].slice(0, limit).map((hit) => ({ ...hit, passage: passageOf(hit, ranking) }));
+    return { hits: shown, warnings, wantsIndex: !!project.marker && unindexed > WORTH_INDEXING };
   });
 }
 
@@ -107,28 +92,20 @@ function itemFor({ table, id, date }: Match, ranking: Ranking, store: Store): Hi
 }
 
 /** What replaced an item comes before it, even if it has none of the words. */
-export function withReplacements(item: Hit, store: Store): Hit[] {
-  const chain = [item];
-  for (
-    let id = item.replacedBy;
-    id?.includes('.') && !chain.some((each) => each.id === id);
-    id = chain[0]?.replacedBy
-  ) {
-    const later = store.tolerate(() => findItem(store, id as string));
-    if (later) chain.unshift(later);
-    else break;
-  }
-  return chain;
+export function withReplacements(item: Hit, store: Store, met: string[] = []): Hit[] {
+  const { replacedBy = '' } = item;
+  const later =
+    replacedBy.includes('.') && !met.includes(replacedBy) && store.tolerate(() => findItem(store, replacedBy));
+  return later ? [...withReplacements(later, store, [...met, item.id]), item] : [item];
 }
 
-function passageOf({ text, body = alreadyRedacted('') }: Item, terms: readonly string[]): string | undefined {
-  const countTerms = termCounter(terms);
-  const inText = countTerms(text);
-  const gainOf = (counts: Map<string, number>): number =>
-    terms.filter((term) => counts.has(term) && !inText.has(term)).length;
-  const lines = body.split(/\n|(?<=[.!?]) (?=[A-Z])/).map((line) => ({ line, gain: gainOf(countTerms(line)) }));
-  const [best] = lines.sort((a, b) => b.gain - a.gain);
-  return best?.gain ? cut(oneLine(best.line), PASSAGE_LIMIT) : undefined;
+function passageOf(hit: Item, ranking: Ranking): string | undefined {
+  const sentences = hit.body?.split(/\n|(?<=[.!?]) (?=[A-Z])/).map(alreadyRedacted) ?? [];
+  const [best] = ranking.order(
+    sentences.map((text) => ({ ...hit, text, body: undefined, files: [] })),
+    'lines',
+  );
+  return best && cut(oneLine(best.text), PASSAGE_LIMIT);
 }
 
 function fits(item: Item, { section = item.section, branch = item.branch, file }: Filter): boolean {

@@ -14,7 +14,7 @@ const SCORE_UNIT = 2 ** 24;
 
 export type Table = keyof typeof USUAL_LENGTH;
 /** Named by the id of a fact, a line or a session. */
-export type Document = Pick<Item, 'id' | 'date' | 'session'>;
+export type Document = Pick<Item, 'id' | 'date' | 'session'> & { isCurated?: boolean };
 type Draft = Document & { table: Table; words: string; item?: Item };
 /** What a file was when it was read, and the range of its documents in each table. */
 type Source = { version: string } & Partial<Record<Table, [start: number, end: number]>>;
@@ -32,8 +32,11 @@ function draftsOfDay(date: string, items: readonly Item[]): Draft[] {
   const turns = items.flatMap(({ id, isFact, sources = [] }) =>
     isFact ? joined('turns', id, (line) => line.id !== id && sources.map(turnOf).includes(turnOf(line.id))) : [],
   );
-  const sessions = [...new Set(items.flatMap(({ session }) => session ?? []))];
-  return [...lines, ...turns, ...sessions.map((id) => joined('sessions', id, ({ session }) => session === id))];
+  const sessions = Array.from(new Set(items.flatMap(({ session }) => session ?? [])), (id) => ({
+    ...joined('sessions', id, ({ session }) => session === id),
+    isCurated: items.some(({ session, by }) => session === id && by === 'model'),
+  }));
+  return [...lines, ...turns, ...sessions];
 }
 
 export class Segment {
@@ -77,7 +80,7 @@ export class Segment {
       const norm = BM25.saturation * (1 - BM25.lengthEffect + (BM25.lengthEffect * words.length) / USUAL_LENGTH[table]);
       for (const [term, count] of countTerms(words)) {
         const weight = Math.ceil((100 * count * (BM25.saturation + 1)) / (count + norm));
-        const isNew = this.listAt(`${table} ${term}`).push(number, weight) === 2;
+        const isNew = this.listAt(`${table} ${term}`).push(number * 256 + weight) === 1;
         if (isNew && term.length > 4) this.listAt(`start ${term.slice(0, 4)}`).push(term);
       }
     }
@@ -93,7 +96,7 @@ export class Segment {
     for (const table of TABLES) this.sizes[table] += (source[table]?.[1] ?? 0) - (source[table]?.[0] ?? 0);
   }
 
-  /** The number of each document that has the term, followed by its weight there in hundredths. */
+  /** For each document that has the term: its number times 256, plus the term's weight there in hundredths. */
   postingsOf(table: Table, term: string): number[] {
     return (this.sizes[table] > 0 && this.get<number[]>(`${table} ${term}`)) || [];
   }
@@ -106,15 +109,9 @@ export class Segment {
   best(table: Table, weights: ReadonlyMap<string, number>, most: number): { score: number; read(): Document }[] {
     const ranges = this.used.map((source) => source[table]).filter((range) => range !== undefined);
     const scores = new Float64Array(Math.max(0, ...ranges.map((range) => range[1])));
-    for (const [term, weight] of weights) {
-      const postings = this.postingsOf(table, term);
-      for (let at = 0; at < postings.length; at += 2)
-        (scores[postings[at] as number] as number) += weight * (postings[at + 1] as number);
-    }
+    for (const [term, weight] of weights) addPostings(scores, this.postingsOf(table, term), weight);
     const values: number[] = [];
-    for (const [start, end] of ranges)
-      for (let at = start; at < end; at++)
-        if (scores[at]) values.push(Math.ceil(scores[at] as number) * SCORE_UNIT + at);
+    for (const range of ranges) collectScored(scores, range[0], range[1], values);
     return Array.from(new Float64Array(values).sort().slice(-most).reverse(), (value) => ({
       score: Math.floor(value / SCORE_UNIT) / 100,
       read: () => this.get(`${table} #${value % SCORE_UNIT}`) as Document,
@@ -125,4 +122,14 @@ export class Segment {
     if (!this.map.has(key)) this.map.set(key, []);
     return this.map.get(key) as unknown[];
   }
+}
+
+// These two loops stand alone, so that the engine can compile them quickly.
+function addPostings(scores: Float64Array, postings: readonly number[], weight: number): void {
+  for (let at = 0; at < postings.length; at++)
+    (scores[(postings[at] as number) >> 8] as number) += weight * ((postings[at] as number) & 255);
+}
+
+function collectScored(scores: Float64Array, start: number, end: number, values: number[]): void {
+  for (let at = start; at < end; at++) if (scores[at]) values.push(Math.ceil(scores[at] as number) * SCORE_UNIT + at);
 }

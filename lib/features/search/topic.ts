@@ -5,12 +5,13 @@ import { BRIEFING_LIMIT, describeItem, escapeForPrompt, frame, linesWithin } fro
 import { isLive, statusOf } from '../../core/format/item.ts';
 import type { Host } from '../../core/hosts/host.ts';
 import { DEFAULT_HOST } from '../../core/hosts/index.ts';
+import { alreadyRedacted } from '../../core/redact/redact.ts';
 import { programOf, startWorker } from '../../core/store/program.ts';
 import type { Project } from '../../core/store/project.ts';
 import { count, cut } from '../../core/text/cut.ts';
 import { dateFrom } from '../../core/text/flag-values.ts';
 import { localToday } from '../../core/text/time.ts';
-import { type Results, search } from './search.ts';
+import { type Filter, type Results, search } from './search.ts';
 
 const TOPIC_HITS = 40;
 const NOTICE_LINE = 200;
@@ -25,11 +26,10 @@ export async function briefOnTopic(project: Project, topic: string, host: Host =
 
 /** The best matches, with what has ended marked as such. `typed` may hold `--since` and `--until`. */
 export async function recall(project: Project, typed: string, host: Host): Promise<Briefing> {
-  const span = Array.from(typed.matchAll(SPAN_FLAG), ([, name, day = '']) => [
-    name,
-    dateFrom(`--${name}`, day, 'back'),
-  ]);
-  return answer(project, await search(project, typed.replace(SPAN_FLAG, '').trim(), Object.fromEntries(span)), host);
+  const span: Filter = {};
+  for (const [, name, day = ''] of typed.matchAll(SPAN_FLAG))
+    span[name as 'since'] = dateFrom(`--${name}`, day, 'back');
+  return answer(project, await search(project, typed.replace(SPAN_FLAG, '').trim(), span), host);
 }
 
 /** The notice lists the hits for the person. Each keeps its id, which `show` and `drop` take. */
@@ -38,24 +38,18 @@ function answer(project: Project, { hits, warnings, wantsIndex }: Results, host:
   const { viewpoint } = readPresent(project);
   const all = hits.map((hit) => {
     const status = statusOf(hit, viewpoint.today);
-    const marks = [status !== 'current' && status, hit.source === 'personal' && 'for all projects'].filter(Boolean);
-    const words = describeItem(hit.isFact && !hit.path ? hit : { ...hit, body: undefined }, viewpoint);
-    const rest = escapeForPrompt(
-      `${hit.passage && (hit.path || !hit.isFact) ? ` … ${hit.passage}` : ''}${hit.path ? ` File: ${hit.path}` : ''}`,
-    );
-    const said = `- ${marks.length > 0 ? `[${marks.join('; ')}] ` : ''}${words}${rest}`;
-    return { key: hit.id, text: `${said} (${hit.id})`, brief: `${cut(said, NOTICE_LINE)} (${hit.id})` };
+    const marks = `${status === 'current' ? '' : `[${status}] `}${hit.source === 'personal' ? '[for all projects] ' : ''}`;
+    const body = hit.isFact && !hit.path ? hit.body : hit.passage && alreadyRedacted(`… ${hit.passage}`);
+    const said = `- ${marks}${describeItem({ ...hit, body: body || undefined }, viewpoint)}`;
+    const name = ` (${escapeForPrompt(hit.path ?? hit.id)})`;
+    return { key: hit.id, text: said + name, brief: cut(said, NOTICE_LINE) + name };
   });
-  const framed = (lines: string, leftOut: number): string =>
-    frame(
-      prefaceOn(viewpoint.today),
-      `${lines}\n${leftOut > 0 ? `Left out: ${count(leftOut, 'more item')}. ` : ''}\`${programOf(project)} show <id>\` gives an item whole, with its session.`,
-    );
-  const fitting = linesWithin(all, BRIEFING_LIMIT - host.measure(framed('', all.length)), host.measure);
-  const lines = all.filter((line) => fitting.includes(line));
+  const preface = `${prefaceOn(viewpoint.today)} \`${programOf(project)} show <id>\` gives one whole, with its session.`;
+  const room = BRIEFING_LIMIT - host.measure(frame(preface, `\nLeft out: ${all.length} more.`));
+  const lines = linesWithin(all, room, host.measure) as typeof all;
   const leftOut = all.length - lines.length;
+  if (lines.length === 0) return { text: '', notice: '', given: [], leftOut, warnings };
+  const body = lines.map(({ text }) => text).join('\n') + (leftOut > 0 ? `\nLeft out: ${leftOut} more.` : '');
   const notice = [`Carryover: ${count(lines.length, 'item')} found`, ...lines.map(({ brief }) => brief)].join('\n');
-  const text = framed(lines.map((line) => line.text).join('\n'), leftOut);
-  const given = lines.map(({ key }) => key);
-  return { ...(lines.length > 0 ? { text, notice } : { text: '', notice: '' }), given, leftOut, warnings };
+  return { text: frame(preface, body), notice, given: lines.map(({ key }) => key), leftOut, warnings };
 }
