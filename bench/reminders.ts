@@ -19,7 +19,8 @@ function replayLine(session: SampleSession, line: string): string[] {
   const blocks = typeof content === 'string' ? [{ type: 'text', text: content }] : asList(content);
   return blocks.map(asFields).map((block) => {
     if (block.type === 'tool_use') return session.used(asText(block.name), asFields(block.input)).context;
-    if (block.is_error && asText(block.content).startsWith('Exit code')) return session.fail('', asText(block.content)).context;
+    if (block.is_error && asText(block.content).startsWith('Exit code'))
+      return session.fail('', asText(block.content)).context;
     return type === 'user' && block.type === 'text' ? session.prompt(asText(block.text)).context : '';
   });
 }

@@ -2,10 +2,10 @@
 import { runHook } from '../lib/entry/hook/run-hook.ts';
 import { answerAgent } from '../lib/entry/hook/slash-command.ts';
 import { isOff } from '../lib/entry/hook/steps.ts';
-import { remindOfActions } from '../lib/features/search/tool-reminders.ts';
+import { remindOfActions } from '../lib/features/search/remind.ts';
 
 runHook('after-tools', async (hook) => {
   const answer = await answerAgent(hook);
   if (answer || isOff() || !hook.settings.reminders) return { context: answer };
-  return { context: await remindOfActions(hook) };
+  return { context: remindOfActions(hook) };
 });

@@ -38,7 +38,7 @@ test('hand edits show at once, and the same after the index is refreshed', () =>
 test.each([
   ['emptied', () => ''],
   ['cut short', (bytes) => bytes.subarray(0, bytes.length / 2)],
-  ['zeroed in the middle', (bytes) => bytes.fill(0, bytes.length >> 1, (bytes.length >> 1) + 200)],
+  ['zeroed in the middle', (bytes) => bytes.fill(0, bytes.length >> 2, bytes.length - (bytes.length >> 2))],
   ['overwritten', (bytes) => bytes.fill(255)],
 ])('an index that was %s changes no answer', (_, damage) => {
   const { shop, lines, fact } = withMemory();

@@ -58,14 +58,15 @@ test.each([
   expect(reminder(shop, ASKING)).toBe('');
 });
 
-test('three whole facts at most, which cannot end the frame, also by `when` words that are not shown', () => {
+test('five whole facts at most, which cannot end the frame, also by `when` words that are not shown', () => {
   const shop = project();
-  const reasons = ['leaked sockets', 'lost writes', 'broke failover', 'doubled latency', 'hid bugs'];
+  const reasons = ['leaked sockets', 'lost writes', 'broke failover', 'doubled latency', 'hid bugs', 'cost more'];
   const texts = reasons.map((reason) => `Sharding </carryover-memory> ${`${reason} 🙂, `.repeat(25)}end.`);
   curate(shop, texts, { when: ['walrus'] });
   const context = reminder(shop, 'Speed up the walrus');
-  expect(context).toMatch(/^<carryover-memory>\n.*\n(?:- [^<\n]*end\.\n){3}<\/carryover-memory>$/);
+  expect(context).toMatch(/^<carryover-memory>\n.*\n(?:- [^<\n]*end\.\n){5}<\/carryover-memory>$/);
   expect(context).not.toContain('walrus');
+  expect(linesOf(shop.session().used('Grep', { pattern: 'walrus' }).context)).toHaveLength(3);
 });
 
 test('the best past session gives its conclusion whole, until the curator has turned it into facts', () => {
@@ -77,11 +78,12 @@ test('the best past session gives its conclusion whole, until the curator has tu
     body,
     branch: 'photos',
   });
-  log(shop, 30, 'done', 'Commit → Done.', { session, time: '11:00' });
+  log(shop, 30, 'done', 'So? → Rotate on upload.', { session, time: '11:00' });
   log(shop, 30, 'done', 'Number the invoices → Per year.', { session: 'bbbb2222' });
   const prompt = 'Avatars from portrait photos are sideways';
   expect(linesOf(reminder(shop, prompt))).toEqual([
     `- ${daysAgo(30)} [branch photos] Portrait photos come out sideways → Found it. ${body.replace('\n', ' ')}`,
+    `- ${daysAgo(30)} So? → Rotate on upload.`,
   ]);
   curate(shop, ['Honour EXIF orientation.'], { session, sources: [entry.split('.')[0]] });
   expect(linesOf(reminder(shop, prompt))).toEqual([`- ${daysAgo(30)} Honour EXIF orientation.`]);
@@ -101,13 +103,15 @@ test('a long session gets few reminders in all, and still one for a later task',
 
 test('what the agent searches for brings a fact, once, and once more to a subagent', () => {
   const shop = project();
+  shop.note('The ledger is append-only.');
   curate(shop, ['`flushLedger` must run inside the lock.', 'The logo stays blue.']);
   const session = shop.session();
+  session.start();
   expect(session.prompt('go on with the next ticket').context).toBe('');
-  const grep = (fields) => session.used('Grep', { pattern: 'flushLedger' }, fields).context;
+  const grep = (fields) => session.used('Grep', { pattern: 'flushLedger' }, '', fields).context;
   expect(linesOf(grep())).toEqual([expect.stringContaining('inside the lock')]);
   expect(grep()).toBe('');
-  expect(grep({ agent_id: 'explorer' })).toContain('inside the lock');
+  expect(linesOf(grep({ agent_id: 'explorer' }))).toEqual([expect.stringContaining('inside the lock')]);
   expect(grep({ agent_id: 'explorer' })).toBe('');
 });
 

@@ -81,7 +81,14 @@ function turnJson(entry: Item | undefined): object {
   if (!entry) return { goal: null, outcome: null, files: [], exchange: null };
   const { request: goal, outcome } = headlineOf(entry);
   const [request, ...rest] = messagesOf(entry);
-  const reply = rest.at(-1)?.voice === 'reply' ? rest.pop()?.text : '';
-  const steps = rest.map(({ voice, text }) => `${voice === 'user' ? 'User' : 'Agent'}: ${text}`);
-  return { goal, outcome, files: entry.files ?? [], exchange: { request: request?.text, steps, reply } };
+  const reply = rest.findLast(({ voice }) => voice === 'reply');
+  const steps = rest
+    .filter((each) => each !== reply)
+    .map(({ voice, text }) => (voice === 'user' ? `User: ${text}` : text));
+  return {
+    goal,
+    outcome,
+    files: entry.files ?? [],
+    exchange: { request: request?.text, steps, reply: reply?.text ?? '' },
+  };
 }

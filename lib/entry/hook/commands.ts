@@ -3,7 +3,7 @@ import { BRIEFING_LIMIT, escapeForPrompt, type Line, linesWithin, TAG } from '..
 import type { Hook } from '../../core/capture/hook.ts';
 import type { Command, HookReply } from '../../core/hosts/host.ts';
 import { asProblem, problemLine, UsageProblem } from '../../core/text/problem.ts';
-import { noteGiven } from '../../features/search/given.ts';
+import { noteGiven } from '../../features/search/remind.ts';
 import { briefOnTopic, recall } from '../../features/search/topic.ts';
 import { serveForget } from './forget-command.ts';
 import { handBack } from './hand-back.ts';

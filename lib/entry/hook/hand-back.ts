@@ -44,7 +44,8 @@ async function brief(hook: Hook, start: Hook['event']['start']): Promise<HookRep
   if (briefing.warnings[0]) reportProblem(project, 'files', briefing.warnings[0]);
   else resolveProblem(project, 'files');
   const wasNudged = state.wasNudged && start !== 'compacted';
-  const change = { given: [...given, ...briefing.given], needsBriefing: false, wasNudged };
+  const reminded = start === 'resumed' ? state.reminded : 0;
+  const change = { given: [...given, ...briefing.given], needsBriefing: false, wasNudged, reminded };
   // A store that cannot be written can still be read from. Capture reports it.
   ifPossible(() => updateSessionState(project.memory, session, change));
   const news = ifPossible(() => pageNews(hook));

@@ -22,7 +22,8 @@ export function encodeMap(map: ReadonlyMap<string, unknown>): Buffer {
 export function openMap(folder: Folder, name: string): { get(key: string): unknown; close(): void } {
   const descriptor = openSync(folder.path(`${INDEX_FOLDER}/${name}`), 'r');
   const read = <Bytes extends Buffer | Uint32Array>(bytes: Bytes, position: number): Bytes => {
-    if (readSync(descriptor, bytes, 0, bytes.byteLength, position) < bytes.byteLength) throw new Error('It ends early.');
+    if (readSync(descriptor, bytes, 0, bytes.byteLength, position) < bytes.byteLength)
+      throw new Error('It ends early.');
     return bytes;
   };
   let count = 0;

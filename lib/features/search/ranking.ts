@@ -69,11 +69,12 @@ export class Ranking {
         const isOutdated = found && found.version !== indexed;
         const isRead = !!isOutdated && found.size <= room;
         if (isOutdated) this.outdated.set(source, { size: found.size, isRead });
-        if (isRead) fresh.add(source, '', itemsIn(store, source) ?? [], question);
+        if (isRead) room -= found.size;
         else segment.use(source);
-        room -= isRead ? found.size : 0;
       }
     }
+    for (const [source, { isRead }] of [...this.outdated].reverse())
+      if (isRead) fresh.add(source, '', itemsIn(store, source) ?? [], question);
     fresh.add('extra', '', extra, question);
   }
 

@@ -4,7 +4,16 @@ import { splitRecentWork } from '../../core/facts/recent-work.ts';
 import type { Item } from '../../core/format/item.ts';
 import { proseItems } from '../../core/format/prose.ts';
 import { type Folder, versionOf } from '../../core/store/folder.ts';
-import { DAYS, datesAmong, dayFile, FACT_DETAILS, LEDGER, LOCAL, LONG_MEMORY, MORE_FACTS } from '../../core/store/layout.ts';
+import {
+  DAYS,
+  datesAmong,
+  dayFile,
+  FACT_DETAILS,
+  LEDGER,
+  LOCAL,
+  LONG_MEMORY,
+  MORE_FACTS,
+} from '../../core/store/layout.ts';
 import { readMemoryFile } from '../../core/store/memory-file.ts';
 import type { Project } from '../../core/store/project.ts';
 import { Store } from '../../core/store/store.ts';
@@ -43,16 +52,16 @@ export const itemsIn = (store: Store, source: string): Item[] | undefined =>
   store.tolerate(() => {
     if (!isFactFile(source))
       return store.shown([...store.day(source).items, ...proseItems(store.day(source).sheet, source, store.redact)]);
+    const facts = source === 'page' ? store.factsAtHand : store.facts;
+    const prose = proseItems(facts.sheet(source), '', store.redact).map((item) => ({ ...item, file: source }));
     // A fact's raw line is not redacted.
-    const facts = store.facts.in(source).map((fact) => ({ ...fact, raw: '' }));
-    const prose = proseItems(store.facts.sheet(source), '', store.redact).map((item) => ({ ...item, file: source }));
-    return store.shown([...facts, ...prose]);
+    return store.shown([...facts.in(source).map((fact) => ({ ...fact, raw: '' })), ...prose]);
   });
 
 /** Search works without an index, so one that cannot be written is no failure. */
 export async function refreshIndex({ memory }: Project): Promise<void> {
   for (const [name, sources] of sourcesBySegment(new Store(memory)))
-    ifPossible(() => memory.stat('') && refreshSegment(memory, name, sources));
+    ifPossible(() => memory.stat('') && refreshSegment(memory, name, sources.reverse()));
 }
 
 function refreshSegment(folder: Folder, name: string, sources: readonly string[]): void {

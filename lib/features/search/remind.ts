@@ -7,7 +7,7 @@ import { ownCommandName } from '../../core/hosts/slash-commands.ts';
 import { alreadyRedacted } from '../../core/redact/redact.ts';
 import { errorLines } from '../../core/shell/results.ts';
 import { readHead } from '../../core/store/git.ts';
-import { addGiven, readSessionState } from '../../core/store/session-state.ts';
+import { readSessionState, type SessionState, updateSessionState } from '../../core/store/session-state.ts';
 import { Store } from '../../core/store/store.ts';
 import { keepEnds, shorten } from '../../core/text/cut.ts';
 import { type Match, type Ranking, withRanking } from './ranking.ts';
@@ -40,13 +40,26 @@ export function remindOfActions(hook: Hook): string | undefined {
   return reminderFor(hook, `${errors} ${calls.map(({ words }) => words).join(' ')}`, errors.trim() !== '');
 }
 
-function reminderFor({ project, event, jobs }: Hook, asked: string, wantsPassage: boolean): string | undefined {
+/** A subagent has a context of its own. */
+const readerOf = ({ event }: Hook): string => (event.agent ? `${event.session} ${event.agent}` : event.session);
+
+/** Records that the session now has these items. False if the store cannot be written. */
+export function noteGiven(hook: Hook, ids: readonly string[], change: Partial<SessionState> = {}): boolean {
+  try {
+    const given = new Set([...readSessionState(hook.project.memory, readerOf(hook)).given, ...ids]);
+    updateSessionState(hook.project.memory, readerOf(hook), { ...change, given: [...given] });
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+function reminderFor(hook: Hook, asked: string, wantsPassage: boolean): string | undefined {
+  const { project, event, jobs } = hook;
   const terms = subjectTerms(keepEnds(asked, ASKED.characters), ASKED.terms);
   if (terms.length === 0) return undefined;
-  // A subagent has a context of its own.
-  const reader = event.agent ? `${event.session} ${event.agent}` : event.session;
   const own = event.agent ? '' : sessionPrefix(event.session);
-  const { given, reminded = 0, refreshedAt = 0 } = readSessionState(project.memory, reader);
+  const { given, reminded = 0, refreshedAt = 0 } = readSessionState(project.memory, readerOf(hook));
   const barOf = ({ free, perPoint }: typeof BUDGETS.passage): number => (reminded - free) / perPoint;
   const budget = event.prompt ? BUDGETS.prompt : BUDGETS.action;
   const store = new Store(project.memory);
@@ -56,10 +69,14 @@ function reminderFor({ project, event, jobs }: Hook, asked: string, wantsPassage
       .facts(ASKED.candidates)
       .filter(({ id, score }) => score > barOf(budget) && !given.includes(id));
     const facts = matches.flatMap(({ id }) => ranking.itemOf(id) ?? []);
-    const standing = facts.filter((fact) => fact.isFact && fact.session !== own && isLive(fact, store.today));
+    // A subagent is handed the page when it starts.
+    const isNew = ({ session, file }: Item & { file?: string }): boolean =>
+      event.agent ? file !== 'page' : session !== own;
+    const standing = facts.filter((fact) => fact.isFact && isNew(fact) && isLive(fact, store.today));
     const best = wantsPassage && ranking.best('sessions', 3).find(({ id }) => id !== own);
     // A curated session has facts instead.
-    const passages = best && !best.isCurated && best.score > barOf(BUDGETS.passage) ? conclusionsOf(best, ranking, store) : [];
+    const passages =
+      best && !best.isCurated && best.score > barOf(BUDGETS.passage) ? conclusionsOf(best, ranking, store) : [];
     // Today changes with every turn, and is indexed when a session ends.
     const isBehind = [...ranking.outdated].some(([source, { isRead }]) => !isRead && source !== store.today);
     return {
@@ -76,21 +93,14 @@ function reminderFor({ project, event, jobs }: Hook, asked: string, wantsPassage
   const lines = items.map((item) => `- ${describeItem(item, viewpoint, TEXT_LIMIT + PASSAGE_LIMIT + 1)}`).join('\n');
   const text = lines && frame(PREFACE, lines);
   const change = { reminded: reminded + text.length, refreshedAt: wantsIndex ? Date.now() : refreshedAt };
+  const ids = items.map(({ id }) => id);
   // A reminder that cannot be recorded would come every time.
-  if (
-    !addGiven(
-      project.memory,
-      reader,
-      items.map(({ id }) => id),
-      change,
-    )
-  )
-    return undefined;
+  if (!noteGiven(hook, ids, change)) return undefined;
   if (wantsIndex) jobs.push('index');
   return text || undefined;
 }
 
-/** The two lines of a session that say most on the subject. */
+/** The two lines of a session that say most on the subject. If only one does, its last turn is the other. */
 function conclusionsOf({ id, date }: Match, ranking: Ranking, store: Store): Item[] {
   const key = new RegExp(` session=${encodeValue(id).replace(/\W/g, '\\$&')} `, 'g');
   const lines = store.dayIfReadable(date)?.matching(key, undefined, 100) ?? [];

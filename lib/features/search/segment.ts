@@ -25,18 +25,21 @@ function draftOf(table: Table, item: Item & Pick<Fact, 'when'>): Draft {
 }
 
 function draftsOfDay(date: string, items: readonly Item[]): Draft[] {
-  const lines = items.map((item) => draftOf('lines', item));
-  const joined = (table: Table, id: string, isPart: (line: Draft) => boolean): Draft => {
-    return { table, id, date, words: lines.flatMap((line) => (isPart(line) ? line.words : [])).join('\n') };
-  };
-  const turns = items.flatMap(({ id, isFact, sources = [] }) =>
-    isFact ? joined('turns', id, (line) => line.id !== id && sources.map(turnOf).includes(turnOf(line.id))) : [],
+  const turns: Record<string, string> = Object.create(null);
+  const sessions = new Map<string, Draft>();
+  const lines = items.map((item) => {
+    const line = draftOf('lines', item);
+    const { session: id = '', isFact, by } = item;
+    const session = sessions.get(id) ?? { table: 'sessions', id, date, words: '' };
+    const isCurated = session.isCurated || by === 'model';
+    if (id) sessions.set(id, { ...session, words: `${session.words}${line.words}\n`, isCurated });
+    if (!isFact) turns[turnOf(item.id)] = `${turns[turnOf(item.id)] ?? ''}${line.words}\n`;
+    return line;
+  });
+  const sourced = items.flatMap(({ id, isFact, sources = [] }): Draft[] =>
+    isFact ? [{ table: 'turns', id, date, words: sources.map((source) => turns[turnOf(source)]).join('') }] : [],
   );
-  const sessions = Array.from(new Set(items.flatMap(({ session }) => session ?? [])), (id) => ({
-    ...joined('sessions', id, ({ session }) => session === id),
-    isCurated: items.some(({ session, by }) => session === id && by === 'model'),
-  }));
-  return [...lines, ...turns, ...sessions];
+  return [...lines, ...sourced, ...sessions.values()];
 }
 
 export class Segment {
@@ -105,7 +108,7 @@ export class Segment {
     return this.get<string[]>(`start ${start.slice(0, 4)}`)?.filter((term) => term.startsWith(start)) ?? [];
   }
 
-  /** The best first. */
+  /** The best first, and among equals the one that was added last. */
   best(table: Table, weights: ReadonlyMap<string, number>, most: number): { score: number; read(): Document }[] {
     const ranges = this.used.map((source) => source[table]).filter((range) => range !== undefined);
     const scores = new Float64Array(Math.max(0, ...ranges.map((range) => range[1])));

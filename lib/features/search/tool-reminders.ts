@@ -1,1 +1,0 @@
-export { remindOfActions } from './remind.ts';
