@@ -5,8 +5,10 @@ import { noteStrayCopies } from '../lib/core/store/stray-files.ts';
 import { handBack, inviteOnce } from '../lib/entry/hook/hand-back.ts';
 import { runHook } from '../lib/entry/hook/run-hook.ts';
 import { catchUpMissedTurns, curateIfDue, isOff, watchForTurns } from '../lib/entry/hook/steps.ts';
+import { noteUpgrade } from '../lib/entry/install/installed.ts';
 
 async function start(hook: Hook): Promise<HookReply | undefined> {
+  noteUpgrade(hook.project);
   watchForTurns(hook);
   catchUpMissedTurns(hook);
   curateIfDue(hook, 'any');

@@ -1,7 +1,6 @@
 // Sessions that write turns, while commands condense, curate, forget and sync the same memory.
 import { rmSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
-import { NEW_FACTS } from '../../lib/core/curator/due.ts';
 import { updateState } from '../../lib/core/curator/state.ts';
 import type { HookName } from '../../lib/core/hosts/host.ts';
 import { Folder } from '../../lib/core/store/folder.ts';
@@ -98,7 +97,7 @@ export class Workload {
   private curate(random: Random): Promise<boolean> {
     // With its counts set back, the curator is not stopped by its daily cap, and often begins by consolidating.
     const memory = new Folder(this.scratch.path(MEMORY_FOLDER));
-    updateState(memory, () => ({ callsToday: 0, newFacts: random.next() < 0.3 ? NEW_FACTS.most : 0 }));
+    updateState(memory, () => ({ callsToday: 0 }));
     return this.command(random, ['curate'], /Something was forgotten|calls for today/);
   }
 

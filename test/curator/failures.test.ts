@@ -1,19 +1,18 @@
 import { expect, test } from 'vitest';
 import { eventually, randomText } from '../support/project.ts';
-import { seed } from './seed.ts';
 import { isAlive, NOTHING, startCurate, status, withCommand, work } from './stubs.ts';
 
 test('a quota message, a refusal, an echo or nothing, with exit 0, leaves memory as it was', () => {
   const { shop, model } = withCommand();
-  seed(shop);
+  shop.note('Deploy from tags only.');
   work(shop.session(), 1);
   const before = [shop.longMemory, shop.items()];
   for (const [body, cause] of [
     ['console.log("You have hit your usage limit. It resets at 5pm.")', 'usage limit'],
-    ['console.log("I cannot help with that.")', 'no list of facts'],
+    ['console.log("I cannot help with that.")', 'cannot help'],
     ['console.log(input)', 'only repeats the request'],
-    ['', 'is empty'],
-    ['reply([{ op: "wipe" }])', 'well formed'],
+    ['', 'said: nothing'],
+    ['console.log("{ facts: [}")', 'not valid JSON'],
   ]) {
     model.answer(body);
     expect(shop.cli(['curate'])).toMatchObject({ code: 1, stderr: expect.stringContaining(cause) });
@@ -39,7 +38,7 @@ const STUBBORN = `
   fs.writeFileSync(process.env.HOME + '/grandchild', String(grandchild.pid));`;
 
 test.each([
-  ['hangs', '', '3', 'no answer within 3 s'],
+  ['hangs', '', '1', 'no answer within 1 s'],
   ['prints 50 MB', 'process.stdout.on("error", () => {}).write(Buffer.alloc(50e6, 120))', '600', 'over 1 MB'],
   ['answers and exits', 'reply([]); process.exit(0)', '600', 'Reviewed 1 turn'],
 ])(
@@ -75,7 +74,7 @@ test('interrupting the command ends the program too', async () => {
   shop.carryover('config', 'curator.command', `exec ${model.path}`);
   work(shop.session(), 1);
 
-  expect(shop.cli(['curate'])).toMatchObject({ code: 1, stderr: expect.stringContaining('interrupted') });
+  expect(await startCurate(shop)).toMatchObject({ code: 1, stderr: expect.stringContaining('interrupted') });
   await eventually(() => !isAlive(model.calls()[0].pid));
 });
 
@@ -107,4 +106,22 @@ test('an outage sets nothing aside, even if the program does not say what is wro
 
   expect(shop.json('curate')).toMatchObject({ turns: 3 });
   expect(shop.json('doctor')).toMatchObject({ warnings: [], curator: { turnsSetAside: 0, retryAt: null } });
+});
+
+test('a model whose replies are always rejected is reported from the third, and changes nothing', () => {
+  const made = {
+    kind: 'habit',
+    said: 'user',
+    scope: 'project',
+    from: ['T1'],
+    quote: 'never test',
+    text: 'Never test.',
+  };
+  const { shop } = withCommand(`reply([${JSON.stringify(made)}])`);
+  work(shop.session(), 1);
+  shop.carryover('config', 'curator.enabled', 'true');
+  const codes = [1, 2, 3].map(() => shop.cli(['curate']).code && shop.cli(['doctor']).code);
+  expect(codes).toEqual([0, 0, 1]);
+  expect(shop.session().start().notice).toMatch(/rejected.*curator\.model[\s\S]*the curator cannot run/);
+  expect(shop.texts().join()).not.toContain('Never test');
 });

@@ -1,19 +1,31 @@
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { isCurationDue } from '../../lib/core/curator/due.ts';
+import { isWorkerWanted } from '../../lib/core/curator/due.ts';
 import { locateProject } from '../../lib/core/store/project.ts';
 import { DIST, daysAgo, eventually, project } from '../support/project.ts';
-import { letMinutesPass, NOTHING, startCurate, status, stubProgram, withCommand, work } from './stubs.ts';
+import {
+  answered,
+  letMinutesPass,
+  NOTHING,
+  relay,
+  startCurate,
+  status,
+  stubProgram,
+  withCommand,
+  withMod,
+  work,
+} from './stubs.ts';
 
 /** What a hook would decide now. Asked directly, since a worker that is never started cannot be waited for. */
-const isDue = (shop, waiting = 'any', dailyCalls = 40) =>
-  isCurationDue(locateProject(shop.root), { 'curator.enabled': true, 'curator.dailyCalls': dailyCalls }, waiting);
+function isDue(shop, waiting = 'any', dailyCalls = 40) {
+  const settings = { 'curator.enabled': true, 'curator.dailyCalls': dailyCalls };
+  return isWorkerWanted({ project: locateProject(shop.root), settings, event: { session: 'any' } }, waiting);
+}
 
-const afterCalls = (shop, calls) =>
-  eventually(() => {
-    const figures = status(shop);
-    return figures.calls === calls && !figures.running;
-  });
+const stateOf = (shop) =>
+  shop.exists('.memory/.local/curator.json') ? JSON.parse(shop.read('.memory/.local/curator.json')) : {};
+const afterCalls = (shop, calls) => eventually(() => stateOf(shop).calls === calls && !stateOf(shop).call);
 
 test('it runs by itself after five turns, and at a compaction, an end and a start if any is waiting', async () => {
   const { shop, model } = withCommand(NOTHING, { automatic: true });
@@ -33,41 +45,50 @@ test('it runs by itself after five turns, and at a compaction, an end and a star
   expect(shop.carryover('curate')).toContain('No turn is waiting');
 });
 
-test('after --no-model a worker calls nothing, even with a command set', () => {
+test('after --no-model neither a worker nor the mod calls anything, and without init the mod leaves no trace', () => {
   const { shop, model } = withCommand();
-  work(shop.session(), 6);
+  const session = shop.session();
+  work(session, 6);
   shop.carryover('worker', 'curate');
-  expect(model.calls()).toEqual([]);
+  shop.carryover('config', 'curator.command', '');
+  expect([model.calls(), relay(session, shop)]).toEqual([[], {}]);
+  const other = project({ init: false });
+  expect([relay(session, other), other.exists('.memory')]).toEqual([{}, false]);
 });
 
-test('while logged out, capture goes on, the warning comes once, turns wait and calls back off', async () => {
+test('while logged out, capture goes on, turns wait, calls back off, and every start and doctor say so', async () => {
   const shop = project({ init: [] });
-  const loggedOut = { is_error: true, subtype: 'success', result: 'Not logged in · Please run /login' };
-  const claude = stubProgram(
-    shop,
-    'claude',
-    `console.log(${JSON.stringify(JSON.stringify(loggedOut))}); process.exit(1)`,
-  );
+  const printing = (output) => `console.log(${JSON.stringify(JSON.stringify(output))});`;
+  const claude = stubProgram(shop, 'claude', printing({ is_error: true, result: 'Not logged in · Please run /login' }));
   const session = shop.session();
   work(session, 5);
   await afterCalls(shop, 1);
-  expect(shop.session().start().notice).toMatch(/Not logged in.*log in with `claude`/);
+  expect(shop.session().start().notice).toMatch(/Not logged in.*you are logged in/);
 
   for (const minutes of [5, 10, 20]) {
     letMinutesPass(shop, minutes - 2);
-    expect(isDue(shop)).toBe(false);
+    expect([isDue(shop), relay(session, shop)]).toEqual([false, {}]);
     letMinutesPass(shop, 2);
     expect(isDue(shop)).toBe(true);
     shop.carryover('worker', 'curate');
   }
   work(session, 1, 'gadget');
-  expect(shop.session().start().notice).not.toContain('logged in');
+  const { notice } = shop.session().start();
+  expect([notice.includes('logged in'), notice.includes('the curator cannot run')]).toEqual([false, true]);
   expect(claude.calls()).toHaveLength(4);
   expect(shop.items('done')).toHaveLength(6);
-  expect(shop.json('doctor')).toMatchObject({ ok: true, curator: { turnsWaiting: 6, turnsSetAside: 0 } });
+  expect(shop.cli(['doctor'])).toMatchObject({
+    code: 1,
+    stdout: expect.stringMatching(/Capture +working[\s\S]*6 turns waiting[\s\S]*error: .*Not logged in/),
+  });
+
+  claude.answer(printing({ result: '{"task":"Rename.","facts":[]}' }));
+  expect(shop.json('curate')).toMatchObject({ turns: 6 });
+  expect(shop.session().start().notice).not.toContain('cannot run');
+  expect(shop.cli(['doctor']).code).toBe(0);
 });
 
-test("100 quick Stops over a month's backlog stay within the cap, and the child's hooks do nothing", async () => {
+test("quick Stops over a month's backlog stay within the cap, and the child's hooks do nothing", async () => {
   const { shop, model } = withCommand(NOTHING, { automatic: true });
   shop.carryover('config', 'curator.dailyCalls', '4');
   const inner = shop.session().user('Rename the recursion').edit('a.ts').reply('Renamed.');
@@ -77,36 +98,74 @@ test("100 quick Stops over a month's backlog stay within the cap, and the child'
   const session = shop.session();
   for (let day = 30; day > 0; day--) {
     session.at(`${daysAgo(day)}T12:00:00Z`);
-    for (let index = 0; index < 5; index++) session.user(`Rename part ${day}-${index}`).edit('a.ts').reply('Renamed.');
+    for (let index = 0; index < 5; index++)
+      session
+        .user(`Rename part ${day}-${index}, since the old name misleads the people who read it`)
+        .edit('a.ts')
+        .reply('Renamed.');
   }
-  const input = JSON.stringify(session.payload('stop'));
-  for (let round = 0; round < 25; round++) {
-    await Promise.all([1, 2, 3, 4].map(() => shop.start(process.execPath, stop, { input })));
-  }
-  await eventually(() => !status(shop).running && shop.cli(['curate']).stderr.includes('4 calls for today'));
+  for (let stops = 0; stops < 100; stops++) session.stop();
+  await eventually(() => stateOf(shop).calls === 4 && !stateOf(shop).call);
 
+  expect(shop.cli(['curate']).stderr).toContain('4 calls for today');
   expect(model.calls()).toHaveLength(4);
   expect(isDue(shop, 'any', 4)).toBe(false);
   expect(status(shop)).toMatchObject({ callsToday: 4, turnsWaiting: 150 - 4 * 20 });
   expect(shop.texts('done').join()).not.toContain('recursion');
 
-  const state = '.memory/.local/curator.json';
-  shop.write(state, JSON.stringify({ ...JSON.parse(shop.read(state)), day: daysAgo(1) }));
+  shop.write('.memory/.local/curator.json', JSON.stringify({ ...stateOf(shop), day: daysAgo(1) }));
   expect(isDue(shop, 'any', 4)).toBe(true);
 });
 
-test('one run at a time', async () => {
-  const { shop, model } = withCommand('whenReleased(() => reply([]))');
-  work(shop.session(), 5);
-  const run = startCurate(shop);
-  await eventually(() => model.calls().length === 1);
-  letMinutesPass(shop, 6);
-
-  expect(isDue(shop)).toBe(false);
+test('one call at a time, and one cap, whichever route makes it', async () => {
+  const shop = project({ init: [] });
+  shop.carryover('config', 'curator.dailyCalls', '2');
+  const claude = stubProgram(
+    shop,
+    'claude',
+    `whenReleased(() => console.log(JSON.stringify({ result: '{"facts":[]}' })))`,
+  );
+  const session = shop.session();
+  work(session, 5, 'widget', withMod(session));
+  const call = relay(session, shop);
+  expect(call.request).toMatchObject({ model: 'haiku', prompt: expect.stringContaining('widget number 4') });
+  expect([isDue(shop), relay(session, shop)]).toEqual([false, {}]);
   expect(shop.cli(['curate'])).toMatchObject({ code: 1, stderr: expect.stringContaining('already running') });
-  model.release();
+  expect(relay(session, shop, answered(call))).toEqual({});
+
+  work(session, 5, 'gadget', withMod(session));
+  const run = startCurate(shop);
+  await eventually(() => claude.calls().length === 1);
+  expect(relay(session, shop, answered(call))).toEqual({});
+  claude.release();
   expect((await run).code).toBe(0);
-  expect(model.calls()).toHaveLength(1);
+  work(session, 5, 'gizmo', withMod(session));
+  expect(relay(session, shop)).toEqual({});
+  expect([claude.calls().length, status(shop)]).toMatchObject([1, { calls: 2, turnsWaiting: 5 }]);
+});
+
+test('the mod works through history, oldest first and behind new turns, and leaves a quarter of the calls', () => {
+  const shop = project({ init: [] });
+  shop.carryover('config', 'curator.dailyCalls', '4');
+  const past = shop.session({ at: `${daysAgo(9)}T12:00:00Z` });
+  for (let index = 0; index < 70; index++)
+    past.turn(`Rename part ${index}, since the old name misleads the people who read it`, 'Renamed.');
+  shop.carryover('import', '--curate');
+  const session = shop.session();
+  work(session, 1, 'widget', withMod(session));
+  const prompts = [];
+  for (let call = relay(session, shop); call.id; call = relay(session, shop, answered(call)))
+    prompts.push(call.request.prompt);
+  expect(prompts).toEqual([/widget/, /part 0,/, /part 20,/].map((words) => expect.stringMatching(words)));
+  expect(status(shop)).toMatchObject({ historyWaiting: 30 });
+});
+
+test('a memory that is removed during a call is not made again', () => {
+  const { shop } = withCommand(NOTHING);
+  stubProgram(shop, 'model', `fs.rmSync(${JSON.stringify(shop.path('.memory'))}, { recursive: true }); reply([])`);
+  work(shop.session(), 1);
+  rmSync(shop.path('.git'), { recursive: true });
+  expect([shop.cli(['curate']).stderr, shop.exists('.memory')]).toEqual([expect.stringContaining('removed'), false]);
 });
 
 test('a failure dated in 2099, or damaged state, does not stop it', () => {

@@ -6,7 +6,7 @@ export const NOTHING = 'reply([])';
 
 /**
  * Writes a program into the project's PATH that records each call, then runs `body`. That has `input`, `call` (from 1),
- * `turns` (the ids in the request), `fs`, `reply(operations)`, and `whenReleased(action)`.
+ * `fs`, `reply(facts)`, and `whenReleased(action)`.
  */
 export function stubProgram(shop, name, body) {
   const path = join(shop.base, 'bin', name);
@@ -23,8 +23,7 @@ export function stubProgram(shop, name, body) {
       const seen = { input, args: process.argv.slice(2), env: process.env, cwd: process.cwd(), pid: process.pid };
       fs.appendFileSync(${JSON.stringify(log)}, JSON.stringify(seen) + '\\n');
       const call = fs.readFileSync(${JSON.stringify(log)}, 'utf8').split('\\n').length - 1;
-      const turns = [...input.matchAll(/^### turn (\\w+)/gm)].map((match) => match[1]);
-      const reply = (operations) => console.log(JSON.stringify({ operations }));
+      const reply = (facts) => console.log(JSON.stringify({ task: 'Rename.', facts }));
       const whenReleased = (action) =>
         fs.existsSync(${JSON.stringify(gate)}) ? action() : setTimeout(whenReleased, 20, action);
       ${script}`,
@@ -44,36 +43,17 @@ export function withCommand(body = NOTHING, { automatic = false } = {}) {
 
 export const startCurate = (shop) => shop.start(process.execPath, [join(DIST, 'cli.cjs'), 'curate']);
 
-/** Applies a reply, and returns the exit code and what was applied and rejected. */
-export function answer(shop, reply) {
-  const { code, stdout, stderr } = shop.cli(['curate', '--apply', '-', '--json'], { input: JSON.stringify(reply) });
-  const { applied = [], rejected = [] } = JSON.parse(stdout || '{}');
-  return { code, stderr, applied, reasons: rejected.map(({ reason }) => reason) };
-}
-
-export const apply = (shop, ...operations) => answer(shop, { operations });
-
-/** Answers a request to write. A fact is a lasting decision of the user's from the first turn, unless it says otherwise. */
-export function write(shop, facts, rest = {}) {
-  const usual = { kind: 'decision', said: 'user', scope: 'project', from: ['T1'] };
-  return answer(shop, { task: 'Rename.', facts: facts.map((fact) => ({ ...usual, ...fact })), ...rest });
-}
-
-/** Prints the next request. `handle` finds the fact that holds some words. */
-export function printed(shop) {
-  const found = shop.json('curate', '--print');
-  const facts = found.request.match(/^M\d+ .*/gm) ?? [];
-  return { ...found, handle: (words) => facts.find((line) => line.includes(words))?.split(' ')[0] };
-}
-
 export const status = (shop) => JSON.parse(shop.cli(['doctor', '--json']).stdout).curator;
 
 /** Captures that many turns with one Stop. */
-export function work(session, count, subject = 'widget') {
+export function work(session, count, subject = 'widget', options = {}) {
   for (let index = 0; index < count; index++) {
-    session.user(`Rename ${subject} number ${index}`).edit(`src/part${index}.ts`).reply('Renamed it.');
+    session
+      .user(`Rename ${subject} number ${index}, since the old name misleads the people who read it`)
+      .edit(`src/part${index}.ts`)
+      .reply('Renamed it.');
   }
-  session.stop();
+  session.hook('stop', {}, options);
 }
 
 /** Makes the last call that many minutes older. */
@@ -94,3 +74,16 @@ export function isAlive(pid) {
     return false;
   }
 }
+
+/** Does what the mod does: hands the last answer over, if any, and returns the next call. */
+export const relay = (session, shop, answer?, env?) =>
+  JSON.parse(shop.cli(['relay'], { input: JSON.stringify({ transcript: session.path, answer }), env }).stdout);
+
+export const answered = ({ id }, facts = []) => ({
+  id,
+  isAnswered: true,
+  text: JSON.stringify({ task: 'Rename.', facts }),
+});
+
+/** The environment of a hook in a session whose mod is working. */
+export const withMod = (session, env = {}) => ({ env: { ...env, CARRYOVER_MOD_SESSION: session.id } });

@@ -64,7 +64,7 @@ test('doctor runs no command that came from someone else', () => {
   for (const path of ['.claude/settings.json', '.claude/settings.local.json']) {
     shop.write(path, shop.read(path).replaceAll('exit 0', 'touch ran'));
   }
-  expect(shop.carryover('doctor')).toContain('as another version registers them');
+  expect(shop.carryover('doctor')).toContain('for another version');
   expect(shop.exists('ran')).toBe(false);
 });
 

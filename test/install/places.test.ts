@@ -44,7 +44,8 @@ test('after git clean, the next start restores the memory and says so', () => {
   shop.git('clean', '-fdxq');
   expect(shop.exists('.memory')).toBe(false);
   const { context, notice } = shop.session().start();
-  expect(context).toMatch(/Deploy from tags only[\s\S]*Search is in/);
+  expect(context).toContain('Search is in');
+  expect(shop.briefing).toContain('Deploy from tags only');
   expect(notice).toContain('restored');
   expect(shop.git('status', '--porcelain')).toBe('');
 });

@@ -2,7 +2,7 @@ import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { INSTALLED_PROGRAM, PROGRAM_FOLDER } from '../../lib/core/store/layout.ts';
-import { project, REPOSITORY } from '../support/project.ts';
+import { project } from '../support/project.ts';
 import { runRegistered, start, work } from '../support/registered.ts';
 
 const SILENT = { code: 0, stdout: '', stderr: '' };
@@ -57,15 +57,6 @@ test('with --vendor, a machine that has only the repository runs it, until it is
   expect(clone.items()).toHaveLength(2);
 });
 
-test.each([true, false])("the first release's bundles stay in the project only if they were committed (%s)", (were) => {
-  const shop = project({ init: false });
-  for (const name of ['hooks', 'commands', 'cli']) shop.write(`${PROGRAM_FOLDER}/${name}.cjs`, 'minified();');
-  if (were) shop.commit('Set Carryover up');
-  expect(shop.carryover('init', '--no-model').includes('To drop it from the repository')).toBe(were);
-  expect(shop.exists(`${PROGRAM_FOLDER}/stop.packed`)).toBe(were);
-  expect(shop.exists(`${PROGRAM_FOLDER}/hooks.cjs`)).toBe(false);
-});
-
 test.each([true, false])('a start in a subfolder names a missing program or Node too (git: %s)', (git) => {
   const shop = project({ git, hasProgram: false });
   shop.write('a/b/file', '');
@@ -76,31 +67,29 @@ test.each([true, false])('a start in a subfolder names a missing program or Node
   expect(runRegistered(shop, shop.session({ cwd: '../home' }), 'session-start')).toEqual(SILENT);
 });
 
-test.each([[[]], [['--vendor']]])(
-  'a teammate who pulled an upgrade is briefed once, and told to run init (%j)',
-  (flags) => {
-    const shop = project({ init: ['--no-model', ...flags] });
-    shop.note('Use pnpm');
-    shop.write('cart/file', '');
-    shop.write('.claude/settings.local.json', shop.read(join(REPOSITORY, 'test/released/c99b442/hooks/claude.json')));
-    const fire = (event, fields = {}, cwd = '.') => {
-      const session = shop.session({ cwd });
-      const input = JSON.stringify(session.payload('prompt', { hook_event_name: event, ...fields }));
-      const commands = [...(cwd === '.' ? ['settings'] : []), 'settings.local']
-        .flatMap((name) => JSON.parse(shop.read(`.claude/${name}.json`)).hooks[event] ?? [])
-        .map(({ hooks }) => hooks[0].command);
-      const options = { cwd, input, env: { CLAUDE_PROJECT_DIR: session.cwd } };
-      return [...new Set(commands)].map((command) => shop.run('sh', ['-c', command], options).stdout).join('');
-    };
-    const told = (cwd) => fire('SessionStart', {}, cwd).match(/Use pnpm|cli\.cjs init/g);
-    expect(told('.')).toEqual(['Use pnpm', 'cli.cjs init']);
-    // These have only the personal file's hooks, which must not stand back.
-    expect(told('cart')).toEqual(['Use pnpm']);
-    expect(fire('UserPromptExpansion', { command_name: 'recall', command_args: 'pnpm' })).toContain('Use pnpm');
-    shop.run('node', [CLI, 'init']);
-    expect(told('.')).toEqual(['Use pnpm']);
-  },
-);
+test('the mod is installed once for the person, and goes with the last project that uses it', () => {
+  const shop = project();
+  const mod = join(shop.home, '.claude/skills/carryover-mod');
+  shop.write('../other/file', '');
+  expect(shop.carryover('init', '../other')).toContain(mod);
+  expect(shop.run('node', [join(mod, 'hooks/cli.cjs'), 'relay'], { input: '{}' })).toEqual({
+    ...SILENT,
+    stdout: '{}\n',
+  });
+  shop.carryover('uninstall');
+  expect(shop.exists(mod)).toBe(true);
+  shop.carryover('uninstall', '../other');
+  expect(shop.exists(mod)).toBe(false);
+});
+
+test.each([true, false])('after an upgrade the next start says once what changed (init run here: %s)', (isRun) => {
+  const shop = project();
+  shop.write('.memory/.local/installed.json', JSON.stringify({ isLocal: false, found: [], foreignCommands: [] }));
+  if (isRun) shop.carryover('init');
+  const [first, second] = [1, 2].map(() => shop.session().start().notice);
+  expect([first.includes('Upgraded to'), first.includes('carryover init')]).toEqual([true, !isRun]);
+  expect(second).not.toContain('Upgraded');
+});
 
 test('a damaged cache is rebuilt; a damaged or missing program, or no Node, is named at the next start', () => {
   const shop = project({ hasProgram: false });

@@ -6,7 +6,7 @@ import { expect, test } from 'vitest';
 import { ALLOWED } from '../../lib/core/hosts/claude/setup.ts';
 import { geminiSetup } from '../../lib/core/hosts/gemini/setup.ts';
 import { SLASH_COMMANDS } from '../../lib/core/hosts/slash-commands.ts';
-import { containersIn, withWiring } from '../../lib/entry/install/hook-entries.ts';
+import { emptyKeysIn, withWiring } from '../../lib/entry/install/settings-file.ts';
 import { DIST, project } from '../support/project.ts';
 
 const SETTINGS = '.claude/settings.json';
@@ -43,10 +43,10 @@ test('adding and removing our entries leaves any settings as they were', () => {
   );
   const property = fc.property(settings, fc.constantFrom(0, 2, '\t'), (value, indent) => {
     const text = JSON.stringify(value, null, indent);
-    const wired = withWiring(text, { entries, allowed: ALLOWED }, containersIn(text));
+    const wired = withWiring(text, { entries, allowed: ALLOWED }, emptyKeysIn(text));
     expect(JSON.parse(wired).hooks.SessionEnd).toHaveLength(1);
     expect(JSON.parse(wired).permissions.allow.slice(-3)).toEqual(ALLOWED);
-    expect(withWiring(wired, { entries: [] }, containersIn(text))).toBe(text);
+    expect(withWiring(wired, { entries: [] }, emptyKeysIn(text))).toBe(text);
   });
   fc.assert(property, { seed: 1, numRuns: 60 });
 });
@@ -142,7 +142,7 @@ test('init says what it costs, allows and shares, and leaves git under 20 KB of 
   const shop = project({ init: false });
   const said = shop.carryover('init', '--host', 'claude,codex,gemini');
   expect(said).toMatch(
-    /`open` without asking[\s\S]*private until you choose to share it[\s\S]*curator is on.*40 calls/,
+    /`open` without asking[\s\S]*private until you choose to share it[\s\S]*curator is on.*login that each session runs on pays.*40 calls/,
   );
   const added = shop.git('ls-files', '--others', '--exclude-standard').split('\n');
   const text = added.map((name) => shop.read(name)).join('');
@@ -170,7 +170,7 @@ test('events that an old Claude Code lacks are registered only for the person, a
   expect(session.prompt('/remember Ship on Mondays').context).toBe('');
 
   shop.write('../bin/claude', "#!/bin/sh\necho '2.1.9'\n");
-  expect(shop.carryover('doctor')).toMatch(/UserPromptExpansion.*would ignore the whole file/);
+  expect(shop.carryover('doctor')).toMatch(/settings.local.json .*another version of Carryover or Claude Code/);
   expect(initWith('2.1.9')).toMatch(/With Claude Code 2\.1\.9, .*subagents start without long memory/);
   expect(eventsIn('settings.local')).toEqual(always);
   session.prompt('/remember Ship on Tuesdays');

@@ -1,69 +1,56 @@
 // Runs the model's program within a deadline and a limit on output, and leaves none of its processes behind.
-import { execa } from 'execa';
+import { execa, execaSync } from 'execa';
+import { type Answer, type ModelCall, ModelUnavailable } from '../hosts/model-call.ts';
+import { INERT_VARIABLE } from '../store/program.ts';
+import { ifPossible } from '../store/system.ts';
+import { Problem } from '../text/problem.ts';
 
 const OUTPUT_LIMIT = 1024 * 1024;
-/** Between asking a process to end and making it; and the wait for output that is still in a pipe. */
+/** The wait for output that is still in a pipe, which a process that left the group may hold open. */
 const GRACE_MS = 1000;
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
-export interface Launch {
-  program: string;
-  args: string[];
-  input: string;
-  environment: Record<string, string | undefined>;
-  /** `program` is a command line. */
-  isShell: boolean;
-  cwd: string;
-  timeoutMs: number;
-}
-
-export interface Finished {
-  stdout: string;
-  stderr: string;
-  exitCode?: number;
-  /** Why it never started, such as ENOENT. */
-  errorCode?: string;
-  stoppedFor?: 'deadline' | 'size' | 'signal';
-}
-
-export async function runChild({
-  program,
-  args,
-  input,
-  environment,
-  isShell,
-  cwd,
-  timeoutMs,
-}: Launch): Promise<Finished> {
-  const interrupt = new AbortController();
-  const child = execa(program, args, {
-    ...{ cwd, input, env: environment, shell: isShell, reject: false, windowsHide: true },
-    ...{ timeout: timeoutMs, maxBuffer: OUTPUT_LIMIT, forceKillAfterDelay: GRACE_MS, cancelSignal: interrupt.signal },
-    // A group of its own can be ended as a whole. On Windows, `detached` would open a console window instead.
-    detached: process.platform !== 'win32',
-  });
-  const onSignal = (): void => interrupt.abort();
-  for (const signal of SIGNALS) process.on(signal, onSignal);
-  // execa ends only the child, and then waits for pipes that its descendants may hold.
-  const endDescendants = (): void => {
-    endGroup(child);
-    setTimeout(() => [child.stdout, child.stderr].map((pipe) => pipe.destroy()), GRACE_MS).unref();
+export async function runChild(call: ModelCall, scratch: string, seconds: number): Promise<Answer> {
+  const { program, args, input, cwd = scratch } = call;
+  const name = args ? `\`${program}\`` : 'curator.command';
+  const isWindows = process.platform === 'win32';
+  const env = { ...call.environment, [INERT_VARIABLE]: '1' };
+  // A group of its own can be ended as a whole. On Windows, `detached` would open a console window instead.
+  const options = { cwd, input, env, shell: !args, reject: false, windowsHide: true, detached: !isWindows };
+  const child = execa(program, args, options);
+  let stoppedBy: Problem | undefined;
+  const stop = (problem?: Problem): void => {
+    const { pid } = child;
+    stoppedBy ??= problem;
+    if (pid && !isWindows) ifPossible(() => process.kill(-pid, 'SIGKILL'));
+    else if (pid && problem) execaSync('taskkill', ['/pid', `${pid}`, '/t', '/f'], { reject: false });
+    setTimeout(() => [child.stdout, child.stderr].map((pipe) => pipe?.destroy()), GRACE_MS).unref();
   };
-  if (child.pid) child.on('exit', endDescendants);
-  // At the limit on output, execa closes the pipe and leaves the program running.
-  for (const pipe of [child.stdout, child.stderr]) {
-    pipe?.on('close', () => !pipe.readableEnded && child.exitCode === null && interrupt.abort());
-  }
-  const { stdout = '', stderr = '', exitCode, code, timedOut, isMaxBuffer, isCanceled } = await child;
-  for (const signal of SIGNALS) process.off(signal, onSignal);
-  const stoppedFor = isMaxBuffer ? 'size' : timedOut ? 'deadline' : isCanceled ? 'signal' : undefined;
-  return { stdout, stderr, exitCode, errorCode: child.pid ? undefined : code, stoppedFor };
-}
+  const late = new Problem(
+    `${name} gave no answer within ${seconds} s.`,
+    'If it is slow, raise `curator.timeoutSeconds`.',
+  );
+  const deadline = setTimeout(stop, seconds * 1000, late);
+  const interrupt = (): void => stop(new ModelUnavailable('The run was interrupted.', 'Run `carryover curate` again.'));
+  let printed = 0;
+  const measure = ({ length }: Buffer): void => {
+    printed += length;
+    if (printed > OUTPUT_LIMIT && !stoppedBy)
+      stop(new Problem(`${name} printed over 1 MB.`, 'Have it print only the reply.'));
+  };
+  for (const pipe of [child.stdout, child.stderr]) pipe?.on('data', measure);
+  for (const signal of SIGNALS) process.on(signal, interrupt);
+  child.on('exit', () => stop());
+  const { stdout = '', stderr = '', exitCode, code } = await child;
+  clearTimeout(deadline);
+  for (const signal of SIGNALS) process.off(signal, interrupt);
 
-function endGroup({ pid }: { pid?: number }): void {
-  try {
-    if (pid && process.platform !== 'win32') process.kill(-pid, 'SIGKILL');
-  } catch {
-    // Nothing of it is left.
-  }
+  if (stoppedBy) throw stoppedBy;
+  const fix = `Check that ${name} is up to date, on the PATH and logged in. To do without a model: \`carryover config curator.enabled false\`.`;
+  if (!child.pid) throw new ModelUnavailable(`${name} is not installed, or could not be started (${code}).`, fix);
+  const answer = call.readOutput(stdout);
+  // Some programs print a notice about the quota in place of an answer, and exit 0.
+  if (exitCode === 0 && answer.reply.includes('{')) return answer;
+  const said = (exitCode === 0 ? answer.reply : stderr || stdout).trim() || 'nothing';
+  throw new Problem(`${name} exited with code ${exitCode}, and said: ${said}`, fix);
 }

@@ -1,31 +1,28 @@
-// Whether a hook should start the curator. It runs on every turn, so it reads little and loads nothing cold.
-import type { Folder } from '../store/folder.ts';
+// Whether a hook should start the curator's worker. It runs on every turn, so it reads little and loads nothing cold.
+import type { Hook } from '../capture/hook.ts';
+import { loginOf } from '../hosts/routing.ts';
 import { LOCAL } from '../store/layout.ts';
-import type { Project } from '../store/project.ts';
-import { hasQueued } from '../store/queue.ts';
-import type { Settings } from '../store/settings.ts';
-import { readState, retryTime } from './state.ts';
+import { loginFile, readQueue } from '../store/queue.ts';
+import { ifPossible } from '../store/system.ts';
+import { mayCallUnasked, readState } from './state.ts';
 
-const TURNS_PER_RUN = 5;
-/** A run renews its lock several times within this span. */
-export const RUN_STALLED_MS = 30_000;
+export const TURNS_PER_BATCH = 5;
+/** A queue this long holds a batch, and need not be parsed. */
+const PLENTY_BYTES = 16 * 1024;
 
 /** `batch`: only once enough turns have gathered. `any`: as soon as one is waiting. */
 export type Waiting = 'batch' | 'any';
 
-export const isCurationDue = ({ memory }: Project, settings: Settings, waiting: Waiting): boolean =>
-  isCallDue(memory, settings, waiting) && !isRunning(memory);
-
-export function isCallDue(memory: Folder, settings: Settings, waiting: Waiting): boolean {
-  if (!settings['curator.enabled']) return false;
-  const hasTurns = hasQueued(memory, waiting === 'batch' ? TURNS_PER_RUN : 1);
-  if (!hasTurns && waiting === 'batch') return false;
-  const state = readState(memory);
-  return hasTurns && state.callsToday < settings['curator.dailyCalls'] && retryTime(state) === undefined;
+/** At a start it also notes the session's login, which only its hooks can see. */
+export function isWorkerWanted({ project, settings, host, event }: Hook, waiting: Waiting): boolean {
+  const { memory, root } = project;
+  const { transcript } = event;
+  if (event.name === 'SessionStart' && transcript)
+    ifPossible(() => memory.writeState(loginFile(transcript), loginOf(host.name, root, event)));
+  const hasMod = process.env.CARRYOVER_MOD_SESSION === event.session && !settings['curator.command'];
+  if (!settings['curator.enabled'] || hasMod) return false;
+  const bytes = memory.stat(LOCAL.queue)?.size ?? 0;
+  const hasBatch = (): boolean => readQueue(memory).filter(({ failures }) => !failures).length >= TURNS_PER_BATCH;
+  const hasWork = waiting === 'any' ? bytes > 0 : bytes > PLENTY_BYTES || hasBatch();
+  return hasWork && mayCallUnasked(readState(memory), settings['curator.dailyCalls']);
 }
-
-export const isRunning = (memory: Folder): boolean =>
-  memory.list(LOCAL.curatorLock).some((owner) => {
-    const renewed = memory.stat(`${LOCAL.curatorLock}/${owner}`)?.mtimeMs ?? 0;
-    return Math.abs(Date.now() - renewed) < RUN_STALLED_MS;
-  });

@@ -1,162 +1,127 @@
-// A run of the curator: one at a time, each call counted before it is made, and the store unlocked while it lasts.
-
+// One call of the curator, whoever carries it: counted before it is made, one at a time, with the store unlocked meanwhile.
+import { type Answer, ModelUnavailable } from '../hosts/model-call.ts';
 import { reportProblem, resolveProblem } from '../store/health.ts';
 import { LOCAL } from '../store/layout.ts';
-import { acquireLock, LockBusy } from '../store/lock.ts';
 import type { Project } from '../store/project.ts';
-import { enqueue, keepQueued, readQueue } from '../store/queue.ts';
+import { enqueue, keepQueued, type QueuedTurn, readQueue } from '../store/queue.ts';
 import { loadSettings, type Settings } from '../store/settings.ts';
-import { Store } from '../store/store.ts';
-import { transact } from '../store/transaction.ts';
+import { type Transaction, transact } from '../store/transaction.ts';
+import { cut, oneLine } from '../text/cut.ts';
 import { asProblem, Problem } from '../text/problem.ts';
 import { applyReply, assertNothingForgotten, type Outcome, RefusedReply, StaleReply } from './apply.ts';
-import { askModel, ModelUnavailable } from './ask.ts';
-import { isCallDue, RUN_STALLED_MS } from './due.ts';
+import type { Asked } from './asked.ts';
+import { TURNS_PER_BATCH, type Waiting } from './due.ts';
 import { nextRequest, type Request } from './request.ts';
-import { readState, updateState } from './state.ts';
+import { isRunning, mayCallUnasked, readState, updateState } from './state.ts';
 
 /** History may use this share of the day's calls, so that some are left for the day's own work. */
 const HISTORY_SHARE = 0.75;
 const FAILURES_TO_SET_ASIDE = 3;
+/** For applying a reply, after the model's own deadline. */
+const GRACE_MS = 60_000;
 
-class AlreadyRunning extends Problem {}
-
-export interface Call extends Outcome {
-  cost: number;
+export interface Caller {
+  /** The process that makes the call. */
+  pid: number;
+  /** `typed` is the person's own command, which waits for nothing. */
+  pace: Waiting | 'typed';
+  /** Whether the call would go where this turn's session went. */
+  takes(turn: QueuedTurn): boolean;
 }
 
-/** Calls the model for as long as a request is due and `mayCall` agrees. A failure is recorded and thrown. */
-export async function curate(
-  project: Project,
-  settings: Settings,
-  mayCall: (request: Request) => boolean,
-  onCall: (call: Call) => void,
-): Promise<void> {
-  const release = holdRunLock(project);
-  try {
-    for (;;) {
-      const store = new Store(project.memory);
-      const waiting = readQueue(project.memory).sort((a, b) => Number(!!a.isHistory) - Number(!!b.isHistory));
-      const request = nextRequest(project, settings, store, waiting);
-      if (!request.isDue)
-        return transact(project.memory, () =>
-          keepQueued(project.memory, ({ turn }) => !waiting.some((old) => old.turn === turn)),
-        );
-      if (!mayCall(request)) return;
-      onCall(await callModel(project, settings, store, request));
-    }
-  } finally {
-    release();
-  }
+/** New turns, then history. Turns that failed twice or more wait behind both, the least tried first. */
+const placeOf = ({ failures = 0, isHistory }: QueuedTurn): number => (failures > 1 ? failures : isHistory ? 1 : 0);
+
+export const inOrder = (queue: readonly QueuedTurn[]): QueuedTurn[] =>
+  queue.toSorted((a, b) => placeOf(a) - placeOf(b) || Date.parse(a.date) - Date.parse(b.date));
+
+/** For the first group of turns that is worth a call. The groups before it leave the queue. */
+export function requestFor(project: Project, settings: Settings, store: Transaction, waiting: QueuedTurn[]): Request {
+  const group = waiting.filter((turn) => placeOf(turn) === placeOf(waiting[0] ?? turn));
+  const request = nextRequest(project, settings, store, group);
+  if (group.length === 0 || request.asked.turns.length > 0) return request;
+  const needless = new Set(group.map(({ turn }) => turn));
+  keepQueued(store.folder, ({ turn }) => !needless.has(turn));
+  return requestFor(project, settings, store, waiting.slice(group.length));
 }
 
-/** The curator as a hook starts it: unwatched, and sparing with calls. */
-export async function curateInBackground(project: Project, settings: Settings): Promise<void> {
-  let calls = 0;
-  const mayCall = ({ asked }: Request): boolean => {
-    // The settings are read again, since the person may have turned the curator off meanwhile.
-    const now = loadSettings(project).settings;
-    const isHistory = readQueue(project.memory).every((turn) => turn.isHistory);
-    if (isHistory && readState(project.memory).callsToday >= now['curator.dailyCalls'] * HISTORY_SHARE) return false;
-    // A turn or two that came during the last call wait for company.
-    const isStraggler = calls > 0 && asked.kind === 'write' && !isHistory;
-    return isCallDue(project.memory, now, isStraggler ? 'batch' : 'any');
-  };
-  try {
-    await curate(project, settings, mayCall, () => calls++);
-  } catch (error) {
-    if (!(error instanceof AlreadyRunning || error instanceof StaleReply)) throw error;
-  }
-}
-
-function holdRunLock({ memory }: Project): () => void {
-  try {
-    const lock = acquireLock(memory, LOCAL.curatorLock, 0, RUN_STALLED_MS);
-    const heartbeat = setInterval(() => {
-      try {
-        lock.assertHeld();
-      } catch {
-        // The machine slept, or the folder went. The reply is checked under the store's lock all the same.
-      }
-    }, RUN_STALLED_MS / 6);
-    return () => {
-      clearInterval(heartbeat);
-      lock.release();
-    };
-  } catch (error) {
-    if (!(error instanceof LockBusy)) throw error;
-    throw new AlreadyRunning('The curator is already running.', 'Let it finish; `carryover doctor` shows what waits.');
-  }
-}
-
-async function callModel(project: Project, settings: Settings, seen: Store, request: Request): Promise<Call> {
+/** The next request and the call's number, if one is due. It counts as failed until finished, so a crash gains nothing. */
+export function beginCall(project: Project, { pid, pace, takes }: Caller): { text: string; id: number } | undefined {
   const { memory } = project;
-  const failuresBefore = countAttempt(project, settings);
-  try {
-    const { reply, cost = 0 } = await askModel({ project, settings, request, redact: seen.redact });
-    assertStillThere(project);
-    transact(memory, () =>
-      updateState(memory, (state) => ({ cost: state.cost + cost, costToday: state.costToday + cost })),
-    );
-    const outcome = applyReply(project, settings, request.asked, reply);
-    if (outcome.isVoid) throw new RefusedReply('Every fact was rejected.', 'Run `carryover curate` to try again.');
-    transact(memory, () => updateState(memory, () => ({ failures: 0 })));
-    resolveProblem(project, 'curator');
-    return { ...outcome, cost };
-  } catch (error) {
-    assertStillThere(project);
-    throw recordFailure(project, request, asProblem(error), failuresBefore);
-  }
-}
-
-/** Counted as a failure from the start, so that a crash can neither dodge the cap nor be retried at once. */
-function countAttempt({ memory }: Project, settings: Settings): number {
+  // The person may have turned the curator off during the last call.
+  const { settings } = loadSettings(project);
   const limit = settings['curator.dailyCalls'];
-  return transact(memory, () =>
-    updateState(memory, ({ calls, callsToday, failures }) => {
-      if (callsToday >= limit) {
-        throw new Problem(
-          `The curator has made its ${limit} calls for today.`,
-          'The turns wait until tomorrow. `carryover curate --print` and `--apply` need no call.',
-        );
-      }
-      return { calls: calls + 1, callsToday: callsToday + 1, failures: failures + 1, lastCallAt: Date.now() };
-    }),
-  ).failures;
-}
-
-/** A memory that was removed during the call must not be made again. */
-function assertStillThere({ memory }: Project): void {
-  if (memory.stat(LOCAL.marker)) return;
-  throw new StaleReply('The memory was removed or uninstalled during the call.', 'Run `carryover doctor` to check it.');
-}
-
-function recordFailure(project: Project, { asked }: Request, problem: Problem, failuresBefore: number): Problem {
-  const { memory } = project;
-  // In an outage every batch fails. Turns are blamed only if the model is known to work: just now, or on the last call.
-  const areTurnsToBlame =
-    problem instanceof RefusedReply || (failuresBefore === 0 && !(problem instanceof ModelUnavailable));
   return transact(memory, (store) => {
-    try {
-      // The failure's message may quote the request.
-      assertNothingForgotten(store, asked);
-    } catch (stale) {
-      if (problem instanceof StaleReply) updateState(memory, () => ({ failures: 0 }));
-      throw stale;
+    const state = readState(memory);
+    if (pace !== 'typed' && !(settings['curator.enabled'] && mayCallUnasked(state, limit))) return undefined;
+    if (isRunning(state)) throw new Problem('The curator is already running.', 'Let it finish.');
+    const isHistoryHeld = pace !== 'typed' && state.callsToday >= limit * HISTORY_SHARE;
+    const waiting = inOrder(readQueue(memory)).filter((turn) => takes(turn) && !(turn.isHistory && isHistoryHeld));
+    if (pace === 'batch' && waiting[0] && waiting.length < TURNS_PER_BATCH && !waiting.at(-1)?.isHistory)
+      return undefined;
+    const { text, asked, isDue } = requestFor(project, settings, store, waiting);
+    if (!isDue) return undefined;
+    if (state.callsToday >= limit) {
+      const fix = 'The turns wait until tomorrow. `carryover curate --print` and `--apply` need no call.';
+      throw new Problem(`The curator has made its ${limit} calls for today.`, fix);
     }
+    updateState(memory, ({ calls, callsToday, failures }) => ({
+      ...{ calls: calls + 1, callsToday: callsToday + 1, failures: failures + 1, lastCallAt: Date.now() },
+      call: { asked, pid, longestMs: settings['curator.timeoutSeconds'] * 1000 + GRACE_MS },
+    }));
+    return { text, id: state.calls + 1 };
+  });
+}
+
+/** Applies the answer to call number `id`. A failure is recorded and thrown. */
+export async function finishCall(project: Project, id: number, answering: Promise<Answer>): Promise<Outcome> {
+  const { memory } = project;
+  const { cost = 0 } = await answering.catch(() => ({ cost: 0 }));
+  const { call, calls } = readState(memory);
+  // A memory that was removed during the call must not be made again.
+  if (!call || calls !== id || !memory.stat(LOCAL.marker))
+    throw new StaleReply('The reply came too late, or the memory was removed.', 'Run `carryover doctor` to check it.');
+  let isFailed = false;
+  try {
+    const outcome = applyReply(project, loadSettings(project).settings, call.asked, (await answering).reply);
+    if (outcome.isVoid) throw new RefusedReply('All of the reply was rejected.', 'Try a larger `curator.model`.');
+    resolveProblem(project, 'curator');
+    return outcome;
+  } catch (error) {
+    isFailed = !(error instanceof StaleReply);
+    throw recordFailure(project, call.asked, asProblem(error));
+  } finally {
+    transact(memory, () =>
+      updateState(memory, (state) => ({
+        ...{ call: undefined, lastCallAt: Date.now(), cost: state.cost + cost, costToday: state.costToday + cost },
+        ...(!isFailed && { failures: 0 }),
+        ...(!isFailed && call.asked.kind === 'consolidate' && { consolidatedOn: state.day }),
+      })),
+    );
+  }
+}
+
+function recordFailure(project: Project, asked: Asked, problem: Problem): Problem {
+  const { memory } = project;
+  return transact(memory, (store) => {
+    // The failure's message may quote the request.
+    assertNothingForgotten(store, asked);
+    const { failures } = readState(memory);
+    // In an outage every batch fails. Turns are blamed only if the model is known to work: just now, or on the last call.
+    const isBlamed = problem instanceof RefusedReply || (failures === 1 && !(problem instanceof ModelUnavailable));
     const failed = readQueue(memory)
       .filter((queued) => asked.turns.some(({ turn }) => turn === queued.turn))
       .map((queued) => ({ ...queued, failures: (queued.failures ?? 0) + 1 }));
-    const hopeless = failed.filter(({ failures }) => areTurnsToBlame && failures >= FAILURES_TO_SET_ASIDE);
+    const hopeless = failed.filter((queued) => isBlamed && queued.failures >= FAILURES_TO_SET_ASIDE);
     enqueue(memory, failed);
     keepQueued(memory, (queued) => !hopeless.some(({ turn }) => turn === queued.turn));
-    updateState(memory, ({ turnsSetAside }) => ({
-      turnsSetAside: turnsSetAside + hopeless.length,
-      lastCallAt: Date.now(),
-    }));
-    const aside = hopeless.length > 0 ? ' Its turns were set aside, and keep what the rules wrote.' : '';
-    const failure = new Problem(`The curator failed. ${problem.message}${aside}`, problem.fix);
-    reportProblem(project, 'curator', failure);
+    updateState(memory, ({ turnsSetAside }) => ({ turnsSetAside: turnsSetAside + hopeless.length }));
+    const aside = hopeless.length > 0 ? ' Its turns were set aside, and stay in the diary.' : '';
+    const cause = cut(oneLine(store.redact(problem.message)), 300);
+    const failure = new Problem(`The curator failed. ${cause}${aside}`, problem.fix);
+    // One bad reply is no news.
+    if (!(problem instanceof RefusedReply) || failures >= FAILURES_TO_SET_ASIDE)
+      reportProblem(project, 'curator', failure);
     return failure;
   });
 }

@@ -4,44 +4,28 @@ import { readQueue } from '../store/queue.ts';
 import type { Settings } from '../store/settings.ts';
 import { count } from '../text/cut.ts';
 import { stampOf } from '../text/time.ts';
-import { isRunning } from './due.ts';
-import { readState, retryTime } from './state.ts';
+import { isRunning, readState, retryTime } from './state.ts';
 
 export const dollars = (cost: number): string => `$${cost.toFixed(cost > 0 && cost < 1 ? 4 : 2)}`;
 
 export function curatorStatus({ memory }: Project, settings: Settings): { summary: string; figures: object } {
+  const { 'curator.enabled': enabled, 'curator.dailyCalls': dailyCalls } = settings;
   const state = readState(memory);
-  const running = isRunning(memory);
-  const retryAt = running ? undefined : retryTime(state);
+  const { callsToday, calls, costToday, cost, turnsSetAside, consolidatedOn = null } = state;
+  const running = isRunning(state);
+  const retry = running ? undefined : retryTime(state);
   const queue = readQueue(memory);
-  const figures = {
-    enabled: settings['curator.enabled'],
-    running,
-    callsToday: state.callsToday,
-    dailyCalls: settings['curator.dailyCalls'],
-    calls: state.calls,
-    costToday: state.costToday,
-    cost: state.cost,
-    turnsWaiting: queue.length,
-    historyWaiting: queue.filter(({ isHistory }) => isHistory).length,
-    turnsSetAside: state.turnsSetAside,
-    retryAt: retryAt ? new Date(retryAt).toISOString() : null,
-  };
+  const historyWaiting = queue.filter(({ isHistory }) => isHistory).length;
   const parts = [
-    running ? 'running' : figures.enabled ? 'on' : 'off',
-    `${figures.callsToday} of ${figures.dailyCalls} calls today (cost ${dollars(figures.costToday)}), ${figures.calls} in all (${dollars(figures.cost)})`,
-    figures.enabled && `${count(figures.turnsWaiting, 'turn')} waiting`,
-    figures.historyWaiting > 0 &&
-      `${figures.historyWaiting} of history left, from ${
-        queue
-          .filter(({ isHistory }) => isHistory)
-          .map(({ date }) => date)
-          .sort()[0]
-      } on`,
-    figures.turnsSetAside > 0 && `${count(figures.turnsSetAside, 'turn')} set aside`,
-    figures.enabled &&
-      retryAt &&
-      `${count(state.failures, 'failure')} in a row, next try after ${stampOf(retryAt).time}`,
+    running ? 'running' : enabled ? 'on' : 'off',
+    `${callsToday} of ${dailyCalls} calls today (cost ${dollars(costToday)}), ${calls} in all (${dollars(cost)})`,
+    enabled && `${count(queue.length, 'turn')} waiting`,
+    historyWaiting > 0 && `${historyWaiting} of history left`,
+    turnsSetAside > 0 && `${count(turnsSetAside, 'turn')} set aside`,
+    enabled && retry && `${count(state.failures, 'failure')} in a row, next try after ${stampOf(retry).time}`,
   ];
-  return { summary: parts.filter(Boolean).join('; '), figures };
+  const spent = { callsToday, dailyCalls, calls, costToday, cost };
+  const progress = { turnsWaiting: queue.length, historyWaiting, consolidatedOn, turnsSetAside };
+  const retryAt = retry ? new Date(retry).toISOString() : null;
+  return { summary: parts.filter(Boolean).join('; '), figures: { enabled, running, ...spent, ...progress, retryAt } };
 }

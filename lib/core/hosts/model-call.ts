@@ -1,27 +1,43 @@
 // One question to a host's model, for the curator.
+import { Problem } from '../text/problem.ts';
 
 export interface ModelRequest {
   system: string;
   prompt: string;
-  replySchema: object;
   /** Empty for the host's cheapest. */
   model: string;
-  useApiKey: boolean;
+  root: string;
   /** An empty folder to run in. */
   scratch: string;
 }
 
-/** How to ask the host's model, through the person's own login. */
+export interface Answer {
+  reply: string;
+  cost?: number;
+}
+
 export interface ModelCall {
   program: string;
-  args: string[];
+  /** Without them, `program` is a line for the shell. */
+  args?: string[];
   input: string;
   /** Changes to the environment; undefined removes a variable. */
   environment: Record<string, string | undefined>;
-  /** Where to run instead of the scratch folder. */
   cwd?: string;
-  /** Removes what the run left in the host's own folders, however it ended. */
-  cleanUp?(): void;
   /** Throws a Problem if the output reports an error. */
-  readOutput(stdout: string): { reply: unknown; cost?: number };
+  readOutput(stdout: string): Answer;
+}
+
+/** No request would have fared better, so the turns are not to blame. */
+export class ModelUnavailable extends Problem {}
+
+export const MODEL_FIX = 'Name a cheap model that your login has with `carryover config curator.model`.';
+
+export function hostError(title: string, said: string): Problem {
+  // These two statuses are about the request itself.
+  const Kind = /\b(?:400|413)\b/.test(said) ? Problem : ModelUnavailable;
+  return new Kind(
+    `${title} answered: ${said}`,
+    `Check that you are logged in and within your quota. Is it the model? ${MODEL_FIX}`,
+  );
 }

@@ -1,44 +1,81 @@
-// The curator calls a host outside the project, where the project's own choice of gateway or account does not apply.
+// Which provider, account and address a host goes to. The curator runs it outside the project, where that may differ.
 import { join } from 'node:path';
+import type { Login } from '../store/queue.ts';
 import { homeFolder, readIfPresent } from '../store/system.ts';
-import { asFields, parseJson } from './fields.ts';
+import { shortHash } from '../text/hash.ts';
+import { claudeHome } from './claude/host.ts';
+import { codexHome } from './codex/config.ts';
+import { asFields, asText, type Fields, parseJson } from './fields.ts';
+import { geminiHome } from './gemini/home.ts';
+import type { HookEvent } from './host.ts';
+import { headOf } from './past.ts';
 
-const CLAUDE_ROUTING =
-  /^(?:ANTHROPIC_\w*(?:BASE_URL|AUTH_TOKEN|API_KEY|CUSTOM_HEADERS|PROJECT_ID)|CLAUDE_CODE_USE_\w+|AWS_PROFILE|apiKeyHelper)$/;
+/** With a transcript, this process is one of the session's hooks. Without, only the project's files tell of it. */
+type Session = Pick<HookEvent, 'transcript' | 'isScripted'>;
 
-function claudeSettings(path: string): Record<string, unknown> {
-  const { env, apiKeyHelper } = asFields(parseJson(Buffer.from(readIfPresent(path)?.trim() ?? '')));
-  return { ...asFields(env), ...(apiKeyHelper !== undefined && { apiKeyHelper }) };
+const CLAUDE_NAMES =
+  /^(?:ANTHROPIC_\w*(?:BASE_URL|AUTH_TOKEN|API_KEY|CUSTOM_HEADERS|PROJECT_ID|RESOURCE|PROFILE)|CLAUDE_CODE_(?:USE_(?:BEDROCK|VERTEX|FOUNDRY|MANTLE)|OAUTH_TOKEN)|CLAUDE_CONFIG_DIR|apiKeyHelper)$/;
+const CLOUD_NAMES = /^(?:AWS_(?:PROFILE|REGION|BEARER_TOKEN_BEDROCK)|CLOUD_ML_REGION|GOOGLE_APPLICATION_CREDENTIALS)$/;
+const GEMINI_NAMES =
+  /^(?:GEMINI_(?:API_KEY|CLI_HOME)|GOOGLE_(?:API_KEY|APPLICATION_CREDENTIALS|CLOUD_\w+|GENAI_\w+|\w+_BASE_URL))$/;
+
+export const readFields = (path: string): Fields => asFields(parseJson(Buffer.from(readIfPresent(path) ?? '')));
+
+const pick = (values: Fields, ...names: RegExp[]): Fields =>
+  Object.fromEntries(Object.entries(values).filter(([name, value]) => value && names.some((it) => it.test(name))));
+
+function claudeLogin(root: string, session?: Session): Fields {
+  const inProject = session ? ['settings.json', 'settings.local.json'].map((name) => join(root, '.claude', name)) : [];
+  const files = [join(claudeHome(), 'settings.json'), ...inProject]
+    .map(readFields)
+    .map(({ env, apiKeyHelper }) => ({ ...asFields(env), ...(!!apiKeyHelper && { apiKeyHelper }) }));
+  const values: Fields = Object.assign({}, process.env, ...files, session?.transcript && process.env);
+  // The host keeps this token from its hooks, but the mod can tell them that there is one.
+  if (session) values.CLAUDE_CODE_OAUTH_TOKEN ||= process.env.CARRYOVER_ON_TOKEN;
+  // A script runs on any key that is set. A person's session does so only if they have approved it.
+  if (session && !session.isScripted && values.ANTHROPIC_API_KEY) {
+    const { customApiKeyResponses } = readFields(join(process.env.CLAUDE_CONFIG_DIR || homeFolder(), '.claude.json'));
+    const approved = [asFields(customApiKeyResponses).approved].flat();
+    if (!approved.includes(asText(values.ANTHROPIC_API_KEY).slice(-20))) values.ANTHROPIC_API_KEY = '';
+  }
+  const isCloud = values.CLAUDE_CODE_USE_BEDROCK || values.CLAUDE_CODE_USE_VERTEX;
+  return pick(values, CLAUDE_NAMES, ...(isCloud ? [CLOUD_NAMES] : []));
 }
 
-/** The person's settings win over the environment, as they do in the host. */
-function claudeDifference(root: string): string | undefined {
-  const [shared, local] = ['settings.json', 'settings.local.json'].map((name) =>
-    claudeSettings(join(root, '.claude', name)),
+function codexLogin(root: string, session?: Session): Fields {
+  const [own = '', inProject = ''] = [codexHome(), join(root, '.codex')].map((it) =>
+    readIfPresent(join(it, 'config.toml')),
   );
-  const own = claudeSettings(join(process.env.CLAUDE_CONFIG_DIR || join(homeFolder(), '.claude'), 'settings.json'));
-  const outside: Record<string, unknown> = { ...process.env, ...own };
-  const differs = ([name, value]: [string, unknown]): boolean =>
-    CLAUDE_ROUTING.test(name) && String(value) !== String(outside[name] ?? '');
-  return Object.entries({ ...shared, ...local }).find(differs)?.[0];
+  const providerIn = (config: string): string | undefined =>
+    /^[^[]*?^\s*model_provider\s*=\s*["'](.*?)["']/m.exec(config.split(/^\[/m)[0] ?? '')?.[1];
+  const head = session?.transcript ? headOf(session.transcript) : '';
+  const chosen = /"model_provider":"(.*?)"/.exec(head)?.[1] ?? (session && providerIn(inProject));
+  const keys = [...own.matchAll(/\benv_key\s*=\s*["'](\w+)/g)].map(([, name]) => name);
+  // Only `codex exec` reads this key.
+  if (!session || head.includes('"source":"exec"')) keys.push('CODEX_API_KEY');
+  const variables = pick(process.env, new RegExp(`^(?:${['CODEX_HOME', 'OPENAI_BASE_URL', ...keys].join('|')})$`));
+  return { model_provider: chosen ?? providerIn(own) ?? 'openai', ...variables };
 }
 
-const codexDifference = (root: string): string | undefined =>
-  /^\s*(model_provider|openai_base_url|chatgpt_base_url)\s*=/m.exec(
-    readIfPresent(join(root, '.codex/config.toml')) ?? '',
-  )?.[1];
-
-function geminiDifference(root: string): string | undefined {
-  const text = readIfPresent(join(root, '.gemini/.env')) ?? readIfPresent(join(root, '.env')) ?? '';
-  const settings = text.matchAll(/^\s*(?:export )?(GOOGLE_(?:GEMINI|VERTEX)_BASE_URL)\s*=\s*["']?([^\s"']*)/gm);
-  return [...settings].find(([, name = '', value]) => value !== (process.env[name] ?? ''))?.[1];
+/** As the host has them in the project: from the first .env that it finds, under the environment. */
+export function geminiVariables(root: string): Fields {
+  const folders = [join(root, '.gemini'), root, geminiHome(), homeFolder()];
+  const text = folders.map((folder) => readIfPresent(join(folder, '.env'))).find(Boolean);
+  return pick({ ...(text && process.getBuiltinModule('node:util').parseEnv(text)), ...process.env }, GEMINI_NAMES);
 }
 
-const DIFFERENCES: Record<string, (root: string) => string | undefined> = {
-  claude: claudeDifference,
-  codex: codexDifference,
-  gemini: geminiDifference,
+const LOGINS: Record<string, (root: string, session?: Session) => Fields> = {
+  claude: claudeLogin,
+  codex: codexLogin,
+  gemini: geminiVariables,
 };
 
-/** The name of a setting by which a call made outside the project would go elsewhere than its sessions do. */
-export const otherRouting = (host: string, root: string): string | undefined => DIFFERENCES[host]?.(root);
+/** A session's login, or with no session the login that the host's program would use if it were started now. */
+export function loginOf(host: string, root: string, session?: Session): Login {
+  const values = Object.entries(LOGINS[host]?.(root, session) ?? {});
+  return Object.fromEntries(values.map(([name, value]) => [name, shortHash(String(value), 8)]));
+}
+
+/** The name of a setting in which two logins differ. */
+export const differenceOf = (one: Login, other: Login): string | undefined =>
+  Object.keys({ ...one, ...other }).find((name) => one[name] !== other[name]);

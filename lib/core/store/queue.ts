@@ -1,61 +1,61 @@
-// Turns that wait for the curator. An entry says where a turn is, and holds none of its text.
-import * as z from 'zod/mini';
+// Turns that wait for the curator. An entry says which turn it is and whose login made it, and holds none of its text.
+import { basename } from 'node:path';
+import * as v from 'valibot';
+import { shortHash } from '../text/hash.ts';
 import type { Folder } from './folder.ts';
 import { LOCAL } from './layout.ts';
+import { ifPossible } from './system.ts';
 
-export const queuedSchema = z.object({
-  turn: z.string(),
-  date: z.string(),
-  host: z.optional(z.string()),
-  path: z.optional(z.string()),
-  /** Where in the transcript to start reading. */
-  offset: z.optional(z.number()),
+const loginSchema = v.record(v.string(), v.string());
+const queuedSchema = v.object({
+  turn: v.string(),
+  date: v.string(),
+  host: v.optional(v.string()),
+  path: v.optional(v.string()),
+  /** Unknown for history. */
+  login: v.optional(loginSchema),
   /** It was imported, and waits behind the turns that were not. */
-  isHistory: z.optional(z.boolean()),
-  /** How many calls that held it have failed. */
-  failures: z.optional(z.number()),
+  isHistory: v.optional(v.boolean()),
+  /** How many times it could not be curated. */
+  failures: v.optional(v.number()),
 });
 
-export type QueuedTurn = z.infer<typeof queuedSchema>;
+/** The settings that choose a session's provider, account and address. Each value is a short hash. */
+export type Login = v.InferOutput<typeof loginSchema>;
+export type QueuedTurn = v.InferOutput<typeof queuedSchema>;
 
 /** Past this size the older half goes, so that the queue stays small while the curator is off. */
 const QUEUE_BYTES = 512 * 1024;
-/** A file this long holds more turns than any hook asks about. */
-const PLENTY_BYTES = 32 * 1024;
+
+/** By the transcript's name, since entering a worktree moves the file. */
+export const loginFile = (transcript: string): string =>
+  `${LOCAL.sessions}/login-${shortHash(basename(transcript), 16)}.json`;
+
+export const readLogin = (folder: Folder, transcript?: string): Login | undefined =>
+  transcript ? folder.readState(loginFile(transcript), loginSchema) : undefined;
 
 const format = (entries: readonly QueuedTurn[]): string =>
   entries.map((entry) => `${JSON.stringify(entry)}\n`).join('');
 
-const queueBytes = (folder: Folder): number => folder.stat(LOCAL.queue)?.size ?? 0;
-
 /** Call it under the lock. A turn that is already waiting keeps its place. */
 export function enqueue(folder: Folder, entries: readonly QueuedTurn[]): void {
   if (entries.length === 0) return;
-  folder.appendLines(LOCAL.queue, format(entries));
-  if (queueBytes(folder) <= QUEUE_BYTES) return;
+  const stamp = ({ path, ...entry }: QueuedTurn): QueuedTurn =>
+    entry.isHistory ? entry : { login: readLogin(folder, path), ...entry };
+  folder.appendLines(LOCAL.queue, format(entries.map(stamp)));
+  if ((folder.stat(LOCAL.queue)?.size ?? 0) <= QUEUE_BYTES) return;
   const newer = format(readQueue(folder)).slice(-QUEUE_BYTES / 2);
-  folder.write(LOCAL.queue, newer.slice(newer.indexOf('{"turn":')));
+  folder.write(LOCAL.queue, newer.slice(newer.indexOf('\n') + 1));
 }
 
 /** Oldest first, each turn once. */
 export function readQueue(folder: Folder): QueuedTurn[] {
-  const entries = (folder.read(LOCAL.queue)?.text.split('\n') ?? []).flatMap((line) => {
-    try {
-      return line ? [queuedSchema.parse(JSON.parse(line))] : [];
-    } catch {
-      return [];
-    }
-  });
+  const lines = folder.read(LOCAL.queue)?.text.split('\n').filter(Boolean) ?? [];
+  const entries = lines.flatMap((line) => ifPossible(() => v.parse(queuedSchema, JSON.parse(line))) ?? []);
   return [...new Map(entries.map((entry) => [entry.turn, entry])).values()];
 }
 
-/** Without parsing: a hook only needs to know whether enough are waiting. */
-export const hasQueued = (folder: Folder, turns: number): boolean =>
-  queueBytes(folder) > PLENTY_BYTES || new Set(folder.read(LOCAL.queue)?.text.match(/"turn":"\w+"/g)).size >= turns;
-
 /** Call it under the lock. */
 export function keepQueued(folder: Folder, isKept: (entry: QueuedTurn) => boolean): void {
-  const kept = readQueue(folder).filter(isKept);
-  // Written even if all are kept, to be rid of torn lines, which `hasQueued` would go on counting.
-  if (queueBytes(folder) > 0) folder.write(LOCAL.queue, format(kept));
+  if (folder.stat(LOCAL.queue)) folder.write(LOCAL.queue, format(readQueue(folder).filter(isKept)));
 }

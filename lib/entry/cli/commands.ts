@@ -1,19 +1,28 @@
 // Every subcommand with its arguments and flags. Each file's `run` gets the arguments, then the flags.
 import type { Command } from 'commander';
+import { SECTIONS } from '../../core/format/item.ts';
 
-type Run = (...args: never[]) => unknown;
-type Flags = Record<string, string>;
+type Load = () => Promise<{ run: (...args: never[]) => unknown }>;
 
-const JSON_FLAG: Flags = { '--json': 'print JSON' };
-const SECTION = 'done, decided, encountered or pending';
+const JSON_FLAG = { '--json': 'print JSON' };
+/** By the name of the flag or argument. */
+const CHOICES: Record<string, readonly string[]> = {
+  section: SECTIONS,
+  scope: ['project', 'user'],
+  view: ['progress', 'decisions', 'html'],
+};
 
-function define(parent: Command, usage: string, summary: string, flags: Flags, load: () => Promise<Run>): void {
+/** A command without a summary is for Carryover's own use. */
+function define(parent: Command, usage: string, summary: string, load: Load, flags: Record<string, string> = {}): void {
   const command = parent.command(usage, { hidden: summary === '' }).description(summary);
   for (const [flag, meaning] of Object.entries(flags)) command.option(flag, meaning);
+  for (const input of [...command.options, ...command.registeredArguments]) {
+    const choices = CHOICES[input.name()];
+    const check = choices && input.choices(choices).parseArg?.bind(input);
+    if (check) input.argParser((value: string) => check(value.toLowerCase(), ''));
+  }
   if (/\.\.\.>$|^search/.test(usage)) takeSentencesAsWords(command);
-  command.action(async (...args) => {
-    await (await load())(...(args as never[]));
-  });
+  command.action(async (...args) => void (await (await load()).run(...(args as never[]))));
 }
 
 /** "--force is banned" is text and no flag, though it starts like one. */
@@ -27,140 +36,90 @@ function takeSentencesAsWords(command: Command): void {
 }
 
 export function defineCommands(program: Command): void {
-  const add = (usage: string, summary: string, flags: Flags, load: () => Promise<{ run: Run }>): void =>
-    define(program, usage, summary, flags, async () => (await load()).run);
-
-  add(
-    'init [dir]',
-    'set a project up, or upgrade it',
-    {
-      '--no-model': 'never call a model',
-      '--local': 'leave nothing for git to track',
-      '--track': 'commit .memory/ with your code',
-      '--vendor': 'keep the program in the repository, for machines that have nothing else',
-      '--host <names>': 'any of claude,codex,gemini',
-      '--plugin': 'register no hooks, because the plugin runs them',
-    },
-    () => import('./init.ts'),
-  );
-  add('uninstall [dir]', 'remove what init added, except the memory', {}, () => import('./uninstall.ts'));
-  add('reload [topic...]', 'print the briefing', JSON_FLAG, () => import('./reload.ts'));
-  add(
-    'log [day]',
-    "print a day's items (default: the latest)",
-    { '--all': 'every day', ...JSON_FLAG },
-    () => import('./log.ts'),
-  );
-  add(
-    'import [file...]',
-    "capture transcripts (default: this project's past ones) or Markdown notes",
-    { '--curate': 'queue the turns for the curator too', ...JSON_FLAG },
-    () => import('./import.ts'),
-  );
-  add(
-    'condense',
-    'update long_memory.md now',
-    { '--rebuild': 'from all logs, keeping your edits' },
-    () => import('./condense.ts'),
-  );
-  add('doctor', 'check the set-up; exit 1 if capture is broken', JSON_FLAG, () => import('./doctor.ts'));
-  add('pause', 'stop capturing; turns made meanwhile are never captured', {}, () => import('./pause.ts'));
-  add('resume', 'capture again', {}, () => import('./resume.ts'));
-  add(
-    'note <text...>',
-    'remember something word for word',
-    {
-      '--section <section>': `${SECTION} (default: decided)`,
-      '--pin': 'keep it at the top of long memory',
-      '--replaces <id>': 'the item that it corrects',
-      '--expires <when>': 'a date, or a span such as 30d or 2w',
-      '--scope <scope>': 'project, or user for all your projects',
-      ...JSON_FLAG,
-    },
-    () => import('./note.ts'),
-  );
-  add('open', 'list open work', JSON_FLAG, () => import('./open.ts'));
-  add('close <id...>', 'close pending items', JSON_FLAG, () => import('./close.ts'));
-  add(
-    'drop <id...>',
-    'mark items as wrong: they stay in the log, and are never handed back',
-    JSON_FLAG,
-    () => import('./drop.ts'),
-  );
-  add(
-    'curate',
-    'run the model pass now',
-    { '--print': 'only print its request', '--apply <file>': 'apply a reply (- for stdin)', ...JSON_FLAG },
-    () => import('./curate.ts'),
-  );
-  add('config [key] [value]', 'read or set a setting', JSON_FLAG, () => import('./config.ts'));
+  const add = define.bind(undefined, program);
+  add('init [dir]', 'set a project up, or upgrade it', () => import('./init.ts'), {
+    '--no-model': 'never call a model',
+    '--local': 'leave nothing for git to track',
+    '--track': 'commit .memory/ with your code',
+    '--vendor': 'keep the program in the repository, for machines that have nothing else',
+    '--host <names>': 'any of claude,codex,gemini',
+    '--plugin': 'register no hooks, because the plugin runs them',
+  });
+  add('uninstall [dir]', 'remove what init added, except the memory', () => import('./uninstall.ts'));
+  add('reload [topic...]', 'print the briefing', () => import('./reload.ts'), JSON_FLAG);
+  add('log [day]', "print a day's items (default: the latest)", () => import('./log.ts'), {
+    '--all': 'every day',
+    ...JSON_FLAG,
+  });
+  add('import [file...]', 'capture past transcripts, or Markdown notes', () => import('./import.ts'), {
+    '--curate': 'queue the turns for the curator too',
+    ...JSON_FLAG,
+  });
+  add('condense', 'fit long_memory.md to its cap now', () => import('./condense.ts'), {
+    '--rebuild': 'and make Recent work again from the logs',
+  });
+  add('doctor', 'check the set-up; exit 1 if capture or the curator fails', () => import('./doctor.ts'), JSON_FLAG);
+  add('pause', 'stop capturing; turns made meanwhile are never captured', () => import('./pause.ts'));
+  add('resume', 'capture again', () => import('./resume.ts'));
+  add('note <text...>', 'remember something word for word', () => import('./note.ts'), {
+    '--section <section>': 'where to file it, if not under decided',
+    '--pin': 'keep it at the top of long memory',
+    '--replaces <id>': 'the item that it corrects',
+    '--expires <when>': 'a date, or a span such as 30d or 2w',
+    '--scope <scope>': 'user is for all your projects',
+    ...JSON_FLAG,
+  });
+  add('open', 'list open work', () => import('./open.ts'), JSON_FLAG);
+  add('close <id...>', 'close pending items', () => import('./close.ts'), JSON_FLAG);
+  add('drop <id...>', 'mark items as wrong: logged, but never handed back', () => import('./drop.ts'), JSON_FLAG);
+  add('curate', 'run the model pass now', () => import('./curate.ts'), {
+    '--print': 'only print its request',
+    '--apply <file>': 'apply a reply (- for stdin)',
+    ...JSON_FLAG,
+  });
+  add('config [key] [value]', 'read or set a setting', () => import('./config.ts'), JSON_FLAG);
   defineHandoff(program.command('handoff').description('keep handoff documents'));
-  add(
-    'verify [command...]',
-    "run the project's check (after --) and record the result",
-    JSON_FLAG,
-    () => import('./verify.ts'),
-  );
-  add(
-    'report <view>',
-    'render progress, decisions or html',
-    { '--out <file>': 'where to write it', ...JSON_FLAG },
-    () => import('./report.ts'),
-  );
-  add(
-    'search [query...]',
-    'find items, handoffs and personal notes',
-    {
-      '--limit <n>': 'at most this many',
-      '--since <when>': 'a date, or a span such as 30d or 2w',
-      '--until <when>': 'a date, or a span back from today',
-      '--section <section>': SECTION,
-      '--branch <branch>': 'only from this branch',
-      '--file <path>': 'only about this file',
-      ...JSON_FLAG,
-    },
-    () => import('./search.ts'),
-  );
-  add('show <id>', 'show an item with its turn and lineage', JSON_FLAG, () => import('./show.ts'));
-  add(
-    'forget [id]',
-    'erase, with all that derives from it',
-    {
-      '--text <text>': 'everything that holds this text',
-      '--session <id>': 'everything from this session',
-      '--yes': 'erase; without it, only show what would go',
-      ...JSON_FLAG,
-    },
-    () => import('./forget.ts'),
-  );
-  add(
-    'sync [remote]',
-    "version the memory on its own git branch, and merge with the remote's",
-    { '--yes': 'agree to the first push', ...JSON_FLAG },
-    () => import('./sync.ts'),
-  );
-  add('merge-driver <base> <ours> <theirs> <path>', '', {}, () => import('./merge-driver.ts'));
-  add('worker <job...>', '', {}, () => import('./worker.ts'));
+  add('verify [command...]', "run and record the project's check (after --)", () => import('./verify.ts'), JSON_FLAG);
+  add('report <view>', 'render progress, decisions or html', () => import('./report.ts'), {
+    '--out <file>': 'where to write it',
+    ...JSON_FLAG,
+  });
+  add('search [query...]', 'find items, handoffs and personal notes', () => import('./search.ts'), {
+    '--limit <n>': 'at most this many',
+    '--since <when>': 'a date, or a span such as 30d or 2w',
+    '--until <when>': 'a date, or a span back from today',
+    '--section <section>': 'only from this section',
+    '--branch <branch>': 'only from this branch',
+    '--file <path>': 'only about this file',
+    ...JSON_FLAG,
+  });
+  add('show <id>', 'show an item with its turn and lineage', () => import('./show.ts'), JSON_FLAG);
+  add('forget [id]', 'erase, with all that derives from it', () => import('./forget.ts'), {
+    '--text <text>': 'everything that holds this text',
+    '--session <id>': 'everything from this session',
+    '--yes': 'erase; without it, only show what would go',
+    ...JSON_FLAG,
+  });
+  add('sync [remote]', 'share facts and handoffs through a git branch of their own', () => import('./sync.ts'), {
+    '--yes': 'agree to the first push',
+    ...JSON_FLAG,
+  });
+  add('merge-driver <base> <ours> <theirs> <path>', '', () => import('./merge-driver.ts'));
+  add('worker <job...>', '', () => import('./worker.ts'));
+  add('relay', '', () => import('./relay.ts'));
 }
 
 function defineHandoff(handoff: Command): void {
-  const add = (usage: string, summary: string, flags: Flags, name: keyof typeof import('./handoff.ts')): void =>
-    define(handoff, usage, summary, flags, async () => (await import('./handoff.ts'))[name]);
-
-  add('new <topic...>', 'print a draft, filled from memory', JSON_FLAG, 'draft');
-  add(
-    'save <topic...>',
-    'store stdin as the handoff, or as a revision',
-    { '--reason <reason>': 'why it is revised', ...JSON_FLAG },
-    'save',
-  );
-  add('list', 'list handoffs', JSON_FLAG, 'list');
-  add('show <topic...>', 'print a handoff', { '--revision <n>': 'an earlier text', ...JSON_FLAG }, 'show');
-  add('start <topic...>', 'mark it IN PROGRESS', JSON_FLAG, 'start');
-  add(
-    'resolve <topic...>',
-    'mark it RESOLVED',
-    { '--commit <sha>': 'the implementing commit', ...JSON_FLAG },
-    'resolve',
-  );
+  const add = (usage: string, summary: string, name: keyof typeof import('./handoff.ts'), flags = {}): void => {
+    const load: Load = async () => ({ run: (await import('./handoff.ts'))[name] });
+    define(handoff, usage, summary, load, { ...flags, ...JSON_FLAG });
+  };
+  add('new <topic...>', 'print a draft, filled from memory', 'draft');
+  add('save <topic...>', 'store stdin as the handoff, or a revision', 'save', {
+    '--reason <reason>': 'why it changed',
+  });
+  add('list', 'list handoffs', 'list');
+  add('show <topic...>', 'print a handoff', 'show', { '--revision <n>': 'an earlier text' });
+  add('start <topic...>', 'mark it IN PROGRESS', 'start');
+  add('resolve <topic...>', 'mark it RESOLVED', 'resolve', { '--commit <sha>': 'the implementing commit' });
 }

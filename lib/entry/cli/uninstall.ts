@@ -5,6 +5,7 @@ import { locateProject, memoryPath } from '../../core/store/project.ts';
 import { listSome } from '../../core/text/cut.ts';
 import { stopTracking } from '../../features/sync/track.ts';
 import { uninstall } from '../install/install.ts';
+import { uninstallMod } from '../install/program-files.ts';
 import { folderFrom } from './arguments.ts';
 import { print } from './output.ts';
 
@@ -13,6 +14,7 @@ export async function run(dir: string | undefined): Promise<void> {
   // The copy in git's folder is about to go, and may be all that is left.
   restoreIfVanished(project);
   const changed = uninstall(project);
+  uninstallMod(project);
   await stopTracking(project);
   if (changed.length === 0 && !project.marker) print(`Carryover was not set up in ${project.root}.`);
   else {

@@ -11,7 +11,7 @@ const JOBS: readonly (readonly [Job, Area, (opened: Opened) => Promise<unknown>]
   [
     'curate',
     'curator',
-    async ({ project, settings }) => (await import('../../core/curator/run.ts')).curateInBackground(project, settings),
+    async ({ project, settings }) => (await import('../../core/curator/ask.ts')).curate(project, settings),
   ],
   [
     'sync',

@@ -2,7 +2,7 @@
 import { type Captured, type CaptureOptions, capture } from '../../core/capture/capture.ts';
 import { catchUp, watchTranscript } from '../../core/capture/catch-up.ts';
 import type { Hook } from '../../core/capture/hook.ts';
-import { isCurationDue } from '../../core/curator/due.ts';
+import { isWorkerWanted } from '../../core/curator/due.ts';
 import type { TranscriptReader } from '../../core/hosts/transcript.ts';
 import { readCursor } from '../../core/store/cursors.ts';
 import { reportProblem, resolveProblem } from '../../core/store/health.ts';
@@ -64,8 +64,8 @@ export function catchUpMissedTurns({ project, settings, transcript, event, jobs 
 }
 
 /** `batch`: only once enough turns have gathered. `any`: as soon as one is waiting. */
-export function curateIfDue({ project, settings, jobs }: Hook, waiting: 'batch' | 'any'): void {
-  if (isCurationDue(project, settings, waiting)) jobs.push('curate');
+export function curateIfDue(hook: Hook, waiting: 'batch' | 'any'): void {
+  if (isWorkerWanted(hook, waiting)) hook.jobs.push('curate');
 }
 
 /** Tells the user, once between compactions, that the context is filling up. */

@@ -1,120 +1,171 @@
-// Setting a project up, upgrading it, and taking Carryover out again.
+// Setting a project up, upgrading it, and taking Carryover out again. All edits are worked out before any is written.
 import { rmdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { userInfo } from 'node:os';
+import { basename, dirname, join } from 'node:path';
+import { DEFAULT_CRITERIA, upgradeCriteria } from '../../core/curator/criteria.ts';
 import type { HostSetup, Wiring, WiringOptions } from '../../core/hosts/host.ts';
 import { SETUPS } from '../../core/hosts/setups.ts';
 import { isForeign } from '../../core/hosts/slash-commands.ts';
-import { Folder } from '../../core/store/folder.ts';
-import { LOCAL, PROGRAM_FOLDER } from '../../core/store/layout.ts';
-import { type Project, removeMarker } from '../../core/store/project.ts';
-import { BIOME_SHIELD, mayUseBiome2, shieldsFor } from './biome.ts';
-import { excludeFromGit } from './exclude.ts';
-import { readInstalled, writeInstalled } from './installed.ts';
+import { restoreIfVanished } from '../../core/store/backup.ts';
+import { Folder, type TextFile } from '../../core/store/folder.ts';
+import { askGit } from '../../core/store/git.ts';
+import { CONFIG, CRITERIA, IGNORE_FILE, LOCAL, PROGRAM_FOLDER } from '../../core/store/layout.ts';
+import { VERSION } from '../../core/store/program.ts';
+import { type Project, removeMarker, writeMarker } from '../../core/store/project.ts';
+import { fingerprintKey } from '../../core/store/redactor.ts';
+import { DEFINITIONS } from '../../core/store/settings.ts';
+import { ifPossible } from '../../core/store/system.ts';
+import { cut, oneLine } from '../../core/text/cut.ts';
+import { Problem } from '../../core/text/problem.ts';
+import { BIOME_SHIELD, formatterFiles, IGNORE_ALL, mayUseBiome2, shieldsFor, usesBiome1 } from './biome.ts';
+import { noteUpgrade, readInstalled } from './installed.ts';
+import { indentIn, treeOf } from './json-edit.ts';
 import { installForPerson, placeInProject, projectFiles, readProgram } from './program-files.ts';
-import { setUpStore } from './store-setup.ts';
-import {
-  applyEdits,
-  commandNameOf,
-  type Edit,
-  foldersAbove,
-  settingsEdit,
-  settingsPaths,
-  surveyBefore,
-} from './wiring.ts';
+import { emptyKeysIn, withWiring } from './settings-file.ts';
 
-const A_SCRIPT = `${PROGRAM_FOLDER}/cli.cjs`;
+/** Without `text`, it removes the file. `found` is what of the file `uninstall` would otherwise take for ours. */
+type Edit = { path: string; before?: TextFile; text?: string; found?: string[] };
 
-export interface Installation {
-  changed: string[];
-  wirings: Wiring[];
-  /** Commands and skills of the user's own that have the name of one of ours, which gives way. */
-  rivals: string[];
-}
+const STARTING_FILES = {
+  // First of all, so that nothing can be staged in between.
+  [IGNORE_FILE]: '*\n',
+  [CRITERIA]: DEFAULT_CRITERIA,
+  [CONFIG]: `${JSON.stringify({ longMemoryBytes: DEFINITIONS.longMemoryBytes.fallback }, null, 2)}\n`,
+  // Formatters would reword the memory. Prettier passes over Markdown that does not ask, so all is called Markdown.
+  '.prettierrc': '{ "parser": "markdown", "requirePragma": true }\n',
+  'biome.json': IGNORE_ALL,
+};
 
-/** `setups` are all the hosts to have wired: none, if the plugin runs the hooks. */
-export function install(project: Project, setups: readonly HostSetup[], options: WiringOptions): Installation {
+/** `setups` are all the hosts to have wired: none, if the plugin runs the hooks. Returns the paths that changed. */
+export function install(
+  project: Project,
+  setups: readonly HostSetup[],
+  wirings: Wiring[],
+  options: WiringOptions,
+): string[] {
   const { isLocal, isVendored } = options;
   const root = new Folder(project.root);
   const program = readProgram();
-  const found = foundBefore(project, root, setups);
-  const wirings = setups.flatMap((setup) => setup.wiring(options));
+  const { found } = readInstalled(project);
   const commands = commandsOf(setups, project.root);
-  const written = commands.flatMap(({ path, rival }) => (rival ? [] : path));
-  const shields = shieldsFor(written).filter((path) => !isForeign(root.path(path)));
-  const edits: Edit[] = [
-    ...wirings.map((wiring) => settingsEdit(root, wiring, found)),
-    ...commands
-      .filter(({ path, rival }) => rival !== join(project.root, path))
-      .map(({ path, text, rival }) => ({ path, text: rival ? undefined : text, before: root.read(path) })),
-    ...shields.map((path) => ({
-      path,
-      text: mayUseBiome2(project.root) ? BIOME_SHIELD : undefined,
-      before: root.read(path),
-    })),
-  ];
+  const shields = shieldsFor(commands.flatMap(({ path, rival }) => (rival ? [] : path)));
+  const settings = wirings.map((wiring) => settingsEdit(root, wiring, found));
+  const files = ownEdits(root, [
+    ...commands.map(({ path, text, rival }) => ({ path, text: rival ? undefined : text })),
+    ...shields.map((path) => ({ path, text: mayUseBiome2(project.root) ? BIOME_SHIELD : undefined })),
+  ]);
+  const edits = [...settings, ...files];
+  const foundNow = [...emptyFolders(root, edits), ...settings.flatMap((edit) => edit.found ?? [])];
 
   if (!isVendored) installForPerson(program);
-  setUpStore(
-    project,
-    setups.map(({ host }) => host.name),
-  );
-  const foreignCommands = commands.flatMap(({ path, rival }) => (rival ? commandNameOf(path) : []));
-  writeInstalled(project, { isLocal, found, foreignCommands });
-  const personal = wirings.flatMap(({ path, isPersonal }) => (isPersonal || isLocal ? path : []));
-  const ours = [PROGRAM_FOLDER, ...written, ...shields];
-  excludeFromGit(project, isLocal || setups.length === 0 ? [...personal, ...ours] : personal);
-  const hasNewScripts = placeInProject(root, projectFiles(program, isVendored));
-  return {
-    changed: [...(hasNewScripts ? [`${PROGRAM_FOLDER}/`] : []), ...applyEdits(root, edits)],
-    wirings,
-    rivals: commands.flatMap(({ rival }) => rival ?? []),
-  };
-}
-
-/** The folders, files and keys that were there before us, and that `uninstall` is to leave. */
-function foundBefore(project: Project, root: Folder, setups: readonly HostSetup[]): string[] {
-  const isWired = ({ host }: HostSetup): boolean => project.marker?.hosts.includes(host.name) === true;
-  const pathsOf = (setup: HostSetup): string[] => [
-    ...settingsPaths(setup),
-    ...Object.keys(setup.commandFiles()),
-    A_SCRIPT,
-  ];
-  const ourFolders = foldersAbove(SETUPS.filter(isWired).flatMap(pathsOf));
-  const surveyed = setups.flatMap((setup) => (isWired(setup) ? [] : surveyBefore(root, setup, A_SCRIPT)));
-  return [...new Set([...readInstalled(project).found, ...surveyed.filter((path) => !ourFolders.includes(path))])];
-}
-
-/** Hosts may share a command's file. */
-function commandsOf(setups: readonly HostSetup[], root: string): { path: string; text: string; rival?: string }[] {
-  const files = new Map(setups.flatMap((setup) => Object.entries(setup.commandFiles())));
-  return [...files].map(([path, text]) => {
-    const readers = setups.filter((setup) => path in setup.commandFiles());
-    const elsewhere = readers.flatMap((setup) => setup.rivalCommands(commandNameOf(path), root));
-    return { path, text, rival: [join(root, path), ...elsewhere].find(isForeign) };
+  setUpStore(project, setups);
+  noteUpgrade(project, '');
+  project.memory.writeState(LOCAL.installed, {
+    isLocal,
+    found: [...new Set([...found, ...foundNow])],
+    version: VERSION,
   });
+  const personal = wirings.flatMap(({ path, isPersonal }) => (isPersonal || isLocal ? path : []));
+  const ours = [PROGRAM_FOLDER, ...files.flatMap(({ path, text }) => (text ? path : []))];
+  excludeFromGit(project, isLocal || setups.length === 0 ? [...personal, ...ours] : personal);
+  return [...placeInProject(root, projectFiles(program, isVendored)), ...applyEdits(root, edits)];
 }
 
 /** Returns the paths that changed. The memory stays, and so does the program that the person's other projects run. */
 export function uninstall(project: Project): string[] {
   const root = new Folder(project.root);
   const { found } = readInstalled(project);
-  const commands = [...new Set(SETUPS.flatMap((setup) => Object.keys(setup.commandFiles())))];
-  const changed = applyEdits(root, [
-    ...SETUPS.flatMap(({ settingsFiles }) => settingsFiles)
-      .filter(({ path }) => root.read(path)?.text.includes('/carryover/'))
-      .map((file) => settingsEdit(root, { ...file, entries: [] }, found)),
-    ...[...commands, ...shieldsFor(commands)]
-      .filter((path) => !isForeign(root.path(path)))
-      .map((path) => ({ path, before: root.read(path) })),
-  ]);
-  const hadScripts = root.list(PROGRAM_FOLDER).length > 0;
-  placeInProject(root, new Map());
-  for (const folder of foldersAbove([...changed, A_SCRIPT])) {
-    if (!found.includes(folder) && root.stat(folder) && root.list(folder).length === 0) rmdirSync(root.path(folder));
-  }
+  const commands = commandsOf(SETUPS, project.root).map(({ path }) => path);
+  const wired = SETUPS.flatMap(({ settingsFiles }) => settingsFiles).filter(({ path }) =>
+    root.read(path)?.text.includes('/carryover/'),
+  );
+  const files = [...commands, ...shieldsFor(commands)].map((path) => ({ path }));
+  const edits = [...wired.map((file) => settingsEdit(root, { ...file, entries: [] }, found)), ...ownEdits(root, files)];
+  const changed = [...placeInProject(root, new Map()), ...applyEdits(root, edits)];
+  const made = edits.filter(({ path }) => changed.includes(path));
+  // A folder that holds anything is refused.
+  for (const folder of foldersAbove(made)) if (!found.includes(folder)) ifPossible(() => rmdirSync(root.path(folder)));
   excludeFromGit(project, []);
   if (project.checkout) new Folder(project.checkout.commonDir).remove('carryover');
   removeMarker(project);
   project.memory.remove(LOCAL.installed);
-  return [...(hadScripts ? [`${PROGRAM_FOLDER}/`] : []), ...changed];
+  return changed;
+}
+
+/** Hosts may share a command's file. Ours gives way to a `rival` of the same name that the user wrote. */
+export function commandsOf(setups: readonly HostSetup[], root: string): (Edit & { rival?: string })[] {
+  const files = new Map(setups.flatMap((setup) => Object.entries(setup.commandFiles())));
+  return [...files].map(([path, text]) => {
+    const name = basename(path.replace('/SKILL.md', ''), '.md');
+    const elsewhere = setups.flatMap((setup) => (path in setup.commandFiles() ? setup.rivalCommands(name, root) : []));
+    return { path, text, rival: [join(root, path), ...elsewhere].find(isForeign) };
+  });
+}
+
+const ownEdits = (root: Folder, edits: readonly Edit[]): Edit[] =>
+  edits.filter(({ path }) => !isForeign(root.path(path))).map((edit) => ({ ...edit, before: root.read(edit.path) }));
+
+function settingsEdit(root: Folder, wiring: Wiring, foundBefore: readonly string[]): Edit {
+  const { path, entries, allowsComments = false } = wiring;
+  const before = root.read(path);
+  const original = before?.text.trim() ? before.text : '{}\n';
+  const kept = foundBefore.flatMap((name) => (name.startsWith(`${path}#`) ? name.slice(path.length + 1) : []));
+  const isBare = (text: string): boolean => /^\s*\{\s*\}\s*$/.test(text);
+  try {
+    // The host would ignore a file with comments that it does not allow, and our hooks with it.
+    treeOf(original, allowsComments || entries.length === 0);
+    const text = withWiring(original, wiring, kept);
+    // A new file is indented like the project's own JSON, which is how the project's formatter wants it.
+    if (!before)
+      return { path, text: `${JSON.stringify(JSON.parse(text), null, indentIn(formatterFiles(root.root)))}\n` };
+    const found = [...(isBare(original) ? [path] : []), ...emptyKeysIn(original).map((key) => `${path}#${key}`)];
+    return { path, before, found, text: isBare(text) && !foundBefore.includes(path) ? undefined : text };
+  } catch (error) {
+    const cause = `${root.path(path)} ${(error as Error).message}; nothing was changed.`;
+    throw new Problem(cause, 'Correct the file, then run the command again.');
+  }
+}
+
+/** The deepest first, with the program's folder. */
+function foldersAbove(edits: readonly Edit[]): string[] {
+  const chain = (folder: string): string[] => (folder === '.' ? [] : [folder, ...chain(dirname(folder))]);
+  const folders = [PROGRAM_FOLDER, ...edits.map(({ path }) => dirname(path))].flatMap(chain);
+  return [...new Set(folders)].sort((a, b) => b.length - a.length);
+}
+
+const emptyFolders = (root: Folder, edits: readonly Edit[]): string[] =>
+  foldersAbove(edits).filter((folder) => root.stat(folder) && root.names(folder).length === 0);
+
+function applyEdits(root: Folder, edits: readonly Edit[]): string[] {
+  const changes = edits.filter(({ before, text }) => before?.text !== text);
+  for (const { path, before, text } of changes) {
+    if (text === undefined) root.remove(path);
+    else root.rewrite(path, text, before);
+  }
+  return changes.map(({ path }) => path);
+}
+
+/** Makes `.memory/`, and records this person's consent. */
+function setUpStore(project: Project, setups: readonly HostSetup[]): void {
+  const { memory, root, marker } = project;
+  restoreIfVanished(project);
+  for (const [name, text] of Object.entries(STARTING_FILES)) if (!memory.stat(name)) memory.write(name, text);
+  if (usesBiome1(root)) memory.remove('biome.json');
+  upgradeCriteria(memory);
+  fingerprintKey(memory);
+  const inGit = askGit(root, ['var', 'GIT_AUTHOR_IDENT'])?.split(' <')[0] || askGit(root, ['config', 'user.name']);
+  // Some containers run as a user who has no name.
+  const author = marker?.author || cut(oneLine(inGit || ifPossible(() => userInfo().username) || ''), 60);
+  writeMarker(project, { root: project.base, author, hosts: setups.map(({ host }) => host.name) });
+}
+
+/** Through .git/info/exclude, which is itself never tracked. */
+function excludeFromGit({ checkout }: Project, paths: readonly string[]): void {
+  if (!checkout) return;
+  const folder = new Folder(checkout.commonDir);
+  const before = folder.read('info/exclude');
+  const block = paths.length > 0 ? `# carryover\n${paths.map((path) => `/${path}\n`).join('')}# end carryover\n` : '';
+  // Ours go first, so that the rest need not end in a newline.
+  const text = block + (before?.text ?? '').replace(/^# carryover\n[\s\S]*?^# end carryover\n/m, '');
+  if (text || before) applyEdits(folder, [{ path: 'info/exclude', before, text }]);
 }

@@ -1,20 +1,28 @@
-// What `init` found in the project, so that `uninstall` can leave it as it was.
-import * as z from 'zod/mini';
+// What `init` noted of a project. Every start reads it.
+import * as v from 'valibot';
 import { LOCAL } from '../../core/store/layout.ts';
+import { addNews } from '../../core/store/news.ts';
+import { VERSION } from '../../core/store/program.ts';
 import type { Project } from '../../core/store/project.ts';
+import { ifPossible } from '../../core/store/system.ts';
 
-const installedSchema = z.object({
-  isLocal: z.boolean(),
-  /** Folders, settings files and keys in them (`file#hooks.Stop`) that were there before us. */
-  found: z.array(z.string()),
-  /** Commands of the project's own that have the name of one of ours, for a worktree with the first release's hooks. */
-  foreignCommands: z.array(z.string()),
+const installedSchema = v.object({
+  isLocal: v.boolean(),
+  /** Folders, settings files and keys in them (`file#hooks.Stop`) that were there before us, and that `uninstall` leaves. */
+  found: v.array(v.string()),
+  version: v.optional(v.string()),
 });
 
-export type Installed = z.infer<typeof installedSchema>;
+const CHANGES =
+  'the daily log now keeps each turn as it was said, long_memory.md and facts.md hold what lasts and are yours to edit, and the curator runs on your session’s own login.';
 
-export const readInstalled = ({ memory }: Project): Installed =>
-  memory.readState(LOCAL.installed, installedSchema) ?? { isLocal: false, found: [], foreignCommands: [] };
+export const readInstalled = ({ memory }: Project): v.InferOutput<typeof installedSchema> =>
+  memory.readState(LOCAL.installed, installedSchema) ?? { isLocal: false, found: [], version: VERSION };
 
-export const writeInstalled = ({ memory }: Project, installed: Installed): void =>
-  memory.writeState(LOCAL.installed, installed);
+/** One program serves all of a person's projects, so each finds out for itself. */
+export function noteUpgrade(project: Project, advice = ' Run `carryover init` here to get all of it.'): void {
+  const installed = readInstalled(project);
+  if (installed.version === VERSION) return;
+  ifPossible(() => addNews(project.memory, `Upgraded to ${VERSION}: ${CHANGES}${advice}`));
+  ifPossible(() => project.memory.writeState(LOCAL.installed, { ...installed, version: VERSION }));
+}

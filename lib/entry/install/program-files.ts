@@ -2,19 +2,19 @@
 import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { claudeHome } from '../../core/hosts/claude/host.ts';
+import { modFiles } from '../../core/hosts/claude/plugin.ts';
 import { Folder } from '../../core/store/folder.ts';
-import { askGit } from '../../core/store/git.ts';
 import { BUNDLES, CODE_CACHE, hookBundle, PROGRAM_FOLDER } from '../../core/store/layout.ts';
-import { installedProgram, ownScript, VERSION } from '../../core/store/program.ts';
+import { installedProgram, otherProgramFolders, ownScript, VERSION } from '../../core/store/program.ts';
+import type { Project } from '../../core/store/project.ts';
 import { realPath, renameWithRetry, statOf, uniqueName } from '../../core/store/system.ts';
+import { shortHash } from '../../core/text/hash.ts';
 import { Problem } from '../../core/text/problem.ts';
 import { launcherFiles } from './launcher.ts';
 
 /** By name. */
 export type Files = Map<string, Buffer>;
-
-/** Where the first release kept the hooks' code, in every project. */
-const RELEASED_BUNDLE = `${PROGRAM_FOLDER}/hooks.cjs`;
 
 const isScript = (name: string): boolean => name.endsWith('.cjs');
 
@@ -34,9 +34,7 @@ export function readProgram(): Files {
 }
 
 /** Teammates may have no other copy of a program that was committed, so it stays until someone removes it. */
-export const holdsProgram = (root: Folder): boolean =>
-  root.stat(`${PROGRAM_FOLDER}/${BUNDLES.loader}`) !== undefined ||
-  (root.stat(RELEASED_BUNDLE) !== undefined && !!askGit(root.root, ['ls-files', RELEASED_BUNDLE]));
+export const holdsProgram = (root: Folder): boolean => !!root.stat(`${PROGRAM_FOLDER}/${BUNDLES.loader}`);
 
 /** What belongs in the project's folder for the program. */
 export function projectFiles(program: Files, isVendored: boolean): Files {
@@ -54,20 +52,21 @@ export const outdatedIn = (folder: string, files: Files): string[] =>
     return statOf(path)?.isFile() && readFileSync(path).equals(bytes) ? [] : name;
   });
 
-/** Leaves exactly `files` in the project's folder for the program. Returns whether anything was written. */
-export function placeInProject(root: Folder, files: Files): boolean {
+/** Leaves exactly `files` in the project's folder for the program. Returns that folder, if it changed. */
+export function placeInProject(root: Folder, files: Files): string[] {
   const outdated = outdatedIn(root.path(PROGRAM_FOLDER), files);
+  const isOurs = (name: string): boolean => /\.(?:cjs|packed)$/.test(name) || name in launcherFiles([]);
+  const stale = root.list(PROGRAM_FOLDER).filter((name) => isOurs(name) && !files.has(name));
   for (const [name, bytes] of files) if (outdated.includes(name)) root.write(`${PROGRAM_FOLDER}/${name}`, bytes);
-  for (const name of root.list(PROGRAM_FOLDER)) {
-    const isOurs = isScript(name) || name === CODE_CACHE || name.endsWith('.packed') || name in launcherFiles([]);
-    if (isOurs && !files.has(name)) root.remove(`${PROGRAM_FOLDER}/${name}`);
-  }
-  return outdated.length > 0;
+  for (const name of [...stale, CODE_CACHE]) root.remove(`${PROGRAM_FOLDER}/${name}`);
+  return outdated.length + stale.length > 0 ? [`${PROGRAM_FOLDER}/`] : [];
 }
 
 /** Makes this version the one that all of the person's projects run. */
 export function installForPerson(program: Files): void {
   const link = installedProgram();
+  for (const other of otherProgramFolders())
+    for (const [name, bytes] of projectFiles(program, false)) new Folder(other).write(name, bytes);
   if (outdatedIn(link, program).length === 0) return;
   const versions = new Folder(realPath(dirname(link)));
   const hash = createHash('sha256').update(Buffer.concat([...program.values()]));
@@ -81,4 +80,30 @@ export function installForPerson(program: Files): void {
   if (process.platform === 'win32' || statOf(link)?.isDirectory()) rmSync(link, { recursive: true, force: true });
   renameWithRetry(draft, link);
   for (const name of versions.list('')) if (name !== version && name !== last) versions.remove(name);
+}
+
+const MOD_NAME = 'carryover-mod';
+/** People link Claude Code's folders into their dotfiles; that is theirs to do. */
+export const modFolder = (): Folder => new Folder(join(realPath(join(claudeHome(), 'skills')), MOD_NAME));
+const modUser = ({ base }: Project): string => `projects/${shortHash(base, 16)}`;
+
+/** In the home folder, since a project's mods do not load in its subfolders. It notes which projects use it. */
+export function installMod(project: Project): string {
+  const description = "Runs Carryover's curator on the session's own login, in projects where `carryover init` was run";
+  const files = {
+    ...modFiles({ name: MOD_NAME, version: VERSION, description }),
+    'hooks/cli.cjs': `require(${JSON.stringify(join(installedProgram(), BUNDLES.loader))})('cli');\n`,
+    [modUser(project)]: '',
+  };
+  const mod = modFolder();
+  for (const [name, text] of Object.entries(files)) mod.write(name, text);
+  return mod.root;
+}
+
+/** The mod goes with the last project that uses it. */
+export function uninstallMod(project: Project): void {
+  const mod = modFolder();
+  if (!mod.stat(modUser(project))) return;
+  mod.remove(modUser(project));
+  if (mod.list('projects').length === 0) mod.remove('');
 }

@@ -14,7 +14,7 @@ const toolsIn = (body) =>
     .map(({ name, type }) => name ?? type);
 
 export class ScriptedModel {
-  /** Each is `{ body, text, tools }`, where `text` is all the words in the request. */
+  /** Each is `{ path, credential, body, text, tools }`, where `text` is all the words in the request. */
   requests = [];
   readonly server = createServer((request, response) => void this.serve(request, response).catch(() => response.end()));
   /** For what the script does not cover: titles, summaries, and whatever else a host asks on the side. */
@@ -37,7 +37,9 @@ export class ScriptedModel {
     const format = Object.entries(ANSWERS).find(([ending]) => path.endsWith(ending))?.[1];
     if (!format) return /count_?tokens/i.test(path) ? response.end(TOKEN_COUNT) : response.writeHead(404).end();
     const body = JSON.parse(raw);
-    const request = { body, text: stringsIn(body).join('\n'), tools: toolsIn(body) };
+    const { authorization, 'x-api-key': key, 'x-goog-api-key': googleKey } = incoming.headers;
+    const credential = authorization?.replace('Bearer ', '') ?? key ?? googleKey;
+    const request = { path, credential, body, text: stringsIn(body).join('\n'), tools: toolsIn(body) };
     this.requests.push(request);
     const next = (request.tools.length > 0 && this.script.shift()) || this.otherwise;
     const answer = typeof next === 'function' ? next(request) : next;

@@ -4,7 +4,7 @@ import { randomUUID } from 'node:crypto';
 const stream = (events) =>
   events.map((event) => `${event.type ? `event: ${event.type}\n` : ''}data: ${JSON.stringify(event)}\n\n`).join('');
 
-function anthropic({ text, tool, tokens = 100 }, { model }) {
+function anthropic({ text, tool, tokens = 100 }, { model, stream: isStreamed }) {
   const blocks = [
     text && [
       { type: 'text', text: '' },
@@ -17,6 +17,7 @@ function anthropic({ text, tool, tokens = 100 }, { model }) {
   ].filter(Boolean);
   const usage = { input_tokens: tokens, output_tokens: 10 };
   const message = { id: `msg_${randomUUID()}`, type: 'message', role: 'assistant', model, content: [], usage };
+  if (!isStreamed) return JSON.stringify({ ...message, content: [{ type: 'text', text }], stop_reason: 'end_turn' });
   return stream([
     { type: 'message_start', message },
     ...blocks.flatMap(([block, delta], index) => [
@@ -60,6 +61,9 @@ function google({ text, tool, tokens = 100 }) {
 /** Requests for an answer, by the end of their path. */
 export const ANSWERS = {
   '/messages': anthropic,
+  '/invoke': anthropic,
+  ':rawPredict': anthropic,
+  ':streamRawPredict': anthropic,
   '/responses': openai,
   ':streamGenerateContent': (answer) => stream([google(answer)]),
   ':generateContent': (answer) => JSON.stringify(google(answer)),

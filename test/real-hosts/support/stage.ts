@@ -73,8 +73,8 @@ const HEADLESS = {
 };
 
 class Stage {
-  constructor(shop, model, enter) {
-    Object.assign(this, { shop, model, enter });
+  constructor(shop, model, enter, url) {
+    Object.assign(this, { shop, model, enter, url });
   }
 
   /** Runs a program where it can reach the model. Throws if it fails, unless `mayFail`. */
@@ -145,7 +145,7 @@ export async function stage(
     CONFIGURE[host](shop, `http://127.0.0.1:${port}`);
   }
   if (init) shop.carryover('init', ...init);
-  return new Stage(shop, model, enter);
+  return new Stage(shop, model, enter, `http://127.0.0.1:${port}`);
 }
 
 export const bash = (command) => ({ name: 'Bash', input: { command } });

@@ -1,6 +1,7 @@
-// The text files of the Claude Code plugin. The build writes them, and puts the bundles beside hooks.json.
+// The text files of the Claude Code plugin and of the mod. Each wants a `cli.cjs` beside its hooks.json.
 import type { Registration } from '../host.ts';
 import { commandFile, PLUGIN_PREFIX, PROGRAM, SLASH_COMMANDS } from '../slash-commands.ts';
+import { modSource } from './assets.mjs';
 import { claude, REGISTRATIONS } from './host.ts';
 
 const BUNDLES = `\${CLAUDE_PLUGIN_ROOT}/hooks`;
@@ -23,12 +24,6 @@ The plugin needs Node 20.19 or later, and does nothing in a project until you ty
 After that, \`${PROGRAM} --help\` lists the other commands.
 `;
 
-interface Package {
-  version: string;
-  description: string;
-  license: string;
-}
-
 const json = (value: object): string => `${JSON.stringify(value, null, 2)}\n`;
 
 /** With `args` no shell is involved, so it works on any system, wherever the plugin is kept. */
@@ -37,21 +32,20 @@ function hookGroup({ hook, flag, matcher }: Registration): object {
   return { matcher, hooks: [{ type: 'command', command: 'node', args, timeout: 30 }] };
 }
 
-/** By path from the plugin's root. */
-export function pluginFiles({ version, description, license }: Package): Record<string, string> {
-  const name = PLUGIN_PREFIX.slice(0, -1);
-  const hooks = REGISTRATIONS.map(({ event }) => [
-    event,
-    REGISTRATIONS.filter((each) => each.event === event).map(hookGroup),
-  ]);
+/** By path from the mod's root. */
+export const modFiles = (manifest: object, hooks?: object): Record<string, string> => ({
+  '.claude-plugin/plugin.json': json({ ...manifest, author: { name: 'Carryover' } }),
+  'hooks/hooks.json': json({ hooks, modules: ['./mod.ts'] }),
+  'hooks/mod.ts': modSource,
+});
+
+export function pluginFiles({ version, description, license }: Record<string, string>): Record<string, string> {
+  const groupsOf = (event: string): object[] => REGISTRATIONS.filter((each) => each.event === event).map(hookGroup);
+  const hooks = Object.fromEntries(REGISTRATIONS.map(({ event }) => [event, groupsOf(event)]));
   const commands = [INIT, ...SLASH_COMMANDS].map((command) => [
     `commands/${command.name}.md`,
     commandFile(command, '', command === INIT ? `node "${BUNDLES}/cli.cjs"` : PROGRAM),
   ]);
-  return {
-    '.claude-plugin/plugin.json': json({ name, version, description, license, author: { name: 'Carryover' } }),
-    'README.md': README,
-    'hooks/hooks.json': json({ hooks: Object.fromEntries(hooks) }),
-    ...Object.fromEntries(commands),
-  };
+  const manifest = { name: PLUGIN_PREFIX.slice(0, -1), version, description, license };
+  return { ...modFiles(manifest, hooks), 'README.md': README, ...Object.fromEntries(commands) };
 }

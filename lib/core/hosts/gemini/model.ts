@@ -1,58 +1,51 @@
-// One question to Gemini CLI's model: no tools, no hooks, no project context and no session left behind.
-import { rmSync, writeFileSync } from 'node:fs';
+// One question to Gemini CLI's model. It gets a home of its own, with the person's login and none of their set-up.
 import { join } from 'node:path';
-import { Folder } from '../../store/folder.ts';
-import { personalFolder } from '../../store/system.ts';
-import { Problem } from '../../text/problem.ts';
+import { parse } from 'jsonc-parser';
+import { Folder, OWNER_ONLY } from '../../store/folder.ts';
+import { readIfPresent } from '../../store/system.ts';
 import { asFields, asText, parseJsonLines } from '../fields.ts';
-import type { ModelCall, ModelRequest } from '../model-call.ts';
-import { chatFolders } from './home.ts';
+import { type Answer, hostError, type ModelCall, type ModelRequest } from '../model-call.ts';
+import { geminiVariables } from '../routing.ts';
+import { geminiHome } from './home.ts';
 import { withoutMentions } from './host.ts';
 
 const SMALL_MODEL = 'flash';
+const LOGIN_FILES = ['oauth_creds.json', 'google_accounts.json', 'gemini-credentials.json'];
 
-/** The host has no flags for these. */
 const SETTINGS = {
   hooksConfig: { enabled: false },
-  tools: { core: [] },
+  // Vertex refuses an empty list. This tool sees only the empty folder.
+  tools: { core: ['list_directory'] },
   skills: { enabled: false },
-  context: { fileName: 'no-context-file', includeDirectoryTree: false },
-  general: { maxAttempts: 1 },
+  context: { includeDirectoryTree: false },
+  general: { maxAttempts: 1, enableAutoUpdate: false },
+  privacy: { usageStatisticsEnabled: false },
 };
 
-export function modelCall({ system, prompt, model, useApiKey, scratch }: ModelRequest): ModelCall {
-  // Always the same folder, because the host keeps a record of each one that it has run in.
-  const folder = new Folder(join(personalFolder('data'), 'curator'));
-  const instructions = join(scratch, 'instructions.md');
-  folder.write('.gemini/settings.json', JSON.stringify(SETTINGS));
-  writeFileSync(instructions, system);
-  return {
-    program: 'gemini',
-    args: [
-      ...['-e', 'none', '--allowed-mcp-server-names', 'none', '-m', model || SMALL_MODEL],
-      ...['-o', 'stream-json', '-p', 'Reply now.'],
-    ],
-    input: withoutMentions(prompt),
-    environment: {
-      GEMINI_SYSTEM_MD: instructions,
-      // Otherwise the settings above would be ignored.
-      GEMINI_CLI_TRUST_WORKSPACE: 'true',
-      ...(!useApiKey && { GEMINI_API_KEY: undefined, GOOGLE_API_KEY: undefined }),
-    },
-    cwd: folder.root,
-    readOutput,
-    cleanUp() {
-      for (const chats of chatFolders([folder.root])) rmSync(chats, { recursive: true, force: true });
-    },
+export function modelCall({ system, prompt, model, root, scratch }: ModelRequest): ModelCall {
+  const home = new Folder(scratch, OWNER_ONLY);
+  const [own, inProject] = [geminiHome(), join(root, '.gemini')].map(
+    (folder) => parse(readIfPresent(join(folder, 'settings.json')) ?? '')?.security?.auth,
+  );
+  home.writeState('.gemini/settings.json', { ...SETTINGS, security: { auth: { ...own, ...inProject } } });
+  for (const name of LOGIN_FILES) {
+    const text = readIfPresent(join(geminiHome(), name));
+    if (text) home.write(`.gemini/${name}`, text);
+  }
+  home.write('work/instructions.md', system);
+  const environment = {
+    ...geminiVariables(root),
+    GEMINI_CLI_HOME: scratch,
+    GEMINI_SYSTEM_MD: home.path('work/instructions.md'),
+    GEMINI_CLI_TRUST_WORKSPACE: 'true',
   };
+  const args = ['-m', model || SMALL_MODEL, '-o', 'stream-json', '-p', 'Reply now.'];
+  return { program: 'gemini', args, input: withoutMentions(prompt), environment, cwd: home.path('work'), readOutput };
 }
 
-function readOutput(stdout: string): ReturnType<ModelCall['readOutput']> {
+function readOutput(stdout: string): Answer {
   const events = parseJsonLines(stdout);
   const failure = events.findLast(({ error }) => error);
-  if (failure) {
-    const cause = `Gemini CLI answered: ${asText(asFields(failure.error).message)}`;
-    throw new Problem(cause, 'Check that `gemini -p hello` answers, and log in with `gemini` if it asks.');
-  }
+  if (failure) throw hostError('Gemini CLI', asText(asFields(failure.error).message));
   return { reply: events.map(({ role, content }) => (role === 'assistant' ? asText(content) : '')).join('') };
 }
