@@ -1,88 +1,55 @@
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { DECISIONS, ordinaryTurn, seed } from '../curator/seed.ts';
-import { apply, printed, write } from '../curator/stubs.ts';
+import { printed, talk, write } from '../curator/replies.ts';
 import { project } from '../support/project.ts';
-import { sharedFiles, syncInTurn, team } from '../sync/team.ts';
 
-const [NPM, , , REDIS, IMAGES, INVOICES] = DECISIONS;
+const SAID = 'the old vendor keeps losing parcels so we leave them';
+const FACT = 'Shipping moves away from the former carrier.';
+const SIBLING = 'Gift cards skip the tax step.';
 
-/** Applies one operation after a new turn, and returns the id of the item that it wrote. */
-function curate(shop, op, ids, text) {
-  const turn = ordinaryTurn(shop);
-  expect(apply(shop, { op, ids, text, sources: op === 'replace' ? [turn] : ids }).reasons).toEqual([]);
-  return shop.items().find((item) => item.text === text).id;
-}
-
-function withMerge(shop = project()) {
-  const [, , , redis, images, invoices] = seed(shop);
-  return { shop, redis, images, invoices, merge: curate(shop, 'merge', [redis, images], `${REDIS} ${IMAGES}`) };
-}
-
-const statusOf = (shop, id) => shop.items().find((item) => item.id === id)?.status;
-
-test.each(['id', 'text'])('forgetting one source of a merge by %s brings back the other', (by) => {
-  const { shop, redis, images } = withMerge();
-  shop.write('.memory/handoffs/handoff-media.md', `## Plan\n- ${IMAGES}\n- ${REDIS}\n`);
-  const said = shop.carryover('forget', ...(by === 'id' ? [redis] : ['--text', 'redis']), '--yes');
-  expect(said).toContain(`counts again: ${images}`);
-  expect(shop.filesHolding('redis')).toEqual([]);
-  expect(shop.briefing).toContain(IMAGES);
-  expect(shop.longMemory).toContain(IMAGES);
-  expect(shop.read('.memory/handoffs/handoff-media.md')).toContain(IMAGES);
-  expect(shop.json('search', 'resized', '--section', 'decided')).toMatchObject([{ id: images, status: 'current' }]);
-  expect(statusOf(shop, images)).toBe('current');
-});
-
-test("forgetting one of a turn's facts leaves the others, and forgetting the turn takes them", () => {
+/** One turn gave two facts, and the first is in other words than its quote. */
+function withFacts() {
   const shop = project();
-  const turn = ordinaryTurn(shop);
+  const session = talk(shop, [[`Look: ${SAID}. ${SIBLING}`, 'Understood.\n\nRoot cause: their depot floods.']]);
   printed(shop);
-  const facts = ['The lockfile comes from pnpm.', 'Gift cards skip the tax step.'].map((text) => ({ text }));
-  const done = [{ turn: 'T1', text: 'Found that pnpm is in use.' }];
-  const [lockfile] = write(shop, facts, { done }).applied;
-  shop.carryover('forget', lockfile.id, '--yes');
-  expect(shop.filesHolding('pnpm')).toEqual([]);
-  shop.carryover('condense', '--rebuild');
-  expect(shop.longMemory).toContain('Gift cards skip the tax step');
-  shop.carryover('forget', turn, '--yes');
-  expect(shop.filesHolding('tax step')).toEqual([]);
+  expect(write(shop, [{ text: FACT, quote: SAID, when: ['courier'] }, { text: SIBLING }]).reasons).toEqual([]);
+  return { shop, session, fact: shop.items().find(({ text }) => text === FACT) };
+}
+
+test('a fact takes its quoted source, leaves the other facts of its turn, and names what may still hold it', () => {
+  const { shop, session, fact } = withFacts();
+  const notes = join(shop.home, 'agent-notes/MEMORY.md');
+  shop.write(join(shop.home, '.claude/settings.json'), JSON.stringify({ autoMemoryDirectory: '~/agent-notes' }));
+  shop.write(notes, 'The carrier is being replaced.');
+  shop.write('.memory/handoffs/handoff-post.md', `## Plan\n- As you said, ${SAID}.\n- Ship\n`);
+  expect(shop.json('search', 'parcels')).not.toEqual([]);
+
+  const report = shop.carryover('forget', fact.id, '--yes');
+  for (const place of [notes, shop.items('encountered')[0].id]) expect(report).toContain(place);
+  expect(report).not.toContain('no trace');
+  session.stop();
+  shop.carryover('import');
+  expect(['parcels', 'carrier', 'courier'].flatMap((word) => shop.filesHolding(word))).toEqual([]);
+  expect(shop.json('search', 'parcels')).toEqual([]);
+  expect(shop.longMemory).toContain(SIBLING);
 });
 
-test('a merge of a merge is undone as far as needed', () => {
-  const { shop, redis, images, invoices, merge } = withMerge();
-  curate(shop, 'merge', [merge, invoices], `${REDIS} ${IMAGES} ${INVOICES}`);
-  shop.carryover('forget', redis, '--yes');
-  expect([images, invoices].map((id) => statusOf(shop, id))).toEqual(['current', 'current']);
+test.each([
+  ['its turn', ({ fact }) => [fact.turn]],
+  ['its session', ({ session }) => ['--session', session.id]],
+  ["its turn's entry", ({ fact }) => [`${fact.turn}.0`]],
+  ['a word of its source', () => ['--text', 'parcels']],
+])('a fact in other words goes with %s', (_, target) => {
+  const made = withFacts();
+  made.shop.carryover('forget', ...target(made), '--yes');
+  expect(['parcels', 'carrier', 'tax step'].flatMap((word) => made.shop.filesHolding(word))).toEqual([]);
 });
 
-test('the sources of a merge that was corrected since stay replaced', () => {
-  const { shop, redis, images, merge } = withMerge();
-  shop.note('Everything moved to the hosted platform', '--replaces', merge);
-  shop.carryover('forget', redis, '--yes');
-  expect(statusOf(shop, images)).toBe('replaced');
-  expect(shop.longMemory).not.toContain(IMAGES);
-});
-
-test("forgetting the curator's correction neither erases nor revives the old fact", () => {
-  const shop = project();
-  const [npm] = seed(shop);
-  shop.carryover('forget', curate(shop, 'replace', [npm], 'The lockfile comes from pnpm.'), '--yes');
-  expect(statusOf(shop, npm)).toBe('replaced');
-  expect(shop.longMemory).not.toContain(NPM);
-});
-
-test.each(['after', 'before'])('the other source returns in every clone, when forgotten %s the merge came', (when) => {
-  const [ana, ben] = team().clones;
-  const [, , , redis, images] = seed(ana);
-  syncInTurn(ana, ben);
-  curate(ana, 'merge', [redis, images], `${REDIS} ${IMAGES}`);
-  if (when === 'after') syncInTurn(ana, ben);
-  ben.carryover('forget', redis, '--yes');
-  syncInTurn(ana, ben, ana, ben);
-  for (const clone of [ana, ben]) {
-    expect(statusOf(clone, images)).toBe('current');
-    expect(clone.longMemory).toContain(IMAGES);
-    expect(clone.filesHolding('redis')).toEqual([]);
-  }
-  expect(sharedFiles(ana)).toEqual(sharedFiles(ben));
+test('a fact that another clone derives later from a forgotten turn is erased on arrival', () => {
+  const { shop, fact } = withFacts();
+  const files = ['long_memory.md', 'facts.jsonl'].map((name) => [`.memory/${name}`, shop.read(`.memory/${name}`)]);
+  shop.carryover('forget', fact.turn, '--yes');
+  for (const [name, text] of files) shop.write(name, text.replaceAll(fact.id, `${fact.turn}.fffff`));
+  shop.carryover('forget', fact.turn, '--yes');
+  expect(shop.filesHolding('carrier')).toEqual([]);
 });

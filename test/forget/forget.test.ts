@@ -89,7 +89,7 @@ describe('by text', () => {
     shop.write(DAY, Buffer.from(`\ufeff${typed}${prose}`.replaceAll('\n', '\r\n'), 'utf16le'));
     shop.write(
       '.memory/long_memory.md',
-      shop.longMemory.replace('## Pinned\n', '## Pinned\n- PROJECT NIGHTJAR\n- Tabs\n'),
+      shop.longMemory.replace('# Long memory\n', '# Long memory\n## Pinned\n- PROJECT NIGHTJAR\n- Tabs\n'),
     );
     shop.carryover('forget', '--text', 'Project Nightjar', '--yes');
     const day = readFileSync(shop.path(DAY), 'utf16le');
@@ -204,15 +204,23 @@ test('a session goes whole, with turns not captured yet; what another session sa
   expect([...shop.filesHolding('bluebird'), ...shop.filesHolding('ottoline')]).toEqual([]);
 });
 
-test('forgetting the session that restated a fact, since replaced, does not revive the first statement', () => {
+test("an editor's old buffers bring nothing back, and cost no later turn or note", () => {
   const shop = project();
-  const statement = "Let's install packages with npm instead of yarn, because it ships with Node.";
-  const sessions = [3, 2].map((days) => shop.session({ at: `${daysAgo(days)}T10:00:00Z` }));
-  for (const session of sessions) session.turn(statement, 'OK.').stop();
-  shop.note('Only bun from now on', '--replaces', shop.items('decided')[1].id);
-  shop.carryover('forget', '--session', sessions[1].id.slice(0, 8), '--yes');
-  expect(shop.items('decided').map(({ status }) => status)).toEqual(['replaced', 'current']);
-  expect(shop.longMemory).not.toMatch(/## Decided\n.*yarn/);
+  const session = shop.session().turn('Ask Bluebird for a quote', 'Asked.');
+  session.stop();
+  shop.note('Bluebird invoices are due monthly');
+  shop.write('.memory/long_memory.md', shop.longMemory.replace('# Long memory\n', '$&We like Bluebird.\n'));
+  const names = [`.memory/sessions/${daysAgo(0)}.md`, '.memory/long_memory.md'];
+  const buffers = names.map((name) => [name, shop.read(name)]);
+  shop.carryover('forget', '--text', 'bluebird', '--yes');
+  session.turn('Rename the footer', 'Renamed.').stop();
+  shop.note('Keep prices in cents');
+  for (const [name, text] of buffers) shop.write(name, text);
+  expect(shop.texts()).toEqual(['Rename the footer → Renamed.', 'Keep prices in cents']);
+  expect(shop.briefing + shop.carryover('search', 'bluebird', '--json')).not.toContain('Bluebird');
+  shop.carryover('worker', 'upkeep');
+  expect(shop.filesHolding('bluebird')).toEqual([]);
+  expect(shop.longMemory).toContain('Keep prices in cents');
 });
 
 test('/forget previews, erases on --yes, keeps the text from the model, and is not logged itself', () => {

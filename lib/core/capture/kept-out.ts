@@ -1,6 +1,6 @@
 // Which turns must stay out of memory: those made while paused or with CARRYOVER=0, and those that were forgotten.
 // Their ids are also kept in the person's own folder, since the host's transcripts outlive a clean and a clone.
-import * as z from 'zod/mini';
+import * as v from 'valibot';
 import { formatEntries, Ledger, ledgerEntry } from '../format/ledger.ts';
 import { hostNamed } from '../hosts/index.ts';
 import { locatorFor } from '../hosts/locate.ts';
@@ -18,7 +18,7 @@ type Listed = Pick<Turn, 'id' | 'at' | 'offset' | 'session'>;
 
 const KEPT_OUT = 'kept-out.jsonl';
 /** There while a transcript's latest run is off. It lists the turns from before that run. */
-const offRunSchema = z.object({ earlier: z.array(z.string()) });
+const offRunSchema = v.object({ earlier: v.array(v.string()) });
 
 const ownFolder = (): Folder => new Folder(personalFolder('data'), OWNER_ONLY);
 const offRunFile = (path: string): string => `off/${shortHash(realPath(path), 16)}.json`;

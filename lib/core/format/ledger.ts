@@ -1,13 +1,13 @@
 // Ids and times, never text: what must stay out of memory, whatever is replayed, rebuilt or merged.
-import * as z from 'zod/mini';
+import * as v from 'valibot';
 
 /** docs/format.md says what each means. */
 export type Operation = 'forgotten' | 'deleted' | 'replaced' | 'skipped' | 'redated' | 'paused' | 'resumed' | 'pruned';
 
-const token = z.string().check(z.regex(/^[\w.:+-]{1,64}$/));
-const entrySchema = z.object({ op: token, id: token, at: token, to: z.optional(token) });
+const token = v.pipe(v.string(), v.regex(/^[\w.:+-]{1,64}$/));
+const entrySchema = v.object({ op: token, id: token, at: token, to: v.optional(token) });
 
-export type LedgerEntry = z.infer<typeof entrySchema>;
+export type LedgerEntry = v.InferOutput<typeof entrySchema>;
 
 export function ledgerEntry(op: Operation, id: string, to?: string): LedgerEntry {
   return { op, id, at: new Date().toISOString(), to };
@@ -20,7 +20,7 @@ export const formatEntries = (entries: readonly LedgerEntry[]): string =>
 export function parseEntries(text: string): LedgerEntry[] {
   return text.split('\n').flatMap((line) => {
     try {
-      return line ? [entrySchema.parse(JSON.parse(line))] : [];
+      return line ? [v.parse(entrySchema, JSON.parse(line))] : [];
     } catch {
       return [];
     }

@@ -2,14 +2,7 @@
 import { turnId } from '../format/item.ts';
 import { alreadyRedacted, type Redacted, type Redactor, withoutPrivate, withoutTokens } from '../redact/redact.ts';
 import { answeredSecrets, excerptsIn } from '../redact/seen.ts';
-import {
-  isCommit,
-  isForgetting,
-  isLookingAround,
-  isWorthReading,
-  mayWrite,
-  rewrittenFiles,
-} from '../shell/commands.ts';
+import * as shell from '../shell/commands.ts';
 import { keepEnds } from '../text/cut.ts';
 import { sharedCount, wordSet } from '../text/words.ts';
 import type { Step, Turn } from './turn.ts';
@@ -75,14 +68,9 @@ export class TurnBuilder {
     if (learn) for (const excerpt of excerptsIn(line)) learn(excerpt);
   }
 
-  moveTo(place: Place): void {
-    const branch = place.branch && place.branch !== this.place.branch ? withoutTokens(place.branch) : this.place.branch;
-    this.place = {
-      cwd: place.cwd ?? this.place.cwd,
-      branch,
-      session: place.session ?? this.place.session,
-      at: place.at,
-    };
+  moveTo({ cwd = this.place.cwd, branch, session = this.place.session, at }: Place): void {
+    const isNew = branch && branch !== this.place.branch;
+    this.place = { cwd, branch: isNew ? withoutTokens(branch) : this.place.branch, session, at };
   }
 
   /** Begins a turn, and returns the one that this ends. */
@@ -121,7 +109,7 @@ export class TurnBuilder {
     // A host may record words that were typed in mid-turn twice.
     if (step.kind === 'remark' && steps.some((said) => said.kind === 'remark' && said.text === step.text)) return;
     if (raw.kind === 'command' && !raw.failed)
-      for (const path of rewrittenFiles(raw.command)) this.add({ kind: 'edit', path });
+      for (const path of shell.rewrittenFiles(raw.command)) this.add({ kind: 'edit', path });
     if (step.kind === 'tool' && last?.kind === 'tool')
       Object.assign(last, { mayWrite: last.mayWrite || step.mayWrite, ran: step.ran ?? last.ran });
     else steps[Math.min(steps.length, STEP_LIMIT)] = step;
@@ -143,24 +131,12 @@ export class TurnBuilder {
     const { privateWords } = this;
     if (!privateWords) return step;
     const isUnrelated = (text: string): boolean => sharedCount(wordSet(text), privateWords) === 0;
-    switch (step.kind) {
-      case 'reply':
-        return { kind: 'reply', text: REPLY_NOT_KEPT };
-      case 'answer':
-      case 'plan':
-      case 'tool':
-        return { kind: 'tool' };
-      case 'task':
-        return { ...step, subject: alreadyRedacted('') };
-      case 'edit':
-        return isUnrelated(step.path) ? step : { kind: 'tool' };
-      case 'command': {
-        const isPlainCheck = !step.failed && !isCommit(step.command) && isUnrelated(`${step.folder} ${step.command}`);
-        return isPlainCheck || isForgetting(step.command) ? step : { kind: 'tool' };
-      }
-      default:
-        return step;
-    }
+    if (step.kind === 'reply') return { kind: 'reply', text: REPLY_NOT_KEPT };
+    if (step.kind === 'task') return { ...step, subject: alreadyRedacted('') };
+    if (step.kind === 'edit' && isUnrelated(step.path)) return step;
+    if (step.kind !== 'command') return ['remark', 'notice', 'halt'].includes(step.kind) ? step : { kind: 'tool' };
+    const isPlainCheck = !step.failed && !shell.isCommit(step.command) && isUnrelated(`${step.folder} ${step.command}`);
+    return isPlainCheck || shell.isForgetting(step.command) ? step : { kind: 'tool' };
   }
 
   private cleanStep(step: Step<string>): Step {
@@ -184,19 +160,16 @@ export class TurnBuilder {
       case 'command': {
         if (step.failed) this.failedCommands.add(step.command);
         // Most output is never looked at, and so never kept.
-        const isRead = this.failedCommands.has(step.command) || isWorthReading(step.command);
+        const isRead = this.failedCommands.has(step.command) || shell.isWorthReading(step.command);
         // After a failure, any command may be what puts it right.
-        const isRemedy = this.failedCommands.size > 0 && !isLookingAround(step.command);
-        if (!isRead)
-          return { kind: 'tool', mayWrite: mayWrite(step.command), ran: isRemedy ? brief(step.command) : undefined };
+        const isRemedy = this.failedCommands.size > 0 && !shell.isLookingAround(step.command);
+        const ran = isRemedy && !isRead ? brief(step.command) : undefined;
+        if (!isRead) return { kind: 'tool', mayWrite: shell.mayWrite(step.command), ran };
         const folder = brief(this.locate(step.folder || '.', this.place.cwd) ?? '');
         return { ...step, command: brief(step.command), output: this.clean(step.output, OUTPUT_LIMIT), folder };
       }
-      case 'notice':
-      case 'halt':
-        return step;
       default:
-        return { kind: 'tool' };
+        return step.kind === 'tool' ? { kind: 'tool' } : step;
     }
   }
 }

@@ -9,8 +9,6 @@ export type Step<Text extends string = Redacted> =
   | { kind: 'answer'; question: Text; answer: Text; passedOver: Text[] }
   /** A plan that the person approved. */
   | { kind: 'plan'; text: Text }
-  /** What a subagent reported to the agent. */
-  | { kind: 'conclusion'; text: Text }
   | { kind: 'edit'; path: Text }
   /** `folder` is where it ran. */
   | { kind: 'command'; command: Text; output: Text; failed: boolean; folder: Text }

@@ -34,9 +34,6 @@ function nameOf({ before, groups }: Candidate): string {
 
 const isPasswordName = (name: string): boolean => PASSWORD.test(name) || /[a-z]Pass$/.test(name);
 
-const kind = (candidate: Candidate): string =>
-  /pass|pw|contras|senha|kennw|пароль/i.test(candidate.groups.name ?? '') ? 'password' : 'token';
-
 /** `login(password=password)`, `secret = base64Secret` */
 const isVariable = ({ value, groups, after }: Candidate): boolean =>
   /^(?:[a-z]\w*(?:Password|Secret|Token|Key|_password|_secret|_token|_key)|password|secret|token|pwd)$/.test(value) &&
@@ -100,7 +97,6 @@ const OR_ELSE = String.raw`["'], ?(?:default ?= ?)?|["'\])]{0,3} ?(?:\|\||\?[?:]
 
 export const ASSIGNMENT_RULES: readonly Rule[] = [
   {
-    kind,
     hints: HINTS,
     gate: /(?:pass(?!e[ds])|pw|ña|senha|wort|оль|secret|token|key|cred|auth|sig)[\w-]{0,18}[^\w\n]{0,24}[:=：|]/,
     source: String.raw`${NAME}${CLOSING}(?<sign>[ \t]{0,8}${SIGN}(?:(?: [|>]-?)?\r?\n[ \t]{0,12}(?!\w{1,40}:)|[ \t]{0,8})(?=\S)| {1,20}\| {1,20})${VALUE}`,
@@ -108,7 +104,6 @@ export const ASSIGNMENT_RULES: readonly Rule[] = [
   },
   {
     // The name goes on to say whose secret it is: DB_PASS_READONLY, apiKeyStripe.
-    kind,
     hints: ['pass', 'pw', 'secret', 'token', 'key'],
     gate: /(?:pass(?!e[ds])|pw|secret|token|key)[\w-]{2,60}\W{0,3}[:=]/,
     source: String.raw`(?<name>pass(?:w(?:or)?d|phrase)?|pwd?|(?:(?:api|access|private|secret)[_-]?)?key|secret|token)(?<qualifier>[\w-]{2,60})${CLOSING}(?<sign> ?${SIGN} ?)${VALUE}`,
@@ -116,7 +111,6 @@ export const ASSIGNMENT_RULES: readonly Rule[] = [
   },
   {
     // A default for when the variable is not set: in code, in a shell, or in a Terraform block.
-    kind,
     hints: ['env', ':-', 'variable "'],
     gate: /(?:pass|pw|secret|token|cred|key)\w{0,30}(?:["'\])]{0,3} ?(?:,|\|\||\?[?:]|or |\{)|\W{2,27}(?:unwrap_|get)?or|:-)/,
     source: String.raw`${NAME}(?<qualifier>_[A-Z]{1,20})?(?:(?<=env\w{0,20}(?:(?:\.|::|\(\)\.)\w{1,12})?[.([]["']?\w{1,60})(?:${OR_ELSE})(?=["'])|(?<=\$\{\w{1,60}):-|(?<=variable "\w{1,60})" ?\{[^{}]{0,300}?\bdefault {0,20}= ?(?="))${VALUE}`,
@@ -129,7 +123,6 @@ export const ASSIGNMENT_RULES: readonly Rule[] = [
   },
   {
     // The name and the value are two fields or arguments, as in Kubernetes, XML settings and setters.
-    kind,
     hints: ['value', 'define(', 'setpass', 'setenv', 'setapikey'],
     gate: /value["']? ?[:=]|\(["']/,
     source: String.raw`${NAME}(?:["']?,?\s{1,24}["']?value["']? ?[:=] ?|(?<=(?:define|setenv)\(["']\w{1,60})["'], ?(?=["'])|(?<=set\w{1,20})\((?=["']))${VALUE}`,
@@ -137,7 +130,6 @@ export const ASSIGNMENT_RULES: readonly Rule[] = [
   },
   {
     // A command stores it: `aws configure set NAME value`, `npm config set NAME value`, `setx NAME value`.
-    kind,
     hints: ['set ', 'setx ', 'setenv ', 'git config '],
     gate: /\b(?:set(?:x|env)?|git config)(?: -\S+)? \S{0,100}(?:pass|pw|secret|token|cred|key|auth)/,
     source: String.raw`${NAME}(?<=\b(?:set(?:x|env)?|git config)(?: -\S{1,20})? \S{1,120})["']? (?:--value[ =])?(?!-)${VALUE}`,
@@ -152,9 +144,7 @@ export const ASSIGNMENT_RULES: readonly Rule[] = [
     accepts: ({ value }) => isLiteral(value) && !value.startsWith('file:'),
   },
   {
-    kind: 'password',
     hints: ['auth=(', 'basicauth(', 'identified by', "password '"],
     source: String.raw`(?:auth=?\(["'][^"'\n]{1,100}["'], ?|(?:identified by|password) (?='))${QUOTED_VALUE}`,
-    accepts: ({ value }) => !isStandIn(value),
   },
 ];

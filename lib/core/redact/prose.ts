@@ -41,7 +41,6 @@ const GATE =
   /pass[wpc]|de passe|ña|senha|clave|wort|оль|(?:pass|pwd?|secret|cred[a-z]+)(?: is| was| are| for|['’]s)|(?:token|key|secret)[^\n]{1,120}?[\w+/-]{20}/;
 
 const told = (lead: string): Rule => ({
-  kind: ({ groups }) => (groups.password || groups.short ? 'password' : 'token'),
   hints: [...PASSWORD_HINTS, 'secret', 'cred', 'clave es', 'token', 'key'],
   gate: GATE,
   source: `${NOUN}${lead} \\(?${USER}${VALUE}`,
@@ -58,20 +57,17 @@ export const PROSE_RULES: readonly Rule[] = [
   told(`(?:(?<verb>${VERB})(?! (?:set|reset|changed) to)|${LINK})?`),
   told(`${QUALIFIER}(?:(?<verb>${VERB})| [—–=-]|:| to)`),
   {
-    kind: 'password',
     hints: ['the password', 'my password', 'as password'],
     source: String.raw` (?:is|as) (?:the |my )?password(?<=(?:^|\s)(?<value>\S{6,80}) (?:is|as) (?:the |my )?password)`,
     accepts: isChosenLiteral,
   },
   {
-    kind: 'password',
     hints: [' / '],
     gate: /(?:login(?: is|:) |@)[\w.@-]{1,60}`? \//,
     source: String.raw`(?:login(?: is|:) |\w@)[\w.@-]{1,60}\x60? \/ (?![\w.+-]+@\w[\w-]*\.[a-z])${VALUE}`,
     accepts: isChosenLiteral,
   },
   {
-    kind: 'password',
     hints: ['|'],
     gate: /pass(?:w(?:or)?d|phrase)[\s*`]{0,40}\||\|[\s*`]{0,40}pass/,
     source: String.raw`(?<![^\n|])[ \x60*]{0,40}(?<exact>[^\s|\x60*]{4,100})[ \x60*]{0,40}(?![^\r\n|])`,
@@ -79,20 +75,17 @@ export const PROSE_RULES: readonly Rule[] = [
       isInPasswordColumn(candidate) && isLiteral(candidate.value) && !DESCRIPTION.test(candidate.value),
   },
   {
-    kind: 'password',
     hints: ['パスワード', '密码', '密碼'],
     source: `(?:パスワード|密码|密碼) ?[はが是为為:：] ?${VALUE}`,
     accepts: ({ value }) => isLiteral(value) && !isTechnicalTerm(value) && !DESCRIPTION.test(value),
   },
   {
-    kind: 'password',
     hints: OTHER_WORDS,
     source: String.raw`(?:${OTHER_WORDS.join('|')})[^\s\d:=：]{0,6}?(?: [^\s\d:=：]{1,20}){0,4}?(?: ?[:=：] ?| )(?=[!-~]{0,40}[\d!@#$%])${VALUE}`,
     accepts: isChosenLiteral,
   },
   {
     // A label, and below it a block of code with one word in it.
-    kind: ({ groups }) => (groups.password ? 'password' : 'token'),
     hints: ['```'],
     gate: /(?:pass|ña|senha|wort|оль|secret|token|key)[^\n]{0,60}\n\s{0,8}```\w{0,12}\s{1,9}\S{4,200}\s{1,9}```/,
     source: String.raw`${NOUN}[^\n]{0,60}\n\s{0,8}\x60{3}\w{0,12}\r?\n[ \t]{0,8}(?<exact>\S{4,200})\s{1,9}\x60{3}`,
@@ -101,7 +94,6 @@ export const PROSE_RULES: readonly Rule[] = [
       (groups.password || groups.short ? looksChosen(value) || /^[a-z]{8,}$/i.test(value) : looksIssued(value)),
   },
   {
-    kind: 'password',
     hints: ['pin is', 'pin code', 'pin:'],
     source: String.raw`\bpin(?: code)?(?: is|:) (?<exact>\d{4,8})(?![\w-]|\.\d)`,
   },

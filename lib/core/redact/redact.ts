@@ -1,10 +1,11 @@
 import { printable } from '../text/cut.ts';
 import { ASSIGNMENT_RULES } from './assignments.ts';
 import { PROSE_RULES } from './prose.ts';
-import { KnownValues } from './recurrences.ts';
+import { KnownValues, type Recurrence } from './recurrences.ts';
 import { BARE_CHARACTER, BARE_JUDGED, type Candidate, type Rule } from './rule.ts';
 import { isData } from './seen.ts';
 import { OPAQUE_RULE, PRIVATE_KEY_RULES, SYNTAX_RULES } from './shapes.ts';
+import { isStandIn } from './values.ts';
 import { VENDOR_RULES } from './vendors.ts';
 
 declare const brand: unique symbol;
@@ -33,23 +34,16 @@ type Mask = (secret: string, kind: string, candidate?: Candidate) => string;
 export const alreadyRedacted = (text: string): Redacted => text as Redacted;
 
 /** Specific kinds come first: a later rule leaves a handle alone. */
-const RULES = [
-  ...PRIVATE_KEY_RULES,
-  ...VENDOR_RULES,
-  ...SYNTAX_RULES,
-  ...ASSIGNMENT_RULES,
-  ...PROSE_RULES,
-  OPAQUE_RULE,
-];
+const RULES = [PRIVATE_KEY_RULES, VENDOR_RULES, SYNTAX_RULES, ASSIGNMENT_RULES, PROSE_RULES, OPAQUE_RULE].flat();
 const PRIVATE = 'private';
 /** The project is sure to go on using such a word, in paths and in prose. */
 const PLAIN_WORD = /^[A-Za-z][a-z]{0,10}$/;
+const TOKEN_NAME = /^(?!.*(?:pass|pw|auth=?\()).*(?:token|key|secret|cred|auth|sig)/i;
 const CONTEXT = 48;
 const MOST_PASSES = 4;
-const SHORTEST_TOKEN = 15;
 
 const patterns = new Map<Rule, RegExp>();
-let restOfWord: RegExp | undefined;
+const REST_OF_WORD = new RegExp(`^${BARE_CHARACTER}*`);
 
 export function createRedactor(secrets: Secrets, turnWords?: KnownValues): Redactor {
   const handle = (secret: string, kind: string): string =>
@@ -75,13 +69,11 @@ export function createRedactor(secrets: Secrets, turnWords?: KnownValues): Redac
       text = applyRules(text, RULES, mask);
     }
     // Older fingerprints may be of plain words.
-    const lasting = secrets
-      .findIn(text)
-      .filter(({ start, end, kind }) => kind === PRIVATE || !PLAIN_WORD.test(text.slice(start, end)));
+    const isLasting = ({ start, end, kind }: Recurrence): boolean =>
+      kind === PRIVATE || !PLAIN_WORD.test(text.slice(start, end));
+    const found = [...secrets.findIn(text).filter(isLasting), ...words.findIn(text)];
     let [masked, from] = ['', 0];
-    for (const { start, end, kind } of [...lasting, ...words.findIn(text)].sort(
-      (a, b) => a.start - b.start || b.end - a.end,
-    )) {
+    for (const { start, end, kind } of found.sort((a, b) => a.start - b.start || b.end - a.end)) {
       if (start < from || touchesHandle(text, start, end)) continue;
       masked += text.slice(from, start) + handle(text.slice(start, end), kind);
       from = end;
@@ -106,7 +98,7 @@ const repeatsItsName = (value: string, before: string): boolean =>
 
 /** For a branch, which must keep one name on every machine, and may well look random without being secret. */
 export const withoutTokens = (name: string): string =>
-  name.length < SHORTEST_TOKEN ? name : applyRules(name, VENDOR_RULES, (_secret, kind) => `[secret:${kind}#0000]`);
+  applyRules(name, VENDOR_RULES, (_secret, kind) => `[secret:${kind}#0000]`);
 
 function applyRules(input: string, rules: readonly Rule[], mask: Mask): string {
   const lowerCase = input.toLowerCase();
@@ -137,8 +129,7 @@ export function withoutPrivate(text: string): { kept: string; passages: string[]
 function applyRule(text: string, rule: Rule, mask: Mask): string {
   const pattern = patterns.get(rule) ?? new RegExp(rule.source, rule.isCaseSensitive ? 'dg' : 'dgi');
   patterns.set(rule, pattern);
-  let kept = '';
-  let from = 0;
+  let [kept, from] = ['', 0];
   pattern.lastIndex = 0;
   for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
     const { start, end, isQuoted, isUnended } = spanOf(match);
@@ -150,14 +141,18 @@ function applyRule(text: string, rule: Rule, mask: Mask): string {
       after: text.slice(end, end + CONTEXT),
       match,
     };
-    if (start < from || rule.accepts?.(candidate) === false || touchesHandle(text, start, end)) {
+    if (
+      start < from ||
+      !(rule.accepts?.(candidate) ?? !isStandIn(candidate.value)) ||
+      touchesHandle(text, start, end)
+    ) {
       // What was passed over may hold a secret of its own, as in `key: password=…`, `KEY_STORE_PASS_RO=…` or a URL's query.
       const rest = match.indices?.groups?.qualifier?.[0] ?? (isUnended ? end - CONTEXT : start);
       if (start > match.index) pattern.lastIndex = rest;
       continue;
     }
-    const secret = text.slice(start, isUnended ? endOfWord(text, end) : end);
-    const kind = typeof rule.kind === 'string' ? rule.kind : rule.kind(candidate);
+    const secret = candidate.value + (isUnended ? REST_OF_WORD.exec(text.slice(end))?.[0] : '');
+    const kind = rule.kind ?? (TOKEN_NAME.test(text.slice(match.index, start)) ? 'token' : 'password');
     const isName = repeatsItsName(secret, text.slice(Math.max(0, start - CONTEXT), start));
     kept += text.slice(from, start) + mask(secret, kind, rule.needsNoContext || isName ? undefined : candidate);
     from = start + secret.length;
@@ -186,10 +181,4 @@ function spanOf({ 0: whole, index, groups, indices }: RegExpExecArray): Span {
   if (length <= 0) length = raw.length;
   while (!isUnended && length > 1 && '.,:;)}\\'.includes(raw.charAt(length - 1))) length--;
   return { start: start + Number(length > 1 && /^["']/.test(raw)), end: start + length, isQuoted: false, isUnended };
-}
-
-function endOfWord(text: string, from: number): number {
-  restOfWord ??= new RegExp(`${BARE_CHARACTER}*`, 'y');
-  restOfWord.lastIndex = from;
-  return from + (restOfWord.exec(text)?.[0].length ?? 0);
 }

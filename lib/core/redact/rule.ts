@@ -14,7 +14,8 @@ export interface Candidate {
 }
 
 export interface Rule {
-  kind: string | ((candidate: Candidate) => string);
+  /** If absent, it is a password or a token, by the name that the match has for it. */
+  kind?: string;
   /** Lower-case fragments, one of which every match holds. Most texts have none, and so never compile the pattern. */
   hints: readonly string[];
   /** Where hints are everyday words: a rough form of the pattern, for lower-case text, that is quick to compile. */
@@ -24,6 +25,7 @@ export interface Rule {
   isCaseSensitive?: boolean;
   /** It finds the secret wherever it stands, so no fingerprint is kept. */
   needsNoContext?: boolean;
+  /** If absent, anything but a stand-in for a secret. */
   accepts?: (candidate: Candidate) => boolean;
 }
 

@@ -11,7 +11,10 @@ const NAMES = ['pass', 'pwd', 'secret', 'token', 'key', 'mnemonic'];
 const SIGN = String.raw`\\?["']?(?:[=>]|(?: ?[:=] ?|,?\\n +value: )(?![\w.]+[(,;)<[]|string))`;
 /** Rough forms of the rules, for JSON text: what must follow a hint. Looking for hints is ten times quicker. */
 const PLACES: readonly [hints: string[], rest: RegExp][] = [
-  [NAMES, new RegExp(String.raw`(?<![^_eis-]key)\w{0,30}(?:${SIGN}\\?["']?[^\s"'\\]{4}|(?: is)? [a-z]*[\d!@#$%])`, 'y')],
+  [
+    NAMES,
+    new RegExp(String.raw`(?<![^_eis-]key)\w{0,30}(?:${SIGN}\\?["']?[^\s"'\\]{4}|(?: is)? [a-z]*[\d!@#$%])`, 'y'),
+  ],
   [['://'], /[^\s/:@"]{0,100}:[^\s/"]{1,100}@/y],
   [[':543', ':*:', 'bearer '], /\S{8}/y],
   [['mysql', 'sshpass', 'curl', 'redis-cli'], / (?:[^\s"]{1,200} ){0,12}-[pua]/y],

@@ -1,5 +1,5 @@
 // Secrets known by their shape, or by their place in a URL, a header or a command line.
-import { type Candidate, type Rule, VALUE } from './rule.ts';
+import { type Rule, VALUE } from './rule.ts';
 import { isLiteral, isNoWord, isOpaque, isStandIn, looksChosen, looksIssued } from './values.ts';
 
 const BEGIN = '-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----';
@@ -26,16 +26,12 @@ export const PRIVATE_KEY_RULES: readonly Rule[] = [
   privateKey(`${END}(?<=(?<exact>(?:${BASE64}{40,80}${BREAK}){1,200}(?:${BASE64}{1,39}${BREAK})?)${END})`),
 ];
 
-const isGiven = ({ value }: Candidate): boolean => !isStandIn(value);
-
 export const SYNTAX_RULES: readonly Rule[] = [
   {
-    kind: 'password',
     hints: ['://'],
     gate: /@/,
     // Digits and then a path are a port.
     source: String.raw`:\/\/[^\s:/]{0,200}:(?!\d{1,5}(?![\w@!#$%^&*+=~-]))(?<exact>[^\s/"'\x60]{1,300}|[^\s@:"'\x60]{1,100})@(?=[\w[$])`,
-    accepts: isGiven,
   },
   {
     kind: 'token',
@@ -44,17 +40,14 @@ export const SYNTAX_RULES: readonly Rule[] = [
     source: String.raw`:\/\/(?<exact>[\w-]{20,200})@`,
     accepts: ({ value }) => looksIssued(value),
   },
-  { kind: 'password', hints: ['@tcp('], source: String.raw`\w:(?<exact>[^\s:]{1,100})@tcp\(`, accepts: isGiven },
+  { hints: ['@tcp('], source: String.raw`\w:(?<exact>[^\s:]{1,100})@tcp\(` },
   {
     // A line of .pgpass: host, port, database, user and password.
-    kind: 'password',
     hints: [':543', ':643', ':*:', 'pgpass'],
     source: String.raw`[\w*]:(?:\d{4,5}|\*):(?:[A-Za-z_][\w-]{0,62}|\*):(?:[A-Za-z_][\w.@-]{0,62}|\*):(?<exact>[^\s"'\x60]{4,200})`,
-    accepts: isGiven,
   },
   {
     // Oracle's user/password@database. With no program to say so, it must not be a package and its version.
-    kind: 'password',
     hints: ['@'],
     gate: /\w\/[^\s/@]{4,60}@/,
     source: String.raw`(?<![\w@/.-])\w{1,30}\/(?<exact>[^\s/@"'\x60]{4,60})@(?!v?\d+(?:\.\d+){0,2}(?![\w.])|(?:main|master|latest|sha256|[\da-f]{7,40})\b)(?=[\w/])`,
@@ -71,10 +64,8 @@ export const SYNTAX_RULES: readonly Rule[] = [
     accepts: ({ value }) => looksIssued(value),
   },
   {
-    kind: 'password',
     hints: ['</password>'],
     source: String.raw`<password>(?<exact>[^<\n]{1,300})<\/`,
-    accepts: isGiven,
   },
   {
     kind: 'auth',
@@ -95,7 +86,6 @@ export const SYNTAX_RULES: readonly Rule[] = [
     source: String.raw`(?:cookie\\?["']?[:=] ?\\?["']?| (?:-b|--cookie)(?<=curl[^|]{0,600})[ =]\$?["']?)(?<exact>(?:[\w.-]{1,80}=[^\s"'\x60]{0,7}; ){0,20}[\w.-]{1,80}=[^\s"'\x60]{8}[^\s"'\x60]*(?: [\w.-]{1,80}=[^\s"'\x60]+){0,40})`,
   },
   {
-    kind: ({ groups }) => (groups.password ? 'password' : 'token'),
     hints: ['-pass', 'storepass', 'keypass', 'requirepass', '-token', '-secret', '-key', '-apikey'],
     source: `(?:(?:--[a-z-]{0,30}| -(?:store|key)?|require)(?<password>pass(?:word|wd|phrase)?)|--[a-z-]{0,30}(?:token|secret|api-?key|access-key))(?: {1,8}|["'], ?(?=["']))(?!["']?-)${VALUE}`,
     // A sentence about the flag goes on with a word.
@@ -107,18 +97,14 @@ export const SYNTAX_RULES: readonly Rule[] = [
           !/^(?:option|argument|parameter|switch|instead)|s$/.test(value))),
   },
   {
-    kind: 'password',
     hints: ['mysql', 'mariadb', 'mongo', 'sshpass', 'curl ', 'login ', 'redis-cli', 'sqlcmd'],
     gate: / -(?:[pau]|-user)/,
     source: String.raw`(?: -p(?<=(?:mysql|mariadb)[^\n|&;]{0,200})| -p (?<=(?:mongo(?:sh|dump)|(?:docker|az|podman) login)[^\n|&;]{0,200})|sshpass -p ?| -P (?<=sqlcmd[^\n|&;]{0,200})| -a (?<=redis-cli[^\n|&;]{0,200})| (?:-u|--user)(?<=curl[^|]{0,300}) ?["']?[^\s:]{1,100}:)${VALUE}`,
     isCaseSensitive: true,
-    accepts: isGiven,
   },
   {
-    kind: 'password',
     hints: ['--password-stdin', 'sudo -s', '--with-token', 'secret set ', 'secret put ', 'secret create '],
     source: String.raw`echo (?:-n )?${VALUE} ?\|(?= ?sudo -S|[^\n|]{0,200}(?:--password-stdin|--with-token| secret (?:set|put|create) ))`,
-    accepts: isGiven,
   },
 ];
 

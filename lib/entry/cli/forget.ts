@@ -20,7 +20,9 @@ export async function run(id: string | undefined, { text, session, yes = false, 
   const outcome = await forget(project, settings, { by, value: given[by] ?? '' }, yes);
   if (json) printJson(outcomeJson(outcome));
   else
-    print(describe(project, outcome, { quotes: true, confirm: 'Run it again with --yes.', most: yes ? 25 : Infinity }));
+    print(
+      describe(project.root, outcome, { quotes: true, confirm: 'Run it again with --yes.', most: yes ? 25 : Infinity }),
+    );
   printWarnings(outcome.problems);
   if (outcome.checked && outcome.problems.length + outcome.checked.unread.length > 0)
     throw new Problem('Some files could not be read or edited, and may still hold it.', 'Fix them, and forget again.');

@@ -18,7 +18,7 @@ export async function serveForget({ project, settings }: Hook, typed: string): P
   });
   const problems = outcome.problems.map(({ message, fix }) => `\n${message} ${fix}`).join('');
   const report = (quotes: boolean): string =>
-    `Carryover: ${describe(project, outcome, { confirm: 'Repeat the command with --yes.', most: 25, quotes })}${problems}`;
+    `Carryover: ${describe(project.root, outcome, { confirm: 'Repeat the command with --yes.', most: 25, quotes })}${problems}`;
   // The model is not shown the texts: what it says next could carry them back into memory.
   return { context: report(false), notice: report(true) };
 }

@@ -1,6 +1,5 @@
 // What a forget would do or did, in words.
 import { relative } from 'node:path';
-import type { Project } from '../../core/store/project.ts';
 import { count, cut, printable } from '../../core/text/cut.ts';
 import type { Outcome } from './forget.ts';
 import type { Line } from './plan.ts';
@@ -20,7 +19,7 @@ export interface Wording {
   most: number;
 }
 
-export function describe({ root, memory }: Project, outcome: Outcome, { confirm, quotes, most }: Wording): string {
+export function describe(root: string, outcome: Outcome, { confirm, quotes, most }: Wording): string {
   const { items, related, passages, labels, files, turns, transcripts, checked } = outcome;
   const amounts = { item: items.length, passage: passages.length, 'handoff file': files.length, label: labels };
   const what = Object.entries(amounts).flatMap(([noun, amount]) => (amount > 0 ? count(amount, noun) : []));
@@ -30,8 +29,8 @@ export function describe({ root, memory }: Project, outcome: Outcome, { confirm,
     return all.length > 0 ? [title, ...shown.map((line) => `  ${line}`)] : [];
   };
   const quote = (text: string): string => (quotes && !checked ? `  ${cut(text, 160)}` : '');
-  const placeOf = ({ id, date, section, store }: Line): string =>
-    `${id}  ${date || 'long memory'} ${section}${store.folder.root === memory.root ? '' : ', in all your projects'}`;
+  const placeOf = ({ id, date, section, isPersonal }: Line): string =>
+    `${id}  ${date || 'long memory'} ${section}${isPersonal ? ', in all your projects' : ''}`;
   const short = (path: string): string => (relative(root, path).startsWith('..') ? path : relative(root, path));
   const going = [
     ...items.map((item) => placeOf(item) + quote(item.text)),

@@ -7,7 +7,7 @@ import { type Item, isTypedId, turnOf, typedId } from '../../core/format/item.ts
 import type { Ledger } from '../../core/format/ledger.ts';
 import { withMarks } from '../../core/format/line.ts';
 import { tombstoneOf, withoutForgotten } from '../../core/format/passages.ts';
-import { type Part, Sheet, splitFrontMatter } from '../../core/format/sheet.ts';
+import { Sheet, splitFrontMatter } from '../../core/format/sheet.ts';
 import { TEMPORARY_SUFFIX } from '../../core/store/folder.ts';
 import * as layout from '../../core/store/layout.ts';
 import { keepQueued } from '../../core/store/queue.ts';
@@ -18,6 +18,7 @@ import { editAllWork } from '../../core/store/work-state.ts';
 import { Problem } from '../../core/text/problem.ts';
 import { normalizeWords } from '../../core/text/words.ts';
 
+type Edit = (text: string) => string;
 type Labelled = Pick<Item, 'id' | 'branch' | 'author' | 'ref' | 'folder' | 'files'>;
 
 /** A turn's bare id only seals it. This one takes all that derives from the turn, in any clone. */
@@ -42,32 +43,28 @@ function labelChange(item: Labelled, ledger: Ledger): Partial<Labelled> | undefi
   return { ...Object.fromEntries(keys.map((key) => [key, undefined])), files: item.files?.filter(isKept) };
 }
 
-/** A part's entries, and the prose between them in whole runs, since a sentence may wrap. */
-export function piecesOf(sheet: Sheet, part: Part): { text: string; item?: Item }[] {
-  const pieces: { text: string; item?: Item }[] = [];
-  for (const { raw, item } of sheet.blocksIn(part)) {
-    const last = pieces.at(-1);
-    if (last && !last.item && !item) last.text += `${raw}\n`;
-    else pieces.push({ text: `${raw}\n`, item });
-  }
-  return pieces;
-}
-
-/** Returns whether anything went. */
-function eraseFromSheet(sheet: Sheet, ledger: Ledger): boolean {
+/** Neighbouring lines of prose are edited as one, since a sentence may wrap. Returns whether anything changed. */
+export function editSheet(sheet: Sheet, editProse: Edit, editEntry = (raw: string, _item: Item) => raw): boolean {
   const before = sheet.toString();
-  sheet.frontMatter = withoutForgotten(sheet.frontMatter, ledger);
+  sheet.frontMatter = editProse(sheet.frontMatter);
   for (const part of sheet.parts) {
-    if (!part.under) part.heading = withoutForgotten(part.heading, ledger);
-    const kept = piecesOf(sheet, part).map(({ text, item }) => {
-      if (!item) return withoutForgotten(text, ledger);
-      if (isErased(item, ledger)) return '';
-      const change = labelChange(item, ledger);
-      return change ? withMarks(text, { ...item, ...change }) : text;
-    });
-    part.text = kept.join('');
+    if (!part.under) part.heading = editProse(part.heading);
+    let [edited, prose] = ['', ''];
+    for (const { raw, item } of sheet.blocksIn(part)) {
+      if (item) edited += editProse(prose) + editEntry(`${raw}\n`, item);
+      prose = item ? '' : `${prose}${raw}\n`;
+    }
+    part.text = edited + editProse(prose);
   }
   return sheet.toString() !== before;
+}
+
+function eraseFromSheet(sheet: Sheet, ledger: Ledger): boolean {
+  const editEntry = (raw: string, item: Item): string => {
+    const change = labelChange(item, ledger);
+    return isErased(item, ledger) ? '' : change ? withMarks(raw, { ...item, ...change }) : raw;
+  };
+  return editSheet(sheet, (prose) => withoutForgotten(prose, ledger), editEntry);
 }
 
 /** `name` is the file's path in the store. Undefined for a handoff that was forgotten whole. */
@@ -151,11 +148,9 @@ export function applyTombstones(store: Transaction, cap: number, isForced = fals
       ...readHandoffFiles(store).map(({ name, text }) => store.tolerate(() => eraseFromHandoff(store, name, text))),
     ];
     hasErased ||= results.includes(true);
-    editAllWork(folder, (work) => ({
-      ...work,
-      checks: work.checks.filter(({ turn }) => !ledger.has('forgotten', turn)),
-    }));
-    keepQueued(folder, ({ turn }) => !ledger.isSealed(turn));
+    const isKept = ({ turn }: { turn: string }): boolean => !ledger.isSealed(turn);
+    editAllWork(folder, (work) => ({ ...work, checks: work.checks.filter(isKept) }));
+    keepQueued(folder, isKept);
     store.setRecentWork(recentEntries(store));
   }
   store.save(cap, { always: true });

@@ -4,6 +4,7 @@ import { pastTranscripts } from '../../core/capture/pause.ts';
 import type { Work } from '../../core/diary/work.ts';
 import type { Turn } from '../../core/hosts/turn.ts';
 import { allCursors } from '../../core/store/cursors.ts';
+import { LONG_MEMORY } from '../../core/store/layout.ts';
 import { type Project, personalStore } from '../../core/store/project.ts';
 import type { Settings } from '../../core/store/settings.ts';
 import { Store } from '../../core/store/store.ts';
@@ -33,7 +34,7 @@ const wordsIn = (value: unknown, key = ''): string[] => {
 };
 
 /** Turns that memory could still read: not captured yet, or open to `show` and the curator. By session, it gives all. */
-function findTurns(project: Project, store: Store, { by, value }: Target): FoundTurn[] {
+function findTurns(project: Project, store: Store, { by, value }: Target): (FoundTurn & { path: string })[] {
   const known = by === 'id' ? [] : [...pastTranscripts(project), ...allCursors(project.memory)];
   const holds = holding(value);
   const isWanted = (turn: Turn): boolean => by === 'session' || wordsIn([turn.request, turn.steps]).some(holds);
@@ -53,7 +54,7 @@ function withoutMeant(work: Work, { holds, items }: Plan): Work | undefined {
 }
 
 function writeTombstones(store: Transaction, { tombstones }: Plan): void {
-  for (const each of tombstones) if (each.store.folder.root === store.folder.root) store.record('forgotten', each.id);
+  for (const id of tombstones) store.record('forgotten', id);
   store.saveLog();
 }
 
@@ -65,9 +66,8 @@ export async function forget(project: Project, settings: Settings, given: Target
   // Transcripts can be long, so they are read before the lock is taken.
   const found = findTurns(project, reader, target);
   const planIn = (store: Store): Plan => {
-    const plan = planFor(target, [store, personal], found);
-    const wasForgotten = [store, personal].some(({ ledger }) => ledger.has('forgotten', target.value));
-    if (target.by === 'text' || plan.tombstones.length > 0 || wasForgotten) return plan;
+    const plan = planFor(target, store, personal, found);
+    if (target.by === 'text' || plan.tombstones.length > 0 || store.ledger.has('forgotten', target.value)) return plan;
     const fix = 'Find it with `carryover search <words>` or `carryover log --all --json`, or forget by --text.';
     throw store.warnings[0] ?? new NothingToForget(`No ${target.by === 'id' ? 'item' : 'session'} has that id.`, fix);
   };
@@ -76,21 +76,17 @@ export async function forget(project: Project, settings: Settings, given: Target
     markForgetting(project);
     editAllWork(store.folder, (work) => withoutMeant(work, plan));
     writeTombstones(store, plan);
-    if (plan.tombstones.some((each) => each.store === personal))
-      transact(personal.folder, (own) => writeTombstones(own, plan));
+    if (personal.folder.stat(LONG_MEMORY)) transact(personal.folder, (own) => writeTombstones(own, plan));
     keepOutEverywhere(plan.turns);
     return plan;
   };
   const plan = isSure ? transact(project.memory, begin) : planIn(reader);
   const problems = isSure ? await eraseForgotten(project, settings) : [];
+  const { redact } = reader;
   return {
     ...plan,
-    items: plan.items.map((item) => ({
-      ...item,
-      text: reader.redact(item.text),
-      body: item.body && reader.redact(item.body),
-    })),
-    passages: plan.passages.map((passage) => ({ ...passage, text: cut(oneLine(reader.redact(passage.text)), 600) })),
+    items: plan.items.map((item) => ({ ...item, text: redact(item.text), body: item.body && redact(item.body) })),
+    passages: plan.passages.map((passage) => ({ ...passage, text: cut(oneLine(redact(passage.text)), 600) })),
     transcripts: [...new Set(found.flatMap(({ id, path }) => (plan.turns.includes(id) ? path : [])))],
     problems: [...problems, ...reader.warnings, ...personal.warnings],
     checked: isSure ? checkFiles(project, settings, plan.holds, target.by !== 'text') : undefined,
