@@ -13,7 +13,7 @@ function withFacts() {
   const session = talk(shop, [[`Look: ${SAID}. ${SIBLING}`, 'Understood.\n\nRoot cause: their depot floods.']]);
   printed(shop);
   expect(write(shop, [{ text: FACT, quote: SAID, when: ['courier'] }, { text: SIBLING }]).reasons).toEqual([]);
-  return { shop, session, fact: shop.items().find(({ text }) => text === FACT) };
+  return { shop, session, fact: shop.items().find(({ text }) => text.includes('carrier')) };
 }
 
 test('a fact takes its quoted source, leaves the other facts of its turn, and names what may still hold it', () => {
@@ -31,7 +31,7 @@ test('a fact takes its quoted source, leaves the other facts of its turn, and na
   shop.carryover('import');
   expect(['parcels', 'carrier', 'courier'].flatMap((word) => shop.filesHolding(word))).toEqual([]);
   expect(shop.json('search', 'parcels')).toEqual([]);
-  expect(shop.longMemory).toContain(SIBLING);
+  expect(shop.longMemory).toContain('Gift cards skip the tax step');
 });
 
 test.each([

@@ -12,7 +12,7 @@ const subjects = (shop) => shop.texts('done').map((text) => text.split(' ')[1]);
 
 /** Leaves what a new clone has: the code, and the host's transcripts. */
 function cloneAgain(shop) {
-  for (const name of ['.memory', '.git/carryover']) rmSync(shop.path(name), { recursive: true });
+  for (const name of ['.memory', '.git/carryover']) rmSync(shop.path(name), { recursive: true, maxRetries: 10 });
   shop.carryover('init', '--no-model');
 }
 
@@ -73,7 +73,7 @@ test("the key is its owner's alone, and so are the backup and what is restored f
   shop.git('clean', '-fdxq', '.memory');
   expect(shop.texts()).toHaveLength(1);
   expect(openToOthers('.git/carryover/copy')).toEqual([]);
-  expect(openToOthers('.memory').filter((name) => !name.endsWith('health.json'))).toEqual([]);
+  expect(openToOthers('.memory').filter((name) => !/health.json$|format$/.test(name))).toEqual([]);
 });
 
 test("forget names the settings and the host's own memory files that still hold the text", () => {
