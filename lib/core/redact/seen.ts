@@ -3,8 +3,8 @@
 import type { Candidate } from './rule.ts';
 import { isLiteral, isNoWord, looksChosen } from './values.ts';
 
-const BYTES_READ = 128 * 1024;
-const MOST_EXCERPTS = 100;
+const BYTES_READ = 256 * 1024;
+const MOST_EXCERPTS = 200;
 const MARGIN = 200;
 
 const NAMES = ['pass', 'pwd', 'secret', 'token', 'key', 'mnemonic'];
@@ -59,7 +59,7 @@ export function isData({
   groups: { name = '', qualifier = '', sign, verb },
   after,
 }: Candidate): boolean {
-  const endsLine = /^["']?[ \t]*(?:[\r\n#]|$)/.test(after);
+  const endsLine = /^["']?[ \t]*(?:[\r\n#\\]|$)/.test(after);
   const isSetting = endsLine && (sign === '=' || (sign === ': ' && !isQuoted));
   if (isSetting && /^[A-Z\d_]+$/.test(name + qualifier)) return true;
   const mayBeCode = sign !== undefined && !isQuoted;

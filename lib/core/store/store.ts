@@ -3,6 +3,7 @@ import { Day } from '../diary/day.ts';
 import { type Fact, Facts } from '../facts/facts.ts';
 import { DROPPED, type Item, isHandEdited, isLive } from '../format/item.ts';
 import { Ledger } from '../format/ledger.ts';
+import { withoutForgotten } from '../format/passages.ts';
 import type { Redactor } from '../redact/redact.ts';
 import { asProblem, type Problem } from '../text/problem.ts';
 import { addDays, isDate, localToday } from '../text/time.ts';
@@ -147,7 +148,11 @@ export class Store {
   protected openFacts(): { facts: Facts; files: FactFiles } {
     if (this.loadedFacts) return this.loadedFacts;
     const files = new FactFiles(this.folder);
-    const facts = new Facts((name) => files.text(name));
+    // An editor may have saved an old buffer, with prose that was forgotten since.
+    const isClean = (name: string): boolean => files.isUntouched || name === 'details';
+    const facts = new Facts((name) =>
+      isClean(name) ? files.text(name) : withoutForgotten(files.text(name), this.ledger),
+    );
     if (files.lost.length > 0) this.recoverFacts(facts);
     this.loadedFacts = { facts, files };
     return this.loadedFacts;

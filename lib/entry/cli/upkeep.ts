@@ -16,6 +16,7 @@ import { Store } from '../../core/store/store.ts';
 import { transact } from '../../core/store/transaction.ts';
 import { editAllWork } from '../../core/store/work-state.ts';
 import { DAY_MS } from '../../core/text/time.ts';
+import { applyTombstones } from '../../features/forget/erase.ts';
 import { briefingWithHandoffs } from '../../features/handoff/active.ts';
 import { refreshDerived } from './project.ts';
 
@@ -30,8 +31,8 @@ export async function upkeep(project: Project, settings: Settings): Promise<void
   const { memory } = project;
   transact(memory, (store) => {
     pruneOldDays(store, settings.retentionDays);
-    // Facts expire with time alone.
-    if (memory.stat(LONG_MEMORY)) store.save(settings.longMemoryBytes, { always: true });
+    // Facts expire with time alone, and an editor may have saved forgotten text again.
+    if (memory.stat(LONG_MEMORY)) applyTombstones(store, settings.longMemoryBytes);
     removeOldJournals(memory);
     removeSpentCursors(memory);
     editAllWork(memory, (work) => (isOver(work, project) ? undefined : work));

@@ -154,7 +154,11 @@ export function applyTombstones(store: Transaction, cap: number, isForced = fals
     store.setRecentWork(recentEntries(store));
   }
   store.save(cap, { always: true });
-  if (!hasErased) return false;
+  const isInCopy = (name: string): boolean => {
+    const text = folder.read(name)?.text ?? '';
+    return withoutErased(layout.LONG_MEMORY, text, ledger) !== text;
+  };
+  if (!hasErased && !folder.walk(layout.LOCAL.revisions).some(isInCopy)) return false;
   // Saving copies the text that it replaces. Saving again makes the copies that restore a lost file.
   clearDisposable(store);
   store.save(cap, { always: true });
