@@ -29,11 +29,10 @@ export async function run(id: string, { json }: JsonFlag): Promise<void> {
   const items = near.filter((other) => turnOf(other.id) === turnOf(item.id));
   const entries = near.filter((other) => other.id.endsWith('.0'));
   const turns = entries.filter(({ session }) => session && session === item.session);
+  const sources = item.sources?.map(turnOf) ?? [];
   const lineage = Object.entries({
     replaces: replacedBy(item, store),
-    'derives from': entries.filter(
-      (entry) => entry.id !== item.id && item.sources?.map(turnOf).includes(turnOf(entry.id)),
-    ),
+    'derives from': entries.filter((entry) => entry.id !== item.id && sources.includes(turnOf(entry.id))),
     'replaced by': withReplacements(item, store).reverse().slice(1),
   });
   const quote = store.redact((item as Fact).quote ?? '') || null;
@@ -41,12 +40,8 @@ export async function run(id: string, { json }: JsonFlag): Promise<void> {
   if (json) {
     const relatives = lineage.flatMap(([relation, others]) => others.map((each) => ({ relation, ...hitJson(each) })));
     const lists = { items: items.map(hitJson), turns: turns.map(hitJson), lineage: relatives };
-    return printJson({
-      ...hitJson(item),
-      quote,
-      ...turnJson(entries.find((entry) => items.includes(entry))),
-      ...lists,
-    });
+    const entry = entries.find((each) => items.includes(each));
+    return printJson({ ...hitJson(item), quote, ...turnJson(entry), ...lists });
   }
   const whole = (each: Hit): string => hitText(each, each.body);
   const parts = Object.entries({
@@ -55,10 +50,8 @@ export async function run(id: string, { json }: JsonFlag): Promise<void> {
     ...Object.fromEntries(lineage.map(([relation, others]) => [relation, others.map(whole)])),
     'its session': turns.length > 1 ? turns.map((turn) => hitText(turn)) : [],
   });
-  print(
-    whole(item),
-    ...parts.flatMap(([title, texts]) => (texts[0] ? ['', styled('bold', titleOf(title)), ...texts] : [])),
-  );
+  print(whole(item));
+  for (const [title, texts] of parts) if (texts.length > 0) print('', styled('bold', titleOf(title)), ...texts);
 }
 
 /** A turn's id stands for its entry. Prose has an id only when it is read as such. */
@@ -82,13 +75,7 @@ function turnJson(entry: Item | undefined): object {
   const { request: goal, outcome } = headlineOf(entry);
   const [request, ...rest] = messagesOf(entry);
   const reply = rest.findLast(({ voice }) => voice === 'reply');
-  const steps = rest
-    .filter((each) => each !== reply)
-    .map(({ voice, text }) => (voice === 'user' ? `User: ${text}` : text));
-  return {
-    goal,
-    outcome,
-    files: entry.files ?? [],
-    exchange: { request: request?.text, steps, reply: reply?.text ?? '' },
-  };
+  const steps = rest.flatMap((each) => (each === reply ? [] : `${each.voice === 'user' ? 'User: ' : ''}${each.text}`));
+  const exchange = { request: request?.text, steps, reply: reply?.text ?? '' };
+  return { goal, outcome, files: entry.files ?? [], exchange };
 }

@@ -3,11 +3,14 @@
 import { closeSync, openSync, readSync } from 'node:fs';
 import type { Folder } from '../../core/store/folder.ts';
 import { LOCAL } from '../../core/store/layout.ts';
+import { ifPossible } from '../../core/store/system.ts';
 import { hash32 } from '../../core/text/hash.ts';
 
 /** Its number rises with any change to the terms or the layout. */
 export const INDEX_FOLDER = `${LOCAL.cache}/search-1`;
 const KEYS_PER_BUCKET = 4;
+
+export type MapFile = { get(key: string): unknown; close(): void };
 
 export function encodeMap(map: ReadonlyMap<string, unknown>): Buffer {
   const buckets = Array.from({ length: Math.ceil(map.size / KEYS_PER_BUCKET) }, (): unknown[] => []);
@@ -18,9 +21,10 @@ export function encodeMap(map: ReadonlyMap<string, unknown>): Buffer {
   return Buffer.concat([Buffer.from(Uint32Array.from([buckets.length, ...offsets]).buffer), ...encoded]);
 }
 
-/** Throws if the file is missing. `get` throws if it is damaged. */
-export function openMap(folder: Folder, name: string): { get(key: string): unknown; close(): void } {
-  const descriptor = openSync(folder.path(`${INDEX_FOLDER}/${name}`), 'r');
+/** Undefined if the file is missing. `get` throws if it is damaged. */
+export function openMap(folder: Folder, name: string): MapFile | undefined {
+  const descriptor = ifPossible(() => openSync(folder.path(`${INDEX_FOLDER}/${name}`), 'r'));
+  if (descriptor === undefined) return undefined;
   const read = <Bytes extends Buffer | Uint32Array>(bytes: Bytes, position: number): Bytes => {
     if (readSync(descriptor, bytes, 0, bytes.byteLength, position) < bytes.byteLength)
       throw new Error('It ends early.');
@@ -36,5 +40,3 @@ export function openMap(folder: Folder, name: string): { get(key: string): unkno
   };
   return { get, close: () => closeSync(descriptor) };
 }
-
-export type MapFile = ReturnType<typeof openMap>;

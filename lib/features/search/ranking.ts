@@ -6,16 +6,14 @@ import { ifPossible } from '../../core/store/system.ts';
 import { addDays } from '../../core/text/time.ts';
 import { INDEX_FOLDER, type MapFile, openMap } from './index-file.ts';
 import { isFactFile, itemsIn, measureSource, sourcesBySegment } from './refresh.ts';
-import { type Document, Segment, type Table } from './segment.ts';
+import { type Document, Segment, type Table, type Wanted } from './segment.ts';
 
 /** What the turns or the session around a match add to its score. */
 const CONTEXT_SHARE = 0.25;
 /** A hook checks only this many days for changes, and reads only this many changed bytes. The worker does the rest. */
 const HURRIED = { days: 7, bytes: 32_000 };
 
-export interface Question {
-  terms: string[];
-  tables?: readonly Table[];
+interface Question extends Wanted {
   isHurried?: boolean;
   /** Which days of the diary count. */
   hasDate?(date: string): boolean;
@@ -31,16 +29,15 @@ export const byScore = (a: Match, b: Match): number => b.score - a.score || (a.d
 
 /** An index that turns out to be damaged is deleted, and the question is answered without it. */
 export function withRanking<Result>(store: Store, question: Question, use: (ranking: Ranking) => Result): Result {
-  const files: (MapFile | undefined)[] = [];
-  const open = (name: string): MapFile | undefined =>
-    files[files.push(ifPossible(() => openMap(store.folder, name))) - 1];
+  const files = new Map<string, MapFile | undefined>();
+  const open = (name: string): MapFile | undefined => files.set(name, openMap(store.folder, name)).get(name);
   try {
     return use(new Ranking(store, question, open));
   } catch {
     ifPossible(() => store.folder.remove(INDEX_FOLDER));
     return use(new Ranking(store, question));
   } finally {
-    for (const file of files) file?.close();
+    for (const file of files.values()) file?.close();
   }
 }
 
@@ -92,12 +89,8 @@ export class Ranking {
   /** Those of these items that match, the best first. */
   order<Each extends Item>(items: readonly Each[], judge: Table): Each[] {
     const segment = new Segment();
-    segment.add(
-      'items',
-      '',
-      items.map((item, index) => ({ ...item, id: `${index}` })),
-      { terms: this.terms },
-    );
+    const numbered = items.map((item, index) => ({ ...item, id: `${index}` }));
+    segment.add('items', '', numbered, { terms: this.terms });
     return this.best('facts', items.length, judge, [segment]).map(({ id }) => items[Number(id)] as Each);
   }
 
@@ -127,6 +120,8 @@ export class Ranking {
 
   /** The terms in memory that begin with the question's: `authentication` for `auth`. */
   longerTerms(): string[] {
-    return this.terms.flatMap((term) => this.segments.flatMap((segment) => segment.termsFrom(term)));
+    const starting = (term: string): string[] =>
+      this.segments.flatMap((segment) => segment.get<string[]>(`start ${term.slice(0, 4)}`) ?? []);
+    return this.terms.flatMap((term) => starting(term).filter((longer) => longer.startsWith(term)));
   }
 }

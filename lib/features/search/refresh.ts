@@ -3,17 +3,9 @@ import { FACT_FILES, type FactFile } from '../../core/facts/facts.ts';
 import { splitRecentWork } from '../../core/facts/recent-work.ts';
 import type { Item } from '../../core/format/item.ts';
 import { proseItems } from '../../core/format/prose.ts';
+import { FACT_FILE_NAMES } from '../../core/store/fact-files.ts';
 import { type Folder, versionOf } from '../../core/store/folder.ts';
-import {
-  DAYS,
-  datesAmong,
-  dayFile,
-  FACT_DETAILS,
-  LEDGER,
-  LOCAL,
-  LONG_MEMORY,
-  MORE_FACTS,
-} from '../../core/store/layout.ts';
+import { DAYS, datesAmong, dayFile, FACT_DETAILS, LEDGER, LOCAL } from '../../core/store/layout.ts';
 import { readMemoryFile } from '../../core/store/memory-file.ts';
 import type { Project } from '../../core/store/project.ts';
 import { Store } from '../../core/store/store.ts';
@@ -37,7 +29,7 @@ export function sourcesBySegment(store: Store): Map<string, string[]> {
 }
 
 export function measureSource(store: Store, source: string): { version: string; size: number } {
-  const name = { page: LONG_MEMORY, rest: MORE_FACTS }[source] ?? dayFile(source);
+  const name = isFactFile(source) ? FACT_FILE_NAMES[source] : dayFile(source);
   const stats = store.tolerate(() => store.folder.stat(name));
   const size = stats?.size ?? 0;
   if (!isFactFile(source)) return { size, version: versionOf(stats) };
@@ -67,7 +59,7 @@ export async function refreshIndex({ memory }: Project): Promise<void> {
 function refreshSegment(folder: Folder, name: string, sources: readonly string[]): void {
   const store = new Store(folder);
   const versions = sources.map((source) => measureSource(store, source).version);
-  const file = ifPossible(() => openMap(folder, name));
+  const file = openMap(folder, name);
   const stored = Object.values(ifPossible(() => new Segment(file).contents) ?? {});
   file?.close();
   if (stored.map(({ version }) => version).join() === versions.join()) return;
@@ -80,5 +72,7 @@ function refreshSegment(folder: Folder, name: string, sources: readonly string[]
     if (items) segment.add(source, versions[index] ?? '', items);
   }
   const bytes = encodeMap(segment.map);
+  // The project may have been removed meanwhile, and must not be made again.
+  if (!folder.stat('')) return;
   transact(folder, () => before && before === ledgerVersion() && folder.write(`${INDEX_FOLDER}/${name}`, bytes));
 }

@@ -21,7 +21,7 @@ const REFRESH_EVERY_MS = 60_000;
  * What keeps a session's reminders short: once it has had `free` characters, a match must score a point for each
  * `perPoint` more. Prompts are few and may begin a new task, so their bar rises slowly.
  */
-export const BUDGETS = {
+const BUDGETS = {
   prompt: { most: 5, free: 1900, perPoint: 1100 },
   action: { most: 3, free: 1000, perPoint: 380 },
   passage: { free: 1000, perPoint: 200 },
@@ -65,10 +65,8 @@ function reminderFor(hook: Hook, asked: string, wantsPassage: boolean): string |
   const store = new Store(project.memory);
   const tables = wantsPassage ? (['facts', 'turns', 'sessions'] as const) : (['facts', 'turns'] as const);
   const { items, isBehind } = withRanking(store, { terms, tables, isHurried: true }, (ranking) => {
-    const matches = ranking
-      .facts(ASKED.candidates)
-      .filter(({ id, score }) => score > barOf(budget) && !given.includes(id));
-    const facts = matches.flatMap(({ id }) => ranking.itemOf(id) ?? []);
+    const matches = ranking.facts(ASKED.candidates).filter(({ score }) => score > barOf(budget));
+    const facts = matches.flatMap(({ id }) => (given.includes(id) ? [] : (ranking.itemOf(id) ?? [])));
     // A subagent is handed the page when it starts.
     const isNew = ({ session, file }: Item & { file?: string }): boolean =>
       event.agent ? file !== 'page' : session !== own;
@@ -79,10 +77,8 @@ function reminderFor(hook: Hook, asked: string, wantsPassage: boolean): string |
       best && !best.isCurated && best.score > barOf(BUDGETS.passage) ? conclusionsOf(best, ranking, store) : [];
     // Today changes with every turn, and is indexed when a session ends.
     const isBehind = [...ranking.outdated].some(([source, { isRead }]) => !isRead && source !== store.today);
-    return {
-      items: [...standing.slice(0, budget.most), ...passages.filter(({ id }) => !given.includes(id))],
-      isBehind,
-    };
+    const fresh = passages.filter(({ id }) => !given.includes(id));
+    return { items: [...standing.slice(0, budget.most), ...fresh], isBehind };
   });
   const wantsIndex = isBehind && Math.abs(Date.now() - refreshedAt) > REFRESH_EVERY_MS;
   if (items.length === 0 && !wantsIndex) return undefined;
@@ -106,9 +102,9 @@ function conclusionsOf({ id, date }: Match, ranking: Ranking, store: Store): Ite
   const lines = store.dayIfReadable(date)?.matching(key, undefined, 100) ?? [];
   // A turn's entry may repeat the words of a fact or a line that has since ended.
   const spoiled = lines.flatMap((line) => (line.isFact || line.replacedBy ? turnOf(line.id) : []));
-  const standing = store.shown(
-    lines.filter((line) => line.section !== 'pending' && !spoiled.includes(turnOf(line.id))),
-  );
+  const standing = store
+    .shown(lines)
+    .filter(({ section, id }) => section !== 'pending' && !spoiled.includes(turnOf(id)));
   const [first, ...others] = ranking.order(standing, 'sessions');
   const second = others[0] ?? standing.findLast((line) => line.section === 'done' && line !== first);
   const chosen = standing.filter((line) => first && (line === first || line === second));

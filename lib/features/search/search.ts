@@ -69,7 +69,8 @@ export async function search(project: Project, query: string, given: Filter = {}
   const extra = await itemsElsewhere(project, warnings);
   const most = filter.section || filter.branch || filter.file ? Infinity : limit + SPARE_MATCHES;
   return withRanking(store, { terms: searchTerms(query), hasDate, extra }, (ranking) => {
-    const rank = (): Match[] => [...ranking.facts(most, 'lines'), ...ranking.lines(most)].sort(byScore);
+    const rank = (): Match[] =>
+      [...ranking.facts(filter.since || filter.until ? Infinity : most, 'lines'), ...ranking.lines(most)].sort(byScore);
     const exact = rank();
     if (exact.length === 0) ranking.terms = ranking.longerTerms();
     for (const match of exact.length > 0 ? exact : rank()) {

@@ -15,13 +15,15 @@ const SCORE_UNIT = 2 ** 24;
 export type Table = keyof typeof USUAL_LENGTH;
 /** Named by the id of a fact, a line or a session. */
 export type Document = Pick<Item, 'id' | 'date' | 'session'> & { isCurated?: boolean };
+/** All that a segment needs to answer one question. */
+export type Wanted = { terms: string[]; tables?: readonly Table[] };
 type Draft = Document & { table: Table; words: string; item?: Item };
 /** What a file was when it was read, and the range of its documents in each table. */
 type Source = { version: string } & Partial<Record<Table, [start: number, end: number]>>;
 
 function draftOf(table: Table, item: Item & Pick<Fact, 'when'>): Draft {
   const words = [wordsOf(item), ...(item.when ?? item.files ?? [])].join('\n');
-  return { table, id: item.id, date: item.date, session: item.session, words };
+  return { table, id: item.id, date: item.date, session: item.session, words, item };
 }
 
 function draftsOfDay(date: string, items: readonly Item[]): Draft[] {
@@ -62,16 +64,9 @@ export class Segment {
     return this.map.get(key) as Value | undefined;
   }
 
-  /** What is not a day of the diary is kept whole, among the facts. One question needs only its terms and tables. */
-  add(
-    name: string,
-    version: string,
-    items: readonly Item[],
-    only?: { terms: string[]; tables?: readonly Table[] },
-  ): void {
-    const drafts = /^\d/.test(name)
-      ? draftsOfDay(name, items)
-      : items.map((item) => ({ ...draftOf('facts', item), item }));
+  /** What is not a day of the diary is kept whole, among the facts. */
+  add(name: string, version: string, items: readonly Item[], only?: Wanted): void {
+    const drafts = /^\d/.test(name) ? draftsOfDay(name, items) : items.map((item) => draftOf('facts', item));
     const countTerms = termCounter(only?.terms);
     const source: Source = { version };
     for (const { table, words, item, ...document } of drafts) {
@@ -79,7 +74,7 @@ export class Segment {
       const number = this.sizes[table]++;
       source[table] = [source[table]?.[0] ?? number, number + 1];
       this.map.set(`${table} #${number}`, document);
-      if (item) this.map.set(`item ${item.id}`, item);
+      if (table === 'facts') this.map.set(`item ${document.id}`, item);
       const norm = BM25.saturation * (1 - BM25.lengthEffect + (BM25.lengthEffect * words.length) / USUAL_LENGTH[table]);
       for (const [term, count] of countTerms(words)) {
         const weight = Math.ceil((100 * count * (BM25.saturation + 1)) / (count + norm));
@@ -93,8 +88,7 @@ export class Segment {
 
   /** Lets the documents of a stored file count. */
   use(name: string): void {
-    const source = this.contents[name];
-    if (!source) return;
+    const source = this.contents[name] ?? { version: '' };
     this.used.push(source);
     for (const table of TABLES) this.sizes[table] += (source[table]?.[1] ?? 0) - (source[table]?.[0] ?? 0);
   }
@@ -102,10 +96,6 @@ export class Segment {
   /** For each document that has the term: its number times 256, plus the term's weight there in hundredths. */
   postingsOf(table: Table, term: string): number[] {
     return (this.sizes[table] > 0 && this.get<number[]>(`${table} ${term}`)) || [];
-  }
-
-  termsFrom(start: string): string[] {
-    return this.get<string[]>(`start ${start.slice(0, 4)}`)?.filter((term) => term.startsWith(start)) ?? [];
   }
 
   /** The best first, and among equals the one that was added last. */
