@@ -18,6 +18,7 @@ function logDays(shop, days) {
 test('the page shows days, open work, decisions, handoffs, long memory and the exact briefing', async () => {
   const shop = project();
   playFriday(shop, daysAgo(3));
+  shop.note('Print the baking list', '--section', 'pending');
   shop.note('Close at six. Why: the dough.', '--replaces', shop.note('Close at midnight').id);
   saveHandoff(shop, '---\ndescription: Slots are overbooked\n---\n## Diagnosis\nThe cache.\n');
   saveHandoff(
@@ -29,9 +30,9 @@ test('the page shows days, open work, decisions, handoffs, long memory and the e
   const page = await open(shop);
 
   expect(await page.locator('.day').last().innerText()).toMatch(
-    /Done.*twice.*Decided.*key.*Encountered.*Pending.*SMS/s,
+    /Done.*twice.*SMS.*Decided.*key.*Encountered/s,
   );
-  expect(await page.innerText('#open')).toContain('SMS reminders');
+  expect(await page.innerText('#open')).toContain('baking list');
   expect(await page.innerText('#decisions')).toMatch(
     /Reason\s+the dough.*Close at midnight\s+Replaced by\s+Close at six/s,
   );
@@ -54,7 +55,7 @@ test('the page leads with long memory, and the commands that it gives put an ite
 
   const first = page.locator('.card:visible').first();
   const headings = await first.locator('h4').allTextContents();
-  expect(headings).toEqual(['Hardware', 'Pinned', 'Pending', 'Learned', 'For all your projects']);
+  expect(headings).toEqual(['Hardware', 'Learned', 'Pinned', 'Pending', 'For all your projects']);
   expect(await first.innerText()).toContain('One oven.');
 
   async function run(label, hasText, edit = (command) => command) {
@@ -173,7 +174,7 @@ test("entries are whole, and a person's prose, facts off the page, quotes and en
   const token = `ghp_${randomText(36)}`;
   shop.session().user('Why is it slow?').reply('The oven is cold.\n\nIts thermostat sticks at dawn.').stop();
   const day = `.memory/sessions/${today()}.md`;
-  shop.write(day, `${shop.read(day)}\n## Standup\n- Order flour\n\nThe miller calls with ${token}.\n`);
+  shop.write(day, `${shop.read(day)}\n## Standup\n- Order flour\n\nThe miller calls with ${token}.\n<private>\n## Salaries\n</private>\n\nRest.\n`);
   shop.note('Sell stollen', '--expires', '2099-12-24');
   shop.write('.memory/facts.md', `## Learned\n- ${today()} Rye needs ${token} <!-- id=0123456789.aaaa -->\n`);
   const details = { id: '0123456789.aaaa', by: 'model', quote: 'it never rises', when: ['levain'], author: 'Teammate' };
@@ -183,7 +184,7 @@ test("entries are whole, and a person's prose, facts off the page, quotes and en
   expect(await page.innerText('#days')).toMatch(/slow.*cold.*thermostat sticks.*Standup.*flour.*miller calls/s);
   expect(await page.innerText('#long-memory')).toMatch(/stollen\s+Until\s+2099-12-24/);
   expect(await page.innerText('#facts')).toMatch(/Rye needs.*Quote\s+“it never rises”.*from Teammate/s);
-  expect(await page.content()).not.toContain(token);
+  for (const secret of [token, 'Salaries']) expect(await page.content()).not.toContain(secret);
   for (const [query, text] of Object.entries({ thermostat: 'slow', miller: 'miller', flour: 'flour', levain: 'Rye' })) {
     expect(shop.carryover('search', query)).toContain(text);
     await page.fill('#query', query);
@@ -220,6 +221,14 @@ test('Esc or Back after a search keeps the place, and buttons lie inside the row
   const buttons = await row.locator('.commands').boundingBox();
   expect(buttons.y).toBeGreaterThan(box.y);
   expect(buttons.y + buttons.height).toBeLessThan(box.y + box.height);
+
+  await page.keyboard.type('/bake');
+  const result = page.locator('#results .meta a').nth(30);
+  await result.scrollIntoViewIfNeeded();
+  const place = await result.boundingBox();
+  await result.click();
+  await page.goBack();
+  await shows(() => result.boundingBox()).toEqual(place);
 });
 
 test('an empty memory says so', async () => {

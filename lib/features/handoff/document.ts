@@ -1,7 +1,17 @@
-// A handoff's file as text, and back. It loads the parsers, so hooks reach it only through `import()`.
+// Reads and writes a handoff's file. It loads the parsers, so hooks reach it only through `import()`.
 import { formatFrontMatter, parseValue } from '../../core/store/front-matter.ts';
 import { oneLine } from '../../core/text/cut.ts';
 import { type HandoffStatus, type Revision, revisionSchema } from './handoff.ts';
+import { withoutForgotten } from '../../core/format/passages.ts';
+import type { Store } from '../../core/store/store.ts';
+import { count, cut, fairShare } from '../../core/text/cut.ts';
+import { shortHash } from '../../core/text/hash.ts';
+import { Problem } from '../../core/text/problem.ts';
+import { stampOf } from '../../core/text/time.ts';
+import { normalizeWords } from '../../core/text/words.ts';
+import type { HandoffFile } from './handoff.ts';
+import type { Handoff } from './handoff.ts';
+import { describe, textsOf } from './sections.ts';
 
 /** `updated` is the time of the last change by a command, and `checksum` tells whether the body was edited since. */
 const TEXT_KEYS = ['description', 'status', 'author', 'commit', 'updated', 'checksum'] as const;
@@ -30,6 +40,10 @@ const STATUS_WORDS: Record<HandoffStatus, string> = {
 const fieldInBody = (key: string): RegExp =>
   new RegExp(`^((?:(?!##|\`\`\`).*\\n){0,30}?[-*> ]*${key}\\**:[* ]*)(.+)`, 'i');
 
+/** By hand, a revision may be one line. */
+const toRevision = (written: unknown): Revision =>
+  revisionSchema.safeParse(written).data ?? { at: '', reason: oneLine(`${written}`) };
+
 export function parseDocument(file: string): Document {
   const text = file.replaceAll('\r\n', '\n').trim();
   const [whole = '', title = '', header = ''] = HEADER.exec(text) ?? [];
@@ -45,11 +59,7 @@ export function parseDocument(file: string): Document {
   };
   const listOf = (key: string): unknown[] => {
     const parsed = parseValue(written(key).replace(/^( *)[*+] /gm, '$1- '));
-    return Array.isArray(parsed)
-      ? parsed
-      : written(key)
-          .split(/^ *[-*+] /m)
-          .slice(1);
+    return Array.isArray(parsed) ? parsed : (written(key).match(/(?<=^ *[-*+] ).*(?:\n +\w.*)*/gm) ?? []);
   };
   const stated = textOf('status') ?? '';
   const status = Object.entries(STATUS_WORDS).find(([, words]) => new RegExp(`^\\W*(?:${words})\\b`, 'i').test(stated));
@@ -58,9 +68,7 @@ export function parseDocument(file: string): Document {
     status: status?.[0] as HandoffStatus | undefined,
     commit: /^\W*([0-9a-f]{4,64})\b/i.exec(textOf('commit') ?? '')?.[1],
     cited: listOf('cited').map(String),
-    revisions: listOf('revisions').map(
-      (each) => revisionSchema.safeParse(each).data ?? { at: '', reason: oneLine(`${each}`) },
-    ),
+    revisions: listOf('revisions').map(toRevision),
     foreign: fields.filter((field) => !OWN_KEYS.map(fieldOf).includes(field)),
     body,
   };
@@ -77,4 +85,49 @@ export function withStatus(document: Document, status: HandoffStatus): Document 
   const anyStatus = new RegExp(`(?<=^\\W*)(?:${Object.values(STATUS_WORDS).join('|')})\\b`, 'i');
   const restate = (_line: string, lead: string, value: string): string => lead + value.replace(anyStatus, status);
   return { ...document, status, body: document.body.replace(fieldInBody('status'), restate) };
+}
+
+/** Ten times a long handoff. Only this much is looked into, so that a pasted log cannot hold a start up. */
+const OPENING = 200_000;
+/** What the briefing has room for. */
+const FINDINGS = { length: 850, wrongTurns: 4, landmines: 3 };
+
+export const checksumOf = (body: string): string => shortHash(normalizeWords(body), 4);
+
+/** Without secrets, and without what was forgotten: forgetting cannot edit the host's own files. */
+export function readableText({ folder, name, path, isReadOnly }: HandoffFile, store: Store): string {
+  const text = folder.read(name)?.text ?? '';
+  if (text.includes('\0')) throw new Problem(`${path} is not text, and was ignored.`, 'Save it as UTF-8, or move it.');
+  return isReadOnly ? withoutForgotten(store.redact(text), store.ledger) : store.redact(text);
+}
+
+export function loadHandoff(file: HandoffFile, store: Store): Omit<Handoff, 'stale' | 'rivals'> | undefined {
+  const document = parseDocument(readableText(file, store));
+  const { body, status = 'PLANNED', checksum, updated = '' } = document;
+  if (!body && !document.description) return undefined;
+  const opening = body.slice(0, OPENING);
+  const description = store.redact(document.description ?? describe(opening, file.topic));
+  // A clone or a restore gives every file a new time, so what the file says of itself is believed first.
+  const statedTime = ((!checksum || checksum === checksumOf(body)) && Date.parse(updated)) || Infinity;
+  const touchedAt = Math.min(file.folder.stat(file.name)?.mtimeMs ?? Date.now(), statedTime);
+  const seen = document.cited.filter((path) => body.includes(path));
+  const causes = textsOf(opening, 'Root causes').join(' ');
+  const cited = seen.length > 0 ? seen : (causes.match(/(?<![\w/.~-])[\w-]+\/[\w/.-]+\.\w+(?=:\d)/g) ?? []);
+  const findings = status === 'RESOLVED' ? [] : findingsIn(opening, description);
+  return { ...document, ...file, description, status, touchedAt, date: stampOf(touchedAt).date, cited, findings };
+}
+
+function findingsIn(body: string, description: string): string[] {
+  const [diagnosis, wrongTurns] = [textsOf(body, 'Diagnosis').join(' '), textsOf(body, 'Wrong turns')];
+  const unlisted = wrongTurns.length - FINDINGS.wrongTurns;
+  const labelled = (label: string, texts: string[]): string[] => texts.map((text) => `${label}: ${text}`);
+  const findings = [
+    ...labelled('Diagnosis', diagnosis && diagnosis !== description ? [diagnosis] : []),
+    ...labelled('Landmine', textsOf(body, 'Landmines').slice(0, FINDINGS.landmines)),
+    ...labelled('Wrong turn', wrongTurns.slice(-FINDINGS.wrongTurns)),
+    ...(unlisted > 0 ? [`The file has ${count(unlisted, 'more wrong turn')}.`] : []),
+    ...labelled('Likeliest cause', textsOf(body, 'Root causes').slice(0, 1)),
+  ];
+  const lengths = findings.map(({ length }) => length);
+  return findings.map((text) => cut(text, Math.min(320, fairShare(lengths, FINDINGS.length))));
 }

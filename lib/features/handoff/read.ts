@@ -7,7 +7,7 @@ import type { Project } from '../../core/store/project.ts';
 import { Store } from '../../core/store/store.ts';
 import { listSome } from '../../core/text/cut.ts';
 import { daysBetween, localToday } from '../../core/text/time.ts';
-import { handoffFiles, type Lookup, orWarn, rivalsAmong } from './files.ts';
+import { handoffFiles, type Lookup, orWarn, rivalsAmong } from './handoff.ts';
 import { type Digest, digestSchema, type Handoff, STATUSES, type Summary } from './handoff.ts';
 
 const CACHE = `${LOCAL.cache}/handoffs.json`;
@@ -31,7 +31,7 @@ async function gather(project: Project, lookup: Lookup, isCached = false): Promi
   for (const file of files) {
     const { topic, path, isReadOnly } = file;
     const key = `${topic} ${versionOf(orWarn(warnings, () => file.folder.stat(file.name)))}`;
-    const load = cached[key] ? undefined : (await import('./load.ts')).loadHandoff;
+    const load = cached[key] ? undefined : (await import('./document.ts')).loadHandoff;
     const loaded = orWarn(warnings, () => load?.(file, store));
     const digest = cached[key] ?? (loaded && digestSchema.parse(loaded));
     if (!digest) continue;

@@ -7,14 +7,13 @@ import { type Transaction, transact } from '../../core/store/transaction.ts';
 import { cut, oneLine } from '../../core/text/cut.ts';
 import { Problem, UsageProblem } from '../../core/text/problem.ts';
 import { type Document, formatDocument, parseDocument, withStatus } from './document.ts';
-import { type HandoffFile, handoffFiles, rivalsAmong } from './files.ts';
+import { type HandoffFile, handoffFiles, rivalsAmong } from './handoff.ts';
 import { type HandoffStatus, hashOfRival, hashOfText, revisionFile } from './handoff.ts';
 import { withoutHints } from './instructions.ts';
-import { checksumOf, readableText } from './load.ts';
+import { checksumOf, readableText } from './document.ts';
 import { describe, keepWrongTurns, remarksOn } from './sections.ts';
 
 const MOST_CITED = 12;
-const MOST_QUOTED = 10;
 const PATH = /(?<![\w/.-])(?!node_modules\/|\.memory\/)[\w/.-]{1,200}\.[a-z]\w*/gi;
 
 const now = (): string => new Date().toISOString().replace(/\.\d+/, '');
@@ -30,12 +29,9 @@ export function saveHandoff(project: Project, topic: string, input: string, why 
     const kept = withoutForgotten(offered, store.ledger);
     const given = parseDocument(kept);
     if (!/^[^#\n]/m.test(given.body))
-      throw new UsageProblem(
-        'The handoff is empty; nothing was saved.',
-        'Pipe its text in; `handoff new` has a draft.',
-      );
+      throw new UsageProblem('The handoff is empty; nothing was saved.', 'Pipe its text in, from a file or a draft.');
     const existing = handoffFiles(project, {}).find((file) => file.topic === topic);
-    const { name } = existing?.isReadOnly === false ? existing : { name: `${HANDOFFS}/handoff-${topic}.md` };
+    const name = existing && !existing.isReadOnly ? existing.name : `${HANDOFFS}/handoff-${topic}.md`;
     const [found, oldText] = [folder.read(name), existing ? readableText(existing, store) : ''];
     const [old, reason, isRevision] = [parseDocument(oldText), oneLine(redact(why)), !!found?.text.trim()];
     if (isRevision && !reason) {
@@ -64,9 +60,7 @@ export function saveHandoff(project: Project, topic: string, input: string, why 
     // Once more as a whole: joining the parts can bring a name and its value together.
     folder.rewrite(name, redact(stamped(store, withStatus(revised, status))), found, lock.assertHeld);
     return [
-      ...restored
-        .slice(0, MOST_QUOTED)
-        .map((text) => `The new text lacked a wrong turn, which was kept: ${cut(text, 120)}`),
+      ...restored.map((text) => `The new text lacked a wrong turn, which was kept: ${cut(text, 120)}`),
       ...(kept === offered ? [] : ['Passages that were forgotten earlier were left out. To keep them, reword them.']),
       ...remarksOn(body),
       ...(status === 'RESOLVED' ? [`It is still RESOLVED; \`carryover handoff start ${topic}\` reopens it.`] : []),

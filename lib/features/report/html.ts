@@ -6,7 +6,7 @@ import { openWork, type Present } from '../../core/briefing/present.ts';
 import { FACT_FILES, type Fact, type FactFile } from '../../core/facts/facts.ts';
 import { type Item, titleOf } from '../../core/format/item.ts';
 import { proseItems } from '../../core/format/prose.ts';
-import type { Part, Sheet } from '../../core/format/sheet.ts';
+import type { Sheet } from '../../core/format/sheet.ts';
 import { LONG_MEMORY } from '../../core/store/layout.ts';
 import { programOf } from '../../core/store/program.ts';
 import { personalStore } from '../../core/store/project.ts';
@@ -37,20 +37,22 @@ const markdown = new Marked({
   },
 });
 
-/** A file's items and a person's prose, each with the heading that it stands under. */
+/** A file's items and a person's prose, in the order of the headings that they stand under. */
 function rowsIn(store: Store, sheet: Sheet | undefined, date: string, items: readonly Row[]): Row[] {
   if (!sheet) return [...items];
-  const entries = new Map(sheet.entries().map(({ item, part }) => [item.id, part]));
+  const parts = new Map(sheet.entries().map(({ item, part }) => [item.id, part]));
   const prose = store.shown(proseItems(sheet, date, store.redact)).map((item) => ({ ...item, isProse: true }));
-  const partOf = (row: Row): Part | undefined =>
-    entries.get(row.id) ??
-    sheet.parts.find(({ text }) => oneLine(text).includes(row.text.slice(0, 30))) ??
-    sheet.parts[0];
+  for (const { id, text } of prose) {
+    const part = sheet.parts.find((each) => oneLine(store.redact(each.text)).includes(text.slice(0, 30)));
+    if (part) parts.set(id, part);
+  }
   const rows = [...items, ...prose];
-  return sheet.parts.flatMap((part) => {
-    // What stands right below the file's title is under no heading.
-    const heading = titleOf(part.under) || store.redact(part.heading.replace(/^# .*|^[#* ]+|[#*:\s=-]+$/g, '').trim());
-    return rows.filter((row) => partOf(row) === part).map((row) => ({ ...row, heading: heading || 'Notes' }));
+  return sheet.parts.flatMap((part, index) => {
+    // The file's title is no heading, and one that holds a secret or stands in a private passage is not shown.
+    const own = part.under ? '' : part.heading.replace(/^# .*|^[#* ]+|[#*:\s=-]+$/g, '').trim();
+    const heading = titleOf(part.under) || (own && store.redact(sheet.toString()).includes(own) ? own : 'Notes');
+    const isHere = ({ id }: Row): boolean => (parts.has(id) ? parts.get(id) === part : index === 0);
+    return rows.filter(isHere).map((row) => ({ ...row, heading }));
   });
 }
 
@@ -67,7 +69,7 @@ export async function pageHtml(present: Present, settings: Settings): Promise<st
   const { project, store } = present;
   const { frame, script, style } = await import('./assets.mjs');
   const open = openWork(present).map(({ id }) => id);
-  const [facts, handoffs] = [factRows(store), await readHandoffs(project, store)];
+  const [handoffs, personal] = [await readHandoffs(project, store), factRows(new Store(personalStore()))];
   const days = new Map<string, Row[]>(store.dates().map((date) => [date, []]));
   for (const item of store.allItems()) days.get(item.date)?.push({ ...item, file: undefined });
   const rows = [
@@ -77,32 +79,22 @@ export async function pageHtml(present: Present, settings: Settings): Promise<st
       const words = { text: description, body, heading: standingOf(project, handoff), revisions: history };
       return { id: `handoff-${topic}`, file: 'handoff', date, ...words };
     }),
-    ...facts,
-    ...factRows(new Store(personalStore())).map((row) => ({
-      ...row,
-      file: 'personal',
-      heading: 'For all your projects',
-    })),
+    ...factRows(store),
+    ...personal.map((row) => ({ ...row, file: 'personal', heading: 'For all your projects' })),
     ...[...days].flatMap(([date, items]) => rowsIn(store, store.dayIfReadable(date)?.sheet, date, items)),
   ];
   const data = { today: store.today, program: programOf(project), author: project.marker?.author, open, rows };
   // A raw line is not redacted, and the rest is of no use to the page.
   const unwanted = ['raw', 'unknownKeys', 'hash', 'session', 'steps'];
-  const json = JSON.stringify(data, (key, value) => (unwanted.includes(key) ? undefined : value)).replaceAll(
-    '<',
-    '\\u003c',
-  );
-  const templates = handoffs.map(
-    ({ topic, body }) => `<template id="text-handoff-${topic}">${markdown.parse(body)}</template>`,
-  );
+  const json = JSON.stringify(data, (key, value) => (unwanted.includes(key) ? undefined : value));
   const slots: Record<string, string> = {
     ...{ script, style, scriptHash: digest(script), styleHash: digest(style), today: store.today },
     name: escapeHtml(basename(project.root)),
     bytes: `${store.tolerate(() => store.folder.stat(LONG_MEMORY))?.size ?? 0}`,
     cap: `${settings.longMemoryBytes}`,
     briefing: escapeHtml((await briefingWithHandoffs(project)).text || 'The next session is handed nothing so far.'),
-    handoffs: templates.join('\n'),
-    data: `<script id="data" type="application/json">${json}</script>`,
+    texts: handoffs.map(({ topic, body }) => `<template id="${topic}.md">${markdown.parse(body)}</template>`).join(''),
+    data: `<script id="data" type="application/json">${json.replaceAll('<', '\\u003c')}</script>`,
   };
   return frame.replace(/(?:\/\* )?\$(\w+)(?: \*\/)?/g, (_slot, name: string) => slots[name] ?? '');
 }

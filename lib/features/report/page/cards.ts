@@ -1,5 +1,4 @@
 // What each card holds.
-import { titleOf } from '../../../core/format/item.ts';
 import { count } from '../../../core/text/cut.ts';
 import { addDays, daysBetween, weekdayOf } from '../../../core/text/time.ts';
 import { decisionsAmong } from '../decisions.ts';
@@ -25,7 +24,7 @@ export function fillCard(id: string, content: HTMLElement, ...aside: (Node | str
 function underHeadings(rows: Row[], most: number, chosen?: Row): HTMLElement[] {
   const draw = (row: Row): HTMLElement =>
     Object.assign(drawRow(row), row.id === chosen?.id && { id: 'chosen', tabIndex: -1 });
-  const groups = Map.groupBy(rows, ({ heading, section }) => heading ?? titleOf(section));
+  const groups = Map.groupBy(rows, ({ heading }) => heading);
   return [...groups].map(([heading, group]) => {
     const list = pagedList(group, draw, most + group.findIndex(({ id }) => id === chosen?.id) + 1);
     return element(`div.group.${group[0]?.isProse ? 'own' : group[0]?.section}`, [element('h4', [heading]), list]);
@@ -40,7 +39,8 @@ export function showCards(): void {
   showList('facts', inFile('rest').reverse(), drawRow);
   showList('handoffs', inFile('handoff'), drawRow);
   showList('open', data.open.flatMap((id) => byId.get(id) ?? []).reverse(), drawRow);
-  const decisions = decisionsAmong([...byId.values()].sort((a, b) => (b.date + b.time).localeCompare(a.date + a.time)));
+  const decided = [...byId.values()].filter(({ section, file }) => section === 'decided' && file !== 'personal');
+  const decisions = decisionsAmong(decided.sort((a, b) => (b.date + b.time).localeCompare(a.date + a.time)));
   showList('decisions', decisions, ({ item, decision, replacement, ...parts }) =>
     drawRow({ ...item, text: decision as Row['text'], body: undefined }, parts),
   );
@@ -52,15 +52,8 @@ export function showDays(from: string, chosen?: Row): void {
     const groups = underHeadings(byDate.get(date) ?? [], FIRST.rows, chosen);
     return element('div.day', [element('h3', [`${weekdayOf(date)} `, element('span', [date])]), ...groups]);
   };
-  fillCard(
-    'days',
-    pagedList(
-      dates.filter((date) => date <= from),
-      draw,
-      FIRST.days,
-      DAYS_AT_ONCE,
-    ),
-  );
+  const earlier = dates.filter((date) => date <= from);
+  fillCard('days', pagedList(earlier, draw, FIRST.days, DAYS_AT_ONCE));
   showCalendar(from);
 }
 
@@ -78,15 +71,9 @@ function showCalendar(chosen: string): void {
     const name = `${size ? 'a' : 'span'}.level-${Math.ceil(4 * Math.sqrt(size / busiest))}`;
     return element(name, [month && element('i', [month])], { ...link, title: `${date}: ${count(size, 'item')}` });
   });
-  const others = { Earlier: dates.find((date) => date < (days[0] ?? '')), Later: dates.findLast((date) => date > end) };
-  const links = Object.entries(others).flatMap(([label, date]) =>
-    date ? element('a', [label], { href: `#${date}` }) : [],
-  );
-  fillCard(
-    'activity',
-    element('div.squares', squares),
-    `${count(diary.length, 'item')} on ${count(dates.length, 'day')}`,
-    ...links,
-  );
+  const linkTo = (label: string, date?: string): Node | string => (date ? element('a', [label], { href: `#${date}` }) : '');
+  const [earlier, later] = [dates.find((date) => date < (days[0] ?? '')), dates.findLast((date) => date > end)];
+  const total = `${count(diary.length, 'item')} on ${count(dates.length, 'day')}`;
+  fillCard('activity', element('div.squares', squares), total, linkTo('Earlier', earlier), linkTo('Later', later));
   find('#activity > div').scrollLeft = squares[days.indexOf(chosen)]?.offsetLeft ?? 0;
 }

@@ -12,31 +12,32 @@ const ARROWS: Record<string, number> = { ArrowUp: -1, ArrowDown: 1, ArrowLeft: -
 const query = find('#query') as HTMLInputElement;
 /** A teammate to the east may be in tomorrow; any later day is a slip. */
 const latest = dates.find((date) => daysBetween(data.today, date) <= 1) ?? data.today;
-/** What lies behind a search. It is not drawn again afterwards, so that what was unfolded stays so. */
-const place = { hash: undefined as string | undefined, day: latest, scroll: 0 };
+/** What the overview and the results last showed. On a return they are not drawn again, so the place is kept. */
+const places = { overview: { hash: '#none', scroll: 0 }, results: { hash: '', scroll: 0 } };
+let day = latest;
 
 function show(): void {
   const [[target = '', words = ''] = []] = new URLSearchParams(location.hash.slice(1));
-  const wasSearching = !find('#results').hidden;
-  if (!wasSearching) place.scroll = scrollY;
+  const [left, place] = [find('#results').hidden ? places.overview : places.results, words ? places.results : places.overview];
+  left.scroll = scrollY;
   if (query.value !== words) query.value = words;
   [find('#results').hidden, find('#overview').hidden] = [!words, !!words];
-  if (words) {
+  if (place !== left && place.hash === location.hash) scrollTo(0, place.scroll);
+  else if (words) {
     const { found, draw } = search(words);
     fillCard('results', pagedList(found, draw, FIRST_RESULTS), count(found.length, 'result'));
     scrollTo(0, 0);
-  } else if (wasSearching && place.hash === location.hash) scrollTo(0, place.scroll);
-  else goTo(target);
+  } else goTo(target);
+  place.hash = location.hash;
 }
 
 /** A day, an item or a card. A day without items leads to the one before it. */
 function goTo(target: string): void {
   const row = byId.get(target);
   const wanted = row?.date || (isDate(target) && target);
-  place.day = wanted ? (dates.find((date) => date <= wanted) ?? dates.at(-1) ?? latest) : latest;
-  place.hash = location.hash;
+  day = wanted ? (dates.find((date) => date <= wanted) ?? dates.at(-1) ?? latest) : latest;
   const wasInCalendar = document.activeElement?.closest('.squares');
-  showDays(place.day, row);
+  showDays(day, row);
   if (wanted) (find('#chosen') ?? find('#activity')).scrollIntoView({ block: row ? 'center' : 'start' });
   else document.getElementById(target)?.scrollIntoView();
   find(wasInCalendar ? '[aria-current]' : '#chosen')?.focus({ preventScroll: true });
@@ -44,7 +45,7 @@ function goTo(target: string): void {
 
 /** One search is one step of the history, however many letters it took. */
 function setQuery(words: string): void {
-  const address = words ? `#${new URLSearchParams({ search: words })}` : place.hash || '#';
+  const address = words ? `#${new URLSearchParams({ search: words })}` : places.overview.hash || '#';
   history[find('#results').hidden ? 'pushState' : 'replaceState'](null, '', address);
   show();
 }
@@ -52,18 +53,20 @@ function setQuery(words: string): void {
 function onKey(event: KeyboardEvent): void {
   const { key, target } = event;
   if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
-  const stops = [
-    ...document.querySelectorAll(query.value ? '#query, #results :is(.meta a, summary, .more)' : '.squares > *'),
-  ];
-  const [at, step = 0] = [stops.indexOf(target as Element), ARROWS[key]];
+  const selector = query.value ? '#query, #results :is(.meta a, summary, .more)' : '.squares > *';
+  const stops = [...document.querySelectorAll<HTMLElement>(selector)];
+  const [at, step = 0] = [stops.indexOf(target as HTMLElement), ARROWS[key]];
   if (key === 'Escape') {
     query.blur();
     if (query.value) setQuery('');
-  } else if (at >= 0 && step && (!query.value || Math.abs(step) === 1)) (stops[at + step] as HTMLElement)?.focus();
+  } else if (at >= 0 && step && (!query.value || Math.abs(step) === 1)) stops[at + step]?.focus();
   else if (target === query) return;
-  else if (key === '/') query.focus({ preventScroll: true });
+  else if (key === '/') {
+    query.focus({ preventScroll: true });
+    query.select();
+  }
   else if (key === 'j' || key === 'k')
-    location.hash = dates[dates.indexOf(place.day) + (key === 'j' ? 1 : -1)] ?? place.day;
+    location.hash = dates[dates.indexOf(day) + (key === 'j' ? 1 : -1)] ?? day;
   else return;
   event.preventDefault();
 }

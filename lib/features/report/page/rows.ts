@@ -1,11 +1,9 @@
 // How a row is drawn, wherever it appears. Strings only ever become text, so nothing remembered is read as HTML.
-import { statusOf, TRUNKS, titleOf, wordsOf } from '../../../core/format/item.ts';
+import { statusOf, TRUNKS, titleOf } from '../../../core/format/item.ts';
 import type { Row } from '../html.ts';
 
 type Child = Node | string | false | undefined;
 type Data = { today: string; program: string; author?: string; open: string[]; rows: Row[] };
-
-const MORE_AT_ONCE = 100;
 
 export const find = (selector: string): HTMLElement => document.querySelector(selector) as HTMLElement;
 export const data: Data = JSON.parse(find('#data').textContent ?? '');
@@ -16,20 +14,16 @@ export const byId = new Map(data.rows.toReversed().map((row) => [row.id, row]));
 export function element(name: string, children: Child[], properties: object = {}): HTMLElement {
   const [tag = '', ...classes] = name.split('.');
   const made = Object.assign(document.createElement(tag), { className: classes.join(' ') }, properties);
+  if (tag === 'p' || tag === 'dd') made.dir = 'auto';
   made.append(...children.filter((child): child is Node | string => !!child));
   return made;
 }
 
-/** Draws the first `most`, and the rest on request: a year of memory is too much for one document. */
-export function pagedList<Each>(
-  list: Each[],
-  draw: (each: Each) => Child,
-  most: number,
-  step = MORE_AT_ONCE,
-): HTMLElement {
+/** Draws the first `most`, and `step` more on request: a year of memory is too much to draw. */
+export function pagedList<Each>(list: Each[], draw: (each: Each) => Child, most: number, step = 100): HTMLElement {
   const rest = list.slice(most);
   const onclick = (): void => more.replaceWith(pagedList(rest, draw, step, step));
-  const more = element('button.more', [`Show more of ${rest.length}`], { onclick });
+  const more = element('button.more', [`Show more (${rest.length} left)`], { onclick });
   return element('div', [...list.slice(0, most).map(draw), rest.length > 0 && more]);
 }
 
@@ -59,11 +53,13 @@ function commandButtons(row: Row, output: HTMLElement): HTMLElement {
   return element('span.commands', Object.entries(commands).map(button));
 }
 
+const isDropped = ({ replacedBy }: Row): boolean => !!replacedBy?.startsWith('dropped:');
+
 /** `labelled` are further details, such as a decision's reason. */
 export function drawRow(row: Row, labelled: Record<string, string | undefined> = {}): HTMLElement {
   if (row.file === 'handoff') return drawHandoff(row, labelled);
   const { id, date, time, text, body, kind, branch, replacedBy = '', quote } = row;
-  const status = replacedBy.startsWith('dropped:') ? 'dropped' : statusOf(row, data.today);
+  const status = isDropped(row) ? 'dropped' : statusOf(row, data.today);
   const stands = status === 'current' || status === 'open';
   const marks = [
     !stands && status,
@@ -74,39 +70,30 @@ export function drawRow(row: Row, labelled: Record<string, string | undefined> =
     !row.isFact && !TRUNKS.includes(branch ?? '') && branch,
   ];
   const next = byId.get(replacedBy);
-  const successor = next
-    ? `${wordsOf(next)}${next.replacedBy?.startsWith('dropped:') ? ' (since dropped)' : ''}`
-    : undefined;
+  const successor = next ? next.text + (isDropped(next) ? ' (since dropped)' : '') : 'an item no longer in the log';
   const details = { ...labelled, quote: quote && `“${quote}”`, until: row.expires };
-  if (status === 'replaced')
-    Object.assign(details, { 'replaced by': successor ?? 'an item that is no longer in the log' });
   const link = element('a', [`${date} ${time}`], { href: `#${encodeURIComponent(id)}` });
   const badges = marks.map((mark) => mark && element('span.badge', [mark]));
   const output = element('output', []);
-  const [request, outcome] = row.section === 'done' ? text.split(/(?= → )(.*)/) : [];
+  const buttons = stands && !row.isProse && commandButtons(byId.get(id) ?? row, output);
+  const [request = '', outcome] = row.section === 'done' ? text.split(/(?= → )(.*)/) : [];
   return element(`article.item.${status}`, [
-    element('p.text', outcome ? [element('b', styled(request ?? '')), ...styled(outcome)] : styled(text), {
-      dir: 'auto',
-    }),
-    body && element('p.body', styled(body), { dir: 'auto' }),
-    definitions(details),
-    element('p.meta', [
-      date && row.file !== 'personal' && link,
-      ...badges,
-      stands && !row.isProse && commandButtons(row, output),
-    ]),
+    element('p.text', outcome ? [element('b', styled(request)), ...styled(outcome)] : styled(text)),
+    body && element('p.body', styled(body)),
+    definitions(status === 'replaced' ? { ...details, 'replaced by': successor } : details),
+    element('div.meta', [date && row.file !== 'personal' && link, ...badges, buttons]),
     output,
   ]);
 }
 
 function definitions(details: Record<string, string | undefined>): HTMLElement {
   const pair = ([label, text]: [string, string | undefined]): Child[] =>
-    text ? [element('dt', [titleOf(label)]), element('dd', styled(text), { dir: 'auto' })] : [];
+    text ? [element('dt', [titleOf(label)]), element('dd', styled(text))] : [];
   return element('dl', Object.entries(details).flatMap(pair));
 }
 
 function drawHandoff({ id, text, heading, revisions }: Row, labelled: Record<string, string | undefined>): HTMLElement {
-  const template = document.getElementById(`text-${id}`) as HTMLTemplateElement;
+  const template = document.getElementById(`${id.replace('handoff-', '')}.md`) as HTMLTemplateElement;
   const summary = element('summary', [element('p.text', styled(text)), element('p.meta', [heading])]);
   const details = element('details', [summary, element('div.document', [template.content.cloneNode(true)])]);
   return element('article.item', [details, definitions({ ...labelled, revised: revisions?.join('\n') })]);

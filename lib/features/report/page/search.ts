@@ -32,8 +32,8 @@ export function search(query: string): { found: Row[]; draw(row: Row): HTMLEleme
   });
   const terms = fold(query).match(TERM) ?? [];
   const patterns = terms.map(patternOf);
-  const isNamed = ({ id, section }: Row, term = ''): boolean =>
-    term === section || (term.length >= SHORTEST_ID && id.includes(term));
+  const isNamed = ({ id, heading }: Row, term = ''): boolean =>
+    term === heading?.toLowerCase() || (term.length >= SHORTEST_ID && id.includes(term));
   const scores = rows.map(
     (row, at) =>
       patterns.filter((pattern, index) => texts?.[at]?.search(pattern) !== -1 || isNamed(row, terms[index])).length,
