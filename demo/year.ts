@@ -34,7 +34,6 @@ Three of the last eight Saturdays had 13 orders in a slot that holds 12.
 `;
 
 export function playYear(scratch: Scratch): void {
-  importRoutine(scratch);
   const on = (daysEarlier: number, args: string[], input = ''): string => {
     setClock(scratch, `${addDays(friday, -daysEarlier)}T11:20Z`);
     const { code, stdout, stderr } = scratch.cli([...args, '--json'], { input });
@@ -54,6 +53,8 @@ export function playYear(scratch: Scratch): void {
   on(1, [...save, '--reason', 'Not the cache: two checkouts race for the last place'], race);
   scratch.carryover('handoff', 'start', 'overbooked-slots');
   delete scratch.env.NODE_OPTIONS;
+  // Last, because its worker has the real clock, and would take a lock from the past for a stalled one.
+  importRoutine(scratch);
 }
 
 function importRoutine(scratch: Scratch): void {

@@ -29,9 +29,7 @@ test('the page shows days, open work, decisions, handoffs, long memory and the e
   );
   const page = await open(shop);
 
-  expect(await page.locator('.day').last().innerText()).toMatch(
-    /Done.*twice.*SMS.*Decided.*key.*Encountered/s,
-  );
+  expect(await page.locator('.day').last().innerText()).toMatch(/Done.*twice.*SMS.*Decided.*key.*Encountered/s);
   expect(await page.innerText('#open')).toContain('baking list');
   expect(await page.innerText('#decisions')).toMatch(
     /Reason\s+the dough.*Close at midnight\s+Replaced by\s+Close at six/s,
@@ -174,7 +172,10 @@ test("entries are whole, and a person's prose, facts off the page, quotes and en
   const token = `ghp_${randomText(36)}`;
   shop.session().user('Why is it slow?').reply('The oven is cold.\n\nIts thermostat sticks at dawn.').stop();
   const day = `.memory/sessions/${today()}.md`;
-  shop.write(day, `${shop.read(day)}\n## Standup\n- Order flour\n\nThe miller calls with ${token}.\n<private>\n## Salaries\n</private>\n\nRest.\n`);
+  shop.write(
+    day,
+    `${shop.read(day)}\n## Standup\n- Order flour\n\nThe miller calls with ${token}.\n<private>\n## Salaries\n</private>\n\nRest.\n`,
+  );
   shop.note('Sell stollen', '--expires', '2099-12-24');
   shop.write('.memory/facts.md', `## Learned\n- ${today()} Rye needs ${token} <!-- id=0123456789.aaaa -->\n`);
   const details = { id: '0123456789.aaaa', by: 'model', quote: 'it never rises', when: ['levain'], author: 'Teammate' };

@@ -5,7 +5,7 @@ import { Store } from '../../core/store/store.ts';
 import { decode } from '../../core/text/encoding.ts';
 import { Problem, UsageProblem } from '../../core/text/problem.ts';
 import { standingOf } from '../../features/handoff/active.ts';
-import { type HandoffFile, handoffFiles, ownFile } from '../../features/handoff/handoff.ts';
+import { type HandoffFile, handoffFiles, ownFile } from '../../features/handoff/files.ts';
 import { type Handoff, type HandoffStatus, revisionFile, topicFrom } from '../../features/handoff/handoff.ts';
 import { draftHandoff } from '../../features/handoff/instructions.ts';
 import { readableText } from '../../features/handoff/document.ts';

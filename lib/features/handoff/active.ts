@@ -4,7 +4,7 @@ import type { ActiveHandoff } from '../../core/briefing/work-part.ts';
 import { programOf } from '../../core/store/program.ts';
 import type { Project } from '../../core/store/project.ts';
 import { count, cut } from '../../core/text/cut.ts';
-import type { Lookup } from './handoff.ts';
+import type { Lookup } from './files.ts';
 import type { Summary } from './handoff.ts';
 import { listHandoffs } from './read.ts';
 

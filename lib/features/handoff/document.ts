@@ -1,16 +1,15 @@
 // Reads and writes a handoff's file. It loads the parsers, so hooks reach it only through `import()`.
-import { formatFrontMatter, parseValue } from '../../core/store/front-matter.ts';
-import { oneLine } from '../../core/text/cut.ts';
-import { type HandoffStatus, type Revision, revisionSchema } from './handoff.ts';
+
 import { withoutForgotten } from '../../core/format/passages.ts';
+import { formatFrontMatter, parseValue } from '../../core/store/front-matter.ts';
 import type { Store } from '../../core/store/store.ts';
-import { count, cut, fairShare } from '../../core/text/cut.ts';
+import { count, cut, fairShare, oneLine } from '../../core/text/cut.ts';
 import { shortHash } from '../../core/text/hash.ts';
 import { Problem } from '../../core/text/problem.ts';
 import { stampOf } from '../../core/text/time.ts';
 import { normalizeWords } from '../../core/text/words.ts';
-import type { HandoffFile } from './handoff.ts';
-import type { Handoff } from './handoff.ts';
+import type { HandoffFile } from './files.ts';
+import { type Handoff, type HandoffStatus, type Revision, revisionSchema } from './handoff.ts';
 import { describe, textsOf } from './sections.ts';
 
 /** `updated` is the time of the last change by a command, and `checksum` tells whether the body was edited since. */

@@ -1,19 +1,14 @@
 // What a handoff is, and where its texts are kept:
+//
 //   handoffs/handoff-<topic>.md                  the present text
 //   handoffs/revisions/<topic>.<hash>.md         a whole earlier file, named by `previous` in a revision
 //   handoffs/revisions/<topic>.<hash>.rival.md   a text that another clone saved at the same time
+//
 // The files under revisions/ are named by their content, so clones never disagree about one.
 import * as z from 'zod/mini';
 import { REVISIONS } from '../../core/store/layout.ts';
 import { shortHash } from '../../core/text/hash.ts';
 import { UsageProblem } from '../../core/text/problem.ts';
-import type { Host } from '../../core/hosts/host.ts';
-import { DEFAULT_HOST } from '../../core/hosts/index.ts';
-import { Folder } from '../../core/store/folder.ts';
-import { HANDOFFS, REVISIONS } from '../../core/store/layout.ts';
-import { memoryPath, type Project } from '../../core/store/project.ts';
-import { realPath } from '../../core/store/system.ts';
-import { asProblem, type Problem } from '../../core/text/problem.ts';
 
 export const STATUSES = ['IN PROGRESS', 'PLANNED', 'RESOLVED'] as const;
 export type HandoffStatus = (typeof STATUSES)[number];
@@ -45,18 +40,12 @@ export const digestSchema = z.object({
 
 export type Revision = z.infer<typeof revisionSchema>;
 export type Digest = z.infer<typeof digestSchema>;
-export type Summary = Omit<Handoff, 'body'>;
 
-export interface HandoffFile {
-  folder: Folder;
-  name: string;
+export interface Handoff extends Digest {
   topic: string;
   /** From the project's root, or absolute for one in the host's own folder. */
   path: string;
   isReadOnly: boolean;
-}
-
-export interface Handoff extends Digest, Omit<HandoffFile, 'folder' | 'name'> {
   /** Redacted Markdown, without front matter. */
   body: string;
   /** Why it is stale, if it is. */
@@ -64,6 +53,8 @@ export interface Handoff extends Digest, Omit<HandoffFile, 'folder' | 'name'> {
   /** The paths of the rival texts that no revision has settled. */
   rivals: string[];
 }
+
+export type Summary = Omit<Handoff, 'body'>;
 
 export const isHandoffName = (name: string): boolean => /^handoff[-_ ].+\.md$/i.test(name);
 
@@ -97,47 +88,4 @@ export function topicFrom(words: string, redact: (text: string) => string): stri
   const fault = faults.find(([holds]) => holds)?.[1];
   if (fault) throw new UsageProblem(`The topic ${fault}.`, 'Name it in a few words, such as cart-total.');
   return topic;
-}
-
-export interface Lookup {
-  host?: Host;
-  /** One of the project's transcripts, which shows where the host keeps its notes. */
-  transcript?: string;
-  /** Receives the files that could not be read. */
-  warnings?: Problem[];
-}
-
-export function ownFile(project: Project, name: string): HandoffFile {
-  const path = `${memoryPath(project)}/${name}`;
-  return { folder: project.memory, name, topic: topicOf(name), path, isReadOnly: false };
-}
-
-/** One for each topic. The store's own takes the place of the host's. */
-export function handoffFiles(project: Project, { host = DEFAULT_HOST, transcript, warnings }: Lookup): HandoffFile[] {
-  const namesIn = (folder: Folder, name: string): string[] =>
-    orWarn(warnings, () => folder.list(name).filter(isHandoffName)) ?? [];
-  const files = namesIn(project.memory, HANDOFFS).map((name) => ownFile(project, `${HANDOFFS}/${name}`));
-  const notes = host.notesFolder?.(project.root, transcript);
-  const folder = notes && new Folder(realPath(notes));
-  if (folder)
-    for (const name of namesIn(folder, ''))
-      files.push({ folder, name, topic: topicOf(name), path: folder.path(name), isReadOnly: true });
-  return files.filter((file) => files.find(({ topic }) => topic === file.topic) === file);
-}
-
-/** Of the `names` under revisions/, the rivals on this topic that no revision has settled. */
-export function rivalsAmong(project: Project, names: string[], topic: string, revisions: Revision[]): HandoffFile[] {
-  return names
-    .filter((name) => name.startsWith(`${topic}.`) && name.endsWith('.rival.md'))
-    .filter((name) => !revisions.some(({ merged }) => merged?.includes(hashOfRival(name))))
-    .map((name) => ownFile(project, `${REVISIONS}/${name}`));
-}
-
-export function orWarn<Result>(warnings: Problem[] | undefined, read: () => Result): Result | undefined {
-  try {
-    return read();
-  } catch (error) {
-    warnings?.push(asProblem(error));
-    return undefined;
-  }
 }

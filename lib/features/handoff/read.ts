@@ -7,7 +7,7 @@ import type { Project } from '../../core/store/project.ts';
 import { Store } from '../../core/store/store.ts';
 import { listSome } from '../../core/text/cut.ts';
 import { daysBetween, localToday } from '../../core/text/time.ts';
-import { handoffFiles, type Lookup, orWarn, rivalsAmong } from './handoff.ts';
+import { handoffFiles, type Lookup, orWarn, rivalsAmong } from './files.ts';
 import { type Digest, digestSchema, type Handoff, STATUSES, type Summary } from './handoff.ts';
 
 const CACHE = `${LOCAL.cache}/handoffs.json`;

@@ -6,11 +6,10 @@ import type { Project } from '../../core/store/project.ts';
 import { type Transaction, transact } from '../../core/store/transaction.ts';
 import { cut, oneLine } from '../../core/text/cut.ts';
 import { Problem, UsageProblem } from '../../core/text/problem.ts';
-import { type Document, formatDocument, parseDocument, withStatus } from './document.ts';
-import { type HandoffFile, handoffFiles, rivalsAmong } from './handoff.ts';
+import { checksumOf, type Document, formatDocument, parseDocument, readableText, withStatus } from './document.ts';
+import { type HandoffFile, handoffFiles, rivalsAmong } from './files.ts';
 import { type HandoffStatus, hashOfRival, hashOfText, revisionFile } from './handoff.ts';
 import { withoutHints } from './instructions.ts';
-import { checksumOf, readableText } from './document.ts';
 import { describe, keepWrongTurns, remarksOn } from './sections.ts';
 
 const MOST_CITED = 12;

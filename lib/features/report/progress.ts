@@ -67,4 +67,3 @@ export function progressMarkdown({ head: { branch, commit } }: Present, { state,
     section('Next steps', lines(lists.nextSteps, 'PLANNED')),
   ]);
 }
-export { openWork } from './history.ts';

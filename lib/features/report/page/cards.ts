@@ -71,7 +71,8 @@ function showCalendar(chosen: string): void {
     const name = `${size ? 'a' : 'span'}.level-${Math.ceil(4 * Math.sqrt(size / busiest))}`;
     return element(name, [month && element('i', [month])], { ...link, title: `${date}: ${count(size, 'item')}` });
   });
-  const linkTo = (label: string, date?: string): Node | string => (date ? element('a', [label], { href: `#${date}` }) : '');
+  const linkTo = (label: string, date?: string): Node | string =>
+    date ? element('a', [label], { href: `#${date}` }) : '';
   const [earlier, later] = [dates.find((date) => date < (days[0] ?? '')), dates.findLast((date) => date > end)];
   const total = `${count(diary.length, 'item')} on ${count(dates.length, 'day')}`;
   fillCard('activity', element('div.squares', squares), total, linkTo('Earlier', earlier), linkTo('Later', later));

@@ -18,7 +18,10 @@ let day = latest;
 
 function show(): void {
   const [[target = '', words = ''] = []] = new URLSearchParams(location.hash.slice(1));
-  const [left, place] = [find('#results').hidden ? places.overview : places.results, words ? places.results : places.overview];
+  const [left, place] = [
+    find('#results').hidden ? places.overview : places.results,
+    words ? places.results : places.overview,
+  ];
   left.scroll = scrollY;
   if (query.value !== words) query.value = words;
   [find('#results').hidden, find('#overview').hidden] = [!words, !!words];
@@ -64,9 +67,7 @@ function onKey(event: KeyboardEvent): void {
   else if (key === '/') {
     query.focus({ preventScroll: true });
     query.select();
-  }
-  else if (key === 'j' || key === 'k')
-    location.hash = dates[dates.indexOf(day) + (key === 'j' ? 1 : -1)] ?? day;
+  } else if (key === 'j' || key === 'k') location.hash = dates[dates.indexOf(day) + (key === 'j' ? 1 : -1)] ?? day;
   else return;
   event.preventDefault();
 }
