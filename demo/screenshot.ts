@@ -15,7 +15,7 @@ await inBakery(async (scratch) => {
   // Coloured fringes suit only the screen that they were drawn for.
   const browser = await launchBrowser('--disable-lcd-text');
   try {
-    const page = await browser.newPage({ viewport: { width: 1280, height: 1060 } });
+    const page = await browser.newPage({ viewport: { width: 1280, height: 1400 } });
     await page.goto(pathToFileURL(path).href);
     await page.screenshot({ path: join(REPOSITORY, 'docs/memory-page.png') });
   } finally {
