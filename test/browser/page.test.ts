@@ -1,5 +1,4 @@
 import { expect, test } from 'vitest';
-import { playFriday } from '../../demo/friday.ts';
 import { daysAgo, project, randomText, today } from '../support/project.ts';
 import { firstDay, pageOpener, shows } from './open-page.ts';
 
@@ -17,7 +16,8 @@ function logDays(shop, days) {
 
 test('the page shows days, open work, decisions, handoffs, long memory and the exact briefing', async () => {
   const shop = project();
-  playFriday(shop, daysAgo(3));
+  const session = shop.session({ at: `${daysAgo(3)}T10:00:00Z` }).user('Why are reminders sent twice?');
+  session.reply('A retry does it.\n\nDecision: use a key.\n\nRoot cause: a timeout.\n\nNext step: SMS.').stop();
   shop.note('Print the baking list', '--section', 'pending');
   shop.note('Close at six. Why: the dough.', '--replaces', shop.note('Close at midnight').id);
   saveHandoff(shop, '---\ndescription: Slots are overbooked\n---\n## Diagnosis\nThe cache.\n');
@@ -29,7 +29,9 @@ test('the page shows days, open work, decisions, handoffs, long memory and the e
   );
   const page = await open(shop);
 
-  expect(await page.locator('.day').last().innerText()).toMatch(/Done.*twice.*SMS.*Decided.*key.*Encountered/s);
+  expect(await page.locator('.day').last().innerText()).toMatch(
+    /Done.*twice.*Decided.*key.*Encountered.*Pending.*SMS/s,
+  );
   expect(await page.innerText('#open')).toContain('baking list');
   expect(await page.innerText('#decisions')).toMatch(
     /Reason\s+the dough.*Close at midnight\s+Replaced by\s+Close at six/s,

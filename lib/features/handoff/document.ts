@@ -1,5 +1,6 @@
 // Reads and writes a handoff's file. It loads the parsers, so hooks reach it only through `import()`.
 
+import * as v from 'valibot';
 import { withoutForgotten } from '../../core/format/passages.ts';
 import { formatFrontMatter, parseValue } from '../../core/store/front-matter.ts';
 import type { Store } from '../../core/store/store.ts';
@@ -41,7 +42,7 @@ const fieldInBody = (key: string): RegExp =>
 
 /** By hand, a revision may be one line. */
 const toRevision = (written: unknown): Revision =>
-  revisionSchema.safeParse(written).data ?? { at: '', reason: oneLine(`${written}`) };
+  v.parse(v.fallback(revisionSchema, { at: '', reason: oneLine(`${written}`) }), written);
 
 export function parseDocument(file: string): Document {
   const text = file.replaceAll('\r\n', '\n').trim();

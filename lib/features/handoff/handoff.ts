@@ -5,7 +5,7 @@
 //   handoffs/revisions/<topic>.<hash>.rival.md   a text that another clone saved at the same time
 //
 // The files under revisions/ are named by their content, so clones never disagree about one.
-import * as z from 'zod/mini';
+import * as v from 'valibot';
 import { REVISIONS } from '../../core/store/layout.ts';
 import { shortHash } from '../../core/text/hash.ts';
 import { UsageProblem } from '../../core/text/problem.ts';
@@ -13,33 +13,33 @@ import { UsageProblem } from '../../core/text/problem.ts';
 export const STATUSES = ['IN PROGRESS', 'PLANNED', 'RESOLVED'] as const;
 export type HandoffStatus = (typeof STATUSES)[number];
 
-const optionalText = z.optional(z.string());
+const optionalText = v.optional(v.string());
 /** `previous` is the hash in the name of the text that it replaced, and `merged` those of the rivals that it settled. */
-export const revisionSchema = z.looseObject({
-  at: z.catch(z.string(), ''),
-  reason: z.catch(z.string(), ''),
+export const revisionSchema = v.looseObject({
+  at: v.fallback(v.string(), ''),
+  reason: v.fallback(v.string(), ''),
   previous: optionalText,
-  merged: z.optional(z.array(z.string())),
+  merged: v.optional(v.array(v.string())),
 });
 
 /** What depends on a handoff's file alone, and is small enough to cache. */
-export const digestSchema = z.object({
-  description: z.string(),
-  status: z.enum(STATUSES),
+export const digestSchema = v.object({
+  description: v.string(),
+  status: v.picklist(STATUSES),
   /** Who saved the present text. */
   author: optionalText,
   commit: optionalText,
-  revisions: z.array(revisionSchema),
+  revisions: v.array(revisionSchema),
   /** When it was last touched. */
-  date: z.string(),
-  touchedAt: z.number(),
-  cited: z.array(z.string()),
+  date: v.string(),
+  touchedAt: v.number(),
+  cited: v.array(v.string()),
   /** For the briefing. */
-  findings: z.array(z.string()),
+  findings: v.array(v.string()),
 });
 
-export type Revision = z.infer<typeof revisionSchema>;
-export type Digest = z.infer<typeof digestSchema>;
+export type Revision = v.InferOutput<typeof revisionSchema>;
+export type Digest = v.InferOutput<typeof digestSchema>;
 
 export interface Handoff extends Digest {
   topic: string;

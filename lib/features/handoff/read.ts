@@ -1,5 +1,5 @@
 // Every handoff, the most relevant first: in progress, planned, stale, resolved; and among equals, the latest.
-import * as z from 'zod/mini';
+import * as v from 'valibot';
 import { isInProject } from '../../core/briefing/page-part.ts';
 import { versionOf } from '../../core/store/folder.ts';
 import { LOCAL, REVISIONS } from '../../core/store/layout.ts';
@@ -23,7 +23,7 @@ export const listHandoffs = (project: Project, lookup: Lookup = {}): Promise<Sum
 async function gather(project: Project, lookup: Lookup, isCached = false): Promise<Handoff[]> {
   const [{ memory }, { warnings }, files] = [project, lookup, handoffFiles(project, lookup)];
   if (files.length === 0) return [];
-  const cached = (isCached && memory.readState(CACHE, z.record(z.string(), digestSchema))) || {};
+  const cached = (isCached && memory.readState(CACHE, v.record(v.string(), digestSchema))) || {};
   const earlierTexts = orWarn(warnings, () => memory.list(REVISIONS)) ?? [];
   const store = new Store(memory);
   const digests: Record<string, Digest> = {};
@@ -33,7 +33,7 @@ async function gather(project: Project, lookup: Lookup, isCached = false): Promi
     const key = `${topic} ${versionOf(orWarn(warnings, () => file.folder.stat(file.name)))}`;
     const load = cached[key] ? undefined : (await import('./document.ts')).loadHandoff;
     const loaded = orWarn(warnings, () => load?.(file, store));
-    const digest = cached[key] ?? (loaded && digestSchema.parse(loaded));
+    const digest = cached[key] ?? (loaded && v.parse(digestSchema, loaded));
     if (!digest) continue;
     digests[key] = digest;
     const rivals = rivalsAmong(project, earlierTexts, topic, digest.revisions).map((rival) => rival.path);

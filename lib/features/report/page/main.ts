@@ -16,7 +16,7 @@ const latest = dates.find((date) => daysBetween(data.today, date) <= 1) ?? data.
 const places = { overview: { hash: '#none', scroll: 0 }, results: { hash: '', scroll: 0 } };
 let day = latest;
 
-function show(): void {
+function show(event?: Event): void {
   const [[target = '', words = ''] = []] = new URLSearchParams(location.hash.slice(1));
   const [left, place] = [
     find('#results').hidden ? places.overview : places.results,
@@ -24,6 +24,7 @@ function show(): void {
   ];
   left.scroll = scrollY;
   if (query.value !== words) query.value = words;
+  if (!words && event) query.blur();
   [find('#results').hidden, find('#overview').hidden] = [!words, !!words];
   if (place !== left && place.hash === location.hash) scrollTo(0, place.scroll);
   else if (words) {
