@@ -252,6 +252,12 @@ test('a file that cannot be edited is named, the rest is erased, and a second ru
   expect(shop.filesHolding('bluebird')).toEqual([]);
 });
 
+test('a short note that an instruction file repeats is not said to have left no trace', () => {
+  const shop = project();
+  shop.write('CLAUDE.md', '- Use **pnpm**\n');
+  expect(shop.json('forget', shop.note('Use pnpm').id, '--yes').checked.holding).toEqual([shop.path('CLAUDE.md')]);
+});
+
 test('wrong usage exits 2, an unknown id or session 1, and a repeat 0', () => {
   const shop = project();
   const { id } = shop.note('Keep prices in cents');

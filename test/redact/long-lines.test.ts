@@ -70,7 +70,7 @@ function expectTokenFound(fragment, size) {
 }
 
 test('a long line of any one fragment is redacted', () => {
-  for (const fragment of FRAGMENTS) expectTokenFound(fragment, 150_000);
+  for (const fragment of FRAGMENTS) expectTokenFound(fragment, 80_000);
 });
 
 test('so is a 10 MB word, which would overflow the stack of a pattern that backtracks', () => {

@@ -13,6 +13,7 @@ import { type Settings, settingsFile } from '../../core/store/settings.ts';
 import { homeFolder, readIfPresent } from '../../core/store/system.ts';
 import { decode } from '../../core/text/encoding.ts';
 import { errorCode } from '../../core/text/problem.ts';
+import type { Plan, Target } from './plan.ts';
 
 /** The lists are of full paths. */
 export interface Checked {
@@ -27,54 +28,37 @@ const INSTRUCTIONS = ['CLAUDE.md', 'CLAUDE.local.md', 'AGENTS.md', 'AGENTS.overr
 
 const filesIn = (folder: string): string[] => namesIn(folder, { recursive: true }).map((name) => join(folder, name));
 
-/** The memory that the hosts write for themselves. It reaches the agent just as ours does. */
-function hostNotes(root: string, claudeFolders: readonly string[]): string[] {
-  const settings = claudeFolders.flatMap((folder) =>
-    ['settings.json', 'settings.local.json'].map((name) => join(folder, name)),
-  );
-  const chosen = settings.flatMap(
-    (path) => /"autoMemoryDirectory"\s*:\s*"([^"]+)"/.exec(readIfPresent(path) ?? '')?.[1] ?? [],
-  );
+/** What the hosts read as their own memory: the notes that they write themselves, and their instructions. */
+function hostFiles({ root, worktree }: Project): { notes: string[]; instructions: string[] } {
+  const claudeFolders = [claudeHome(), join(root, '.claude'), join(worktree, '.claude')];
+  const inClaude = (...names: string[]): string[] => claudeFolders.flatMap((top) => names.map((it) => join(top, it)));
+  const settings = inClaude('settings.json', 'settings.local.json').map(readIfPresent).join('\n');
+  const chosen = settings.match(/(?<="autoMemoryDirectory"\s*:\s*")[^"]+/g) ?? [];
   const usual = [join(claudeHome(), 'projects', slugOf(root), 'memory'), join(codexHome(), 'memories')];
-  return [...usual, ...chosen.map((folder) => resolve(root, folder.replace(/^~/, homeFolder)))].flatMap(filesIn);
+  const patterns = INSTRUCTIONS.map((name) => `*/${name}`);
+  const nested = askGit(worktree, ['ls-files', '-coz', '--exclude-standard', '--', ...patterns])?.split('\0') ?? [];
+  const homes = [root, worktree, codexHome(), geminiHome(), ...claudeFolders];
+  const named = homes.flatMap((home) => INSTRUCTIONS.map((name) => join(home, name)));
+  return {
+    notes: [...usual, ...chosen.map((folder) => resolve(root, folder.replace(/^~/, homeFolder)))].flatMap(filesIn),
+    instructions: [...named, ...nested.map((name) => join(worktree, name)), ...inClaude('rules').flatMap(filesIn)],
+  };
 }
 
-/** `isByMeaning`: an item was forgotten, and not a literal text. */
-export function checkFiles(
-  project: Project,
-  settings: Settings,
-  holds: (text: string) => boolean,
-  isByMeaning: boolean,
-): Checked {
-  const roots = [project.root, project.worktree];
-  const claudeFolders = [claudeHome(), ...roots.map((root) => join(root, '.claude'))];
-  const notes = hostNotes(project.root, claudeFolders);
-  const nested = askGit(project.worktree, [
-    'ls-files',
-    '-coz',
-    '--exclude-standard',
-    '--',
-    ...INSTRUCTIONS.map((name) => `*/${name}`),
-  ]);
-  const theirs = [
-    ...[...roots, ...claudeFolders, codexHome(), geminiHome()].flatMap((folder) =>
-      INSTRUCTIONS.map((name) => join(folder, name)),
-    ),
-    ...(nested?.split('\0') ?? []).map((name) => join(project.worktree, name)),
-    ...claudeFolders.flatMap((folder) => filesIn(join(folder, 'rules'))),
-    ...notes,
-  ];
-  const ours = [project.memory, personalStore(), project.gitFolder].flatMap(
-    (folder) => folder?.walk().map((name) => [folder.path(name), name] as const) ?? [],
-  );
+export function checkFiles(project: Project, settings: Settings, { holds }: Plan, { by }: Target): Checked {
+  const { notes, instructions } = hostFiles(project);
+  // The name of a file of ours may hold it too.
+  const names = new Map([...notes, ...instructions].map((path) => [path, '']));
+  for (const folder of [project.memory, personalStore(), project.gitFolder ?? []].flat())
+    for (const name of folder.walk()) names.set(folder.path(name), name);
   const checked: Checked = { files: 0, holding: [], mayHold: [], unread: [] };
-  for (const [path, name] of new Map([...theirs.map((path) => [path, ''] as const), ...ours])) {
+  for (const [path, name] of names) {
     try {
       const stats = statSync(path);
       if (!stats.isFile()) continue;
       if (stats.size > FILE_LIMIT) checked.unread.push(path);
       else if (holds(`${name}\n${unescapeText(decode(readFileSync(path)).text)}`)) checked.holding.push(path);
-      else if (isByMeaning && notes.includes(path)) checked.mayHold.push(path);
+      else if (by !== 'text' && notes.includes(path)) checked.mayHold.push(path);
       checked.files++;
     } catch (error) {
       // Locks and cursors come and go, and most of the hosts' files do not exist.

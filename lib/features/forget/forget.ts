@@ -89,6 +89,6 @@ export async function forget(project: Project, settings: Settings, given: Target
     passages: plan.passages.map((passage) => ({ ...passage, text: cut(oneLine(redact(passage.text)), 600) })),
     transcripts: [...new Set(found.flatMap(({ id, path }) => (plan.turns.includes(id) ? path : [])))],
     problems: [...problems, ...reader.warnings, ...personal.warnings],
-    checked: isSure ? checkFiles(project, settings, plan.holds, target.by !== 'text') : undefined,
+    checked: isSure ? checkFiles(project, settings, plan, target) : undefined,
   };
 }

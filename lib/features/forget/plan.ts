@@ -172,7 +172,9 @@ export function planFor(target: Target, store: Store, personal: Store, found: re
   const passages = [...new Set([...holders, ...prose.flat().filter(isGoing)])];
 
   const traces = going.flatMap(({ text, by, quote = '' }) => (by === 'tool' ? [] : [text, quote]));
-  const holds = isText ? holding(target.value) : quoting([...traces, ...passages.map(({ text }) => text)]);
+  const hasTrace = quoting([...traces, ...passages.map(({ text }) => text)]);
+  const hasStatement: Test = (text) => statements.some((line) => isWithin(line.text, normalizeWords(text), 1));
+  const holds: Test = isText ? holding(target.value) : (text) => hasTrace(text) || hasStatement(text);
   const labels = (isText ? oncePerId(staying) : []).flatMap(({ id, branch, author, ref, folder, files = [] }) =>
     [branch, author, ref, folder, ...files].flatMap((it) => (it && holds(it) ? labelTombstone(id, it) : [])),
   );
