@@ -30,10 +30,6 @@ export function mergeFacts(texts: Three<FactTexts>): FactTexts {
       if (file && wanted && (fact?.file !== file || fact.raw !== wanted.raw)) sides[side]?.move(wanted, file);
     }
   }
-  const merged = (file: FactFile): string =>
-    mergeFactFile(
-      file,
-      mapThree(sides, (facts) => `${facts.sheet(file)}`),
-    );
-  return new Facts((name) => (name === 'details' ? details : merged(name))).texts();
+  const textsOf = (file: FactFile): Three<string> => mapThree(sides, (facts) => facts.sheet(file).toString());
+  return new Facts((name) => (name === 'details' ? details : mergeFactFile(name, textsOf(name)))).texts();
 }

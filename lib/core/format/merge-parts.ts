@@ -32,14 +32,8 @@ export function mergeOrder(sides: Three<readonly string[]>, timeOf = (_key: stri
   const inOurs = new Set(sides[1]);
   const shared = new Set(sides[2].filter((key) => inOurs.has(key)));
   const [, ours, theirs] = mapThree(sides, (keys) => {
-    let run: string[] = [];
-    const runs = new Map<string | undefined, string[]>([[undefined, run]]);
-    for (const key of keys) {
-      if (shared.has(key)) run = [];
-      if (shared.has(key)) runs.set(key, run);
-      else run.push(key);
-    }
-    return runs;
+    const starts = [-1, ...keys.flatMap((key, index) => (shared.has(key) ? index : []))];
+    return new Map(starts.map((start, index) => [keys[start], keys.slice(start + 1, starts[index + 1])]));
   });
   const after = (key?: string): string[] => {
     const [first = [], second = []] = [ours.get(key), theirs.get(key)].sort();

@@ -5,11 +5,7 @@ import { COMMENT, withMarks, withoutComment } from './line.ts';
 import { greater, mapThree, mergeOrder, pick, type Three } from './merge-parts.ts';
 import { Sheet } from './sheet.ts';
 
-/** Whether something of the base that this side lacks was deleted, and not merely never seen. */
-type HasSeen = (side: Sheet, item?: Item) => boolean;
-
 interface KeyedBlock {
-  key: string;
   raw: string;
   item?: Item;
   /** The key of its heading, which for a heading is its own. Empty above the first. */
@@ -23,39 +19,42 @@ type Line = KeyedBlock & { item: Item };
 /** These come from the side whose words are kept. */
 const OF_THE_WORDS = ['id', 'text', 'body', 'hash', 'date', 'time', 'tz', 'by', 'author', 'steps', 'partial'];
 
-export function mergeSheets(sides: Three<Sheet>, hasSeen: HasSeen = () => true): string {
+/** `hasSeen` tells whether something of the base that a side lacks was deleted there, and not merely never seen. */
+export function mergeSheets(sides: Three<Sheet>, hasSeen = (_side: Sheet, _item?: Item): boolean => true): string {
   const keyed = mapThree(sides, keyedBlocksOf);
   const [base, ours, theirs] = keyed;
   const kept: KeyedBlocks = new Map();
-  for (const key of new Set([...ours.keys(), ...theirs.keys()])) {
+  for (const [key, block] of new Map([...ours, ...theirs])) {
     const [was, one, other] = [base?.get(key), ours.get(key), theirs.get(key)];
-    const only = one ?? other;
     if (one && other) kept.set(key, mergeBlock([was, one, other]));
-    else if (only && (!was || !hasSeen(sides[one ? 2 : 1], was.item) || isEdited(only, was))) kept.set(key, only);
+    else if (!was || !hasSeen(sides[one ? 2 : 1], was.item) || isEdited(block, was)) kept.set(key, block);
   }
-  // A heading that one side deleted stays, if the other put something under it.
-  for (const { heading } of kept.values()) {
-    const block = kept.get(heading) ?? ours.get(heading) ?? theirs.get(heading);
-    if (block) kept.set(heading, block);
-  }
-  return mergeFrontMatter(mapThree(sides, (side) => side.frontMatter)) + toText(arrange(keyed, kept));
+  const timeOf = (key: string, item = kept.get(key)?.item): number => (item?.time ? instantOf(item) : Infinity);
+  const keys = mapThree(keyed, (blocks) => [...blocks.keys()]);
+  const order = mergeOrder(keys, timeOf);
+  const blocks = ['', ...order.filter((key) => key.startsWith('#'))].flatMap((heading) => {
+    const under = order.flatMap(
+      (key) => (key !== heading && kept.get(key)?.heading === heading && kept.get(key)) || [],
+    );
+    // A heading that one side deleted stays, if the other put something under it.
+    const first = kept.get(heading) ?? (under.length > 0 && (ours.get(heading) ?? theirs.get(heading)));
+    return first ? [first, ...under] : under;
+  });
+  return mergeFrontMatter(mapThree(sides, (side) => side.frontMatter)) + toText(blocks);
 }
 
+/** Only the key of a heading starts with `#`. */
 function keyedBlocksOf(sheet: Sheet): KeyedBlocks {
   const keyed: KeyedBlocks = new Map();
-  let [heading, gap] = ['', 0];
-  const add = (name: string, raw: string, item?: Item, isHeading = false): void => {
-    let key = name;
-    while (keyed.has(key)) key += '\n';
-    if (isHeading) heading = key;
-    keyed.set(key, { key, raw, item, heading, gap });
-    gap = 0;
-  };
+  const unused = (key: string): string => (keyed.has(key) ? unused(`${key}\n`) : key);
+  let gap = 0;
   for (const part of sheet.parts) {
-    if (part.heading) add(`#${part.under || part.heading}`, part.heading.slice(0, -1), undefined, true);
+    const heading = part.heading && unused(`#${part.under || part.heading}`);
+    if (heading) keyed.set(heading, { raw: part.heading.slice(0, -1), heading, gap });
+    gap = 0;
     for (const { raw, item } of sheet.blocksIn(part)) {
-      if (raw === '') gap++;
-      else add(item?.id ?? `${heading}\n${raw}`, raw, item);
+      if (raw) keyed.set(unused(item ? `-${item.id}` : ` ${heading}\n${raw}`), { raw, item, heading, gap });
+      gap = raw ? 0 : gap + 1;
     }
     gap += part.gap.split('\n').length - 1;
   }
@@ -66,17 +65,11 @@ function keyedBlocksOf(sheet: Sheet): KeyedBlocks {
 const isEdited = ({ item, heading }: KeyedBlock, was: KeyedBlock): boolean =>
   !!item && !!was.item && (heading !== was.heading || (wordsOf(item) !== wordsOf(was.item) && isHandEdited(item)));
 
-function mergeBlock(keyed: Three<KeyedBlock>): KeyedBlock {
-  const merged = <Field extends keyof KeyedBlock>(field: Field, onConflict?: () => KeyedBlock[Field]) =>
-    pick(
-      mapThree(keyed, (block) => block[field]),
-      onConflict,
-    );
-  const [base, ours, theirs] = keyed;
-  const raw = merged('raw', () =>
-    hasItem(ours) && hasItem(theirs) ? mergeItem(base?.item, ours, theirs) : greater(ours.raw, theirs.raw),
-  );
-  return { ...(raw === theirs.raw ? theirs : ours), raw, heading: merged('heading'), gap: merged('gap') };
+function mergeBlock([base, ours, theirs]: Three<KeyedBlock>): KeyedBlock {
+  const onConflict = hasItem(ours) && hasItem(theirs) ? () => mergeItem(base?.item, ours, theirs) : greater;
+  const raw = pick<string>([base?.raw, ours.raw, theirs.raw], onConflict);
+  const heading = pick([base?.heading, ours.heading, theirs.heading]);
+  return { ...(raw === theirs.raw ? theirs : ours), raw, heading, gap: pick([base?.gap, ours.gap, theirs.gap]) };
 }
 
 const hasItem = (block: KeyedBlock): block is Line => block.item !== undefined;
@@ -88,34 +81,14 @@ function mergeItem(base: Item | undefined, ours: Line, theirs: Line): string {
   const rank = (line: Line): string =>
     [isNew(line), isHandEdited(line.item), `${line.item.steps ?? 0}`.padStart(9), !line.item.partial, line.raw].join();
   const [kept, other] = rank(ours) > rank(theirs) ? [ours, theirs] : [theirs, ours];
-  const fields = Object.keys({ ...ours.item, ...theirs.item }).filter((field) => !OF_THE_WORDS.includes(field));
-  const marks = (fields as (keyof Item)[]).map((field) => [
-    field,
-    pick([base?.[field], ours.item[field], theirs.item[field]]),
-  ]);
-  const raw = withMarks(kept.raw, { ...kept.item, ...Object.fromEntries(marks) });
+  const item = { ...kept.item };
+  for (const field of Object.keys({ ...ours.item, ...theirs.item }) as (keyof Item)[]) {
+    const value = pick([base?.[field], ours.item[field], theirs.item[field]]);
+    if (!OF_THE_WORDS.includes(field)) Object.assign(item, { [field]: value });
+  }
+  const raw = withMarks(kept.raw, item);
   const isRival = isNew(other) && isHandEdited(other.item) && wordsOf(other.item) !== wordsOf(kept.item);
   return isRival ? `${raw}\n${withoutComment(other.raw)}` : raw;
-}
-
-function arrange(sides: Three<KeyedBlocks>, kept: KeyedBlocks): KeyedBlock[] {
-  const keysByHeading = mapThree(sides, (keyed) => {
-    const byHeading = new Map<string, string[]>([['', []]]);
-    for (const { key, heading } of keyed.values()) {
-      if (key === heading) byHeading.set(heading, []);
-      else if (kept.get(key)?.heading === heading) byHeading.get(heading)?.push(key);
-    }
-    return byHeading;
-  });
-  const timeOf = (key: string): number => {
-    const item = kept.get(key)?.item;
-    return item?.time ? instantOf(item) : Infinity;
-  };
-  const headings = mergeOrder(mapThree(keysByHeading, (byHeading) => [...byHeading.keys()]));
-  return headings.flatMap((heading) => {
-    const keys = mapThree(keysByHeading, (byHeading) => byHeading.get(heading) ?? []);
-    return [heading, ...mergeOrder(keys, timeOf)].flatMap((key) => kept.get(key) ?? []);
-  });
 }
 
 function toText(blocks: readonly KeyedBlock[]): string {
@@ -135,15 +108,11 @@ function toText(blocks: readonly KeyedBlock[]): string {
 
 /** Key by key. */
 export function mergeFrontMatter(texts: Three<string>): string {
-  return pick(texts, (ours, theirs) => {
-    const fields = mapThree(texts, (text) => {
-      const inner = text.replace(/^\s*---.*\n|---\s*$/g, '');
-      return new Map(inner.split(/^(?=[^\s-])/m).map((field) => [field.split(':')[0] ?? '', field]));
-    });
-    const keys = mergeOrder(mapThree(fields, (side) => [...side.keys()]));
-    const merged = keys.map((key) => pick(mapThree(fields, (side) => side.get(key))));
-    return ours && theirs ? `---\n${merged.join('')}---\n` : ours || theirs;
-  });
+  const fieldsOf = (text: string): string[] => text.replace(/^\s*---.*\n|---\s*$/g, '').split(/^(?=[^\s-])/m);
+  const fields = mapThree(texts, (text) => new Map(fieldsOf(text).map((field) => [field.replace(/:.*/s, ''), field])));
+  const keys = mergeOrder(mapThree(fields, (side) => [...side.keys()]));
+  const merged = keys.map((key) => pick(mapThree(fields, (side) => side.get(key))));
+  return pick(texts, (ours, theirs) => (ours && theirs ? `---\n${merged.join('')}---\n` : ours || theirs));
 }
 
 const CONFLICT =

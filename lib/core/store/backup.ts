@@ -2,7 +2,7 @@
 // So a backup is kept inside git's own folder. Merging parts of it back is features/sync/restore.ts.
 import { chmodSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import * as z from 'zod/mini';
+import * as v from 'valibot';
 import { Problem } from '../text/problem.ts';
 import { FILE_LIMIT, Folder, isOpenToOthers, OWNER_ONLY, TEMPORARY_SUFFIX, versionOf } from './folder.ts';
 import { askGit } from './git.ts';
@@ -21,11 +21,10 @@ const VERSIONS = `${LOCAL_FOLDER}/versions.json`;
 export const backupOf = ({ gitFolder }: Project): Folder | undefined =>
   gitFolder && new Folder(join(gitFolder.root, 'copy'), OWNER_ONLY);
 
-const versionsIn = (backup: Folder): Map<string, string | undefined> =>
-  new Map(
-    backup.readState(VERSIONS, z.array(z.array(z.string())))?.map(([name = '', version]) => [name, version]) ??
-      backup.walk().map((name) => [name, undefined]),
-  );
+function versionsIn(backup: Folder): Map<string, string> {
+  const listed = backup.readState(VERSIONS, v.array(v.tuple([v.string(), v.string()])));
+  return new Map(listed ?? backup.walk().map((name) => [name, 'unknown']));
+}
 
 function filesWorthKeeping(folder: Folder): string[] {
   const shared = folder.list('').filter((name) => name !== LOCAL_FOLDER);

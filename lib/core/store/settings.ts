@@ -1,6 +1,6 @@
 // Settings. Whatever spends money, runs a program or pushes is read from this person's own file, never the project's.
 import { basename, dirname, join } from 'node:path';
-import * as z from 'zod/mini';
+import * as v from 'valibot';
 import { asProblem, Problem } from '../text/problem.ts';
 import { Folder } from './folder.ts';
 import { CONFIG } from './layout.ts';
@@ -10,17 +10,14 @@ import { ifPossible, personalFolder, realPath } from './system.ts';
 /** `project`: shared, in .memory/. `person`: for all of one person's projects. `own`: one person, one project. */
 export type Scope = 'project' | 'person' | 'own';
 
-/** A schema is built on demand: most settings are never set, and a hook should not pay for them. */
-const define = <Value>(scope: Scope, fallback: Value, expects: string, schema: () => z.ZodMiniType<Value>) => ({
-  scope,
-  fallback,
-  expects,
-  schema,
-});
+function define<Value>(scope: Scope, fallback: Value, expects: string, schema: v.GenericSchema<Value>) {
+  return { scope, fallback, expects, accepts: (value: unknown): value is Value => v.is(schema, value) };
+}
+const between = (least: number, most: number) => v.pipe(v.number(), v.integer(), v.minValue(least), v.maxValue(most));
 const whole = (scope: Scope, fallback: number, least: number, most: number) =>
-  define(scope, fallback, `a whole number from ${least} to ${most}`, () => z.int().check(z.gte(least), z.lte(most)));
-const flag = (scope: Scope, fallback: boolean) => define(scope, fallback, 'true or false', z.boolean);
-const text = (scope: Scope, expects: string) => define<string>(scope, '', expects, z.string);
+  define(scope, fallback, `a whole number from ${least} to ${most}`, between(least, most));
+const flag = (scope: Scope, fallback: boolean) => define(scope, fallback, 'true or false', v.boolean());
+const text = (scope: Scope, expects: string) => define(scope, '', expects, v.string());
 
 export const DEFINITIONS = {
   longMemoryBytes: whole('project', 8000, 300, 1_000_000),
@@ -38,7 +35,7 @@ export const DEFINITIONS = {
   'verify.command': text('own', 'a shell command'),
   'verify.folder': text('own', "a path from the project's root"),
   'sync.auto': flag('own', false),
-  'sync.share': define<string>('own', 'knowledge', 'knowledge or all', () => z.enum(['knowledge', 'all'])),
+  'sync.share': define<string>('own', 'knowledge', 'knowledge or all', v.picklist(['knowledge', 'all'])),
 };
 
 export const PERSONAL_CAP = DEFINITIONS.longMemoryBytes.fallback;
@@ -48,8 +45,7 @@ export type Settings = { [Key in SettingKey]: (typeof DEFINITIONS)[Key]['fallbac
 type Values = Record<string, unknown>;
 
 export const isSettingKey = (key: string): key is SettingKey => Object.hasOwn(DEFINITIONS, key);
-const isValues = (value: unknown): value is Values =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
+const isValues = (value: unknown): value is Values => !!value && typeof value === 'object' && !Array.isArray(value);
 
 export function settingsFile(project: Project, scope: Scope): [Folder, string] {
   if (scope === 'project') return [project.memory, CONFIG];
@@ -97,12 +93,11 @@ export function loadSettings(project: Project): { settings: Settings; chosen: Pa
 
 function refusal(key: string, value: unknown, source: Scope): [why?: string, fix?: string] {
   if (!isSettingKey(key)) return ['there is no such setting', 'Run `carryover config` for the list.'];
-  const { scope, fallback, schema, expects } = DEFINITIONS[key];
+  const { scope, accepts, expects } = DEFINITIONS[key];
   const command = `\`carryover config ${key}\``;
   if (source === 'project' && scope !== 'project')
     return ['a project may not set it', `Remove it there; set it for yourself with ${command}.`];
-  const isValid = value === fallback || schema().safeParse(value).success;
-  return isValid ? [] : [`it must be ${expects}`, `Set it with ${command}.`];
+  return accepts(value) ? [] : [`it must be ${expects}`, `Set it with ${command}.`];
 }
 
 export function saveSetting(project: Project, key: SettingKey, value: unknown): void {

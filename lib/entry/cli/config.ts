@@ -43,8 +43,8 @@ function endWait(memory: Folder): void {
 }
 
 function parseValue(key: SettingKey, text: string): unknown {
-  const { fallback, schema, expects } = DEFINITIONS[key];
+  const { fallback, accepts, expects } = DEFINITIONS[key];
   const value = typeof fallback !== 'string' && /^(?:true|false|0|[1-9]\d*)$/.test(text) ? JSON.parse(text) : text;
-  if (schema().safeParse(value).success) return value;
+  if (accepts(value)) return value;
   throw new UsageProblem(`${key} must be ${expects}.`, `For example: carryover config ${key} ${fallback}`);
 }

@@ -24,17 +24,13 @@ export function run(basePath: string, oursPath: string, theirsPath: string, path
   const read = (file: string): string => {
     const { text, isLossy } = decode(readFileSync(file));
     if (isLossy) throw new Problem(`${path} was not merged.`, 'Save it as UTF-8 on both branches.');
-    if (formatOf(text) > FORMAT)
-      throw new Problem(`${path} has a newer format.`, 'Upgrade Carryover, then merge again.');
+    if (formatOf(text) > FORMAT) throw new Problem(`${path} has a newer format.`, 'Upgrade Carryover.');
     return withoutErased(name, withoutRevision(convertFiles(new Map([[name, text]])).get(name) ?? ''), ledger) ?? '';
   };
   const { text, rival } = merge(name, [read(basePath) || undefined, read(oursPath), read(theirsPath)]);
   writeFileSync(oursPath, encode(text, decode(readFileSync(oursPath)).style));
-  if (!rival) return;
-  folder.write(rival.name, rival.text);
-  process.stderr.write(
-    `Both sides revised ${path}. The other text is in ${MEMORY_FOLDER}/${rival.name}: commit it too.\n`,
-  );
+  if (rival) folder.write(...rival);
+  if (rival) process.stderr.write(`Both sides revised ${path}. Commit the other text too: ${folder.path(rival[0])}\n`);
 }
 
 /** Git hands over one file at a time, so the page stays as long as it comes out until it is next condensed. */

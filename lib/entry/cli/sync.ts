@@ -6,8 +6,10 @@ import { refreshIndex } from '../../features/search/refresh.ts';
 import { kindOf } from '../../features/sync/files.ts';
 import { BRANCH } from '../../features/sync/remote.ts';
 import { type Outcome, sync } from '../../features/sync/sync.ts';
-import { type JsonFlag, print, printJson, printWarnings, styled } from './output.ts';
+import { type JsonFlag, print, printJson, printWarnings } from './output.ts';
 import { openProject, refreshDerived } from './project.ts';
+
+const SCAFFOLD = /^(?:|---|format: \d+|# Long memory|# More facts)$/;
 
 export async function run(asked: string | undefined, { yes, json }: JsonFlag & { yes?: boolean }): Promise<void> {
   const { project, settings } = await openProject('write');
@@ -17,8 +19,8 @@ export async function run(asked: string | undefined, { yes, json }: JsonFlag & {
   if (received.length > 0) await refreshDerived(project).then(() => refreshIndex(project));
   printWarnings([...new Map(outcome.warnings.map((warning) => [warning.message, warning])).values()]);
   if (!failure && status !== 'needs-yes') resolveProblem(project, 'sync');
-  if (json)
-    printJson({ status, remote: remote?.name ?? null, branch: BRANCH, commit: commit ?? null, received, changed });
+  const summary = { status, remote: remote?.name ?? null, branch: BRANCH, commit: commit ?? null, received, changed };
+  if (json) printJson(summary);
   else if (received.length > 0) print(`Updated ${listSome(received, 4)}.`);
   if (failure) throw failure;
   if (json) return;
@@ -39,20 +41,14 @@ function previewOf({ remote, changes, before, status, sharesAll }: Outcome): str
   const known = new Set([...before.values()].join('\n').split('\n'));
   const days = [...changes.keys()].filter((name) => kindOf(name) === 'day');
   const texts = [...changes].flatMap(([name, text]) => {
-    const lines = text.split('\n').filter((line) => line && !known.has(line) && !/^(?:---$|format:)/.test(line));
-    const isShown =
-      name.endsWith('.md') && !days.includes(name) && lines.some((line) => !/^# (?:Long m|More f)/.test(line));
+    const lines = text.split('\n').filter((line) => !known.has(line) && !SCAFFOLD.test(line));
+    const isShown = name.endsWith('.md') && !days.includes(name) && lines.length > 0;
     return isShown ? [name, ...lines.map((line) => `  ${withoutComment(line)}`)] : [];
   });
   const scope = sharesAll
-    ? `It shares the facts' quotes too, and ${count(days.length, 'daily file')} with your requests and the replies. To keep those here: \`carryover config sync.share knowledge\`.`
+    ? `With it go the facts' quotes, and ${count(days.length, 'daily file')} of your requests and the replies. To keep those here: \`carryover config sync.share knowledge\`.`
     : "Your diary and the facts' quotes stay here. Each fact goes with its author, branch and search words.";
-  return [
-    styled('bold', printable(title)),
-    ...texts.map(printable),
-    scope,
-    `To read every line: \`git grep -h "" ${BRANCH}\`.`,
-  ];
+  return [title, ...texts, scope, `To read every line: \`git grep -h "" ${BRANCH}\`.`].map(printable);
 }
 
 async function confirm(question: string): Promise<boolean> {

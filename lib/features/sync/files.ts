@@ -14,6 +14,7 @@ import { hashOfText, isHandoffName, rivalFile, topicOf } from '../handoff/handof
 /** Texts by their path from `.memory/`, which is also their path in a commit. */
 export type Files = ReadonlyMap<string, string>;
 
+export const FACT_PARTS = ['page', 'rest', 'details'] as const;
 /** Merged as a whole store's, and not one by one. */
 export const STATE_FILES: readonly string[] = [...Object.values(FACT_FILE_NAMES), LEDGER, CONFIG];
 
@@ -38,11 +39,8 @@ export function ownText(store: Store, name: string): string {
   return date ? withoutRevision(store.day(date).toString()) : (found?.text ?? '');
 }
 
-/** Two revisions of a handoff cannot be spliced: the later stays, and the other is kept as its rival. */
-export function mergeDocument(
-  name: string,
-  texts: Three<string>,
-): { text: string; rival?: { name: string; text: string } } {
+/** Two revisions of a handoff cannot be spliced: the later stays, and the other is returned as its rival, with a path. */
+export function mergeDocument(name: string, texts: Three<string>): { text: string; rival?: [string, string] } {
   const kind = kindOf(name);
   if (kind === 'day') return { text: mergeDays(dateOfFile(name) ?? '', texts) };
   if (kind !== 'handoff') return { text: kind === 'revision' ? pick(texts) : mergeProse(texts) };
@@ -51,8 +49,8 @@ export function mergeDocument(
   const [later, earlier] = recency(ours) > recency(theirs) ? [ours, theirs] : [theirs, ours];
   const bodies = mapThree(texts, (text) => splitFrontMatter(text).body);
   const body = pick<string | undefined>(bodies, () => undefined);
-  if (base && body)
-    return { text: mergeFrontMatter(mapThree(texts, (text) => splitFrontMatter(text).frontMatter)) + body };
+  const heads = mapThree(texts, (text) => splitFrontMatter(text).frontMatter);
+  if (base && body) return { text: mergeFrontMatter(heads) + body };
   if (body || later.includes(hashOfText(earlier))) return { text: later };
-  return { text: later, rival: { name: rivalFile(topicOf(name), earlier), text: earlier } };
+  return { text: later, rival: [rivalFile(topicOf(name), earlier), earlier] };
 }

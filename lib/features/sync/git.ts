@@ -44,18 +44,21 @@ export class Git {
     if (errorCode(result) === 'ENOENT') throw new Problem('git was not found.', 'Install it, or put it on the PATH.');
     const said = result.timedOut ? 'it did not answer in time' : Buffer.from(result.stderr ?? []).toString();
     const complaint = cut(oneLine(withoutLogin(said).replace(/^(?:hint:.*|To .*|fatal: |error: )/gm, '')), 300);
-    return { output: Buffer.from(result.stdout ?? []), complaint: result.failed ? complaint : undefined };
+    return {
+      output: Buffer.from(result.stdout ?? []),
+      complaint: result.failed ? complaint || 'it gave no reason' : undefined,
+    };
   }
 
   /** Undefined for a no, such as a ref that does not exist. */
   ask(...args: string[]): string | undefined {
     const { output, complaint } = this.attempt(args);
-    return complaint === undefined ? output.toString() : undefined;
+    return complaint ? undefined : output.toString();
   }
 
   run(args: readonly string[], input?: string): Buffer {
     const { output, complaint } = this.attempt(args, input);
-    if (complaint === undefined) return output;
+    if (!complaint) return output;
     throw new Problem(`git ${args[0]} failed: ${complaint}`, 'Put that right and try again; the memory is unharmed.');
   }
 

@@ -7,15 +7,16 @@ import { Ledger, parseEntries } from '../../core/format/ledger.ts';
 import { pick } from '../../core/format/merge-parts.ts';
 import { FACT_FILE_NAMES } from '../../core/store/fact-files.ts';
 import { CONFIG, CRITERIA, dateOfFile, LEDGER } from '../../core/store/layout.ts';
+import { noteOpenDays } from '../../core/store/open-lines.ts';
 import type { Project } from '../../core/store/project.ts';
 import { redactorFor } from '../../core/store/redactor.ts';
+import { recentEntries } from '../../core/store/sessions.ts';
 import { DEFINITIONS, type Settings, saveSetting } from '../../core/store/settings.ts';
-import type { Store } from '../../core/store/store.ts';
 import { ifPossible } from '../../core/store/system.ts';
 import { type Ending, Transaction } from '../../core/store/transaction.ts';
 import { applyTombstones, withoutErased } from '../forget/erase.ts';
 import { markForgetting } from '../forget/finish.ts';
-import { type Files, kindOf, mergeDocument, ownText, withoutRevision } from './files.ts';
+import { FACT_PARTS, type Files, kindOf, mergeDocument, ownText, withoutRevision } from './files.ts';
 import { mask, unmask } from './mask.ts';
 
 /** `base` is what the store had taken in before. A file that a side lacks says nothing. */
@@ -23,8 +24,10 @@ type Incoming = Record<'base' | 'theirs', Files>;
 
 const ENDINGS: Record<string, Ending> = { closed: { ticked: true }, lapsed: { lapsed: true } };
 
-const capIn = (config = ''): number | undefined =>
-  ifPossible(() => DEFINITIONS.longMemoryBytes.schema().parse(JSON.parse(config).longMemoryBytes));
+function capIn(config = ''): number | undefined {
+  const cap: unknown = ifPossible(() => JSON.parse(config).longMemoryBytes);
+  return DEFINITIONS.longMemoryBytes.accepts(cap) ? cap : undefined;
+}
 
 /** Returns the files that changed, the cap, and the store as it is now. */
 export function mergeIncoming(opened: Transaction, project: Project, settings: Settings, incoming: Incoming) {
@@ -32,10 +35,8 @@ export function mergeIncoming(opened: Transaction, project: Project, settings: S
   const { base, theirs } = incoming;
   // The cap is the one setting that travels, since the page could not be the same for everyone without it.
   const baseCap = capIn(base.get(CONFIG)) ?? DEFINITIONS.longMemoryBytes.fallback;
-  const cap = pick(
-    [baseCap, capIn(folder.read(CONFIG)?.text) ?? baseCap, capIn(theirs.get(CONFIG)) ?? baseCap],
-    Math.max,
-  );
+  const ownCap = capIn(folder.read(CONFIG)?.text) ?? baseCap;
+  const cap = pick([baseCap, ownCap, capIn(theirs.get(CONFIG)) ?? baseCap], Math.max);
   const received = cap === settings.longMemoryBytes ? [] : [CONFIG];
   if (received.length > 0) saveSetting(project, 'longMemoryBytes', cap);
   opened.save(cap);
@@ -55,16 +56,20 @@ export function mergeIncoming(opened: Transaction, project: Project, settings: S
   const store = new Transaction(folder, lock);
   const ledgers = [new Ledger(ownLedger), new Ledger(theirLedger)] as const;
   received.push(...mergeFactFiles(store, incoming, ledgers));
+  if (received.some(dateOfFile)) {
+    noteOpenDays(store);
+    store.setRecentWork(recentEntries(store));
+  }
   // Either side may have built on something before it heard that it was forgotten.
-  if (ledgers.some((each) => each.idsOf('forgotten').size < ledger.idsOf('forgotten').size))
-    applyTombstones(store, cap);
+  const isErasingDue = ledgers.some((each) => each.idsOf('forgotten').size < ledger.idsOf('forgotten').size);
+  if (isErasingDue) applyTombstones(store, cap);
   else store.save(cap);
   store.warnings.push(...opened.warnings);
   return { received, cap, store };
 }
 
 /** All sides are masked and erased from first, so that neither is taken for an edit. */
-function sidesOf(store: Store, name: string, own: string, { base, theirs }: Incoming) {
+function sidesOf(store: Transaction, name: string, own: string, { base, theirs }: Incoming) {
   const redact = name.endsWith('.md') ? redactorFor(store.folder, `${base.get(name)}\n${theirs.get(name)}`) : String;
   const erase = (text: string): string => withoutErased(name, text, store.ledger) ?? '';
   const clean = (text = ''): string => erase(mask(erase(withoutRevision(text)), redact));
@@ -81,21 +86,19 @@ function mergeFile(store: Transaction, name: string, incoming: Incoming): string
   // Every clone starts with the default criteria.
   const base = was || (name === CRITERIA ? DEFAULT_CRITERIA : undefined);
   const { text, rival } = mergeDocument(name, [base, ours.trim() ? ours : other, other]);
-  if (rival) store.folder.write(rival.name, rival.text);
+  if (rival) store.folder.write(...rival);
   const changed = unmasked(text);
   if (changed) store.folder.rewrite(name, changed, found, store.lock.assertHeld);
-  return [changed && name, rival?.name].flatMap((path) => path || []);
+  return [changed && name, rival?.[0]].flatMap((path) => path || []);
 }
 
 function mergeFactFiles(store: Transaction, incoming: Incoming, [ownLedger, theirLedger]: readonly [Ledger, Ledger]) {
   const own = store.facts.texts();
-  const names = ['page', 'rest', 'details'] as const;
-  const sides = new Map(
-    names.map((it) => [it, sidesOf(store, FACT_FILE_NAMES[it], withoutRevision(own[it]), incoming)]),
-  );
-  const base = new Facts((name) => sides.get(name)?.was ?? '');
-  const ours = new Facts((name) => sides.get(name)?.ours ?? '');
-  const theirs = new Facts((name) => sides.get(name)?.other || sides.get(name)?.was || sides.get(name)?.ours || '');
+  const sideOf = (name: keyof FactTexts) => sidesOf(store, FACT_FILE_NAMES[name], withoutRevision(own[name]), incoming);
+  const sides = { page: sideOf('page'), rest: sideOf('rest'), details: sideOf('details') };
+  const base = new Facts((name) => sides[name].was);
+  const ours = new Facts((name) => sides[name].ours);
+  const theirs = new Facts((name) => sides[name].other || sides[name].was || sides[name].ours);
   const texts = mergeFacts([base.texts(), ours.texts(), theirs.texts()]);
   const merged = new Facts((name) => texts[name]);
   // With no common version, only the ledger shows that a side has ended a fact. One that knew has brought it back.
@@ -113,8 +116,9 @@ function mergeFactFiles(store: Transaction, incoming: Incoming, [ownLedger, thei
     if (!isHandEdited(fact)) store.record('deleted', fact.id);
   }
   const after = merged.texts();
-  const [page, rest, details] = names.map((name) => sides.get(name)?.unmasked(after[name]));
-  const changed: FactTexts = { page: page ?? own.page, rest: rest ?? own.rest, details: details ?? own.details };
-  if (page ?? rest ?? details) store.setFacts(changed);
-  return names.flatMap((name) => (changed[name] === own[name] ? [] : FACT_FILE_NAMES[name]));
+  const result = { ...own };
+  for (const name of FACT_PARTS) result[name] = sides[name].unmasked(after[name]) ?? own[name];
+  const changed = FACT_PARTS.filter((name) => result[name] !== own[name]);
+  if (changed.length > 0) store.setFacts(result);
+  return changed.map((name) => FACT_FILE_NAMES[name]);
 }

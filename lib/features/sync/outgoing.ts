@@ -10,7 +10,7 @@ import type { Transaction } from '../../core/store/transaction.ts';
 import { Problem } from '../../core/text/problem.ts';
 import { withoutErased } from '../forget/erase.ts';
 import { formatDocument, parseDocument } from '../handoff/document.ts';
-import { type Files, kindOf, ownText, withoutRevision } from './files.ts';
+import { FACT_PARTS, type Files, kindOf, ownText, withoutRevision } from './files.ts';
 import { mask } from './mask.ts';
 
 /** When one person paused capture, and how long they keep old days, is no business of another clone. */
@@ -18,10 +18,11 @@ const OWN_OPERATIONS = ['paused', 'resumed', 'skipped', 'pruned'];
 /** What pruning carried over from an older day. */
 const CARRIED = /\n## From (\d{4}-\d\d-\d\d)\n[\s\S]*?(?=\n## |$)/g;
 
-export const ledgerOf = (text: string, leftOut: readonly string[] = OWN_OPERATIONS): string =>
-  [...new Set(parseEntries(text).flatMap((entry) => (leftOut.includes(entry.op) ? [] : formatEntries([entry]))))]
-    .sort()
-    .join('');
+/** Sorted and without repeats, so that it is the same in every clone. */
+export function ledgerOf(text = '', leftOut = OWN_OPERATIONS): string {
+  const lines = parseEntries(text).flatMap((entry) => (leftOut.includes(entry.op) ? [] : formatEntries([entry])));
+  return [...new Set(lines)].sort().join('');
+}
 
 interface Sharing {
   theirs: Files;
@@ -36,7 +37,7 @@ interface Sharing {
 export function filesToShare(store: Transaction, names: readonly string[], sharing: Sharing): Files {
   const { theirs, present, sharesAll, cap, author } = sharing;
   const files = new Map(sharedFacts(store, sharing));
-  files.set(LEDGER, ledgerOf(store.folder.read(LEDGER)?.text ?? ''));
+  files.set(LEDGER, ledgerOf(store.folder.read(LEDGER)?.text));
   files.set(CONFIG, `${JSON.stringify({ longMemoryBytes: cap }, null, 2)}\n`);
   for (const name of names.filter((each) => kindOf(each) !== 'state')) {
     const isDefault = name === CRITERIA && !theirs.has(name) && readCriteria(store.folder) === DEFAULT_CRITERIA.trim();
@@ -75,14 +76,13 @@ function sharedFacts(store: Transaction, { theirs, sharesAll, cap, author }: Sha
   sign(store.facts);
   store.save(cap);
   const own = store.facts.texts();
-  const facts = new Facts((name) =>
-    name === 'details' ? own.details : masked(store, FACT_FILE_NAMES[name], withoutRevision(own[name]), theirs),
-  );
+  for (const file of FACT_FILES) own[file] = masked(store, FACT_FILE_NAMES[file], withoutRevision(own[file]), theirs);
+  const facts = new Facts((name) => own[name]);
   sign(facts);
   for (const { id, quote } of facts.all()) if (quote && !sharesAll) facts.update(id, { quote: byId.get(id)?.quote });
   // Which file a line stands in can differ between clones, and is not worth a commit of its own.
   const texts = (contentOf(facts) === contentOf(shared) ? shared : facts).texts();
-  return (['page', 'rest', 'details'] as const).map((name) => [FACT_FILE_NAMES[name], texts[name]]);
+  return FACT_PARTS.map((name) => [FACT_FILE_NAMES[name], texts[name]]);
 }
 
 function contentOf(facts: Facts): string {

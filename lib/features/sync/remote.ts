@@ -1,6 +1,6 @@
 // Which remote to sync with, what this person has agreed to share with it, and fetching from it.
 import { resolve } from 'node:path';
-import * as z from 'zod/mini';
+import * as v from 'valibot';
 import { askGit } from '../../core/store/git.ts';
 import { LOCAL } from '../../core/store/layout.ts';
 import type { Project } from '../../core/store/project.ts';
@@ -16,7 +16,7 @@ export const BRANCH_REF = `refs/heads/${BRANCH}`;
 export const LOCAL_REF = `refs/${BRANCH}`;
 /** In git's folder, so that no clone or merge can bring someone's agreement along. */
 const AGREEMENTS = 'sync.json';
-const agreementsSchema = z.object({ agreed: z.array(z.string()), usual: z.optional(z.string()) });
+const agreementsSchema = v.object({ agreed: v.array(v.string()), usual: v.optional(v.string()) });
 
 export interface Remote {
   /** What git is given to push: a remote's name, a URL or a path. */
@@ -44,7 +44,7 @@ export function retireLocalBranch({ root, checkout }: Project): void {
   if (git.ask('merge-base', '--is-ancestor', BRANCH_REF, LOCAL_REF) !== undefined) git.ask('branch', '-D', BRANCH);
 }
 
-const readAgreements = ({ gitFolder }: Project): z.infer<typeof agreementsSchema> =>
+const readAgreements = ({ gitFolder }: Project): v.InferOutput<typeof agreementsSchema> =>
   gitFolder?.readState(AGREEMENTS, agreementsSchema) ?? { agreed: [] };
 
 /** The one asked for; else the one first shared with, `origin`, or the only one. */
@@ -67,16 +67,11 @@ export function chooseRemote(git: Git, project: Project, asked?: string): Remote
 }
 
 /** A yes to sharing all covers the facts, and not the reverse. Each yes takes the place of the one before. */
-export function consent(
-  project: Project,
-  remote: Remote | undefined,
-  yes?: boolean,
-): { sharesAll: boolean; hadAgreed: boolean } {
+export function consent(project: Project, remote: Remote | undefined, yes?: boolean) {
   // An address with a login in it is not written down.
   const { agreed, usual = remote?.target === remote?.name ? remote?.target : undefined } = readAgreements(project);
-  const [all = '', facts = ''] = ['all', 'facts'].map((level) =>
-    shortHash(`${project.root}\n${remote?.address}\n${level}`, 16),
-  );
+  const agreementTo = (level: string): string => shortHash(`${project.root}\n${remote?.address}\n${level}`, 16);
+  const [all, facts] = [agreementTo('all'), agreementTo('facts')];
   const { chosen, warnings } = loadSettings(project);
   // It was the default once, and whoever agreed to it keeps it.
   const keepsAll = !chosen['sync.share'] && warnings.length === 0 && agreed.includes(all);
@@ -92,12 +87,17 @@ export function consent(
 export function fetchTip(git: Git, { source, refs }: Remote): { tip?: string; complaint?: string } {
   const fetch = ['fetch', '--quiet', '--no-tags', '--no-write-fetch-head', '--no-recurse-submodules', '--no-prune'];
   const { complaint } = git.attempt([...fetch, source, `+${BRANCH_REF}:${refs}/fetched`]);
-  if (complaint !== undefined) return /couldn't find remote ref/i.test(complaint) ? {} : { complaint };
+  if (complaint) return /couldn't find remote ref/i.test(complaint) ? {} : { complaint };
   // A partial clone would otherwise connect once for each file.
-  const [tip, ...objects] =
-    `${git.run(['rev-list', '--objects', '--missing=print', '--no-walk', `${refs}/fetched`])}`.split('\n');
-  const missing = objects.flatMap((line) => (line.startsWith('?') ? `${line.slice(1)}\n` : [])).join('');
-  if (missing)
-    git.attempt(['-c', 'fetch.negotiationAlgorithm=noop', ...fetch, '--no-filter', '--stdin', source], missing);
-  return { tip };
+  const objects = git.run(['rev-list', '--objects', '--missing=print', '--no-walk', `${refs}/fetched`]).toString();
+  const missing = objects.match(/(?<=^\?)\w+\n?/gm)?.join('');
+  const whole = ['-c', 'fetch.negotiationAlgorithm=noop', ...fetch, '--no-filter', '--stdin', source];
+  if (missing) git.attempt(whole, missing);
+  return { tip: objects.split('\n')[0] };
+}
+
+/** Never forced: if another clone was faster, it fails. Returns git's complaint. */
+export function push(git: Git, { target }: Remote): string | undefined {
+  const flags = ['--quiet', '--no-follow-tags', '--no-signed', '--recurse-submodules=no'];
+  return git.attempt(['push', ...flags, target, `${LOCAL_REF}:${BRANCH_REF}`]).complaint;
 }

@@ -8,7 +8,7 @@ import { backupOf, changedSinceBackup, refreshBackup } from '../../core/store/ba
 import type { Folder } from '../../core/store/folder.ts';
 import { mainCheckout } from '../../core/store/git.ts';
 import { reportProblem } from '../../core/store/health.ts';
-import { CONFIG, FACT_DETAILS, HANDOFFS, LEDGER, LOCAL } from '../../core/store/layout.ts';
+import { CONFIG, FACT_DETAILS, HANDOFFS, LEDGER, LOCAL, LOCAL_FOLDER } from '../../core/store/layout.ts';
 import { type Project, personId } from '../../core/store/project.ts';
 import type { Settings } from '../../core/store/settings.ts';
 import { statOf } from '../../core/store/system.ts';
@@ -24,6 +24,7 @@ import { mergeIncoming } from './merge-store.ts';
 
 /** While one of these is in git's folder, git may have put changes aside that it is going to bring back. */
 const GIT_OPERATIONS = ['rebase-merge', 'rebase-apply', 'MERGE_AUTOSTASH'];
+const EVERY_LINE = 'log --full-history --root -m -U0 --ignore-missing --no-ext-diff --no-textconv --no-color';
 const NOW_TRACKED = new Problem(
   'Git no longer ignores .memory/, so your memory is no longer private. What git overwrote there was merged back.',
   'Look at `git status .memory` before you commit, and run `carryover init` to get the merge driver.',
@@ -43,11 +44,10 @@ export async function restoreOverwritten(project: Project, settings: Settings): 
   try {
     message = transact(memory, (store) => {
       const wasPrivate = !isTrackedByGit(backup);
-      const incoming = { base: new Map(), theirs: lostFiles(project, backup, wasPrivate) };
-      const isPutBack =
-        incoming.theirs.size > 0 && mergeIncoming(store, project, settings, incoming).received.length > 0;
+      const theirs = lostFiles(project, backup, wasPrivate);
+      const merged = theirs.size > 0 ? mergeIncoming(store, project, settings, { base: new Map(), theirs }) : undefined;
       refreshBackup(project);
-      return wasPrivate ? NOW_TRACKED : isPutBack ? PUT_BACK : undefined;
+      return wasPrivate ? NOW_TRACKED : merged?.received.length ? PUT_BACK : undefined;
     });
     if (message && memory.stat(LOCAL.forgetting)) await eraseForgotten(project, settings);
   } catch (error) {
@@ -63,58 +63,39 @@ const stampOf = (text = ''): string => ['revision', 'turns', 'updated'].map((key
 function lostFiles(project: Project, backup: Folder, wasPrivate: boolean): Files {
   const { memory } = project;
   const git = new Git(memory.root);
-  const edited = git.run(['ls-files', '-z', '--modified', '--others', '--exclude-standard']).toString().split('\0');
+  // What was written since git had it is no doing of git's, unless it was the conversion of an older format.
+  const wasConverted = Number(memory.stat(LOCAL.backups)?.mtimeMs) > Number(backup.stat(LOCAL_FOLDER)?.mtimeMs);
+  const edited = wasConverted ? [] : git.ask('ls-files', '-z', '-m', '-o', '--exclude-standard')?.split('\0');
   const names = changedSinceBackup(project).filter((name) => {
     const now = kindOf(name) && name !== CONFIG ? (memory.read(name)?.text ?? '') : undefined;
     const isRewritten = wasPrivate || name === LEDGER || stampOf(now) !== stampOf(backup.read(name)?.text);
-    return now === '' || (now && isRewritten && !edited.includes(name));
+    return now === '' || (now && isRewritten && !edited?.includes(name));
   });
-  if (names.length === 0) return new Map();
-  const linesIn = (...commits: string[]): string[] => {
-    const asLines = [
-      '--full-history',
-      '--root',
-      '-m',
-      '-U0',
-      '--format=',
-      '--no-ext-diff',
-      '--no-textconv',
-      '--no-color',
-    ];
-    const log = git.run(['--literal-pathspecs', 'log', ...asLines, '--ignore-missing', ...commits, '--', ...names]);
-    return log.toString().match(/(?<=^[+-]).*/gm) ?? [];
-  };
-  const committed = new Set(linesIn('HEAD', '--branches', '--remotes', '--tags'));
-  const stashes = git.ask('rev-list', '-g', 'refs/stash', '--')?.split('\n') ?? [];
+  const lost = new Map<string, string>();
+  if (names.length === 0) return lost;
+  const linesIn = (...commits: string[]): string[] =>
+    `${git.run([...EVERY_LINE.split(' '), 'HEAD', ...commits, '--', ...names])}`.match(/(?<=^[+-]).*/gm) ?? [];
+  const committed = new Set(linesIn('--branches', '--remotes', '--tags'));
+  const stashed = linesIn(...(git.ask('rev-list', '-g', 'refs/stash', '--')?.split('\n') ?? []));
   // A handoff may only have been renamed.
   const handoffs = memory.walk(HANDOFFS).flatMap((name) => memory.read(name)?.text.split('\n') ?? []);
-  const seen = new Set([...committed, ...linesIn('HEAD', ...stashes), ...handoffs, '']);
+  const seen = new Set([...committed, ...stashed, ...handoffs, '']);
   const isUnseen = (text: string): boolean => text.split('\n').some((line) => !seen.has(line));
 
   const saved = convertFiles(new Map(names.map((name) => [name, backup.read(name)?.text ?? ''])));
-  const lost = new Map<string, string>();
   for (const [name, text] of saved) {
     const { frontMatter, body } = splitFrontMatter(splitRecentWork(text).page);
     const pieces = piecesOf(body).filter((piece) => piece.startsWith('#') || isUnseen(piece));
-    const hasItems = ['day', 'state'].includes(kindOf(name) ?? '');
-    if (name.endsWith('.md') && isUnseen(hasItems ? body : text))
-      lost.set(name, hasItems ? frontMatter + pieces.join('') : text);
+    if (name.startsWith(HANDOFFS) && isUnseen(text)) lost.set(name, text);
+    else if (name.endsWith('.md') && isUnseen(body)) lost.set(name, frontMatter + pieces.join(''));
   }
   // No stash excuses a lost tombstone, and no branch a lost pause: what they keep out must not be back meanwhile.
-  const ledger = saved.get(LEDGER) ?? '';
   const isPaused = (text = ''): boolean => new Ledger(text).wasPaused(personId(project), Infinity);
-  const lostPause = isPaused(ledger) && !isPaused(memory.read(LEDGER)?.text);
-  const entries = ledger
-    .split('\n')
-    .filter(
-      (line) =>
-        line &&
-        (/"deleted"/.test(line)
-          ? !seen.has(line)
-          : !committed.has(line) || (lostPause && /"(?:paused|resumed)"/.test(line))),
-    );
-  if (entries.length > 0) lost.set(LEDGER, entries.join('\n'));
-  return lost.size > 0
-    ? lost.set(FACT_DETAILS, saved.get(FACT_DETAILS) ?? backup.read(FACT_DETAILS)?.text ?? '')
-    : lost;
+  const isPauseLost = isPaused(saved.get(LEDGER)) && !isPaused(memory.read(LEDGER)?.text);
+  const isLost = (line: string): boolean =>
+    line.includes('"deleted"') ? !seen.has(line) : !committed.has(line) || (isPauseLost && /paused|resumed/.test(line));
+  const entries = saved.get(LEDGER)?.match(/.+/g)?.filter(isLost).join('\n');
+  if (entries) lost.set(LEDGER, entries);
+  if (lost.size > 0) lost.set(FACT_DETAILS, saved.get(FACT_DETAILS) ?? backup.read(FACT_DETAILS)?.text ?? '');
+  return lost;
 }

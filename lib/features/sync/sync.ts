@@ -1,5 +1,6 @@
 // Fetch, merge, commit, push. The store's lock is held for the merge alone, never while git is at work.
-import * as z from 'zod/mini';
+import * as v from 'valibot';
+import { Ledger } from '../../core/format/ledger.ts';
 import { refreshBackup } from '../../core/store/backup.ts';
 import { Folder, versionOf } from '../../core/store/folder.ts';
 import { reportProblem, resolveProblem } from '../../core/store/health.ts';
@@ -7,7 +8,6 @@ import * as layout from '../../core/store/layout.ts';
 import { acquireLock } from '../../core/store/lock.ts';
 import type { Project } from '../../core/store/project.ts';
 import type { Settings } from '../../core/store/settings.ts';
-import { Store } from '../../core/store/store.ts';
 import { ifPossible, sleep } from '../../core/store/system.ts';
 import { transact } from '../../core/store/transaction.ts';
 import { listSome } from '../../core/text/cut.ts';
@@ -15,52 +15,37 @@ import { Problem } from '../../core/text/problem.ts';
 import { eraseForgotten } from '../forget/finish.ts';
 import { convertFiles } from '../migrate/convert.ts';
 import { isOldFile } from '../migrate/is-due.ts';
-import { type Files, kindOf, STATE_FILES } from './files.ts';
+import { kindOf, STATE_FILES } from './files.ts';
 import { GIT_TIMEOUT_MS, Git, type Version } from './git.ts';
 import { mergeIncoming } from './merge-store.ts';
 import { filesToShare, ledgerOf } from './outgoing.ts';
-import {
-  BRANCH,
-  BRANCH_REF,
-  chooseRemote,
-  consent,
-  fetchTip,
-  LOCAL_REF,
-  type Remote,
-  retireLocalBranch,
-} from './remote.ts';
+import { BRANCH, chooseRemote, consent, fetchTip, LOCAL_REF, push, type Remote, retireLocalBranch } from './remote.ts';
 
 const { LEDGER, LOCAL, LONG_MEMORY } = layout;
 const PUSH_TRIES = 8;
 const WAIT_MS = 120_000;
 
 /** By remote, the last commit that was merged. By file, its version here and in git when the two were last in step. */
-const stateSchema = z.object({ bases: z.record(z.string(), z.string()), inStep: z.record(z.string(), z.string()) });
+const stateSchema = v.object({ bases: v.record(v.string(), v.string()), inStep: v.record(v.string(), v.string()) });
 
-export interface Outcome extends ReturnType<typeof consent> {
-  status: 'local' | 'unchanged' | 'pushed' | 'needs-yes' | 'failed';
+interface Run extends ReturnType<typeof consent> {
+  project: Project;
+  settings: Settings;
+  git: Git;
   remote?: Remote;
-  /** The latest local version. */
-  commit?: string;
   /** The files that changed here. */
   received: string[];
-  /** What was committed, and what the branch held before. */
-  changes: Files;
-  before: Files;
   warnings: Problem[];
-  /** Why the remote was not brought up to date. The memory was still saved locally. */
-  failure?: Problem;
 }
 
-type Run = Pick<Outcome, 'sharesAll' | 'received' | 'warnings'> & { project: Project; settings: Settings; git: Git };
-type Committed = Pick<Outcome, 'commit' | 'changes' | 'before'>;
+/** `before` is what the branch held before the changes. After a failure, the memory was still saved locally. */
+type Result = ReturnType<typeof commitOn> & { status: string; failure?: Problem };
+export type Outcome = Run & Result;
 
 /** With `yes`, the person agrees to a first push. With `mayPrompt`, git may ask for a login. */
-export async function sync(
-  project: Project,
-  settings: Settings,
-  options: { remote?: string; yes?: boolean; mayPrompt?: boolean },
-): Promise<Outcome> {
+type Options = { remote?: string; yes?: boolean; mayPrompt?: boolean };
+
+export async function sync(project: Project, settings: Settings, options: Options): Promise<Outcome> {
   if (!project.checkout) throw new Problem('Sync needs a git repository.', `Run \`git init\` in ${project.root}.`);
   const git = new Git(project.root, options.mayPrompt);
   const remote = chooseRemote(git, project, options.remote);
@@ -70,54 +55,50 @@ export async function sync(
     const gitFolder = new Folder(project.checkout.commonDir);
     for (const ref of [LOCAL_REF, `${remote?.refs}/fetched`]) ifPossible(() => gitFolder.remove(`${ref}.lock`));
     retireLocalBranch(project);
-    const agreement = consent(project, remote, options.yes);
-    const run = { project, settings, git, ...agreement, received: [], warnings: [] };
-    const result = remote ? exchange(run, remote, options.yes || agreement.hadAgreed) : saveLocally(run);
+    const run = {
+      project,
+      settings,
+      git,
+      remote,
+      received: [],
+      warnings: [],
+      ...consent(project, remote, options.yes),
+    };
+    const result = remote ? exchange(run, remote, options.yes || run.hadAgreed) : saveLocally(run);
     if (project.memory.stat(LOCAL.forgetting)) await eraseForgotten(project, settings);
-    return { ...run, ...result, remote };
+    return { ...run, ...result };
   } finally {
     lock.release();
   }
 }
 
-function exchange(run: Run, remote: Remote, mayPush: boolean): Committed & Pick<Outcome, 'status' | 'failure'> {
+function exchange(run: Run, remote: Remote, mayPush: boolean): Result {
+  const fix = `Nothing is lost: it is saved here as ${BRANCH}. Run \`carryover sync\` again once that is put right.`;
+  const failed = (cause: string) => ({ status: 'failed', failure: new Problem(cause, fix) });
   for (let tries = 1, refusedAt: string | undefined; ; tries++) {
     const { tip, complaint } = fetchTip(run.git, remote);
-    if (complaint !== undefined) {
-      const fix = `Nothing is lost: it is saved here, as ${BRANCH}. Run \`carryover sync\` once git can reach it.`;
-      const failure = new Problem(`Could not fetch from ${remote.name}: ${complaint}`, fix);
-      return { ...saveLocally(run), status: 'failed', failure };
-    }
+    if (complaint) return { ...saveLocally(run), ...failed(`Could not fetch from ${remote.name}: ${complaint}`) };
     // Its only parent is the remote's tip, so no earlier local version, and nothing forgotten since, goes with it.
     const committed = commitOn(run, run.git.version(tip), remote);
     if (committed.changes.size === 0) return { ...committed, status: 'unchanged' };
-    if (!mayPush) return { ...committed, status: 'needs-yes' };
-    const flags = ['--quiet', '--no-follow-tags', '--no-signed', '--recurse-submodules=no'];
-    const refusal = run.git.attempt(['push', ...flags, remote.target, `${committed.commit}:${BRANCH_REF}`]).complaint;
-    if (refusal === undefined) return { ...committed, status: 'pushed' };
+    const refusal = mayPush && push(run.git, remote);
+    if (!refusal) return { ...committed, status: mayPush ? 'pushed' : 'needs-yes' };
     // Twice on the same tip is a refusal, not a race.
-    if (tries === PUSH_TRIES || (tries > 1 && refusedAt === tip)) {
-      const fix = `Nothing is lost. Check that you may push the branch ${BRANCH} there, then run \`carryover sync\` again.`;
-      return {
-        ...committed,
-        status: 'failed',
-        failure: new Problem(`${remote.name} did not take the push: ${refusal}`, fix),
-      };
-    }
+    const isFinal = tries === PUSH_TRIES || (tries > 1 && refusedAt === tip);
+    if (isFinal) return { ...committed, ...failed(`${remote.name} did not take the push: ${refusal}`) };
     refusedAt = tip;
     sleep(Math.random() * 100 * tries);
   }
 }
 
+const tombstonesIn = (ledger = ''): number => new Ledger(ledger).idsOf('forgotten').size;
+
 /** Local versions from before something was forgotten still hold it, so they are let go. */
-function saveLocally(run: Run): Committed & { status: 'local' } {
-  const { git, project } = run;
-  const tombstonesIn = (ledger = ''): number => ledgerOf(ledger).split('"forgotten"').length;
-  const isClean =
-    tombstonesIn(git.ask('cat-file', 'blob', `${LOCAL_REF}:${LEDGER}`)) >=
-    tombstonesIn(project.memory.read(LEDGER)?.text);
-  const tip = isClean ? git.ask('rev-parse', '--verify', '--quiet', LOCAL_REF) : undefined;
-  return { ...commitOn(run, git.version(tip)), status: 'local' };
+function saveLocally(run: Run): Result {
+  const saved = tombstonesIn(run.git.ask('cat-file', 'blob', `${LOCAL_REF}:${LEDGER}`));
+  const isClean = saved >= tombstonesIn(run.project.memory.read(LEDGER)?.text);
+  const tip = isClean ? run.git.ask('rev-parse', '--verify', '--quiet', LOCAL_REF) : undefined;
+  return { ...commitOn(run, run.git.version(tip)), status: 'local' };
 }
 
 /** The last merged commit counts only as far as the remote has it: its push may have failed, or been undone. */
@@ -131,13 +112,13 @@ function baseOf({ git, project: { memory } }: Run, tip: Version, remote: Remote,
 }
 
 /** Merges a remote's `parent` in, and commits what it lacks. Only files that changed on either side are read. */
-function commitOn(run: Run, parent: Version, remote?: Remote): Committed {
+function commitOn(run: Run, parent: Version, remote?: Remote) {
   const { project, settings, git, sharesAll } = run;
   const { memory } = project;
   const { bases, inStep } = memory.readState(LOCAL.merged, stateSchema) ?? { bases: {}, inStep: {} };
   const base = remote ? baseOf(run, parent, remote, bases[remote.refs]) : parent;
   // When one of these changes, all files are looked at again.
-  const terms = `${remote?.refs} ${sharesAll} ${new Store(memory).ledger.idsOf('forgotten').size}`;
+  const terms = `${remote?.refs} ${sharesAll} ${tombstonesIn(memory.read(LEDGER)?.text)}`;
   const stampOf = (name: string): string => `${terms} ${versionOf(memory.stat(name))}`;
   const folders = [layout.HANDOFFS, layout.REVISIONS, ...(sharesAll ? [layout.DAYS] : [])];
   const own = folders.flatMap((folder) => memory.list(folder).map((name) => `${folder}/${name}`));
@@ -148,7 +129,7 @@ function commitOn(run: Run, parent: Version, remote?: Remote): Committed {
   });
   const before = git.read(parent, names);
   const theirs = convertFiles(before);
-  theirs.set(LEDGER, ledgerOf(theirs.get(LEDGER) ?? ''));
+  theirs.set(LEDGER, ledgerOf(theirs.get(LEDGER)));
   const incoming = { theirs, base: base === parent ? theirs : convertFiles(git.read(base, names)) };
   const { files, stamps } = transact(memory, (opened) => {
     const unmerged = { store: opened, cap: settings.longMemoryBytes, received: [] };
@@ -168,9 +149,8 @@ function commitOn(run: Run, parent: Version, remote?: Remote): Committed {
   for (const [index, name] of names.entries()) inStep[name] = `${stamps[index]} ${objects.get(name)}`;
   memory.writeState(LOCAL.merged, { bases: { ...bases, ...(remote && { [remote.refs]: commit }) }, inStep });
   const refused = parent.refused.flatMap((path) => (base.refused.includes(path) ? [] : JSON.stringify(path)));
-  const fix = 'Only memory files are: as plain text, of up to 16 MB, and not as links.';
-  if (refused.length > 0)
-    run.warnings.push(new Problem(`From ${remote?.name}, these were not taken: ${listSome(refused, 5)}.`, fix));
+  const cause = `From ${remote?.name}, these were not taken: ${listSome(refused, 5)}.`;
+  if (refused.length > 0) run.warnings.push(new Problem(cause, 'Only memory files are, as text of up to 16 MB.'));
   return { commit, changes, before };
 }
 
