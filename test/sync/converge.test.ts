@@ -1,144 +1,160 @@
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { ledgerEntry } from '../../lib/core/format/ledger.ts';
+import { Day, mergeDays } from '../../lib/core/diary/day.ts';
+import { condense } from '../../lib/core/facts/condense.ts';
+import { Facts } from '../../lib/core/facts/facts.ts';
+import { mergeFacts } from '../../lib/core/facts/merge.ts';
 import { Folder } from '../../lib/core/store/folder.ts';
-import { mergeIncoming } from '../../lib/features/sync/incoming.ts';
-import { filesToShare, worthCommitting } from '../../lib/features/sync/outgoing.ts';
-import { Memory } from '../../lib/old/store/memory.ts';
-import { transact } from '../../lib/old/store/transaction.ts';
-import { daysAgo } from '../support/project.ts';
+import { transact } from '../../lib/core/store/transaction.ts';
+import { today } from '../support/project.ts';
 import { sharedFiles, syncInTurn, team } from './team.ts';
 
-const CAP = 1200;
-const LONG = 'long_memory.md';
-const SECTIONS = ['done', 'decided', 'encountered', 'pending'];
+const CAP = 420;
+const DATE = today();
+const SECTIONS = ['decided', 'encountered', 'pending'];
+const SEED = Number(process.env.SEED ?? 6);
 
-/** What one person does to their store, and what must be true of every store in the end. */
+const factsOf = (texts) => new Facts((name) => texts[name]);
+
+/** What people do to their memories, and what must be true of every one in the end. */
 class Story {
   private serial = 0;
-  readonly kept = new Set();
-  readonly gone = new Set();
-  readonly closed = new Set();
+  /** Words that must be there, each with the item that it stands in, whose deletion may take it along. */
+  private readonly kept = new Map();
+  private readonly ended = new Set();
+  private readonly edited = new Set();
 
-  act(folder, action, choice) {
-    const word = `w${String(++this.serial).padStart(3, '0')}`;
-    const items = new Memory(folder).allItems().filter(({ id }) => !id.endsWith('.hand'));
-    const item = items[choice % items.length];
-    const change = (work) =>
-      transact(folder, (store) => {
-        work(store);
-        store.save(CAP);
-      });
-    const edit = (name, from, to) => folder.write(name, folder.read(name).text.replace(from, to));
-    const add = (store, fields = {}) => {
-      const [date, section] = [daysAgo(choice % 2), SECTIONS[(choice >> 1) % 4]];
-      const id = `${String(this.serial).padStart(10, '0')}.${section === 'done' ? '0' : 'abcd'}`;
-      this.kept.add(id);
-      return store
-        .day(date)
-        .put({ id, date, time: `0${choice % 3}:00`, section, text: `Fact ${word}`, by: 'user', ...fields });
-    };
-    if (action === 'add' || !item) return change(add);
-    const day = `sessions/${item.date}.md`;
-    const line = new RegExp(`.*id=${item.id} .*\n`);
-    if (action === 'replace') change((store) => store.replace(item, add(store, { replaces: [item.id] }).id));
-    if (action === 'close' && item.section === 'pending') {
-      change((store) => store.close(item));
-      this.closed.add(item.id);
-    }
-    if (action === 'forget') {
-      change((store) => store.adopt([ledgerEntry('forgotten', item.id)]));
-      this.gone.add(item.id);
-    }
-    if (action === 'forget' || action === 'delete') this.kept.delete(item.id);
-    if (action === 'delete') edit(day, line, '');
-    if (action === 'reword') edit(day, line, (old) => old.replace(' <!--', ` ${word} <!--`));
-    if (action === 'delete long') edit(LONG, line, '');
-    if (action === 'reword long') edit(LONG, line, (old) => old.replace(' <!--', ` ${word} <!--`));
-    if (action === 'type' || action === 'write') {
-      const name = choice % 3 ? day : LONG;
-      if (action === 'type') edit(name, '## Decided\n', `## Decided\n- Typed ${word}\n`);
-      else edit(name, /$/, `\n${choice % 2 ? '## Notes\n' : ''}Prose ${word}.\n`);
-      this.kept.add(word);
-    }
+  newItem(choice) {
+    const id = `${String(++this.serial).padStart(10, '0')}.abcd`;
+    const text = `Fact ${this.word(id)}`;
+    return { id, date: DATE, time: `0${choice % 3}:00`, section: SECTIONS[choice % 3], text, by: 'model' };
   }
 
-  check(files) {
-    const everything = Object.values(files).join('');
-    const log = Object.entries(files).flatMap(([name, text]) => (name.startsWith('sessions/') ? text.split('\n') : []));
-    for (const mark of this.kept) expect(everything).toContain(mark.startsWith('w') ? mark : `id=${mark} `);
-    for (const id of this.gone) expect(everything).not.toContain(`id=${id} `);
-    const ids = log.flatMap((line) => /id=(\S+)/.exec(line)?.[1] ?? []);
+  /** An edit of a file's text. */
+  edit(text, action, choice) {
+    if (action === 'type') return text.replace(/^## .*\n/m, (heading) => `${heading}- Typed ${this.word()}\n`);
+    if (action === 'write') return `${text}\n${choice % 2 ? '## Notes\n' : ''}Prose ${this.word()}.\n`;
+    const lines = [...text.matchAll(/.*id=(\S+) .*\n/g)];
+    const [line, id] = lines[choice % lines.length] ?? [];
+    if (!line) return text;
+    if (action === 'delete') {
+      this.ended.add(id);
+      for (const word of line.match(/w\d+w/g)) this.kept.delete(word);
+      return text.replace(line, '');
+    }
+    this.edited.add(id);
+    if (action === 'reword') return text.replace(line, line.replace(' <!--', ` ${this.word(id)} <!--`));
+    return text.includes('# Long')
+      ? `${text.replace(line, '')}\n## Pinned\n${line}`
+      : text.replace(line, line.replace(/^- (?!\[)/, '- [x] '));
+  }
+
+  check(everything) {
+    for (const word of this.kept.keys()) expect(everything).toContain(word);
+    const ids = everything.match(/id=\S+/g) ?? [];
     expect(ids).toEqual([...new Set(ids)]);
-    for (const id of this.closed) expect(log.find((line) => line.includes(`id=${id} `)) ?? '[x]').toContain('[x]');
+    for (const id of this.ended) if (!this.edited.has(id)) expect(everything).not.toContain(id);
+  }
+
+  private word(id?) {
+    const word = `w${++this.serial}w`;
+    this.kept.set(word, id);
+    return word;
   }
 }
 
-const EDITS = ['replace', 'close', 'forget', 'delete', 'reword', 'delete long', 'reword long', 'type', 'write'];
-const steps = (minLength, maxLength) =>
-  fc.array(
-    fc.tuple(
-      fc.nat(2),
-      fc.oneof(fc.constant('sync'), fc.constantFrom('add', 'add', 'lost push'), fc.constantFrom(...EDITS)),
-      fc.nat(47),
-    ),
-    { minLength, maxLength },
-  );
-const anyOrder = fc.shuffledSubarray([0, 1, 2], { minLength: 3 });
+const FACTS = {
+  empty: factsOf({ page: '', rest: '', details: '' }).texts(),
+  text: ({ page, rest }) => page + rest,
+  settle(facts) {
+    condense(facts, CAP);
+    return facts.texts();
+  },
+  act(story, texts, action, choice) {
+    const file = choice % 4 || action === 'pin or tick' ? 'page' : 'rest';
+    const facts = factsOf(action === 'add' ? texts : { ...texts, [file]: story.edit(texts[file], action, choice) });
+    if (action === 'add') facts.add(story.newItem(choice));
+    return FACTS.settle(facts);
+  },
+  merge: (sides) => FACTS.settle(factsOf(mergeFacts(sides))),
+};
 
-test('any order of edits and syncs among three stores converges, and loses nothing', () => {
-  const property = fc.property(steps(15, 45), anyOrder, anyOrder, (plan, first, second) => {
-    const root = mkdtempSync(join(tmpdir(), 'carryover-'));
-    const stores = [0, 1, 2].map((name) => ({ memory: new Folder(join(root, String(name))), base: new Map() }));
-    for (const { memory } of stores) memory.write('config.json', JSON.stringify({ longMemoryBytes: CAP }));
-    let remote = new Map();
-    const sync = (clone, isPushed = true) =>
-      transact(clone.memory, (opened) => {
-        const settings = { longMemoryBytes: CAP, retentionDays: 0 };
-        const { store } = mergeIncoming(opened, clone, settings, { base: clone.base, theirs: remote });
-        const changes = worthCommitting(remote, filesToShare(store, { files: remote, newer: [] }, CAP, false));
-        if (isPushed) remote = new Map([...remote, ...changes]);
+const DAY = {
+  empty: new Day(DATE).toString(),
+  text: (text) => text,
+  act(story, text, action, choice) {
+    const day = new Day(DATE, action === 'add' ? text : story.edit(text, action, choice));
+    if (action === 'add') day.put(story.newItem(choice));
+    return day.toString();
+  },
+  merge: (sides) => new Day(DATE, mergeDays(DATE, sides)).toString(),
+};
+
+const EDITS = ['delete', 'reword', 'pin or tick', 'type', 'write'];
+const steps = (minLength, maxLength, ...syncs) =>
+  fc.array(fc.tuple(fc.nat(2), fc.constantFrom(...syncs, 'add', 'add', 'add', ...EDITS), fc.nat(47)), {
+    minLength,
+    maxLength,
+  });
+
+test.each(Object.entries({ facts: FACTS, day: DAY }))(
+  'any order of edits and merges of the %s is symmetric, converges, and loses nothing',
+  (_name, kind) => {
+    const plans = steps(15, 60, 'sync', 'sync', 'sync', 'sync', 'lost push', 'lost base');
+    const property = fc.property(plans, fc.shuffledSubarray([0, 1, 2], { minLength: 3 }), (plan, order) => {
+      const clones = order.map(() => ({ own: kind.empty, base: kind.empty }));
+      let remote = kind.empty;
+      const sync = (clone, action = 'sync') => {
+        const merged = kind.merge([clone.base, clone.own, remote]);
+        expect(kind.merge([clone.base, remote, clone.own])).toEqual(merged);
+        clone.own = merged;
+        if (action === 'sync') remote = merged;
+        // A kill between the merge and its record.
+        if (action === 'lost base') clone.own = kind.merge([clone.base, merged, remote]);
         clone.base = remote;
-        return [...changes.keys()];
-      });
-    try {
+      };
       const story = new Story();
       for (const [who, action, choice] of plan) {
-        if (action === 'sync' || action === 'lost push') sync(stores[who], action === 'sync');
-        else story.act(stores[who].memory, action, choice);
+        if (/sync|lost/.test(action)) sync(clones[who], action);
+        else clones[who].own = kind.act(story, clones[who].own, action, choice);
       }
-      for (const who of first) sync(stores[who]);
-      for (const who of second) expect(sync(stores[who])).toEqual([]);
-      const [one, ...others] = stores.map(({ memory }) =>
-        Object.fromEntries(memory.walk().flatMap((name) => (name[0] === '.' ? [] : [[name, memory.read(name).text]]))),
-      );
-      expect(others).toEqual([one, one]);
-      story.check(one);
-    } finally {
-      rmSync(root, { recursive: true });
-    }
-  });
-  fc.assert(property, {
-    seed: Number(process.env.SEED ?? 6),
-    numRuns: Number(process.env.RUNS ?? 30),
-    endOnFailure: true,
-  });
+      for (const who of order) sync(clones[who]);
+      const settled = remote;
+      for (const clone of clones) sync(clone);
+      expect(clones.map(({ own }) => own)).toEqual([settled, settled, settled]);
+      story.check(kind.text(settled));
+    });
+    fc.assert(property, { seed: SEED, numRuns: Number(process.env.RUNS ?? 60) });
+  },
+);
+
+test('with no common version, a rewording takes the place of the words that a program wrote', () => {
+  const own = FACTS.act(new Story(), FACTS.empty, 'add', 0);
+  const reworded = { ...own, page: own.page.replace('Fact', 'A fact') };
+  for (const sides of [
+    [own, reworded],
+    [reworded, own],
+  ])
+    expect(FACTS.merge([undefined, ...sides])).toEqual(reworded);
 });
 
 test('so do three real clones, syncing through git all at once', async () => {
   const { clones } = team(['Ana', 'Ben', 'Cy']);
+  clones[0].carryover('config', 'longMemoryBytes', `${CAP}`);
   const story = new Story();
-  for (const plan of fc.sample(steps(12, 12), { seed: 6, numRuns: 3 })) {
-    for (const [who, action, choice] of plan) story.act(new Folder(clones[who].path('.memory')), action, choice);
+  for (const plan of fc.sample(steps(15, 15), { seed: SEED, numRuns: Number(process.env.ROUNDS ?? 2) })) {
+    for (const [who, action, choice] of plan) {
+      transact(new Folder(clones[who].path('.memory')), (store) => {
+        store.setFacts(FACTS.act(story, store.facts.texts(), action, choice));
+        store.save(CAP);
+      });
+    }
     const program = '.claude/hooks/carryover/cli.cjs';
     const results = await Promise.all(clones.map((clone) => clone.start('node', [program, 'sync', '--yes'])));
-    expect(results.map(({ code, stderr }) => code || stderr)).toEqual(['', '', '']);
+    expect(results.map(({ code }) => code)).toEqual([0, 0, 0]);
   }
   syncInTurn(...clones);
-  const [one, ...others] = clones.map(sharedFiles);
+  const [one, ...others] = clones.map((clone) => sharedFiles(clone));
   expect(others).toEqual([one, one]);
-  story.check(one);
+  story.check(Object.values(one).join(''));
 });

@@ -1,8 +1,8 @@
 import { chmodSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { DIST, project } from '../support/project.ts';
-import { BRANCH, edit, sharedFiles, syncInTurn, TODAY, team } from './team.ts';
+import { DIST, daysAgo, project } from '../support/project.ts';
+import { BRANCH, edit, LONG, sharedFiles, syncInTurn, team, type } from './team.ts';
 
 function script(clone, path, body) {
   clone.write(path, `#!/bin/sh\n${body}\n`);
@@ -34,19 +34,16 @@ test("the user's index, branch, files and hooks are left alone", () => {
   expect(remote.git('rev-list', '--count', BRANCH)).toBe('1');
 });
 
-test('with no remote, each change is a local version, and a lost file comes back', () => {
+test('with no remote, each change is a local version', () => {
   const shop = project();
   shop.note('Prices are in cents');
   expect(shop.carryover('sync')).toContain('no remote');
   shop.note('Invoices are PDFs');
-  edit(shop, TODAY, /.*in cents.*\n/, '');
+  edit(shop, LONG, /.*in cents.*\n/, '');
   syncInTurn(shop, shop);
   expect(shop.git('rev-list', '--count', BRANCH)).toBe('2');
   expect(shop.git('show', `${BRANCH}~1:long_memory.md`)).toContain('in cents');
-
-  rmSync(shop.path(TODAY));
-  syncInTurn(shop);
-  expect(shop.texts()).toEqual(['Invoices are PDFs']);
+  expect(shop.git('show', `${BRANCH}:long_memory.md`)).not.toContain('in cents');
 });
 
 test('offline, the memory is saved locally, and goes out with the next sync', () => {
@@ -93,7 +90,7 @@ test('a remote whose branch was deleted or rewound takes nothing away', () => {
   const [ana] = clones;
   ana.note('Prices are in cents');
   syncInTurn(ana);
-  edit(ana, TODAY, '## Pending\n', '## Pending\n- [ ] Typed by hand\n');
+  type(ana, '- Typed by hand');
   syncInTurn(ana);
   for (const change of [
     [`refs/heads/${BRANCH}`, `${BRANCH}~1`],
@@ -112,16 +109,16 @@ test('kill -9 after any git call or any write loses nothing', () => {
   syncInTurn(ana, ben);
   ben.carryover('close', task.id);
   ben.note('Invoices are PDFs');
-  edit(ben, '.memory/long_memory.md', '## Pinned\n', '## Pinned\n- Never deploy on Friday\n');
+  type(ben, '## Pinned\n- Never deploy on Friday');
   syncInTurn(ben);
   ana.note('Prices are in cents');
-  edit(ana, TODAY, /.*Tabs are banned.*\n/, '');
+  edit(ana, LONG, /.*Tabs are banned.*\n/, '');
   ana.write(
     '../die.cjs',
     `let left = Number(process.env.STEPS);
     for (const [module, name, counts] of [
-      [require('fs'), 'renameSync', (from, to) => to.endsWith('.md') || to.endsWith('merged')],
-      [require('child_process'), 'spawn', (git, args) => /fetch|update-ref|fast-import|push/.test(args.join(' '))],
+      [require('fs'), 'renameSync', (from, to) => /memory.(?:long_memory.md|facts.jsonl|.local.merged)$/.test(to)],
+      [require('child_process'), 'spawnSync', (git, args) => /fast-import|push/.test(args.join(' '))],
     ]) {
       const original = module[name];
       module[name] = (...args) => {
@@ -138,16 +135,11 @@ test('kill -9 after any git call or any write loses nothing', () => {
     const env = { STEPS: String(steps), NODE_OPTIONS: `--require ${ana.path('../die.cjs')}` };
     isKilled = ana.cli(['sync'], { env }).code === null;
     syncInTurn(ana);
-    const pushed = ana.git('--git-dir', '../origin.git', 'grep', '-h', '', BRANCH);
-    expect(pushed).toMatch(/Never deploy on Friday[\s\S]*\[x\] .*Ship the export/);
-    expect(
-      pushed
-        .match(/^- \d\d:\d\d .*(?= <!--)/gm)
-        ?.map((line) => line.slice(8))
-        .sort(),
-    ).toEqual(['Invoices are PDFs', 'Prices are in cents']);
+    const pushed = ana.git('--git-dir', '../origin.git', 'show', `${BRANCH}:long_memory.md`);
+    const facts = pushed.match(/(?<=^- (?:[\d-]+ )?)[A-Z][\w ]*\w/gm);
+    expect(facts?.sort()).toEqual(['Invoices are PDFs', 'Never deploy on Friday', 'Prices are in cents']);
   }
-  expect(steps).toBeGreaterThan(7);
+  expect(steps).toBeGreaterThan(5);
   syncInTurn(ben);
   expect(sharedFiles(ana)).toEqual(sharedFiles(ben));
 });
@@ -166,13 +158,49 @@ test('what cannot work says why', () => {
 });
 
 test('locks that a killed git left on our refs are cleared, and no others', () => {
-  const { clones } = team(['Ana']);
-  const [ana] = clones;
-  ana.note('Prices are in cents');
-  ana.carryover('sync', '--yes');
-  const ours = ana.files('.git/refs').filter((name) => name.includes('carryover'));
+  const [ana] = team(['Ana']).clones;
+  syncInTurn(ana, ana);
+  const ours = ana.files('.git/refs').filter((name) => name.startsWith('carryover'));
   for (const name of [...ours, 'heads/main']) ana.write(`.git/refs/${name}.lock`, '');
   ana.note('Deploy from tags');
   expect(ana.json('sync')).toMatchObject({ status: 'pushed' });
   expect(ana.files('.git/refs').filter((name) => name.endsWith('.lock'))).toEqual(['heads/main.lock']);
+});
+
+test('a remote with its own pushurl needs its own yes, and takes a second sync', () => {
+  const [ana] = team(['Ana']).clones;
+  syncInTurn(ana);
+  ana.git('init', '-q', '--bare', '../fork.git');
+  ana.git('remote', 'set-url', '--push', 'origin', '../fork.git');
+  expect(ana.json('sync').status).toBe('needs-yes');
+  expect(ana.git('ls-remote', '../fork.git')).toBe('');
+  syncInTurn(ana);
+  ana.note('Refunds take a week');
+  expect(ana.json('sync').status).toBe('pushed');
+  expect(ana.git('--git-dir', '../fork.git', 'show', `${BRANCH}:long_memory.md`)).toContain('Refunds');
+});
+
+test('a partial clone connects a few times, and a later sync reads no day that has not changed', () => {
+  const { clones, remote } = team(['Ana'], 'all');
+  const [ana] = clones;
+  for (let back = 1; back <= 60; back++) ana.write(`.memory/sessions/${daysAgo(back)}.md`, `## Done\n- Day ${back}\n`);
+  syncInTurn(ana);
+  remote.git('config', 'uploadpack.allowFilter', 'true');
+  const ben = project({ author: 'Ben', git: false, init: false });
+  ben.git('clone', '-q', '--filter=blob:none', `file://${remote.path}`, '.');
+  ben.carryover('init', '--no-model');
+  ben.carryover('config', 'sync.share', 'all');
+  script(ben, '../count', `echo >>'${ben.path('../connections')}'\nexec git-upload-pack "$@"`);
+  ben.git('config', 'remote.origin.uploadpack', ben.path('../count'));
+  syncInTurn(ben);
+  expect(ben.texts()).toHaveLength(60);
+  expect(ben.read('../connections').length).toBeLessThan(4);
+
+  ben.note('Refunds take a week');
+  const trace = `const fs = require('fs'), read = fs.readFileSync;
+    fs.readFileSync = (...args) => (console.error(args[0]), read(...args));`;
+  ben.write('../trace.cjs', trace);
+  const { stdout, stderr } = ben.cli(['sync'], { env: { NODE_OPTIONS: `--require ${ben.path('../trace.cjs')}` } });
+  expect(stdout).toContain('Pushed');
+  expect(new Set(stderr.match(/sessions.[\d-]+\.md/g))).toEqual(new Set([`sessions/${daysAgo(0)}.md`]));
 });

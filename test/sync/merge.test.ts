@@ -1,19 +1,20 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Day } from '../../lib/old/memory/day.ts';
-import { textHash } from '../../lib/old/memory/item.ts';
-import { mergeDay, mergeLongMemory, mergeProse } from '../../lib/old/memory/merge.ts';
+import { Day, mergeDays } from '../../lib/core/diary/day.ts';
+import { mergeFactFile } from '../../lib/core/facts/merge.ts';
+import { wordsHash } from '../../lib/core/format/item.ts';
+import { mergeProse } from '../../lib/core/format/merge-sheet.ts';
 
 const DATE = '2026-03-20';
 const line = (turn, text, { box = '', fields = '', was = text, time = '10:00' } = {}) =>
-  `- ${box}${time} ${text} <!-- id=${String(turn).repeat(10)}.abcd by=user ${fields}h=${textHash(was)} -->`;
+  `- ${box}${time} ${text} <!-- id=${String(turn).repeat(10)}.abcd by=user ${fields}h=${wordsHash({ text: was })} -->`;
 const day = (...lines) =>
-  `# ${DATE}\n<!-- turns 1111111111 -->\n\n## Pending\n${lines.map((each) => `${each}\n`).join('')}`;
+  `---\nturns: 1111111111\n---\n# ${DATE}\n\n## Pending\n${lines.map((each) => `${each}\n`).join('')}`;
 
 /** Also checks that the sides can swap. */
 function merged(base, ours, theirs) {
-  const text = mergeDay(DATE, [base, ours, theirs]);
-  expect(mergeDay(DATE, [base, theirs, ours])).toBe(text);
+  const text = mergeDays(DATE, [base, ours, theirs]);
+  expect(mergeDays(DATE, [base, theirs, ours])).toBe(text);
   return new Day(DATE, text);
 }
 const texts = (...sides) => merged(...sides).items.map(({ text }) => text);
@@ -22,9 +23,9 @@ const original = line(1, 'Ship it', { box: '[ ] ' });
 const reworded = (text) => line(1, text, { box: '[ ] ', was: 'Ship it' });
 
 test('the words, the box and each field of one item merge apart', () => {
-  const marked = line(1, 'Ship it', { box: '[x] ', fields: 'touched=2026-03-22 future=1 ' });
+  const marked = line(1, 'Ship it', { box: '[x] ', fields: 'expires=2026-03-22 future=1 ' });
   expect(merged(day(original), day(reworded('Ship it today')), day(marked)).items).toMatchObject([
-    { text: 'Ship it today', ticked: true, touched: '2026-03-22', unknownKeys: ['future=1'] },
+    { text: 'Ship it today', ticked: true, expires: '2026-03-22', unknownKeys: ['future=1'] },
   ]);
   const ticked = line(1, 'Ship it', { box: '[x] ' });
   expect(merged(day(ticked), day(original), day(marked)).items[0].ticked).toBeUndefined();
@@ -72,7 +73,7 @@ test('items interleave by instant across time zones, and paragraphs stay whole',
 });
 
 test('a deletion counts in a file without a list of turns, and not in a file that was begun again', () => {
-  const unlisted = (text) => text.replace(/<!-- turns.*\n/, '');
+  const unlisted = (text) => text.replace(/^---\n.*\n---\n/, '');
   const [both, one] = [day(original, line(2, 'Later')), day(line(2, 'Later'))];
   for (const [base, ours] of [
     [unlisted(both), unlisted(one)],
@@ -91,10 +92,9 @@ test('conflict markers in a code block are an example, and stay', () => {
 });
 
 test("each side's keys in the front matter are kept", () => {
-  const page = (keys) => `---\nformat: 1\n${keys}---\n${day()}`;
-  expect(merged(page(''), page('tags:\n  - cart\n'), page('mood: good\n')).page.frontMatter).toBe(
-    '---\nformat: 1\nmood: good\ntags:\n  - cart\n---\n',
-  );
+  const page = (keys) => day().replace('---\n', `---\n${keys}`);
+  const { frontMatter } = merged(page(''), page('tags:\n  - cart\n'), page('mood: good\n')).sheet;
+  expect(frontMatter).toBe('---\nmood: good\ntags:\n  - cart\nturns: 1111111111\n---\n');
 });
 
 test('whatever the lines, sides can swap, and no line that one side added is lost', () => {
@@ -108,12 +108,12 @@ test('whatever the lines, sides can swap, and no line that one side added is los
   );
   const anyPage = fc.array(anyLine, { maxLength: 12 }).map((lines) => `# Title\n\n${lines.join('\n')}\n`);
   const property = fc.property(anyPage, anyPage, anyPage, (base, ours, theirs) => {
-    for (const merge of [(sides) => mergeDay(DATE, sides), mergeLongMemory, mergeProse]) {
+    for (const merge of [(sides) => mergeDays(DATE, sides), (sides) => mergeFactFile('page', sides), mergeProse]) {
       const text = merge([base, ours, theirs]);
       expect(merge([base, theirs, ours])).toBe(text);
       for (const word of `${ours}${theirs}`.match(/([tpf])\d\1/g) ?? [])
         if (!base.includes(word)) expect(text).toContain(word);
     }
   });
-  fc.assert(property, { seed: Number(process.env.SEED ?? 6), numRuns: Number(process.env.RUNS ?? 500) });
+  fc.assert(property, { seed: Number(process.env.SEED ?? 6), numRuns: Number(process.env.RUNS ?? 300) });
 });

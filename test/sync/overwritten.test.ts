@@ -1,8 +1,7 @@
 import { expect, test } from 'vitest';
 import { daysAgo, project } from '../support/project.ts';
-import { edit, saveHandoff, TODAY, team } from './team.ts';
+import { edit, LONG, saveHandoff, TODAY, team, type } from './team.ts';
 
-const LONG = '.memory/long_memory.md';
 const TRACKED = ['--no-model', '--track'];
 
 function tracked() {
@@ -20,8 +19,8 @@ test('what a reset takes from a tracked memory is put back, and the user is told
   shop.git('reset', '-q', '--hard');
   expect(shop.read(TODAY)).not.toContain('Search is in');
 
-  const { context, notice } = shop.session().start();
-  expect(context).toMatch(/^(?=[\s\S]*Deploy on Tuesdays)(?=[\s\S]*Search is in)(?=[\s\S]*Postgres)/);
+  const { notice } = shop.session().start();
+  expect(shop.briefing).toMatch(/^(?=[\s\S]*Deploy on Tuesdays)(?=[\s\S]*Search is in)(?=[\s\S]*Postgres)/);
   expect(notice).toContain('put back');
   expect(shop.items()).toHaveLength(3);
   expect(shop.session().start().notice).not.toContain('put back');
@@ -52,8 +51,11 @@ test('what another branch or a stash holds, and lines that a person deleted, sta
   shop.git('stash', '-q');
   expect(shop.texts()).toEqual(['Invoices are kept in Postgres']);
   shop.git('stash', 'pop', '-q', 'stash@{1}');
-  edit(shop, TODAY, /.*Refunds take a week.*\n/, '');
-  expect(shop.texts()).toEqual(['Invoices are kept in Postgres']);
+  shop.note('Tabs are banned');
+  edit(shop, LONG, /.*Tabs are banned.*\n/, '');
+  shop.commit('Without the wrong line');
+  expect(shop.briefing).not.toContain('Tabs');
+  expect(shop.git('status', '--porcelain')).toBe('');
 });
 
 test('git cannot undo a forget', () => {
@@ -72,7 +74,7 @@ test("a pull that turns tracking on keeps one's own memory, and says that it is 
     .turn('Add search', 'Search is in.')
     .stop();
   ben.note('Prices are integer cents');
-  edit(ben, LONG, '## Pinned\n', '## Pinned\n- Never deploy on Friday\n');
+  type(ben, '- Never deploy on Friday');
   ben.carryover('condense');
   ana.carryover('init', '--track');
   ana.note('Invoices are PDF files');
@@ -83,9 +85,9 @@ test("a pull that turns tracking on keeps one's own memory, and says that it is 
   ben.git('pull', '-q');
   expect(ben.read(TODAY)).not.toContain('integer cents');
 
-  const { context, notice } = ben.session().start();
+  const { notice } = ben.session().start();
   for (const text of ['Search is in', 'integer cents', 'Never deploy on Friday', 'PDF files']) {
-    expect(context).toContain(text);
+    expect(ben.briefing).toContain(text);
   }
   expect(notice).toContain('no longer private');
   expect(ben.carryover('doctor')).toContain('as plain text');
@@ -108,7 +110,8 @@ test("when a teammate stops tracking, one's memory stays, and git ignores it aga
   ben.git('pull', '-q');
 
   const session = ben.session();
-  expect(session.start().context).toContain('PDF files');
+  session.start();
+  expect(ben.longMemory).toContain('PDF files');
   session.turn('Add search', 'Search is in.').stop();
   expect(ben.git('status', '--porcelain')).toBe('');
 });
@@ -122,7 +125,7 @@ test('a handoff that git cleaned away is put back', () => {
 
 test('only what was never committed is put back', () => {
   const shop = tracked();
-  edit(shop, LONG, '## Pinned\n', '## Pinned\n- Deploy on Fridays\n');
+  type(shop, '- Deploy on Fridays');
   shop.commit('Type a line');
   shop.git('switch', '-qc', 'side');
   shop.note('Exports are CSV');
@@ -136,7 +139,11 @@ test('only what was never committed is put back', () => {
   shop.git('reset', '-q', '--hard');
   shop.git('switch', '-q', 'main');
 
-  expect(shop.texts().sort()).toEqual(['Invoices are kept in Postgres', 'Refunds take a week']);
+  expect(shop.texts().sort()).toEqual([
+    'Invoices are kept in Postgres',
+    'Never deploy on Fridays',
+    'Refunds take a week',
+  ]);
   expect(shop.longMemory.match(/.*on Fridays|CSV/g)).toEqual(['- Never deploy on Fridays']);
   expect(shop.json('handoff', 'list')).toEqual([]);
 });
@@ -170,15 +177,16 @@ test('a day that a person rewrote, and a handoff that they renamed, stay as they
   saveHandoff(shop, 'The total is too low.');
   shop.write(TODAY, '## Decided\n- Start afresh\n');
   shop.run('mv', ['.memory/handoffs/handoff-cart.md', '.memory/handoffs/handoff-total.md']);
-  expect(shop.texts()).toEqual(['Start afresh']);
   expect(shop.json('handoff', 'list')).toMatchObject([{ topic: 'total' }]);
+  expect(shop.read(TODAY)).toBe('## Decided\n- Start afresh\n');
 });
 
-test('a day without a list of turns is put back too', () => {
-  const shop = project({ init: TRACKED });
-  shop.commit('Track the memory');
-  shop.write(TODAY, '## Decided\n- 08:00 Use Mongo. <!-- id=aaaaaaaaaa.1111 by=user -->\n');
-  shop.carryover('condense');
-  shop.git('clean', '-fdq');
-  expect(shop.texts()).toEqual(['Use Mongo.']);
+test('a reset does not reopen what was closed since the last commit', () => {
+  const shop = tracked();
+  const task = shop.note('Ship the export', '--section', 'pending');
+  shop.commit('Open');
+  shop.carryover('close', task.id);
+  shop.git('reset', '-q', '--hard');
+  expect(shop.items('pending')).toMatchObject([{ status: 'closed' }]);
+  expect(shop.longMemory).not.toContain('Ship the export');
 });

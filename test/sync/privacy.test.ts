@@ -3,9 +3,7 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { expect, onTestFinished, test } from 'vitest';
 import { daysAgo, eventually, project, randomText } from '../support/project.ts';
-import { BRANCH, edit, saveHandoff, syncInTurn, TODAY, team } from './team.ts';
-
-const LONG = '.memory/long_memory.md';
+import { BRANCH, edit, LONG, saveHandoff, syncInTurn, TODAY, team, type } from './team.ts';
 
 test("the first release's local branch gives way to a ref that no push of all branches sends", () => {
   const shop = project();
@@ -23,38 +21,43 @@ test("a value that is private to one person is masked in their new lines, and le
   ben.note('Heron is the name of the mail service');
   syncInTurn(ben);
   ana.note('The buyer is <private>Heron</private>');
-  ana.write(`.memory/sessions/${daysAgo(1)}.md`, '## Done\n- Met Heron about the sale\n');
+  type(ana, '- Met Heron about the sale');
   syncInTurn(ana, ben);
   expect(ben.texts()).toContain('Heron is the name of the mail service');
   expect(remote.history()).toContain('Met [private] about the sale');
 });
 
-test('the first push to each remote shows what it shares and needs a yes', () => {
+test('a first sync shows the facts and handoffs that it would share, needs a yes, and shares nothing else', () => {
   const { clones, remote } = team(['Ana']);
   const [ana] = clones;
+  ana.session().turn('Zorg is hopeless, so keep prices in cents', 'Done.').stop();
   ana.note('Prices are in cents');
-  const shown = ana.carryover('sync');
-  expect(shown).toMatch(/will share[\s\S]*sessions\/\S+ +1 decided[\s\S]*--yes/);
+  ana.note('In all my projects, use short subjects', '--personal');
+  edit(ana, '.memory/facts.jsonl', /\}$/m, ',"quote":"Zorg is hopeless"}');
+  saveHandoff(ana, 'The total is too low.');
+  expect(ana.carryover('sync')).toMatch(/will share[\s\S]*Prices are in cents\n[\s\S]*total is too low[\s\S]*--yes/);
   ana.git('push', '-q', '--all');
   expect(remote.tip()).toBe('');
-  expect(ana.git('grep', '-h', '', BRANCH)).toContain('Prices are in cents');
 
-  ana.write(`.memory/sessions/${daysAgo(1)}.md`, '## Done\n- Drafted my resignation\n');
-  ana.carryover('sync');
-  ana.carryover('config', 'sync.share', 'knowledge');
-  expect(ana.carryover('sync')).toContain('Your requests stay here');
-  expect(ana.git('grep', '-h', '', BRANCH)).not.toContain('resignation');
-
-  expect(ana.carryover('sync', '--yes')).toContain('1 decided');
-  expect(remote.files()).toEqual(['config.json', 'criteria.md', 'long_memory.md', TODAY.slice('.memory/'.length)]);
+  expect(ana.carryover('sync', '--yes')).toContain('Prices are in cents');
+  expect(remote.files()).toEqual([
+    'config.json',
+    'facts.jsonl',
+    'facts.md',
+    'handoffs/handoff-cart.md',
+    'long_memory.md',
+  ]);
   ana.note('Invoices are PDFs');
   expect(ana.json('sync')).toMatchObject({ status: 'pushed', commit: remote.tip() });
+  ana.session().turn('Tell Zorg nothing', 'Understood.').stop();
+  expect(ana.json('sync').status).toBe('unchanged');
+  expect(ana.read('.memory/facts.jsonl')).toContain('Zorg');
 
-  ana.git('init', '-q', '--bare', '../public.git');
-  ana.git('remote', 'set-url', '--push', 'origin', '../public.git');
-  ana.note('Refunds take a week');
-  expect(ana.json('sync').status).toBe('needs-yes');
-  expect(ana.git('ls-remote', '../public.git')).toBe('');
+  ana.carryover('config', 'sync.share', 'all');
+  expect(ana.carryover('sync')).toMatch(/1 daily file[\s\S]*Nothing was pushed/);
+  expect(remote.history()).not.toMatch(/Zorg|short subjects/);
+  syncInTurn(ana);
+  expect(remote.history()).toMatch(/"quote":"Zorg[\s\S]*Tell Zorg/);
 });
 
 test('in the background, sync never makes the first push, and after a yes runs at start and end', async () => {
@@ -67,12 +70,12 @@ test('in the background, sync never makes the first push, and after a yes runs a
   expect(ana.cli(['doctor']).stdout).toContain('the first push needs your yes');
 
   syncInTurn(ana);
-  ana.session().turn("Let's use pdfkit for invoices.", 'Understood.').hook('session-end');
+  ana.session().turn('Always use pdfkit for invoices.', 'Understood.').hook('session-end');
   await eventually(() => remote.history().includes('pdfkit'));
   ben.note('Refunds take a week');
   syncInTurn(ben);
   ana.session().start();
-  await eventually(() => ana.read(TODAY).includes('Refunds') && !ana.exists('.memory/.local/sync-lock'));
+  await eventually(() => ana.longMemory.includes('Refunds') && !ana.exists('.memory/.local/sync-lock'));
 });
 
 test('in the background, git may not ask for a login, and one in the address is never shown', async () => {
@@ -115,13 +118,13 @@ test('what was forgotten before a push is in no pushed commit, and leaves the lo
 });
 
 test('secrets and private passages typed by hand reach no commit, and stay in the files of whoever typed them', () => {
-  const { clones, remote } = team();
+  const { clones, remote } = team(['Ana', 'Ben'], 'all');
   const [ana, ben] = clones;
   const secrets = Array.from({ length: 6 }, () => randomText(36));
   ana.note('Prices are in cents');
   ana.note('Ship the export', '--section', 'pending');
   saveHandoff(ana, 'The total is too low.');
-  edit(ana, TODAY, 'in cents', `in cents, see ghp_${secrets[0]}`);
+  edit(ana, LONG, 'in cents', `in cents, see ghp_${secrets[0]}`);
   edit(
     ana,
     TODAY,
@@ -137,10 +140,9 @@ test('secrets and private passages typed by hand reach no commit, and stay in th
 
   syncInTurn(ben);
   expect(ben.texts()).toContain('Ship the export');
-  edit(ben, TODAY, '[ ] Rotate', '[x] Rotate');
   ben.note('Invoices are PDFs');
   syncInTurn(ben, ana);
-  expect(ana.read(TODAY)).toContain(`- [x] Rotate DB_PASSWORD=${secrets[1]}\n`);
+  expect(ana.read(TODAY)).toContain(`- [ ] Rotate DB_PASSWORD=${secrets[1]}\n`);
   expect(ana.texts()).toHaveLength(ben.texts().length);
   expect([ben, ana].map((clone) => clone.json('sync').status)).toEqual(['unchanged', 'unchanged']);
   for (const secret of secrets) {
@@ -149,37 +151,23 @@ test('secrets and private passages typed by hand reach no commit, and stay in th
   }
 });
 
-test('sync.share knowledge keeps requests at home without deleting anything', () => {
-  const { clones, remote } = team();
+test('going back to knowledge keeps new requests at home, deletes nothing, and takes back the yes to all', () => {
+  const { clones, remote } = team(['Ana', 'Ben'], 'all');
   const [ana, ben] = clones;
-  const work = (clone, request) =>
-    clone
-      .session({ at: `${daysAgo(2)}T10:00:00Z` })
-      .user(request)
-      .edit('src/a.ts')
-      .reply('That is in place.')
-      .stop();
-  work(ana, 'Rename the coupon module for clarity');
-  work(ben, 'Add the invoice export to the menu');
-  syncInTurn(ana, ben);
-
+  const work = (clone, request) => clone.session().turn(request, 'That is in place.').stop();
+  work(ana, 'Rename the coupon module');
+  syncInTurn(ana);
   ana.carryover('config', 'sync.share', 'knowledge');
-  work(ana, 'Draft my resignation letter politely');
-  ana.note('Call the recruiter', '--section', 'pending');
+  work(ana, 'Draft my resignation letter');
+  work(ben, 'Translate the footer');
   ana.note('Prices are in cents');
-  ana.note('The VPN drops at noon', '--section', 'encountered');
-  saveHandoff(ana, 'The total is too low.');
-  syncInTurn(ana, ben);
-  work(ben, 'Translate the footer into Dutch');
-  syncInTurn(ben, ana, ben);
-
-  expect(remote.history()).not.toMatch(/resignation|recruiter/);
-  expect(ana.longMemory).toContain('recruiter');
-  expect([ana.texts('done').length, ben.texts('done').length]).toEqual([4, 3]);
-  expect(ben.texts()).toEqual(expect.arrayContaining(['Prices are in cents', 'The VPN drops at noon']));
-  expect(ben.exists('.memory/handoffs/handoff-cart.md')).toBe(true);
-  work(ana, 'Update my curriculum vitae for the search');
-  expect([ana, ben].map((clone) => clone.json('sync').status)).toEqual(['unchanged', 'unchanged']);
+  syncInTurn(ben);
+  expect(ana.json('sync').status).toBe('pushed');
+  syncInTurn(ben);
+  expect([ana.texts('done').length, ben.texts('done').length]).toEqual([3, 2]);
+  ana.carryover('config', 'sync.share', 'all');
+  expect(ana.json('sync').status).toBe('needs-yes');
+  expect(remote.history()).not.toContain('resignation');
 });
 
 test('of what comes in, only known Markdown, the shared ledger and the cap are taken', () => {
@@ -200,64 +188,38 @@ test('of what comes in, only known Markdown, the shared ledger and the cap are t
     );
     symlinkSync('../../README.md', branch.path(day(1)));
     branch.write(day(2), `## Decided\n- planted ${'x'.repeat(17 << 20)}\n`);
-    branch.write(day(3), '---\nformat: 2\n---\n## Decided\n- planted\n');
     branch.write(day(4), `## Decided\n- Deploy with ${secret}\u001b[2J\n`);
   });
-  ben.write(`.memory/${day(3)}`, '## Decided\n- Mine\n');
   const { code, stderr } = ben.cli(['sync', '--yes']);
 
-  expect([code, stderr]).toEqual([0, expect.stringMatching(/were not taken[\s\S]*newer format/)]);
+  expect([code, stderr]).toEqual([0, expect.stringMatching(/were not taken/)]);
   expect([...ben.filesHolding('planted'), ...ben.filesHolding(secret), ...ben.filesHolding('2999')]).toEqual([]);
   expect(ben.exists(`.memory/${day(1)}`)).toBe(false);
-  expect(ben.texts()).toEqual([expect.stringMatching(/^Deploy with \[secret:\S+\]$/), 'Mine', 'Prices are in cents']);
+  expect(ben.texts()).toEqual([expect.stringMatching(/^Deploy with \[secret:\S+\]$/), 'Prices are in cents']);
   expect(JSON.parse(ben.read('.memory/config.json'))).toEqual({ longMemoryBytes: 4000 });
-  expect(remote.git('show', `${BRANCH}:${day(3)}`)).toContain('format: 2');
+
+  remote.tamper((branch) => branch.write(day(3), '---\nformat: 3\n---\n## Decided\n- planted\n'));
+  expect(ben.cli(['sync'])).toMatchObject({ code: 1, stderr: expect.stringContaining('newer format') });
+  expect(ben.filesHolding('planted')).toEqual([]);
 });
 
-test.each([
-  '<private>\n\n- Zorg one\n- Zorg two\n\n</private>',
-  '<private>\n- Zorg one\n</private>',
-  '- Ask <private>Zorg one\n- Zorg two</private>',
-])('bullets within %j are neither condensed, handed back nor pushed', (typed) => {
-  const { clones, remote } = team(['Ana']);
-  const [ana] = clones;
-  ana.note('Use cents');
-  edit(ana, TODAY, '\n## Encountered', `\n${typed}\n\n## Encountered`);
-  syncInTurn(ana);
-  for (const text of [remote.history(), ana.longMemory, ana.briefing])
-    expect(text).toMatch(/^(?![\s\S]*Zorg)[\s\S]*Use cents/);
-  expect(ana.read(TODAY)).toContain(typed);
-});
-
-test("a teammate's edit beside private passages leaves them in their owner's file", () => {
+test("private passages are not pushed, and a teammate's edit beside them leaves them in their owner's file", () => {
   const { clones, remote } = team();
   const [ana, ben] = clones;
   ana.note('Use cents');
-  const notes =
-    '<private>\nZorg one\nZorg two\n</private>\n\nmiddle line\n\n<private>\nZorg three\nZorg four\n</private>';
-  edit(ana, TODAY, '## Encountered\n', '## Encountered\n- Vendor <private>Zorg owes 40k</private> is late\n');
-  edit(ana, TODAY, /$/, `\n## Notes\n${notes}\n`);
+  const passages = [
+    '- Ask <private>Zorg one\n- Zorg two</private>',
+    '<private>\n\n- Zorg three\n\n## Zorg four\n</private>',
+    '<private>Zorg owes 40k</private>',
+  ];
+  type(ana, `${passages[0]}\n\n## Notes\n${passages[1]}\n- Middle line\n- Vendor ${passages[2]} is late`);
   syncInTurn(ana, ben);
-  edit(ben, TODAY, 'middle line', 'changed line');
-  edit(ben, TODAY, 'is late', 'has paid');
+  edit(ben, LONG, 'Middle line', 'Changed line');
+  edit(ben, LONG, 'is late', 'has paid');
   syncInTurn(ben, ana, ben);
-  expect(ana.read(TODAY)).toContain(notes.replace('middle', 'changed'));
-  expect(ana.read(TODAY)).toContain('- Vendor <private>Zorg owes 40k</private> has paid');
+  for (const text of [...passages, 'Changed line', 'has paid']) expect(ana.longMemory).toContain(text);
   expect(remote.history()).not.toContain('Zorg');
-});
-
-test('sharing more than was agreed needs a new yes', () => {
-  const { clones, remote } = team(['Ana']);
-  const [ana] = clones;
-  ana.note('Use cents');
-  syncInTurn(ana);
-  ana.carryover('config', 'sync.share', 'knowledge');
-  ana.session().turn('Hurry with the Zebra export', 'It is in.').stop();
-  ana.note('Use UTC');
-  expect(ana.json('sync').status).toBe('pushed');
-  ana.write(`${ana.home}/.config/carryover/config.json`, '{,}');
-  expect(ana.json('sync').status).toBe('needs-yes');
-  expect(remote.history()).not.toContain('Zebra');
+  expect(ana.json('sync').status).toBe('unchanged');
 });
 
 test('a deleted file that only a local version had does not bring forgotten text back', () => {
@@ -275,7 +237,7 @@ test('a deleted file that only a local version had does not bring forgotten text
 test("a teammate's forget reaches a typed line that holds a secret, and a handoff whose status has changed", () => {
   const [ana, ben] = team().clones;
   ana.note('Use cents');
-  edit(ana, TODAY, '## Decided\n', `## Decided\n- Bluebird CI token ghp_${randomText(36)} for deploys\n`);
+  type(ana, `- Bluebird CI token ghp_${randomText(36)} for deploys`);
   saveHandoff(ana, 'The total is too low.');
   syncInTurn(ana, ben);
   ana.carryover('handoff', 'start', 'cart');

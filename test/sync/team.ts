@@ -2,11 +2,13 @@ import { join } from 'node:path';
 import { project, today } from '../support/project.ts';
 
 export const BRANCH = 'carryover-memory';
+export const LONG = '.memory/long_memory.md';
 export const TODAY = `.memory/sessions/${today()}.md`;
 
 /** One clone for each author, set up with `init`, around a bare repository that has the code and no memory yet. */
-export function team(authors = ['Ana', 'Ben']) {
+export function team(authors = ['Ana', 'Ben'], share = '') {
   const first = project({ author: authors[0] });
+  if (share) first.carryover('config', 'sync.share', share);
   const origin = join(first.base, 'origin.git');
   first.git('init', '-q', '--bare', origin);
   first.git('remote', 'add', 'origin', origin);
@@ -15,6 +17,7 @@ export function team(authors = ['Ana', 'Ben']) {
     const made = project({ author, git: false, init: false });
     made.git('clone', '-q', origin, '.');
     made.carryover('init', '--no-model');
+    if (share) made.carryover('config', 'sync.share', share);
     return made;
   };
   const git = (...args) => first.git('--git-dir', origin, ...args);
@@ -48,13 +51,16 @@ export function edit(clone, name, from, to) {
   clone.write(name, after);
 }
 
-/** The files that must be the same in every clone. */
-export const sharedFiles = (clone) =>
+/** Adds lines to long memory, above Recent work. */
+export const type = (clone, lines) => edit(clone, LONG, /\n(?=## Recent work)|$/, `\n${lines}\n`);
+
+/** What must be the same in every clone that is in step. */
+export const sharedFiles = (clone, names = /^(?:handoffs|long_memory|facts.md|criteria|config)/) =>
   Object.fromEntries(
     clone
       .files('.memory')
-      .filter((name) => /^(?:sessions|handoffs|long_memory|criteria|ledger|config)/.test(name))
-      .map((name) => [name, clone.read(`.memory/${name}`)]),
+      .filter((name) => names.test(name))
+      .map((name) => [name, clone.read(`.memory/${name}`).replace(/^revision: .*\n|\n## Recent work[\s\S]*/gm, '')]),
   );
 
 export const handoffText = (diagnosis) =>

@@ -1,8 +1,6 @@
 import { expect, test } from 'vitest';
 import { project } from '../support/project.ts';
-import { edit, saveHandoff, TODAY, team } from './team.ts';
-
-const LONG = '.memory/long_memory.md';
+import { edit, LONG, saveHandoff, TODAY, team } from './team.ts';
 
 /** Two branches that log the same day, one of them also closing what both had. */
 function diverged(shop) {
@@ -90,7 +88,7 @@ test("a teammate's init sets the driver up; ledgers, handoffs and deletions merg
   ben.commit('Ben');
   ben.git('pull', '-q', '--no-rebase', '--no-edit');
 
-  expect(ben.read('.memory/ledger.jsonl')).toMatch(/forgotten[\s\S]*replaced/);
+  expect(ben.read('.memory/ledger.jsonl')).toMatch(/deleted[\s\S]*forgotten/);
   expect(ben.read(TODAY)).not.toContain('Heron');
   expect(ben.read(ben.json('handoff', 'list')[0].rivals[0])).toContain('tax table');
   ben.carryover('condense', '--rebuild');
@@ -98,6 +96,23 @@ test("a teammate's init sets the driver up; ledgers, handoffs and deletions merg
   expect(ben.longMemory).not.toMatch(/Tabs|Heron|with npm/);
   ben.carryover('uninstall');
   expect(ben.read('.git/config')).not.toContain('merge-driver');
+});
+
+test('a fact that one branch ended stays ended, although the other moved it off the page', () => {
+  const shop = project({ init: ['--no-model', '--track'] });
+  shop.carryover('config', 'longMemoryBytes', '300');
+  const { id } = shop.note('Install the packages of every service with npm');
+  shop.commit('Track the memory');
+  shop.git('switch', '-qc', 'side');
+  shop.carryover('drop', id);
+  shop.commit('Side');
+  shop.git('switch', '-q', 'main');
+  for (const topic of ['billing', 'search', 'uploads']) shop.note(`The ${topic} service keeps its own queue`);
+  expect(shop.read('.memory/facts.md')).toContain('with npm');
+  shop.commit('Main');
+  shop.git('merge', 'side');
+  shop.carryover('condense');
+  expect(shop.longMemory + shop.read('.memory/facts.md')).not.toContain('with npm');
 });
 
 test('the driver works in a linked worktree, and without its program leaves both sides', () => {
