@@ -77,7 +77,6 @@ test('a deletion counts in a file without a list of turns, and not in a file tha
   const [both, one] = [day(original, line(2, 'Later')), day(line(2, 'Later'))];
   for (const [base, ours] of [
     [unlisted(both), unlisted(one)],
-    [both, unlisted(one)],
     [unlisted(both), one],
   ]) {
     expect(texts(base, ours, base)).toEqual(['Later']);

@@ -139,11 +139,7 @@ test('only what was never committed is put back', () => {
   shop.git('reset', '-q', '--hard');
   shop.git('switch', '-q', 'main');
 
-  expect(shop.texts().sort()).toEqual([
-    'Invoices are kept in Postgres',
-    'Never deploy on Fridays',
-    'Refunds take a week',
-  ]);
+  expect(shop.texts().sort()).toEqual(['Invoices are kept in Postgres', 'Refunds take a week']);
   expect(shop.longMemory.match(/.*on Fridays|CSV/g)).toEqual(['- Never deploy on Fridays']);
   expect(shop.json('handoff', 'list')).toEqual([]);
 });

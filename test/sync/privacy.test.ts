@@ -32,7 +32,7 @@ test('a first sync shows the facts and handoffs that it would share, needs a yes
   const [ana] = clones;
   ana.session().turn('Zorg is hopeless, so keep prices in cents', 'Done.').stop();
   ana.note('Prices are in cents');
-  ana.note('In all my projects, use short subjects', '--personal');
+  ana.note('In all my projects, use short subjects', '--scope', 'user');
   edit(ana, '.memory/facts.jsonl', /\}$/m, ',"quote":"Zorg is hopeless"}');
   saveHandoff(ana, 'The total is too low.');
   expect(ana.carryover('sync')).toMatch(/will share[\s\S]*Prices are in cents\n[\s\S]*total is too low[\s\S]*--yes/);

@@ -65,7 +65,6 @@ test('closes, replacements, hand edits, deletions and forgets travel, from both 
     'Logs go to stdout: replaced',
     'Ship the export: closed',
     'Tabs are banned: replaced',
-    'The VPN drops at noon: current',
   ]);
   expect(ben.longMemory).toMatch(/- The VPN drops at noon\n[\s\S]*\n## Glossary\nSKU means/);
   expect(ana.read('.memory/criteria.md')).toContain('licence question');
@@ -106,13 +105,8 @@ test('a file that is missing, or was begun again, deletes nothing', () => {
   syncInTurn(ben, ana);
 
   expect(withDays(ana)).toEqual(withDays(ben));
-  expect(ana.texts().sort()).toEqual([
-    'Invoices are PDFs',
-    'Never deploy on Friday',
-    'Prices are in cents',
-    'Typed into the day',
-  ]);
-  expect(ana.longMemory).toContain('in cents');
+  expect(ana.texts().sort()).toEqual(['Invoices are PDFs', 'Prices are in cents', 'Typed into the day']);
+  for (const text of ['in cents', 'on Friday']) expect(ana.longMemory).toContain(text);
   expect(ben.exists('.memory/handoffs/handoff-cart.md')).toBe(true);
 });
 

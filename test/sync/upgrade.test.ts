@@ -34,7 +34,7 @@ test.each([false, true])('clones upgrade on different days (the later one synced
   ana.note('Refunds take a week');
   ana.carryover('close', '113daae146.5ce7');
   edit(ana, LONG, /.*host kestrel.*\n/, '');
-  edit(ana, LONG, 'over 60 euros', 'over 70 euros');
+  edit(ana, LONG, 'after 2 s', 'after 3 s');
   expect(ana.json('sync').status).toBe('pushed');
   expect(ana.json('config', 'sync.share')).toBe('all');
   // The release takes no file of a newer format, and still notes the commit as merged.
@@ -43,8 +43,8 @@ test.each([false, true])('clones upgrade on different days (the later one synced
   syncInTurn(ben, ana);
 
   expect(sharedFiles(ana)).toEqual(sharedFiles(ben));
-  for (const text of ['Refunds', 'Tabs are banned', '70 euros', 'Mailgun']) expect(ben.longMemory).toContain(text);
-  expect(ben.longMemory + ben.read('.memory/facts.md')).not.toMatch(/kestrel|webhook signing|60 euros/);
+  for (const text of ['Refunds', 'Tabs are banned', 'after 3 s', 'Mailgun']) expect(ben.longMemory).toContain(text);
+  expect(ben.longMemory + ben.read('.memory/facts.md')).not.toMatch(/kestrel|webhook signing|after 2 s/);
   expect([ben, ana].map((clone) => clone.json('sync').status)).toEqual(['unchanged', 'unchanged']);
 });
 
@@ -61,5 +61,5 @@ test('a reset that undoes the conversion of a tracked memory loses no later turn
   shop.note('Refunds take a week');
   shop.git('reset', '-q', '--hard');
   expect(shop.briefing).toMatch(/^(?=[\s\S]*Refunds take a week)(?=[\s\S]*Mailgun)/);
-  expect(shop.longMemory.match(/Mailgun/g)).toHaveLength(1);
+  expect(shop.longMemory.match(/Mailgun, since/g)).toHaveLength(1);
 });

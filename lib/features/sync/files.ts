@@ -27,6 +27,10 @@ export function kindOf(path: string): 'state' | 'criteria' | 'day' | 'handoff' |
   return path === CRITERIA ? 'criteria' : STATE_FILES.includes(path) ? 'state' : undefined;
 }
 
+/** The texts in which the lines of this file may stand, since facts move between two. */
+export const publishedAs = (name: string, ...sides: Files[]): string =>
+  sides.flatMap((side) => (kindOf(name) === 'state' ? STATE_FILES : [name]).map((it) => side.get(it))).join('\n');
+
 /** It counts this clone's writes, and means nothing in another. */
 export const withoutRevision = (text: string): string =>
   text.replace(/^(\s*---.*\n(?:(?!---).*\n)*?)revision: .*\n/, '$1');

@@ -9,15 +9,14 @@ import { FACT_FILE_NAMES } from '../../core/store/fact-files.ts';
 import { CONFIG, CRITERIA, dateOfFile, LEDGER } from '../../core/store/layout.ts';
 import { noteOpenDays } from '../../core/store/open-lines.ts';
 import type { Project } from '../../core/store/project.ts';
-import { redactorFor } from '../../core/store/redactor.ts';
 import { recentEntries } from '../../core/store/sessions.ts';
 import { DEFINITIONS, type Settings, saveSetting } from '../../core/store/settings.ts';
 import { ifPossible } from '../../core/store/system.ts';
 import { type Ending, Transaction } from '../../core/store/transaction.ts';
 import { applyTombstones, withoutErased } from '../forget/erase.ts';
 import { markForgetting } from '../forget/finish.ts';
-import { FACT_PARTS, type Files, kindOf, mergeDocument, ownText, withoutRevision } from './files.ts';
-import { mask, unmask } from './mask.ts';
+import { FACT_PARTS, type Files, kindOf, mergeDocument, ownText, publishedAs, withoutRevision } from './files.ts';
+import { mask } from './mask.ts';
 
 /** `base` is what the store had taken in before. A file that a side lacks says nothing. */
 type Incoming = Record<'base' | 'theirs', Files>;
@@ -70,13 +69,15 @@ export function mergeIncoming(opened: Transaction, project: Project, settings: S
 
 /** All sides are masked and erased from first, so that neither is taken for an edit. */
 function sidesOf(store: Transaction, name: string, own: string, { base, theirs }: Incoming) {
-  const redact = name.endsWith('.md') ? redactorFor(store.folder, `${base.get(name)}\n${theirs.get(name)}`) : String;
-  const erase = (text: string): string => withoutErased(name, text, store.ledger) ?? '';
-  const clean = (text = ''): string => erase(mask(erase(withoutRevision(text)), redact));
-  const masked = mask(own, redact);
+  const erase = (text = ''): string => withoutErased(name, withoutRevision(text), store.ledger) ?? '';
+  const published = publishedAs(name, base, theirs);
+  const scan = (text: string) =>
+    name.endsWith('.md') ? mask(text, store.folder, published) : { masked: text, unmask: String };
+  const clean = (text?: string): string => erase(scan(erase(text)).masked);
+  const { masked, unmask } = scan(erase(own));
   /** Undefined if the file is to stay as it is. */
-  const unmasked = (merged: string) => (merged === masked ? undefined : unmask(merged, erase(own), redact));
-  return { was: clean(base.get(name)), ours: clean(own), other: clean(theirs.get(name)), unmasked };
+  const unmasked = (merged: string) => (merged === masked ? undefined : unmask(merged));
+  return { was: clean(base.get(name)), ours: erase(masked), other: clean(theirs.get(name)), unmasked };
 }
 
 function mergeFile(store: Transaction, name: string, incoming: Incoming): string[] {
@@ -94,7 +95,7 @@ function mergeFile(store: Transaction, name: string, incoming: Incoming): string
 
 function mergeFactFiles(store: Transaction, incoming: Incoming, [ownLedger, theirLedger]: readonly [Ledger, Ledger]) {
   const own = store.facts.texts();
-  const sideOf = (name: keyof FactTexts) => sidesOf(store, FACT_FILE_NAMES[name], withoutRevision(own[name]), incoming);
+  const sideOf = (name: keyof FactTexts) => sidesOf(store, FACT_FILE_NAMES[name], own[name], incoming);
   const sides = { page: sideOf('page'), rest: sideOf('rest'), details: sideOf('details') };
   const base = new Facts((name) => sides[name].was);
   const ours = new Facts((name) => sides[name].ours);

@@ -5,12 +5,11 @@ import { isHandEdited, wordsOf } from '../../core/format/item.ts';
 import { formatEntries, parseEntries } from '../../core/format/ledger.ts';
 import { FACT_FILE_NAMES } from '../../core/store/fact-files.ts';
 import { CONFIG, CRITERIA, dayFile, LEDGER } from '../../core/store/layout.ts';
-import { redactorFor } from '../../core/store/redactor.ts';
 import type { Transaction } from '../../core/store/transaction.ts';
 import { Problem } from '../../core/text/problem.ts';
 import { withoutErased } from '../forget/erase.ts';
 import { formatDocument, parseDocument } from '../handoff/document.ts';
-import { FACT_PARTS, type Files, kindOf, ownText, withoutRevision } from './files.ts';
+import { FACT_PARTS, type Files, kindOf, ownText, publishedAs, withoutRevision } from './files.ts';
 import { mask } from './mask.ts';
 
 /** When one person paused capture, and how long they keep old days, is no business of another clone. */
@@ -54,7 +53,7 @@ export function filesToShare(store: Transaction, names: readonly string[], shari
 }
 
 function masked(store: Transaction, name: string, own: string, theirs: Files): string {
-  const text = mask(own, redactorFor(store.folder, theirs.get(name)));
+  const text = mask(own, store.folder, publishedAs(name, theirs)).masked;
   if (text.match(/\[secret:[^\]]*\]/g)?.some((handle) => !`${own}${theirs.get(name)}`.includes(handle))) {
     const cause = `${store.folder.path(name)} holds a secret. It is masked in the commit, and still in your file.`;
     store.warnings.push(new Problem(cause, 'Remove it there.'));

@@ -2,6 +2,7 @@
 // What a commit or a stash holds is not lost, and putting it back would only dirty the tree.
 import { join } from 'node:path';
 import { splitRecentWork } from '../../core/facts/recent-work.ts';
+import { isHandEdited, isLive } from '../../core/format/item.ts';
 import { Ledger } from '../../core/format/ledger.ts';
 import { readField, splitFrontMatter } from '../../core/format/sheet.ts';
 import { backupOf, changedSinceBackup, refreshBackup } from '../../core/store/backup.ts';
@@ -13,11 +14,11 @@ import { type Project, personId } from '../../core/store/project.ts';
 import type { Settings } from '../../core/store/settings.ts';
 import { statOf } from '../../core/store/system.ts';
 import { isTrackedByGit } from '../../core/store/tracking.ts';
-import { transact } from '../../core/store/transaction.ts';
+import { type Transaction, transact } from '../../core/store/transaction.ts';
 import { asProblem, Problem } from '../../core/text/problem.ts';
 import { eraseForgotten } from '../forget/finish.ts';
 import { convertFiles } from '../migrate/convert.ts';
-import { type Files, kindOf } from './files.ts';
+import { type Files, kindOf, withoutRevision } from './files.ts';
 import { Git } from './git.ts';
 import { piecesOf } from './mask.ts';
 import { mergeIncoming } from './merge-store.ts';
@@ -46,6 +47,7 @@ export async function restoreOverwritten(project: Project, settings: Settings): 
       const wasPrivate = !isTrackedByGit(backup);
       const theirs = lostFiles(project, backup, wasPrivate);
       const merged = theirs.size > 0 ? mergeIncoming(store, project, settings, { base: new Map(), theirs }) : undefined;
+      endMovedFacts(merged?.store ?? store, settings.longMemoryBytes);
       refreshBackup(project);
       return wasPrivate ? NOW_TRACKED : merged?.received.length ? PUT_BACK : undefined;
     });
@@ -55,6 +57,15 @@ export async function restoreOverwritten(project: Project, settings: Settings): 
   }
   if (message) reportProblem(project, 'restored', message);
   return message ? [message] : [];
+}
+
+/** Git merges the two files of facts apart, so a fact that one branch ended is back if another has moved it. */
+function endMovedFacts(store: Transaction, cap: number): void {
+  for (const fact of store.facts.all().filter(({ id }) => store.ledger.has('deleted', id))) {
+    const line = !isHandEdited(fact) && store.dayIfReadable(fact.date)?.find(fact.id);
+    if (line && !isLive(line, store.today)) store.facts.remove(fact.id);
+  }
+  if (store.facts.isChanged) store.save(cap);
 }
 
 /** The program changes one of these with each write. A person's edit, even a committed one, leaves them as they were. */
@@ -68,7 +79,7 @@ function lostFiles(project: Project, backup: Folder, wasPrivate: boolean): Files
   const edited = wasConverted ? [] : git.ask('ls-files', '-z', '-m', '-o', '--exclude-standard')?.split('\0');
   const names = changedSinceBackup(project).filter((name) => {
     const now = kindOf(name) && name !== CONFIG ? (memory.read(name)?.text ?? '') : undefined;
-    const isRewritten = wasPrivate || name === LEDGER || stampOf(now) !== stampOf(backup.read(name)?.text);
+    const isRewritten = wasPrivate || name.endsWith('.jsonl') || stampOf(now) !== stampOf(backup.read(name)?.text);
     return now === '' || (now && isRewritten && !edited?.includes(name));
   });
   const lost = new Map<string, string>();
@@ -86,8 +97,9 @@ function lostFiles(project: Project, backup: Folder, wasPrivate: boolean): Files
   for (const [name, text] of saved) {
     const { frontMatter, body } = splitFrontMatter(splitRecentWork(text).page);
     const pieces = piecesOf(body).filter((piece) => piece.startsWith('#') || isUnseen(piece));
-    if (name.startsWith(HANDOFFS) && isUnseen(text)) lost.set(name, text);
-    else if (name.endsWith('.md') && isUnseen(body)) lost.set(name, frontMatter + pieces.join(''));
+    if (name.startsWith(HANDOFFS)) lost.set(name, isUnseen(text) ? text : '');
+    else if (name.endsWith('.md') && (isUnseen(body) || kindOf(name) === 'state'))
+      lost.set(name, frontMatter + pieces.join(''));
   }
   // No stash excuses a lost tombstone, and no branch a lost pause: what they keep out must not be back meanwhile.
   const isPaused = (text = ''): boolean => new Ledger(text).wasPaused(personId(project), Infinity);
@@ -95,7 +107,6 @@ function lostFiles(project: Project, backup: Folder, wasPrivate: boolean): Files
   const isLost = (line: string): boolean =>
     line.includes('"deleted"') ? !seen.has(line) : !committed.has(line) || (isPauseLost && /paused|resumed/.test(line));
   const entries = saved.get(LEDGER)?.match(/.+/g)?.filter(isLost).join('\n');
-  if (entries) lost.set(LEDGER, entries);
-  if (lost.size > 0) lost.set(FACT_DETAILS, saved.get(FACT_DETAILS) ?? backup.read(FACT_DETAILS)?.text ?? '');
-  return lost;
+  const isAnyLost = entries || [...lost.values()].some((text) => isUnseen(withoutRevision(text)));
+  return isAnyLost ? lost.set(LEDGER, entries ?? '').set(FACT_DETAILS, saved.get(FACT_DETAILS) ?? '') : new Map();
 }

@@ -134,8 +134,8 @@ function commitOn(run: Run, parent: Version, remote?: Remote) {
   const { files, stamps } = transact(memory, (opened) => {
     const unmerged = { store: opened, cap: settings.longMemoryBytes, received: [] };
     const { store, cap, received } = remote ? mergeIncoming(opened, project, settings, incoming) : unmerged;
-    const author = project.marker?.author || undefined;
-    const files = filesToShare(store, names, { theirs, present: parent.objects, sharesAll, cap, author });
+    const sharing = { theirs, present: parent.objects, sharesAll, cap, author: project.marker?.author || undefined };
+    const files = filesToShare(store, [...new Set([...names, ...received])], sharing);
     // Restoring an older copy would look like undoing what has just come in.
     if (received.length > 0) refreshBackup(project);
     run.received.push(...received);
