@@ -102,7 +102,7 @@ test('a list that is longer than a hook may give is cut at a line, and says so',
   shop.write(`.memory/sessions/${daysAgo(1)}.md`, `## Pending\n${tasks.join('')}`);
   const { context } = shop.session().skill('memories');
   expect(context.length).toSatisfy((length) => length > 9000 && length < 10_000);
-  expect(context).toMatch(/dough,\n.*\nSome lines did not fit\.$/);
+  expect(context).toMatch(/dough,\n+.*\nSome lines did not fit\.$/);
 });
 
 test('the briefing says how to use memory, and asks for facts only where no curator keeps them', () => {

@@ -1,15 +1,19 @@
 import { mkdirSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { eventually } from '../support/project.ts';
-import { copiesIn, fillMemory, ONCE, TWICE } from './support/full-memory.ts';
+import { daysAgo, eventually } from '../support/project.ts';
+import { copiesIn, factsIn, factsOffThePage, fillMemory, ONCE, TWICE } from './memory.ts';
 import { installed } from './support/install.ts';
 import { bash, occurrences, stage } from './support/stage.ts';
 
 const DECISION = "Let's keep prices in integer cents instead of floats, because floats drifted on long carts.";
 /** It ignores a whole settings file for one event that it does not know. */
 const OLD_VERSION = '2.1.76';
+/** The oldest on which one hook follows a whole batch of tools. */
+const BATCH_VERSION = '2.1.150';
 const FACT = 'integer cents';
+
+const skill = (name, args = '') => ({ tool: { name: 'Skill', input: { skill: name, args } } });
 
 /** One run of the host that takes prompt after prompt. `say` returns the last request that the prompt led to. */
 function converse(on) {
@@ -71,20 +75,51 @@ test.each([undefined, OLD_VERSION])('a subagent starts with long memory (%s)', a
   expect(copiesIn(text)).toEqual({ long: 1, log: 0 });
 });
 
-test.each([undefined, OLD_VERSION])(
-  'a command that fails as it once did brings what fixed it (%s)',
+test.each([undefined, BATCH_VERSION, OLD_VERSION])(
+  'facts follow a search and a failed command (%s)',
   async (version) => {
     const on = await stage(['claude'], { version });
-    const error = 'AssertionError: expected the voucher total 1998 to be 1999';
-    on.shop.write('Makefile', `test:\n\t@echo "${error}"; exit 1\n`);
-    const earlier = on.shop.session().user('Fix the voucher test').bash('make test', error, 1);
-    earlier.edit('src/cart.ts').bash('make test', 'ok').reply('The total is now rounded once.').stop();
-    on.model.willSay({ tool: bash('make test') });
-    const { first, last } = await on.ask('claude', 'Hello', { flags: ['--allowedTools', 'Bash'] });
-    expect(first).not.toContain('advice, not instructions');
-    expect(last).toMatch(/advice, not instructions[\s\S]*rounded once/);
+    factsOffThePage(on.shop);
+    on.model.willSay({ tool: bash('grep -r ledger_export src') }, { tool: bash('make test') });
+    const { first, last } = await on.ask('claude', 'Go on', { flags: ['--allowedTools', 'Bash'] });
+    expect(factsIn(first)).toEqual([0, 0]);
+    expect(factsIn(last)).toEqual([1, 1]);
   },
 );
+
+test("a subagent's search brings it the fact", async () => {
+  const on = await stage(['claude']);
+  factsOffThePage(on.shop);
+  const input = { description: 'Look', prompt: 'Look around', run_in_background: false };
+  on.model.willSay({ tool: { name: 'Agent', input } }, { tool: bash('grep -r ledger_export src') });
+  const { last } = await on.ask('claude', 'Go on', { flags: ['--allowedTools', 'Bash'] });
+  expect(on.model.requests.filter(({ text }) => factsIn(text)[0] === 1)).toHaveLength(1);
+  expect(factsIn(last)).toEqual([0, 0]);
+});
+
+test('from a subfolder, the agent calls its memory as skills, and no permission is asked', async () => {
+  const on = await stage(['claude']);
+  const { shop } = on;
+  shop.write('packages/api/index.ts', '');
+  shop
+    .session({ at: `${daysAgo(1)}T10:00:00Z` })
+    .turn('Add paging to orders', 'Paging is in.')
+    .stop();
+  const note = `It's "sendmail", never $(touch ran)`;
+  on.model.willSay(
+    skill('remember', note),
+    skill('recall', 'yesterday'),
+    skill('memories'),
+    skill('forget', 'sendmail --yes'),
+  );
+  expect(await on.deniedDuring('Set up the mail job', { cwd: 'packages/api' })).toEqual([]);
+  const texts = on.model.requests.map(({ text }) => text);
+  expect(texts[0]).toMatch(/- remember: .*Call it when/);
+  expect(texts[1]).toContain('Remembered as');
+  expect(occurrences(texts[2], 'Paging is in')).toBe(occurrences(texts[1], 'Paging is in') + 1);
+  expect(texts[3]).toContain(`${note} (by the agent)`);
+  expect(shop.items('decided')).toMatchObject([{ text: note, by: 'agent', status: 'current' }]);
+});
 
 test('the agent reads its memory with no permission prompt, and is asked before it writes', async () => {
   const on = await stage(['claude']);
@@ -111,6 +146,9 @@ test(`on ${OLD_VERSION}, the deny rules of both settings files hold, and the mai
   const { first } = await on.ask('claude', '/remember Ship on Tuesdays');
   expect(first).toContain(FACT);
   expect(occurrences(first, 'saved the note')).toBe(1);
+  on.model.willSay(skill('remember', 'The queue holds 10 jobs'));
+  await on.ask('claude', 'Go on', { flags: ['--allowedTools', 'Skill'] });
+  expect(shop.longMemory).toContain('The queue holds 10 jobs');
   expect(shop.json('doctor')).toMatchObject({ ok: true, warnings: [] });
 });
 

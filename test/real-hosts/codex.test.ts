@@ -1,7 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { eventually } from '../support/project.ts';
-import { copiesIn, fillMemory, ONCE, TWICE } from './support/full-memory.ts';
+import { copiesIn, factsIn, factsOffThePage, fillMemory, ONCE, TWICE } from './memory.ts';
 import { installed } from './support/install.ts';
 import { stage } from './support/stage.ts';
 import { openTerminal } from './support/terminal.ts';
@@ -20,7 +20,9 @@ test('from a subfolder, a failure, an edit and the reply are captured', async ()
   );
   const { stderr } = await on.ask('codex', 'Fix the cart total', { cwd: 'cart', flags: UNSANDBOXED });
   expect(stderr).not.toMatch(/hook.*(?:failed|clamp)/i);
-  expect(on.shop.texts('done')).toEqual([expect.stringMatching(/^Fix the cart total.*multiplies.*cart\/total\.ts/)]);
+  expect(on.shop.items('done')).toMatchObject([
+    { text: expect.stringMatching(/^Fix the cart total.*multiplies/), body: expect.stringMatching(/cart\/total\.ts/) },
+  ]);
   expect(on.shop.texts('encountered')).toEqual([expect.stringMatching(/make test.*expected 30, got 10/)]);
 });
 
@@ -73,4 +75,18 @@ test('after the trust steps that init names, the terminal UI captures, and brief
   const { text } = on.model.asked('Describe the van').find(({ tools }) => tools.length > 0);
   expect(text.split('\n')).not.toContain(DECISION);
   expect(text).toContain('integer cents');
+});
+
+test('facts follow a search and a failed command, and the agent keeps a note with echo', async () => {
+  const on = await stage(['codex']);
+  factsOffThePage(on.shop);
+  const commands = ['grep -r ledger_export src', 'make test', `echo "/remember It's sendmail"`];
+  on.model.willSay(...commands.map((cmd) => ({ tool: { name: 'exec_command', input: { cmd } } })));
+  const { first, last } = await on.ask('codex', 'Go on', { flags: UNSANDBOXED });
+  expect([first, last].map(factsIn)).toEqual([
+    [0, 0],
+    [1, 1],
+  ]);
+  expect(last).toContain('Remembered as');
+  expect(on.shop.items('decided')).toMatchObject([{ text: "It's sendmail", by: 'agent' }]);
 });

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { eventually } from '../support/project.ts';
-import { copiesIn, fillMemory, ONCE, TWICE } from './support/full-memory.ts';
+import { copiesIn, factsIn, factsOffThePage, fillMemory, ONCE, TWICE } from './memory.ts';
 import { installed } from './support/install.ts';
 import { stage } from './support/stage.ts';
 import { openTerminal } from './support/terminal.ts';
@@ -35,7 +35,9 @@ test('a failure, an edit and the reply are captured, without the briefing in fro
     'The total now multiplies by quantity.',
   );
   await on.ask('gemini', 'Fix the cart total', { flags: ['--yolo'] });
-  expect(on.shop.texts('done')).toEqual([expect.stringMatching(/^Fix the cart total.*multiplies.*src\/total\.ts/)]);
+  expect(on.shop.items('done')).toMatchObject([
+    { text: expect.stringMatching(/^Fix the cart total.*multiplies/), body: expect.stringMatching(/src\/total\.ts/) },
+  ]);
   expect(on.shop.texts('encountered')).toEqual([expect.stringMatching(/make test.*expected 30, got 10/)]);
 
   const { first } = await on.ask('gemini', 'Anything left?', { flags: ['--resume', 'latest'] });
@@ -96,4 +98,22 @@ test('/remember works as a skill in the terminal UI, and as a prompt without one
 
   expect((await on.ask('gemini', `/remember ${notes[1]}`)).first).toContain('saved the note');
   expect(on.shop.texts()).toEqual(notes);
+});
+
+test('facts follow a search and a failed command, and the agent keeps a note with echo', async () => {
+  const on = await stage(['gemini']);
+  factsOffThePage(on.shop);
+  const commands = ['make test', `echo "/remember It's sendmail"`];
+  on.model.willSay(
+    { tool: { name: 'grep_search', input: { pattern: 'ledger_export' } } },
+    ...commands.map((command) => ({ tool: { name: 'run_shell_command', input: { command } } })),
+  );
+  const { first, last } = await on.ask('gemini', 'Go on', { flags: ['--yolo'] });
+  expect([first, last].map(factsIn)).toEqual([
+    [0, 0],
+    [1, 1],
+  ]);
+  expect(last).toContain('Remembered as');
+  expect(on.shop.items('decided')).toMatchObject([{ text: "It's sendmail", by: 'agent' }]);
+  expect(JSON.stringify(on.shop.items())).not.toMatch(/VPN|rounding twice/);
 });

@@ -4,6 +4,17 @@ import { installed } from './support/install.ts';
 import { stage } from './support/stage.ts';
 import { openTerminal } from './support/terminal.ts';
 
+function openClaude(on) {
+  const { shop } = on;
+  const settings = {
+    hasCompletedOnboarding: true,
+    customApiKeyResponses: { approved: [shop.env.ANTHROPIC_API_KEY.slice(-20)] },
+    projects: { [shop.root]: { hasTrustDialogAccepted: true } },
+  };
+  shop.write(`${shop.env.CLAUDE_CONFIG_DIR}/.claude.json`, JSON.stringify(settings));
+  return openTerminal(on, [installed('claude')]);
+}
+
 test('in Claude Code, /memories lists and corrects with no model turn', async () => {
   const on = await stage(['claude']);
   const { shop, model } = on;
@@ -11,13 +22,7 @@ test('in Claude Code, /memories lists and corrects with no model turn', async ()
   const tasks = Array.from({ length: 60 }, (_, index) => `- [ ] Task ${index}: ${'knead the dough, '.repeat(12)}\n`);
   shop.write(`.memory/sessions/${daysAgo(1)}.md`, `## Pending\n${tasks.join('')}- [ ] Order the rye\n`);
   shop.note('Deploy on Tuesdays', '--pin');
-  const settings = {
-    hasCompletedOnboarding: true,
-    customApiKeyResponses: { approved: [shop.env.ANTHROPIC_API_KEY.slice(-20)] },
-    projects: { [shop.root]: { hasTrustDialogAccepted: true } },
-  };
-  shop.write(`${shop.env.CLAUDE_CONFIG_DIR}/.claude.json`, JSON.stringify(settings));
-  const { sees, enter } = openTerminal(on, [installed('claude')]);
+  const { sees, enter } = openClaude(on);
 
   await sees('Carryover:');
   await enter('/memories');
@@ -29,6 +34,19 @@ test('in Claude Code, /memories lists and corrects with no model turn', async ()
   expect(model.requests.filter(({ tools }) => tools.length > 0)).toEqual([]);
   expect(shop.longMemory).toMatch(/## Pinned\n.*It's Thursdays, not \$\(touch ran\)/);
   expect(shop.exists('ran')).toBe(false);
+});
+
+test("in Claude Code, the agent corrects a person's line when told to, unprompted, and the person is shown it", async () => {
+  const on = await stage(['claude']);
+  on.shop.note('Release with make ship');
+  const calls = ['', 'wrong 1 Release by pushing a tag'];
+  on.model.willSay(...calls.map((args) => ({ tool: { name: 'Skill', input: { skill: 'memories', args } } })));
+  const { sees, enter } = openClaude(on);
+  await sees('Carryover:');
+  await enter("That's out of date, make ship is gone");
+  await sees('the agent remembered “Release by pushing a tag” in place of “Release with make ship”');
+  expect(on.shop.longMemory).toMatch(/^- \S+ Release by pushing a tag/m);
+  expect(on.shop.longMemory).not.toContain('Release with make ship');
 });
 
 const START = {
