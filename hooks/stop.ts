@@ -1,10 +1,13 @@
-// After every turn: read the turn, redact it, append it to the diary, condense long memory.
+// After every turn. `capture` reads the turn, redacts it, appends it to the diary and condenses long memory.
+import { capture } from '../lib/core/capture/capture.ts';
 import { backUpIfTracked } from '../lib/entry/hook/backup-steps.ts';
 import { runHook } from '../lib/entry/hook/run-hook.ts';
-import { captureTurns, curateIfDue, noticeAfterTurn } from '../lib/entry/hook/steps.ts';
+import { curateIfDue, noticeAfterTurn, reportIfUnread, withTranscript } from '../lib/entry/hook/steps.ts';
 
 runHook('stop', (hook) => {
-  const captured = captureTurns(hook);
+  const options = { mode: 'hook', isBlocking: true, lastReply: hook.event.lastReply } as const;
+  const captured = withTranscript(hook, (transcript) => capture(hook.project, hook.settings, transcript, options));
+  if (captured) reportIfUnread(hook, captured);
   backUpIfTracked(hook);
   curateIfDue(hook, 'batch');
   return { notice: noticeAfterTurn(hook, captured) };

@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { daysAgo } from '../support/project.ts';
 import { installed } from './support/install.ts';
 import { stage } from './support/stage.ts';
@@ -15,13 +15,14 @@ function openClaude(on) {
   return openTerminal(on, [installed('claude')]);
 }
 
-test('in Claude Code, /memories lists and corrects with no model turn', async () => {
+test('in Claude Code, /memories lists and corrects with no model turn, and looks like no error', async () => {
   const on = await stage(['claude']);
   const { shop, model } = on;
   // Together these are longer than what a hook may give the model.
   const tasks = Array.from({ length: 60 }, (_, index) => `- [ ] Task ${index}: ${'knead the dough, '.repeat(12)}\n`);
   shop.write(`.memory/sessions/${daysAgo(1)}.md`, `## Pending\n${tasks.join('')}- [ ] Order the rye\n`);
   shop.note('Deploy on Tuesdays', '--pin');
+  const opened = vi.spyOn(on, 'open');
   const { sees, enter } = openClaude(on);
 
   await sees('Carryover:');
@@ -31,6 +32,7 @@ test('in Claude Code, /memories lists and corrects with no model turn', async ()
   await sees('No longer holds: Deploy on Tuesdays');
   await enter('/memories done 62');
   await sees('Closed: Order the rye');
+  expect(opened.mock.results[0].value.output()).not.toMatch(/blocked|Original prompt/);
   expect(model.requests.filter(({ tools }) => tools.length > 0)).toEqual([]);
   expect(shop.longMemory).toMatch(/## Pinned\n.*It's Thursdays, not \$\(touch ran\)/);
   expect(shop.exists('ran')).toBe(false);

@@ -1,7 +1,6 @@
 // The main path, which hooks, import and workers share: read and redact the new turns, append them, condense.
 import { hostNamed } from '../hosts/index.ts';
-import { locatorFor } from '../hosts/locate.ts';
-import { TranscriptReader, transcriptSize, validPosition } from '../hosts/transcript.ts';
+import { locatorFor, TranscriptReader, transcriptSize, validPosition } from '../hosts/transcript.ts';
 import type { Turn } from '../hosts/turn.ts';
 import { type Cursor, readCursor, START, writeCursor } from '../store/cursors.ts';
 import { reportProblem, resolveProblem } from '../store/health.ts';

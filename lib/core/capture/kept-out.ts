@@ -3,8 +3,7 @@
 import * as v from 'valibot';
 import { formatEntries, Ledger, ledgerEntry } from '../format/ledger.ts';
 import { hostNamed } from '../hosts/index.ts';
-import { locatorFor } from '../hosts/locate.ts';
-import { TranscriptReader, transcriptSize } from '../hosts/transcript.ts';
+import { locatorFor, TranscriptReader, transcriptSize } from '../hosts/transcript.ts';
 import type { Turn } from '../hosts/turn.ts';
 import { alreadyRedacted } from '../redact/redact.ts';
 import type { Cursor } from '../store/cursors.ts';

@@ -1,5 +1,4 @@
 // What the core needs from a coding agent. Only this folder knows any host's names and fields.
-
 import type { Problem } from '../text/problem.ts';
 import type { ModelCall, ModelRequest } from './model-call.ts';
 import type { TranscriptEvent } from './turn-builder.ts';
@@ -57,8 +56,6 @@ export interface HookEvent {
   toolCalls?: ToolUse[];
   /** The subagent that the event is about, which has a context of its own. */
   agent?: string;
-  /** A shell command that has just failed, and what it printed. Neither is redacted yet. */
-  failure?: { command: string; output: string };
 }
 
 export interface ToolUse {
@@ -144,8 +141,6 @@ export interface HostSetup {
   wiring(options: WiringOptions): Wiring[];
   /** Slash commands or skills: their text, by path from the project's root. */
   commandFiles(): Record<string, string>;
-  /** Other files in which the project or the person may have a command of this name. */
-  rivalCommands(name: string, root: string): string[];
   /** What the person must do before the host runs the hooks. */
   nextStep: string;
   /** What in the person's own configuration keeps the host from running the project's hooks. */

@@ -1,7 +1,6 @@
 // The commands that run hooks. They name no machine's paths, so they can be committed, and mean the same to sh and to
 // PowerShell, whose version 5 has no `||`. They always succeed: to Gemini CLI, a failure means "ask the model again".
 import { HINT_SCRIPT, INSTALLED_PROGRAM, MEMORY_FOLDER, PROGRAM_FOLDER } from '../store/layout.ts';
-import { readIfPresent } from '../store/system.ts';
 import { Problem } from '../text/problem.ts';
 import type { Registration } from './host.ts';
 
@@ -34,11 +33,4 @@ export class HooksOff extends Problem {
   constructor(path: string, setting: string) {
     super(`${path} turns all hooks off.`, `Remove ${setting} from it.`);
   }
-}
-
-/** The first of the files that has the setting decides. `pattern` captures its value. */
-export function switchedOff(paths: readonly string[], setting: string, pattern: RegExp, off: string): Problem[] {
-  const valueIn = (path: string): string | undefined => pattern.exec(readIfPresent(path) ?? '')?.[1];
-  const path = paths.find(valueIn);
-  return path && valueIn(path) === off ? [new HooksOff(path, setting)] : [];
 }

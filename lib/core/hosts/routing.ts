@@ -6,7 +6,7 @@ import { shortHash } from '../text/hash.ts';
 import { claudeHome } from './claude/host.ts';
 import { codexHome } from './codex/config.ts';
 import { asFields, asText, type Fields, parseJson } from './fields.ts';
-import { geminiHome } from './gemini/home.ts';
+import { geminiHome } from './gemini/host.ts';
 import type { HookEvent } from './host.ts';
 import { headOf } from './past.ts';
 

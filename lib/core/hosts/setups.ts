@@ -1,8 +1,168 @@
-import { UsageProblem } from '../text/problem.ts';
-import { claudeSetup } from './claude/setup.ts';
-import { codexSetup } from './codex/setup.ts';
-import { geminiSetup } from './gemini/setup.ts';
-import type { HostSetup } from './host.ts';
+// The part of each host that only commands load: wiring it up, and what can keep its hooks from running.
+import { spawnSync } from 'node:child_process';
+import { join } from 'node:path';
+import { shellQuote } from '../store/program.ts';
+import { readIfPresent } from '../store/system.ts';
+import { Problem, UsageProblem } from '../text/problem.ts';
+import { claude, claudeHome, REGISTRATIONS as FOR_CLAUDE } from './claude/host.ts';
+import { modelCall as askClaude } from './claude/model.ts';
+import { areHooksOff, codexHome, reviewedHooks } from './codex/config.ts';
+import { codex, REGISTRATIONS as FOR_CODEX } from './codex/host.ts';
+import { modelCall as askCodex } from './codex/model.ts';
+import { REGISTRATIONS as FOR_GEMINI, gemini, geminiHome } from './gemini/host.ts';
+import { modelCall as askGemini } from './gemini/model.ts';
+import type { HookEntry, HostSetup, Registration, Wiring, WiringOptions } from './host.ts';
+import { HooksOff, launchCommand } from './launch.ts';
+import { claudeTranscripts, codexTranscripts, geminiTranscripts } from './past.ts';
+import { commandFile, PROGRAM, SLASH_COMMANDS, skillFiles } from './slash-commands.ts';
+
+const SHARED = { path: '.claude/settings.json', isPersonal: false };
+const PERSONAL = { path: '.claude/settings.local.json', isPersonal: true };
+const CODEX_HOOKS = { path: '.codex/hooks.json', isPersonal: false };
+const GEMINI_SETTINGS = { path: '.gemini/settings.json', isPersonal: false, allowsComments: true };
+
+/** The first of the files that has the setting decides. `pattern` captures its value. */
+function switchedOff(paths: readonly string[], setting: string, pattern: RegExp, off: string): Problem[] {
+  const valueIn = (path: string): string | undefined => pattern.exec(readIfPresent(path) ?? '')?.[1];
+  const path = paths.find(valueIn);
+  return path && valueIn(path) === off ? [new HooksOff(path, setting)] : [];
+}
+
+/** Only commands that read. */
+export const ALLOWED = ['search', 'show', 'open'].map((command) => `Bash(${PROGRAM} ${command}:*)`);
+
+/**
+ * Up to 2.1.100, one unknown event makes Claude Code ignore the whole file, deny rules included. So these go
+ * only into the personal file, and only from the oldest version that they were tried on.
+ */
+const LATER_EVENTS: Record<string, { since: string; otherwise?: string }> = {
+  SubagentStart: { since: '2.1.76', otherwise: 'subagents start without long memory' },
+  PostToolUseFailure: { since: '2.1.76', otherwise: 'a failed command brings no advice' },
+  UserPromptExpansion: { since: '2.1.150', otherwise: '/reload-memory gives a shorter briefing' },
+  PostToolBatch: { since: '2.1.150' },
+};
+
+/** For a version that reports no batches. Each call then starts a hook of its own. */
+const SINGLE_CALLS: Registration[] = [
+  { hook: 'after-tools', event: 'PostToolUse' },
+  { hook: 'tool-failure', event: 'PostToolUseFailure', matcher: 'Bash|PowerShell' },
+];
+
+function installedVersion(): string | undefined {
+  // On Windows it may be a .cmd file, which needs a shell.
+  const options = {
+    encoding: 'utf8',
+    timeout: 10_000,
+    shell: process.platform === 'win32',
+    windowsHide: true,
+  } as const;
+  return /^\d+\.\d+\.\d+/.exec(spawnSync('claude', ['--version'], options).stdout ?? '')?.[0];
+}
+
+function claudeWiring({ isLocal, isVendored }: WiringOptions): Wiring[] {
+  const version = installedVersion();
+  const knows = (event: string): boolean =>
+    (version ?? '0').localeCompare(LATER_EVENTS[event]?.since ?? '0', 'en', { numeric: true }) >= 0;
+  const all = [...FOR_CLAUDE, ...(knows('PostToolBatch') ? [] : SINGLE_CALLS)].map((registration): HookEntry => {
+    const command = launchCommand(registration, isVendored);
+    const group = { matcher: registration.matcher, hooks: [{ type: 'command', command, timeout: 30 }] };
+    return { ...registration, command, group };
+  });
+  const lost = new Set(all.flatMap(({ event }) => (!knows(event) && LATER_EVENTS[event]?.otherwise) || []));
+  const [cause, fix] = version
+    ? [`With Claude Code ${version},`, 'Upgrade it, then run `carryover init`.']
+    : ["Claude Code's version is unknown, so", 'Run `carryover init` where `claude --version` works.'];
+  const shortfall = lost.size > 0 ? new Problem(`${cause} ${[...lost].join('; ')}.`, fix) : undefined;
+  const shared = all.filter(({ hook, event }) => !LATER_EVENTS[event] && hook !== 'after-tools');
+  // Started in a subfolder, the host reads only the personal file. The same command in both runs once.
+  return [
+    ...(isLocal ? [] : [{ ...SHARED, entries: shared }]),
+    { ...PERSONAL, entries: all.filter(({ event }) => knows(event)), allowed: ALLOWED, shortfall },
+  ];
+}
+
+const claudeSetup: HostSetup = {
+  host: claude,
+  title: 'Claude Code',
+  settingsFiles: [SHARED, PERSONAL],
+  wiring: claudeWiring,
+  commandFiles: () =>
+    Object.fromEntries(SLASH_COMMANDS.map((each) => [`.claude/commands/${each.name}.md`, commandFile(each)])),
+  nextStep: 'Start Claude Code here (restart it if it is open), and trust the folder if it asks.',
+  obstacles(root) {
+    const paths = [join(root, PERSONAL.path), join(root, SHARED.path), join(claudeHome(), 'settings.json')];
+    return switchedOff(paths, 'disableAllHooks', /"disableAllHooks"\s*:\s*(true|false)/, 'true');
+  },
+  recognises: (head) => /"(?:parentUuid|leafUuid|messageId|sessionId)":|"type":\s*"(?:user|assistant)"/.test(head),
+  sampleTurn: (prompt, reply, timestamp) => [
+    { type: 'user', uuid: 'prompt', timestamp, message: { role: 'user', content: prompt } },
+    { type: 'assistant', uuid: 'reply', timestamp, message: { content: [{ type: 'text', text: reply }] } },
+  ],
+  pastTranscripts: claudeTranscripts,
+  modelCall: askClaude,
+};
+
+/** A change to a command costs every user a new review of it, so nothing here may vary with the version. */
+function codexEntry(registration: Registration, isVendored: boolean): HookEntry {
+  const commandWindows = launchCommand(registration, isVendored, codex.name);
+  // The host uses the person's login shell, which may be fish.
+  const command = `sh -c ${shellQuote(commandWindows)}`;
+  // In seconds. The host allows a session's last hook no more than three.
+  const timeout = registration.hook === 'session-end' ? 3 : 30;
+  const group = { hooks: [{ type: 'command', command, commandWindows, timeout }] };
+  return { ...registration, command: process.platform === 'win32' ? commandWindows : command, group };
+}
+
+const codexSetup: HostSetup = {
+  host: codex,
+  title: 'Codex',
+  settingsFiles: [CODEX_HOOKS],
+  wiring: ({ isVendored }) => [{ ...CODEX_HOOKS, entries: FOR_CODEX.map((each) => codexEntry(each, isVendored)) }],
+  commandFiles: skillFiles,
+  nextStep: 'Start Codex here, trust the folder, then trust the hooks when it asks (or in /hooks).',
+  obstacles(root) {
+    if (areHooksOff()) return [new HooksOff(join(codexHome(), 'config.toml'), '`hooks = false`')];
+    const stop = `${join(root, CODEX_HOOKS.path)}:stop:`;
+    if (reviewedHooks().some((key) => key.replaceAll('\\\\', '\\').startsWith(stop))) return [];
+    return [new Problem('Codex runs no hook until you have trusted it, and you have not yet.', codexSetup.nextStep)];
+  },
+  recognises: (head) => /^\s*\{[^{]*"type":\s*"(?:session_meta|event_msg|response_item|turn_context)"/.test(head),
+  sampleTurn: (prompt, reply, timestamp) => [
+    { timestamp, type: 'event_msg', payload: { type: 'user_message', message: prompt } },
+    { timestamp, type: 'event_msg', payload: { type: 'agent_message', message: reply } },
+  ],
+  pastTranscripts: codexTranscripts,
+  modelCall: askCodex,
+};
+
+function geminiEntry(registration: Registration, isVendored: boolean): HookEntry {
+  const [name, command] = [`carryover-${registration.hook}`, launchCommand(registration, isVendored, gemini.name)];
+  // This host counts milliseconds.
+  return { ...registration, command, group: { hooks: [{ name, type: 'command', command, timeout: 30_000 }] } };
+}
+
+export const geminiSetup: HostSetup = {
+  host: gemini,
+  title: 'Gemini CLI',
+  settingsFiles: [GEMINI_SETTINGS],
+  wiring: ({ isVendored }) => [
+    { ...GEMINI_SETTINGS, entries: FOR_GEMINI.map((each) => geminiEntry(each, isVendored)) },
+  ],
+  commandFiles: skillFiles,
+  nextStep:
+    'Start Gemini CLI in this very folder (in a subfolder it finds no hooks), and trust the folder when it asks.',
+  obstacles(root) {
+    const paths = [join(root, GEMINI_SETTINGS.path), join(geminiHome(), 'settings.json')];
+    return switchedOff(paths, 'hooksConfig', /"hooksConfig"\s*:\s*\{[^}]*"enabled"\s*:\s*(true|false)/, 'false');
+  },
+  recognises: (head) => /^\s*\{[^{\n]*"projectHash":/.test(head),
+  sampleTurn: (prompt, reply, timestamp) => [
+    { id: 'prompt', timestamp, type: 'user', content: [{ text: prompt }] },
+    { id: 'reply', timestamp, type: 'gemini', content: reply },
+  ],
+  pastTranscripts: geminiTranscripts,
+  modelCall: askGemini,
+};
 
 /** A transcript is offered to each in this order, so the least particular comes last. */
 export const SETUPS: readonly HostSetup[] = [codexSetup, geminiSetup, claudeSetup];

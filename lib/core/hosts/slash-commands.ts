@@ -4,7 +4,7 @@ import { PROGRAM_FOLDER } from '../store/layout.ts';
 import { homeFolder, readIfPresent } from '../store/system.ts';
 import { claudeHome } from './claude/host.ts';
 import { codexHome } from './codex/config.ts';
-import { geminiHome } from './gemini/home.ts';
+import { geminiHome } from './gemini/host.ts';
 
 /** Marks a command file as ours to replace and remove. */
 export const SIGNATURE = '<!-- Written by `carryover init`, which replaces this file while this line is in it. -->';

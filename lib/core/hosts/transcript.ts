@@ -1,7 +1,9 @@
 // Reads a transcript from a cursor, turn by turn.
 import { statSync } from 'node:fs';
+import { isAbsolute, relative, resolve } from 'node:path';
 import type { Redactor } from '../redact/redact.ts';
 import { type Position, START } from '../store/cursors.ts';
+import { realPath } from '../store/system.ts';
 import { shortHash } from '../text/hash.ts';
 import { parseJson } from './fields.ts';
 import type { Host } from './host.ts';
@@ -22,16 +24,34 @@ export interface Source {
   isInProgress?: boolean;
 }
 
+function within(folder: string, path: string): string | undefined {
+  const inner = relative(folder, path).replaceAll('\\', '/');
+  return inner === '..' || inner.startsWith('../') || isAbsolute(inner) ? undefined : inner;
+}
+
+/** `tops` are the worktree and the project's root. */
+export function locatorFor(...tops: string[]): Locator {
+  const realFolders = new Map<string, string>();
+  const inProject = (path: string): string | undefined =>
+    tops.map((top) => within(top, path)).find((inner) => inner !== undefined);
+  return (path, cwd = tops[0] ?? '') => {
+    const full = resolve(cwd, path);
+    const direct = inProject(full);
+    if (direct !== undefined) return direct;
+    // The host may have come in through a link, or the transcript may be from another place.
+    if (!realFolders.has(cwd)) realFolders.set(cwd, realPath(cwd));
+    return inProject(resolve(realFolders.get(cwd) ?? cwd, relative(cwd, full))) ?? within(cwd, full);
+  };
+}
+
 /** Undefined if there is no such file. */
 export function transcriptSize(path: string): number | undefined {
   const stats = statSync(path, { throwIfNoEntry: false });
   return stats?.isFile() ? stats.size : undefined;
 }
 
-const anchorAt = (path: string, end: number): string =>
-  end === 0
-    ? ''
-    : shortHash(readBytes(path, Math.max(0, end - ANCHOR_BYTES), Math.min(end, ANCHOR_BYTES)).toString('latin1'), 8);
+const anchorAt = (path: string, end: number, size = Math.min(end, ANCHOR_BYTES)): string =>
+  end === 0 ? '' : shortHash(readBytes(path, end - size, size).toString('latin1'), 8);
 
 /** A transcript that was cut or replaced is read again from its start. */
 export const validPosition = (path: string, position: Position): Position =>

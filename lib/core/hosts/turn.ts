@@ -64,12 +64,6 @@ export function isClosingReply(turn: Turn, index: number): boolean {
   return next > index && (turn.steps[next]?.kind ?? 'notice') === 'notice';
 }
 
-/** Everything the agent said in closing. */
-export const closingText = (turn: Turn): string =>
-  turn.steps
-    .flatMap((step, index) => (step.kind === 'reply' && isClosingReply(turn, index) ? step.text : []))
-    .join('\n\n');
-
 export const editedFiles = (turn: Turn): Redacted[] => [
   ...new Set([...stepsOf(turn, 'edit').map(({ path }) => path), ...(turn.changedOnDisk ?? [])]),
 ];

@@ -4,6 +4,8 @@ import { SECTIONS } from '../../core/format/item.ts';
 
 type Load = () => Promise<{ run: (...args: never[]) => unknown }>;
 
+const notes = (name: 'note' | 'close' | 'drop') => async () => ({ run: (await import('./note.ts'))[name] });
+
 const JSON_FLAG = { '--json': 'print JSON' };
 /** By the name of the flag or argument. */
 const CHOICES: Record<string, readonly string[]> = {
@@ -61,7 +63,7 @@ export function defineCommands(program: Command): void {
   add('doctor', 'check the set-up; exit 1 if capture or the curator fails', () => import('./doctor.ts'), JSON_FLAG);
   add('pause', 'stop capturing; turns made meanwhile are never captured', () => import('./pause.ts'));
   add('resume', 'capture again', () => import('./resume.ts'));
-  add('note <text...>', 'remember something word for word', () => import('./note.ts'), {
+  add('note <text...>', 'remember something word for word', notes('note'), {
     '--section <section>': 'where to file it, if not under decided',
     '--pin': 'keep it at the top of long memory',
     '--replaces <id>': 'the item that it corrects',
@@ -70,8 +72,8 @@ export function defineCommands(program: Command): void {
     ...JSON_FLAG,
   });
   add('open', 'list open work', () => import('./open.ts'), JSON_FLAG);
-  add('close <id...>', 'close pending items', () => import('./close.ts'), JSON_FLAG);
-  add('drop <id...>', 'mark items as wrong: logged, but never handed back', () => import('./drop.ts'), JSON_FLAG);
+  add('close <id...>', 'close pending items', notes('close'), JSON_FLAG);
+  add('drop <id...>', 'mark items as wrong: logged, but never handed back', notes('drop'), JSON_FLAG);
   add('curate', 'run the model pass now', () => import('./curate.ts'), {
     '--print': 'only print its request',
     '--apply <file>': 'apply a reply (- for stdin)',

@@ -1,16 +1,35 @@
+// The commands that change single lines: `note`, `close` and `drop`.
+import { titleOf } from '../../core/format/item.ts';
+import { printable } from '../../core/text/cut.ts';
 import { localToday } from '../../core/text/time.ts';
 import { addNote, describeNoted } from '../../features/notes/add.ts';
+import { CLOSE, type Correction, correct, DROP } from '../../features/notes/correct.ts';
 import { type NoteFlags, noteFrom } from '../../features/notes/flags.ts';
 import { refreshDerived } from '../../features/report/views.ts';
 import { itemJson, type JsonFlag, print, printJson, printWarnings } from './output.ts';
 import { openProject } from './project.ts';
 
-export async function run(words: string[], flags: NoteFlags & JsonFlag): Promise<void> {
-  const note = noteFrom(words.join(' '), flags);
-  const { project, settings } = await openProject(note.isPersonal ? 'personal' : 'write');
-  const noted = addNote(project, settings, note);
+export async function note(words: string[], flags: NoteFlags & JsonFlag): Promise<void> {
+  const given = noteFrom(words.join(' '), flags);
+  const { project, settings } = await openProject(given.isPersonal ? 'personal' : 'write');
+  const noted = addNote(project, settings, given);
   printWarnings(noted.warnings);
-  if (!note.isPersonal) await refreshDerived(project);
+  if (!given.isPersonal) await refreshDerived(project);
   if (flags.json) printJson(itemJson(noted.item, localToday()));
-  else print(...describeNoted(noted, note, 'carryover note'));
+  else print(...describeNoted(noted, given, 'carryover note'));
 }
+
+async function end(ids: string[], { json }: JsonFlag, how: Correction): Promise<void> {
+  const { project, settings } = await openProject('write');
+  const items = correct(project, settings, ids, how);
+  await refreshDerived(project);
+  const ended = items.map((item) => itemJson({ ...item, ...how.ending }, localToday()));
+  if (json) return printJson(ids.length === 1 ? ended[0] : ended);
+  for (const { ticked, replacedBy, text } of items) {
+    const hadEnded = how === CLOSE ? ticked : replacedBy;
+    print(`${hadEnded ? `Already ${how.done}` : titleOf(how.done)}: ${printable(text)}`);
+  }
+}
+
+export const close = (ids: string[], flags: JsonFlag): Promise<void> => end(ids, flags, CLOSE);
+export const drop = (ids: string[], flags: JsonFlag): Promise<void> => end(ids, flags, DROP);

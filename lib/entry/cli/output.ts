@@ -3,7 +3,6 @@ import { styleText } from 'node:util';
 import { type Item, statusOf, turnOf } from '../../core/format/item.ts';
 import { printable } from '../../core/text/cut.ts';
 import type { Problem } from '../../core/text/problem.ts';
-import { localToday } from '../../core/text/time.ts';
 
 type Style = 'bold' | 'dim' | 'red' | 'green' | 'yellow';
 
@@ -46,12 +45,6 @@ export function itemJson(item: Item, today: string): Record<string, string | nul
     status: statusOf(item, today),
     author,
   };
-}
-
-/** The items that these ids named, after a change: an object for one id, and an array for several. */
-export function printItemsJson(ids: readonly string[], items: readonly Item[], change: Partial<Item>): void {
-  const changed = items.map((item) => itemJson({ ...item, ...change }, localToday()));
-  printJson(ids.length === 1 ? changed[0] : changed);
 }
 
 const BAR_WIDTH = 30;

@@ -1,7 +1,9 @@
 // `/remember` and `/memories`: what changes memory from inside a session, by the person or by the agent.
+import { pageLines } from '../../core/briefing/page-part.ts';
 import { openWork, readPresent } from '../../core/briefing/present.ts';
+import { describeItem } from '../../core/briefing/wording.ts';
 import type { Hook } from '../../core/capture/hook.ts';
-import { type Item, isLive } from '../../core/format/item.ts';
+import { type Item, titleOf } from '../../core/format/item.ts';
 import type { HookReply } from '../../core/hosts/host.ts';
 import { addNews } from '../../core/store/news.ts';
 import { personalStore } from '../../core/store/project.ts';
@@ -11,7 +13,7 @@ import { cut, oneLine, printable } from '../../core/text/cut.ts';
 import { problemLine, UsageProblem } from '../../core/text/problem.ts';
 import { addNote, describeNoted, type Noted } from '../../features/notes/add.ts';
 import { checkAgentsChange } from '../../features/notes/agent-limits.ts';
-import { CLOSE, correct, DROP, PIN } from '../../features/notes/correct.ts';
+import { CLOSE, type Correction, correct, DROP, PIN } from '../../features/notes/correct.ts';
 import { locateItem } from '../../features/notes/find.ts';
 import { type Note, typedNote } from '../../features/notes/flags.ts';
 import { refreshDerived } from '../../features/report/views.ts';
@@ -20,11 +22,7 @@ const USAGE = '/memories done 2 5 · /memories wrong 7 [the right text] · /memo
 const LINE_LIMIT = 240;
 /** The verb; then numbers from the list, or ids; then the right text. */
 const CHANGE = /^(done|wrong|pin)\s+(\d+|\w+\.\w+)(?:((?:[\s,&]+(?:and\s+)?(?:\d+|\w{10}\.\w+))*)\.?|[:,]?\s+(.+))$/is;
-const ACTIONS = {
-  done: { how: CLOSE, label: 'Closed' },
-  wrong: { how: DROP, label: 'Dropped' },
-  pin: { how: PIN, label: 'Pinned' },
-};
+const ACTIONS: Record<string, Correction> = { done: CLOSE, wrong: DROP, pin: PIN };
 
 const isAgent = ({ event }: Hook): boolean => !!event.toolCalls?.length;
 /** The agent has numbers of its own, so that its list does not change what the person's mean. */
@@ -55,59 +53,45 @@ export async function serveRemember(hook: Hook, typed: string): Promise<HookRepl
 export async function serveMemories(hook: Hook, typed: string): Promise<HookReply> {
   const lines = typed ? change(hook, typed) : list(hook);
   if (typed) await refreshDerived(hook.project);
-  return { notice: printable(lines.join('\n')), skipsModel: true };
-}
-
-/** The page under its own headings, with the prose that a person wrote there. Open work is listed apart. */
-function pageSections(store: Store): { heading: string; lines: (Item | string)[] }[] {
-  const page = store.tolerate(() => store.facts.sheet('page'));
-  const plain = (text: string): string => oneLine(store.redact(text.replace(/<!--[\s\S]*?-->|^#+ /g, '')));
-  const isListed = (item: Item): boolean => isLive(item, store.today);
-  return (page?.parts ?? []).map((part) => ({
-    heading: plain(part.heading) || 'Long memory',
-    lines: (page?.blocksIn(part) ?? []).flatMap(({ raw, item, start }): (Item | string)[] => {
-      if (!item) return [plain(raw)].filter(Boolean);
-      const fact = store.facts.toFact({ item, raw, start, part }, 'page');
-      return fact.section === 'pending' && !fact.pin ? [] : store.shown([fact]).filter(isListed);
-    }),
-  }));
+  return { notice: printable(lines.join('\n')).replace(/^\n+/, ''), skipsModel: true };
 }
 
 function list(hook: Hook): string[] {
   const present = readPresent(hook.project);
-  const page = pageSections(present.store);
-  const isOnPage = ({ id }: Item): boolean =>
-    page.some(({ lines }) => lines.some((line) => typeof line !== 'string' && line.id === id));
-  const sections = [
-    ...page,
-    { heading: 'For all your projects', lines: new Store(personalStore()).liveFacts() },
-    { heading: 'Open work', lines: openWork(present).filter((item) => !isOnPage(item)) },
-  ].filter(({ lines }) => lines.length > 0);
+  const { store, viewpoint } = present;
   const listed: string[] = [];
-  const numbered = (line: Item | string): string => {
-    if (typeof line === 'string') return `     ${cut(line, LINE_LIMIT)}`;
-    const words = [line.date, cut(line.text, LINE_LIMIT), line.isFact && line.by === 'agent' && '(by the agent)'];
-    return `${String(listed.push(line.id)).padStart(3)}  ${words.filter(Boolean).join(' ')}`;
+  const numbered = (item: Item): string => {
+    const credit = item.isFact && item.by === 'agent' ? ' (by the agent)' : '';
+    return `${String(listed.push(item.id)).padStart(3)}  ${describeItem(item, viewpoint, LINE_LIMIT).trim()}${credit}`;
   };
-  const lines = sections.flatMap(({ heading, lines }) => [heading, ...lines.map(numbered), '']);
+  const facts = new Map(store.liveFacts().map((fact) => [fact.id, fact]));
+  const page = pageLines(store, viewpoint).map(({ key, text }) => {
+    const fact = facts.get(key);
+    return fact ? numbered(fact) : cut(text, LINE_LIMIT).replace(/^\n#+ |^/, (mark) => (mark ? '\n' : '     '));
+  });
+  const under = (heading: string, items: readonly Item[]): string[] =>
+    items.length > 0 ? [`\n${heading}`, ...items.map(numbered)] : [];
+  const personal = under('For all your projects', new Store(personalStore()).liveFacts());
+  const open = openWork(present).filter(({ id }) => !listed.includes(id));
+  const lines = [...page, ...personal, ...under('Open work', open)];
   updateSessionState(hook.project.memory, readerOf(hook), { listed });
-  const last = sections.length > 0 ? USAGE : 'Long memory is empty, and no work is open.';
-  return [...lines, ...present.store.warnings.map(problemLine), last];
+  const last = lines.length > 0 ? USAGE : 'Long memory is empty, and no work is open.';
+  return [...lines, '', ...store.warnings.map(problemLine), last];
 }
 
 /** A number means the line that was last shown beside it in this session, whatever has changed since. */
 function change(hook: Hook, typed: string): string[] {
   const { project, settings } = hook;
   const [, verb = '', first, more = '', text] = CHANGE.exec(typed) ?? [];
-  const action = ACTIONS[verb.toLowerCase() as keyof typeof ACTIONS];
-  if (!action || (text && action.how !== DROP)) throw new UsageProblem('That was not understood.', `Type ${USAGE}`);
+  const action = ACTIONS[verb.toLowerCase()];
+  if (!action || (text && action !== DROP)) throw new UsageProblem('That was not understood.', `Type ${USAGE}`);
   const { listed = [] } = readSessionState(project.memory, readerOf(hook));
   const ids = (`${first}${more}`.match(/\w+\.\w+|\d+/g) ?? []).map((each) => {
     const id = each.includes('.') ? each : listed[Number(each) - 1];
     if (id) return id;
     throw new UsageProblem(`No line ${each} has been shown in this session.`, 'Type /memories to see the numbers.');
   });
-  const isUntold = action.how === DROP && !isAgent(hook);
+  const isUntold = action === DROP && !isAgent(hook);
   const last = isUntold ? ['The agent in this session has not been told; /reload-memory gives it memory afresh.'] : [];
   if (text) {
     const [replaces = ''] = ids;
@@ -119,8 +103,8 @@ function change(hook: Hook, typed: string): string[] {
     });
     return [`No longer holds: ${replaced?.text}`, `Remembered: ${item.text}`, ...warnings.map(problemLine), ...last];
   }
-  if (isAgent(hook)) checkAgentsChange(hook, ids, { pin: action.how === PIN });
-  const items = correct(project, settings, ids, action.how);
-  for (const item of items) tellPerson(hook, `${action.label.toLowerCase()} “${cut(item.text, LINE_LIMIT)}”`);
-  return [...items.map((item) => `${action.label}: ${item.text}`), ...last];
+  if (isAgent(hook)) checkAgentsChange(hook, ids, { pin: action === PIN });
+  const items = correct(project, settings, ids, action);
+  for (const item of items) tellPerson(hook, `${action.done} “${cut(item.text, LINE_LIMIT)}”`);
+  return [...items.map((item) => `${titleOf(action.done)}: ${item.text}`), ...last];
 }

@@ -1,5 +1,5 @@
 // The steps that the scripts in hooks/ are made of.
-import { type Captured, type CaptureOptions, capture } from '../../core/capture/capture.ts';
+import type { Captured, Transcript } from '../../core/capture/capture.ts';
 import { catchUp, watchTranscript } from '../../core/capture/catch-up.ts';
 import type { Hook } from '../../core/capture/hook.ts';
 import { isWorkerWanted } from '../../core/curator/due.ts';
@@ -18,9 +18,10 @@ const LARGEST_WINDOW = 1_000_000;
 export const isOff = (): boolean => process.env.CARRYOVER === '0';
 
 /** A turn has just ended, so a transcript that is missing, or has never shown one, means that nothing is recorded. */
-function reportIfUnread({ project, transcript, event }: Hook, captured?: Captured): void {
-  const path = captured?.reader && transcript?.path;
-  if (isOff() || captured?.hasBacklog || (path && readCursor(project.memory, path)?.lastTurns?.length)) return;
+export function reportIfUnread({ project, transcript, event }: Hook, { reader, hasBacklog }: Captured): void {
+  const path = reader && transcript?.path;
+  if (reader?.isAtEnd || hasBacklog || isOff() || (!transcript && !event.lastReply)) return;
+  if (path && readCursor(project.memory, path)?.lastTurns?.length) return;
   const [cause, fix] = path
     ? [`no turn could be read in ${path}`, 'Its format may be new: upgrade Carryover, then run `carryover import`.']
     : ['its host kept no transcript of it', 'If that was not meant, turn the saving of sessions on in the host.'];
@@ -29,21 +30,15 @@ function reportIfUnread({ project, transcript, event }: Hook, captured?: Capture
   reportProblem(project, event.isScripted ? 'input' : 'transcript', problem);
 }
 
-export function captureTurns(hook: Hook, options: Partial<CaptureOptions> = {}): Captured | undefined {
-  const { project, settings, transcript, event } = hook;
-  if (!transcript) {
-    if (event.lastReply) reportIfUnread(hook);
-    return undefined;
-  }
+/** Runs `save` on the session's transcript. What it fails to save, or leaves, is caught up later. */
+export function withTranscript(hook: Hook, save: (transcript: Transcript) => Captured): Captured | undefined {
   try {
-    const all = { mode: 'hook', isBlocking: true, lastReply: event.lastReply, ...options } as const;
-    const captured = capture(project, settings, transcript, all);
-    if (captured.reader?.isAtEnd) resolveProblem(project, 'transcript');
-    else if (!options.hasEnded && !options.isInProgress) reportIfUnread(hook, captured);
+    const captured = hook.transcript ? save(hook.transcript) : { turns: 0, items: 0, hasBacklog: false };
+    if (captured.reader?.isAtEnd) resolveProblem(hook.project, 'transcript');
     if (captured.hasBacklog) hook.jobs.push('catch-up');
     return captured;
   } catch (error) {
-    reportProblem(project, 'capture', error);
+    reportProblem(hook.project, 'capture', error);
     watchForTurns(hook);
     return undefined;
   }

@@ -5,7 +5,7 @@ import { basename, dirname, join } from 'node:path';
 import { DEFAULT_CRITERIA, upgradeCriteria } from '../../core/curator/criteria.ts';
 import type { HostSetup, Wiring, WiringOptions } from '../../core/hosts/host.ts';
 import { SETUPS } from '../../core/hosts/setups.ts';
-import { isForeign } from '../../core/hosts/slash-commands.ts';
+import { commandPaths, isForeign } from '../../core/hosts/slash-commands.ts';
 import { restoreIfVanished } from '../../core/store/backup.ts';
 import { Folder, type TextFile } from '../../core/store/folder.ts';
 import { askGit } from '../../core/store/git.ts';
@@ -97,7 +97,8 @@ export function commandsOf(setups: readonly HostSetup[], root: string): (Edit & 
   const files = new Map(setups.flatMap((setup) => Object.entries(setup.commandFiles())));
   return [...files].map(([path, text]) => {
     const name = basename(path.replace('/SKILL.md', ''), '.md');
-    const elsewhere = setups.flatMap((setup) => (path in setup.commandFiles() ? setup.rivalCommands(name, root) : []));
+    const readers = setups.filter((setup) => path in setup.commandFiles());
+    const elsewhere = readers.flatMap(({ host }) => commandPaths(host.name, name, root));
     return { path, text, rival: [join(root, path), ...elsewhere].find(isForeign) };
   });
 }

@@ -90,9 +90,11 @@ const modUser = ({ base }: Project): string => `projects/${shortHash(base, 16)}`
 /** In the home folder, since a project's mods do not load in its subfolders. It notes which projects use it. */
 export function installMod(project: Project): string {
   const description = "Runs Carryover's curator on the session's own login, in projects where `carryover init` was run";
+  const loader = JSON.stringify(join(installedProgram(), BUNDLES.loader));
   const files = {
     ...modFiles({ name: MOD_NAME, version: VERSION, description }),
-    'hooks/cli.cjs': `require(${JSON.stringify(join(installedProgram(), BUNDLES.loader))})('cli');\n`,
+    'hooks/cli.cjs': `require(${loader})('cli');\n`,
+    'hooks/slash-command.cjs': `require(${loader})('slash-command');\n`,
     [modUser(project)]: '',
   };
   const mod = modFolder();

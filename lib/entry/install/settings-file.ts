@@ -1,9 +1,9 @@
 // Our entries in the text of a host's settings. All hosts share the shape hooks → event → groups → hooks.
 import type { JSONPath } from 'jsonc-parser';
-import { ALLOWED } from '../../core/hosts/claude/setup.ts';
 import { asFields, asList, asText, type Fields } from '../../core/hosts/fields.ts';
 import type { HookEntry, Wiring } from '../../core/hosts/host.ts';
 import { runsOurHook } from '../../core/hosts/launch.ts';
+import { ALLOWED } from '../../core/hosts/setups.ts';
 import { append, remove, valueAt } from './json-edit.ts';
 
 const RULES = ['permissions', 'allow'];

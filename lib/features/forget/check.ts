@@ -4,7 +4,7 @@ import { join, resolve } from 'node:path';
 import { unescapeText } from '../../core/format/line.ts';
 import { claudeHome, slugOf } from '../../core/hosts/claude/host.ts';
 import { codexHome } from '../../core/hosts/codex/config.ts';
-import { geminiHome } from '../../core/hosts/gemini/home.ts';
+import { geminiHome } from '../../core/hosts/gemini/host.ts';
 import { namesIn } from '../../core/hosts/past.ts';
 import { FILE_LIMIT } from '../../core/store/folder.ts';
 import { askGit } from '../../core/store/git.ts';

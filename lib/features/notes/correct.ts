@@ -3,15 +3,19 @@ import { DROPPED, entryId, type Item, turnOf, wordsOf } from '../../core/format/
 import type { Project } from '../../core/store/project.ts';
 import type { Settings } from '../../core/store/settings.ts';
 import type { Store } from '../../core/store/store.ts';
-import type { Transaction } from '../../core/store/transaction.ts';
+import type { Ending, Transaction } from '../../core/store/transaction.ts';
 import { oneLine } from '../../core/text/cut.ts';
 import { Problem } from '../../core/text/problem.ts';
 import { alreadyReplaced, editStore, findItem, locateItem } from './find.ts';
 
 export interface Correction {
+  /** How to say that it was made. */
+  done: string;
+  ending?: Ending;
   /** Returns the item to act on, or throws. */
   check(item: Item, store: Store): Item;
-  apply(item: Item, store: Transaction): void;
+  /** What it does besides ending the item. */
+  apply?(item: Item, store: Transaction): void;
 }
 
 /** Checks every id first, so that a slip in one of them changes nothing. Returns the items as they were before. */
@@ -20,7 +24,10 @@ export function correct(project: Project, settings: Settings, ids: readonly stri
   const targets = found.map(({ item, store, isPersonal }) => ({ item: how.check(item, store), isPersonal }));
   for (const isPersonal of new Set(targets.map((target) => target.isPersonal))) {
     editStore(project, settings, isPersonal, (store, save) => {
-      for (const target of targets) if (target.isPersonal === isPersonal) how.apply(target.item, store);
+      for (const { item } of targets.filter((target) => target.isPersonal === isPersonal)) {
+        if (how.ending) store.end(item, how.ending);
+        how.apply?.(item, store);
+      }
       save();
     });
   }
@@ -34,22 +41,24 @@ function latestWording(item: Item, store: Store, seen = new Set<string>()): Item
 }
 
 export const CLOSE: Correction = {
+  done: 'closed',
+  ending: { ticked: true },
   check(item, store) {
     if (item.section === 'pending') return latestWording(item, store);
     const fix = `If it is wrong, run \`carryover drop ${item.id}\`, or \`carryover note <text> --replaces ${item.id}\`.`;
     throw new Problem(`${item.id} is under ${item.section}, and only pending items close.`, fix);
   },
-  apply: (item, store) => store.end(item, { ticked: true }),
 };
 
 export const DROP: Correction = {
+  done: 'dropped',
+  ending: { replacedBy: DROPPED },
   check(item) {
     // Dropping an old wording would leave the new one standing, unknown to the person.
     if (item.replacedBy && !item.replacedBy.startsWith('dropped:')) throw alreadyReplaced(item);
     return item;
   },
   apply(item, store) {
-    store.end(item, { replacedBy: DROPPED });
     // Its words would come back with the turn that they were taken from.
     const entry = store.dayIfReadable(item.date)?.find(entryId(turnOf(item.id)));
     if (entry && oneLine(wordsOf(entry)).includes(item.text)) store.end(entry, { replacedBy: DROPPED });
@@ -58,6 +67,7 @@ export const DROP: Correction = {
 
 /** A line of the diary becomes a fact by being pinned. */
 export const PIN: Correction = {
+  done: 'pinned',
   check(item) {
     if (item.replacedBy) throw alreadyReplaced(item);
     if (item.ticked) throw new Problem(`${item.id} has been closed.`, 'To keep its words, save them as a pinned note.');

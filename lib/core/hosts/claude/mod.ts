@@ -1,5 +1,6 @@
 // A Claude Code mod, which the host loads as it stands. It carries the curator's requests to the session's own model
 // client and brings the replies back. `carryover relay` decides all else, and says nothing where `init` was not run.
+// It also shows the answer to /memories, which the host would present as a blocked prompt if a hook gave it.
 
 interface Engine {
   plugin: { root: string };
@@ -7,9 +8,9 @@ interface Engine {
   clock: { after(milliseconds: number, action: () => void): { cancel(): void } };
   process: { run(command: string[], options: object): Promise<{ stdout: string }> };
   model: { complete(request: object): Promise<object> };
-  session: { waitUntil(work: Promise<void>): void };
+  session: { waitUntil(work: Promise<void>): void; id(): Promise<string>; cwd(): Promise<string> };
 }
-type Event = { session_id: string; transcript_path: string; cwd: string };
+type Event = { session_id: string; transcript_path: string; cwd: string; command: string; args: string };
 type Handler = ($: Engine, event: Event, next: (event: Event) => Promise<unknown>) => Promise<unknown>;
 
 const TURNS_PER_BATCH = 5;
@@ -48,6 +49,14 @@ async function announce($: Engine, event: Event): Promise<{ isServed: boolean; i
 }
 
 export function register(on: (name: string, handler: Handler) => void): void {
+  on('command.run', async ($, event, next) => {
+    if (!/^(?:carryover:)?memories$/.test(event.command)) return next(event);
+    const [session_id, cwd] = [await $.session.id(), await $.session.cwd()];
+    const stdin = JSON.stringify({ session_id, cwd, command_name: event.command, command_args: event.args });
+    const ran = await $.process.run(['node', `${$.plugin.root}/hooks/slash-command.cjs`], { stdin }).catch(() => {});
+    const text = JSON.parse(ran?.stdout || '{}').reason;
+    return text ? { text, isTextDisplayOnly: true } : next(event);
+  });
   on('classic.SessionStart', async ($, event, next) => {
     folder ??= event.cwd;
     const { isServed, isScripted } = await announce($, event);

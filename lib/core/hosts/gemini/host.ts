@@ -1,17 +1,21 @@
+import { join } from 'node:path';
+import { homeFolder } from '../../store/system.ts';
 import { asFields, asList, asText, type Fields, parseJson } from '../fields.ts';
 import type { HookEvent, HookName, HookReply, Host, ToolUse } from '../host.ts';
 import { recentLine } from '../lines.ts';
-import { commandIn, commonEvent, type EventNames, jsonReply, shellUse, wordsOfCall } from '../protocol.ts';
+import { commandIn, commonEvent, jsonReply, registrations, shellUse, wordsOfCall } from '../protocol.ts';
 import { createDecoder, shellResult, typedPart } from './decoder.ts';
 
 /** PreCompress is left out: it fires before every model request, and the transcript loses nothing to a compression. */
-export const EVENT_NAMES: EventNames = {
+export const REGISTRATIONS = registrations({
   'session-start': 'SessionStart',
   prompt: 'BeforeAgent',
   'after-tools': 'AfterTool',
   stop: 'AfterAgent',
   'session-end': 'SessionEnd',
-};
+});
+
+export const geminiHome = (): string => join(process.env.GEMINI_CLI_HOME || homeFolder(), '.gemini');
 
 /** Assumed, since the host reports none. */
 const CONTEXT_WINDOW = 1_048_576;
@@ -52,10 +56,10 @@ function parseEvent(input: unknown): HookEvent {
   };
 }
 
-function formatReply(hook: HookName, reply: HookReply): string {
+function formatReply(hook: HookName, reply: HookReply, event?: HookEvent): string {
   // With no terminal, the briefing becomes part of the prompt.
   const context = hook === 'session-start' ? withoutMentions(reply.context ?? '') : reply.context;
-  return jsonReply(EVENT_NAMES[hook], { ...reply, context });
+  return jsonReply(event?.name, { ...reply, context });
 }
 
 export const gemini: Host = {

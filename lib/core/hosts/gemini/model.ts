@@ -6,8 +6,7 @@ import { readIfPresent } from '../../store/system.ts';
 import { asFields, asText, parseJsonLines } from '../fields.ts';
 import { type Answer, hostError, type ModelCall, type ModelRequest } from '../model-call.ts';
 import { geminiVariables } from '../routing.ts';
-import { geminiHome } from './home.ts';
-import { withoutMentions } from './host.ts';
+import { geminiHome, withoutMentions } from './host.ts';
 
 const SMALL_MODEL = 'flash';
 const LOGIN_FILES = ['oauth_creds.json', 'google_accounts.json', 'gemini-credentials.json'];
