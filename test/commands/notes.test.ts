@@ -16,7 +16,7 @@ test('a note is kept word for word, by command and by /remember', () => {
 const REFUSALS = [
   [['note', ' '], 2, 'empty'],
   [['note', 'word '.repeat(200)], 2, 'nothing was saved'],
-  [['note', 'x', '--section', 'later'], 2, 'Choose from done'],
+  [['note', 'x', '--section', 'later'], 2, 'done, decided'],
   [['note', 'x', '--expires', 'soon'], 2, '30d'],
   [['note', 'x', '--replaces', 'abcdef.1'], 1, 'No item has that id'],
   [['close', 'abcdef.1'], 1, 'No item has that id'],

@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { modelCall } from '../../lib/core/hosts/codex/model.ts';
-import { DIST, project } from '../support/project.ts';
+import { DIST, project, REPOSITORY } from '../support/project.ts';
+import { runRegistered } from '../support/registered.ts';
 
 const warningsOf = (shop) => JSON.stringify(shop.json('doctor').warnings);
 
@@ -68,19 +69,15 @@ test('doctor names hooks that are not trusted yet, or turned off', () => {
   expect(shop.cli(['doctor']).code).toBe(1);
 });
 
-test("the curator asks Codex for its small model, with the person's servers off and no API key", () => {
+test("the curator asks Codex for its small model, with the person's servers off", () => {
   const shop = project({ init: false, git: false });
   vi.stubEnv('CODEX_HOME', shop.root);
   onTestFinished(() => vi.unstubAllEnvs());
-  const call = () =>
-    modelCall({ system: '', prompt: '', replySchema: {}, model: '', useApiKey: false, scratch: shop.root });
+  const call = () => modelCall({ system: '', prompt: '', model: '', root: shop.root, scratch: shop.home });
   const models = ['gpt-large', 'gpt-mini'].map((slug) => ({ slug, visibility: 'list' }));
   shop.write('models_cache.json', JSON.stringify({ models }));
   shop.write('config.toml', '[mcp_servers.tickets]\ncommand = "tickets"\n');
-  expect(call().args).toEqual(expect.arrayContaining(['gpt-mini', 'mcp_servers.tickets.enabled=false']));
-  expect(call().environment).toStrictEqual({ CODEX_API_KEY: undefined, OPENAI_API_KEY: undefined });
-  shop.write('config.toml', 'model_provider = "local"\n');
-  expect(call().args).not.toContain('-m');
+  expect(call().args).toEqual(expect.arrayContaining(['gpt-mini', 'mcp_servers={"tickets"={enabled=false}}']));
 });
 
 test('the plugin acts only after its init command, and only on its own commands', () => {
@@ -107,4 +104,34 @@ test('the plugin acts only after its init command, and only on its own commands'
   fire('Stop');
   expect(shop.texts()).toEqual([expect.stringMatching(/^Describe the cart/)]);
   expect(shop.git('status', '--porcelain')).toBe('');
+});
+
+test('under Git Bash, the hooks find the program though $HOME is not the profile', () => {
+  const shop = project({ init: false, hasProgram: false });
+  shop.write(
+    '../windows.cjs',
+    `
+    Object.defineProperty(process, 'platform', { value: 'win32' });
+    require('os').homedir = () => process.env.USERPROFILE;`,
+  );
+  shop.write('../drive-h/.bashrc', '');
+  const env = {
+    HOME: shop.path('../drive-h'),
+    USERPROFILE: shop.home,
+    TEMP: shop.base,
+    NODE_OPTIONS: `-r ${shop.path('../windows.cjs')}`,
+  };
+  expect(shop.cli(['init', '--no-model'], { env }).code).toBe(0);
+  runRegistered(shop, shop.session().turn('Add search', 'Search is in.'), 'stop', env);
+  expect(runRegistered(shop, shop.session(), 'session-start', env).stdout).toContain('Search is in');
+});
+
+test('no command that version 0.1 registered with Codex has changed, so none needs trusting again', () => {
+  const commandsIn = (text) =>
+    Object.values(JSON.parse(text).hooks)
+      .flat()
+      .map(({ hooks }) => hooks[0].command);
+  const shop = project({ init: ['--no-model', '--host', 'codex'] });
+  const released = commandsIn(shop.read(join(REPOSITORY, 'test/released/4fca862/hooks/codex.json')));
+  expect(commandsIn(shop.read('.codex/hooks.json'))).toEqual(expect.arrayContaining(released));
 });

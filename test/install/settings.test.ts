@@ -171,7 +171,7 @@ test('events that an old Claude Code lacks are registered only for the person, a
   shop.write('../bin/claude', "#!/bin/sh\necho '2.1.9'\n");
   expect(shop.carryover('doctor')).toMatch(/settings.local.json .*another version of Carryover or Claude Code/);
   expect(initWith('2.1.9')).toMatch(/With Claude Code 2\.1\.9, .*subagents start without long memory/);
-  expect(eventsIn('settings.local')).toEqual(always);
+  expect(eventsIn('settings.local')).toEqual([...always, 'PostToolUse']);
   session.prompt('/remember Ship on Tuesdays');
   expect(shop.texts()).toEqual(['Ship on Tuesdays']);
 });
