@@ -93,16 +93,15 @@ describe.each(Object.entries(RELEASES))('what %s left', (release, { onPage, ende
         source: 'startup',
       });
       expect(told, host).toContain('Look at the gift cards');
+      // Long memory comes from a second hook, which the first release did not register.
       if (release !== 'c99b442') expect(told, host).toContain(onPage[0]);
     }
     const session = shop.session({ at: '2026-03-20T08:00:00Z' });
-    if (release !== 'c99b442')
-      expect(run('claude', 'UserPromptSubmit', session.payload('prompt', { prompt: question[0] }))).toContain(
-        question[1],
-      );
+    const reminder = run('claude', 'UserPromptSubmit', session.payload('prompt', { prompt: question[0] }));
+    expect(reminder).toContain(question[1]);
     const recall = session.payload('slash-command', { command_name: 'recall', command_args: question[0] });
-    expect(run('claude', 'UserPromptExpansion', recall)).toContain(question[1]);
-    for (const [event, hook] of Object.entries({ Stop: 'stop', PreCompact: 'pre-compact' })) {
+    if (release === 'c99b442') expect(run('claude', 'UserPromptExpansion', recall)).toContain(question[1]);
+    for (const [event, hook] of Object.entries({ Stop: 'stop', PreCompact: 'pre-compact', SessionEnd: 'session-end' })) {
       run('claude', event, session.turn(`Rename the helper before ${event}`, 'Renamed it.').payload(hook));
       expect(shop.texts('done').at(-1)).toContain(`before ${event}`);
     }

@@ -4,9 +4,10 @@ import { FORMAT, type Item, turnOf } from '../../core/format/item.ts';
 import { formatEntries, Ledger } from '../../core/format/ledger.ts';
 import { COMMENT, withMarks } from '../../core/format/line.ts';
 import { dateOfFile, dayFile, LEDGER, LONG_MEMORY } from '../../core/store/layout.ts';
+import { addDays } from '../../core/text/time.ts';
 import { convertFacts } from './facts.ts';
 import { isOldFile, needsConverting } from './is-due.ts';
-import { hasEnded, type OldLine, readOldLine, withId } from './old-lines.ts';
+import { hasEnded, type OldLine, PENDING_DAYS, readOldLine, withId } from './old-lines.ts';
 
 const TURN_LIST = /^<!-- turns[\s\w]*-->[ \t\r]*\n?/gm;
 
@@ -19,9 +20,10 @@ export function convertFiles(files: ReadonlyMap<string, string>): Map<string, st
   const isLoneDay = files.size === 1 && !files.has(LONG_MEMORY);
   const hasFacts = !isLoneDay && (days.length > 0 || isOldFile(LONG_MEMORY, files.get(LONG_MEMORY) ?? ''));
   const converted = new Map([...files, ...(hasFacts ? convertFacts(files, lines, ledger) : [])]);
-  // For a clone that still has the fact, and no common version to show that it has ended here.
+  // For a clone that still has the fact, and no common version to show that it has ended here. Older work has lapsed there.
+  const since = addDays(days.at(-1)?.day.date ?? '1970-01-01', -PENDING_DAYS);
   const endings = lines
-    .filter(({ item, isBookkeeping }) => hasFacts && !isBookkeeping && (item.ticked || item.replacedBy))
+    .filter(({ item, isBookkeeping }) => hasFacts && !isBookkeeping && (item.replacedBy || (item.ticked && item.date >= since)))
     .map(({ item }) => ({ op: 'deleted', id: item.id, at: `${item.date}T00:00:00Z`, to: item.replacedBy ?? 'closed' }))
     .filter(({ id }) => !ledger.has('deleted', id));
   if (endings.length > 0)

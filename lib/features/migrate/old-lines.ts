@@ -8,7 +8,7 @@ import { addDays } from '../../core/text/time.ts';
 import { normalizeWords } from '../../core/text/words.ts';
 
 const OLD_KEY = /^(w|closes|replaces|restates|touched|pin|said|scope|when|sessions|lines|reviewed|seen)=(.*)/;
-const PENDING_DAYS = 30;
+export const PENDING_DAYS = 30;
 
 export interface OldLine {
   entry: Entry;
