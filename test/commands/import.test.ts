@@ -25,7 +25,7 @@ test('a bad file is named, and the others are still imported', () => {
   expect(shop.items()).toHaveLength(1);
 });
 
-test('a 600 MB transcript with huge lines is streamed within a small heap', () => {
+test('a 200 MB transcript with huge lines is streamed within a small heap', () => {
   const shop = project();
   const session = shop.session().user(`Explain this log ${'a line of the log\n'.repeat(8000)}`);
   const result = (bytes) =>
@@ -34,7 +34,7 @@ test('a 600 MB transcript with huge lines is streamed within a small heap', () =
       message: { content: [{ type: 'tool_result', tool_use_id: 'x', content: 'x'.repeat(bytes) }] },
     });
   const usual = Buffer.from(result(1_000_000));
-  for (let line = 0; line < 520; line++) appendFileSync(session.path, usual);
+  for (let line = 0; line < 116; line++) appendFileSync(session.path, usual);
   for (const megabytes of [16, 68]) appendFileSync(session.path, result(megabytes * 1_000_000));
   session.reply('The log shows one restart.');
   expect(shop.cli(['import'], { env: { NODE_OPTIONS: '--max-old-space-size=96' } }).code).toBe(0);

@@ -101,7 +101,11 @@ describe.each(Object.entries(RELEASES))('what %s left', (release, { onPage, ende
     expect(reminder).toContain(question[1]);
     const recall = session.payload('slash-command', { command_name: 'recall', command_args: question[0] });
     if (release === 'c99b442') expect(run('claude', 'UserPromptExpansion', recall)).toContain(question[1]);
-    for (const [event, hook] of Object.entries({ Stop: 'stop', PreCompact: 'pre-compact', SessionEnd: 'session-end' })) {
+    for (const [event, hook] of Object.entries({
+      Stop: 'stop',
+      PreCompact: 'pre-compact',
+      SessionEnd: 'session-end',
+    })) {
       run('claude', event, session.turn(`Rename the helper before ${event}`, 'Renamed it.').payload(hook));
       expect(shop.texts('done').at(-1)).toContain(`before ${event}`);
     }

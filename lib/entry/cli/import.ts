@@ -10,6 +10,7 @@ import { transact } from '../../core/store/transaction.ts';
 import { count } from '../../core/text/cut.ts';
 import { asProblem } from '../../core/text/problem.ts';
 import { type Imported, importFile, pastSessions } from '../../features/import/files.ts';
+import { refreshIndex } from '../../features/search/refresh.ts';
 import { type JsonFlag, print, printJson, printProblem, printWarnings, showProgress } from './output.ts';
 import { type Opened, openProject, refreshDerived } from './project.ts';
 
@@ -43,7 +44,7 @@ export async function run(files: string[], { json, curate = false }: JsonFlag & 
       printWarnings(store.warnings);
     });
     await refreshDerived(project);
-    startWorker(project, ['index']);
+    await refreshIndex(project);
   }
   const offer = '`carryover import --curate` has a model draw your habits, decisions and lessons from this history.';
   const advice = curate ? startCurating(opened) : isNew ? [offer] : [];

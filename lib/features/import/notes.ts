@@ -19,9 +19,11 @@ import { isGeneratedView } from '../report/markdown.ts';
 import { type NoteRecord, readRecords } from './records.ts';
 
 const OPEN_DAYS = 30;
+/** More than anyone writes by hand, and few enough that hooks are not kept waiting for the lock. */
+const MOST_RECORDS = 10_000;
 /** Whole lines if possible, then whole words, then whole characters. */
 const PIECE = new RegExp(['(?:\\n|$)', '\\s', ''].map((end) => `[^]{1,${BODY_LIMIT / 2}}${end}`).join('|'), 'gu');
-const WITHDRAWN = /^(?:.* — )?~~[^~]+~~(?: *\(.*\))?\W*$|^\W*status\W+(?:superseded|rejected|deprecated)/im;
+const WITHDRAWN = /^(?:.* — )?~~[^~]+~~(?: *\(.*\))?\W*$|^\W{0,12}status\W+(?:superseded|rejected|deprecated)/im;
 
 /** A secret's fingerprint differs from clone to clone, and a box within a record may have been ticked since. */
 const keyOf = (text: string): string =>
@@ -34,18 +36,18 @@ const turnFor = (text: string, doneOn = ''): string => turnId(`notes ${doneOn} $
 export function importNotes(project: Project, path: string): { items: number; skipped: string[]; remarks: string[] } {
   const file = statSync(path).size > FILE_LIMIT ? undefined : decode(readFileSync(path));
   if (!file || file.isLossy || file.text.includes('\0'))
-    throw new Problem(`${path} is not text in UTF-8 of at most 16 MB; nothing was imported.`, 'Save it as such.');
+    throw new Problem(`${path} is not text in UTF-8, or is over 16 MB.`, 'Save it as UTF-8, or split it.');
   if (isGeneratedView(file.text) || realPath(path).startsWith(project.memory.root + sep))
     return { items: 0, skipped: [], remarks: ['Carryover wrote it, from what is in memory already.'] };
   const { redact, ledger } = new Store(project.memory);
   const records = readRecords(withoutForgotten(redact(file.text), ledger), parse(path).name).flatMap(inPieces);
+  if (records.length > MOST_RECORDS) throw new Problem(`${path} holds over ${MOST_RECORDS} records.`, 'Split it.');
   const undated = records.filter(({ date }) => !date).length;
   const lastChange = undated > 0 ? lastChangeOf(path) : '';
   const kept = records.filter(({ date = lastChange }) => date >= ledger.prunedBefore);
   const items = transact(project.memory, (store) => addRecords(store, kept, lastChange, project.marker?.author));
   const remark = `${count(undated, 'record')} without a clear date went under the file's last change, ${lastChange}.`;
-  const skipped =
-    kept.length < records.length ? [`${count(records.length - kept.length, 'item')} from pruned days`] : [];
+  const skipped = kept.length < records.length ? [`${records.length - kept.length} from days that were pruned`] : [];
   return { items, skipped, remarks: items > 0 && undated > 0 ? [remark] : [] };
 }
 
@@ -69,22 +71,10 @@ function addRecords(store: Transaction, records: readonly NoteRecord[], lastChan
     else if (replacedBy && earlier && !earlier.replacedBy) store.end(earlier, { replacedBy });
     if (turns.has(turn) || store.ledger.isSealed(turn) || store.ledger.isSealed(saidOnce)) continue;
     const id = section === 'done' ? entryId(turn) : passageId(turn, keyOf(text));
-    const words = splitOpening(unwrapped(text));
+    const words = splitOpening(store.redact(unwrapped(text))) as Pick<Item, 'text' | 'body'>;
     const expires = section === 'pending' ? addDays(date, OPEN_DAYS) : undefined;
-    const item: Item = {
-      id,
-      date,
-      time: '',
-      section,
-      text: store.redact(words.text),
-      by: 'user',
-      kind: 'note',
-      author,
-    };
-    logged.set(
-      turn,
-      store.day(date).put({ ...item, body: words.body ? store.redact(words.body) : undefined, expires, replacedBy }),
-    );
+    const item: Item = { id, date, time: '', section, ...words, by: 'user', kind: 'note', author, expires, replacedBy };
+    logged.set(turn, store.day(date).put(item));
     turns.add(turn);
     added++;
   }

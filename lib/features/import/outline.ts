@@ -26,6 +26,8 @@ const NAMES: Record<Section, RegExp> = {
   encountered: /^(?:(?:known )?(?:issues|problems)|gotchas|lessons(?: learned)?|learnings|encountered)$/,
   pending: /^(?:next(?: steps)?|to ?dos?|pending|open (?:questions|issues|tasks)|in progress|blockers|待办|下一步)$/,
 };
+/** Within a paragraph, a label or a date begins something new. */
+const BLOCK_START = /\n(?:(?=\W{0,4}\d{4}-|.{1,20}:\W{0,4}$)|(?<=^\W{0,4}[\d-]{10}\W{0,4}\n))/m;
 /** A line that only names a day or a section serves as a heading, below all real ones. */
 const LABEL_DEPTH = 7;
 
@@ -52,9 +54,7 @@ function partsOf(token: MarkedToken): Part[] {
     const rows = token.rows.map((row) => row.map(({ text }, at) => `${token.header[at]?.text}: ${text}`).join('; '));
     return rows.map((head) => ({ head, raw: `- ${head}`, parts: [], isListed: true }));
   }
-  // Within a paragraph, a label or a line that opens with a date begins something new.
-  const blocks =
-    token.type === 'paragraph' ? raw.split(/\n(?=\W*\d{4}-|.{1,20}:\W*$)|(?<=^\W*[\d-]{10}\W*)\n/m) : [raw];
+  const blocks = token.type === 'paragraph' ? raw.split(BLOCK_START) : [raw];
   return blocks.map((head) => {
     const depth = isOnlyADay(head) && !/^\W*date/i.test(head) ? LABEL_DEPTH : sectionNamed(head) && LABEL_DEPTH + 1;
     return { head, raw: head, parts: [], depth };

@@ -12,8 +12,8 @@ export interface NoteRecord {
 /** What the headings above say: `topics` are those that name neither a day nor a section, and `label` names one. */
 type Place = Omit<NoteRecord, 'text'> & { topics: string[]; label?: string };
 
-const REASON = /^\W*(?:why|reason|rationale|because|action|how to apply|consequences|alternatives|status)\W*(?::|$)/im;
-const DECISION = /^[#*\s-]*decision(?:\**:|\W*$| \d)/im;
+const REASON = /^\W*(?:why|reason|rationale|because|action|how to apply|consequences|alternatives|status)\W*(?::|$)/i;
+const DECISION = /^[#* -]{0,12}decision(?:\**:|\W*$| \d)/im;
 const NOTHING = /^\W*(?:none|nothing|n\/a|no \w+s\b).{0,25}$/i;
 
 function sectionOf({ head, depth, isListed, isChecked }: Part, above?: Section): Section | undefined {

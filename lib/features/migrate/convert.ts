@@ -23,7 +23,10 @@ export function convertFiles(files: ReadonlyMap<string, string>): Map<string, st
   // For a clone that still has the fact, and no common version to show that it has ended here. Older work has lapsed there.
   const since = addDays(days.at(-1)?.day.date ?? '1970-01-01', -PENDING_DAYS);
   const endings = lines
-    .filter(({ item, isBookkeeping }) => hasFacts && !isBookkeeping && (item.replacedBy || (item.ticked && item.date >= since)))
+    .filter(
+      ({ item, isBookkeeping }) =>
+        hasFacts && !isBookkeeping && (item.replacedBy || (item.ticked && item.date >= since)),
+    )
     .map(({ item }) => ({ op: 'deleted', id: item.id, at: `${item.date}T00:00:00Z`, to: item.replacedBy ?? 'closed' }))
     .filter(({ id }) => !ledger.has('deleted', id));
   if (endings.length > 0)

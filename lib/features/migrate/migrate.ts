@@ -47,11 +47,9 @@ export function migrateStore(folder: Folder, cap: number, forNews?: Folder): voi
       store.tolerate(() => store.save(cap));
       noteOpenDays(store);
       // So that a later turn can still close a failing check or a task.
-      const waiting = openDiaryLines(store).filter(({ ref }) => ref);
-      writeOpenLines(
-        folder,
-        waiting.map(({ id, date, kind, ref, branch }) => ({ id, date, kind, ref, branch, at: 0 })),
-      );
+      const open = openDiaryLines(store).filter(({ ref }) => ref);
+      const places = open.map(({ id, date, kind, ref, branch }) => ({ id, date, kind, ref, branch, at: 0 }));
+      writeOpenLines(folder, places);
     });
   } catch (error) {
     const { message, fix } = asProblem(error);
