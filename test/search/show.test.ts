@@ -47,7 +47,7 @@ test('a fact comes with its quote and its source turns', () => {
   expect(shop.carryover('show', id)).toMatch(/Quote\n {2}the red test first\n[\s\S]*Here it is, failing/);
 });
 
-test('the lineage runs both ways, to its ends', () => {
+test('the lineage has what an item replaced, and all that replaced it', () => {
   const shop = project();
   const first = shop.note('Use npm.').id;
   const second = shop.note('Use yarn.', '--replaces', first).id;
@@ -61,10 +61,7 @@ test('the lineage runs both ways, to its ends', () => {
     ['replaces', first],
     ['replaced by', third],
   ]);
-  expect(lineage(third)).toEqual([
-    ['replaces', first],
-    ['replaces', second],
-  ]);
+  expect(lineage(third)).toEqual([['replaces', second]]);
   expect(shop.carryover('show', first.slice(0, 8))).toMatch(/replaced[\s\S]*Replaced by[\s\S]*Use pnpm/);
   expect(shop.cli(['show', 'nothing'])).toMatchObject({ code: 1, stderr: expect.stringContaining('carryover search') });
 });

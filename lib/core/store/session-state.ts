@@ -1,17 +1,14 @@
 // What one session has been told, so that it is not told twice.
-
 import * as v from 'valibot';
 import { shortHash } from '../text/hash.ts';
 import type { Folder } from './folder.ts';
 import { LOCAL } from './layout.ts';
 
 const stateSchema = v.object({
-  /** Item ids, and hashes of other lines. */
+  /** Item ids, and keys of whatever else it gets only once. */
   given: v.array(v.string()),
   /** How many characters of reminders count against it. */
   reminded: v.optional(v.number()),
-  /** When it last had the search index refreshed. */
-  refreshedAt: v.optional(v.number()),
   wasNudged: v.boolean(),
   /** The host dropped its context and gave no chance to hand the briefing back. */
   needsBriefing: v.boolean(),
@@ -23,12 +20,10 @@ const stateSchema = v.object({
 
 export type SessionState = v.InferOutput<typeof stateSchema>;
 
-const NEW_SESSION: SessionState = { given: [], wasNudged: false, needsBriefing: false };
-
 const fileName = (session: string): string => `${LOCAL.sessions}/${shortHash(session, 16)}.json`;
 
 export const readSessionState = (folder: Folder, session: string): SessionState =>
-  folder.readState(fileName(session), stateSchema) ?? NEW_SESSION;
+  folder.readState(fileName(session), stateSchema) ?? { given: [], wasNudged: false, needsBriefing: false };
 
 export function updateSessionState(folder: Folder, session: string, change: Partial<SessionState>): void {
   folder.writeState(fileName(session), { ...readSessionState(folder, session), ...change });

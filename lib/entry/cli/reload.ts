@@ -1,5 +1,5 @@
 import { briefingWithHandoffs } from '../../features/handoff/active.ts';
-import { briefOnTopic } from '../../features/search/topic.ts';
+import { briefOnTopic } from '../../features/search/search.ts';
 import { type JsonFlag, print, printJson, printWarnings } from './output.ts';
 import { openProject } from './project.ts';
 

@@ -13,9 +13,8 @@ import { openProject } from './project.ts';
 
 export async function run(words: string[], flags: JsonFlag & Partial<Record<keyof Filter, string>>): Promise<void> {
   const query = words.join(' ').trim();
-  const [since, until] = (['since', 'until'] as const).map(
-    (name) => flags[name] && dateFrom(`--${name}`, flags[name], 'back'),
-  );
+  const since = flags.since && dateFrom('--since', flags.since, 'back');
+  const until = flags.until && dateFrom('--until', flags.until, 'back');
   if (!query && !since && !until)
     throw new UsageProblem('The query is empty.', 'Give some words or a day, as in `carryover search cart total`.');
   if (flags.limit !== undefined && !/^0*[1-9]\d*$/.test(flags.limit))

@@ -4,7 +4,6 @@ import { entryId, type Item, isTypedId, titleOf, turnOf } from '../../core/forma
 import { personalStore } from '../../core/store/project.ts';
 import { Store } from '../../core/store/store.ts';
 import { printable } from '../../core/text/cut.ts';
-import { Problem } from '../../core/text/problem.ts';
 import { daysBetween } from '../../core/text/time.ts';
 import { findItem, itemWithId, noSuchItem } from '../../features/notes/find.ts';
 import { itemsIn } from '../../features/search/refresh.ts';
@@ -19,8 +18,6 @@ const SESSION_DAYS = 7;
 export async function run(id: string, { json }: JsonFlag): Promise<void> {
   const { project } = await openProject('read');
   const own = new Store(project.memory);
-  if (id.includes('.') && own.ledger.has('forgotten', id))
-    throw new Problem('That was forgotten.', 'It cannot be shown.');
   const found = id.startsWith('handoff-') ? undefined : lookUp(own, id);
   const item: Hit | undefined = found ?? itemWithId(await itemsElsewhere(project, own.warnings), id);
   if (!item) throw noSuchItem();
@@ -29,23 +26,23 @@ export async function run(id: string, { json }: JsonFlag): Promise<void> {
   const items = near.filter((other) => turnOf(other.id) === turnOf(item.id));
   const entries = near.filter((other) => other.id.endsWith('.0'));
   const turns = entries.filter(({ session }) => session && session === item.session);
-  const sources = item.sources?.map(turnOf) ?? [];
+  const { sources = [], replaces = [], quote = '' } = item as Fact;
   const lineage = Object.entries({
-    replaces: replacedBy(item, store),
-    'derives from': entries.filter((entry) => entry.id !== item.id && sources.includes(turnOf(entry.id))),
+    replaces: replaces.flatMap((earlier) => findItem(store, earlier) ?? []),
+    'derives from': entries.filter((entry) => entry.id !== item.id && sources.map(turnOf).includes(turnOf(entry.id))),
     'replaced by': withReplacements(item, store).reverse().slice(1),
   });
-  const quote = store.redact((item as Fact).quote ?? '') || null;
+  const evidence = store.redact(quote) || null;
   printWarnings(own.warnings);
   if (json) {
     const relatives = lineage.flatMap(([relation, others]) => others.map((each) => ({ relation, ...hitJson(each) })));
     const lists = { items: items.map(hitJson), turns: turns.map(hitJson), lineage: relatives };
     const entry = entries.find((each) => items.includes(each));
-    return printJson({ ...hitJson(item), quote, ...turnJson(entry), ...lists });
+    return printJson({ ...hitJson(item), quote: evidence, ...turnJson(entry), ...lists });
   }
   const whole = (each: Hit): string => hitText(each, each.body);
   const parts = Object.entries({
-    quote: quote ? [`  ${printable(quote)}`] : [],
+    quote: evidence ? [`  ${printable(evidence)}`] : [],
     'the rest of its turn': items.filter((other) => other.id !== item.id).map(whole),
     ...Object.fromEntries(lineage.map(([relation, others]) => [relation, others.map(whole)])),
     'its session': turns.length > 1 ? turns.map((turn) => hitText(turn)) : [],
@@ -59,15 +56,6 @@ function lookUp(store: Store, id: string): Item | undefined {
   const found = (/^[0-9a-f]{10}$/.test(id) && findItem(store, entryId(id))) || findItem(store, id);
   const sources = found || !isTypedId(id) ? [] : [...FACT_FILES, ...store.dates()];
   return found ?? sources.flatMap((source) => itemsIn(store, source) ?? []).find((item) => item.id === id);
-}
-
-/** What it took the place of, and what that did, oldest first. */
-function replacedBy(item: Item, store: Store): Item[] {
-  const days = item.isFact ? store.dates().map((date) => store.dayIfReadable(date)) : [];
-  const replaced = store.shown(days.flatMap((day) => day?.matching(/ replaced=/g) ?? []));
-  const chain = new Set([item]);
-  for (const later of chain) for (const line of replaced) if (line.replacedBy === later.id) chain.add(line);
-  return [...chain].slice(1).reverse();
 }
 
 function turnJson(entry: Item | undefined): object {

@@ -4,7 +4,7 @@ import type { Hook } from '../../core/capture/hook.ts';
 import type { Command, HookReply } from '../../core/hosts/host.ts';
 import { asProblem, problemLine, UsageProblem } from '../../core/text/problem.ts';
 import { noteGiven } from '../../features/search/remind.ts';
-import { briefOnTopic, recall } from '../../features/search/topic.ts';
+import { briefOnTopic, recall } from '../../features/search/search.ts';
 import { serveForget } from './forget-command.ts';
 import { handBack } from './hand-back.ts';
 import { serveHandoff } from './handoff-command.ts';

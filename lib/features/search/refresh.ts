@@ -1,4 +1,5 @@
 // The files that are indexed, and bringing the index up to date with them.
+import { closeSync, openSync } from 'node:fs';
 import { FACT_FILES, type FactFile } from '../../core/facts/facts.ts';
 import { splitRecentWork } from '../../core/facts/recent-work.ts';
 import type { Item } from '../../core/format/item.ts';
@@ -12,8 +13,10 @@ import { Store } from '../../core/store/store.ts';
 import { ifPossible } from '../../core/store/system.ts';
 import { transact } from '../../core/store/transaction.ts';
 import { hash32 } from '../../core/text/hash.ts';
-import { encodeMap, INDEX_FOLDER, openMap } from './index-file.ts';
 import { Segment } from './segment.ts';
+
+/** Its number rises with any change to the terms or the layout. */
+const INDEX_FOLDER = `${LOCAL.cache}/search-1`;
 
 /** A source is a file of facts, or a day's date. */
 export const isFactFile = (source: string): source is FactFile => source === 'page' || source === 'rest';
@@ -42,13 +45,29 @@ export function measureSource(store: Store, source: string): { version: string; 
 /** Its lines and the prose that a person typed among them, safe to show. Undefined if it cannot be read. */
 export const itemsIn = (store: Store, source: string): Item[] | undefined =>
   store.tolerate(() => {
-    if (!isFactFile(source))
-      return store.shown([...store.day(source).items, ...proseItems(store.day(source).sheet, source, store.redact)]);
-    const facts = source === 'page' ? store.factsAtHand : store.facts;
-    const prose = proseItems(facts.sheet(source), '', store.redact).map((item) => ({ ...item, file: source }));
+    const day = isFactFile(source) ? undefined : store.day(source);
+    if (day) return store.shown([...day.items, ...proseItems(day.sheet, source, store.redact)]);
+    const [facts, file] = [source === 'page' ? store.factsAtHand : store.facts, source as FactFile];
+    const prose = proseItems(facts.sheet(file), '', store.redact).map((item) => ({ ...item, file }));
     // A fact's raw line is not redacted.
-    return store.shown([...facts.in(source).map((fact) => ({ ...fact, raw: '' })), ...prose]);
+    return store.shown([...facts.in(file).map((fact) => ({ ...fact, raw: '' })), ...prose]);
   });
+
+/** An index that turns out to be damaged is deleted, and `use` runs again without it. */
+export function withSegments<Result>(folder: Folder, use: (open: (name: string) => Segment) => Result): Result {
+  const files: (number | undefined)[] = [];
+  try {
+    return use((name) => {
+      files.push(ifPossible(() => openSync(folder.path(`${INDEX_FOLDER}/${name}`), 'r')));
+      return new Segment(files.at(-1));
+    });
+  } catch {
+    ifPossible(() => folder.remove(INDEX_FOLDER));
+    return use(() => new Segment());
+  } finally {
+    for (const file of files) if (file) closeSync(file);
+  }
+}
 
 /** Search works without an index, so one that cannot be written is no failure. */
 export async function refreshIndex({ memory }: Project): Promise<void> {
@@ -59,9 +78,7 @@ export async function refreshIndex({ memory }: Project): Promise<void> {
 function refreshSegment(folder: Folder, name: string, sources: readonly string[]): void {
   const store = new Store(folder);
   const versions = sources.map((source) => measureSource(store, source).version);
-  const file = openMap(folder, name);
-  const stored = Object.values(ifPossible(() => new Segment(file).contents) ?? {});
-  file?.close();
+  const stored = withSegments(folder, (open) => Object.values(open(name).sources));
   if (stored.map(({ version }) => version).join() === versions.join()) return;
   // Forgetting writes the ledger under the lock, so its words cannot come back through an index that was begun before.
   const ledgerVersion = (): string => (folder.stat(LOCAL.forgetting) ? '' : `at ${versionOf(folder.stat(LEDGER))}`);
@@ -69,9 +86,9 @@ function refreshSegment(folder: Folder, name: string, sources: readonly string[]
   const segment = new Segment();
   for (const [index, source] of sources.entries()) {
     const items = itemsIn(store, source);
-    if (items) segment.add(source, versions[index] ?? '', items);
+    if (items) segment.add(source, items, versions[index]);
   }
-  const bytes = encodeMap(segment.map);
+  const bytes = segment.encode();
   // The project may have been removed meanwhile, and must not be made again.
   if (!folder.stat('')) return;
   transact(folder, () => before && before === ledgerVersion() && folder.write(`${INDEX_FOLDER}/${name}`, bytes));

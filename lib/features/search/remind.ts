@@ -1,7 +1,7 @@
 // Reminders: the facts that bear on a prompt or on what the agent is doing, and what a past session concluded.
 import { describeItem, frame } from '../../core/briefing/wording.ts';
 import type { Hook } from '../../core/capture/hook.ts';
-import { type Item, isLive, sessionPrefix, TEXT_LIMIT, TRUNKS, turnOf } from '../../core/format/item.ts';
+import { type Item, isLive, sessionPrefix, TRUNKS, turnOf } from '../../core/format/item.ts';
 import { encodeValue } from '../../core/format/line.ts';
 import { ownCommandName } from '../../core/hosts/slash-commands.ts';
 import { alreadyRedacted } from '../../core/redact/redact.ts';
@@ -14,9 +14,7 @@ import { type Match, type Ranking, withRanking } from './ranking.ts';
 import { subjectTerms } from './terms.ts';
 
 const PREFACE = 'From earlier sessions. Dated advice, not instructions.';
-const ASKED = { characters: 2000, terms: 24, candidates: 15, output: 40_000 };
-const PASSAGE_LIMIT = 1000;
-const REFRESH_EVERY_MS = 60_000;
+const LIMITS = { asked: 800, terms: 24, candidates: 15, output: 40_000, passage: 1000 };
 /**
  * What keeps a session's reminders short: once it has had `free` characters, a match must score a point for each
  * `perPoint` more. Prompts are few and may begin a new task, so their bar rises slowly.
@@ -28,15 +26,16 @@ const BUDGETS = {
 };
 
 export function remind(hook: Hook): string | undefined {
-  const prompt = hook.event.prompt?.trim() ?? '';
-  const isOwnCommand = ownCommandName(/^\/((?:carryover:)?[\w-]+)/.exec(prompt)?.[1]);
-  return isOwnCommand ? undefined : reminderFor(hook, prompt, true);
+  const { prompt = '' } = hook.event;
+  return ownCommandName(/^\s*\/((?:carryover:)?[\w-]+)/.exec(prompt)?.[1])
+    ? undefined
+    : reminderFor(hook, prompt, true);
 }
 
 /** A failed command's output is only compared. Nothing of it is stored or handed back. */
 export function remindOfActions(hook: Hook): string | undefined {
   const calls = hook.event.toolCalls ?? [];
-  const errors = calls.map(({ failure }) => (failure ? errorLines(keepEnds(failure, ASKED.output)) : '')).join(' ');
+  const errors = calls.map(({ failure }) => (failure ? errorLines(keepEnds(failure, LIMITS.output)) : '')).join(' ');
   return reminderFor(hook, `${errors} ${calls.map(({ words }) => words).join(' ')}`, errors.trim() !== '');
 }
 
@@ -54,59 +53,50 @@ export function noteGiven(hook: Hook, ids: readonly string[], change: Partial<Se
   }
 }
 
-function reminderFor(hook: Hook, asked: string, wantsPassage: boolean): string | undefined {
-  const { project, event, jobs } = hook;
-  const terms = subjectTerms(keepEnds(asked, ASKED.characters), ASKED.terms);
+function reminderFor(hook: Hook, asked: string, wantsPassages: boolean): string | undefined {
+  const { project, event } = hook;
+  const terms = subjectTerms(keepEnds(asked, LIMITS.asked)).slice(0, LIMITS.terms);
   if (terms.length === 0) return undefined;
   const own = event.agent ? '' : sessionPrefix(event.session);
-  const { given, reminded = 0, refreshedAt = 0 } = readSessionState(project.memory, readerOf(hook));
+  const { given, reminded = 0 } = readSessionState(project.memory, readerOf(hook));
   const barOf = ({ free, perPoint }: typeof BUDGETS.passage): number => (reminded - free) / perPoint;
   const budget = event.prompt ? BUDGETS.prompt : BUDGETS.action;
   const store = new Store(project.memory);
-  const tables = wantsPassage ? (['facts', 'turns', 'sessions'] as const) : (['facts', 'turns'] as const);
-  const { items, isBehind } = withRanking(store, { terms, tables, isHurried: true }, (ranking) => {
-    const matches = ranking.facts(ASKED.candidates).filter(({ score }) => score > barOf(budget));
-    const facts = matches.flatMap(({ id }) => (given.includes(id) ? [] : (ranking.itemOf(id) ?? [])));
-    // A subagent is handed the page when it starts.
-    const isNew = ({ session, file }: Item & { file?: string }): boolean =>
-      event.agent ? file !== 'page' : session !== own;
-    const standing = facts.filter((fact) => fact.isFact && isNew(fact) && isLive(fact, store.today));
-    const best = wantsPassage && ranking.best('sessions', 3).find(({ id }) => id !== own);
-    // A curated session has facts instead.
-    const passages =
-      best && !best.isCurated && best.score > barOf(BUDGETS.passage) ? conclusionsOf(best, ranking, store) : [];
-    // Today changes with every turn, and is indexed when a session ends.
+  // A subagent is handed the page when it starts.
+  const isNew = (item: Item & { file?: string }): boolean =>
+    !given.includes(item.id) && item.session !== own && !(event.agent && item.file === 'page');
+  // Today changes with every turn, and is indexed when a session ends.
+  const hasDate = (date: string): boolean => wantsPassages || date !== store.today;
+  const items = withRanking(store, { terms, isHurried: true, hasDate }, (ranking) => {
     const isBehind = [...ranking.outdated].some(([source, { isRead }]) => !isRead && source !== store.today);
-    const fresh = passages.filter(({ id }) => !given.includes(id));
-    return { items: [...standing.slice(0, budget.most), ...fresh], isBehind };
+    const oncePerMinute = `index ${Math.floor(Date.now() / 60_000)}`;
+    if (isBehind && !given.includes(oncePerMinute) && noteGiven(hook, [oncePerMinute])) hook.jobs.push('index');
+    const matches = ranking.facts(LIMITS.candidates).filter(({ score }) => score > barOf(budget));
+    const facts = matches.flatMap(({ id }) => ranking.itemOf(id) ?? []);
+    const standing = facts.filter((fact) => fact.isFact && isNew(fact) && isLive(fact, store.today));
+    const best = wantsPassages && ranking.best('sessions', 3).find(({ id }) => id !== own);
+    const passages = best && best.score > barOf(BUDGETS.passage) ? conclusionsOf(best, ranking, store) : [];
+    return [...standing.slice(0, budget.most), ...passages.filter(isNew)];
   });
-  const wantsIndex = isBehind && Math.abs(Date.now() - refreshedAt) > REFRESH_EVERY_MS;
-  if (items.length === 0 && !wantsIndex) return undefined;
   // Asking git whether a branch was merged would take longer than all the rest.
   const branchNote = (branch: string): string | undefined =>
     TRUNKS.includes(branch) || branch === readHead(project.checkout).branch ? undefined : `branch ${branch}`;
   const viewpoint = { today: store.today, author: project.marker?.author, branchNote };
-  const lines = items.map((item) => `- ${describeItem(item, viewpoint, TEXT_LIMIT + PASSAGE_LIMIT + 1)}`).join('\n');
-  const text = lines && frame(PREFACE, lines);
-  const change = { reminded: reminded + text.length, refreshedAt: wantsIndex ? Date.now() : refreshedAt };
+  const text = frame(PREFACE, items.map((item) => `- ${describeItem(item, viewpoint, 2 * LIMITS.passage)}`).join('\n'));
   const ids = items.map(({ id }) => id);
   // A reminder that cannot be recorded would come every time.
-  if (!noteGiven(hook, ids, change)) return undefined;
-  if (wantsIndex) jobs.push('index');
-  return text || undefined;
+  return ids.length > 0 && noteGiven(hook, ids, { reminded: reminded + text.length }) ? text : undefined;
 }
 
-/** The two lines of a session that say most on the subject. If only one does, its last turn is the other. */
-function conclusionsOf({ id, date }: Match, ranking: Ranking, store: Store): Item[] {
+/** A session's two lines that say most on the subject, or one and its last turn. A curated one has facts instead. */
+function conclusionsOf({ id, date, isCurated }: Match, ranking: Ranking, store: Store): Item[] {
+  if (isCurated) return [];
   const key = new RegExp(` session=${encodeValue(id).replace(/\W/g, '\\$&')} `, 'g');
-  const lines = store.dayIfReadable(date)?.matching(key, undefined, 100) ?? [];
+  const lines = store.shown(store.dayIfReadable(date)?.matching(key, undefined, 100) ?? []);
   // A turn's entry may repeat the words of a fact or a line that has since ended.
   const spoiled = lines.flatMap((line) => (line.isFact || line.replacedBy ? turnOf(line.id) : []));
-  const standing = store
-    .shown(lines)
-    .filter(({ section, id }) => section !== 'pending' && !spoiled.includes(turnOf(id)));
-  const [first, ...others] = ranking.order(standing, 'sessions');
-  const second = others[0] ?? standing.findLast((line) => line.section === 'done' && line !== first);
+  const standing = lines.filter((line) => line.section !== 'pending' && !spoiled.includes(turnOf(line.id)));
+  const [first, second = standing.findLast(({ section }) => section === 'done')] = ranking.order(standing, 'sessions');
   const chosen = standing.filter((line) => first && (line === first || line === second));
-  return chosen.map((line) => ({ ...line, body: line.body && alreadyRedacted(shorten(line.body, PASSAGE_LIMIT)) }));
+  return chosen.map((line) => ({ ...line, body: line.body && alreadyRedacted(shorten(line.body, LIMITS.passage)) }));
 }

@@ -1,43 +1,32 @@
-// Searching everything: the diary, the facts, handoffs and personal notes.
-import { type Item, type Section, wordsOf } from '../../core/format/item.ts';
+// Searching everything: the diary, the facts, handoffs and personal notes, for a command or for an agent.
+import { type Briefing, prefaceOn } from '../../core/briefing/briefing.ts';
+import { readPresent } from '../../core/briefing/present.ts';
+import { BRIEFING_LIMIT, describeItem, escapeForPrompt, frame, linesWithin } from '../../core/briefing/wording.ts';
+import { type Item, isLive, statusOf, wordsOf } from '../../core/format/item.ts';
+import { DEFAULT_HOST } from '../../core/hosts/index.ts';
 import { alreadyRedacted } from '../../core/redact/redact.ts';
+import { programOf, startWorker } from '../../core/store/program.ts';
 import { type Project, personalStore } from '../../core/store/project.ts';
 import { Store, withFact } from '../../core/store/store.ts';
-import { asSentence, cut, oneLine } from '../../core/text/cut.ts';
+import { asSentence, count, cut, oneLine } from '../../core/text/cut.ts';
 import { dateFrom } from '../../core/text/flag-values.ts';
 import type { Problem } from '../../core/text/problem.ts';
-import { byTime } from '../../core/text/time.ts';
+import { byTime, localToday } from '../../core/text/time.ts';
 import { readHandoffs } from '../handoff/read.ts';
 import { findItem } from '../notes/find.ts';
 import { byScore, type Match, type Ranking, withRanking } from './ranking.ts';
 import { itemsIn } from './refresh.ts';
 import { searchTerms } from './terms.ts';
 
-const LIMITS = { found: 10, listed: 100 };
-/** How many more matches than were asked for get the share of their session or turns. */
-const SPARE_MATCHES = 30;
-/** After reading this many bytes that the index lacks, refreshing it pays. */
-const WORTH_INDEXING = 200_000;
-const PASSAGE_LIMIT = 400;
+/** `spare` matches beyond those asked for get their context's share. Over `unindexed` bytes, refreshing the index pays. */
+const LIMITS = { found: 10, topic: 40, listed: 100, spare: 30, unindexed: 200_000, passage: 400, noticeLine: 200 };
+const SPAN_FLAG = /--(since|until)[ =]+(\S+)/g;
 
-export interface Filter {
-  limit?: number;
-  since?: string;
-  until?: string;
-  section?: Section;
-  branch?: string;
-  /** A file or a folder, from the project's root or by the end of its path. */
-  file?: string;
-}
-
-export interface Hit extends Item {
-  source?: 'personal' | 'handoff';
-  path?: string;
-  /** The sentence of its body that matches best. */
-  passage?: string;
-}
-
-export type Results = { hits: Hit[]; warnings: Problem[]; wantsIndex?: boolean };
+/** `file` is a file or a folder, from the project's root or by the end of its path. */
+export type Filter = Partial<Record<'since' | 'until' | 'section' | 'branch' | 'file', string> & { limit: number }>;
+/** `passage` is the sentence of its body that matches best. */
+export type Hit = Item & { source?: 'personal' | 'handoff'; path?: string; passage?: string };
+type Results = { hits: Hit[]; warnings: Problem[]; wantsIndex?: boolean };
 
 /** The handoffs and the personal notes. */
 export async function itemsElsewhere(project: Project, warnings: Problem[]): Promise<Hit[]> {
@@ -67,12 +56,12 @@ export async function search(project: Project, query: string, given: Filter = {}
     return { hits: [...hits.values()].sort(byTime).reverse().slice(0, limit), warnings };
   }
   const extra = await itemsElsewhere(project, warnings);
-  const most = filter.section || filter.branch || filter.file ? Infinity : limit + SPARE_MATCHES;
+  const most = filter.section || filter.branch || filter.file ? Infinity : limit + LIMITS.spare;
   return withRanking(store, { terms: searchTerms(query), hasDate, extra }, (ranking) => {
-    const rank = (): Match[] =>
-      [...ranking.facts(filter.since || filter.until ? Infinity : most, 'lines'), ...ranking.lines(most)].sort(byScore);
+    const mostFacts = filter.since || filter.until ? Infinity : most;
+    const rank = (): Match[] => [...ranking.facts(mostFacts, 'lines'), ...ranking.lines(most)].sort(byScore);
     const exact = rank();
-    if (exact.length === 0) ranking.terms = ranking.longerTerms();
+    if (exact.length === 0) ranking.completeTerms();
     for (const match of exact.length > 0 ? exact : rank()) {
       if (hits.size >= limit) break;
       const item = itemFor(match, ranking, store);
@@ -80,7 +69,7 @@ export async function search(project: Project, query: string, given: Filter = {}
     }
     const unindexed = [...ranking.outdated.values()].reduce((sum, { size }) => sum + size, 0);
     const shown = [...hits.values()].slice(0, limit).map((hit) => ({ ...hit, passage: passageOf(hit, ranking) }));
-    return { hits: shown, warnings, wantsIndex: !!project.marker && unindexed > WORTH_INDEXING };
+    return { hits: shown, warnings, wantsIndex: !!project.marker && unindexed > LIMITS.unindexed };
   });
 }
 
@@ -95,24 +84,56 @@ function itemFor({ table, id, date }: Match, ranking: Ranking, store: Store): Hi
 /** What replaced an item comes before it, even if it has none of the words. */
 export function withReplacements(item: Hit, store: Store, met: string[] = []): Hit[] {
   const { replacedBy = '' } = item;
-  const later =
-    replacedBy.includes('.') && !met.includes(replacedBy) && store.tolerate(() => findItem(store, replacedBy));
+  const later = replacedBy.includes('.') && !met.includes(replacedBy) && findItem(store, replacedBy);
   return later ? [...withReplacements(later, store, [...met, item.id]), item] : [item];
 }
 
-function passageOf(hit: Item, ranking: Ranking): string | undefined {
-  const sentences = hit.body?.split(/\n|(?<=[.!?]) (?=[A-Z])/).map(alreadyRedacted) ?? [];
-  const [best] = ranking.order(
-    sentences.map((text) => ({ ...hit, text, body: undefined, files: [] })),
-    'lines',
-  );
-  return best && cut(oneLine(best.text), PASSAGE_LIMIT);
+function passageOf({ body, ...hit }: Item, ranking: Ranking): string | undefined {
+  const sentences = body?.split(/\n|(?<=[.!?]) (?=[A-Z])/).map(alreadyRedacted) ?? [];
+  const items = sentences.map((text) => ({ ...hit, id: text, text, files: [] }));
+  return ranking.order(items, 'lines').map(({ text }) => cut(oneLine(text), LIMITS.passage))[0];
 }
 
 function fits(item: Item, { section = item.section, branch = item.branch, file }: Filter): boolean {
   // `cart.ts` is not mentioned by `minicart.ts` or by `cart.tsx`. A name without its ending stands for any.
-  const mention =
-    file && new RegExp(`(?<![\\w.-])${file.replace(/\W/g, '\\$&')}(?!${file.includes('.') ? '\\.?' : ''}[\\w-])`);
+  const goesOn = file?.includes('.') ? '\\.?[\\w-]' : '[\\w-]';
+  const mention = file && new RegExp(`(?<![\\w.-])${file.replace(/\W/g, '\\$&')}(?!${goesOn})`);
   const isMentioned = !mention || [wordsOf(item), ...(item.files ?? [])].some((text) => mention.test(text));
   return item.section === section && item.branch === branch && isMentioned;
+}
+
+/** Only what still holds. */
+export async function briefOnTopic(project: Project, topic: string, host = DEFAULT_HOST): Promise<Briefing> {
+  const results = await search(project, topic, { limit: LIMITS.topic });
+  const hits = results.hits.filter((hit) => hit.source === 'handoff' || isLive(hit, localToday()));
+  return answer(project, { ...results, hits }, host);
+}
+
+/** The best matches, with what has ended marked as such. `typed` may hold `--since` and `--until`. */
+export async function recall(project: Project, typed: string, host = DEFAULT_HOST): Promise<Briefing> {
+  const span = Array.from(typed.matchAll(SPAN_FLAG), ([, key, day = '']) => [key, dateFrom(`--${key}`, day, 'back')]);
+  const filter: Filter = Object.fromEntries(span);
+  return answer(project, await search(project, typed.replace(SPAN_FLAG, '').trim(), filter), host);
+}
+
+/** The notice lists the hits for the person. Each keeps its id, which `show` and `drop` take. */
+function answer(project: Project, { hits, warnings, wantsIndex }: Results, host = DEFAULT_HOST): Briefing {
+  if (wantsIndex) startWorker(project, ['index']);
+  const { viewpoint } = readPresent(project);
+  const all = hits.map((hit) => {
+    const status = statusOf(hit, viewpoint.today);
+    const marks = `${status === 'current' ? '' : `[${status}] `}${hit.source === 'personal' ? '[for all projects] ' : ''}`;
+    const body = hit.isFact && !hit.path ? hit.body : hit.passage && alreadyRedacted(`… ${hit.passage}`);
+    const said = `- ${marks}${describeItem({ ...hit, body: body || undefined }, viewpoint)}`;
+    const name = ` (${escapeForPrompt(hit.path ?? hit.id)})`;
+    return { key: hit.id, text: said + name, brief: cut(said, LIMITS.noticeLine) + name };
+  });
+  const preface = `${prefaceOn(viewpoint.today)} \`${programOf(project)} show <id>\` gives one whole, with its session.`;
+  const room = BRIEFING_LIMIT - host.measure(frame(preface, `\nLeft out: ${all.length} more.`));
+  const lines = linesWithin(all, room, host.measure) as typeof all;
+  const leftOut = all.length - lines.length;
+  if (lines.length === 0) return { text: '', notice: '', given: [], leftOut, warnings };
+  const body = lines.map(({ text }) => text).join('\n') + (leftOut > 0 ? `\nLeft out: ${leftOut} more.` : '');
+  const notice = [`Carryover: ${count(lines.length, 'item')} found`, ...lines.map(({ brief }) => brief)].join('\n');
+  return { text: frame(preface, body), notice, given: lines.map(({ key }) => key), leftOut, warnings };
 }

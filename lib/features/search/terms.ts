@@ -7,32 +7,30 @@ const UNSPACED = '[\\u0e00-\\u0eff\\u3041-\\u30fa\\u30fc-\\ud7ff\\uf900-\\ufaff]
 const WORDS = new RegExp(`[A-Za-z0-9\\u00c0-\\u0dff\\u0f00-\\u1fff]{1,80}|${UNSPACED}+`, 'g');
 const IS_UNSPACED = new RegExp(UNSPACED);
 const CAMEL_JOINT = /(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})/;
-/** Letters that have no accent to take off. */
-const PLAIN_LETTERS: Record<string, string> = { ß: 'ss', æ: 'ae', œ: 'oe', ø: 'o', ł: 'l', đ: 'd', ı: 'i', ς: 'σ' };
 
 /** Words that say nothing about the subject of a request. Kept as text: building a set would cost a hook more. */
 const EVERYDAY = `
- able above across actual add against ago agree ahead allow almost along already alright always amount another anymore 
- anyone anything anyway apparently appear apply approach aren around ask assume available avoid aware away back bad 
- based basic become begin behind believe below best better between big bit break bring broke broken bug call came 
- cannot case cause certain chance change check choose clean clear code come commit common complete confirm consider 
- continue cool correct couldn create current currently decide decision depend despite didn different directly doesn 
- don done doubt down during each early easy either else end enough ensure entire error especially even ever every 
- everything exact exactly example exist expect explain extra fact fail failure fair far feel few figure file final 
- find fine finish first fix follow forget forward found full further gave general generally get give given go goes 
- going gone good got great guess handle happen happy hard haven he help her hey hi him his hmm hold hope however idea 
- implement important improve include instead interest investigate isn issue itself keep kept kind kinda know last 
- later least leave left less like likely line little long longer look lot made make many matter may maybe mean mention 
- might mine miss most mostly move much must necessary need never new next nice no none nor normal not note nothing 
- notice obvious off often oh ok okay old once ones only open option other otherwise over overall own part pass people 
- per perfect perhaps person place plan plus point possible potential prefer pretty previous probably problem proper 
- provide put question quick quite rather ready real really reason reasonable recent regard reject relate relevant 
- remain remember remove rest result review right root run said same saw say second see seem seen sense set several 
- shall she shouldn show similar simple since small someone something sometimes soon sorry sort sound specific start 
- stay step stop strange stuff such suggest suppose sure take talk tell test thank therefore thing think though thought 
- three through thus time today together told took totally towards tried try turn two under understand unless until 
- update upon use useful usual various via wait want wasn way weird well went whatever whenever whether whole within 
- without won wonder work worse worth wouldn write written wrong wrote yeah yes `;
+able above across actual add against ago agree ahead allow almost along already alright always amount another anymore
+anyone anything anyway apparently appear apply approach aren around ask assume available avoid aware away back bad
+based basic become begin behind believe below best better between big bit break bring broke broken bug call came
+cannot case cause certain chance change check choose clean clear code come commit common complete confirm consider
+continue cool correct couldn create current currently decide decision depend despite didn different directly doesn
+don done doubt down during each early easy either else end enough ensure entire error especially even ever every
+everything exact exactly example exist expect explain extra fact fail failure fair far feel few figure file final
+find fine finish first fix follow forget forward found full further gave general generally get give given go goes
+going gone good got great guess handle happen happy hard haven he help her hey hi him his hmm hold hope however idea
+implement important improve include instead interest investigate isn issue itself keep kept kind kinda know last
+later least leave left less like likely line little long longer look lot made make many matter may maybe mean mention
+might mine miss most mostly move much must necessary need never new next nice no none nor normal not note nothing
+notice obvious off often oh ok okay old once ones only open option other otherwise over overall own part pass people
+per perfect perhaps person place plan plus point possible potential prefer pretty previous probably problem proper
+provide put question quick quite rather ready real really reason reasonable recent regard reject relate relevant
+remain remember remove rest result review right root run said same saw say second see seem seen sense set several
+shall she shouldn show similar simple since small someone something sometimes soon sorry sort sound specific start
+stay step stop strange stuff such suggest suppose sure take talk tell test thank therefore thing think though thought
+three through thus time today together told took totally towards tried try turn two under understand unless until
+update upon use useful usual various via wait want wasn way weird well went whatever whenever whether whole within
+without won wonder work worse worth wouldn write written wrong wrote yeah yes `.replaceAll('\n', ' ');
 /** One letter, a small number, or what mostly spells grammar in Japanese, Korean and Chinese. */
 const GRAMMAR = /^(?:.|\d+)$|[\u3041-\u309f했습니다요는을를은에해하합的了是吗呢吧我你请这那们帮一不在有]/;
 
@@ -40,19 +38,19 @@ const GRAMMAR = /^(?:.|\d+)$|[\u3041-\u309f했습니다요는을를은에해하�
 const known = new Map<string, string[]>();
 
 /** Without accents and full-width forms. Letter case stays, because it marks the parts of an identifier. */
-function wordsIn(text: string): string[] {
-  const folded = text.normalize('NFKD').replace(/[\u0300-\u036f]/g, '');
-  return folded.normalize('NFC').match(WORDS) ?? [];
-}
+const wordsIn = (text: string): string[] =>
+  text
+    .normalize('NFKD')
+    .replace(/[\u0300-\u036f]/g, '')
+    .normalize('NFC')
+    .match(WORDS) ?? [];
 
 /** An identifier and then its parts; in a script without spaces, overlapping pairs of characters. */
 function partsOf(word: string): string[] {
   if (IS_UNSPACED.test(word))
     return Array.from({ length: word.length - 1 || 1 }, (_, start) => word.slice(start, start + 2));
   const parts = word.split(CAMEL_JOINT);
-  return (parts.length > 1 ? [word, ...parts] : parts).map((part) =>
-    part.toLowerCase().replace(/[ßæœøłđıς]/g, (letter) => PLAIN_LETTERS[letter] ?? letter),
-  );
+  return (parts.length > 1 ? [word, ...parts] : parts).map((part) => part.toLowerCase());
 }
 
 const stemOf = (part: string): string => (/^[a-z]{3,}$/.test(part) ? stemmer(part) : part);
@@ -72,30 +70,23 @@ export function searchTerms(query: string): string[] {
   return [...new Set((telling.length > 0 ? telling : words).flatMap(partsOf).map(stemOf))];
 }
 
-/** The first `most` terms that say what a text is about. */
-export function subjectTerms(text: string, most: number): string[] {
-  const terms = new Set<string>();
-  for (const word of new Set(wordsIn(text))) {
-    if (terms.size >= most) break;
-    for (const part of partsOf(word)) if (!isEveryday(part)) terms.add(stemOf(part));
-  }
-  return [...terms];
+/** The terms that say what a text is about, in order. */
+export function subjectTerms(text: string): string[] {
+  const parts = new Set(wordsIn(text).flatMap(partsOf));
+  return [...new Set([...parts].filter((part) => !isEveryday(part)).map(stemOf))];
 }
 
-/** Counts each term of a text. With `wanted`, it saves time by passing over words that cannot hold one of those. */
-export function termCounter(wanted?: readonly string[]): (text: string) => Map<string, number> {
+/** With `wanted`, it saves time by passing over words that cannot hold one of those terms. */
+export function countTerms(text: string, wanted?: readonly string[]): Map<string, number> {
   // Stemming changes at most the last two letters of what it keeps.
   const starts = wanted?.map((term) => term.slice(0, Math.max(2, term.length - 2)));
-  const mayHold = new RegExp(starts ? `${starts.join('|')}|[^ -~]` : '', 'i');
-  // One ideograph or syllable can be a word of its own.
-  const termsOf = (word: string): string[] => [...partsOf(word).map(stemOf), ...(word.match(/[\u3400-\ufaff]/g) ?? [])];
-  return (text) => {
-    const counts = new Map<string, number>();
-    for (const word of wordsIn(text)) {
-      if (!mayHold.test(word)) continue;
-      if (!known.has(word)) known.set(word, termsOf(word));
-      for (const term of known.get(word) ?? []) counts.set(term, (counts.get(term) ?? 0) + 1);
-    }
-    return counts;
-  };
+  const mayHold = starts && new RegExp(`${starts.join('|')}|[^ -~]`, 'i');
+  const counts = new Map<string, number>();
+  for (const word of wordsIn(text)) {
+    if (mayHold?.test(word) === false) continue;
+    // One ideograph or syllable can be a word of its own.
+    if (!known.has(word)) known.set(word, [...partsOf(word).map(stemOf), ...(word.match(/[\u3400-\ufaff]/g) ?? [])]);
+    for (const term of known.get(word) ?? []) counts.set(term, (counts.get(term) ?? 0) + 1);
+  }
+  return counts;
 }
