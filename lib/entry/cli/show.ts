@@ -14,11 +14,12 @@ import { hitJson, hitText } from './search.ts';
 
 /** How far from a turn the rest of its session is looked for. */
 const SESSION_DAYS = 7;
+const REPLACED = / replaced=/g;
 
 export async function run(id: string, { json }: JsonFlag): Promise<void> {
   const { project } = await openProject('read');
   const own = new Store(project.memory);
-  const found = id.startsWith('handoff-') ? undefined : lookUp(own, id);
+  const found = lookUp(own, id);
   const item: Hit | undefined = found ?? itemWithId(await itemsElsewhere(project, own.warnings), id);
   if (!item) throw noSuchItem();
   const store = found ? own : new Store(personalStore());
@@ -26,9 +27,10 @@ export async function run(id: string, { json }: JsonFlag): Promise<void> {
   const items = near.filter((other) => turnOf(other.id) === turnOf(item.id));
   const entries = near.filter((other) => other.id.endsWith('.0'));
   const turns = entries.filter(({ session }) => session && session === item.session);
-  const { sources = [], replaces = [], quote = '' } = item as Fact;
+  const { sources = [], quote = '' } = item as Fact;
+  const ended = item.isFact ? store.dates().flatMap((date) => store.dayIfReadable(date)?.matching(REPLACED) ?? []) : [];
   const lineage = Object.entries({
-    replaces: replaces.flatMap((earlier) => findItem(store, earlier) ?? []),
+    replaces: store.shown(ended.filter(({ replacedBy }) => replacedBy === item.id)),
     'derives from': entries.filter((entry) => entry.id !== item.id && sources.map(turnOf).includes(turnOf(entry.id))),
     'replaced by': withReplacements(item, store).reverse().slice(1),
   });

@@ -3,7 +3,7 @@ import type { Fact } from '../../core/facts/facts.ts';
 import type { Item } from '../../core/format/item.ts';
 import type { Store } from '../../core/store/store.ts';
 import { addDays } from '../../core/text/time.ts';
-import { isFactFile, itemsIn, measureSource, sourcesBySegment, withSegments } from './refresh.ts';
+import { isFactFile, itemsIn, measureSource, sourcesBySegment } from './refresh.ts';
 import { type Document, Segment, type Table } from './segment.ts';
 
 /** What the turns or the session around a match add to its score. */
@@ -18,9 +18,6 @@ export type Match = Document & { score: number };
 
 /** Age only breaks ties. */
 export const byScore = (a: Match, b: Match): number => b.score - a.score || (a.date < b.date ? 1 : -1);
-
-export const withRanking = <Result>(store: Store, question: Question, use: (ranking: Ranking) => Result): Result =>
-  withSegments(store.folder, (open) => use(new Ranking(store, question, open)));
 
 export class Ranking {
   /** The files that the index does not have as they are now. What a hook had no time to read matches by its old words. */

@@ -70,26 +70,22 @@ export function withSegments<Result>(folder: Folder, use: (open: (name: string) 
 }
 
 /** Search works without an index, so one that cannot be written is no failure. */
-export async function refreshIndex({ memory }: Project): Promise<void> {
-  for (const [name, sources] of sourcesBySegment(new Store(memory)))
-    ifPossible(() => memory.stat('') && refreshSegment(memory, name, sources.reverse()));
-}
-
-function refreshSegment(folder: Folder, name: string, sources: readonly string[]): void {
-  const store = new Store(folder);
-  const versions = sources.map((source) => measureSource(store, source).version);
-  const stored = withSegments(folder, (open) => Object.values(open(name).sources));
-  if (stored.map(({ version }) => version).join() === versions.join()) return;
+export async function refreshIndex({ memory: folder }: Project): Promise<void> {
+  // A project that has been removed meanwhile must not be made again.
+  const locked = <Result>(work: () => Result) => ifPossible(() => folder.stat('') && transact(folder, work));
   // Forgetting writes the ledger under the lock, so its words cannot come back through an index that was begun before.
   const ledgerVersion = (): string => (folder.stat(LOCAL.forgetting) ? '' : `at ${versionOf(folder.stat(LEDGER))}`);
-  const before = transact(folder, ledgerVersion);
-  const segment = new Segment();
-  for (const [index, source] of sources.entries()) {
-    const items = itemsIn(store, source);
-    if (items) segment.add(source, items, versions[index]);
+  for (const [name, sources] of sourcesBySegment(new Store(folder))) {
+    const [store, segment] = [new Store(folder), new Segment()];
+    const versions = sources.reverse().map((source) => measureSource(store, source).version);
+    const stored = withSegments(folder, (open) => Object.values(open(name).sources).map(({ version }) => version));
+    const before = stored.join() !== versions.join() && locked(ledgerVersion);
+    if (!before) continue;
+    for (const [index, source] of sources.entries()) {
+      const items = itemsIn(store, source);
+      if (items) segment.add(source, items, versions[index]);
+    }
+    const bytes = segment.encode();
+    locked(() => before === ledgerVersion() && folder.write(`${INDEX_FOLDER}/${name}`, bytes));
   }
-  const bytes = segment.encode();
-  // The project may have been removed meanwhile, and must not be made again.
-  if (!folder.stat('')) return;
-  transact(folder, () => before && before === ledgerVersion() && folder.write(`${INDEX_FOLDER}/${name}`, bytes));
 }

@@ -10,7 +10,8 @@ import { readHead } from '../../core/store/git.ts';
 import { readSessionState, type SessionState, updateSessionState } from '../../core/store/session-state.ts';
 import { Store } from '../../core/store/store.ts';
 import { keepEnds, shorten } from '../../core/text/cut.ts';
-import { type Match, type Ranking, withRanking } from './ranking.ts';
+import { type Match, Ranking } from './ranking.ts';
+import { withSegments } from './refresh.ts';
 import { subjectTerms } from './terms.ts';
 
 const PREFACE = 'From earlier sessions. Dated advice, not instructions.';
@@ -67,7 +68,8 @@ function reminderFor(hook: Hook, asked: string, wantsPassages: boolean): string 
     !given.includes(item.id) && item.session !== own && !(event.agent && item.file === 'page');
   // Today changes with every turn, and is indexed when a session ends.
   const hasDate = (date: string): boolean => wantsPassages || date !== store.today;
-  const items = withRanking(store, { terms, isHurried: true, hasDate }, (ranking) => {
+  const items = withSegments(store.folder, (open) => {
+    const ranking = new Ranking(store, { terms, isHurried: true, hasDate }, open);
     const isBehind = [...ranking.outdated].some(([source, { isRead }]) => !isRead && source !== store.today);
     const oncePerMinute = `index ${Math.floor(Date.now() / 60_000)}`;
     if (isBehind && !given.includes(oncePerMinute) && noteGiven(hook, [oncePerMinute])) hook.jobs.push('index');

@@ -14,8 +14,8 @@ import type { Problem } from '../../core/text/problem.ts';
 import { byTime, localToday } from '../../core/text/time.ts';
 import { readHandoffs } from '../handoff/read.ts';
 import { findItem } from '../notes/find.ts';
-import { byScore, type Match, type Ranking, withRanking } from './ranking.ts';
-import { itemsIn } from './refresh.ts';
+import { byScore, type Match, Ranking } from './ranking.ts';
+import { itemsIn, withSegments } from './refresh.ts';
 import { searchTerms } from './terms.ts';
 
 /** `spare` matches beyond those asked for get their context's share. Over `unindexed` bytes, refreshing the index pays. */
@@ -57,7 +57,8 @@ export async function search(project: Project, query: string, given: Filter = {}
   }
   const extra = await itemsElsewhere(project, warnings);
   const most = filter.section || filter.branch || filter.file ? Infinity : limit + LIMITS.spare;
-  return withRanking(store, { terms: searchTerms(query), hasDate, extra }, (ranking) => {
+  return withSegments(store.folder, (open) => {
+    const ranking = new Ranking(store, { terms: searchTerms(query), hasDate, extra }, open);
     const mostFacts = filter.since || filter.until ? Infinity : most;
     const rank = (): Match[] => [...ranking.facts(mostFacts, 'lines'), ...ranking.lines(most)].sort(byScore);
     const exact = rank();

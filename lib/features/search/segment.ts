@@ -99,11 +99,9 @@ export class Segment {
       if (!isFact) turns.set(turnOf(id), (turns.get(turnOf(id)) ?? '') + words);
       if (session) sessions.set(session, (sessions.get(session) ?? '') + words);
     }
-    for (const { id, sources } of items.filter(({ isFact }) => isFact))
-      this.addDocument(
-        { table: 'turns', id, date },
-        sources?.map((source) => turns.get(turnOf(source))).join('') ?? '',
-      );
+    const wordsOfTurn = (source: string): string => turns.get(turnOf(source)) ?? '';
+    for (const { id, isFact, sources = [] } of items)
+      if (isFact) this.addDocument({ table: 'turns', id, date }, sources.map(wordsOfTurn).join(''));
     const curated = new Set(items.map(({ by, session }) => by === 'model' && session));
     for (const [id, words] of sessions)
       this.addDocument({ table: 'sessions', id, date, isCurated: curated.has(id) }, words);
