@@ -48,8 +48,8 @@ export class Ranking {
       }
       return segment;
     });
-    for (const [source, { isRead }] of [...this.outdated].reverse())
-      if (isRead) fresh.add(source, itemsIn(store, source) ?? []);
+    for (const [name, { isRead }] of [...this.outdated].reverse())
+      if (isRead) fresh.add(name, itemsIn(store, name) ?? []);
     fresh.add('extra', extra);
     this.segments = [fresh, ...stored];
   }

@@ -6,6 +6,7 @@ import { contentWords } from '../../core/text/words.ts';
 const UNSPACED = '[\\u0e00-\\u0eff\\u3041-\\u30fa\\u30fc-\\ud7ff\\uf900-\\ufaff]';
 const WORDS = new RegExp(`[A-Za-z0-9\\u00c0-\\u0dff\\u0f00-\\u1fff]{1,80}|${UNSPACED}+`, 'g');
 const IS_UNSPACED = new RegExp(UNSPACED);
+const ACCENTS = /[\u0300-\u036f]/g;
 const CAMEL_JOINT = /(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})/;
 
 /** Words that say nothing about the subject of a request. Kept as text: building a set would cost a hook more. */
@@ -33,17 +34,11 @@ update upon use useful usual various via wait want wasn way weird well went what
 without won wonder work worse worth wouldn write written wrong wrote yeah yes `.replaceAll('\n', ' ');
 /** One letter, a small number, or what mostly spells grammar in Japanese, Korean and Chinese. */
 const GRAMMAR = /^(?:.|\d+)$|[\u3041-\u309f했습니다요는을를은에해하합的了是吗呢吧我你请这那们帮一不在有]/;
-
 /** The terms of each word that has been met, since stemming is slow. */
 const known = new Map<string, string[]>();
 
 /** Without accents and full-width forms. Letter case stays, because it marks the parts of an identifier. */
-const wordsIn = (text: string): string[] =>
-  text
-    .normalize('NFKD')
-    .replace(/[\u0300-\u036f]/g, '')
-    .normalize('NFC')
-    .match(WORDS) ?? [];
+const wordsIn = (text: string): string[] => text.normalize('NFKD').replace(ACCENTS, '').normalize().match(WORDS) ?? [];
 
 /** An identifier and then its parts; in a script without spaces, overlapping pairs of characters. */
 function partsOf(word: string): string[] {
