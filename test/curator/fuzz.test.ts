@@ -8,7 +8,7 @@ import { answer, printed } from './replies.ts';
 test('any text is either read as a reply or refused', () => {
   const isHandled = (text) => {
     try {
-      return typeof parseReply(text) === 'object';
+      return typeof parseReply(text, 'write') === 'object';
     } catch (error) {
       return error instanceof Problem;
     }

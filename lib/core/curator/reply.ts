@@ -5,14 +5,11 @@ import { Problem } from '../text/problem.ts';
 import { REQUEST_TITLE } from './prompts.ts';
 
 export const SHAPE_FIX = 'The reply must be one JSON object, as `carryover curate --print` describes.';
-const MOST_ENTRIES = 200;
-const LISTS = ['from', 'when', 'repeats', 'replaces'];
-const CHOICES = ['kind', 'said', 'scope'];
 
 const [text, names] = [z.string(), z.array(z.string())];
 export const factSchema = z.object({
   kind: z.enum(['habit', 'setup', 'decision', 'lesson', 'wrong-turn', 'open']),
-  said: z._default(z.enum(['user', 'agent']), 'agent'),
+  said: z.catch(z.enum(['user', 'agent']), 'agent'),
   scope: z._default(z.enum(['project', 'task', 'personal']), 'project'),
   from: names,
   quote: text,
@@ -31,41 +28,42 @@ const SCHEMAS = {
 };
 
 export type Proposal = z.infer<typeof factSchema>;
-export type Ended = z.infer<typeof endedSchema>;
-/** Its entries are checked one by one, so that a malformed one costs only itself. */
-export type Reply = Record<string, unknown>;
+export type Reply = ReturnType<typeof parseReply>;
 
 export const replySchemaFor = (kind: keyof typeof SCHEMAS): object =>
   z.toJSONSchema(SCHEMAS[kind], { io: 'input', target: 'draft-7' });
 
-export const listOf = (value: unknown): unknown[] => [value ?? []].flat().slice(0, MOST_ENTRIES);
-export const namesIn = (value: unknown): string[] =>
+const listOf = (value: unknown): unknown[] => [value ?? []].flat().slice(0, 200);
+const namesIn = (value: unknown): string[] =>
   listOf(value).flatMap((each) => (typeof each === 'string' ? each.split(/, */) : []));
 
 /** Models fill the fields that they do not need with null or "", give names without their list, and vary words. */
-export function tidied(entry: unknown): Reply {
-  const fields = Object.entries(entry ?? {}).filter(([, value]) => value !== null && value !== '');
-  const asChoice = (value: unknown): unknown =>
-    typeof value === 'string' ? value.toLowerCase().replace(/[ _]/, '-').replace('assistant', 'agent') : value;
-  return Object.fromEntries(
-    fields.map(([key, value]) => [
-      key,
-      LISTS.includes(key) ? namesIn(value) : CHOICES.includes(key) ? asChoice(value) : value,
-    ]),
-  );
+function tidied(entry: unknown): Record<string, unknown> {
+  const fields = Object.fromEntries(Object.entries(entry ?? {}).filter(([, value]) => value !== null && value !== ''));
+  for (const key of ['from', 'when', 'repeats', 'replaces']) fields[key] &&= namesIn(fields[key]);
+  for (const key of ['kind', 'said', 'scope'])
+    if (typeof fields[key] === 'string') fields[key] = fields[key].toLowerCase().replace(/[ _]/, '-');
+  return fields;
+}
+
+export function parseReply(answer: unknown, kind: keyof typeof SCHEMAS) {
+  const { task, state, facts, ended, conflicts, page } = tidied(typeof answer === 'string' ? jsonIn(answer) : answer);
+  if (kind === 'write' && !task && !Array.isArray(facts))
+    throw new Problem('The reply holds no list of facts.', SHAPE_FIX);
+  const entries = (list: unknown) => listOf(list).map(tidied);
+  const lines = listOf(page).map((line) => namesIn(tidied(line).from ?? line));
+  return { task, state, facts: entries(facts), ended: entries(ended), conflicts: entries(conflicts), lines };
 }
 
 /** Small models think aloud first, and wrap their JSON in a fence or a sentence. */
-export function parseReply(printed: unknown): Reply {
-  if (typeof printed !== 'string') return tidied(printed);
-  if (printed.trim() === '') throw new Problem('The reply is empty.', SHAPE_FIX);
+function jsonIn(printed: string): unknown {
   if (printed.includes(REQUEST_TITLE)) throw new Problem('The reply only repeats the request.', SHAPE_FIX);
   const answer = printed.slice(printed.lastIndexOf('</think>') + 1);
   for (const part of [printed, answer, answer.split('```')[1] ?? '']) {
     const errors: ParseError[] = [];
     const json = part.slice(part.indexOf('{'), part.lastIndexOf('}') + 1);
     const found: unknown = parse(json, errors, { allowTrailingComma: true });
-    if (errors.length === 0) return tidied(found);
+    if (errors.length === 0) return found;
   }
-  throw new Problem('The reply is not valid JSON, or was cut off.', SHAPE_FIX);
+  throw new Problem('The reply is empty, cut off or not valid JSON.', SHAPE_FIX);
 }

@@ -1,7 +1,5 @@
 // The next request for the model. It stands alone, so that any model or person can answer it.
 import { join } from 'node:path';
-import { isInProject } from '../briefing/page-part.ts';
-import { linesWithin, marksOf } from '../briefing/wording.ts';
 import { type Fact, isPersons } from '../facts/facts.ts';
 import { TEXT_LIMIT, turnOf, wordsOf } from '../format/item.ts';
 import { type Project, personalStore } from '../store/project.ts';
@@ -13,8 +11,7 @@ import { cut, oneLine, printable, shorten } from '../text/cut.ts';
 import { byTime } from '../text/time.ts';
 import { coverage, wordSet } from '../text/words.ts';
 import type { Asked } from './asked.ts';
-import { DEFAULT_CRITERIA, readCriteria } from './criteria.ts';
-import { consolidateReply, OPENING, WRITE_REPLY } from './prompts.ts';
+import { consolidateReply, OPENING, readCriteria, WRITE_REPLY } from './prompts.ts';
 import { isNote, isTrivial, readTurn, spokenIn, type Turn } from './turns.ts';
 
 const INSTRUCTION_FILES = ['CLAUDE.md', '.claude/CLAUDE.md', 'AGENTS.md', 'GEMINI.md'];
@@ -22,7 +19,7 @@ const INSTRUCTION_FILES = ['CLAUDE.md', '.claude/CLAUDE.md', 'AGENTS.md', 'GEMIN
 const SHARE = { criteria: 0.15, files: 0.1, known: 0.15 };
 const MOST = { turns: 20, known: 7000, candidates: 28_000 };
 /** With fewer new facts, a consolidation would change only a line or two of the page. */
-const FACTS_TO_CONSOLIDATE = 10;
+const LEAST_NEW = 10;
 /** The bytes of a short line on the page. */
 const LINE_BYTES = 150;
 const LABELS = { user: 'user', meanwhile: 'agent, midway', reply: 'agent', observed: 'seen', earlier: 'agent, before' };
@@ -33,10 +30,9 @@ export type Request = { text: string; asked: Asked; isDue: boolean };
 export type Known = Fact & { isLocked: boolean; isPersonal?: boolean };
 
 export function knownFacts({ marker }: Project, store: Store): Known[] {
-  const isLocked = (fact: Fact): boolean =>
-    isPersons(fact) || (fact.kind === 'habit' && !!fact.author && fact.author !== marker?.author);
+  const isTeammates = ({ kind, author }: Fact): boolean => kind === 'habit' && !!author && author !== marker?.author;
   const personal = new Store(personalStore()).liveFacts().map((fact) => ({ ...fact, isPersonal: true }));
-  return [...store.liveFacts(), ...personal].map((fact) => ({ ...fact, isLocked: isLocked(fact) }));
+  return [...store.liveFacts(), ...personal].map((it) => ({ ...it, isLocked: isPersons(it) || isTeammates(it) }));
 }
 
 /** The lines of what the project tells its agents anyway, each once. */
@@ -48,29 +44,26 @@ export function instructionLines({ worktree }: Project, store: Store): string[] 
 /** Takes from the front of `waiting` what fits. With no turn worth a call, it asks for the page if that is due. */
 export function nextRequest(project: Project, settings: Settings, store: Store, waiting: QueuedTurn[]): Request {
   const size = settings['curator.requestChars'];
-  const criteria = store.redact(store.tolerate(() => readCriteria(store.folder)) ?? DEFAULT_CRITERIA);
+  const criteria = cut(store.redact(store.tolerate(() => readCriteria(store.folder)) ?? ''), size * SHARE.criteria);
   const files = shorten(instructionLines(project, store).join('\n'), size * SHARE.files);
-  const opening = [
-    OPENING,
-    `## Criteria\n${indented(cut(criteria, size * SHARE.criteria))}`,
-    files && `## The project's instruction files\n${indented(files)}`,
-  ];
+  const sections = Object.entries({ Criteria: criteria, "The project's instruction files": files });
+  const opening = [OPENING, ...sections.map(([title, text]) => text && `## ${title}\n${indented(text)}`)];
   const room = size - [...opening, WRITE_REPLY].join('\n\n').length - 100;
   const knownRoom = Math.min(MOST.known, size * SHARE.known);
   const all = knownFacts(project, store);
   const turns = batchOf(store, waiting, room - knownRoom);
-  const fresh = all.filter((fact) => isRankable(fact) && fact.rank === undefined);
-  const isContested = all.some((fact) => isRankable(fact) && fact.rank !== 0 && fact.file === 'rest');
-  const isPage = turns.length === 0 && isContested && fresh.length >= FACTS_TO_CONSOLIDATE;
-
-  const factRoom = isPage ? Math.min(room, MOST.candidates) : knownRoom;
-  const listed = isPage ? candidates(all, fresh, factRoom) : mostRelated(all, turns);
-  const lines = listed.map((fact) => ({ key: fact.id, text: factLine(project, fact, all.length) }));
-  const fitting = new Set(linesWithin(lines, factRoom, (text) => text.length).map(({ key }) => key));
-  const facts = all.filter(({ id }) => fitting.has(id)).sort(byTime);
+  const contenders = all.filter((fact) => isRankable(fact) && fact.rank !== 0);
+  const fresh = contenders.filter(({ rank }) => !rank);
+  const isPage = !turns.length && fresh.length >= LEAST_NEW && contenders.some(({ file }) => file === 'rest');
+  let left = isPage ? Math.min(room, MOST.candidates) : knownRoom;
+  const facts: Known[] = [];
+  for (const fact of isPage ? candidates(all, fresh, left) : mostRelated(all, turns)) {
+    left -= factLine(fact, all.length).length + 1;
+    if (left >= 0) facts.push(fact);
+  }
   const parts = [
     ...opening,
-    `## Known facts\n${facts.map((fact, index) => factLine(project, fact, index)).join('\n') || 'None yet.'}`,
+    `## Known facts\n${facts.sort(byTime).map(factLine).join('\n') || 'None yet.'}`,
     !isPage && '## New turns',
     ...turns.map((turn, index) => shorten(turnText(turn, index, turns[index - 1]), room - knownRoom)),
     isPage ? consolidateReply(Math.ceil(settings.longMemoryBytes / LINE_BYTES)) : WRITE_REPLY,
@@ -112,13 +105,11 @@ function turnText({ entry, messages }: Turn, index: number, before?: Turn): stri
   return [`### turn ${turnOf(entry.id)} = T${index + 1} (${marks.filter(Boolean).join(', ')})`, ...lines].join('\n');
 }
 
-function factLine(project: Project, fact: Known, index: number): string {
+function factLine(fact: Known, index: number): string {
   const scope = fact.isPersonal ? 'personal' : fact.scope === 'task' && 'task';
   const kind = fact.section === 'pending' ? 'open' : fact.kind;
   const labels = [kind, `${fact.date} ${fact.time}`.trim(), scope, fact.isLocked && 'locked'].filter(Boolean);
-  const hasFile = (path: string): boolean => isInProject(project, path);
-  const marks = marksOf(fact, { today: '', author: project.marker?.author, hasFile });
-  return `M${index + 1} (${labels.join(', ')}): ${marks}${cut(oneLine(wordsOf(fact)), TEXT_LIMIT)}`;
+  return `M${index + 1} (${labels.join(', ')}): ${cut(oneLine(wordsOf(fact)), TEXT_LIMIT)}`;
 }
 
 /** Any turn may repeat a habit, finish open work or overturn its session's facts, in other words than theirs. */
@@ -126,18 +117,15 @@ function mostRelated(facts: readonly Known[], turns: readonly Turn[]): Known[] {
   const said = wordSet(spokenIn(turns).join('\n'));
   const isLikely = ({ kind, section, session, isLocked }: Known): boolean =>
     isLocked || kind === 'habit' || section === 'pending' || turns.some(({ entry }) => entry.session === session);
-  return facts
-    .map((fact) => ({ fact, worth: coverage(wordSet(fact.text), said) + (isLikely(fact) ? 0.4 : 0) }))
-    .sort((a, b) => b.worth - a.worth)
-    .map(({ fact }) => fact);
+  const worth = new Map(facts.map((fact) => [fact, coverage(wordSet(fact.text), said) + (isLikely(fact) ? 0.4 : 0)]));
+  return facts.toSorted((a, b) => (worth.get(b) ?? 0) - (worth.get(a) ?? 0));
 }
 
 export const isRankable = (fact: Known): boolean => !fact.isLocked && !fact.isPersonal && fact.scope !== 'task';
 
 /** New facts take at most half of the room, and a backlog of them takes several consolidations. */
 function candidates(facts: readonly Known[], fresh: readonly Known[], room: number): Known[] {
-  const newestFirst = facts.toSorted((a, b) => byTime(b, a));
-  const onPage = newestFirst.filter(({ file, rank }) => file === 'page' || rank);
-  const leftOff = newestFirst.filter((fact) => isRankable(fact) && !fresh.includes(fact));
+  const onPage = facts.filter(({ file, rank }) => file === 'page' || rank);
+  const leftOff = facts.filter((fact) => isRankable(fact) && fact.rank === 0).sort((a, b) => byTime(b, a));
   return [...new Set([...fresh.slice(0, room / LINE_BYTES / 2), ...onPage, ...leftOff])];
 }

@@ -1,7 +1,9 @@
 // Turns as the diary has them, and the evidence in them. Tool output is left out, so none of it can become a fact.
 import { type Message, messagesOf } from '../diary/exchange.ts';
 import { entryId, type Item, turnOf, wordsOf } from '../format/item.ts';
-import type { QueuedTurn } from '../store/queue.ts';
+import type { Folder } from '../store/folder.ts';
+import { LOCAL } from '../store/layout.ts';
+import { enqueue, keepQueued, type QueuedTurn, readQueue } from '../store/queue.ts';
 import type { Store } from '../store/store.ts';
 import { shorten } from '../text/cut.ts';
 import { normalizeWords } from '../text/words.ts';
@@ -18,13 +20,8 @@ const NOT_TYPED = /^\s*>.*|`[^`]*` \[… \d+ more lines?\]|^\(Asked: .*?\?\)/gm;
 const HEARSAY = /^“.*”$\n?|(?<=: )“[^”]*”/gm;
 const SPELLED = 'zero one two three four five six seven eight nine ten eleven twelve'.split(' ');
 
-export interface Turn {
-  entry: Item;
-  /** `earlier` is the reply before a terse request, when no turn before it is of its session. */
-  messages: (Message | { voice: 'earlier'; text: string })[];
-  /** The turns whose words it shows. */
-  sources: string[];
-}
+/** `earlier` is the reply before a terse request. `sources` are the turns whose words it shows. */
+export type Turn = { entry: Item; messages: (Message | { voice: 'earlier'; text: string })[]; sources: string[] };
 
 /** A record that was imported from a notes file, as a turn of its own. */
 export const isNote = ({ kind, isFact }: Item): boolean => kind === 'note' && !isFact;
@@ -36,14 +33,13 @@ export function readTurn(store: Store, { turn, date }: QueuedTurn, before: (Turn
   const entry = lines.find((line) => (line.id === entryId(turn) || isNote(line)) && !line.replacedBy && !line.ticked);
   // A rule that the person stated here and has since taken back must not return in the model's words.
   if (!entry || lines.some(({ id, by, isFact }) => isFact && by === 'user' && !store.facts.get(id))) return undefined;
-  if (isNote(entry)) return { entry, messages: [{ voice: 'user', text: wordsOf(entry) }], sources: [turn] };
-  const messages = messagesOf(entry);
+  const messages: Message[] = isNote(entry) ? [{ voice: 'user', text: wordsOf(entry) }] : messagesOf(entry);
   for (const message of messages) if (message.voice !== 'user') message.text = message.text.replace(HEARSAY, '');
   const filed = lines.filter(({ by, kind, isFact }) => by !== 'tool' && kind !== 'task' && !isFact);
   for (const line of filed.filter((it) => !it.replacedBy && !letters(wordsOf(entry)).includes(letters(wordsOf(it)))))
     messages.push({ voice: line.by === 'user' ? 'user' : 'reply', text: wordsOf(line) });
   const own = { entry, messages, sources: [turn] };
-  const isTerse = (messages[0]?.text.length ?? 0) < TERSE;
+  const isTerse = !!entry.session && (messages[0]?.text.length ?? 0) < TERSE;
   if (!isTerse || before.some((other) => other?.entry.session === entry.session)) return own;
   const session = day?.items.filter((line) => line.steps !== undefined && line.session === entry.session) ?? [];
   const previous = session[session.findIndex(({ id }) => id === entry.id) - 1];
@@ -62,7 +58,6 @@ export function isTrivial({ messages }: Turn): boolean {
 
 export const spokenIn = (turns: readonly Turn[], by?: Turn['messages'][0]['voice']): string[] =>
   turns.flatMap(({ messages }) => messages.flatMap(({ voice, text }) => (!by || voice === by ? text : [])));
-
 const letters = (text: string): string => normalizeWords(text).replaceAll(' ', '');
 
 /** Whatever the spacing, Markdown, punctuation and letter case. An ellipsis in the quote stands for any words. */
@@ -94,7 +89,29 @@ export function foreignNumber(text: string, turns: readonly Turn[], more = ''): 
   const source = plainNumbers([...spokenIn(turns), ...headings, more].join('\n')).toLowerCase();
   const known = source.match(/\d{4}-\d\d-\d\d|\d+(?:\.\d+)*/g) ?? [];
   const isSpelled = (number: string): boolean => new RegExp(`\\b${SPELLED[Number(number)] ?? '$^'}\\b`).test(source);
-  return plainNumbers(text)
-    .match(/\b\d{4}-\d\d-\d\d|(?<=\bv|\b)\d+(?:\.\d+)*/g)
-    ?.find((number) => !known.some((each) => `${each}.`.startsWith(`${number}.`)) && !isSpelled(number));
+  const numbers = plainNumbers(text).match(/\b\d{4}-\d\d-\d\d|(?<=\bv|\b)\d+(?:\.\d+)*/g) ?? [];
+  return numbers.find((number) => !known.some((each) => `${each}.`.startsWith(`${number}.`)) && !isSpelled(number));
+}
+
+/** A call takes about 16 real turns, with consolidations counted in. */
+export const callsFor = (turns: number): number => Math.ceil(turns / 16);
+
+/** The turns that the curator has read, and the conflicts that it has reported. */
+export const curatedIds = (folder: Folder): Set<string> => new Set(folder.read(LOCAL.curated)?.text.split('\n'));
+export const markCurated = (folder: Folder, ids: string[]) => folder.appendLines(LOCAL.curated, `${ids.join('\n')}\n`);
+
+/** Queues this person's turns that no curator has read, and returns how many wait. Call it under the lock. */
+export function queueHistory(store: Store, author: string | undefined): number {
+  const { folder } = store;
+  const items = store.allItems();
+  // Facts travel between clones, and the list of what was read does not.
+  const read = new Set([...curatedIds(folder), ...items.flatMap(({ by, id }) => (by === 'model' ? turnOf(id) : []))]);
+  const isOwn = (item: Item): boolean => !item.scripted && (!item.author || item.author === author);
+  const queued = new Set(readQueue(folder).map(({ turn }) => turn));
+  const turns = items.filter((item) => (item.steps !== undefined || isNote(item)) && isOwn(item));
+  const history = turns.map(({ id, date }) => ({ turn: turnOf(id), date, isHistory: true }));
+  const unread = history.filter(({ turn }) => !queued.has(turn) && !read.has(turn));
+  enqueue(folder, unread);
+  keepQueued(folder, ({ turn, isHistory }) => !isHistory || !read.has(turn));
+  return readQueue(folder).filter(({ isHistory }) => isHistory).length;
 }

@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import { pruneOldDays } from '../../core/capture/prune.ts';
-import { callsFor, queueHistory } from '../../core/curator/history.ts';
+import { callsFor, queueHistory } from '../../core/curator/turns.ts';
 import { noteOpenDays } from '../../core/store/open-lines.ts';
 import { startWorker } from '../../core/store/program.ts';
 import { realPath, statOf } from '../../core/store/system.ts';

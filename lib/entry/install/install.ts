@@ -2,7 +2,7 @@
 import { rmdirSync } from 'node:fs';
 import { userInfo } from 'node:os';
 import { basename, dirname, join } from 'node:path';
-import { DEFAULT_CRITERIA, upgradeCriteria } from '../../core/curator/criteria.ts';
+import { DEFAULT_CRITERIA, upgradeCriteria } from '../../core/curator/prompts.ts';
 import type { HostSetup, Wiring, WiringOptions } from '../../core/hosts/host.ts';
 import { SETUPS } from '../../core/hosts/setups.ts';
 import { commandPaths, isForeign } from '../../core/hosts/slash-commands.ts';

@@ -2,8 +2,8 @@
 // is killed is taken up with the same result.
 import { renameSync } from 'node:fs';
 import * as v from 'valibot';
-import { upgradeCriteria } from '../../core/curator/criteria.ts';
-import { markCurated } from '../../core/curator/history.ts';
+import { upgradeCriteria } from '../../core/curator/prompts.ts';
+import { markCurated } from '../../core/curator/turns.ts';
 import { DAY_LAYOUT } from '../../core/diary/day.ts';
 import { workSchema } from '../../core/diary/work.ts';
 import { formatDiaryLine, formatFactLine, withMarks } from '../../core/format/line.ts';

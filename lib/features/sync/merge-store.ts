@@ -1,5 +1,5 @@
 // Merges another version of the memory into the store. It runs under the store's lock, and is safe to repeat.
-import { DEFAULT_CRITERIA } from '../../core/curator/criteria.ts';
+import { DEFAULT_CRITERIA } from '../../core/curator/prompts.ts';
 import { Facts, type FactTexts } from '../../core/facts/facts.ts';
 import { mergeFacts } from '../../core/facts/merge.ts';
 import { isHandEdited } from '../../core/format/item.ts';

@@ -1,5 +1,5 @@
 // What a commit is to hold, given the store and what the branch holds already.
-import { DEFAULT_CRITERIA, readCriteria } from '../../core/curator/criteria.ts';
+import { DEFAULT_CRITERIA, readCriteria } from '../../core/curator/prompts.ts';
 import { FACT_FILES, Facts } from '../../core/facts/facts.ts';
 import { isHandEdited, wordsOf } from '../../core/format/item.ts';
 import { formatEntries, parseEntries } from '../../core/format/ledger.ts';
