@@ -85,7 +85,9 @@ within((scratch) => {
   console.log(
     `Node ${process.version}; bare, it takes ${bare.milliseconds.toFixed(0)} ms and ${mebibytes(bare.mebibytes)}.`,
   );
-  console.log(`init adds ${(size / 1000).toFixed(0)} KB. Each ratio is the median of ${pairs} pairs for a hook, and of ${COMMAND_PAIRS} for a command.`);
+  console.log(
+    `init adds ${(size / 1000).toFixed(0)} KB. Each ratio is the median of ${pairs} pairs for a hook, and of ${COMMAND_PAIRS} for a command.`,
+  );
 });
 const sizes = values.size
   ? SIZES.slice(Number(values.size) - 1).slice(0, 1)

@@ -30,7 +30,11 @@ export interface Measured {
 export const median = (values: readonly number[]): number =>
   values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? Number.NaN;
 
-function timed(scratch: Scratch, { command, prepare, didItsJob, cleanUp }: Subject, env: Record<string, string> = {}): number {
+function timed(
+  scratch: Scratch,
+  { command, prepare, didItsJob, cleanUp }: Subject,
+  env: Record<string, string> = {},
+): number {
   const input = prepare?.();
   const start = performance.now();
   const result = scratch.run(command[0], command.slice(1), {

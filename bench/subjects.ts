@@ -33,7 +33,13 @@ function registered(scratch: Scratch, hook: HookName): Subject['command'] {
 /** A worker that an earlier run left behind would be timed along with the next. */
 function waitForWorkers(scratch: Scratch): void {
   const worker = `${scratch.home}/.local/lib/carryover/`;
-  while (scratch.run('ps', ['-eo', 'args']).stdout.split('\n').some((line) => line.includes(worker) && line.includes(' worker '))) sleep(50);
+  while (
+    scratch
+      .run('ps', ['-eo', 'args'])
+      .stdout.split('\n')
+      .some((line) => line.includes(worker) && line.includes(' worker '))
+  )
+    sleep(50);
 }
 
 function hookSubjects(scratch: Scratch, session: SampleSession, random: Random): Subjects {
@@ -65,7 +71,11 @@ function hookSubjects(scratch: Scratch, session: SampleSession, random: Random):
     'PreCompact, debugging turn': capturing('pre-compact'),
     'SessionStart, where work stopped': inNewSession('session-start', start, '## Session'),
     'SessionStart, long memory': inNewSession('long-memory', start, 'zebra manifest'),
-    'Prompt hook': inNewSession('prompt', { prompt: 'Cache the zebra manifest of each order in the quokka proxy' }, 'goes stale'),
+    'Prompt hook': inNewSession(
+      'prompt',
+      { prompt: 'Cache the zebra manifest of each order in the quokka proxy' },
+      'goes stale',
+    ),
     'Tool hook': inNewSession('tool' as HookName, { tool_calls: [grep] }, 'goes stale'),
     SessionEnd: { ...capturing('session-end'), cleanUp: () => waitForWorkers(scratch) },
     '/reload-memory': typed('reload-memory', '', '## Session'),
@@ -91,7 +101,8 @@ function commandSubjects(scratch: Scratch, random: Random): Subjects {
     };
     return { ...subject, prepare };
   };
-  const newWork = (): string => JSON.parse(scratch.carryover('note', madeUpTurn(random).leftOpen, '--section', 'pending', '--json')).id;
+  const newWork = (): string =>
+    JSON.parse(scratch.carryover('note', madeUpTurn(random).leftOpen, '--section', 'pending', '--json')).id;
   const { id } = JSON.parse(scratch.carryover('note', NOTE, '--json'));
   return {
     search: command('"id"', 'search', madeUpTurn(random).request, '--json'),
@@ -104,7 +115,10 @@ function commandSubjects(scratch: Scratch, random: Random): Subjects {
     open: command('[', 'open', '--json'),
     condense: command('holds', 'condense'),
     'sync, one new fact': { ...command('"pushed"', 'sync', '--yes', '--json'), prepare: () => newWork() && '' },
-    'handoff save': { ...command('zebra', 'handoff', 'save', 'zebra', '--reason', 'More is known'), prepare: () => `${HANDOFF}- Try ${random.below(1e6)}.\n` },
+    'handoff save': {
+      ...command('zebra', 'handoff', 'save', 'zebra', '--reason', 'More is known'),
+      prepare: () => `${HANDOFF}- Try ${random.below(1e6)}.\n`,
+    },
     'handoff list': command('zebra', 'handoff', 'list'),
     verify: command('passed', 'verify', '--', 'true'),
     'report progress': command('Current state', 'report', 'progress'),

@@ -1,18 +1,22 @@
 // The checkout as it is now, and the work that is open in it. The briefing, `open` and the views all start here.
-import { isSameCommit, type Work } from '../diary/work.ts';
+import { atCommit, type CheckRecord, isSameCommit, type Work } from '../diary/work.ts';
 import { canLapse, type Item, isLive, TRUNKS } from '../format/item.ts';
 import { type Head, readHead } from '../store/git.ts';
 import { openDiaryLines } from '../store/open-lines.ts';
 import type { Project } from '../store/project.ts';
 import { Store } from '../store/store.ts';
 import { ifPossible } from '../store/system.ts';
-import { transact } from '../store/transaction.ts';
+import { type Transaction, transact } from '../store/transaction.ts';
 import { nearestWork } from '../store/work-state.ts';
-import { byTime } from '../text/time.ts';
-import { branchFates, type Fate } from './branches.ts';
-import { GitAnswers } from './git-answers.ts';
+import { code, listSome } from '../text/cut.ts';
+import { byTime, daysBetween, stampOf, weekdayOf } from '../text/time.ts';
 import { isInProject } from './page-part.ts';
+import { checkedOnDisk, driftSince, type Fate, fateOf } from './repository.ts';
 import type { Viewpoint } from './wording.ts';
+
+/** After this long, a task or a result is history and not the state of the work. */
+export const CURRENT_DAYS = 14;
+const BRANCHES_ASKED = 8;
 
 export interface Present {
   project: Project;
@@ -20,59 +24,75 @@ export interface Present {
   head: Head;
   /** The state of this branch, or else of the one that was worked on last. */
   work?: Work;
-  git: GitAnswers;
-  fateOf(branch: string): Fate;
+  fate(branch: string): Fate;
   viewpoint: Viewpoint;
 }
 
-/** `mayAskGit`: nobody is waiting, so git may be started even though HEAD has not moved. */
+/** Without `mayAskGit`, git is asked about other branches only if HEAD has moved since the last turn. */
 export function readPresent(project: Project, mayAskGit = false, store = new Store(project.memory)): Present {
   const head = readHead(project.checkout);
   const work = nearestWork(project.memory, head.branch, project.worktree);
-  const git = new GitAnswers(project, mayAskGit || !isSameCommit(work?.commit, head.commit));
-  const fateOf = branchFates(project, head, git);
-  const branchNote = (branch: string): string | undefined => {
-    const fate = fateOf(branch);
-    return fate === 'current' || fate === 'merged'
+  const fates = new Map<string, Fate>();
+  const fate = (branch: string): Fate => {
+    const mayAsk = fates.size < BRANCHES_ASKED && (mayAskGit || !isSameCommit(work?.commit, head.commit));
+    if (!fates.has(branch)) fates.set(branch, fateOf(project, head, branch, mayAsk));
+    return fates.get(branch) as Fate;
+  };
+  const branchNote = (branch: string): string | undefined =>
+    ['current', 'merged'].includes(fate(branch))
       ? undefined
-      : `${fate === 'unknown' ? '' : `${fate} `}branch ${branch}`;
-  };
+      : `${fate(branch)} branch ${branch}`.replace(/^unknown /, '');
   const hasFile = (path: string): boolean => isInProject(project, path);
-  return {
-    project,
-    store,
-    head,
-    work,
-    git,
-    fateOf,
-    viewpoint: { today: store.today, author: project.marker?.author, branchNote, hasFile },
-  };
+  const viewpoint = { today: store.today, author: project.marker?.author, branchNote, hasFile };
+  return { project, store, head, work, fate, viewpoint };
 }
 
 /** Oldest first. What the agent left open on a branch that has since been merged or deleted is marked as lapsed here. */
-export function openWork({ project, store, head, fateOf, viewpoint }: Present): Item[] {
-  const hasLapsed = (line: Item): boolean => {
-    const isOwn = !line.author || line.author === viewpoint.author;
-    const fate = line.branch && isOwn && canLapse(line) ? fateOf(line.branch) : undefined;
-    // A branch that was begun on top of another has not shipped it.
-    return fate === 'deleted' || (fate === 'merged' && TRUNKS.includes(head.branch ?? ''));
-  };
+export function openWork({ project, store, head, fate, viewpoint }: Present): Item[] {
+  // A branch that was begun on top of another has not shipped it.
+  const endings = TRUNKS.includes(head.branch ?? '') ? ['deleted', 'merged'] : ['deleted'];
   const lines = openDiaryLines(store);
-  const lapsed = lines.filter(hasLapsed);
+  const own = lines.filter((line) => canLapse(line) && (!line.author || line.author === viewpoint.author));
+  const lapsed = own.filter(({ branch }) => branch && endings.includes(fate(branch)));
+  const markLapsed = (writable: Transaction): void => {
+    for (const { date, id } of lapsed) writable.day(date).mark(id, { lapsed: true });
+    writable.saveLog();
+  };
   // If the store is busy or read-only, the next reader finds the same.
-  if (lapsed.length > 0) ifPossible(() => markLapsed(project, lapsed));
-  const facts = store
-    .shown(store.tolerate(() => store.factsAtHand.open()) ?? [])
-    .filter((fact) => isLive(fact, store.today));
-  return [...facts, ...lines.filter((line) => !lapsed.includes(line))].sort(byTime);
+  if (lapsed.length > 0) ifPossible(() => transact(project.memory, markLapsed, 0));
+  const facts = store.shown(store.tolerate(() => store.factsAtHand.open()) ?? []);
+  return [...facts, ...lines].filter((item) => isLive(item, store.today) && !lapsed.includes(item)).sort(byTime);
 }
 
-const markLapsed = ({ memory }: Project, lines: readonly Item[]): void =>
-  transact(
-    memory,
-    (store) => {
-      for (const { date, id } of lines) store.day(date).mark(id, { lapsed: true });
-      store.saveLog();
-    },
-    0,
-  );
+function describeCheck(check: CheckRecord, head: string | undefined): string {
+  const result = `${code(check.command)}${check.folder && ` in ${check.folder}`} ${check.passed ? 'passed' : 'failed'}`;
+  const change = check.isEditedSince ? 'files were edited' : !isSameCommit(check.commit, head) && 'HEAD has moved';
+  const when = `${check.date}${atCommit(check)}${change ? `; out of date, ${change} since` : ''}`;
+  return `Last ${check.kind} [tool output]: ${result}${check.summary && ` (${check.summary})`}, ${when}.`;
+}
+
+export const tellingChecks = (work: Work | undefined, today: string): CheckRecord[] =>
+  (work?.checks ?? []).filter(({ kind, passed, folder, isEditedSince, date }, _, checks) => {
+    const hasRunAtRoot = checks.some((later) => later.kind === kind && !later.folder && !later.isEditedSince);
+    if ((isEditedSince && hasRunAtRoot) || daysBetween(date, today) > CURRENT_DAYS) return false;
+    // Once tests have been run, the build matters only while it is known to fail.
+    const isTested = checks.some((test) => test.kind === 'test' && test.folder === folder);
+    return kind !== 'build' || !isTested || !(passed || isEditedSince);
+  });
+
+/** The state of the repository, in sentences. `commits` are those that recent turns made. */
+export function describeState({ project, store, head, work: stored }: Present, commits: string[] = []): string[] {
+  if (!stored) return [];
+  const work = checkedOnDisk(stored, project);
+  const { date, time } = stampOf(work.at);
+  const age = daysBetween(date, store.today);
+  const when = `${weekdayOf(date)} ${date} ${time}${age > CURRENT_DAYS ? ` (${age} days ago)` : ''}`;
+  const [branch, commit] = [work.branch && ` on branch ${work.branch}`, work.commit?.slice(0, 7)];
+  const isLoose = age <= CURRENT_DAYS && commit && isSameCommit(commit, head.commit) && work.uncommitted.length > 0;
+  return [
+    work.at > 0 ? `Last turn${branch ?? ''}: ${when}${commit ? `, at commit ${commit}` : ''}.` : '',
+    ...driftSince(work, head, project, commits).map((sentence) => `Since then: ${sentence}`),
+    ...tellingChecks(work, store.today).map((check) => describeCheck(check, head.commit)),
+    isLoose ? `Edited and not committed: ${listSome(work.uncommitted, 6)}` : '',
+  ].filter(Boolean);
+}

@@ -1,31 +1,22 @@
 // The briefing's second part, where work stopped: the state of the repository, open work, handoffs, and the exchange.
 import { headlineOf, isAside, statesTask } from '../diary/exchange.ts';
-import { type Item, statusOf, turnOf } from '../format/item.ts';
+import { type Item, statusOf, TRUNKS, turnOf } from '../format/item.ts';
 import { recentSessions, type Session } from '../store/sessions.ts';
-import { readTasks } from '../store/tasks.ts';
+import { readTasks } from '../store/work-state.ts';
 import { cut, oneLine } from '../text/cut.ts';
 import { shortHash } from '../text/hash.ts';
 import { daysBetween, stampOf, weekdayOf } from '../text/time.ts';
 import { exchangeLines, MOST_TURNS, type TurnSaid, turnsOf } from './exchange-lines.ts';
-import { leadSession } from './lead-session.ts';
-import type { Present } from './present.ts';
-import { CURRENT_DAYS, describeState } from './state.ts';
+import { CURRENT_DAYS, describeState, type Present } from './present.ts';
 import { describeItem, escapeForPrompt, isTeammates, type Line, linesWithin, marksOf } from './wording.ts';
 
 /** The most that each section may take before the exchange has its turn. */
-const ALLOWANCE = {
-  state: 1500,
-  openWork: 1100,
-  handoffs: 1400,
-  page: 4000,
-  loose: 1000,
-  sessions: 450,
-  laterSessions: 1500,
-};
+const ALLOWANCE = { state: 1500, open: 1100, handoffs: 1400, page: 4000, loose: 1000, named: 450, later: 1500 };
 const WITHOUT_SESSION = /^[-*+•] (?!.* (?:session|fact)=)/gm;
-const SESSIONS_NAMED = 3;
-const OPEN_LINE_LIMIT = 400;
-const HANDOFFS_WITH_FINDINGS = 3;
+const OTHER_SESSIONS = 3;
+const LINE_LIMIT = 400;
+/** A session that changed nothing is more than an aside from this many turns, or this long a last entry. */
+const REAL_WORK = { turns: 3, length: 1000 };
 
 export interface ActiveHandoff {
   /** Names it by description, status, revision count and path. */
@@ -34,217 +25,175 @@ export interface ActiveHandoff {
   findings: string[];
 }
 
-export interface WorkInput {
-  present: Present;
-  /** Where the session starts, from the project's root. */
-  folder: string;
-  open: readonly Item[];
-  /** The most relevant first. */
-  handoffs: readonly ActiveHandoff[];
-  /** Lines of the page that the session has no other way to get. */
-  page: readonly Line[];
-  /** The keys of what the session has been given. */
-  given: readonly string[];
-  /** A resumed session still has its own exchange. */
-  isResumed: boolean;
-  room: number;
-  measure(text: string): number;
+function bullet(text: string, key = shortHash(text, 10), indent = ''): Line {
+  return { key, text: `${indent}- ${escapeForPrompt(oneLine(text))}` };
 }
 
-export interface WorkPart {
-  body: string;
-  given: string[];
+/** Sections of whole lines within `room`, with nothing that the session has been `given`. */
+export class WorkPart {
+  text = '';
+  /** The session that the briefing goes on from, and what it was asked to do. */
   lead?: Session;
-  /** What the lead session was asked to do. */
   task?: string;
-  /** How many open items, handoffs and lines of the page did not fit. */
-  leftOut: { open: number; handoffs: number; page: number };
-}
+  private sessions: Session[];
+  private turns: TurnSaid[] = [];
 
-const bullet = (text: string, key = shortHash(text, 10)): Line => ({
-  key,
-  text: `- ${escapeForPrompt(oneLine(text))}`,
-});
+  constructor(
+    private readonly present: Present,
+    readonly given: Set<string>,
+    private room: number,
+    private readonly measure: (text: string) => number,
+  ) {
+    const { store, work } = present;
+    this.sessions = recentSessions(store, OTHER_SESSIONS + 1, work?.at ? stampOf(work.at).date : undefined);
+  }
 
-/** Sections of whole lines within a budget, with nothing that the session has had. */
-class Sections {
-  readonly given: Set<string>;
-  room: number;
-  private readonly texts: string[] = [];
-  private readonly measure: (text: string) => number;
+  /** The latest of the sessions that come closest. A resumed session still has its own exchange. */
+  chooseLead(folder: string, isResumed: boolean): void {
+    const { head, viewpoint, store } = this.present;
+    if (isResumed) this.sessions = this.sessions.filter(({ id }) => id !== viewpoint.session);
+    const latest = (this.latestOwn ?? this.sessions[0]?.last)?.date ?? '';
+    const wishes: ((session: Session) => boolean)[] = [
+      ({ id }) => id === viewpoint.session,
+      ({ last }) => !last.scripted,
+      ({ last }) => !isTeammates(last, viewpoint),
+      ({ last }) => daysBetween(last.date, latest) <= CURRENT_DAYS,
+      ({ last }) => last.branch === head.branch || TRUNKS.includes(head.branch ?? ''),
+      ({ last }) => !last.branch || !viewpoint.branchNote?.(last.branch),
+      (session) => !folder || session.touches(folder),
+      (session) =>
+        (session.last.body?.length ?? 0) >= REAL_WORK.length ||
+        session.hasChanges ||
+        session.count() >= REAL_WORK.turns,
+    ];
+    [this.lead] = wishes.reduce((left, wish) => (left.some(wish) ? left.filter(wish) : left), this.sessions);
+    this.turns = this.lead ? turnsOf(this.lead, store) : [];
+  }
 
-  constructor({ given, room, measure }: WorkInput) {
-    this.given = new Set(given);
-    this.room = room;
-    this.measure = measure;
+  addState(): void {
+    const { lead, turns, latestOwn, present } = this;
+    const { store, work } = present;
+    const isCurrent = lead && daysBetween(lead.last.date, store.today) <= CURRENT_DAYS;
+    const worded = isCurrent ? readTasks(store.folder).find(({ session }) => session === lead.id) : undefined;
+    const request = turns[0] && headlineOf(turns[0].entry).request;
+    this.task = worded?.task || (request && statesTask(request) ? request : undefined);
+    const commits = turns.flatMap(({ entry }) => entry.commit ?? []);
+    const isLater = work?.at && latestOwn?.branch && latestOwn.date > stampOf(work.at).date;
+    const sentences = [
+      worded?.task && `The task: ${worded.task}`,
+      // Where it stood holds only until the session's next turn.
+      worded?.state && lead?.last.id.startsWith(worded.turn) && `Where it stood: ${worded.state}`,
+      ...describeState(present, commits),
+      isLater &&
+        latestOwn.branch !== work.branch &&
+        `Later work, up to ${latestOwn.date}, was on another branch, ${latestOwn.branch}.`,
+    ];
+    const lines = sentences.flatMap((text) => (text ? bullet(text) : []));
+    this.add('Where work stopped', lines, ALLOWANCE.state);
+  }
+
+  /** One's own work on this branch first, and the latest first. Returns how many items did not fit. */
+  addOpenWork(open: readonly Item[]): number {
+    const { viewpoint, work } = this.present;
+    const inState = work?.checks.map(({ turn }) => turn) ?? [];
+    const items = open.filter(({ kind, id }) => kind !== 'check' || !inState.includes(turnOf(id))).reverse();
+    const isFar = (item: Item): number => Number(marksOf({ ...item, by: 'agent' }, viewpoint) !== '');
+    return this.add('Open work', this.itemLines(items.sort((a, b) => isFar(a) - isFar(b))), ALLOWANCE.open);
+  }
+
+  /** Each by name as far as that goes, then the findings of the most relevant. Returns how many are not named. */
+  addHandoffs(handoffs: readonly ActiveHandoff[]): number {
+    const heading = 'Active handoffs (read the file before working on its topic)';
+    const groups = handoffs.map(({ line, findings }) => [
+      bullet(line),
+      ...findings.map((text) => bullet(text, undefined, '  ')),
+    ]);
+    const names = groups.flatMap((group) => group.slice(0, 1));
+    const named = this.fitting(heading, names, ALLOWANCE.handoffs * 0.6);
+    const wanted = [...named, ...groups.filter(([name]) => named.includes(name as Line)).flat(), ...names];
+    const fitting = new Set(this.fitting(heading, [...new Set(wanted)], ALLOWANCE.handoffs));
+    const shown = groups.flat().filter((line) => fitting.has(line));
+    this.add(heading, shown, ALLOWANCE.handoffs);
+    return names.filter(({ key }) => !this.given.has(key)).length;
+  }
+
+  /** Lines of the page that the session has no other way to get. Returns how many did not fit. */
+  addPage(lines: readonly Line[]): number {
+    return this.add('Long memory, continued', lines, ALLOWANCE.page);
+  }
+
+  /** What belongs to no session: lines that a person typed into the latest days, and what commands logged. */
+  addLooseLines(): void {
+    const { store } = this.present;
+    const [latest = store.today] = store.latestDates();
+    const days = [...new Set([this.lead?.last.date ?? latest, latest])].map((date) => store.dayIfReadable(date));
+    const lines = store.shown(days.flatMap((day) => day?.matching(WITHOUT_SESSION, undefined, 30) ?? []));
+    const loose = lines.filter((line) => !line.session && !line.isFact && statusOf(line, store.today) === 'current');
+    this.add('Also logged', this.itemLines(loose), ALLOWANCE.loose);
+  }
+
+  /** The lead's exchange, those of its day and later as far as they fit, and a line for each of the others. */
+  addSessions(): void {
+    const { lead, sessions } = this;
+    if (!lead) return;
+    const byPeople = sessions.filter((session) => session !== lead && !session.last.scripted);
+    const others = [...new Set([...byPeople, ...sessions])].filter((each) => each !== lead).slice(0, OTHER_SESSIONS);
+    const named = others.flatMap((session) => this.sessionLine(session));
+    const forNames = Math.min(ALLOWANCE.named, this.measure(named.map(({ text }) => text).join('\n')) + 30);
+    const hasLater = byPeople.some((session) => sessions.indexOf(session) < sessions.indexOf(lead));
+    this.addExchange(lead, this.turns, Math.min(forNames + (hasLater ? ALLOWANCE.later : 0), this.room / 4));
+    for (const session of others) {
+      const isNear = byPeople.includes(session) && session.last.date >= lead.last.date;
+      if (isNear && this.room > 2 * ALLOWANCE.named)
+        this.addExchange(session, turnsOf(session, this.present.store), forNames);
+    }
+    this.add('Other recent sessions', named, this.room);
+  }
+
+  private get latestOwn(): Item | undefined {
+    return this.sessions.find(({ last }) => !last.scripted && !isTeammates(last, this.present.viewpoint))?.last;
+  }
+
+  private itemLines(items: readonly Item[]): Line[] {
+    return items.map((item) => bullet(describeItem(item, this.present.viewpoint, LINE_LIMIT), item.id));
+  }
+
+  private sessionLine({ opening, last }: Session): Line[] {
+    const [first, latest] = this.present.store.shown([opening, last]);
+    if (!first || !latest || first.replacedBy || latest.replacedBy) return [];
+    const outcome = headlineOf(isAside(latest) ? first : latest).outcome.replaceAll('**', '');
+    const words = `${cut(headlineOf(first).request, 60)} → ${cut(outcome, 60)}`;
+    return [bullet(`${last.date} ${marksOf(last, this.present.viewpoint)}${words} (${turnOf(last.id)})`, last.id)];
+  }
+
+  private addExchange(session: Session, turns: readonly TurnSaid[], reserve: number): void {
+    const { viewpoint } = this.present;
+    const unseen = turns.filter(({ entry }) => !this.given.has(entry.id));
+    const date = unseen[0]?.entry.date;
+    if (!date) return;
+    const name = session.id === viewpoint.session ? 'This session' : session.last.scripted ? 'Scripted run' : 'Session';
+    const heading = `${name}, ${weekdayOf(date)} ${date} ${marksOf(session.last, viewpoint)}`.trim();
+    const room = this.room - reserve - this.measure(`\n## ${heading}\n`);
+    const total = unseen.length < MOST_TURNS ? unseen.length : session.count();
+    this.add(heading, exchangeLines(unseen, room, this.measure, total), this.room);
+    for (const { entry, ids } of unseen) if (this.given.has(entry.id)) for (const id of ids) this.given.add(id);
   }
 
   /** Of the lines that are new, those that fit. */
-  fitting(heading: string, lines: readonly Line[], allowance: number): Line[] {
-    const room = Math.min(allowance, this.room) - this.measure(`\n## ${heading}\n`);
-    return linesWithin(
-      lines.filter(({ key }) => !this.given.has(key)),
-      room,
-      this.measure,
-    );
+  private fitting(heading: string, lines: readonly Line[], allowance: number): Line[] {
+    const fresh = lines.filter(({ key }) => !this.given.has(key));
+    return linesWithin(fresh, Math.min(allowance, this.room) - this.measure(`\n## ${heading}\n`), this.measure);
   }
 
-  /** Sections are shown by `place`, and otherwise in the order of adding. */
-  add(heading: string, lines: readonly Line[], allowance: number, place: number): void {
+  /** Returns how many of the lines the session is left without. */
+  private add(heading: string, lines: readonly Line[], allowance: number): number {
     const fitting = this.fitting(heading, lines, allowance);
-    if (fitting.length === 0) return;
-    const text = `\n## ${escapeForPrompt(heading)}\n${fitting.map((line) => `${line.text}\n`).join('')}`;
-    this.texts[place] = (this.texts[place] ?? '') + text;
-    this.room -= this.measure(text);
+    const section = fitting[0]
+      ? `\n## ${escapeForPrompt(heading)}\n${fitting.map(({ text }) => `${text}\n`).join('')}`
+      : '';
+    this.text += section;
+    this.room -= this.measure(section);
     for (const { key } of fitting) this.given.add(key);
-  }
-
-  missing(lines: readonly Line[]): number {
     return lines.filter(({ key }) => !this.given.has(key)).length;
   }
-
-  toString(): string {
-    return this.texts.join('');
-  }
-}
-
-/** The curator's wording of the task. Where it stood holds only until the session's next turn. */
-function taskLines({ store }: Present, lead: Session | undefined): { lines: Line[]; task?: string } {
-  const worded = lead && readTasks(store.folder).find(({ session }) => session === lead.id);
-  if (!lead || !worded?.task || daysBetween(lead.last.date, store.today) > CURRENT_DAYS) return { lines: [] };
-  const state = worded.state && worded.turn === turnOf(lead.last.id) ? [bullet(`Where it stood: ${worded.state}`)] : [];
-  return { lines: [bullet(`The task: ${worded.task}`), ...state], task: worded.task };
-}
-
-/** One's own work on this branch first, and the latest first. A failing check is in the state already. */
-function openLines({ open, present: { viewpoint, work } }: WorkInput): Line[] {
-  const isInState = ({ kind, id }: Item): boolean =>
-    kind === 'check' && !!work?.checks.some(({ turn }) => turn === turnOf(id));
-  const isFar = (item: Item): number => Number(marksOf({ ...item, by: 'agent' }, viewpoint) !== '');
-  const items = open
-    .filter((item) => !isInState(item))
-    .reverse()
-    .sort((a, b) => isFar(a) - isFar(b));
-  return items.map((item) => bullet(describeItem(item, viewpoint, OPEN_LINE_LIMIT), item.id));
-}
-
-/** Each by name as far as that goes, then the findings of the most relevant, each below its name. */
-function addHandoffs(sections: Sections, handoffs: readonly ActiveHandoff[]): Line[] {
-  const heading = 'Active handoffs (read the file before working on its topic)';
-  const names = handoffs.map(({ line }) => bullet(line));
-  const findings = handoffs.map(({ findings }, index) =>
-    index < HANDOFFS_WITH_FINDINGS
-      ? findings.map((text) => ({ key: shortHash(text, 10), text: `  ${bullet(text).text}` }))
-      : [],
-  );
-  const named = sections.fitting(heading, names, ALLOWANCE.handoffs * 0.6);
-  const wanted = [...named, ...findings.filter((_, index) => named.includes(names[index] as Line)).flat(), ...names];
-  const fitting = sections.fitting(heading, [...new Set(wanted)], ALLOWANCE.handoffs);
-  const inOrder = names.flatMap((name, index) => [name, ...(findings[index] ?? [])]);
-  sections.add(
-    heading,
-    inOrder.filter((line) => fitting.includes(line)),
-    ALLOWANCE.handoffs,
-    2,
-  );
-  return names;
-}
-
-/** What belongs to no session: lines that a person typed into these days, and what commands logged. */
-function looseLines({ store, viewpoint }: Present, dates: readonly string[]): Line[] {
-  const lines = [...new Set(dates)].flatMap(
-    (date) => store.dayIfReadable(date)?.matching(WITHOUT_SESSION, undefined, 30) ?? [],
-  );
-  const loose = store
-    .shown(lines)
-    .filter((line) => !line.session && !line.isFact && statusOf(line, store.today) === 'current');
-  return loose.map((line) => bullet(describeItem(line, viewpoint, OPEN_LINE_LIMIT), line.id));
-}
-
-function sessionLine({ opening, last }: Session, { store, viewpoint }: Present): Line[] {
-  const [first, latest] = store.shown([opening, last]);
-  if (!first || !latest || first.replacedBy || latest.replacedBy) return [];
-  const words = `${cut(headlineOf(first).request, 60)} → ${cut(headlineOf(isAside(latest) ? first : latest).outcome.replaceAll('**', ''), 60)}`;
-  return [bullet(`${last.date} ${marksOf(last, viewpoint)}${words} (${turnOf(last.id)})`, last.id)];
-}
-
-function addExchange(
-  sections: Sections,
-  input: WorkInput,
-  session: Session,
-  turns: TurnSaid[],
-  room: number,
-  place: number,
-): void {
-  const { viewpoint } = input.present;
-  const unseen = turns.filter(({ entry }) => !sections.given.has(entry.id));
-  const date = unseen[0]?.entry.date;
-  if (!date) return;
-  const name =
-    session.id === viewpoint.session ? 'This session so far' : session.last.scripted ? 'Scripted run' : 'Session';
-  const heading =
-    `${name}, ${weekdayOf(date)} ${date} ${marksOf(session.last, { ...viewpoint, session: undefined })}`.trim();
-  const total = unseen.length < turns.length || turns.length < MOST_TURNS ? unseen.length : session.count();
-  sections.add(
-    heading,
-    exchangeLines(unseen, room - input.measure(`\n## ${heading}\n`), input.measure, total),
-    room,
-    place,
-  );
-  for (const { entry, ids } of unseen) if (sections.given.has(entry.id)) for (const id of ids) sections.given.add(id);
-}
-
-export function workPart(input: WorkInput): WorkPart {
-  const { present, isResumed } = input;
-  const { store, work, viewpoint } = present;
-  const all = recentSessions(store, SESSIONS_NAMED + 1, work?.at ? stampOf(work.at).date : undefined);
-  const sessions = all.filter(({ id }) => !isResumed || id !== viewpoint.session);
-  const lead = leadSession(sessions, present, input.folder);
-  const turns = lead ? turnsOf(lead, store) : [];
-  const others = sessions
-    .filter((session) => session !== lead)
-    .sort((a, b) => Number(!!a.last.scripted) - Number(!!b.last.scripted));
-  const worded = taskLines(present, lead);
-  const latest = sessions.find(({ last }) => !last.scripted && !isTeammates(last, viewpoint))?.last;
-  const isLater = work?.at && latest?.branch && latest.branch !== work.branch && latest.date > stampOf(work.at).date;
-  const state = [
-    ...describeState(
-      present,
-      turns.flatMap(({ entry }) => entry.commit ?? []),
-    ),
-    ...(isLater ? [`Later work, up to ${latest.date}, was on another branch, ${latest.branch}.`] : []),
-  ];
-  const open = openLines(input);
-
-  const sections = new Sections(input);
-  sections.add('Where work stopped', [...worded.lines, ...state.map((text) => bullet(text))], ALLOWANCE.state, 0);
-  sections.add('Open work', open, ALLOWANCE.openWork, 1);
-  const handoffs = addHandoffs(sections, input.handoffs);
-  sections.add('Long memory, continued', input.page, ALLOWANCE.page, 3);
-  const [latestDate = store.today] = store.latestDates();
-  sections.add('Also logged', looseLines(present, [lead?.last.date ?? latestDate, latestDate]), ALLOWANCE.loose, 6);
-  const sameDay = others
-    .filter(({ last }) => !last.scripted && last.date >= (lead?.last.date ?? ''))
-    .slice(0, SESSIONS_NAMED);
-  const named = others.slice(0, SESSIONS_NAMED).flatMap((session) => sessionLine(session, present));
-  const forLines = Math.min(ALLOWANCE.sessions, input.measure(named.map(({ text }) => `${text}\n`).join('')) + 30);
-  const forLater = sameDay.some((session) => sessions.indexOf(session) < sessions.indexOf(lead as Session))
-    ? ALLOWANCE.laterSessions
-    : 0;
-  if (lead)
-    addExchange(sections, input, lead, turns, sections.room - Math.min(forLines + forLater, sections.room / 4), 4);
-  for (const session of sameDay) {
-    const room = sections.room - forLines;
-    if (room > ALLOWANCE.sessions) addExchange(sections, input, session, turnsOf(session, store), room, 5);
-  }
-  sections.add('Other recent sessions', named, sections.room, 7);
-
-  const request = turns[0] && headlineOf(turns[0].entry).request;
-  return {
-    body: sections.toString(),
-    given: [...sections.given].slice(new Set(input.given).size),
-    lead,
-    task: worded.task ?? (request && statesTask(request) ? request : undefined),
-    leftOut: { open: sections.missing(open), handoffs: sections.missing(handoffs), page: sections.missing(input.page) },
-  };
 }

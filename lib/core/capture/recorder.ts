@@ -1,8 +1,7 @@
 // Takes a transcript's turns into a store: which of them, under which day, and what they mean for the state of the work.
 import { statSync } from 'node:fs';
-import { advanceWork } from '../diary/advance-work.ts';
 import { type Entry, entryOf } from '../diary/entry.ts';
-import { newWork, type Work } from '../diary/work.ts';
+import { advanceWork, newWork, type Work } from '../diary/work.ts';
 import { entryId, type Item } from '../format/item.ts';
 import type { Turn } from '../hosts/turn.ts';
 import { alreadyRedacted } from '../redact/redact.ts';
@@ -33,20 +32,19 @@ export class Recorder {
   readonly cursor: Cursor;
   turns = 0;
   items = 0;
-  private readonly project: Project;
-  private readonly store: Transaction;
-  private readonly recording: Recording;
   private readonly filter: TurnFilter;
   private readonly head: Head;
   private readonly works = new Map<string | undefined, Work>();
   private readonly queued: QueuedTurn[] = [];
   private open?: OpenLine[];
 
-  constructor(project: Project, store: Transaction, cursor: Cursor, recording: Recording) {
-    this.project = project;
-    this.store = store;
+  constructor(
+    private readonly project: Project,
+    private readonly store: Transaction,
+    cursor: Cursor,
+    private readonly recording: Recording,
+  ) {
     this.cursor = { ...cursor };
-    this.recording = recording;
     this.filter = new TurnFilter(project, cursor, recording.mode === 'hook');
     this.head = cursor.worktree === project.worktree ? readHead(project.checkout) : {};
   }

@@ -2,7 +2,7 @@
 import { FORMAT, type Item, isTypedId, SECTIONS, type Section, turnOf, wordsHash } from '../format/item.ts';
 import { formatDiaryLine, withMarks } from '../format/line.ts';
 import { mapThree, pick, type Three } from '../format/merge-parts.ts';
-import { mergeSheets, withoutConflicts } from '../format/merge-sheet.ts';
+import { type HasSeen, mergeSheets, withoutConflicts } from '../format/merge-sheet.ts';
 import { type Layout, Sheet } from '../format/sheet.ts';
 import { byTime, type Stamp } from '../text/time.ts';
 
@@ -19,10 +19,7 @@ export type DayChange =
   /** Markdown for the end of the file. */
   | { op: 'write'; text: string };
 
-const turnsIn = (sheet: Sheet): string[] => sheet.field('turns')?.match(/[0-9a-f]{10}/g) ?? [];
-
 export class Day {
-  readonly date: string;
   readonly sheet: Sheet;
   /** Since it was read or saved. */
   changes: DayChange[] = [];
@@ -31,14 +28,13 @@ export class Day {
   private readonly lastStamps = new Map<Section, Stamp | undefined>();
   private readonly unsorted = new Set<Section>();
 
-  constructor(date: string, text = '') {
+  constructor(
+    readonly date: string,
+    text = '',
+  ) {
     const clean = withoutConflicts(text, (sides) => mergeDays(date, sides));
-    this.date = date;
-    this.sheet = new Sheet(
-      /\S/.test(clean) ? clean : `---\nformat: ${FORMAT}\ndate: ${date}\n---\n# ${date}\n`,
-      DAY_LAYOUT,
-      date,
-    );
+    const empty = `---\nformat: ${FORMAT}\ndate: ${date}\n---\n# ${date}\n`;
+    this.sheet = new Sheet(/\S/.test(clean) ? clean : empty, DAY_LAYOUT, date);
     const listed = this.sheet.field('turns');
     this.turns = listed ?? [...new Set(clean.match(/(?<=<!-- id=)[0-9a-f]{10}/g))].join(',');
   }
@@ -140,31 +136,16 @@ export class Day {
 /** A file that was lost and begun again lacks turns that the base lists. What else it lacks was not deleted either. */
 export function mergeDays(date: string, texts: Three<string>): string {
   if (texts[1] === texts[2]) return texts[1];
-  const days = mapThree(texts, (text) => new Day(date, text));
-  const [base, ours, theirs] = days;
-  const descends = (day: Day): boolean => !base || turnsIn(base.sheet).every((turn) => day.hasTurn(turn));
-  const descendants = [ours, theirs].filter(descends);
-  const hasSeen = (side: Sheet, item?: Item): boolean => {
-    const day = side === ours.sheet ? ours : theirs;
-    return descendants.includes(day) || (!!item && day.hasTurn(turnOf(item.id)));
-  };
+  const sheets = mapThree(texts, (text) => new Day(date, text).sheet);
+  const [base = [], ours, theirs] = mapThree(sheets, (sheet): string[] => sheet.field('turns')?.match(/\w+/g) ?? []);
+  const sides = new Map([ours, theirs].map((turns, at) => [sheets[at + 1], new Set(turns)]));
+  const descendants = [...sides].flatMap(([sheet, turns]) => (base.every((turn) => turns.has(turn)) ? [sheet] : []));
+  const hasSeen: HasSeen = (side, item) => descendants.includes(side) || !!sides.get(side)?.has(turnOf(item?.id ?? ''));
   const merge = (): string => {
-    const merged = new Sheet(
-      mergeSheets(
-        mapThree(days, ({ sheet }) => sheet),
-        hasSeen,
-      ),
-      DAY_LAYOUT,
-      date,
-    );
-    merged.setField('turns', [...new Set([ours, theirs].flatMap(({ sheet }) => turnsIn(sheet)))].sort().join(','));
+    const merged = new Sheet(mergeSheets(sheets, hasSeen), DAY_LAYOUT, date);
+    merged.setField('turns', [...new Set([...ours, ...theirs])].sort().join(','));
     merged.setField('revision', '');
     return merged.toString();
   };
-  return descendants.length === 2
-    ? pick(
-        mapThree(days, ({ sheet }) => sheet.toString()),
-        merge,
-      )
-    : merge();
+  return descendants.length === 2 ? pick(mapThree(sheets, String), merge) : merge();
 }

@@ -3,10 +3,9 @@ import type { Item, Section } from '../format/item.ts';
 import { editedFiles, isAnswered, isClosingReply, type Step, stepsOf, type Turn } from '../hosts/turn.ts';
 import { isForgetting } from '../shell/commands.ts';
 import { asSentence, cut, listSome, oneLine, shorten } from '../text/cut.ts';
-import { type Activity, activityOf, describeRun, finalChecks } from './activity.ts';
+import { type Activity, activityOf, describeRun, failureDrafts, finalChecks } from './activity.ts';
 import { isMeantToLast, sectionOf } from './cues.ts';
 import { composeEntry, type Draft, type Message, splitOpening, type Words } from './exchange.ts';
-import { failureDrafts } from './failures.ts';
 import { paragraphsOf } from './paragraphs.ts';
 
 export interface Entry {

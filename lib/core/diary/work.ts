@@ -1,6 +1,8 @@
-// The state of the work on one branch in one worktree.
+// The state of the work on one branch in one worktree, and how a turn moves it along.
 import * as v from 'valibot';
-import type { Redacted } from '../redact/redact.ts';
+import { editedFiles, type Turn } from '../hosts/turn.ts';
+import type { Redacted, Redactor } from '../redact/redact.ts';
+import { type Activity, finalChecks } from './activity.ts';
 
 const [text, flag] = [v.string(), v.boolean()];
 const redacted = text as unknown as v.GenericSchema<Redacted>;
@@ -47,16 +49,11 @@ export type CheckRecord = v.InferOutput<typeof checkSchema>;
 export type Work = v.InferOutput<typeof workSchema>;
 
 const CHECKS_KEPT = 8;
+const FILES_KEPT = 20;
 
-export const newWork = (branch: string | undefined, worktree: string): Work => ({
-  branch,
-  worktree,
-  at: 0,
-  isScripted: true,
-  checks: [],
-  uncommitted: [],
-  files: [],
-});
+export function newWork(branch: string | undefined, worktree: string): Work {
+  return { branch, worktree, at: 0, isScripted: true, checks: [], uncommitted: [], files: [] };
+}
 
 export const atCommit = ({ commit, wasDirty }: CheckRecord): string =>
   commit ? ` at ${commit.slice(0, 7)}${wasDirty ? ' with uncommitted changes' : ''}` : '';
@@ -69,3 +66,47 @@ export function withCheck(checks: readonly CheckRecord[], check: CheckRecord): C
 
 export const isSameCommit = (first?: string, second?: string): boolean =>
   !first || !second || first.startsWith(second) || second.startsWith(first);
+
+export interface Moment {
+  date: string;
+  /** The commit that is checked out now, if the turn has only just ended. */
+  head?: string;
+  /** When the turn is known to have been over. */
+  endedAt: number;
+  redact: Redactor;
+}
+
+function checksAfter(work: Work, turn: Turn, activity: Activity, moment: Moment, commit?: string): CheckRecord[] {
+  const { date, endedAt, redact } = moment;
+  const earlier = work.checks.map((check) => {
+    const isEditedSince = check.isEditedSince || (activity.lastEdit >= 0 && check.turn !== turn.id);
+    // Committing what was just checked does not make the result old.
+    const isCarried = activity.lastCommit >= 0 && !isEditedSince && check.commit === work.commit;
+    return isCarried ? { ...check, commit, wasDirty: undefined } : { ...check, isEditedSince };
+  });
+  return finalChecks(activity).reduce((checks, { check: { kind, folder }, label, passed, summary, step }) => {
+    const isEditedSince = activity.lastEdit > step;
+    const result = { command: redact(label), passed, summary: redact(summary), isEditedSince };
+    return withCheck(checks, { turn: turn.id, kind, folder, date, at: endedAt, commit, ...result });
+  }, earlier);
+}
+
+export function advanceWork(work: Work, turn: Turn, activity: Activity, moment: Moment): Work {
+  const commit = moment.head ?? activity.commits.at(-1)?.sha ?? work.commit;
+  const wasCommitted = activity.lastCommit >= 0 || (work.commit !== undefined && !commit?.startsWith(work.commit));
+  const edited = turn.steps.flatMap((step, index) =>
+    step.kind === 'edit' && index > activity.lastCommit ? step.path : [],
+  );
+  const recent = (files: Redacted[]): Redacted[] => [...new Set(files)].slice(0, FILES_KEPT);
+  return {
+    ...work,
+    at: turn.at,
+    endedAt: moment.endedAt,
+    session: turn.session,
+    isScripted: turn.isScripted,
+    commit,
+    checks: checksAfter(work, turn, activity, moment, commit),
+    uncommitted: recent([...edited, ...(turn.changedOnDisk ?? []), ...(wasCommitted ? [] : work.uncommitted)]),
+    files: recent([...editedFiles(turn), ...work.files]),
+  };
+}

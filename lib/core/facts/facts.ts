@@ -50,14 +50,11 @@ export function factSheet(file: FactFile, text: string): Sheet {
 export class Facts {
   /** Whether anything was added, moved, changed or removed. */
   isChanged = false;
-  private readonly read: (name: keyof FactTexts) => string;
   private readonly sheets: Partial<Record<FactFile, Sheet>> = {};
   private loadedDetails?: Map<string, string>;
 
   /** Each file is read when it is first needed. */
-  constructor(read: (name: keyof FactTexts) => string) {
-    this.read = read;
-  }
+  constructor(private readonly read: (name: keyof FactTexts) => string) {}
 
   sheet(file: FactFile): Sheet {
     this.sheets[file] ??= factSheet(file, this.read(file));
@@ -65,9 +62,8 @@ export class Facts {
   }
 
   in(file: FactFile): Fact[] {
-    return this.sheet(file)
-      .entries()
-      .map((entry) => this.toFact(entry, file));
+    const entries = this.sheet(file).entries();
+    return entries.map((entry) => this.toFact(entry, file));
   }
 
   /** The open work, found without parsing the other lines. */
@@ -112,15 +108,9 @@ export class Facts {
   }
 
   remove(id: string): void {
-    for (const file of FACT_FILES) this.removeFrom(file, id);
-  }
-
-  removeFrom(file: FactFile, id: string): void {
-    const sheet = this.sheet(file);
-    for (let entry = sheet.find(id); entry; entry = sheet.find(id)) {
-      sheet.replace(entry);
-      this.isChanged = true;
-    }
+    for (const sheet of FACT_FILES.map((file) => this.sheet(file)))
+      for (let entry = sheet.find(id); entry; entry = sheet.find(id)) sheet.replace(entry);
+    this.isChanged = true;
   }
 
   /** The line keeps its bytes. */

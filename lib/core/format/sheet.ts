@@ -88,16 +88,16 @@ function splitParts(body: string, { headings }: Layout): Part[] {
 export class Sheet {
   frontMatter: string;
   readonly parts: Part[];
-  private readonly layout: Layout;
-  private readonly date: string;
   private readonly hasPrivatePassage: boolean;
 
-  constructor(text: string, layout: Layout, date = '') {
+  constructor(
+    text: string,
+    private readonly layout: Layout,
+    private readonly date = '',
+  ) {
     const { frontMatter, body } = splitFrontMatter(text.startsWith('#') ? text.replace(TITLE_ON_TOP, '$2$1') : text);
     this.frontMatter = frontMatter;
     this.parts = splitParts(body === '' || body.endsWith('\n') ? body : `${body}\n`, layout);
-    this.layout = layout;
-    this.date = date;
     this.hasPrivatePassage = /<\/private\b/i.test(body);
   }
 

@@ -92,20 +92,3 @@ export function errorLines(output: string): string {
   const chosen = what || why ? [what, why] : [lines.find((line) => ANY_ERROR.test(line))];
   return chosen.flatMap((line) => (line ? cut(oneLine(line), 160) : [])).join('; ');
 }
-
-const ENVIRONMENT: readonly (readonly [string, RegExp])[] = [
-  [
-    'network',
-    /\b(?:ENOTFOUND|EAI_AGAIN|ECONN(?:REFUSED|RESET)|ETIMEDOUT|ENETUNREACH)\b|could not resolve|name resolution|network is unreachable|connection (?:refused|reset|timed out)|no such host|503 service|(?:network|registry|vpn) (?:is|was) (?:down|unreachable|unavailable)|network (?:error|outage|failure)/i,
-  ],
-  [
-    'quota',
-    /quota exceeded|exceeded.{0,30}quota|rate.limit (?:exceeded|reached)|too many requests|out of quota|hit (?:the|a) rate.limit|rate.limited/i,
-  ],
-  ['disk', /\b(?:ENOSPC|EROFS)\b|no space left|read-only file system|disk (?:is |was )?full/i],
-  ['permission', /\b(?:EACCES|EPERM)\b|permission denied|operation not permitted/i],
-];
-
-/** Which part of the surroundings failed, if it was not the approach that did. */
-export const environmentFault = (text: string): string | undefined =>
-  ENVIRONMENT.find(([, signs]) => signs.test(text))?.[0];

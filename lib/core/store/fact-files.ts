@@ -43,14 +43,12 @@ export class FactFiles {
   /** Whether the facts are as they were last condensed. */
   readonly isUntouched: boolean;
   readonly latest: v.InferOutput<typeof latestSchema> | undefined;
-  private readonly folder: Folder;
   private readonly found = new Map<keyof FactTexts, TextFile | undefined>();
   private readonly texts: Partial<FactTexts>;
   /** Each file as a person left it, before any repair. */
   private readonly asSaved: Partial<FactTexts>;
 
-  constructor(folder: Folder) {
-    this.folder = folder;
+  constructor(private readonly folder: Folder) {
     this.latest = folder.readState(LATEST, latestSchema);
     const { page, recent } = splitRecentWork(this.readClean('page'));
     this.recent = recent;

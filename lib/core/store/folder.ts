@@ -30,13 +30,14 @@ export class ChangedMeanwhile extends Problem {}
 export const versionOf = (stats?: fs.Stats): string => (stats ? `${stats.size}:${stats.mtimeMs}:${stats.ino}` : '');
 
 export class Folder {
-  readonly root: string;
   /** The most that anything written through this handle allows. */
   readonly permissions: number;
   private readonly plainFolders = new Set<string>();
 
-  constructor(root: string, permissions = 0o777) {
-    this.root = root;
+  constructor(
+    readonly root: string,
+    permissions = 0o777,
+  ) {
     this.permissions = permissions;
   }
 

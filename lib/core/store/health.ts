@@ -1,30 +1,19 @@
-// What went wrong where nobody was watching. Each problem is shown once, at the next start, and stays in `doctor`.
-
+// What went wrong or changed while nobody was watching. Each is shown once; a problem also stays in `doctor`.
 import * as v from 'valibot';
-import { cut, oneLine } from '../text/cut.ts';
+import { cut, listSome, oneLine } from '../text/cut.ts';
 import { shortHash } from '../text/hash.ts';
-import { asProblem } from '../text/problem.ts';
+import { asProblem, Problem } from '../text/problem.ts';
 import { Folder } from './folder.ts';
-import { LOCAL } from './layout.ts';
+import { DAYS, LOCAL, MEMORY_FOLDER } from './layout.ts';
 import type { Project } from './project.ts';
 import { redactorFor } from './redactor.ts';
-import { personalFolder } from './system.ts';
+import { ifPossible, personalFolder } from './system.ts';
 
-/** `capture` and `transcript` mean that turns are not being saved. The rest are warnings. */
-export type Area =
-  | 'capture'
-  | 'transcript'
-  | 'input'
-  | 'host'
-  | 'briefing'
-  | 'files'
-  | 'copies'
-  | 'cap'
-  | 'settings'
-  | 'restored'
-  | 'curator'
-  | 'sync'
-  | 'upkeep';
+/** With one of these, turns are not being saved. */
+type Failure = 'capture' | 'transcript';
+type Warning = 'input' | 'host' | 'briefing' | 'files' | 'copies' | 'settings' | 'restored';
+/** Each has one report at a time. The last three are the worker's. */
+export type Area = Failure | Warning | 'curator' | 'sync' | 'upkeep';
 
 const reportSchema = v.object({
   area: v.string(),
@@ -36,10 +25,11 @@ const reportSchema = v.object({
 });
 const healthSchema = v.array(reportSchema);
 
+type Place = [folder: Folder, name: string];
 export type Report = v.InferOutput<typeof reportSchema>;
 
 /** When the store itself cannot be written, the news goes to this person's own folder. */
-const places = (project: Project): [Folder, string][] => [
+const places = (project: Project): [Place, Place] => [
   [project.memory, LOCAL.health],
   [new Folder(personalFolder('data')), `health/${shortHash(project.root, 12)}.json`],
 ];
@@ -49,17 +39,14 @@ export function readHealth(project: Project): Report[] {
   return [...new Map(all.map((report) => [report.area, report])).values()];
 }
 
+/** In the first place that can be written. With none, there is nowhere to report to. */
 function writeHealth(project: Project, reports: Report[]): void {
-  let isWritten = false;
-  for (const [folder, name] of places(project)) {
-    try {
-      if (isWritten) folder.remove(name);
-      else folder.writeState(name, reports);
-      isWritten = true;
-    } catch {
-      // The next place is tried. With none left, there is nowhere to report to.
-    }
-  }
+  const [first, spare] = places(project);
+  const write = ([folder, name]: Place): true => {
+    folder.writeState(name, reports);
+    return true;
+  };
+  ifPossible(() => (ifPossible(() => write(first)) ? spare[0].remove(spare[1]) : write(spare)));
 }
 
 export function reportProblem(project: Project, area: Area, error: unknown): void {
@@ -85,14 +72,36 @@ export function takeUnseenProblems(project: Project): string[] {
   const reports = readHealth(project);
   // A transcript that could be read after all was only written late.
   const unseen = reports.filter(({ area, shown, resolved }) => !shown && !(resolved && area === 'transcript'));
-  if (unseen.length > 0)
-    writeHealth(
-      project,
-      reports.map((report) => ({ ...report, shown: true })),
-    );
-  return unseen.map(({ cause, fix, resolved }) => `${cause} ${resolved ? 'It has recovered since.' : fix}`);
+  const messages = unseen.map(({ cause, fix, resolved }) => `${cause} ${resolved ? 'It has recovered since.' : fix}`);
+  for (const report of unseen) report.shown = true;
+  if (unseen.length > 0) writeHealth(project, reports);
+  return messages;
 }
 
 export function eraseHealth(project: Project): void {
   for (const [folder, name] of places(project)) folder.remove(name);
+}
+
+const LINES_SHOWN = 5;
+
+/** `line` must be redacted, and on one line. */
+export const addNews = (folder: Folder, line: string): void => folder.appendLines(LOCAL.news, `${line}\n`);
+
+export function takeNews(folder: Folder): string[] {
+  const lines = ifPossible(() => folder.read(LOCAL.news)?.text.split('\n').filter(Boolean)) ?? [];
+  if (lines.length > 0) ifPossible(() => folder.remove(LOCAL.news));
+  return [...new Set(lines)].slice(-LINES_SHOWN).map((line) => `Carryover: ${line}`);
+}
+
+/** As `2026-03-18 (conflicted copy).md`, `2026-03-18 2.md` or `long_memory.sync-conflict-20260318.md`. */
+const COPY = /^(?:\d{4}-\d\d-\d\d|long_memory|ledger|facts(?=.+\.md)).+\.(?:md|jsonl)$/;
+
+export function noteStrayCopies(project: Project): void {
+  const copiesIn = (folder: string): string[] =>
+    ifPossible(() => project.memory.names(folder))?.filter((name) => COPY.test(name)) ?? [];
+  const copies = [...copiesIn(''), ...copiesIn(DAYS).map((name) => `${DAYS}/${name}`)];
+  const cause = `${MEMORY_FOLDER}/ holds copies that are not read: ${listSome(copies, 3)}.`;
+  const fix = 'Move the lines that you want into the file that was copied, then delete the copy.';
+  if (copies.length > 0) reportProblem(project, 'copies', new Problem(cause, fix));
+  else resolveProblem(project, 'copies');
 }

@@ -38,6 +38,18 @@ export const datesAmong = (names: readonly string[]): string[] =>
 
 export const LOCAL_FOLDER = '.local';
 
+/** These hold text or its traces, and forgetting deletes them. */
+const TRACES = {
+  health: '.local/health.json',
+  revisions: '.local/revisions',
+  journals: '.local/journals',
+  tasks: '.local/tasks.json',
+  news: '.local/news.txt',
+  backups: '.local/backups',
+  cache: '.local/cache',
+  page: '.local/memory.html',
+} as const;
+
 export const LOCAL = {
   // These hold ids, paths, counts and times, and no text.
   marker: '.local/marker.json',
@@ -60,24 +72,7 @@ export const LOCAL = {
   openDays: '.local/open-days.json',
   // These hold text, and forgetting edits them.
   work: '.local/work',
-  // These hold text or its traces, and forgetting deletes them.
-  health: '.local/health.json',
-  revisions: '.local/revisions',
-  journals: '.local/journals',
-  tasks: '.local/tasks.json',
-  news: '.local/news.txt',
-  backups: '.local/backups',
-  cache: '.local/cache',
-  page: '.local/memory.html',
+  ...TRACES,
 } as const;
 
-export const DISPOSABLE = [
-  LOCAL.health,
-  LOCAL.revisions,
-  LOCAL.journals,
-  LOCAL.tasks,
-  LOCAL.news,
-  LOCAL.backups,
-  LOCAL.cache,
-  LOCAL.page,
-];
+export const DISPOSABLE = Object.values(TRACES);

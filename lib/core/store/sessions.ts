@@ -9,88 +9,81 @@ import type { Store } from './store.ts';
 const DAYS_SEARCHED = 8;
 const SESSIONS_A_DAY = 12;
 
-const escapeRegExp = (text: string): string => text.replace(/[^\w]/g, '\\$&');
+const asPattern = (value: string): string => encodeValue(value).replace(/\W/g, '\\$&');
 
 export class Session {
-  readonly id: string;
-  /** Its latest entry. */
-  readonly last: Item;
   /** Newest first. */
   readonly days: Day[] = [];
-  private readonly key: string;
 
-  constructor(id: string, last: Item) {
-    this.id = id;
-    this.last = last;
-    this.key = keyOf(id);
-  }
+  /** `last` is its latest entry. */
+  constructor(
+    readonly id: string,
+    readonly last: Item,
+  ) {}
 
   /** Its last `most` lines of a section, oldest first. `after` is a pattern for the rest of their comments. */
   lines(section: Section, most: number, after = ''): Item[] {
     const lines: Item[] = [];
     for (const day of this.days)
-      if (lines.length < most)
-        lines.unshift(...day.matching(new RegExp(this.key + after, 'g'), section, most - lines.length));
+      if (lines.length < most) lines.unshift(...day.matching(this.pattern(after), section, most - lines.length));
     return lines;
   }
 
   /** The first entry whose request says what the work was, or else its first. */
   get opening(): Item {
-    const first =
-      this.days
-        .at(-1)
-        ?.sheet.matching(new RegExp(this.key, 'g'), 'done', -3)
-        .map(({ item }) => item) ?? [];
+    const first = this.days.at(-1)?.matching(this.pattern(), 'done', -3) ?? [];
     const standing = first.filter(({ replacedBy }) => !replacedBy);
     return standing.find((entry) => statesTask(headlineOf(entry).request)) ?? standing[0] ?? this.last;
   }
 
   count(after = ''): number {
-    const pattern = new RegExp(this.key + after, 'g');
-    return this.days.reduce((sum, day) => sum + (day.sheet.textUnder('done').match(pattern)?.length ?? 0), 0);
+    return this.days.flatMap((day) => day.sheet.textUnder('done').match(this.pattern(after)) ?? []).length;
+  }
+
+  get hasChanges(): boolean {
+    return !!this.last.files || this.count('[^>]* (?:files|commit)=') > 0;
   }
 
   /** Whether a request was made in this folder, or a file in it changed. */
   touches(folder: string): boolean {
-    return this.count(`[^>]*(?:folder=|files=|,)${escapeRegExp(encodeValue(folder))}[/ ]`) > 0;
+    return this.count(`[^>]*(?:folder=|files=|,)${asPattern(folder)}[/ ]`) > 0;
+  }
+
+  /** The curator's facts carry their session too, but were not said in it. */
+  private pattern(after = ''): RegExp {
+    return new RegExp(`(?<! by=model) session=${asPattern(this.id)}(?= )${after}`, 'g');
   }
 }
-
-const keyOf = (session: string): string => ` session=${escapeRegExp(encodeValue(session))}(?= )`;
 
 /** Newest first. `alsoOn` is a day to search even if it is not among the latest. */
 export function recentSessions(store: Store, enough: number, alsoOn?: string): Session[] {
   const sessions = new Map<string, Session>();
+  const searched = new Set<string>();
   const search = (date: string): void => {
-    const day = store.dayIfReadable(date);
+    const day = searched.has(date) ? undefined : store.dayIfReadable(date);
     const done = day?.sheet.textUnder('done') ?? '';
+    const latest = (key: RegExp): string[] => [...new Set(done.match(key)?.reverse())].slice(0, SESSIONS_A_DAY);
     // Scripts may run all day, and must not crowd the person's sessions out.
-    const byPerson = done.includes(' scripted=1') ? done.match(/ session=\S+ (?![^>]* scripted=1)/g) : undefined;
-    const latestOf = (keys: string[] | null | undefined): string[] =>
-      [...new Set(keys?.reverse())].slice(0, SESSIONS_A_DAY);
-    for (const key of new Set([...latestOf(byPerson), ...latestOf(done.match(/ session=\S+ /g))])) {
+    const byPeople = done.includes(' scripted=1') ? latest(/ session=\S+ (?![^>]* scripted=1)/g) : [];
+    for (const key of new Set([...byPeople, ...latest(/ session=\S+ /g)])) {
       const last = sessions.has(key) ? undefined : day?.sheet.last('done', key)?.item;
       if (last?.session) sessions.set(key, new Session(last.session, last));
       if (day) sessions.get(key)?.days.push(day);
     }
+    searched.add(date);
   };
-  const searched: string[] = [];
   for (const date of store.latestDates()) {
     // One more day than it takes, since a session may have begun the day before.
     const isLast = [...sessions.values()].filter(({ last }) => !last.scripted).length >= enough;
     search(date);
-    if (searched.push(date) === DAYS_SEARCHED || isLast) break;
+    if (searched.size === DAYS_SEARCHED || isLast) break;
   }
-  if (alsoOn && !searched.includes(alsoOn)) search(alsoOn);
+  if (alsoOn) search(alsoOn);
   return [...sessions.values()].sort((a, b) => byTime(b.last, a.last));
 }
 
 /** What Recent work is made from, oldest first. */
-export const recentEntries = (store: Store): Item[] =>
-  store
-    .shown(
-      recentSessions(store, 8)
-        .reverse()
-        .flatMap(({ opening, last }) => [opening, last]),
-    )
-    .filter(({ replacedBy }) => !replacedBy);
+export function recentEntries(store: Store): Item[] {
+  const entries = recentSessions(store, 8).flatMap(({ opening, last }) => [last, opening]);
+  return store.shown(entries.reverse()).filter(({ replacedBy }) => !replacedBy);
+}

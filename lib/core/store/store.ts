@@ -18,7 +18,6 @@ import { redactorFor } from './redactor.ts';
 const DAYS_PROBED = 7;
 
 export class Store {
-  readonly folder: Folder;
   readonly redact: Redactor;
   readonly today = localToday();
   /** Files that were passed over while reading. */
@@ -28,8 +27,7 @@ export class Store {
   private atHand?: { facts: Facts; files: FactFiles };
   protected loadedFacts?: { facts: Facts; files: FactFiles };
 
-  constructor(folder: Folder) {
-    this.folder = folder;
+  constructor(readonly folder: Folder) {
     this.redact = redactorFor(folder);
   }
 

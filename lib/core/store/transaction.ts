@@ -19,14 +19,15 @@ export const COMMAND_WAIT_MS = 40_000;
 export type Ending = { ticked: true } | { replacedBy: string } | { lapsed: true };
 
 export class Transaction extends Store {
-  readonly lock: Lock;
   hasNewFacts = false;
   private unsavedEntries: LedgerEntry[] = [];
   private newEntries: Item[] = [];
 
-  constructor(folder: Folder, lock: Lock) {
+  constructor(
+    folder: Folder,
+    readonly lock: Lock,
+  ) {
     super(folder);
-    this.lock = lock;
   }
 
   record(op: Operation, id: string, to?: string): void {

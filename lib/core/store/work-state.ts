@@ -1,5 +1,4 @@
 // Where work stopped: one file per branch, with an entry per worktree, so that parallel sessions keep their own.
-
 import { join } from 'node:path';
 import * as v from 'valibot';
 import { type Work, workSchema } from '../diary/work.ts';
@@ -85,4 +84,17 @@ export function filesChangedSince(project: Project, time: number): string[] | un
   return answers
     .flatMap((files) => files ?? [])
     .filter((file) => !NOT_THE_WORK.test(file) && modifiedAt(project, file) > time);
+}
+
+const taskSchema = v.object({ session: v.string(), turn: v.string(), task: v.string(), state: v.string() });
+/** `session` is as the diary names it. The texts must be redacted. */
+export type Task = v.InferOutput<typeof taskSchema>;
+
+const TASKS_KEPT = 20;
+
+export const readTasks = (folder: Folder): Task[] => folder.readState(LOCAL.tasks, v.array(taskSchema)) ?? [];
+
+export function writeTask(folder: Folder, task: Task): void {
+  const others = readTasks(folder).filter(({ session }) => session !== task.session);
+  folder.writeState(LOCAL.tasks, [task, ...others].slice(0, TASKS_KEPT));
 }

@@ -1,10 +1,10 @@
 /** A failure that a person can act on: what went wrong, and what to do about it. */
 export class Problem extends Error {
-  readonly fix: string;
-
-  constructor(cause: string, fix: string) {
+  constructor(
+    cause: string,
+    readonly fix: string,
+  ) {
     super(cause);
-    this.fix = fix;
   }
 }
 

@@ -3,8 +3,8 @@ import type { Folder } from '../../core/store/folder.ts';
 import { resolveProblem } from '../../core/store/health.ts';
 import { LONG_MEMORY } from '../../core/store/layout.ts';
 import { DEFINITIONS, isSettingKey, type SettingKey, saveSetting, settingsFile } from '../../core/store/settings.ts';
+import { transact } from '../../core/store/transaction.ts';
 import { Problem, UsageProblem } from '../../core/text/problem.ts';
-import { transact } from '../../old/store/transaction.ts';
 import { type JsonFlag, print, printJson, printWarnings } from './output.ts';
 import { openProject } from './project.ts';
 
@@ -29,7 +29,7 @@ export async function run(key: string | undefined, text: string | undefined, { j
   }
   if (key === 'longMemoryBytes' && project.memory.stat(LONG_MEMORY)) {
     transact(project.memory, (store) => {
-      store.save(Number(value), { rebuild: true });
+      store.save(Number(value), { always: true });
       printWarnings(store.warnings);
     });
   }

@@ -1,11 +1,10 @@
 import { accessSync, constants } from 'node:fs';
 import { curatorStatus } from '../../core/curator/status.ts';
 import { allCursors } from '../../core/store/cursors.ts';
-import { readHealth } from '../../core/store/health.ts';
+import { noteStrayCopies, readHealth } from '../../core/store/health.ts';
 import { DAYS, dayFile, LOCAL_FOLDER, LONG_MEMORY } from '../../core/store/layout.ts';
 import { personId } from '../../core/store/project.ts';
 import { Store } from '../../core/store/store.ts';
-import { noteStrayCopies } from '../../core/store/stray-files.ts';
 import { count } from '../../core/text/cut.ts';
 import { asProblem, Problem } from '../../core/text/problem.ts';
 import { byTime } from '../../core/text/time.ts';

@@ -9,8 +9,7 @@ import { BUNDLES, CODE_CACHE, hookBundle } from '../../core/store/layout.ts';
 const FIRST_SAVES = 3;
 const CHANCE_OF_LATER_SAVE = 0.01;
 
-/** These end before optimising, or starting threads to collect garbage, pays back. The other hooks gain nothing. */
-const CAPTURING = ['stop', 'pre-compact'];
+/** A hook ends before optimising, or starting threads to collect garbage, pays back. */
 const SHORT_RUN = '--no-opt --no-regexp-tier-up --no-regexp-optimization --no-parallel-scavenge';
 const USUAL_RUN = '--opt --regexp-tier-up --regexp-optimization --parallel-scavenge';
 
@@ -61,7 +60,7 @@ function runCached(file: string, task: string): void {
   const cachePath = join(__dirname, CODE_CACHE, `${task}.${process.version}-${process.arch}.${size}-${mtimeMs}`);
   const saved = readCache(cachePath);
   const script = compile(file, saved?.code);
-  if (CAPTURING.includes(task)) tuneEngine(SHORT_RUN);
+  if (file !== BUNDLES.commands) tuneEngine(SHORT_RUN);
   const bundle = load(script);
   const saves = script.cachedDataRejected ? 0 : (saved?.saves ?? 0);
   if (saves < FIRST_SAVES || Math.random() < CHANCE_OF_LATER_SAVE) {

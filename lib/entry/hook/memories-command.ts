@@ -5,7 +5,7 @@ import { describeItem } from '../../core/briefing/wording.ts';
 import type { Hook } from '../../core/capture/hook.ts';
 import { type Item, titleOf } from '../../core/format/item.ts';
 import type { HookReply } from '../../core/hosts/host.ts';
-import { addNews } from '../../core/store/news.ts';
+import { addNews } from '../../core/store/health.ts';
 import { personalStore } from '../../core/store/project.ts';
 import { readSessionState, updateSessionState } from '../../core/store/session-state.ts';
 import { Store } from '../../core/store/store.ts';

@@ -5,9 +5,8 @@ import type { Hook } from '../../core/capture/hook.ts';
 import { isWorkerWanted } from '../../core/curator/due.ts';
 import type { TranscriptReader } from '../../core/hosts/transcript.ts';
 import { readCursor } from '../../core/store/cursors.ts';
-import { reportProblem, resolveProblem } from '../../core/store/health.ts';
+import { reportProblem, resolveProblem, takeNews } from '../../core/store/health.ts';
 import { LOCAL } from '../../core/store/layout.ts';
-import { takeNews } from '../../core/store/news.ts';
 import { readSessionState, updateSessionState } from '../../core/store/session-state.ts';
 import { Problem } from '../../core/text/problem.ts';
 

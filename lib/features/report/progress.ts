@@ -1,6 +1,5 @@
 // Sorts what memory holds into what is finished, under way, wrong, and still to do.
-import { openWork, type Present } from '../../core/briefing/present.ts';
-import { describeState } from '../../core/briefing/state.ts';
+import { describeState, openWork, type Present } from '../../core/briefing/present.ts';
 import { headlineOf } from '../../core/diary/exchange.ts';
 import { type Item, isLive, OPEN_DAYS, turnOf } from '../../core/format/item.ts';
 import { code } from '../../core/text/cut.ts';

@@ -1,10 +1,10 @@
 // A three-way merge of pages: items by id, prose by its text, each under the heading that it stood under.
 
-import { mapThree, mergeOrder, pick, type Three } from './merge-parts.ts';
 import { instantOf } from '../../core/text/time.ts';
 import { type Item, mayBeReworded } from './item.ts';
 import { findComment } from './line.ts';
 import { mergeItem } from './merge-item.ts';
+import { mapThree, mergeOrder, pick, type Three } from './merge-parts.ts';
 import { type Block, formatPage, type Page } from './page.ts';
 
 export interface Side extends Page {

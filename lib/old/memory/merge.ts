@@ -1,11 +1,11 @@
 // A three-way merge for each kind of memory file, from texts to a text.
 
 import { formatEntries, type LedgerEntry } from '../../core/format/ledger.ts';
-import { conflictSides, mapThree, mergeOrder, pick, type Three } from './merge-parts.ts';
 import { Day, isTurnList, turnsIn } from './day.ts';
 import { turnOf } from './item.ts';
 import { deletedIds, formatLongMemory, isPersonsLine, parseLongMemory } from './long-memory.ts';
 import { mergePages, type Side } from './merge-page.ts';
+import { conflictSides, mapThree, mergeOrder, pick, type Three } from './merge-parts.ts';
 import { type Block, type Page, parsePage } from './page.ts';
 
 type Merge = (texts: Three<string>) => string;
