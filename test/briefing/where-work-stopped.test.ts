@@ -1,4 +1,4 @@
-import { rmSync, utimesSync } from 'node:fs';
+import { utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { daysAgo, project } from '../support/project.ts';
@@ -73,7 +73,6 @@ test('drift: a commit that is gone, and another branch', () => {
   expect(topOf(shop.briefing)).toContain(`${commit.slice(0, 7)} is gone from this branch`);
   shop.git('reflog', 'expire', '--expire=now', '--all');
   shop.git('gc', '-q', '--prune=now');
-  rmSync(shop.path('.memory/.local/cache'), { recursive: true });
   expect(topOf(shop.briefing)).toContain(`${commit.slice(0, 7)} is gone from this repository`);
   shop.git('switch', '-qc', 'fix/tax');
   expect(topOf(shop.briefing)).toContain('another branch, fix/tax');
