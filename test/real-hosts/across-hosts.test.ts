@@ -18,7 +18,9 @@ test('a decision made in each host reaches the other two', async () => {
     expect(occurrences(first, 'handed back on'), host).toBe(1);
     for (const other of HOSTS) expect(first, `${other} to ${host}`).toContain(FACTS[other]);
   }
-  expect(on.shop.texts('done').filter((text) => text.startsWith("Let's"))).toEqual(HOSTS.map((host) => expect.stringContaining(FACTS[host])));
+  expect(on.shop.texts('done').filter((text) => text.startsWith("Let's"))).toEqual(
+    HOSTS.map((host) => expect.stringContaining(FACTS[host])),
+  );
   expect(on.shop.cli(['doctor']).code).toBe(0);
 });
 
@@ -31,7 +33,9 @@ test("import finds each host's past sessions of this project, and of no other", 
   }
   on.shop.carryover('init', '--no-model');
   expect(on.shop.carryover('import')).toContain('Read 3 files: 3 turns');
-  expect(on.shop.texts('done').filter((text) => text.startsWith("Let's"))).toEqual(HOSTS.map((host) => expect.stringContaining(FACTS[host])));
+  expect(on.shop.texts('done').filter((text) => text.startsWith("Let's"))).toEqual(
+    HOSTS.map((host) => expect.stringContaining(FACTS[host])),
+  );
 });
 
 test.each(HOSTS)('with the program gone, %s asks its model once and shows no error', async (host) => {

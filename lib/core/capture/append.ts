@@ -2,8 +2,8 @@
 import { checkRef, finalChecks, settles } from '../diary/activity.ts';
 import type { Entry } from '../diary/entry.ts';
 import type { Draft } from '../diary/exchange.ts';
+import { stepsOf, type Turn } from '../diary/turn.ts';
 import { entryId, type Item, isHandEdited, passageId, sessionPrefix, TEXT_LIMIT, turnOf } from '../format/item.ts';
-import { stepsOf, type Turn } from '../hosts/turn.ts';
 import type { OpenLine } from '../store/open-lines.ts';
 import type { Ending, Transaction } from '../store/transaction.ts';
 import { cut, oneLine } from '../text/cut.ts';

@@ -1,7 +1,8 @@
 // The main path, which hooks, import and workers share: read and redact the new turns, append them, condense.
+
+import type { Turn } from '../diary/turn.ts';
 import { hostNamed } from '../hosts/index.ts';
 import { locatorFor, TranscriptReader, transcriptSize, validPosition } from '../hosts/transcript.ts';
-import type { Turn } from '../hosts/turn.ts';
 import { type Cursor, readCursor, START, writeCursor } from '../store/cursors.ts';
 import { reportProblem, resolveProblem } from '../store/health.ts';
 import type { Project } from '../store/project.ts';

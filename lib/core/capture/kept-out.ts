@@ -1,10 +1,10 @@
 // Which turns must stay out of memory: those made while paused or with CARRYOVER=0, and those that were forgotten.
 // Their ids are also kept in the person's own folder, since the host's transcripts outlive a clean and a clone.
 import * as v from 'valibot';
+import type { Turn } from '../diary/turn.ts';
 import { formatEntries, Ledger, ledgerEntry } from '../format/ledger.ts';
 import { hostNamed } from '../hosts/index.ts';
 import { locatorFor, TranscriptReader, transcriptSize } from '../hosts/transcript.ts';
-import type { Turn } from '../hosts/turn.ts';
 import { alreadyRedacted } from '../redact/redact.ts';
 import type { Cursor } from '../store/cursors.ts';
 import { Folder, OWNER_ONLY } from '../store/folder.ts';

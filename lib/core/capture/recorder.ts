@@ -1,9 +1,9 @@
 // Takes a transcript's turns into a store: which of them, under which day, and what they mean for the state of the work.
 import { statSync } from 'node:fs';
 import { type Entry, entryOf } from '../diary/entry.ts';
+import type { Turn } from '../diary/turn.ts';
 import { advanceWork, newWork, type Work } from '../diary/work.ts';
 import { entryId, type Item } from '../format/item.ts';
-import type { Turn } from '../hosts/turn.ts';
 import { alreadyRedacted } from '../redact/redact.ts';
 import type { Cursor } from '../store/cursors.ts';
 import { type Head, readHead } from '../store/git.ts';

@@ -2,13 +2,13 @@
 import { isInProject } from '../briefing/page-part.ts';
 import { isPersons, type NewFact } from '../facts/facts.ts';
 import { OPEN_DAYS, turnOf } from '../format/item.ts';
+import { addNews } from '../store/health.ts';
 import { LOCAL } from '../store/layout.ts';
-import { addNews } from '../store/news.ts';
 import { type Project, personalStore } from '../store/project.ts';
 import { keepQueued } from '../store/queue.ts';
 import { PERSONAL_CAP, type Settings } from '../store/settings.ts';
-import { writeTask } from '../store/tasks.ts';
 import { type Transaction, transact } from '../store/transaction.ts';
+import { writeTask } from '../store/work-state.ts';
 import { asSentence, count, cut, listSome, oneLine } from '../text/cut.ts';
 import { shortHash } from '../text/hash.ts';
 import { Problem } from '../text/problem.ts';

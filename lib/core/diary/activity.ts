@@ -1,5 +1,5 @@
 // What a turn did, as opposed to what it said: checks, other commands and commits.
-import { type CommandStep, type Step, stepsOf, type Turn } from '../hosts/turn.ts';
+
 import {
   type CheckCommand,
   checksOf,
@@ -14,6 +14,7 @@ import { errorLines, type Result, readResult } from '../shell/results.ts';
 import { asSentence, code, listSome } from '../text/cut.ts';
 import { shortHash } from '../text/hash.ts';
 import type { Draft } from './exchange.ts';
+import { type CommandStep, type Step, stepsOf, type Turn } from './turn.ts';
 
 export interface Run extends Result {
   step: number;

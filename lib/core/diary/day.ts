@@ -2,7 +2,7 @@
 import { FORMAT, type Item, isTypedId, SECTIONS, type Section, turnOf, wordsHash } from '../format/item.ts';
 import { formatDiaryLine, withMarks } from '../format/line.ts';
 import { mapThree, pick, type Three } from '../format/merge-parts.ts';
-import { type HasSeen, mergeSheets, withoutConflicts } from '../format/merge-sheet.ts';
+import { mergeSheets, withoutConflicts } from '../format/merge-sheet.ts';
 import { type Layout, Sheet } from '../format/sheet.ts';
 import { byTime, type Stamp } from '../text/time.ts';
 
@@ -140,7 +140,8 @@ export function mergeDays(date: string, texts: Three<string>): string {
   const [base = [], ours, theirs] = mapThree(sheets, (sheet): string[] => sheet.field('turns')?.match(/\w+/g) ?? []);
   const sides = new Map([ours, theirs].map((turns, at) => [sheets[at + 1], new Set(turns)]));
   const descendants = [...sides].flatMap(([sheet, turns]) => (base.every((turn) => turns.has(turn)) ? [sheet] : []));
-  const hasSeen: HasSeen = (side, item) => descendants.includes(side) || !!sides.get(side)?.has(turnOf(item?.id ?? ''));
+  const hasSeen = (side: Sheet, item?: Item): boolean =>
+    descendants.includes(side) || !!sides.get(side)?.has(turnOf(item?.id ?? ''));
   const merge = (): string => {
     const merged = new Sheet(mergeSheets(sheets, hasSeen), DAY_LAYOUT, date);
     merged.setField('turns', [...new Set([...ours, ...theirs])].sort().join(','));

@@ -1,8 +1,8 @@
 // The state of the work on one branch in one worktree, and how a turn moves it along.
 import * as v from 'valibot';
-import { editedFiles, type Turn } from '../hosts/turn.ts';
 import type { Redacted, Redactor } from '../redact/redact.ts';
 import { type Activity, finalChecks } from './activity.ts';
+import { editedFiles, type Turn } from './turn.ts';
 
 const [text, flag] = [v.string(), v.boolean()];
 const redacted = text as unknown as v.GenericSchema<Redacted>;

@@ -1,5 +1,5 @@
 // A tool's input and result have a shape of their own for each tool and version. These read what is there.
-import type { Step } from './turn.ts';
+import type { Step } from '../diary/turn.ts';
 
 export type Fields = Record<string, unknown>;
 

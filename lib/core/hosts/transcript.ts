@@ -1,6 +1,7 @@
 // Reads a transcript from a cursor, turn by turn.
 import { statSync } from 'node:fs';
 import { isAbsolute, relative, resolve } from 'node:path';
+import { isAnswered, type Turn } from '../diary/turn.ts';
 import type { Redactor } from '../redact/redact.ts';
 import { type Position, START } from '../store/cursors.ts';
 import { realPath } from '../store/system.ts';
@@ -8,7 +9,6 @@ import { shortHash } from '../text/hash.ts';
 import { parseJson } from './fields.ts';
 import type { Host } from './host.ts';
 import { readBytes, readLines } from './lines.ts';
-import { isAnswered, type Turn } from './turn.ts';
 import { type Locator, TurnBuilder } from './turn-builder.ts';
 
 const ANCHOR_BYTES = 512;

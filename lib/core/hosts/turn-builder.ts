@@ -1,11 +1,12 @@
 // Gathers a host's events into turns. Text is redacted here, as it comes in, and only then shortened.
+
+import type { Step, Turn } from '../diary/turn.ts';
 import { turnId } from '../format/item.ts';
 import { alreadyRedacted, type Redacted, type Redactor, withoutPrivate, withoutTokens } from '../redact/redact.ts';
 import { answeredSecrets, excerptsIn } from '../redact/seen.ts';
 import * as shell from '../shell/commands.ts';
 import { keepEnds } from '../text/cut.ts';
 import { sharedCount, wordSet } from '../text/words.ts';
-import type { Step, Turn } from './turn.ts';
 
 const TEXT_LIMIT = 24_000;
 const OUTPUT_LIMIT = 12_000;

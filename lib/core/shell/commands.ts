@@ -1,6 +1,6 @@
 // What a shell command was: a check, a commit, or a look around.
 
-import type { CommandStep } from '../hosts/turn.ts';
+import type { CommandStep } from '../diary/turn.ts';
 import { cut, oneLine } from '../text/cut.ts';
 
 export type CheckKind = 'test' | 'lint' | 'build';

@@ -1,8 +1,8 @@
 // Forgetting: plan, write the tombstones, erase what they name, and look again.
 import { keepOutEverywhere, listTurns } from '../../core/capture/kept-out.ts';
 import { pastTranscripts } from '../../core/capture/pause.ts';
+import type { Turn } from '../../core/diary/turn.ts';
 import type { Work } from '../../core/diary/work.ts';
-import type { Turn } from '../../core/hosts/turn.ts';
 import { allCursors } from '../../core/store/cursors.ts';
 import { LONG_MEMORY } from '../../core/store/layout.ts';
 import { type Project, personalStore } from '../../core/store/project.ts';

@@ -1,8 +1,8 @@
 // What the agent may change by itself. Whatever it reads can talk it into a call, so a person's lines need a person.
 import type { Hook } from '../../core/capture/hook.ts';
+import { stepsOf, type Turn } from '../../core/diary/turn.ts';
 import { type Fact, isPersons } from '../../core/facts/facts.ts';
 import { TranscriptReader } from '../../core/hosts/transcript.ts';
-import { stepsOf, type Turn } from '../../core/hosts/turn.ts';
 import { readCursor } from '../../core/store/cursors.ts';
 import { personId } from '../../core/store/project.ts';
 import { Store } from '../../core/store/store.ts';
