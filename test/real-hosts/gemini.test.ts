@@ -100,20 +100,27 @@ test('/remember works as a skill in the terminal UI, and as a prompt without one
   expect(on.shop.texts()).toEqual(notes);
 });
 
-test('facts follow a search and a failed command, and the agent keeps a note with echo', async () => {
+test('the agent gives a command with echo, and no permission is asked', async () => {
+  const on = await stage(['gemini']);
+  on.model.willSay({ tool: { name: 'run_shell_command', input: { command: `echo "/remember It's sendmail"` } } });
+  const { enter, sees } = await openGemini(on);
+  await enter('Set up the mail job');
+  await sees('the agent remembered');
+  expect(on.model.asked('Remembered as')).not.toEqual([]);
+  expect(on.shop.items('decided')).toMatchObject([{ text: "It's sendmail", by: 'agent' }]);
+});
+
+test('facts follow a search and a failed command', async () => {
   const on = await stage(['gemini']);
   factsOffThePage(on.shop);
-  const commands = ['make test', `echo "/remember It's sendmail"`];
   on.model.willSay(
     { tool: { name: 'grep_search', input: { pattern: 'ledger_export' } } },
-    ...commands.map((command) => ({ tool: { name: 'run_shell_command', input: { command } } })),
+    { tool: { name: 'run_shell_command', input: { command: 'make test' } } },
   );
   const { first, last } = await on.ask('gemini', 'Go on', { flags: ['--yolo'] });
   expect([first, last].map(factsIn)).toEqual([
     [0, 0],
     [1, 1],
   ]);
-  expect(last).toContain('Remembered as');
-  expect(on.shop.items('decided')).toMatchObject([{ text: "It's sendmail", by: 'agent' }]);
   expect(JSON.stringify(on.shop.items())).not.toMatch(/VPN|rounding twice/);
 });

@@ -17,7 +17,7 @@ export function guidance(project: Project, settings: Settings, host: Host, hasCu
   if (!statOf(join(project.root, PROGRAM_FOLDER, 'after-tools.cjs')))
     return `You may run \`${program} search <words>\`, \`show <id>\` and \`open\` at the project's root without asking.`;
   const lines = [
-    host.hasSkillCalls ? 'Your memory skills:' : "Give memory a command by running only `echo '/recall <words>'`:",
+    host.hasSkillCalls ? 'Your memory skills:' : "Run `echo '/<command>'` alone to use your memory:",
     '`recall <words or day>` searches; `remember <one clear sentence>` keeps a fact;',
     '`memories` lists, and `memories wrong <number> [right text]` corrects what the user calls outdated.',
     !hasCurator && 'Only you keep facts here: remember each decision, habit or lesson that will last.',

@@ -120,7 +120,8 @@ export const skillFiles = (): Record<string, string> =>
   Object.fromEntries(
     SLASH_COMMANDS.map((command) => {
       const { name, description, hint } = command;
-      const summary = `${description}. Takes ${hint}. Use it only when the user asks for it.`;
+      const byItself = command.agentsUse ? ` To use it yourself, run \`echo '/${name} <arguments>'\`.` : '';
+      const summary = `${description}. Takes ${hint}. Load it only when the user asks for it.${byItself}`;
       const text = `---\nname: ${name}\ndescription: ${summary}\n---\n\n${SIGNATURE}\n\n${commandBody(command)}`;
       return [`.agents/skills/${name}/SKILL.md`, text];
     }),
