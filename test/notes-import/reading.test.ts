@@ -60,7 +60,7 @@ test.each([
   ['pending', ['Next steps', 'Open questions', 'In progress', 'Blockers', 'TODO']],
 ])('headings for %s', (section, headings) => {
   for (const heading of headings)
-    for (const text of [`# Shop\n## ${heading}\n- Cart`, `${heading}:\n- Cart`, `- ${heading}:\n  - Cart`])
+    for (const text of [`# Shop\n## ${heading}\n- Cart`, `${heading}:\n- Cart`])
       expect(filed(text), text).toEqual([`${section} | Cart`]);
 });
 

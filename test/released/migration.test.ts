@@ -6,7 +6,7 @@ import { mergeFacts } from '../../lib/core/facts/merge.ts';
 import { FACT_FILE_NAMES } from '../../lib/core/store/fact-files.ts';
 import { Folder } from '../../lib/core/store/folder.ts';
 import { convertFiles } from '../../lib/features/migrate/convert.ts';
-import { oldHash } from '../../lib/features/migrate/old-lines.ts';
+import { oldHash } from '../../lib/features/migrate/convert.ts';
 import { withFault } from '../faults/fault.ts';
 import { WAYS_OF_SAVING } from '../handoff/ways-of-saving.ts';
 import { DIST, randomText } from '../support/project.ts';

@@ -1,88 +1,109 @@
 // A notes file as records. What stands under one heading stays together, unless a part has its own day, section or box.
-import { BODY_LIMIT, type Section } from '../../core/format/item.ts';
-import { dateIn, isOnlyADay } from './dates.ts';
-import { outlineOf, type Part, sectionNamed, textOf } from './outline.ts';
+import { Lexer, type MarkedToken } from 'marked';
+import { BODY_LIMIT, SECTIONS, type Section } from '../../core/format/item.ts';
+import { splitFrontMatter } from '../../core/format/sheet.ts';
+import { normalizeWords } from '../../core/text/words.ts';
+import { dateIn, isOnlyADay, withoutDates } from './dates.ts';
 
-export interface NoteRecord {
-  text: string;
-  date?: string;
-  section?: Section;
-}
+export type NoteRecord = { text: string; date?: string; section?: Section };
+/** A heading, which has a `depth`, with the parts under it; a list entry with its own; or any other block. */
+type Part = { text: string; raw: string; parts: Part[]; depth?: number; isListed?: boolean; checked?: boolean };
 
-/** What the headings above say: `topics` are those that name neither a day nor a section, and `label` names one. */
-type Place = Omit<NoteRecord, 'text'> & { topics: string[]; label?: string };
-
+/** Each must be the whole of a heading: "Done and next" and "Error handling" name no section. */
+const NAMES: Record<Section, RegExp> = {
+  done: /^(?:(?:what (?:was|i|we) |work |bugs )?(?:done|did|completed|finished|shipped|fixed)(?: work| tasks)?|已?完成)$/,
+  decided: /^(?:(?:key |design |technical )?decisions(?: made)?|decision ?log|decided|决策|决定)$/,
+  encountered: /^(?:(?:known )?(?:issues|problems)|gotchas|lessons(?: learned)?|learnings|encountered)$/,
+  pending: /^(?:next(?: steps)?|to ?dos?|pending|open (?:questions|issues|tasks)|in progress|blockers|待办|下一步)$/,
+};
+/** These go with what stands before them, as does a paragraph that opens with a bold label. */
 const REASON = /^\W*(?:why|reason|rationale|because|action|how to apply|consequences|alternatives|status)\W*(?::|$)/i;
 const DECISION = /^[#* -]{0,12}decision(?:\**:|\W*$| \d)/im;
 const NOTHING = /^\W*(?:none|nothing|n\/a|no \w+s\b).{0,25}$/i;
+/** Within a paragraph, a label or a date begins something new. */
+const BLOCK_START = /\n(?:(?=\W{0,4}\d{4}-|.{1,20}:\W{0,4}$)|(?<=^\W{0,4}[\d-]{10}\W{0,4}\n))/m;
 
-function sectionOf({ head, depth, isListed, isChecked }: Part, above?: Section): Section | undefined {
-  if (isChecked !== undefined) return isChecked ? 'done' : 'pending';
-  if (/^\W*todo\W*:/i.test(head)) return 'pending';
-  if (NOTHING.test(head)) return undefined;
-  // Prose or a subheading under "Next steps" may be about anything.
-  return above !== 'pending' || isListed || (depth && isOnlyADay(head)) ? above : undefined;
+const sectionNamed = (text: string) => SECTIONS.find((name) => NAMES[name].test(normalizeWords(withoutDates(text))));
+const textOf = ({ raw, parts, depth }: Part): string => [raw, ...(depth ? parts.map(textOf) : [])].join('\n');
+const block = (text: string, more: Partial<Part> = {}): Part => ({ text, raw: text, parts: [], ...more });
+/** A line that only names a day or a section serves as a heading, below all real ones. */
+const labelDepth = (text: string) => (isOnlyADay(text) && !/^\W*date/i.test(text) ? 7 : sectionNamed(text) && 8);
+
+function partsOf(token: MarkedToken): Part[] {
+  const raw = token.raw.trimEnd();
+  if (token.type === 'space' || token.type === 'hr' || /^<!--(?:(?!-->).)*-->$/s.test(raw)) return [];
+  // The heading of a reason counts as a little deeper, which puts it under the one before it.
+  if (token.type === 'heading') return [block(token.text, { raw, depth: token.depth + (REASON.test(raw) ? 0.5 : 0) })];
+  if (token.type === 'list')
+    return token.items.map(({ text, raw, tokens, checked }) => {
+      const parts = tokens.flatMap((inner) => (inner.type === 'list' ? partsOf(inner as MarkedToken) : []));
+      return block(text.trim(), { raw: raw.trimEnd(), parts, isListed: true, checked });
+    });
+  if (token.type === 'table' && token.rows.length > 0) {
+    const rows = token.rows.map((row) => row.map(({ text }, at) => `${token.header[at]?.text}: ${text}`).join('; '));
+    return rows.map((text) => block(text, { isListed: true }));
+  }
+  if (token.type !== 'paragraph') return [block(raw)];
+  return raw.split(BLOCK_START).map((text) => block(text, { depth: labelDepth(text) }));
 }
 
-/** A reason, a further field or an announced list goes with what stands before it. */
-function withReasons(parts: readonly Part[]): Part[] {
-  const joined: Part[] = [];
-  for (const part of parts) {
-    const last = joined.at(-1);
-    const label = part.isListed || part.depth ? undefined : /^\*\*[^*]+(?::\*\*|\*\*:)/.exec(part.head)?.[0];
-    const isAnnounced = !last?.isListed && !part.depth && /^.*[:：]\W*$/.test(last?.raw ?? '');
-    const goesOn = REASON.test(part.head.split('\n')[0] ?? '') || isAnnounced || (label && !last?.head.includes(label));
-    if (!last || !goesOn || part.isChecked !== undefined) joined.push(part);
-    else if (last.depth) last.parts.push(part);
-    else
-      Object.assign(last, {
-        head: `${last.head}\n${textOf(part)}`,
-        raw: `${last.raw}\n${textOf(part)}`,
-        isBare: false,
-      });
+/** The file's name stands as the heading above all others. */
+function outlineOf(markdown: string, name: string): Part {
+  const { frontMatter, body } = splitFrontMatter(markdown);
+  const fields = frontMatter.replace(/^\s*---.*$/gm, '').trim();
+  const file = block(name, { raw: '', depth: -1, parts: fields ? [block(fields)] : [] });
+  const open = [file];
+  for (const part of Lexer.lex(body).flatMap((token) => partsOf(token as MarkedToken))) {
+    while (part.depth && (open.at(-1)?.depth ?? 0) >= part.depth) open.pop();
+    const { parts } = open.at(-1) ?? file;
+    const last = part.depth || part.checked !== undefined ? undefined : parts.at(-1);
+    const goesOn = REASON.test(part.text) || (!last?.isListed && /^\*\*[^*\d]+(?::\*\*|\*\*:)/.test(part.raw));
+    if (last && goesOn) Object.assign(last, { text: `${last.text}\n${part.raw}`, raw: `${last.raw}\n${part.raw}` });
+    else parts.push(part);
+    if (part.depth) open.push(part);
   }
-  return joined;
+  return file;
+}
+
+function sectionOf({ text, depth, isListed, checked }: Part, above?: Section): Section | undefined {
+  if (checked !== undefined || /^\W*todo\W*:/i.test(text)) return checked ? 'done' : 'pending';
+  // Prose or a subheading under "Next steps" may be about anything.
+  const isOfIt = above !== 'pending' || isListed || (depth && isOnlyADay(text));
+  return (depth && sectionNamed(text)) || (isOfIt && !NOTHING.test(text) ? above : undefined);
 }
 
 /** `name` is the file's, without its ending. */
 export function readRecords(markdown: string, name: string): NoteRecord[] {
-  function dateOf({ head, depth, parts }: Part): string | undefined {
-    if (!depth) return dateIn(head, 'entry', markdown);
-    const intro = parts.filter((part) => !part.depth || /^date$/i.test(part.head));
-    return dateIn(head, 'heading', markdown) ?? dateIn(intro.map(textOf).join('\n'), 'field', markdown);
+  function dateOf({ text, depth, parts }: Part): string | undefined {
+    const fields = parts.filter((part) => !part.depth || /^(?:date|status)$/i.test(part.text)).map(textOf);
+    return (
+      dateIn(text, depth ? 'heading' : 'entry', markdown) ??
+      dateIn((depth ? fields : [text]).join('\n'), 'field', markdown)
+    );
   }
   const standsApart = (part: Part, isDated: boolean): boolean =>
-    !!sectionOf(part) ||
-    (part.parts.length > 0 && (sectionNamed(part.head) ?? 'encountered') !== 'encountered') ||
-    !!(isDated ? part.depth && dateIn(part.head, 'heading', markdown) : dateOf(part)) ||
+    (sectionOf(part) ?? 'encountered') !== 'encountered' ||
+    ((!isDated || !!part.depth) && !!dateIn(part.text, part.depth ? 'heading' : 'entry', markdown)) ||
     part.parts.some((inner) => standsApart(inner, isDated));
 
-  function recordsOf(part: Part, above: Place, isTitle = false): NoteRecord[] {
-    const { head, depth } = part;
-    const [first = ''] = depth ? [head] : head.split('\n');
-    const ownDate = dateOf(part) ?? (depth ? undefined : dateIn(head, 'field', markdown));
-    const isOneDecision = part.parts.some((each) => each.depth && DECISION.test(each.raw));
-    const parts = withReasons(part.parts);
-    const place = { ...above, date: ownDate ?? above.date, section: sectionOf(part, above.section) };
-    const named = sectionNamed(first);
-    const isLabel = parts.length > 0 && (depth || part.isBare) && (named || (ownDate && isOnlyADay(first)));
-    const inner = named ? { ...place, section: named, label: first } : place;
-    const below = isLabel || isTitle ? inner : { ...place, topics: [...place.topics, first] };
-    const isFrame = isTitle && parts.length > 0 && !isOneDecision && (depth === -1 || !ownDate);
-    if (isLabel || isFrame || (depth && parts.length > 0 && textOf(part).length > BODY_LIMIT)) {
-      const titles = parts.filter((each) => each.depth === 1);
-      return parts.flatMap((each) => recordsOf(each, below, each.depth === 1 && titles.length === 1));
-    }
-    const apart = parts.filter((each) => (depth ? standsApart(each, !!ownDate) : !!sectionOf(each)));
-    const rest = depth ? parts.filter((each) => !apart.includes(each)).map(textOf) : [];
-    const label = above.label && !place.section ? [above.label] : [];
-    const text = [[...place.topics, ...label, head].join(' — '), ...rest].join('\n');
-    const own = { text, date: place.date, section: place.section ?? (DECISION.test(text) ? 'decided' : undefined) };
-    const isOnlyTopic =
-      depth &&
-      rest.length === 0 &&
-      (apart.length > 0 || isTitle || (place.topics.length === 0 && (named || isOnlyADay(head))));
-    return [...(isOnlyTopic ? [] : [own]), ...apart.flatMap((each) => recordsOf(each, below))];
+  /** `above` is what the headings say. Its text has those that name neither a day nor a section. */
+  function recordsOf(part: Part, above: NoteRecord & { label?: string }, isTitle = false): NoteRecord[] {
+    const { text, depth, parts } = part;
+    const [ownDate, section] = [dateOf(part), sectionOf(part, above.section)];
+    const isLabel = !!depth && parts.length > 0 && !!(sectionNamed(text) || (ownDate && isOnlyADay(text)));
+    const topic = isLabel || isTitle ? '' : `${text.split('\n')[0]} — `;
+    const label = sectionNamed(text) && `${text} — `;
+    const below = { text: above.text + topic, date: ownDate ?? above.date, section, label };
+    const isOneRecord = (ownDate && depth === 1) || parts.some((each) => each.depth && DECISION.test(each.raw));
+    const isSplit = isLabel || (isTitle && !isOneRecord) || textOf(part).length > BODY_LIMIT;
+    const apart = new Set(parts.filter((each) => (depth ? isSplit || standsApart(each, !!ownDate) : sectionOf(each))));
+    const rest = depth ? parts.filter((each) => !apart.has(each)).map(textOf) : [];
+    const words = [above.text + (section ? '' : (above.label ?? '')) + text, ...rest].join('\n');
+    const own = { text: words, date: below.date, section: section ?? (DECISION.test(words) ? 'decided' : undefined) };
+    const isOnlyTopic = depth && rest.length === 0 && (apart.size > 0 || isTitle || (label && !above.text));
+    const hasOneTitle = parts.filter((each) => each.depth === 1).length === 1;
+    const others = [...apart].flatMap((each) => recordsOf(each, below, hasOneTitle && each.depth === 1));
+    return isOnlyTopic ? others : [own, ...others];
   }
-  return recordsOf(outlineOf(markdown, name), { topics: [] }, true);
+  return recordsOf(outlineOf(markdown, name), { text: '' }, true);
 }

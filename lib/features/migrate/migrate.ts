@@ -1,14 +1,11 @@
 // Converts a store in place. Each old file is copied first, and the copies are what is converted, so a run that
 // is killed is taken up with the same result.
 import { renameSync } from 'node:fs';
-import * as v from 'valibot';
 import { upgradeCriteria } from '../../core/curator/prompts.ts';
 import { markCurated } from '../../core/curator/turns.ts';
 import { DAY_LAYOUT } from '../../core/diary/day.ts';
-import { workSchema } from '../../core/diary/work.ts';
 import { formatDiaryLine, formatFactLine, withMarks } from '../../core/format/line.ts';
 import { Sheet } from '../../core/format/sheet.ts';
-import type { Redactor } from '../../core/redact/redact.ts';
 import { isTracking } from '../../core/store/backup.ts';
 import { Folder, OWNER_ONLY, type TextFile } from '../../core/store/folder.ts';
 import { addNews } from '../../core/store/health.ts';
@@ -22,9 +19,8 @@ import { uniqueName } from '../../core/store/system.ts';
 import { type Transaction, transact } from '../../core/store/transaction.ts';
 import { asProblem, Problem } from '../../core/text/problem.ts';
 import { refreshDerived } from '../report/views.ts';
-import { convertFiles } from './convert.ts';
+import { convertFiles, oldHash } from './convert.ts';
 import { dueStores, needsConverting, UNDER_WAY, versionedFiles } from './is-due.ts';
-import { oldHash } from './old-lines.ts';
 
 /** Brings the project's store and the person's own to today's format. */
 export async function migrate(project: Project, settings: Settings): Promise<void> {
@@ -59,7 +55,7 @@ export function migrateStore(folder: Folder, cap: number, forNews?: Folder): voi
 
 /** Returns false if another process has done it meanwhile. */
 function convertStore(store: Transaction): boolean {
-  const { folder, lock, redact } = store;
+  const { folder, lock } = store;
   const backup = new Folder(folder.path(UNDER_WAY), OWNER_ONLY);
   const names = [FACT_DETAILS, MORE_FACTS, LEDGER, ...versionedFiles(folder)];
   // A file that cannot be read, or written back, is left out.
@@ -70,7 +66,7 @@ function convertStore(store: Transaction): boolean {
   folder.remove(LOCAL.format);
   for (const name of names.filter(isOld)) {
     if ((backup.stat(name)?.mtimeMs ?? 0) > (folder.stat(name)?.ctimeMs ?? 0)) continue;
-    backup.write(name, withSecretsMasked(name, found.get(name)?.text ?? '', redact), lock.assertHeld);
+    backup.write(name, withSecretsMasked(name, found.get(name)?.text ?? '', store), lock.assertHeld);
   }
   if (!backup.stat('')) return false;
   const sources = new Map(names.map((name) => [name, (backup.read(name) ?? found.get(name))?.text ?? '']));
@@ -85,7 +81,7 @@ function convertStore(store: Transaction): boolean {
 }
 
 /** Still in format 1. A person's own words stay as they are, and are masked whenever they are shown. */
-function withSecretsMasked(name: string, text: string, redact: Redactor): string {
+function withSecretsMasked(name: string, text: string, { redact }: Transaction): string {
   const sheet = new Sheet(text, DAY_LAYOUT);
   for (const entry of sheet.entries().reverse()) {
     const masked = entry.item.hash === oldHash(entry.item.text) && redact(entry.item.text);
@@ -100,18 +96,15 @@ function renewOtherFiles(store: Transaction): void {
   const { folder, redact } = store;
   const pageCopies = folder.walk(LOCAL.backups).filter((name) => name.endsWith(`-${LONG_MEMORY}`));
   for (const name of [LOCAL.cache, LOCAL.page, ...pageCopies]) folder.remove(name);
-  // Today's schema leaves out the sessions' goals.
-  for (const name of folder.walk(LOCAL.work)) {
-    const works = folder.readState(name, v.array(workSchema)) ?? [];
-    for (const check of works.flatMap(({ checks }) => checks))
-      Object.assign(check, { command: redact(check.command), summary: redact(check.summary) });
-    folder.writeState(name, works);
-  }
-  for (const name of folder.walk(HANDOFFS).filter((each) => each.endsWith('.md'))) {
-    const file = store.tolerate(() => folder.read(name));
-    // Redacting would delete a passage that a person has marked private.
-    if (file && !file.isLossy && !/<private/i.test(file.text) && redact(file.text) !== file.text)
-      folder.rewrite(name, redact(file.text), file);
-  }
+  const masked = (key: string, value: string) => (key === 'command' || key === 'summary' ? redact(value) : value);
+  const renewWork = (text: string) =>
+    JSON.stringify(JSON.parse(text), (key, value) => (key === 'goals' ? undefined : masked(key, value)));
+  for (const name of [...folder.walk(LOCAL.work), ...folder.walk(HANDOFFS).filter((each) => each.endsWith('.md'))])
+    store.tolerate(() => {
+      const file = folder.read(name);
+      // Redacting would delete a passage that a person has marked private.
+      const text = file && !/<private/i.test(file.text) && (name.endsWith('.md') ? redact : renewWork)(file.text);
+      if (text && text !== file.text) folder.rewrite(name, text, file);
+    });
   store.tolerate(() => upgradeCriteria(folder));
 }
