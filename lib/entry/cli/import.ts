@@ -21,12 +21,11 @@ export async function run(files: string[], { json, curate = false }: JsonFlag & 
   setFlagsFromString('--semi-space-growth-factor=1');
   const opened = await openProject('write');
   const { project, settings } = opened;
-  const paths =
-    files.length > 0 ? files.flatMap((file) => filesAt(resolve(file))) : pastSessions(project, printWarnings);
+  const paths = files.length > 0 ? files.flatMap(filesAt) : pastSessions(project, printWarnings);
   const results = paths.flatMap((path, index) => {
     const onProgress = (share: number): void => showProgress((index + share) / paths.length, `${paths.length} files`);
     try {
-      return importFile(project, settings, path, { shouldCurate: curate, onProgress });
+      return importFile(project, path, { settings, shouldCurate: curate, onProgress });
     } catch (error) {
       showProgress(1, '');
       printProblem(asProblem(error));
@@ -64,7 +63,8 @@ function startCurating({ project, settings }: Opened): string[] {
 }
 
 /** A folder stands for the notes and transcripts directly in it, by name, which for daily files is by date. */
-function filesAt(path: string): string[] {
+function filesAt(file: string): string[] {
+  const path = resolve(file);
   const names = statOf(realPath(path))?.isDirectory() ? readdirSync(path).filter((name) => READABLE.test(name)) : [];
   return names.length > 0 ? names.sort().map((name) => join(path, name)) : [path];
 }
@@ -73,8 +73,6 @@ function summaryOf(results: readonly Imported[]): string[] {
   const total = (key: 'turns' | 'items'): number => results.reduce((sum, result) => sum + result[key], 0);
   const turns = total('turns') > 0 ? `${count(total('turns'), 'turn')}, ` : '';
   const news = total('items') > 0 || turns ? `${turns}${count(total('items'), 'new item')}` : 'nothing new';
-  const remarks = results.flatMap(({ file, skipped, remarks = [] }) =>
-    [...remarks, ...skipped].map((text) => `${file}: ${text}`),
-  );
-  return [`Read ${count(results.length, 'file')}: ${news}.`, ...remarks];
+  const notesOn = ({ file, skipped, remarks = [] }: Imported) => [...remarks, ...skipped].map((it) => `${file}: ${it}`);
+  return [`Read ${count(results.length, 'file')}: ${news}.`, ...results.flatMap(notesOn)];
 }

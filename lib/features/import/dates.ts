@@ -7,14 +7,12 @@ const YEAR_LAST = String.raw`(?<start>\d\d?[-/.]\d\d?[-/.]|(?:\d\d?\w{0,2}\.? \p
 const TIME = String.raw`,?[T ]\d\d?:\d\d[\d:.]*(?: ?[AP]M)?(?: ?(?:Z|UTC|[+-]\d\d:?\d\d))?`;
 /** A date within a path or a file's name is none. */
 const DATE = String.raw`(?<![\w/.-])(?:${YEAR_FIRST}|${YEAR_LAST})(?:${TIME})?(?![\w/]|[-.]\w)`;
+const FIELD = String.raw`^(?!.*(?:due|deadline|expir|until))[^\d\n]{2,30}[:：]\W{0,5}(?:\w+day, )?`;
 /** Where a date dates its text: anywhere in a heading, at either end of an entry, and as a field's value. */
 const PLACES = {
   heading: new RegExp(DATE, 'giu'),
   entry: new RegExp(String.raw`(?<=^[^\p{L}\d]*(?:(?:date|decision|\w+day)\W+)?|^.*\((?=[^()]*\)\W*$))${DATE}`, 'giu'),
-  field: new RegExp(
-    String.raw`(?<=^(?!.*(?:due|deadline|expir|until))[^\d\n]{2,30}[:：]\W{0,5}(?:\w+day, )?|^#+ date\s+)${DATE}(?= *[(|*"'\]]| *$)`,
-    'gimu',
-  ),
+  field: new RegExp(String.raw`(?<=${FIELD}|^#+ date\s+)${DATE}(?= *[(|*"'\]]| *$)`, 'gimu'),
 };
 const DAY_WORDS = /\b(?:date|(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?)\b/gi;
 const MONTHS = ['en', 'de', 'fr', 'es', 'ru', 'uk'].flatMap((language) => {

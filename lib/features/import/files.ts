@@ -1,35 +1,45 @@
 // Finds this project's past sessions, and imports one file: a transcript or notes.
 import { hash } from 'node:crypto';
-import { statSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { readFileSync, statSync } from 'node:fs';
+import { basename, dirname, join, parse, resolve, sep } from 'node:path';
 import { capture } from '../../core/capture/capture.ts';
+import { splitOpening } from '../../core/diary/exchange.ts';
+import { BODY_LIMIT, DROPPED, entryId, type Item, passageId, turnId, turnOf } from '../../core/format/item.ts';
+import { withoutForgotten } from '../../core/format/passages.ts';
 import { codexHome } from '../../core/hosts/codex/config.ts';
 import { geminiHome } from '../../core/hosts/gemini/host.ts';
 import { readBytes } from '../../core/hosts/lines.ts';
 import { chatFolders, HEAD_BYTES, namesIn } from '../../core/hosts/past.ts';
 import { SETUPS } from '../../core/hosts/setups.ts';
 import { readCursor } from '../../core/store/cursors.ts';
+import { FILE_LIMIT } from '../../core/store/folder.ts';
 import { askGit } from '../../core/store/git.ts';
 import type { Project } from '../../core/store/project.ts';
 import type { Settings } from '../../core/store/settings.ts';
+import { Store } from '../../core/store/store.ts';
 import { realPath } from '../../core/store/system.ts';
-import { count } from '../../core/text/cut.ts';
+import { type Transaction, transact } from '../../core/store/transaction.ts';
+import { count, cut, oneLine } from '../../core/text/cut.ts';
+import { decode } from '../../core/text/encoding.ts';
 import { Problem } from '../../core/text/problem.ts';
-import { importNotes } from './notes.ts';
+import { addDays, stampOf } from '../../core/text/time.ts';
+import { normalizeWords } from '../../core/text/words.ts';
+import { isGeneratedView } from '../report/markdown.ts';
+import { type NoteRecord, readRecords } from './records.ts';
 
-export interface Imported {
-  file: string;
-  turns: number;
-  items: number;
-  /** What was left out, and why. */
-  skipped: string[];
-  remarks?: string[];
-}
+/** `skipped` says what was left out, and why. */
+export type Imported = { file: string; turns: number; items: number; skipped: string[]; remarks?: string[] };
 
 const UNREADABLE = [
   [/\.jsonl\.zst$/, 'compressed with zstd', 'Unpack it with `zstd -d`'],
   [/[\\/]session-[^\\/]*\.json$/, "in Gemini CLI's older format", 'Resume it once in a current Gemini CLI'],
 ] as const;
+const OPEN_DAYS = 30;
+/** More than anyone writes by hand, and few enough that hooks are not kept waiting for the lock. */
+const MOST_RECORDS = 10_000;
+/** Whole lines if possible, then whole words, then whole characters. */
+const PIECE = new RegExp(['(?:\\n|$)', '\\s', ''].map((end) => `[^]{1,${BODY_LIMIT / 2}}${end}`).join('|'), 'gu');
+const WITHDRAWN = /^(?:.* — )?~~[^~]+~~(?: *\(.*\))?\W*$|^\W{0,12}status\W+(?:superseded|rejected|deprecated)/im;
 
 /** One problem for each form that a host keeps sessions in, and that cannot be read. */
 const whyUnreadable = (paths: readonly string[]): Problem[] =>
@@ -45,25 +55,20 @@ export function pastSessions({ root, checkout }: Project, warn: (problems: Probl
   const roots = [...new Set([root, ...worktrees.map((path) => resolve(path))])];
   // Older versions of Gemini CLI named a project's folder by this hash.
   const hashed = roots.map((path) => join(geminiHome(), 'tmp', hash('sha256', path), 'chats'));
-  const folders = ['sessions', 'archived_sessions']
-    .map((name) => join(codexHome(), name))
-    .concat(chatFolders(roots), hashed);
+  const codex = ['sessions', 'archived_sessions'].map((name) => join(codexHome(), name));
+  const folders = [...codex, ...chatFolders(roots), ...hashed];
   const all = new Set(folders.flatMap((at) => namesIn(at, { recursive: true }).map((name) => join(at, name))));
   warn(whyUnreadable([...all].filter((path) => !all.has(path.replace(/\.jsonl\.zst$|\.json$/, '.jsonl')))));
   const paths = [...new Set(SETUPS.flatMap((setup) => setup.pastTranscripts(roots)))];
   return paths.sort((a, b) => statSync(a).mtimeMs - statSync(b).mtimeMs);
 }
 
-export function importFile(
-  project: Project,
-  settings: Settings,
-  path: string,
-  { shouldCurate, onProgress }: { shouldCurate: boolean; onProgress(share: number): void },
-): Imported {
+type Options = { settings: Settings; shouldCurate: boolean; onProgress(share: number): void };
+
+export function importFile(project: Project, path: string, { settings, shouldCurate, onProgress }: Options): Imported {
   const stats = statSync(path, { throwIfNoEntry: false });
   const fix = 'Give Markdown notes, a transcript of Claude Code, Codex or Gemini CLI, or a folder of them.';
-  if (!stats?.isFile())
-    throw new Problem(`${path} ${stats ? 'holds no notes or transcripts' : 'does not exist'}.`, fix);
+  if (!stats?.isFile()) throw new Problem(`${path} ${stats ? 'holds no notes or sessions' : 'does not exist'}.`, fix);
   const [unreadable] = whyUnreadable([path]);
   if (unreadable) throw unreadable;
   const head = readBytes(path, 0, HEAD_BYTES).toString();
@@ -78,4 +83,68 @@ export function importFile(
   const { turns, items, reader } = capture(project, settings, transcript, { ...options, mode: 'import' });
   const lines = reader?.skippedLines ?? 0;
   return { file: path, turns, items, skipped: lines > 0 ? [`${count(lines, 'line')} could not be read`] : [] };
+}
+
+/** A secret's fingerprint differs from clone to clone, and a box within a record may have been ticked since. */
+const keyOf = (text: string): string =>
+  normalizeWords(text.normalize().replace(/(\[secret:[\w-]+)#\w+|\[x\]/gi, '$1')) || text;
+/** An editor may have wrapped the opening sentence. */
+const unwrapped = (text: string): string => text.replace(/^.+(?:\n *[a-z]+ .*)+/, oneLine);
+/** From the words, so that a note is known again in any file. Only work may be done again on another day. */
+const turnFor = (text: string, doneOn = ''): string => turnId(`notes ${doneOn} ${keyOf(text)}`);
+
+function importNotes(project: Project, path: string) {
+  const file = statSync(path).size > FILE_LIMIT ? undefined : decode(readFileSync(path));
+  if (!file || file.isLossy || file.text.includes('\0'))
+    throw new Problem(`${path} is not text in UTF-8, or is over 16 MB.`, 'Save it as UTF-8, or split it.');
+  if (isGeneratedView(file.text) || realPath(path).startsWith(project.memory.root + sep))
+    return { items: 0, skipped: [], remarks: ['Carryover wrote it, from what is in memory already.'] };
+  const { redact, ledger } = new Store(project.memory);
+  const records = readRecords(withoutForgotten(redact(file.text), ledger), parse(path).name).flatMap(inPieces);
+  if (records.length > MOST_RECORDS) throw new Problem(`${path} holds over ${MOST_RECORDS} records.`, 'Split it.');
+  const undated = records.filter(({ date }) => !date).length;
+  const lastChange = undated > 0 ? lastChangeOf(path) : '';
+  const kept = records.filter(({ date = lastChange }) => date >= ledger.prunedBefore);
+  const items = transact(project.memory, (store) => addRecords(store, kept, lastChange, project.marker?.author));
+  const remark = `${count(undated, 'record')} without a clear date went under the file's last change, ${lastChange}.`;
+  const skipped = kept.length < records.length ? [`${records.length - kept.length} from days that were pruned`] : [];
+  return { items, skipped, remarks: items > 0 && undated > 0 ? [remark] : [] };
+}
+
+function inPieces(record: NoteRecord): NoteRecord[] {
+  if (record.text.length <= BODY_LIMIT) return [record];
+  const lead = `${cut(splitOpening(record.text).text, 70)} (continued)\n`;
+  return (record.text.match(PIECE) ?? []).map((piece, at) => ({ ...record, text: (at > 0 ? lead : '') + piece }));
+}
+
+/** Returns how many were new. A day still lists a turn whose lines a person has deleted. */
+function addRecords(store: Transaction, records: readonly NoteRecord[], lastChange: string, author?: string): number {
+  const logged = new Map(store.allItems().map((item) => [turnOf(item.id), item]));
+  const turns = new Set(store.dates().flatMap((date) => store.dayIfReadable(date)?.sheet.field('turns')?.split(',')));
+  let added = 0;
+  for (const { text, date: ownDate, section = 'encountered' } of records) {
+    const [date, saidOnce, isDone] = [ownDate ?? lastChange, turnFor(text), section === 'done'];
+    const turn = isDone ? turnFor(text, ownDate ?? 'any day') : saidOnce;
+    const [earlier, replacedBy] = [logged.get(saidOnce), WITHDRAWN.test(text) ? DROPPED : undefined];
+    if (isDone && earlier?.section === 'pending' && earlier.date <= date) store.end(earlier, { ticked: true });
+    else if (replacedBy && earlier && !earlier.replacedBy) store.end(earlier, { replacedBy });
+    if (turns.has(turn) || store.ledger.isSealed(turn) || store.ledger.isSealed(saidOnce)) continue;
+    const id = isDone ? entryId(turn) : passageId(turn, keyOf(text));
+    const words = splitOpening(store.redact(unwrapped(text))) as Pick<Item, 'text' | 'body'>;
+    const expires = section === 'pending' ? addDays(date, OPEN_DAYS) : undefined;
+    const item: Item = { id, date, time: '', section, ...words, by: 'user', kind: 'note', author, expires, replacedBy };
+    logged.set(turn, store.day(date).put(item));
+    turns.add(turn);
+    added++;
+  }
+  store.saveLog();
+  return added;
+}
+
+/** A checkout gives a file a new time, so git is believed while the file is as it was committed. */
+function lastChangeOf(path: string): string {
+  const ask = (...args: string[]): string | undefined =>
+    askGit(dirname(path), ['--literal-pathspecs', ...args, '--', basename(path)]);
+  const committed = ask('status', '--porcelain') === '' && ask('log', '-1', '--no-show-signature', '--format=%at');
+  return stampOf(Math.min(Number(committed) * 1000 || Infinity, statSync(path).mtimeMs, Date.now())).date;
 }

@@ -22,10 +22,7 @@ export function isOldFile(name: string, text: string): boolean {
 export const needsConverting = (name: string, text: string): boolean =>
   isOldFile(name, text) || (name !== LONG_MEMORY && /<!-- id=[^>\n]* w=\d/.test(text));
 
-export const versionedFiles = (folder: Folder): string[] => [
-  LONG_MEMORY,
-  ...datesAmong(folder.list(DAYS)).map(dayFile),
-];
+export const versionedFiles = (folder: Folder) => [LONG_MEMORY, ...datesAmong(folder.list(DAYS)).map(dayFile)];
 
 /** A file that cannot be written back is not due. It keeps the stamp away, so it is converted once it is mended. */
 function isDueIn(folder: Folder, changedByGitAt = 0): boolean {
@@ -42,10 +39,8 @@ function isDueIn(folder: Folder, changedByGitAt = 0): boolean {
 
 export function dueStores(project: Project): Folder[] {
   const { checkout, memory } = project;
-  const index = checkout && isTracking(project) ? statOf(join(mainCheckout(checkout).gitDir, 'index')) : undefined;
-  return [memory, personalStore()].filter((folder) =>
-    ifPossible(() => isDueIn(folder, folder === memory ? index?.mtimeMs : 0)),
-  );
+  const indexAt = checkout && isTracking(project) ? statOf(join(mainCheckout(checkout).gitDir, 'index'))?.mtimeMs : 0;
+  return [memory, personalStore()].filter((each) => ifPossible(() => isDueIn(each, each === memory ? indexAt : 0)));
 }
 
 export const isMigrationDue = (project: Project): boolean => dueStores(project).length > 0;
