@@ -91,7 +91,7 @@ export function readRecords(markdown: string, name: string): NoteRecord[] {
     const { text, depth, parts } = part;
     const [ownDate, section] = [dateOf(part), sectionOf(part, above.section)];
     const isLabel = !!depth && parts.length > 0 && !!(sectionNamed(text) || (ownDate && isOnlyADay(text)));
-    const topic = isLabel || isTitle ? '' : `${text.split('\n')[0]} — `;
+    const topic = isLabel || isTitle ? '' : `${depth ? text : text.split('\n')[0]} — `;
     const label = sectionNamed(text) && `${text} — `;
     const below = { text: above.text + topic, date: ownDate ?? above.date, section, label };
     const isOneRecord = (ownDate && depth === 1) || parts.some((each) => each.depth && DECISION.test(each.raw));
