@@ -104,56 +104,19 @@ test("a bare clone's worktrees share one memory and one set of settings, which o
   expect(inWorktree('b', 'init', '--track').stderr).toContain('share one memory');
 });
 
-test('init joins the memories that the first release gave each worktree of a bare clone', () => {
+test('the memories that the first release gave each worktree of a bare clone stay apart, and whole', () => {
   const { shop, inWorktree, textsIn } = bareClone();
   for (const name of ['a', 'b']) {
     const earlier = project();
     earlier.note(`Deploy ${name} from tags only.`);
-    earlier.write('.memory/long_memory.md', `${earlier.longMemory}\n## Learned\n- Typed in ${name}.\n`);
     cpSync(earlier.path('.memory'), shop.path(`../${name}/.memory`), { recursive: true });
   }
   shop.write('../shop.git/carryover/marker.json', JSON.stringify({ root: shop.path('../b'), author: '', hosts: [] }));
-  inWorktree('b', 'config', 'verify.command', 'make test');
-  expect(textsIn('a')).toEqual(['Deploy a from tags only.']);
-  expect(inWorktree('a', 'doctor').stdout).toContain('memories of their own');
-
-  expect(inWorktree('a', 'init').stdout.match(/Joined/g)).toHaveLength(2);
-  expect(textsIn('b').sort()).toEqual(['Deploy a from tags only.', 'Deploy b from tags only.']);
-  for (const name of ['a', 'b']) expect(shop.read('../shop.git/.memory/long_memory.md')).toContain(`Typed in ${name}`);
-  expect(inWorktree('a', 'config', 'verify.command').stdout).toContain('make test');
-  expect(['../a/.memory', '../b/.memory'].filter((name) => shop.exists(name))).toEqual([]);
+  for (const name of ['a', 'b']) {
+    expect(inWorktree(name, 'init').code).toBe(0);
+    expect(textsIn(name)).toContain(`Deploy ${name} from tags only.`);
+  }
 });
-
-test.each(['a', 'b'])(
-  'joining keeps the settings of every worktree, and the cautious ones win (marker: %s)',
-  (last) => {
-    const { shop, inWorktree } = bareClone();
-    shop.write('../a/.memory/config.json', '{ "retentionDays": 30, "longMemoryBytes": 9000 }');
-    shop.write('../b/.memory/config.json', '{ "reminders": false, "longMemoryBytes": 12000 }');
-    const projects = {
-      [shop.path('../a')]: { 'sync.share': 'knowledge', 'curator.enabled': false, 'verify.command': 'make test' },
-      [shop.path('../b')]: { 'sync.auto': true, 'curator.enabled': true, verify: { command: 'make', folder: 'api' } },
-    };
-    shop.write('../home/.config/carryover/config.json', JSON.stringify({ projects }));
-    const marker = { root: shop.path(`../${last}`), author: '', hosts: [] };
-    shop.write('../shop.git/carryover/marker.json', JSON.stringify(marker));
-
-    expect(inWorktree('a', 'init').stderr).toMatch(
-      /curator\.enabled was true in [\s\S]*verify\.command was "make" in /,
-    );
-    inWorktree('b', 'init');
-    expect(JSON.parse(inWorktree('b', 'config', '--json').stdout)).toMatchObject({
-      'sync.share': 'knowledge',
-      'sync.auto': false,
-      'curator.enabled': false,
-      'verify.command': 'make test',
-      'verify.folder': '',
-      retentionDays: 0,
-      longMemoryBytes: 12_000,
-      reminders: false,
-    });
-  },
-);
 
 test.each([true, false])(
   "settings follow a rename, and a copy does not read the original's sessions (git: %s)",

@@ -10,7 +10,6 @@ import { asProblem, Problem } from '../../core/text/problem.ts';
 import { byTime } from '../../core/text/time.ts';
 import { missingDriver } from '../../features/sync/track.ts';
 import { checkSetUp, type Finding, finding } from '../install/check.ts';
-import { splitStores } from '../install/join-stores.ts';
 import { type JsonFlag, print, printJson, styled } from './output.ts';
 import { openProject } from './project.ts';
 
@@ -42,10 +41,6 @@ export async function run({ json }: JsonFlag): Promise<void> {
     const isError = stopsCapture(area) || (area === 'curator' && settings['curator.enabled']);
     findings.push({ level: isError ? 'error' : 'warning', cause, fix });
   }
-  for (const path of splitStores(project))
-    warnings.push(
-      new Problem(`Worktrees keep memories of their own: ${path}.`, 'Run `carryover init` there, which joins them.'),
-    );
   findings.push(...[...missingDriver(project), ...warnings, ...store.warnings].map((it) => finding('warning', it)));
   const distinct = findings.filter(({ cause }, place) => findings.findIndex((it) => it.cause === cause) === place);
   const listed = (wanted: Finding['level']): object[] =>

@@ -16,7 +16,6 @@ import { startTracking } from '../../features/sync/track.ts';
 import { biomeWarnings } from '../install/biome.ts';
 import { commandsOf, install } from '../install/install.ts';
 import { readInstalled } from '../install/installed.ts';
-import { joinStores, splitStores } from '../install/join-stores.ts';
 import { holdsProgram, installMod } from '../install/program-files.ts';
 import { folderFrom } from './arguments.ts';
 import { print, printWarnings, styled } from './output.ts';
@@ -25,15 +24,12 @@ type Flags = { model: boolean; local?: boolean; track?: boolean; vendor?: boolea
 
 export async function run(dir: string | undefined, flags: Flags): Promise<void> {
   if (flags.local && flags.track) throw new UsageProblem('--local and --track contradict each other.', 'Choose one.');
-  let project = locateProject(folderFrom(dir));
+  const project = locateProject(folderFrom(dir));
   if (project.root === realPath(homeFolder())) {
     const cause = 'This is your home folder, where the hosts keep the settings for all your projects.';
     throw new Problem(cause, "Run `carryover init` in a project's own folder.");
   }
   if (flags.track && !project.checkout) throw new Problem('--track needs a git repository.', 'Run `git init` first.');
-  const split = splitStores(project);
-  const overruled = joinStores(project, split);
-  if (split.length > 0) project = locateProject(project.worktree);
   if (flags.track && project.base !== project.root) {
     const cause = 'The worktrees of this repository share one memory, which is in none of them.';
     throw new Problem(cause, 'Share it with `carryover sync`.');
@@ -61,7 +57,7 @@ export async function run(dir: string | undefined, flags: Flags): Promise<void> 
   const mended = await restoreOverwritten(project, settings);
   if (flags.track || (!local && isTracking(project))) await startTracking(project);
   const rivals = commandsOf(setups, project.root).flatMap(({ rival }) => (rival ? rivalCommand(rival) : []));
-  printWarnings([...warnings, ...overruled, ...mended, ...rivals, ...biomeWarnings(project.root)]);
+  printWarnings([...warnings, ...mended, ...rivals, ...biomeWarnings(project.root)]);
   const places = [...new Set(changed.map((path) => path.replace(/(?<=\/(?:commands|skills)\/).*/, '')))].join(', ');
   const lines = [
     places ? `Wrote ${places}${local ? ' (git ignores them all)' : ''}` : 'No hook or command needed changing.',
@@ -72,9 +68,6 @@ export async function run(dir: string | undefined, flags: Flags): Promise<void> 
       allowed && `The agent may run \`search\`, \`show\` and \`open\` without asking, by rules in ${path}.`,
       shortfall && problemLine(shortfall),
     ]),
-    ...split.map(
-      (store) => `Joined ${store} to the memory that all worktrees share. Run \`carryover init\` there too.`,
-    ),
     isTracking(project)
       ? 'Memory goes to .memory/, which git now tracks: whoever can read the repository can read it.'
       : `Memory goes to ${memoryPath(project)}/. Git ignores it: it is private until you choose to share it (\`carryover sync\`).`,
