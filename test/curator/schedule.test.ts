@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { isWorkerWanted } from '../../lib/core/curator/due.ts';
+import { isWorkerWanted } from '../../lib/core/curator/state.ts';
 import { locateProject } from '../../lib/core/store/project.ts';
 import { DIST, daysAgo, eventually, project } from '../support/project.ts';
 import {

@@ -32,7 +32,7 @@ test('in a linked worktree, the paths in the briefing can be opened', () => {
   const { stdout } = shop.cli(['reload'], { cwd: '../side' });
   expect(shop.read('.memory/.local/cache/handoffs.json')).toBe(cached);
   const paths = stdout.match(/\S*\.memory\/[\w./-]*/g);
-  expect(paths).toHaveLength(2);
+  expect(paths).toHaveLength(1);
   for (const path of paths) expect(existsSync(resolve(shop.path('../side'), path))).toBe(true);
 });
 
@@ -100,7 +100,7 @@ test("a bare clone's worktrees share one memory and one set of settings, which o
   shop.git('-C', '../shop.git', 'worktree', 'remove', '--force', '../a');
   expect(textsIn('b')).toEqual([expect.stringContaining('Search is in')]);
   expect(inWorktree('b', 'config', 'verify.command').stdout).toContain('make test');
-  expect(inWorktree('b', 'reload').stdout).toContain(shop.path('../shop.git/.memory'));
+  expect(inWorktree('b', 'init').stdout).toContain(shop.path('../shop.git/.memory'));
   expect(inWorktree('b', 'init', '--track').stderr).toContain('share one memory');
 });
 

@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs';
+import { cpSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { DIST, eventually, randomText } from '../support/project.ts';
@@ -24,7 +24,7 @@ function addLesson({ text }) {
 async function withCurator(host, options = {}) {
   const on = await stage([host], { init: ['--host', host], ...options });
   on.model.otherwise = addLesson;
-  if (host === 'codex') on.shop.carryover('config', 'curator.model', 'small');
+  if (host === 'codex') on.shop.carryover('config', 'curator.model', 'gpt-6.3-astra');
   return on;
 }
 
@@ -77,6 +77,12 @@ describe("Claude Code's logins", () => {
     await eventually(() => hasLesson(on));
   }
 
+  /** A copy, since the host writes into a plugin's folder. */
+  function withPlugin({ shop }) {
+    cpSync(join(DIST, 'plugin'), shop.path('../plugin'), { recursive: true });
+    return ['--plugin-dir', shop.path('../plugin')];
+  }
+
   const credentials = (on) => [...new Set(on.model.requests.map(({ credential }) => credential))];
   const vertex = (url) => ({
     ...{ CLAUDE_CODE_USE_VERTEX: '1', CLAUDE_CODE_SKIP_VERTEX_AUTH: '1', ANTHROPIC_AUTH_TOKEN: TOKEN },
@@ -110,8 +116,10 @@ describe("Claude Code's logins", () => {
   test("the plugin's mod works through history at a start", async () => {
     const on = await withLogin({ ANTHROPIC_API_KEY: KEY }, { init: ['--plugin'] });
     on.shop.session().turn(PROMPT, `${LESSON}.`);
+    on.shop.carryover('config', 'curator.enabled', 'false');
     on.shop.carryover('import', '--curate');
-    await talk(on, 0, ['--plugin-dir', join(DIST, 'plugin')]);
+    on.shop.carryover('config', 'curator.enabled', 'true');
+    await talk(on, 0, withPlugin(on));
     expect(curatorRequests(on)).toMatchObject([{ credential: KEY }]);
   });
 
@@ -141,7 +149,7 @@ describe("Claude Code's logins", () => {
 
   test('a version from before mods runs its program, on the same key', async () => {
     const on = await withLogin({ ANTHROPIC_API_KEY: KEY }, { version: '2.1.250' });
-    await on.ask('claude', PROMPT, { flags: ['--plugin-dir', join(DIST, 'plugin')] });
+    await on.ask('claude', PROMPT, { flags: withPlugin(on) });
     await eventually(() => hasLesson(on));
     expect(credentials(on)).toEqual([KEY]);
   });

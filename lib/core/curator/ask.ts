@@ -2,32 +2,35 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { DEFAULT_HOST } from '../hosts/index.ts';
-import type { Answer, ModelCall } from '../hosts/model-call.ts';
+import { execa, execaSync } from 'execa';
+import { type Answer, INSTRUCTIONS, type ModelCall, ModelUnavailable, modelCall } from '../hosts/model-calls.ts';
 import { differenceOf, loginOf } from '../hosts/routing.ts';
-import { setupNamed } from '../hosts/setups.ts';
+import { Folder } from '../store/folder.ts';
 import { reportProblem } from '../store/health.ts';
+import { INERT_VARIABLE } from '../store/program.ts';
 import type { Project } from '../store/project.ts';
-import { enqueue, type Login, type QueuedTurn, readQueue } from '../store/queue.ts';
+import { enqueue, type QueuedTurn, readQueue } from '../store/queue.ts';
 import type { Settings } from '../store/settings.ts';
+import { ifPossible } from '../store/system.ts';
 import { transact } from '../store/transaction.ts';
-import { count } from '../text/cut.ts';
 import { Problem } from '../text/problem.ts';
 import type { Outcome } from './apply.ts';
-import { runChild } from './child.ts';
 import { SYSTEM } from './prompts.ts';
 import { beginCall, finishCall, inOrder } from './run.ts';
+
+const OUTPUT_LIMIT = 1024 * 1024;
+/** The wait for output that is still in a pipe, which a process that left the group may hold open. */
+const GRACE_MS = 1000;
+const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+const LOGIN_FIX =
+  'They wait for a session on that login (in Claude Code, 2.1.287 or later), or for `curator.command`. To have a key billed that the session did not use, set `curator.useApiKey`.';
 
 /** Calls for as long as a request is due. With `onCall` the person is watching, and nothing is held back. */
 export async function curate(project: Project, settings: Settings, onCall?: (call: Outcome) => void): Promise<void> {
   const { memory, marker } = project;
-  const hostOf = ({ host }: Partial<QueuedTurn>): string => host ?? marker?.hosts[0] ?? DEFAULT_HOST.name;
-  const obstacles = new Map<string, string | undefined>();
-  const obstacleOf = (turn: Partial<QueuedTurn>): string | undefined => {
-    const key = JSON.stringify([hostOf(turn), turn.login]);
-    if (!obstacles.has(key)) obstacles.set(key, otherSetting(project, settings, hostOf(turn), turn.login));
-    return obstacles.get(key);
-  };
+  const hostOf = ({ host }: Partial<QueuedTurn>): string => host ?? marker?.hosts[0] ?? 'claude';
+  const checks = new Map(['claude', 'codex', 'gemini'].map((host) => [host, loginCheck(project, settings, host)]));
+  const obstacleOf = (turn: Partial<QueuedTurn>) => checks.get(hostOf(turn))?.(turn.login);
   // With no turn waiting, the page may still be due.
   const reached = [...inOrder(readQueue(memory)), {}].filter((turn) => !obstacleOf(turn));
   for (const host of new Set(reached.map(hostOf))) {
@@ -38,7 +41,6 @@ export async function curate(project: Project, settings: Settings, onCall?: (cal
       if (!call) break;
       const finished = finishCall(project, call.id, askModel(project, settings, host, call.text));
       if (onCall) onCall(await finished);
-      // A failure has been recorded.
       else if (!(await finished.catch(() => false))) return;
     }
   }
@@ -47,44 +49,72 @@ export async function curate(project: Project, settings: Settings, onCall?: (cal
   if (!unreached[0]) return;
   const marked = unreached.map((turn) => ({ ...turn, failures: 1 }));
   transact(memory, () => enqueue(memory, marked));
-  const problem = otherLogin(unreached.length, obstacleOf(unreached[0]) ?? '');
-  reportProblem(project, 'curator', problem);
-  throw problem;
+  const cause = `The curator held turns back: ${obstacleOf(unreached[0])} would differ from their session's.`;
+  reportProblem(project, 'curator', new Problem(cause, LOGIN_FIX));
+  throw new Problem(cause, LOGIN_FIX);
 }
 
-/** The setting by which the host's program would go elsewhere than a session with this login did. */
-function otherSetting({ root }: Project, settings: Settings, host: string, login?: Login): string | undefined {
+/** Names the setting by which the host's program would go elsewhere than a session with some login did. */
+function loginCheck({ root }: Project, settings: Settings, host: string) {
   if (settings['curator.command']) return undefined;
-  const [session, program] = [login ?? loginOf(host, root, {}), loginOf(host, root)];
+  const [program, assumed] = [loginOf(host, root), loginOf(host, root, {})];
   const keys = Object.entries(program).filter(([name]) => settings['curator.useApiKey'] && name.endsWith('_API_KEY'));
-  return differenceOf({ ...Object.fromEntries(keys), ...session }, program);
-}
-
-function otherLogin(turns: number, setting: string): Problem {
-  const consent = setting.endsWith('_API_KEY')
-    ? ' To have a key billed that the session did not use, set `curator.useApiKey`.'
-    : '';
-  return new Problem(
-    `The curator did not send ${count(turns, 'turn')}: ${setting} would differ from their session's.`,
-    `They wait for a session on that login (in Claude Code, 2.1.287 or later), or for \`curator.command\`.${consent}`,
-  );
-}
-
-function commandCall(command: string, input: string, useApiKey: boolean): ModelCall {
-  const withheld = useApiKey ? [] : Object.keys(process.env).filter((name) => /_API_KEY$/i.test(name));
-  const environment = Object.fromEntries(withheld.map((name) => [name, undefined]));
-  return { program: command, input, environment, readOutput: (stdout) => ({ reply: stdout }) };
+  return (login = assumed) => differenceOf({ ...Object.fromEntries(keys), ...login }, program);
 }
 
 async function askModel({ root }: Project, settings: Settings, host: string, prompt: string): Promise<Answer> {
-  const { 'curator.command': command, 'curator.model': model, 'curator.useApiKey': useApiKey } = settings;
+  const { 'curator.command': program, 'curator.model': model, 'curator.useApiKey': useApiKey } = settings;
+  const withheld = useApiKey ? [] : Object.keys(process.env).filter((name) => /_API_KEY$/i.test(name));
+  const env = Object.fromEntries(withheld.map((name) => [name, undefined]));
+  const own: ModelCall = { program, input: prompt, env, read: (reply) => ({ reply }) };
   // In an empty folder, the program finds none of the project's instructions, hooks or files.
-  const scratch = mkdtempSync(join(tmpdir(), 'carryover-curator-'));
+  const scratch = new Folder(mkdtempSync(join(tmpdir(), 'carryover-curator-')));
   try {
-    const request = { system: SYSTEM, prompt, model, root, scratch };
-    const call = command ? commandCall(command, prompt, useApiKey) : setupNamed(host).modelCall(request);
-    return await runChild(call, scratch, settings['curator.timeoutSeconds']);
+    scratch.write(INSTRUCTIONS, SYSTEM);
+    const call = program ? own : modelCall(host, { system: SYSTEM, prompt, model, root, scratch });
+    return await runProgram(call, mkdtempSync(scratch.path('work-')), settings['curator.timeoutSeconds']);
   } finally {
-    rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
+    rmSync(scratch.root, { recursive: true, force: true, maxRetries: 3 });
   }
+}
+
+/** Within a deadline and a limit on output, and leaving none of its processes behind. */
+async function runProgram({ program, args, input, read, ...call }: ModelCall, cwd: string, seconds: number) {
+  const name = args ? `\`${program}\`` : 'curator.command';
+  const isWindows = process.platform === 'win32';
+  const env = { ...call.env, [INERT_VARIABLE]: '1' };
+  // A group of its own can be ended as a whole. On Windows, `detached` would open a console window instead.
+  const options = { cwd, input, env, shell: !args, reject: false, windowsHide: true, detached: !isWindows };
+  const child = execa(program, args, options);
+  let stoppedBy: Problem | undefined;
+  const stop = (problem?: Problem): void => {
+    const { pid } = child;
+    stoppedBy ??= problem;
+    if (pid && !isWindows) ifPossible(() => process.kill(-pid, 'SIGKILL'));
+    else if (pid && problem) execaSync('taskkill', ['/pid', `${pid}`, '/t', '/f'], { reject: false });
+    setTimeout(() => [child.stdout, child.stderr].map((pipe) => pipe?.destroy()), GRACE_MS).unref();
+  };
+  const late = new Problem(`${name} gave no answer within ${seconds} s.`, 'Raise `curator.timeoutSeconds`.');
+  const deadline = setTimeout(stop, seconds * 1000, late);
+  const interrupt = (): void => stop(new ModelUnavailable('The run was interrupted.', 'Run `carryover curate` again.'));
+  let printed = 0;
+  const measure = ({ length }: Buffer): void => {
+    printed += length;
+    if (printed > OUTPUT_LIMIT) stop(new Problem(`${name} printed over 1 MB.`, 'Have it print only the reply.'));
+  };
+  for (const pipe of [child.stdout, child.stderr]) pipe?.on('data', measure);
+  for (const signal of SIGNALS) process.on(signal, interrupt);
+  child.on('exit', () => stop());
+  const { stdout = '', stderr = '', exitCode, code } = await child;
+  clearTimeout(deadline);
+  for (const signal of SIGNALS) process.off(signal, interrupt);
+
+  if (stoppedBy) throw stoppedBy;
+  const fix = `Check that ${name} is up to date, on the PATH and logged in. To do without a model: \`carryover config curator.enabled false\`.`;
+  if (!child.pid) throw new ModelUnavailable(`${name} is not installed, or could not be started (${code}).`, fix);
+  const answer = read(stdout);
+  // Some programs print a notice about the quota in place of an answer, and exit 0.
+  if (exitCode === 0 && answer.reply.includes('{')) return answer;
+  const said = (exitCode === 0 ? answer.reply : stderr || stdout).trim() || 'nothing';
+  throw new Problem(`${name} exited with code ${exitCode}, and said: ${said}`, fix);
 }

@@ -1,5 +1,5 @@
 // One call of the curator, whoever carries it: counted before it is made, one at a time, with the store unlocked meanwhile.
-import { type Answer, ModelUnavailable } from '../hosts/model-call.ts';
+import { type Answer, ModelUnavailable } from '../hosts/model-calls.ts';
 import { reportProblem, resolveProblem } from '../store/health.ts';
 import { LOCAL } from '../store/layout.ts';
 import type { Project } from '../store/project.ts';
@@ -10,9 +10,8 @@ import { cut, oneLine } from '../text/cut.ts';
 import { asProblem, Problem } from '../text/problem.ts';
 import { applyReply, assertNothingForgotten, type Outcome, RefusedReply, StaleReply } from './apply.ts';
 import type { Asked } from './asked.ts';
-import { TURNS_PER_BATCH, type Waiting } from './due.ts';
 import { nextRequest, type Request } from './request.ts';
-import { isRunning, mayCallUnasked, readState, updateState } from './state.ts';
+import { isRunning, mayCallUnasked, readState, TURNS_PER_BATCH, updateState, type Waiting } from './state.ts';
 
 /** History may use this share of the day's calls, so that some are left for the day's own work. */
 const HISTORY_SHARE = 0.75;
@@ -20,14 +19,8 @@ const FAILURES_TO_SET_ASIDE = 3;
 /** For applying a reply, after the model's own deadline. */
 const GRACE_MS = 60_000;
 
-export interface Caller {
-  /** The process that makes the call. */
-  pid: number;
-  /** `typed` is the person's own command, which waits for nothing. */
-  pace: Waiting | 'typed';
-  /** Whether the call would go where this turn's session went. */
-  takes(turn: QueuedTurn): boolean;
-}
+/** The process that makes a call, and the turns whose login it reaches. The `typed` command waits for nothing. */
+type Caller = { pid: number; pace: Waiting | 'typed'; takes(turn: QueuedTurn): boolean };
 
 /** New turns, then history. Turns that failed twice or more wait behind both, the least tried first. */
 const placeOf = ({ failures = 0, isHistory }: QueuedTurn): number => (failures > 1 ? failures : isHistory ? 1 : 0);
@@ -60,16 +53,16 @@ export function beginCall(project: Project, { pid, pace, takes }: Caller): { tex
     if (pace === 'batch' && waiting[0] && waiting.length < TURNS_PER_BATCH && !waiting.at(-1)?.isHistory)
       return undefined;
     const { text, asked, isDue } = requestFor(project, settings, store, waiting);
-    if (!isDue) return undefined;
+    const isPageHeld = asked.kind === 'consolidate' && pace !== 'typed' && state.pageFailedOn === state.day;
+    if (!isDue || isPageHeld) return undefined;
     if (state.callsToday >= limit) {
       const fix = 'The turns wait until tomorrow. `carryover curate --print` and `--apply` need no call.';
       throw new Problem(`The curator has made its ${limit} calls for today.`, fix);
     }
-    updateState(memory, ({ calls, callsToday, failures }) => ({
-      ...{ calls: calls + 1, callsToday: callsToday + 1, failures: failures + 1, lastCallAt: Date.now() },
-      call: { asked, pid, longestMs: settings['curator.timeoutSeconds'] * 1000 + GRACE_MS },
-    }));
-    return { text, id: state.calls + 1 };
+    const call = { asked, pid, longestMs: settings['curator.timeoutSeconds'] * 1000 + GRACE_MS };
+    const counts = { calls: state.calls + 1, callsToday: state.callsToday + 1, failures: state.failures + 1 };
+    updateState(memory, () => ({ ...counts, call, lastCallAt: Date.now() }));
+    return { text, id: counts.calls };
   });
 }
 
@@ -77,7 +70,7 @@ export function beginCall(project: Project, { pid, pace, takes }: Caller): { tex
 export async function finishCall(project: Project, id: number, answering: Promise<Answer>): Promise<Outcome> {
   const { memory } = project;
   const { cost = 0 } = await answering.catch(() => ({ cost: 0 }));
-  const { call, calls } = readState(memory);
+  const { call, calls, day, ...before } = readState(memory);
   // A memory that was removed during the call must not be made again.
   if (!call || calls !== id || !memory.stat(LOCAL.marker))
     throw new StaleReply('The reply came too late, or the memory was removed.', 'Run `carryover doctor` to check it.');
@@ -91,13 +84,10 @@ export async function finishCall(project: Project, id: number, answering: Promis
     isFailed = !(error instanceof StaleReply);
     throw recordFailure(project, call.asked, asProblem(error));
   } finally {
-    transact(memory, () =>
-      updateState(memory, (state) => ({
-        ...{ call: undefined, lastCallAt: Date.now(), cost: state.cost + cost, costToday: state.costToday + cost },
-        ...(!isFailed && { failures: 0 }),
-        ...(!isFailed && call.asked.kind === 'consolidate' && { consolidatedOn: state.day }),
-      })),
-    );
+    const spent = { cost: before.cost + cost, costToday: before.costToday + cost, lastCallAt: Date.now() };
+    const page = call.asked.kind === 'consolidate' && (isFailed ? { pageFailedOn: day } : { consolidatedOn: day });
+    const failures = isFailed ? before.failures : 0;
+    transact(memory, () => updateState(memory, () => ({ ...spent, ...page, failures, call: undefined })));
   }
 }
 

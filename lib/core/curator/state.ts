@@ -1,7 +1,13 @@
-// What the curator has spent and how it has fared: counts, times and ids, and no text. Hooks read it.
+// What the curator has spent and how it has fared (counts, times and ids, and no text), and what hooks make of that.
 import * as v from 'valibot';
+import type { Hook } from '../capture/hook.ts';
+import { loginOf } from '../hosts/routing.ts';
 import type { Folder } from '../store/folder.ts';
+import { readHealth } from '../store/health.ts';
 import { LOCAL } from '../store/layout.ts';
+import type { Project } from '../store/project.ts';
+import { loginFile, readQueue } from '../store/queue.ts';
+import type { Settings } from '../store/settings.ts';
 import { ifPossible } from '../store/system.ts';
 import { localToday } from '../text/time.ts';
 import { askedSchema } from './asked.ts';
@@ -20,6 +26,8 @@ const stateSchema = v.object({
   lastCallAt: v.number(),
   turnsSetAside: v.number(),
   consolidatedOn: v.optional(v.string()),
+  /** A page that the model cannot manage is not asked for again that day. */
+  pageFailedOn: v.optional(v.string()),
   /** What `curate --print` last showed, for `--apply` to answer. */
   printed: v.optional(askedSchema),
   /** The call that is under way, by either route: the process that makes it, and how long it may take. */
@@ -55,3 +63,36 @@ export const isRunning = ({ call, lastCallAt }: CuratorState): boolean =>
 
 export const mayCallUnasked = (state: CuratorState, dailyCalls: number): boolean =>
   state.callsToday < dailyCalls && retryTime(state) === undefined && !isRunning(state);
+
+export const dollars = (cost: number): string => `$${cost.toFixed(cost > 0 && cost < 1 ? 4 : 2)}`;
+
+export const TURNS_PER_BATCH = 5;
+/** A queue this long holds a batch, and need not be parsed. */
+const PLENTY_BYTES = 16 * 1024;
+
+/** `batch`: only once enough turns have gathered. `any`: as soon as one is waiting. */
+export type Waiting = 'batch' | 'any';
+
+/** At a start it also notes the session's login, which only its hooks can see. */
+export function isWorkerWanted({ project, settings, host, event }: Hook, waiting: Waiting): boolean {
+  const { memory, root } = project;
+  const { transcript } = event;
+  if (event.name === 'SessionStart' && transcript)
+    ifPossible(() => memory.writeState(loginFile(transcript), loginOf(host.name, root, event)));
+  const hasMod = process.env.CARRYOVER_MOD_SESSION === event.session && !settings['curator.command'];
+  if (!settings['curator.enabled'] || hasMod) return false;
+  const bytes = memory.stat(LOCAL.queue)?.size ?? 0;
+  const hasBatch = (): boolean => readQueue(memory).filter(({ failures }) => !failures).length >= TURNS_PER_BATCH;
+  const hasWork = waiting === 'any' ? bytes > 0 : bytes > PLENTY_BYTES || hasBatch();
+  return hasWork && mayCallUnasked(readState(memory), settings['curator.dailyCalls']);
+}
+
+const isFailing = (project: Project, settings: Settings): boolean =>
+  settings['curator.enabled'] && readHealth(project).some(({ area, resolved }) => area === 'curator' && !resolved);
+
+/** A few words for every start, while the curator is on and cannot run. */
+export const curatorNotice = ({ project, settings }: Hook): string | undefined =>
+  isFailing(project, settings) ? 'Carryover: the curator cannot run; `carryover doctor` says why.' : undefined;
+
+export const isCuratorWorking = (project: Project, settings: Settings): boolean =>
+  settings['curator.enabled'] && settings['curator.dailyCalls'] > 0 && !isFailing(project, settings);

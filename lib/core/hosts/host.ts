@@ -1,6 +1,5 @@
 // What the core needs from a coding agent. Only this folder knows any host's names and fields.
 import type { Problem } from '../text/problem.ts';
-import type { ModelCall, ModelRequest } from './model-call.ts';
 import type { TranscriptEvent } from './turn-builder.ts';
 
 /** The scripts in hooks/. */
@@ -150,5 +149,4 @@ export interface HostSetup {
   /** The lines of a transcript of one turn, for trying the hooks out. */
   sampleTurn(prompt: string, reply: string, timestamp: string): object[];
   pastTranscripts(roots: readonly string[]): string[];
-  modelCall(request: ModelRequest): ModelCall;
 }

@@ -5,12 +5,9 @@ import { shellQuote } from '../store/program.ts';
 import { readIfPresent } from '../store/system.ts';
 import { Problem, UsageProblem } from '../text/problem.ts';
 import { claude, claudeHome, REGISTRATIONS as FOR_CLAUDE } from './claude/host.ts';
-import { modelCall as askClaude } from './claude/model.ts';
 import { areHooksOff, codexHome, reviewedHooks } from './codex/config.ts';
 import { codex, REGISTRATIONS as FOR_CODEX } from './codex/host.ts';
-import { modelCall as askCodex } from './codex/model.ts';
 import { REGISTRATIONS as FOR_GEMINI, gemini, geminiHome } from './gemini/host.ts';
-import { modelCall as askGemini } from './gemini/model.ts';
 import type { HookEntry, HostSetup, Registration, Wiring, WiringOptions } from './host.ts';
 import { HooksOff, launchCommand } from './launch.ts';
 import { claudeTranscripts, codexTranscripts, geminiTranscripts } from './past.ts';
@@ -99,7 +96,6 @@ const claudeSetup: HostSetup = {
     { type: 'assistant', uuid: 'reply', timestamp, message: { content: [{ type: 'text', text: reply }] } },
   ],
   pastTranscripts: claudeTranscripts,
-  modelCall: askClaude,
 };
 
 /** A change to a command costs every user a new review of it, so nothing here may vary with the version. */
@@ -132,7 +128,6 @@ const codexSetup: HostSetup = {
     { timestamp, type: 'event_msg', payload: { type: 'agent_message', message: reply } },
   ],
   pastTranscripts: codexTranscripts,
-  modelCall: askCodex,
 };
 
 function geminiEntry(registration: Registration, isVendored: boolean): HookEntry {
@@ -161,7 +156,6 @@ export const geminiSetup: HostSetup = {
     { id: 'reply', timestamp, type: 'gemini', content: reply },
   ],
   pastTranscripts: geminiTranscripts,
-  modelCall: askGemini,
 };
 
 /** A transcript is offered to each in this order, so the least particular comes last. */

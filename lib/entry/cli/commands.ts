@@ -2,7 +2,8 @@
 import type { Command } from 'commander';
 import { SECTIONS } from '../../core/format/item.ts';
 
-type Load = () => Promise<{ run: (...args: never[]) => unknown }>;
+type Run = (...args: never[]) => unknown;
+type Load = () => Promise<Run | { run: Run }>;
 
 const notes = (name: 'note' | 'close' | 'drop') => async () => ({ run: (await import('./note.ts'))[name] });
 
@@ -24,7 +25,10 @@ function define(parent: Command, usage: string, summary: string, load: Load, fla
     if (check) input.argParser((value: string) => check(value.toLowerCase(), ''));
   }
   if (/\.\.\.>$|^search/.test(usage)) takeSentencesAsWords(command);
-  command.action(async (...args) => void (await (await load()).run(...(args as never[]))));
+  command.action(async (...args) => {
+    const loaded = await load();
+    await ('run' in loaded ? loaded.run : loaded)(...(args as never[]));
+  });
 }
 
 /** "--force is banned" is text and no flag, though it starts like one. */
@@ -47,7 +51,9 @@ export function defineCommands(program: Command): void {
     '--host <names>': 'any of claude,codex,gemini',
     '--plugin': 'register no hooks, because the plugin runs them',
   });
-  add('uninstall [dir]', 'remove what init added, except the memory', () => import('./uninstall.ts'));
+  add('uninstall [dir]', 'remove what init added, but not the memory', () =>
+    import('./init.ts').then((it) => it.remove),
+  );
   add('reload [topic...]', 'print the briefing', () => import('./reload.ts'), JSON_FLAG);
   add('log [day]', "print a day's items (default: the latest)", () => import('./log.ts'), {
     '--all': 'every day',
@@ -108,14 +114,12 @@ export function defineCommands(program: Command): void {
   });
   add('merge-driver <base> <ours> <theirs> <path>', '', () => import('./merge-driver.ts'));
   add('worker <job...>', '', () => import('./worker.ts'));
-  add('relay', '', () => import('./relay.ts'));
+  add('relay', '', () => import('./curate.ts').then((it) => it.relay));
 }
 
 function defineHandoff(handoff: Command): void {
-  const add = (usage: string, summary: string, name: keyof typeof import('./handoff.ts'), flags = {}): void => {
-    const load: Load = async () => ({ run: (await import('./handoff.ts'))[name] });
-    define(handoff, usage, summary, load, { ...flags, ...JSON_FLAG });
-  };
+  const add = (usage: string, summary: string, name: keyof typeof import('./handoff.ts'), flags = {}): void =>
+    define(handoff, usage, summary, async () => (await import('./handoff.ts'))[name], { ...flags, ...JSON_FLAG });
   add('new <topic...>', 'print a draft, filled from memory', 'draft');
   add('save <topic...>', 'store stdin as the handoff, or a revision', 'save', {
     '--reason <reason>': 'why it changed',

@@ -1,11 +1,15 @@
 import { readFileSync } from 'node:fs';
-import { buffer } from 'node:stream/consumers';
+import { buffer, json as readJson } from 'node:stream/consumers';
 import { applyReply, describeOutcome, type Outcome } from '../../core/curator/apply.ts';
+import { SYSTEM } from '../../core/curator/prompts.ts';
 import { replySchemaFor } from '../../core/curator/reply.ts';
-import { inOrder, requestFor } from '../../core/curator/run.ts';
-import { readState, updateState } from '../../core/curator/state.ts';
-import { dollars } from '../../core/curator/status.ts';
-import { readQueue } from '../../core/store/queue.ts';
+import { beginCall, finishCall, inOrder, requestFor } from '../../core/curator/run.ts';
+import { dollars, readState, updateState } from '../../core/curator/state.ts';
+import { asFields, asNumber, asText, type Fields } from '../../core/hosts/fields.ts';
+import { type Answer, CLAUDE_MODEL, hostError } from '../../core/hosts/model-calls.ts';
+import { differenceOf, loginOf } from '../../core/hosts/routing.ts';
+import { locateProject } from '../../core/store/project.ts';
+import { type QueuedTurn, readLogin, readQueue } from '../../core/store/queue.ts';
 import { ifPossible } from '../../core/store/system.ts';
 import { transact } from '../../core/store/transaction.ts';
 import { count } from '../../core/text/cut.ts';
@@ -75,3 +79,33 @@ const summaryOf = (outcomes: readonly Outcome[]): object => ({
   applied: outcomes.flatMap(({ applied }) => applied),
   rejected: outcomes.flatMap(({ rejected }) => rejected),
 });
+
+const REPLY_TOKENS = 8192;
+
+/** The other end of the Claude Code mod: takes the answer to its last call, and prints its next request, if any. */
+export async function relay(): Promise<void> {
+  const { transcript, answer } = asFields(await readJson(process.stdin));
+  printJson((locateProject(process.cwd()).marker && (await nextCall(asText(transcript), asFields(answer)))) ?? {});
+}
+
+async function answerIn({ isAnswered, text, status, error, reason }: Fields): Promise<Answer> {
+  if (!isAnswered) throw hostError('Claude Code', [status, error ?? reason].filter(Boolean).join(' '));
+  return { reply: asText(text) };
+}
+
+async function nextCall(transcript: string, answer: Fields): Promise<object | undefined> {
+  const { project, settings } = await openProject('write');
+  // A failure is recorded, and then holds the next call back.
+  const outcome = answer.id && (await finishCall(project, asNumber(answer.id), answerIn(answer)).catch(() => false));
+  if (outcome) await refreshDerived(project);
+  if (!settings['curator.enabled'] || settings['curator.command']) return undefined;
+  const own = readLogin(project.memory, transcript) ?? loginOf('claude', project.root, { transcript });
+  const takes = ({ host = 'claude', login = own }: QueuedTurn): boolean =>
+    host === 'claude' && !differenceOf(login, own);
+  // A call at every pause would use the day's calls up, so the second half of them goes to full batches.
+  const isSparing = answer.id || readState(project.memory).callsToday >= settings['curator.dailyCalls'] / 2;
+  const call = beginCall(project, { pid: process.ppid, pace: isSparing ? 'batch' : 'any', takes });
+  const limits = { maxTokens: REPLY_TOKENS, timeoutMs: settings['curator.timeoutSeconds'] * 1000 };
+  const model = settings['curator.model'] || CLAUDE_MODEL;
+  return call && { id: call.id, request: { model, system: SYSTEM, prompt: call.text, ...limits } };
+}

@@ -1,23 +1,47 @@
-import { accessSync, constants } from 'node:fs';
-import { curatorStatus } from '../../core/curator/status.ts';
-import { allCursors } from '../../core/store/cursors.ts';
+// Whether each host's settings run our hooks, whether those work and did run, and how the memory and the curator stand.
+import { accessSync, constants, mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { execaSync } from 'execa';
+import { listTurns } from '../../core/capture/kept-out.ts';
+import { dollars, isRunning, readState, retryTime } from '../../core/curator/state.ts';
+import type { HookEntry, HostSetup, Wiring } from '../../core/hosts/host.ts';
+import { HooksOff } from '../../core/hosts/launch.ts';
+import { setupNamed } from '../../core/hosts/setups.ts';
+import { allCursors, readCursor } from '../../core/store/cursors.ts';
+import { Folder } from '../../core/store/folder.ts';
 import { noteStrayCopies, readHealth } from '../../core/store/health.ts';
-import { DAYS, dayFile, LOCAL_FOLDER, LONG_MEMORY } from '../../core/store/layout.ts';
-import { personId } from '../../core/store/project.ts';
+import {
+  DAYS,
+  dayFile,
+  LOCAL,
+  LOCAL_FOLDER,
+  LONG_MEMORY,
+  MEMORY_FOLDER,
+  PROGRAM_FOLDER,
+} from '../../core/store/layout.ts';
+import { INERT_VARIABLE, installedProgram } from '../../core/store/program.ts';
+import { type Project, personId } from '../../core/store/project.ts';
+import { readQueue } from '../../core/store/queue.ts';
+import type { Settings } from '../../core/store/settings.ts';
 import { Store } from '../../core/store/store.ts';
-import { count } from '../../core/text/cut.ts';
+import { ifPossible, realPath, statOf } from '../../core/store/system.ts';
+import { count, listSome } from '../../core/text/cut.ts';
 import { asProblem, Problem } from '../../core/text/problem.ts';
-import { byTime } from '../../core/text/time.ts';
+import { byTime, stampOf } from '../../core/text/time.ts';
 import { missingDriver } from '../../features/sync/track.ts';
-import { checkSetUp, type Finding, finding } from '../install/check.ts';
+import { readInstalled } from '../install/installed.ts';
+import { holdsProgram, outdatedIn, readProgram } from '../install/program-files.ts';
+import { hasEntry, hookedEvents, treeOf, withWiring } from '../install/settings-file.ts';
 import { type JsonFlag, print, printJson, styled } from './output.ts';
 import { openProject } from './project.ts';
 
 const COLOURS = { error: 'red', warning: 'yellow', note: 'dim' } as const;
+class NoCurator extends Problem {}
 
 export async function run({ json }: JsonFlag): Promise<void> {
-  const warnings: Problem[] = [];
-  const { project, settings } = await openProject('write', (ignored) => warnings.push(...ignored));
+  const problems: Problem[] = [];
+  const { project, settings } = await openProject('write', (ignored) => problems.push(...ignored));
   const store = new Store(project.memory);
   const sizeOf = (name: string): number => store.tolerate(() => store.folder.stat(name)?.size) ?? 0;
   const dates = store.tolerate(() => store.dates()) ?? [];
@@ -26,25 +50,24 @@ export async function run({ json }: JsonFlag): Promise<void> {
   const cursors = store.tolerate(() => allCursors(project.memory)) ?? [];
   noteStrayCopies(project);
   const health = readHealth(project).sort((a, b) => (a.at < b.at ? 1 : -1));
-  const open = health.filter(
-    ({ area, resolved, shown }) => !resolved && !(shown && ['restored', 'input'].includes(area)),
-  );
-  const findings = [...checkSetUp(project)];
+  problems.push(...checkSetUp(project), ...missingDriver(project), ...store.warnings);
   try {
-    for (const name of ['', DAYS, LOCAL_FOLDER])
-      if (store.folder.stat(name)) accessSync(`${store.folder.path(name)}/.`, constants.W_OK);
+    for (const name of ['', DAYS, LOCAL_FOLDER].filter((name) => store.folder.stat(name)))
+      accessSync(`${store.folder.path(name)}/.`, constants.W_OK);
   } catch (error) {
-    findings.push(finding('error', asProblem(error)));
+    problems.push(new Broken(asProblem(error).message, asProblem(error).fix));
   }
-  const isCapturing = !findings.some(({ level }) => level === 'error') && !open.some(({ area }) => stopsCapture(area));
-  for (const { area, cause, fix } of open) {
-    const isError = stopsCapture(area) || (area === 'curator' && settings['curator.enabled']);
-    findings.push({ level: isError ? 'error' : 'warning', cause, fix });
-  }
-  findings.push(...[...missingDriver(project), ...warnings, ...store.warnings].map((it) => finding('warning', it)));
-  const distinct = findings.filter(({ cause }, place) => findings.findIndex((it) => it.cause === cause) === place);
-  const listed = (wanted: Finding['level']): object[] =>
-    distinct.flatMap(({ level, cause, fix }) => (level === wanted ? { cause, fix } : []));
+  const kinds: Record<string, typeof Problem> = { capture: Broken, transcript: Broken, curator: NoCurator };
+  for (const { area, cause, fix, resolved, shown } of health)
+    if (!resolved && !(shown && ['restored', 'input'].includes(area)))
+      problems.push(new (kinds[area] ?? Problem)(cause, fix));
+  const levelOf = (problem: Problem): keyof typeof COLOURS => {
+    if (problem instanceof Broken || (problem instanceof NoCurator && settings['curator.enabled'])) return 'error';
+    return problem instanceof Limit ? 'note' : 'warning';
+  };
+  const distinct = [...new Map(problems.map((problem) => [problem.message, problem])).values()];
+  const listed = (level: string): object[] =>
+    distinct.flatMap((problem) => (levelOf(problem) === level ? { cause: problem.message, fix: problem.fix } : []));
   const curator = curatorStatus(project, settings);
   const report = {
     ok: listed('error').length === 0,
@@ -64,7 +87,8 @@ export async function run({ json }: JsonFlag): Promise<void> {
   if (!report.ok) process.exitCode = 1;
   if (json) return printJson({ ...report, errors: listed('error'), warnings: listed('warning') });
   const { at, cause, resolved } = report.lastError ?? {};
-  const capture = isCapturing ? styled('green', report.paused ? 'paused' : 'working') : styled('red', 'broken');
+  const isBroken = problems.some((problem) => problem instanceof Broken);
+  const capture = isBroken ? styled('red', 'broken') : styled('green', report.paused ? 'paused' : 'working');
   print(
     `Project      ${report.root}`,
     `Capture      ${capture} (${report.hosts.join(', ') || 'plugin'})`,
@@ -74,8 +98,123 @@ export async function run({ json }: JsonFlag): Promise<void> {
     `Long memory  ${report.longMemoryBytes} of ${report.longMemoryCap} bytes`,
     `Transcripts  ${count(report.skippedLines, 'line')} skipped`,
     `Curator      ${curator.summary}`,
-    ...distinct.map(({ level, cause, fix }) => `${styled(COLOURS[level], `${level}:`)} ${cause} ${fix}`),
+    ...distinct.map((it) => `${styled(COLOURS[levelOf(it)], `${levelOf(it)}:`)} ${it.message} ${it.fix}`),
   );
 }
 
-const stopsCapture = (area: string): boolean => area === 'capture' || area === 'transcript';
+function curatorStatus({ memory }: Project, settings: Settings): { summary: string; figures: object } {
+  const { 'curator.enabled': enabled, 'curator.dailyCalls': dailyCalls } = settings;
+  const state = readState(memory);
+  const { callsToday, calls, costToday, cost, turnsSetAside, consolidatedOn = null } = state;
+  const running = isRunning(state);
+  const retry = running ? undefined : retryTime(state);
+  const queue = readQueue(memory);
+  const historyWaiting = queue.filter(({ isHistory }) => isHistory).length;
+  const parts = [
+    running ? 'running' : enabled ? 'on' : 'off',
+    `${callsToday} of ${dailyCalls} calls today (cost ${dollars(costToday)}), ${calls} in all (${dollars(cost)})`,
+    enabled && `${count(queue.length, 'turn')} waiting`,
+    historyWaiting > 0 && `${historyWaiting} of history left`,
+    turnsSetAside > 0 && `${count(turnsSetAside, 'turn')} set aside`,
+    enabled && retry && `${count(state.failures, 'failure')} in a row, next try after ${stampOf(retry).time}`,
+  ];
+  const spent = { callsToday, dailyCalls, calls, costToday, cost };
+  const progress = { turnsWaiting: queue.length, historyWaiting, consolidatedOn, turnsSetAside };
+  const retryAt = retry ? new Date(retry).toISOString() : null;
+  return { summary: parts.filter(Boolean).join('; '), figures: { enabled, running, ...spent, ...progress, retryAt } };
+}
+
+const INIT = 'Run `carryover init`.';
+const SESSIONS_COMPARED = 10;
+const [PROMPT, REPLY] = ['Rename the sample helper', 'The sample helper has its new name.'];
+
+/** It stops capture, which a plain problem may not. */
+class Broken extends Problem {}
+/** What the host's version rules out. */
+class Limit extends Problem {}
+
+function* checkSetUp(project: Project): Generator<Problem> {
+  const root = new Folder(project.root);
+  const isVendored = holdsProgram(root);
+  const setups = (project.marker?.hosts ?? []).map(setupNamed);
+  // With no host wired, the hooks are the plugin's.
+  for (const { obstacles } of setups.length > 0 ? setups : [setupNamed('claude')])
+    yield* obstacles?.(root.root).map((it) => (it instanceof HooksOff ? new Broken(it.message, it.fix) : it)) ?? [];
+  if (setups.length === 0) return;
+  const folder = isVendored ? root.path(PROGRAM_FOLDER) : installedProgram();
+  const outdated = outdatedIn(folder, readProgram()).filter((name) => !(isVendored && name.endsWith('.cjs')));
+  const missing = outdated.filter((name) => !statOf(join(folder, name)));
+  if (missing.length > 0) yield new Broken(`${folder} lacks ${listSome(missing, 3)}.`, INIT);
+  else if (outdated.length > 0) yield new Problem('The hooks here are of another version than this command.', INIT);
+  for (const setup of setups) {
+    yield* checkWiring(root, setup, setup.wiring({ isLocal: readInstalled(project).isLocal, isVendored }));
+    yield* checkSessions(project, setup);
+  }
+}
+
+function* checkWiring(root: Folder, setup: HostSetup, wirings: Wiring[]): Generator<Problem> {
+  const files = wirings.map((wiring) => {
+    const text = ifPossible(() => root.read(wiring.path)?.text.trim()) || '{}';
+    const isValid = ifPossible(() => treeOf(text, !!wiring.allowsComments));
+    const main = wiring.entries.filter(({ hook }) => hook === 'stop' || hook === 'session-start');
+    return { ...wiring, text, main, isWired: isValid && main.every(({ event }) => hookedEvents(text).includes(event)) };
+  });
+  const Kind = files.some(({ isWired }) => isWired) ? Problem : Broken;
+  for (const { path, text, isWired, shortfall, ...wanted } of files) {
+    if (!isWired) yield new Kind(`${path} has no Carryover hook to save turns, or is not valid JSON.`, INIT);
+    else if (ifPossible(() => withWiring(text, wanted, [])) !== text)
+      yield new Problem(
+        `${path} has our hooks as registered for another version of Carryover or ${setup.title}.`,
+        INIT,
+      );
+    if (shortfall) yield new Limit(shortfall.message, shortfall.fix);
+  }
+  // Only commands that we would write are run: whoever can commit can put others in the settings.
+  const trusted = files.find(({ text, main, isWired }) => isWired && main.every((entry) => hasEntry(text, entry)));
+  const started = trusted ? tryHooks(root.root, setup, trusted.main) : PROMPT;
+  const fix = /"systemMessage":"(.*?)"}/.exec(started)?.[1] ?? 'Run `carryover init`, and check that `node -v` works.';
+  if (!started.includes(PROMPT)) yield new Broken(`${setup.title}'s hooks did not save a sample turn.`, fix);
+}
+
+/** Runs the registered commands on one turn in a scratch folder, and returns what the next start prints. */
+function tryHooks(root: string, setup: HostSetup, entries: readonly HookEntry[]): string {
+  const scratch = new Folder(realPath(mkdtempSync(join(tmpdir(), 'carryover-doctor-'))));
+  const run = (name: string, fields: object): string => {
+    const { event, command = '' } = entries.find(({ hook }) => hook === name) ?? {};
+    const input = JSON.stringify({ hook_event_name: event, session_id: name, cwd: scratch.root, ...fields });
+    const env = { CLAUDE_PROJECT_DIR: root, CARRYOVER: undefined, [INERT_VARIABLE]: undefined };
+    const shell = process.platform === 'win32' ? 'powershell' : '/bin/sh';
+    return execaSync(shell, ['-c', command], { cwd: root, env, input, timeout: 30_000, reject: false }).stdout ?? '';
+  };
+  try {
+    scratch.writeState(`${MEMORY_FOLDER}/${LOCAL.marker}`, { root: scratch.root, author: '', hosts: [] });
+    const lines = setup.sampleTurn(PROMPT, REPLY, new Date().toISOString());
+    scratch.write('turn.jsonl', lines.map((line) => `${JSON.stringify(line)}\n`).join(''));
+    run('stop', { transcript_path: scratch.path('turn.jsonl') });
+    return run('session-start', { source: 'startup' });
+  } finally {
+    rmSync(scratch.root, { recursive: true, force: true });
+  }
+}
+
+/** A host can have many reasons not to run the hooks, and tells us none. */
+function* checkSessions({ memory, root, worktree }: Project, setup: HostSetup): Generator<Problem> {
+  const { host, title, nextStep, pastTranscripts } = setup;
+  const setUpAt = memory.stat(LOCAL.marker)?.mtimeMs ?? Infinity;
+  const cursors = pastTranscripts([root, worktree])
+    .map((path) => ({ path, changedAt: statOf(path)?.mtimeMs ?? 0 }))
+    .filter(({ changedAt }) => changedAt > setUpAt)
+    .sort((a, b) => b.changedAt - a.changedAt)
+    .slice(0, SESSIONS_COMPARED)
+    .filter(({ path }) => readCursor(memory, path) || listTurns(host.name, path).length > 0)
+    .map(({ path }) => readCursor(memory, path));
+  const missed = cursors.filter((cursor) => !cursor).length;
+  const latest = `${title}'s latest ${count(cursors.length, 'session')} here`;
+  if (missed > 0) {
+    const fix = `${nextStep} Node 20.19 or later must be on its PATH. \`carryover import\` adds what was missed.`;
+    yield new (cursors[0] ? Problem : Broken)(`No hook ran in ${missed} of ${latest}.`, fix);
+  } else if (cursors.length > 1 && cursors.every((cursor) => cursor?.isOff)) {
+    const fix = 'If that was not meant, unset the variable where you start it.';
+    yield new Problem(`${latest} all ran with CARRYOVER=0, and were not recorded.`, fix);
+  }
+}

@@ -1,20 +1,20 @@
+// The `init` and `uninstall` commands.
 import { dirname } from 'node:path';
-import { DEFAULT_HOST } from '../../core/hosts/index.ts';
 import { setupNamed } from '../../core/hosts/setups.ts';
 import { isTracking } from '../../core/store/backup.ts';
 import { Folder } from '../../core/store/folder.ts';
 import { INSTALLED_PROGRAM, PROGRAM_FOLDER } from '../../core/store/layout.ts';
 import { followMove } from '../../core/store/move.ts';
 import { locateProject, memoryPath } from '../../core/store/project.ts';
-import { loadSettings, type Settings, saveSetting } from '../../core/store/settings.ts';
+import { loadSettings, saveSetting } from '../../core/store/settings.ts';
 import { homeFolder, ifPossible, realPath } from '../../core/store/system.ts';
+import { listSome } from '../../core/text/cut.ts';
 import { Problem, problemLine, UsageProblem } from '../../core/text/problem.ts';
 import { migrate } from '../../features/migrate/migrate.ts';
-import { retireLocalBranch } from '../../features/sync/remote.ts';
+import { memoryToFetch, retireLocalBranch } from '../../features/sync/remote.ts';
 import { restoreOverwritten } from '../../features/sync/restore.ts';
-import { startTracking } from '../../features/sync/track.ts';
-import { biomeWarnings } from '../install/biome.ts';
-import { commandsOf, install } from '../install/install.ts';
+import { startTracking, stopTracking } from '../../features/sync/track.ts';
+import { install, setUpWarnings, uninstall } from '../install/install.ts';
 import { readInstalled } from '../install/installed.ts';
 import { holdsProgram, installMod } from '../install/program-files.ts';
 import { folderFrom } from './arguments.ts';
@@ -37,7 +37,7 @@ export async function run(dir: string | undefined, flags: Flags): Promise<void> 
   followMove(project);
   const isFirstTime = !project.marker;
   const wired = project.marker?.hosts ?? [];
-  const usual = wired.length > 0 || flags.plugin ? [] : [DEFAULT_HOST.name];
+  const usual = wired.length > 0 || flags.plugin ? [] : ['claude'];
   const named = flags.host?.split(',').map((name) => name.trim().toLowerCase()) ?? usual;
   // All hosts share the program, so those that were wired before are renewed too.
   const setups = [...new Set([...wired, ...named])].map(setupNamed);
@@ -49,16 +49,19 @@ export async function run(dir: string | undefined, flags: Flags): Promise<void> 
   // An upgrade never turns the curator back on.
   if (isFirstTime || !flags.model) saveSetting(project, 'curator.enabled', flags.model);
   const changed = install(project, setups, wirings, options);
-  const hasClaude = setups.some(({ host }) => host === DEFAULT_HOST);
+  const hasClaude = setups.some(({ host }) => host.name === 'claude');
   const mod = hasClaude && !isVendored && ifPossible(() => installMod(project));
   const { settings, warnings } = loadSettings(project);
   await migrate(project, settings);
   retireLocalBranch(project);
   const mended = await restoreOverwritten(project, settings);
   if (flags.track || (!local && isTracking(project))) await startTracking(project);
-  const rivals = commandsOf(setups, project.root).flatMap(({ rival }) => (rival ? rivalCommand(rival) : []));
-  printWarnings([...warnings, ...mended, ...rivals, ...biomeWarnings(project.root)]);
+  printWarnings([...warnings, ...mended, ...setUpWarnings(project.root, setups)]);
   const places = [...new Set(changed.map((path) => path.replace(/(?<=\/(?:commands|skills)\/).*/, '')))].join(', ');
+  const { 'curator.enabled': isOn, 'curator.command': command, 'curator.dailyCalls': calls } = settings;
+  const payer = command
+    ? 'Your `curator.command` is run'
+    : 'The login that each session runs on pays (plan or API key)';
   const lines = [
     places ? `Wrote ${places}${local ? ' (git ignores them all)' : ''}` : 'No hook or command needed changing.',
     isVendored
@@ -71,7 +74,10 @@ export async function run(dir: string | undefined, flags: Flags): Promise<void> 
     isTracking(project)
       ? 'Memory goes to .memory/, which git now tracks: whoever can read the repository can read it.'
       : `Memory goes to ${memoryPath(project)}/. Git ignores it: it is private until you choose to share it (\`carryover sync\`).`,
-    curatorLine(settings),
+    isOn
+      ? `The curator is on: in the background, a small model keeps what lasts from redacted turns. ${payer}: at most ${calls} calls a day. To stop it: \`carryover config curator.enabled false\`.`
+      : 'No model is called. To have one keep what lasts: `carryover config curator.enabled true`.',
+    ...memoryToFetch(project),
   ];
   print(
     styled('bold', `Carryover is ${isFirstTime ? 'set up' : 'up to date'} in ${project.root}`),
@@ -81,17 +87,14 @@ export async function run(dir: string | undefined, flags: Flags): Promise<void> 
   );
 }
 
-const rivalCommand = (path: string): Problem =>
-  new Problem(`${path} is your own, and was left as it is.`, 'For ours, rename it and run `carryover init` again.');
-
-function curatorLine({
-  'curator.enabled': isOn,
-  'curator.command': command,
-  'curator.dailyCalls': calls,
-}: Settings): string {
-  if (!isOn) return 'No model is called. To have one keep what lasts: `carryover config curator.enabled true`.';
-  const payer = command
-    ? 'Your `curator.command` makes the calls'
-    : 'The login that each session runs on pays, be it a subscription or an API key';
-  return `The curator is on: in the background, a small model keeps what lasts from redacted turns. ${payer}: at most ${calls} calls a day. To stop it: \`carryover config curator.enabled false\`.`;
+export async function remove(dir: string | undefined): Promise<void> {
+  const project = locateProject(folderFrom(dir));
+  const changed = uninstall(project);
+  await stopTracking(project);
+  if (changed.length === 0 && !project.marker) return print(`Carryover was not set up in ${project.root}.`);
+  print(
+    `Carryover was removed from ${project.root}${changed.length > 0 ? `: ${listSome(changed, 4)}` : ''}.`,
+    `The memory is still in ${memoryPath(project)}/; delete that folder to be rid of it.`,
+    `Once no project uses Carryover, you can delete its program too: ~/${dirname(INSTALLED_PROGRAM)}/.`,
+  );
 }

@@ -1,7 +1,7 @@
 // Handing the briefing to a running session, and telling the person what they should know.
 import * as z from 'zod/mini';
 import type { Hook } from '../../core/capture/hook.ts';
-import { curatorNotice, isCuratorWorking } from '../../core/curator/notice.ts';
+import { curatorNotice, isCuratorWorking } from '../../core/curator/state.ts';
 import { wordsHash } from '../../core/format/item.ts';
 import type { HookReply } from '../../core/hosts/host.ts';
 import { searchForCompaction } from '../../core/hosts/transcript.ts';

@@ -2,7 +2,7 @@
 import type { Captured, Transcript } from '../../core/capture/capture.ts';
 import { catchUp, watchTranscript } from '../../core/capture/catch-up.ts';
 import type { Hook } from '../../core/capture/hook.ts';
-import { isWorkerWanted } from '../../core/curator/due.ts';
+import { isWorkerWanted } from '../../core/curator/state.ts';
 import type { TranscriptReader } from '../../core/hosts/transcript.ts';
 import { readCursor } from '../../core/store/cursors.ts';
 import { reportProblem, resolveProblem, takeNews } from '../../core/store/health.ts';

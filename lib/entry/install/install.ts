@@ -5,7 +5,7 @@ import { basename, dirname, join } from 'node:path';
 import { DEFAULT_CRITERIA, upgradeCriteria } from '../../core/curator/prompts.ts';
 import type { HostSetup, Wiring, WiringOptions } from '../../core/hosts/host.ts';
 import { SETUPS } from '../../core/hosts/setups.ts';
-import { commandPaths, isForeign } from '../../core/hosts/slash-commands.ts';
+import { commandPaths, isForeign, SIGNATURE } from '../../core/hosts/slash-commands.ts';
 import { restoreIfVanished } from '../../core/store/backup.ts';
 import { Folder, type TextFile } from '../../core/store/folder.ts';
 import { askGit } from '../../core/store/git.ts';
@@ -14,18 +14,17 @@ import { VERSION } from '../../core/store/program.ts';
 import { type Project, removeMarker, writeMarker } from '../../core/store/project.ts';
 import { fingerprintKey } from '../../core/store/redactor.ts';
 import { DEFINITIONS } from '../../core/store/settings.ts';
-import { ifPossible } from '../../core/store/system.ts';
+import { ifPossible, readIfPresent } from '../../core/store/system.ts';
 import { cut, oneLine } from '../../core/text/cut.ts';
 import { Problem } from '../../core/text/problem.ts';
-import { BIOME_SHIELD, formatterFiles, IGNORE_ALL, mayUseBiome2, shieldsFor, usesBiome1 } from './biome.ts';
 import { noteUpgrade, readInstalled } from './installed.ts';
-import { indentIn, treeOf } from './json-edit.ts';
-import { installForPerson, placeInProject, projectFiles, readProgram } from './program-files.ts';
-import { emptyKeysIn, withWiring } from './settings-file.ts';
+import { installForPerson, placeInProject, projectFiles, readProgram, uninstallMod } from './program-files.ts';
+import { emptyKeysIn, indentIn, treeOf, withWiring } from './settings-file.ts';
 
 /** Without `text`, it removes the file. `found` is what of the file `uninstall` would otherwise take for ours. */
 type Edit = { path: string; before?: TextFile; text?: string; found?: string[] };
 
+const IGNORE_ALL = '{ "root": false, "files": { "includes": ["!**"] } }\n';
 const STARTING_FILES = {
   // First of all, so that nothing can be staged in between.
   [IGNORE_FILE]: '*\n',
@@ -37,34 +36,26 @@ const STARTING_FILES = {
 };
 
 /** `setups` are all the hosts to have wired: none, if the plugin runs the hooks. Returns the paths that changed. */
-export function install(
-  project: Project,
-  setups: readonly HostSetup[],
-  wirings: Wiring[],
-  options: WiringOptions,
-): string[] {
+export function install(project: Project, setups: HostSetup[], wirings: Wiring[], options: WiringOptions): string[] {
   const { isLocal, isVendored } = options;
   const root = new Folder(project.root);
   const program = readProgram();
   const { found } = readInstalled(project);
   const commands = commandsOf(setups, project.root);
   const shields = shieldsFor(commands.flatMap(({ path, rival }) => (rival ? [] : path)));
+  const mayUseBiome2 = formatterFiles(project.root) !== '' && !usesBiome1(project.root);
   const settings = wirings.map((wiring) => settingsEdit(root, wiring, found));
   const files = ownEdits(root, [
     ...commands.map(({ path, text, rival }) => ({ path, text: rival ? undefined : text })),
-    ...shields.map((path) => ({ path, text: mayUseBiome2(project.root) ? BIOME_SHIELD : undefined })),
+    ...shields.map((path) => ({ path, text: mayUseBiome2 ? `// ${SIGNATURE}\n${IGNORE_ALL}` : undefined })),
   ]);
   const edits = [...settings, ...files];
-  const foundNow = [...emptyFolders(root, edits), ...settings.flatMap((edit) => edit.found ?? [])];
+  const foundNow = [...found, ...emptyFolders(root, edits), ...settings.flatMap((edit) => edit.found ?? [])];
 
   if (!isVendored) installForPerson(program);
   setUpStore(project, setups);
   noteUpgrade(project, '');
-  project.memory.writeState(LOCAL.installed, {
-    isLocal,
-    found: [...new Set([...found, ...foundNow])],
-    version: VERSION,
-  });
+  project.memory.writeState(LOCAL.installed, { isLocal, found: [...new Set(foundNow)], version: VERSION });
   const personal = wirings.flatMap(({ path, isPersonal }) => (isPersonal || isLocal ? path : []));
   const ours = [PROGRAM_FOLDER, ...files.flatMap(({ path, text }) => (text ? path : []))];
   excludeFromGit(project, isLocal || setups.length === 0 ? [...personal, ...ours] : personal);
@@ -73,12 +64,13 @@ export function install(
 
 /** Returns the paths that changed. The memory stays, and so does the program that the person's other projects run. */
 export function uninstall(project: Project): string[] {
+  // The copy in git's folder is about to go, and may be all that is left.
+  restoreIfVanished(project);
   const root = new Folder(project.root);
   const { found } = readInstalled(project);
   const commands = commandsOf(SETUPS, project.root).map(({ path }) => path);
-  const wired = SETUPS.flatMap(({ settingsFiles }) => settingsFiles).filter(({ path }) =>
-    root.read(path)?.text.includes('/carryover/'),
-  );
+  const settingsFiles = SETUPS.flatMap((setup) => setup.settingsFiles);
+  const wired = settingsFiles.filter(({ path }) => root.read(path)?.text.includes('/carryover/'));
   const files = [...commands, ...shieldsFor(commands)].map((path) => ({ path }));
   const edits = [...wired.map((file) => settingsEdit(root, { ...file, entries: [] }, found)), ...ownEdits(root, files)];
   const changed = [...placeInProject(root, new Map()), ...applyEdits(root, edits)];
@@ -87,13 +79,14 @@ export function uninstall(project: Project): string[] {
   for (const folder of foldersAbove(made)) if (!found.includes(folder)) ifPossible(() => rmdirSync(root.path(folder)));
   excludeFromGit(project, []);
   if (project.checkout) new Folder(project.checkout.commonDir).remove('carryover');
+  uninstallMod(project);
   removeMarker(project);
   project.memory.remove(LOCAL.installed);
   return changed;
 }
 
 /** Hosts may share a command's file. Ours gives way to a `rival` of the same name that the user wrote. */
-export function commandsOf(setups: readonly HostSetup[], root: string): (Edit & { rival?: string })[] {
+function commandsOf(setups: readonly HostSetup[], root: string): (Edit & { rival?: string })[] {
   const files = new Map(setups.flatMap((setup) => Object.entries(setup.commandFiles())));
   return [...files].map(([path, text]) => {
     const name = basename(path.replace('/SKILL.md', ''), '.md');
@@ -169,4 +162,25 @@ function excludeFromGit({ checkout }: Project, paths: readonly string[]): void {
   // Ours go first, so that the rest need not end in a newline.
   const text = block + (before?.text ?? '').replace(/^# carryover\n[\s\S]*?^# end carryover\n/m, '');
   if (text || before) applyEdits(folder, [{ path: 'info/exclude', before, text }]);
+}
+
+/** Biome takes a command's front matter for Markdown, and its formatter would break it. */
+const shieldsFor = (commands: string[]): string[] => [...new Set(commands.map((it) => `${dirname(it)}/biome.jsonc`))];
+
+function formatterFiles(root: string): string {
+  const names = ['biome.json', 'biome.jsonc', 'package.json', 'tsconfig.json', 'deno.json'];
+  return names.flatMap((name) => readIfPresent(join(root, name)) ?? []).join('\n');
+}
+
+/** By the dependency, or else by the config's `$schema`. Version 2 takes a config in any folder; 1 rejects those. */
+const usesBiome1 = (root: string): boolean =>
+  /(?:"@biomejs\/biome":\s*"[~^]?|biomejs\.dev\/schemas\/)(\d+)/.exec(formatterFiles(root))?.[1] === '1';
+
+/** What `init` has to leave to the person. */
+export function* setUpWarnings(root: string, setups: readonly HostSetup[]): Generator<Problem> {
+  const renaming = 'For ours, rename it and run `carryover init` again.';
+  for (const { rival } of commandsOf(setups, root))
+    if (rival) yield new Problem(`${rival} is your own, and was left as it is.`, renaming);
+  if (usesBiome1(root) && !/"[*./]*\.memory[*/]*"/.test(formatterFiles(root)))
+    yield new Problem('Biome 1 will report the files in .memory/.', 'Add ".memory" to `files.ignore` in biome.json.');
 }

@@ -30,7 +30,10 @@ async function relay($: Engine, transcript: string): Promise<void> {
       const { stdout } = await $.process.run(command, { cwd: folder, stdin, timeoutMs: 120_000 });
       const { id, request } = JSON.parse(stdout);
       if (!request) return;
-      answer = { id, ...(await $.model.complete(request).catch((error) => ({ reason: String(error) }))) };
+      // Spelled out, so that the host can see that no conversation is sent along.
+      const { model, system, prompt, maxTokens, timeoutMs } = request;
+      const answering = $.model.complete({ model, system, prompt, maxTokens, timeoutMs, effort: 'low' });
+      answer = { id, ...(await answering.catch((error) => ({ reason: String(error) }))) };
     }
   } catch {
     isBlocked = true;
