@@ -1,17 +1,16 @@
 // What must be true of a memory after the stress. It reads the files by plain patterns, not by the product's parsers.
 
 import { TEMPORARY_SUFFIX } from '../../lib/core/store/folder.ts';
-import { DEFINITIONS } from '../../lib/core/store/settings.ts';
 import type { Scratch } from '../../sandbox/scratch.ts';
+import type { Workload } from './workload.ts';
 
-const ITEM = String.raw`(?:- [^\n]+ <!-- id=\S+ [^\n]*-->\n)*`;
-const sections = (...names: string[]): string => names.map((name) => `\n## ${name}\n${ITEM}`).join('');
-const DAY = new RegExp(
-  `^---\nformat: 1\ndate: \\S+\n---\n# \\S+\n(?:<!-- turns [0-9a-f ]+ -->\n)?${sections('Done', 'Decided', 'Encountered', 'Pending')}$`,
-);
-const LONG_MEMORY = new RegExp(
-  `^---\nformat: 1\nids: "[^"]*"\n---\n# Long memory\n${sections('Pinned', 'How we work', 'Decided', 'Pending', 'Learned')}$`,
-);
+const ITEMS = String.raw`(?:- [^\n]+ <!-- (?:id|session)=[^\n]*-->\n(?: {2}[^\n]+\n)*)*`;
+const FRONT_MATTER = String.raw`^---\nformat: 2\n(?:\w+: \S+\n)*---\n# [^\n]+\n`;
+const sections = ['Done', 'Decided', 'Encountered', 'Pending'].map((name) => `\n## ${name}\n${ITEMS}`);
+const DAY = new RegExp(`${FRONT_MATTER}${sections.join('')}$`);
+const FACTS = new RegExp(`${FRONT_MATTER}(?:\n## (?:Decided|Learned|Recent work)\n${ITEMS})*$`);
+
+const CAP = 8000;
 
 function isJson(text: string): boolean {
   try {
@@ -24,15 +23,14 @@ function isJson(text: string): boolean {
 
 function isWhole(name: string, text: string): boolean {
   if (/sessions\/[\d-]+\.md$/.test(name)) return DAY.test(text);
-  if (name.endsWith('long_memory.md')) {
-    return LONG_MEMORY.test(text) && Buffer.byteLength(text) <= DEFINITIONS.longMemoryBytes.fallback;
-  }
+  if (name.endsWith('/facts.md')) return FACTS.test(text);
+  if (name.endsWith('/long_memory.md')) return FACTS.test(text) && Buffer.byteLength(text) <= CAP;
   if (name.endsWith('.jsonl')) return text.split('\n').filter(Boolean).every(isJson);
   return !name.endsWith('.json') || isJson(text);
 }
 
 /** One line for each fault. */
-export function inspect(scratch: Scratch, kept: readonly string[], forgotten: readonly string[]): string[] {
+export function inspect(scratch: Scratch, { kept, forgotten, rules }: Workload): string[] {
   const files = ['.memory', '.git/carryover']
     .flatMap((top) => scratch.files(top).map((name) => `${top}/${name}`))
     .map((name) => ({ name, text: scratch.read(name) }));
@@ -40,6 +38,7 @@ export function inspect(scratch: Scratch, kept: readonly string[], forgotten: re
   const ids: string[] = log.match(/(?<=<!-- id=)\S+/g) ?? [];
   const done = log.match(/(?<=^- \S+ Rework the parser for )\w+/gm) ?? [];
   const times = (word: string): number => done.filter((other) => other === word).length;
+  const facts = scratch.read('.memory/long_memory.md').split('## Recent work')[0] + scratch.read('.memory/facts.md');
   const doctor = scratch.cli(['doctor']);
   return [
     ...files.flatMap(({ name, text }) =>
@@ -50,7 +49,8 @@ export function inspect(scratch: Scratch, kept: readonly string[], forgotten: re
     ...forgotten.flatMap((word) =>
       files.flatMap(({ name, text }) => (text.includes(word) ? `${word} is still in ${name}` : [])),
     ),
-    ...(log.includes(' kind=page ') ? [] : ['no consolidation was applied']),
+    ...rules.flatMap((rule) => (facts.split(rule).length === 2 ? [] : `"${rule}" is not among the facts once`)),
+    ...(scratch.read('.memory/facts.jsonl').includes('"rank":') ? [] : ['no consolidation was applied']),
     ...(doctor.code === 0 ? [] : [`doctor fails: ${doctor.stdout}${doctor.stderr}`]),
   ];
 }

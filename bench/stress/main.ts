@@ -27,6 +27,7 @@ function setUp(scratch: Scratch, origin: string): Scratch {
   scratch.git('init', '-q', '--bare', origin);
   scratch.git('remote', 'add', 'origin', origin);
   scratch.carryover('init', '--no-model');
+  scratch.carryover('config', 'sync.share', 'all');
   return scratch;
 }
 
@@ -45,13 +46,13 @@ console.table(Object.fromEntries(killer.tallies), ['runs', 'killed', 'killedInLo
 
 // No repair but the one that users get: the next session's start.
 shop.session().start();
-const faults = [...killer.failures, ...inspect(shop, kept, forgotten)];
+const faults = [...killer.failures, ...inspect(shop, workload)];
 const teammate = setUp(new Scratch('teammate'), origin);
 for (const clone of [shop, teammate]) {
   const { code, stderr } = clone.cli(['sync', '--yes']);
   if (code !== 0) faults.push(`the last sync fails: ${stderr}`);
 }
-faults.push(...inspect(teammate, kept, forgotten).map((fault) => `in a fresh clone, ${fault}`));
+faults.push(...inspect(teammate, workload).map((fault) => `in a fresh clone, ${fault}`));
 teammate.remove();
 
 if (faults.length > 0) {

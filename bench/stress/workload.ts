@@ -14,23 +14,24 @@ import { Killer, type Run } from './killer.ts';
 const HOOK_RISK = 0.35;
 const COMMAND_RISK = 0.6;
 const SHARE_FORGOTTEN = 0.04;
+const SHARE_OF_RULES = 0.05;
 const DAYS = 6;
 
-/** A curator that writes a fact for each turn, and consolidates by merging the first two facts and keeping the rest. */
+/** A curator that writes a fact for each turn, and consolidates by keeping the newest. */
 export const CURATOR = String.raw`
   const request = require('node:fs').readFileSync(0, 'utf8');
-  const turns = [...request.matchAll(/^### turn \w+ = (T\d+).*\n.*?(ticket\d+x\d+z)/gm)];
-  const textFor = (ticket) => 'The parser for ' + ticket + ' is reworked.';
-  const fact = ([, turn, ticket]) => ({ kind: 'lesson', said: 'agent', scope: 'project', from: [turn], text: textFor(ticket) });
-  const [first, second, ...rest] = [...request.matchAll(/^(M\d+) .*?(ticket\d+x\d+z)/gm)].slice(0, 60);
-  const merged = second ? [{ from: [first[1], second[1]], text: textFor(first[2] + ' and ' + second[2]) }] : [];
-  const page = [...merged, ...rest.map(([, handle]) => ({ from: [handle] }))];
+  const turns = [...request.matchAll(/^### turn \w+ = (T\d+).*\nuser: (Rework the parser for (ticket\d+x\d+z))/gm)];
+  const lesson = { kind: 'lesson', said: 'agent', scope: 'project' };
+  const fact = ([, turn, quote, ticket]) => ({ ...lesson, from: [turn], quote, text: 'The parser for ' + ticket + ' is reworked.' });
+  const page = [...request.matchAll(/^M\d+/gm)].reverse().slice(0, 90).map(([handle]) => ({ from: [handle] }));
   console.log(JSON.stringify(request.includes('## New turns') ? { task: 'Rework parsers', facts: turns.map(fact) } : { page }));`;
 
 export class Workload {
   /** Each turn is known by a word of its own. */
   readonly kept: string[] = [];
   readonly forgotten: string[] = [];
+  /** What was meant to last, and must be among the facts. */
+  readonly rules: string[] = [];
   readonly killer: Killer;
   private readonly toForget: string[] = [];
   private readonly scratch: Scratch;
@@ -70,8 +71,12 @@ export class Workload {
       session.user(`Rework the parser for ${word}`).edit(`src/part${random.below(20)}.ts`);
       if (random.next() < 0.1) await hook('pre-compact');
       if (random.next() < 0.3) session.bash('npm test', `Error: case ${word} failed`, 1);
-      session.reply(`Reworked it.${random.next() < 0.3 ? ` The root cause was a stale index in ${word}.` : ''}`);
+      session.reply(`Reworked it.${random.next() < 0.3 ? `\n\nThe root cause was a stale index in ${word}.` : ''}`);
       (random.next() < SHARE_FORGOTTEN ? this.toForget : this.kept).push(word);
+      await hook('stop');
+      if (random.next() > SHARE_OF_RULES) continue;
+      this.rules.push(`Always run step${writer}x${turn}z first`);
+      session.turn(this.rules.at(-1) ?? '', 'Understood.');
       await hook('stop');
     }
   }
@@ -95,7 +100,7 @@ export class Workload {
   }
 
   private curate(random: Random): Promise<boolean> {
-    // With its counts set back, the curator is not stopped by its daily cap, and often begins by consolidating.
+    // With its counts set back, the curator is not stopped by its daily cap.
     const memory = new Folder(this.scratch.path(MEMORY_FOLDER));
     updateState(memory, () => ({ callsToday: 0 }));
     return this.command(random, ['curate'], /Something was forgotten|calls for today/);
