@@ -33,9 +33,7 @@ test('the page shows days, open work, decisions, handoffs, long memory and the e
     /Done.*twice.*Decided.*key.*Encountered.*Pending.*SMS/s,
   );
   expect(await page.innerText('#open')).toContain('baking list');
-  expect(await page.innerText('#decisions')).toMatch(
-    /Reason\s+the dough.*Close at midnight\s+Replaced by\s+Close at six/s,
-  );
+  expect(await page.innerText('#decisions')).toMatch(/Why: the dough.*Close at midnight\s+Replaced by\s+Close at six/s);
   expect(await page.innerText('#handoffs')).toMatch(/overbooked.*PLANNED.*Measured again/s);
   await page.click('#handoffs summary');
   expect(await page.innerText('#handoffs')).toContain('A race.');
@@ -280,7 +278,7 @@ test('the keyboard, Back and the calendar reach every day, in any year', async (
   expect(await page.getAttribute(':focus', 'title')).toContain(`${daysAgo(7)}: 1 item`);
   await page.keyboard.press('k');
   await shows(() => firstDay(page)).toBe(today());
-  await page.getByRole('link', { name: 'Earlier' }).click();
+  await page.evaluate((date) => location.assign(`#${date}`), daysAgo(800));
   await shows(() => firstDay(page)).toBe(daysAgo(800));
   await page.goBack();
   await shows(() => firstDay(page)).toBe(today());

@@ -45,9 +45,7 @@ test("a change of status keeps the file's encoding, its text and a person's own 
   shop.carryover('handoff', 'start', 'checkout');
   const saved = readFileSync(shop.path('.memory/handoffs/Handoff_Checkout.md'), 'utf16le');
   expect(saved).toMatch(/^\ufeff---\r\n.*\r\nstatus: IN PROGRESS\r\n/);
-  expect(saved.replaceAll('\r\n', '\n')).toContain(
-    `${own}---\n\n${parseDocument(text).body.replace('planned', 'IN PROGRESS')}\n`,
-  );
+  expect(saved.replaceAll('\r\n', '\n')).toContain(`${own}---\n\n${parseDocument(text).body}\n`);
   expect(save(shop, Buffer.from(`\ufeff${handoffText()}`, 'utf16le'), '--reason', 'Again').stdout).toContain(
     'Handoff_Checkout.md as revision 1',
   );

@@ -4,19 +4,11 @@ import matter from 'gray-matter';
 import yaml from 'js-yaml';
 import { Lexer, type MarkedToken } from 'marked';
 
-function refuse(): never {
-  throw new Error('front matter must be YAML');
-}
-
-const engines = {
-  // Every value stays a string: the default schema would turn the commit 0123 into 83.
-  yaml: {
-    parse: (text: string): object => yaml.safeLoad(text, { schema: yaml.FAILSAFE_SCHEMA }) as object,
-    stringify: (fields: object): string => yaml.safeDump(fields, { lineWidth: -1, skipInvalid: true }),
-  },
-  // By default, gray-matter evaluates it.
-  javascript: { parse: refuse, stringify: refuse },
-};
+// Every value stays a string: the default schema would turn the commit 0123 into 83.
+const parse = (text: string): object => yaml.safeLoad(text, { schema: yaml.FAILSAFE_SCHEMA }) as object;
+const stringify = (fields: object): string => yaml.safeDump(fields, { lineWidth: -1, skipInvalid: true });
+/** By default, gray-matter evaluates JavaScript. */
+const engines = { yaml: { parse, stringify }, javascript: parse };
 
 /** The value of one field, given as what follows its colon. Undefined if that is not valid YAML. */
 export function parseValue(written: string): unknown {

@@ -1,4 +1,4 @@
-import { briefingWithHandoffs } from '../../features/handoff/active.ts';
+import { briefingWithHandoffs } from '../../features/handoff/read.ts';
 import { briefOnTopic } from '../../features/search/search.ts';
 import { type JsonFlag, print, printJson, printWarnings } from './output.ts';
 import { openProject } from './project.ts';

@@ -1,17 +1,17 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path';
-import { type Present, readPresent } from '../../core/briefing/present.ts';
+import { describeState, type Present, readPresent } from '../../core/briefing/present.ts';
 import type { Folder } from '../../core/store/folder.ts';
 import { LOCAL, VIEWS } from '../../core/store/layout.ts';
 import { realPath, statOf } from '../../core/store/system.ts';
 import { oneOf } from '../../core/text/flag-values.ts';
 import { errorCode, Problem, UsageProblem } from '../../core/text/problem.ts';
-import { listHandoffs } from '../../features/handoff/read.ts';
-import { decisionsAmong, decisionsMarkdown } from '../../features/report/decisions.ts';
+import { byTime } from '../../core/text/time.ts';
+import { readHandoffs } from '../../features/handoff/read.ts';
 import { pageHtml } from '../../features/report/html.ts';
-import { progressMarkdown, progressOf } from '../../features/report/progress.ts';
-import { newestFirst, readView, whileLocked } from '../../features/report/views.ts';
-import { itemJson, type JsonFlag, print, printJson, printProblem, printWarnings } from './output.ts';
+import { decisionsAmong, decisionsMarkdown, progressMarkdown, progressOf } from '../../features/report/markdown.ts';
+import { readView, whileLocked } from '../../features/report/views.ts';
+import { itemJson, type JsonFlag, print, printJson, printWarnings } from './output.ts';
 import { openProject } from './project.ts';
 
 export async function run(name: string, { out, json }: JsonFlag & { out?: string }): Promise<void> {
@@ -21,10 +21,9 @@ export async function run(name: string, { out, json }: JsonFlag & { out?: string
   const present = readPresent(project);
   const render = async (): Promise<string> =>
     view === 'html' ? pageHtml(present, settings) : { progress, decisions }[view](present, json);
-  if (view !== 'html' && readView(memory, VIEWS[view]) === 'foreign') {
-    const cause = `.memory/${VIEWS[view]} was not written by Carryover, so it is not kept fresh.`;
-    printProblem(new Problem(cause, 'Move it away to get the generated one.'), 'warning');
-  }
+  const foreign = view !== 'html' && readView(memory, VIEWS[view]) === 'foreign' && VIEWS[view];
+  if (foreign)
+    printWarnings([new Problem(`.memory/${foreign} is your own, so it is not kept fresh.`, 'Move it away.')]);
   if (out !== undefined) exportView(memory, out, await render());
   else if (view !== 'html') process.stdout.write(await render());
   else await whileLocked(memory, async (lock) => memory.write(LOCAL.page, await render(), lock.assertHeld));
@@ -37,24 +36,20 @@ const jsonText = (value: unknown): string => `${JSON.stringify(value, (_key, fie
 
 async function progress(present: Present, json?: boolean): Promise<string> {
   const { project, store, head, work } = present;
-  const found = progressOf(present, newestFirst(store.allItems()), await listHandoffs(project, store));
+  const found = progressOf(present, store.allItems().sort(byTime).reverse(), await readHandoffs(project, store));
   if (!json) return progressMarkdown(present, found);
-  const checks = (work?.checks ?? []).map(({ kind, folder, command, passed, summary, date, commit }) => {
-    return { kind, folder, command, passed, summary, date, commit };
-  });
-  const lists = Object.entries(found.lists).map(([name, list]) => [
-    name,
-    list.map((item) => itemJson(item, store.today)),
-  ]);
+  const checks = (work?.checks ?? []).map(({ turn, at, isEditedSince, wasDirty, ...promised }) => promised);
+  const { handoffs, ...lists } = found;
+  const listed = Object.entries(lists).map(([name, list]) => [name, list.map((item) => itemJson(item, store.today))]);
   return jsonText({
-    currentState: { branch: head.branch, commit: head.commit, summary: found.state, checks },
-    ...Object.fromEntries(lists),
-    handoffs: found.handoffs.map(({ topic, description, status, path }) => ({ topic, description, status, path })),
+    currentState: { branch: head.branch, commit: head.commit, summary: describeState(present), checks },
+    ...Object.fromEntries(listed),
+    handoffs: handoffs.map(({ topic, description, status, path }) => ({ topic, description, status, path })),
   });
 }
 
 function decisions({ store }: Present, json?: boolean): string {
-  const found = decisionsAmong(newestFirst(store.allItems()));
+  const found = decisionsAmong(store.allItems().sort(byTime).reverse());
   if (!json) return decisionsMarkdown(found, store.today);
   return jsonText(
     found.map(({ item, decision, reason, rejected, constraint, replacement }) => ({
@@ -69,12 +64,11 @@ function decisions({ store }: Present, json?: boolean): string {
 function exportView(memory: Folder, out: string, text: string): void {
   const path = resolve(out);
   const real = realPath(join(realPath(dirname(path)), basename(path)));
-  const [found, name] = [statOf(real), relative(memory.root, real)];
-  if (found?.isDirectory() || /[\\/]$/.test(out))
-    throw new UsageProblem(`${path} is a folder.`, 'Give --out the name of a file.');
+  const name = relative(memory.root, real);
   const isView = Object.values<string>(VIEWS).includes(name) && readView(memory, name) !== 'foreign';
-  if (found && !name.startsWith('..') && !isAbsolute(name) && !isView && !name.endsWith('.html'))
+  if (statOf(real) && !name.startsWith('..') && !isAbsolute(name) && !isView && !name.endsWith('.html'))
     throw new UsageProblem(`${path} is part of the memory, and was left untouched.`, 'Give --out another file.');
+  if (statOf(real)?.isDirectory()) throw new UsageProblem(`${path} is a folder.`, 'Give --out the name of a file.');
   try {
     mkdirSync(dirname(path), { recursive: true });
     writeFileSync(path, text);

@@ -5,7 +5,6 @@ import { atCommit } from '../../core/diary/work.ts';
 import { askGit, readHead } from '../../core/store/git.ts';
 import { MEMORY_FOLDER } from '../../core/store/layout.ts';
 import { shellQuote } from '../../core/store/program.ts';
-import type { Project } from '../../core/store/project.ts';
 import { redactorFor } from '../../core/store/redactor.ts';
 import { saveSetting } from '../../core/store/settings.ts';
 import { realPath } from '../../core/store/system.ts';
@@ -21,12 +20,13 @@ const TAIL_KEPT = 256 * 1024;
 export async function run(words: string[], { json }: JsonFlag): Promise<void> {
   const { project, settings } = await openProject('write');
   const isGiven = words.length > 0;
-  const command = isGiven ? asCommandLine(words) : settings['verify.command'];
+  const command = words.length > 1 ? words.map(quote).join(' ') : (words[0] ?? settings['verify.command']);
   if (!command) throw new UsageProblem('No check has been named yet.', 'Name it once: `carryover verify -- npm test`.');
   const here = relative(project.worktree, realPath(process.cwd())).replaceAll('\\', '/');
   const folder = isGiven ? here : settings['verify.folder'];
   const head = readHead(project.checkout);
-  const wasDirty = head.commit !== undefined && hasChanges(project);
+  const status = ['status', '--porcelain', '--untracked-files=no', '--', `:!${MEMORY_FOLDER}`];
+  const wasDirty = !!head.commit && !!askGit(project.worktree, status);
   // A mistyped program is an error, and must not take the place of the remembered check.
   const needsShell = !isGiven || /^\w+=/.test(command) || (words.length === 1 && /[^\w./-]/.test(command));
   const [program = '', ...args] = needsShell ? [command] : words;
@@ -41,7 +41,11 @@ export async function run(words: string[], { json }: JsonFlag): Promise<void> {
   });
   const { failed, code } = await child;
   if (code === 'ENOENT') throw new Problem(`${program} was not found.`, 'Check the command after `--`.');
-  if (isGiven) remember(project, command, folder);
+  if (isGiven && redactorFor(project.memory)(command) === command) {
+    saveSetting(project, 'verify.command', command);
+    saveSetting(project, 'verify.folder', folder);
+  } else if (isGiven)
+    printWarnings([new Problem('It holds a secret, so it was not remembered.', 'Export that first.')]);
   const ran = { ...head, command, folder, failed, output, wasDirty };
   const record = transact(project.memory, (store) => recordCheck(store, project, ran));
   await refreshDerived(project);
@@ -52,22 +56,8 @@ export async function run(words: string[], { json }: JsonFlag): Promise<void> {
   print(styled(passed ? 'green' : 'red', `Recorded: ${result}${atCommit(record)}.`));
 }
 
-const hasChanges = ({ worktree }: Project): boolean =>
-  !!askGit(worktree, ['status', '--porcelain', '--untracked-files=no', '--', `:!${MEMORY_FOLDER}`]);
-
 /** A remembered command runs in the platform's shell, and cmd.exe knows only double quotes. */
 const quote = (word: string): string =>
   process.platform === 'win32'
     ? word.replace(/^.*[\s"&|<>^()].*$/s, (all) => `"${all.replaceAll('"', '""')}"`)
     : shellQuote(word);
-
-/** One word is a command line already. */
-const asCommandLine = (words: readonly string[]): string =>
-  words.length === 1 ? words.join('') : words.map(quote).join(' ');
-
-function remember(project: Project, command: string, folder: string): void {
-  if (redactorFor(project.memory)(command) === command) {
-    saveSetting(project, 'verify.command', command);
-    saveSetting(project, 'verify.folder', folder);
-  } else printWarnings([new Problem('The command holds a secret, so it was not remembered.', 'Export it beforehand.')]);
-}

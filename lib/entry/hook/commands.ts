@@ -3,11 +3,11 @@ import { BRIEFING_LIMIT, escapeForPrompt, type Line, linesWithin, TAG } from '..
 import type { Hook } from '../../core/capture/hook.ts';
 import type { Command, HookReply } from '../../core/hosts/host.ts';
 import { asProblem, problemLine, UsageProblem } from '../../core/text/problem.ts';
+import { serveHandoff } from '../../features/handoff/instructions.ts';
 import { noteGiven } from '../../features/search/remind.ts';
 import { briefOnTopic, recall } from '../../features/search/search.ts';
 import { serveForget } from './forget-command.ts';
 import { handBack } from './hand-back.ts';
-import { serveHandoff } from './handoff-command.ts';
 import { serveMemories, serveRemember } from './memories-command.ts';
 import { isOff } from './steps.ts';
 

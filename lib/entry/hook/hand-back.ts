@@ -14,7 +14,7 @@ import { Store } from '../../core/store/store.ts';
 import { ifPossible, personalFolder } from '../../core/store/system.ts';
 import { count } from '../../core/text/cut.ts';
 import { shortHash } from '../../core/text/hash.ts';
-import { briefingWithHandoffs } from '../../features/handoff/active.ts';
+import { briefingWithHandoffs } from '../../features/handoff/read.ts';
 
 const PAUSED = 'Carryover: capture is paused. `carryover resume` restarts it.';
 /** A hash of each line of the page, as it was at the last start. */

@@ -1,35 +1,29 @@
 // Reads and writes a handoff's file. It loads the parsers, so hooks reach it only through `import()`.
 
-import * as v from 'valibot';
 import { withoutForgotten } from '../../core/format/passages.ts';
 import { formatFrontMatter, parseValue } from '../../core/store/front-matter.ts';
 import type { Store } from '../../core/store/store.ts';
-import { count, cut, fairShare, oneLine } from '../../core/text/cut.ts';
+import { cut, fairShare, oneLine } from '../../core/text/cut.ts';
 import { shortHash } from '../../core/text/hash.ts';
 import { Problem } from '../../core/text/problem.ts';
 import { stampOf } from '../../core/text/time.ts';
 import { normalizeWords } from '../../core/text/words.ts';
-import type { HandoffFile } from './files.ts';
-import { type Handoff, type HandoffStatus, type Revision, revisionSchema } from './handoff.ts';
+import type { Digest, HandoffFile, HandoffStatus, Revision } from './handoff.ts';
 import { describe, textsOf } from './sections.ts';
 
 /** `updated` is the time of the last change by a command, and `checksum` tells whether the body was edited since. */
 const TEXT_KEYS = ['description', 'status', 'author', 'commit', 'updated', 'checksum'] as const;
 const OWN_KEYS = [...TEXT_KEYS, 'cited', 'revisions'] as const;
 
-export interface Document extends Partial<Record<(typeof TEXT_KEYS)[number], string>> {
-  status?: HandoffStatus;
-  /** The files that it named and that existed when it was saved. */
-  cited: string[];
-  revisions: Revision[];
-  /** The rest of the front matter, as it was written. */
-  foreign: string[];
-  body: string;
-}
+/** `cited` are the files that it named and that existed then. `foreign` is the rest of the front matter, as written. */
+type Fields = { status?: HandoffStatus; cited: string[]; revisions: Revision[]; foreign: string[]; body: string };
+export type Document = Partial<Record<(typeof TEXT_KEYS)[number], string>> & Fields;
 
 /** It may stand below a title, and holds a key. `---js` opens none, so it is text and reaches no parser. */
 const HEADER =
   /^(# .*\n\s*)?---(?:ya?ml)?[ \t]*\n(?=(?:#.*\n|\s)*[\w"'-]+:)((?:(?!## ).*\n){0,2000}?)---[ \t]*(?:\n\s*|$)/;
+/** What the briefing has room for. */
+const FINDINGS = { length: 850, wrongTurns: 4, landmines: 3 };
 const STATUS_WORDS: Record<HandoffStatus, string> = {
   'IN PROGRESS': 'in[ _-]*progress|wip|started|active|blocked',
   RESOLVED: 'resolved|done|completed?|closed|fixed|implemented|abandoned|superseded',
@@ -40,9 +34,11 @@ const STATUS_WORDS: Record<HandoffStatus, string> = {
 const fieldInBody = (key: string): RegExp =>
   new RegExp(`^((?:(?!##|\`\`\`).*\\n){0,30}?[-*> ]*${key}\\**:[* ]*)(.+)`, 'i');
 
-/** By hand, a revision may be one line. */
-const toRevision = (written: unknown): Revision =>
-  v.parse(v.fallback(revisionSchema, { at: '', reason: oneLine(`${written}`) }), written);
+/** By hand, a revision may be one line, or lack a field. */
+function toRevision(written: unknown): Revision {
+  const fields: Partial<Revision> = typeof written === 'string' ? { reason: written } : { ...(written as object) };
+  return { ...fields, at: `${fields.at ?? ''}`, reason: oneLine(`${fields.reason ?? ''}`) };
+}
 
 export function parseDocument(file: string): Document {
   const text = file.replaceAll('\r\n', '\n').trim();
@@ -80,32 +76,25 @@ export function formatDocument(document: Document): string {
   return `${header}${document.foreign.map((field) => `${field}\n`).join('')}---\n\n${document.body}\n`;
 }
 
-/** A status that the body states is made to agree. */
-export function withStatus(document: Document, status: HandoffStatus): Document {
-  const anyStatus = new RegExp(`(?<=^\\W*)(?:${Object.values(STATUS_WORDS).join('|')})\\b`, 'i');
-  const restate = (_line: string, lead: string, value: string): string => lead + value.replace(anyStatus, status);
-  return { ...document, status, body: document.body.replace(fieldInBody('status'), restate) };
-}
-
-/** Ten times a long handoff. Only this much is looked into, so that a pasted log cannot hold a start up. */
-const OPENING = 200_000;
-/** What the briefing has room for. */
-const FINDINGS = { length: 850, wrongTurns: 4, landmines: 3 };
-
 export const checksumOf = (body: string): string => shortHash(normalizeWords(body), 4);
 
 /** Without secrets, and without what was forgotten: forgetting cannot edit the host's own files. */
-export function readableText({ folder, name, path, isReadOnly }: HandoffFile, store: Store): string {
+export function readableText(
+  { folder, path, isReadOnly, ...file }: HandoffFile,
+  store: Store,
+  name = file.name,
+): string {
   const text = folder.read(name)?.text ?? '';
   if (text.includes('\0')) throw new Problem(`${path} is not text, and was ignored.`, 'Save it as UTF-8, or move it.');
   return isReadOnly ? withoutForgotten(store.redact(text), store.ledger) : store.redact(text);
 }
 
-export function loadHandoff(file: HandoffFile, store: Store): Omit<Handoff, 'stale' | 'rivals'> | undefined {
+export function loadHandoff(file: HandoffFile, store: Store): Digest | undefined {
   const document = parseDocument(readableText(file, store));
-  const { body, status = 'PLANNED', checksum, updated = '' } = document;
+  const { body, status = 'PLANNED', author, commit, revisions, checksum, updated = '' } = document;
   if (!body && !document.description) return undefined;
-  const opening = body.slice(0, OPENING);
+  // Ten times a long handoff, so that a pasted log cannot hold a start up.
+  const opening = body.slice(0, 200_000);
   const description = store.redact(document.description ?? describe(opening, file.topic));
   // A clone or a restore gives every file a new time, so what the file says of itself is believed first.
   const statedTime = ((!checksum || checksum === checksumOf(body)) && Date.parse(updated)) || Infinity;
@@ -113,19 +102,17 @@ export function loadHandoff(file: HandoffFile, store: Store): Omit<Handoff, 'sta
   const seen = document.cited.filter((path) => body.includes(path));
   const causes = textsOf(opening, 'Root causes').join(' ');
   const cited = seen.length > 0 ? seen : (causes.match(/(?<![\w/.~-])[\w-]+\/[\w/.-]+\.\w+(?=:\d)/g) ?? []);
-  const findings = status === 'RESOLVED' ? [] : findingsIn(opening, description);
-  return { ...document, ...file, description, status, touchedAt, date: stampOf(touchedAt).date, cited, findings };
+  const [date, findings] = [stampOf(touchedAt).date, findingsIn(opening, description)];
+  return { description, status, author, commit, revisions, date, touchedAt, cited, findings, body };
 }
 
 function findingsIn(body: string, description: string): string[] {
   const [diagnosis, wrongTurns] = [textsOf(body, 'Diagnosis').join(' '), textsOf(body, 'Wrong turns')];
-  const unlisted = wrongTurns.length - FINDINGS.wrongTurns;
   const labelled = (label: string, texts: string[]): string[] => texts.map((text) => `${label}: ${text}`);
   const findings = [
     ...labelled('Diagnosis', diagnosis && diagnosis !== description ? [diagnosis] : []),
     ...labelled('Landmine', textsOf(body, 'Landmines').slice(0, FINDINGS.landmines)),
     ...labelled('Wrong turn', wrongTurns.slice(-FINDINGS.wrongTurns)),
-    ...(unlisted > 0 ? [`The file has ${count(unlisted, 'more wrong turn')}.`] : []),
     ...labelled('Likeliest cause', textsOf(body, 'Root causes').slice(0, 1)),
   ];
   const lengths = findings.map(({ length }) => length);

@@ -1,57 +1,95 @@
-// Every handoff, the most relevant first: in progress, planned, stale, resolved; and among equals, the latest.
+// Finding and listing handoffs: the store's own, and those in the host's folder of notes on the project.
 import * as v from 'valibot';
+import { type Audience, type Briefing, gatherBriefing } from '../../core/briefing/briefing.ts';
 import { isInProject } from '../../core/briefing/page-part.ts';
-import { versionOf } from '../../core/store/folder.ts';
-import { LOCAL, REVISIONS } from '../../core/store/layout.ts';
-import type { Project } from '../../core/store/project.ts';
+import type { ActiveHandoff } from '../../core/briefing/work-part.ts';
+import { DEFAULT_HOST } from '../../core/hosts/index.ts';
+import { Folder, versionOf } from '../../core/store/folder.ts';
+import { HANDOFFS, LOCAL, REVISIONS } from '../../core/store/layout.ts';
+import { programOf, VERSION } from '../../core/store/program.ts';
+import { memoryPath, type Project } from '../../core/store/project.ts';
 import { Store } from '../../core/store/store.ts';
-import { listSome } from '../../core/text/cut.ts';
-import { daysBetween, localToday } from '../../core/text/time.ts';
-import { handoffFiles, type Lookup, orWarn, rivalsAmong } from './files.ts';
-import { type Digest, digestSchema, type Handoff, STATUSES, type Summary } from './handoff.ts';
+import { ifPossible, realPath } from '../../core/store/system.ts';
+import { count, cut, listSome } from '../../core/text/cut.ts';
+import type { Problem } from '../../core/text/problem.ts';
+import { daysBetween } from '../../core/text/time.ts';
+import { type Digest, type Handoff, type HandoffFile, isHandoffName, rivalsOf, STATUSES, topicOf } from './handoff.ts';
 
 const CACHE = `${LOCAL.cache}/handoffs.json`;
 const STALE_DAYS = 30;
 
-/** With their texts, so it parses every file. */
-export const readHandoffs = (project: Project, lookup: Lookup = {}): Promise<Handoff[]> => gather(project, lookup);
+/** A `transcript` shows where the host keeps its notes. With `isCached`, a handoff whose file is unchanged has no body. */
+export type Lookup = Pick<Audience, 'host'> & { transcript?: string; warnings?: Problem[]; isCached?: boolean };
 
-/** For every start and every changing command: it parses only a file that has changed. */
-export const listHandoffs = (project: Project, lookup: Lookup = {}): Promise<Summary[]> =>
-  gather(project, lookup, true);
+/** One for each topic. The store's own takes the place of the host's. */
+export function handoffFiles(project: Project, store: Store, lookup: Lookup = {}): HandoffFile[] {
+  const filesIn = (folder: Folder, prefix: string, root: string): HandoffFile[] =>
+    (store.tolerate(() => folder.list(prefix)) ?? []).filter(isHandoffName).map((base) => {
+      const name = prefix + base;
+      return { folder, name, topic: topicOf(base), path: `${root}/${name}`, isReadOnly: folder !== project.memory };
+    });
+  const notes = (lookup.host ?? DEFAULT_HOST).notesFolder?.(project.root, lookup.transcript);
+  const files = filesIn(project.memory, `${HANDOFFS}/`, memoryPath(project));
+  if (notes) files.push(...filesIn(new Folder(realPath(notes)), '', realPath(notes)));
+  return files.filter((file) => files.find(({ topic }) => topic === file.topic) === file);
+}
 
-async function gather(project: Project, lookup: Lookup, isCached = false): Promise<Handoff[]> {
-  const [{ memory }, { warnings }, files] = [project, lookup, handoffFiles(project, lookup)];
-  if (files.length === 0) return [];
-  const cached = (isCached && memory.readState(CACHE, v.record(v.string(), digestSchema))) || {};
-  const earlierTexts = orWarn(warnings, () => memory.list(REVISIONS)) ?? [];
-  const store = new Store(memory);
+/** The most relevant first: in progress, planned, stale, resolved; and among equals, the latest. */
+export async function readHandoffs(project: Project, lookup: Lookup = {}): Promise<Handoff[]> {
+  const [{ memory }, store] = [project, new Store(project.memory)];
+  const cached = (lookup.isCached && memory.readState(CACHE, v.record(v.string(), v.any()))) || {};
+  const earlierTexts = store.tolerate(() => memory.list(REVISIONS)) ?? [];
   const digests: Record<string, Digest> = {};
   const handoffs: Handoff[] = [];
-  for (const file of files) {
-    const { topic, path, isReadOnly } = file;
-    const key = `${topic} ${versionOf(orWarn(warnings, () => file.folder.stat(file.name)))}`;
+  for (const file of handoffFiles(project, store, lookup)) {
+    const key = `${VERSION} ${file.topic} ${versionOf(store.tolerate(() => file.folder.stat(file.name)))}`;
     const load = cached[key] ? undefined : (await import('./document.ts')).loadHandoff;
-    const loaded = orWarn(warnings, () => load?.(file, store));
-    const digest = cached[key] ?? (loaded && v.parse(digestSchema, loaded));
+    const digest: Digest | undefined = cached[key] ?? store.tolerate(() => load?.(file, store));
     if (!digest) continue;
-    digests[key] = digest;
-    const rivals = rivalsAmong(project, earlierTexts, topic, digest.revisions).map((rival) => rival.path);
-    const stale = digest.status === 'RESOLVED' ? undefined : whyStale(project, digest);
-    handoffs.push({ topic, path, isReadOnly, ...digest, body: loaded?.body ?? '', stale, rivals });
+    digests[key] = { ...digest, body: '' };
+    const rivals = rivalsOf(file.topic, digest.revisions, earlierTexts).map((name) => `${memoryPath(project)}/${name}`);
+    handoffs.push({ ...file, ...digest, rivals, stale: whyStale(project, digest, store.today) });
   }
   // A store that cannot be written is only slower.
-  if (isCached && `${Object.keys(digests)}` !== `${Object.keys(cached)}`)
-    orWarn(undefined, () => memory.writeState(CACHE, digests));
+  const hasChanged = `${Object.keys(digests)}` !== `${Object.keys(cached)}`;
+  if (lookup.isCached && hasChanged) ifPossible(() => memory.writeState(CACHE, digests));
+  lookup.warnings?.push(...store.warnings);
   const rankOf = ({ status, stale }: Handoff): number => (stale ? 1.5 : STATUSES.indexOf(status));
   return handoffs.sort((a, b) => rankOf(a) - rankOf(b) || b.touchedAt - a.touchedAt);
 }
 
-function whyStale(project: Project, { date, cited }: Digest): string | undefined {
+function whyStale(project: Project, { status, date, cited }: Digest, today: string): string | undefined {
+  if (status === 'RESOLVED') return undefined;
   // A handoff may be about the work in either tree.
   const trees = [project, { ...project, worktree: project.root }];
   const gone = cited.filter((path) => !trees.some((tree) => isInProject(tree, path)));
-  const age = daysBetween(date, localToday());
   if (gone.length > 0) return `${listSome(gone, 2)} ${gone.length === 1 ? 'is' : 'are'} gone`;
-  return age >= STALE_DAYS ? `untouched for ${age} days` : undefined;
+  return daysBetween(date, today) >= STALE_DAYS ? `untouched for ${daysBetween(date, today)} days` : undefined;
 }
+
+/** Such as `IN PROGRESS, 2 revisions, 2026-03-20; from Ana; stale: …`. */
+export function standingOf(project: Project, { status, revisions, date, author, stale, rivals }: Handoff): string {
+  const marks = [author && author !== project.marker?.author && `from ${author}`, stale && `stale: ${stale}`];
+  const rivalry = rivals.map((path) => `a rival revision is in ${path}`);
+  return [`${status}, ${count(revisions.length, 'revision')}, ${date}`, ...marks, ...rivalry]
+    .filter(Boolean)
+    .join('; ');
+}
+
+/** Worded for the briefing. Nothing in memory shows that a bug was fixed, so the agent is told once how to say it. */
+export async function activeHandoffs(project: Project, lookup: Lookup = {}): Promise<ActiveHandoff[]> {
+  const all = await readHandoffs(project, { ...lookup, isCached: true });
+  const active = all.filter(({ status }) => status !== 'RESOLVED');
+  const firstOwn = active.find(({ isReadOnly }) => !isReadOnly);
+  const resolving = firstOwn && `\`${programOf(project)} handoff resolve ${firstOwn.topic} --commit <sha>\``;
+  return active.map((each) => ({
+    line: `${cut(each.description, 200)} (${standingOf(project, each)}): ${each.path}`,
+    findings: [
+      ...(each === firstOwn ? [`If its fix is in, run ${resolving}.`] : []),
+      ...(each.stale ? [] : each.findings),
+    ],
+  }));
+}
+
+export const briefingWithHandoffs = (project: Project, audience: Audience & Lookup = {}): Promise<Briefing> =>
+  gatherBriefing(project, (warnings) => activeHandoffs(project, { ...audience, warnings }), audience);

@@ -6,10 +6,10 @@ import type { Project } from '../../core/store/project.ts';
 import { type Transaction, transact } from '../../core/store/transaction.ts';
 import { cut, oneLine } from '../../core/text/cut.ts';
 import { Problem, UsageProblem } from '../../core/text/problem.ts';
-import { checksumOf, type Document, formatDocument, parseDocument, readableText, withStatus } from './document.ts';
-import { type HandoffFile, handoffFiles, rivalsAmong } from './files.ts';
-import { type HandoffStatus, hashOfRival, hashOfText, revisionFile } from './handoff.ts';
+import { checksumOf, type Document, formatDocument, parseDocument, readableText } from './document.ts';
+import { type Handoff, type HandoffStatus, hashOfRival, hashOfText, revisionFile, rivalsOf } from './handoff.ts';
 import { withoutHints } from './instructions.ts';
+import { handoffFiles } from './read.ts';
 import { describe, keepWrongTurns, remarksOn } from './sections.ts';
 
 const MOST_CITED = 12;
@@ -29,18 +29,16 @@ export function saveHandoff(project: Project, topic: string, input: string, why 
     const given = parseDocument(kept);
     if (!/^[^#\n]/m.test(given.body))
       throw new UsageProblem('The handoff is empty; nothing was saved.', 'Pipe its text in, from a file or a draft.');
-    const existing = handoffFiles(project, {}).find((file) => file.topic === topic);
+    const existing = handoffFiles(project, store).find((file) => file.topic === topic);
     const name = existing && !existing.isReadOnly ? existing.name : `${HANDOFFS}/handoff-${topic}.md`;
     const [found, oldText] = [folder.read(name), existing ? readableText(existing, store) : ''];
     const [old, reason, isRevision] = [parseDocument(oldText), oneLine(redact(why)), !!found?.text.trim()];
-    if (isRevision && !reason) {
-      const cause = `There is a handoff on ${topic} already, and a revision needs a reason; nothing was saved.`;
-      throw new UsageProblem(cause, 'Save it again with --reason "what changed, and why".');
-    }
-    const rivals = rivalsAmong(project, folder.list(REVISIONS), topic, old.revisions);
-    const rivalBodies = rivals.map((rival) => parseDocument(readableText(rival, store)).body);
+    if (isRevision && !reason)
+      throw new UsageProblem(`${topic} exists, and a revision needs a reason; nothing was saved.`, 'Add --reason.');
+    const rivals = rivalsOf(topic, old.revisions, folder.list(REVISIONS));
+    const rivalBodies = rivals.map((rival) => parseDocument(redact(folder.read(rival)?.text ?? '')).body);
     const { body, restored } = keepWrongTurns(given.body, [old.body, ...rivalBodies]);
-    const merged = rivals.length > 0 ? rivals.map((rival) => hashOfRival(rival.name)) : undefined;
+    const merged = rivals.length > 0 ? rivals.map(hashOfRival) : undefined;
     const revision = { at: now(), reason, previous: hashOfText(oldText), merged };
     // First, so that a crash between the two writes loses nothing.
     if (isRevision) folder.write(revisionFile(topic, revision.previous), oldText, lock.assertHeld);
@@ -54,10 +52,9 @@ export function saveHandoff(project: Project, topic: string, input: string, why 
       cited: [...new Set(body.match(PATH))].filter((path) => isInProject(project, path)).slice(0, MOST_CITED),
       revisions: isRevision ? [...old.revisions, revision] : [],
       foreign: given.foreign.length > 0 || !isRevision ? given.foreign : old.foreign,
-      body,
     };
     // Once more as a whole: joining the parts can bring a name and its value together.
-    folder.rewrite(name, redact(stamped(store, withStatus(revised, status))), found, lock.assertHeld);
+    folder.rewrite(name, redact(stamped(store, { ...revised, status, body })), found, lock.assertHeld);
     return [
       ...restored.map((text) => `The new text lacked a wrong turn, which was kept: ${cut(text, 120)}`),
       ...(kept === offered ? [] : ['Passages that were forgotten earlier were left out. To keep them, reword them.']),
@@ -67,14 +64,11 @@ export function saveHandoff(project: Project, topic: string, input: string, why 
   });
 }
 
-export function setStatus(project: Project, file: HandoffFile, status: HandoffStatus, commit?: string): void {
-  if (file.isReadOnly) {
-    const fix = `Take it over first: \`carryover handoff show ${file.topic} | carryover handoff save ${file.topic}\`.`;
-    throw new Problem(`${file.path} is in the host's own folder, where Carryover is read-only.`, fix);
-  }
+export function setStatus(project: Project, file: Handoff, status: HandoffStatus, commit?: string): void {
+  if (file.isReadOnly) throw new Problem(`${file.path} is the host's, and read-only.`, 'Pipe it into `handoff save`.');
   transact(project.memory, (store) => {
     const found = store.folder.read(file.name);
-    const text = stamped(store, withStatus({ ...parseDocument(found?.text ?? ''), commit }, status));
+    const text = stamped(store, { ...parseDocument(found?.text ?? ''), status, commit });
     if (found) store.folder.rewrite(file.name, text, found, store.lock.assertHeld);
   });
 }

@@ -19,14 +19,8 @@ const LABEL = new RegExp(`^(?=\\*\\*|.*: *$)\\**(${Object.values(NAMES).join('|'
 const NOTHING = /^[_*(—-]*(?:(?:none|nothing)(?: yet| so far)?|n\/a|tbd)?[_*).]*$/i;
 const FAR_TOO_MANY_LINES = 250;
 
-interface Section {
-  title?: Title;
-  depth: number;
-  /** The lines below its heading. */
-  start: number;
-  end: number;
-  blocks: MarkedToken[];
-}
+/** `start` and `end` number the lines below its heading. */
+type Section = { title?: Title; depth: number; start: number; end: number; blocks: MarkedToken[] };
 
 function sectionsOf(body: string): Section[] {
   let section: Section = { depth: 0, start: 0, end: 0, blocks: [] };
@@ -70,22 +64,20 @@ export const textsOf = (body: string, title: Title): string[] => pointsOf(body, 
 /** For a handoff that has no description: its title if that says more than the topic, else how it begins. */
 export function describe(body: string, topic: string): string {
   const title = /^# (?:hand-?off\b[ :—–-]*)?(.*)/i.exec(body)?.[1];
-  const candidates = [title, textsOf(body, 'Diagnosis')[0], /^[^#\s-].*/m.exec(body)?.[0]];
-  return cut(
-    plain(candidates.find((text) => text && normalizeWords(text) !== normalizeWords(topic)) ?? '') || topic,
-    160,
+  const candidates = [title, textsOf(body, 'Diagnosis')[0], /^[^#\s-].*/m.exec(body)?.[0]].map((text) =>
+    plain(text ?? ''),
   );
+  return cut(candidates.find((text) => text && normalizeWords(text) !== normalizeWords(topic)) ?? topic, 160);
 }
 
 /** What the writer should know about its shape. None of it stops a handoff from being saved. */
 export function remarksOn(body: string): string[] {
-  const sections = sectionsOf(body).filter(({ blocks }) => blocks.length > 0);
-  const lacking = TITLES.filter((title) => !sections.some((section) => section.title === title));
-  const lines = body.split('\n').length;
-  return [
-    lacking.length > 0 ? `It lacks ${lacking.length === 1 ? 'a section' : 'sections'}: ${lacking.join(', ')}.` : '',
-    lines > FAR_TOO_MANY_LINES ? `At ${lines} lines it is far longer than the usual 50–150.` : '',
-  ].filter(Boolean);
+  const present = sectionsOf(body).flatMap(({ title, blocks }) => (blocks.length > 0 ? title : []));
+  const [lacking, lines] = [TITLES.filter((title) => !present.includes(title)), body.split('\n').length];
+  const remarks = lacking.length > 0 ? [`It lacks sections: ${lacking.join(', ')}.`] : [];
+  return lines > FAR_TOO_MANY_LINES
+    ? [...remarks, `At ${lines} lines it is far longer than the usual 50–150.`]
+    : remarks;
 }
 
 /** Puts back each earlier wrong turn whose words the new text lacks: above the new ones, or in place of a "None". */

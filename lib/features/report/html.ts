@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import { basename } from 'node:path';
 import { Marked } from 'marked';
 import { openWork, type Present } from '../../core/briefing/present.ts';
-import { FACT_FILES, type Fact, type FactFile } from '../../core/facts/facts.ts';
+import { FACT_FILES, type Fact } from '../../core/facts/facts.ts';
 import { type Item, titleOf } from '../../core/format/item.ts';
 import { proseItems } from '../../core/format/prose.ts';
 import type { Sheet } from '../../core/format/sheet.ts';
@@ -13,17 +13,12 @@ import { personalStore } from '../../core/store/project.ts';
 import type { Settings } from '../../core/store/settings.ts';
 import { Store } from '../../core/store/store.ts';
 import { oneLine } from '../../core/text/cut.ts';
-import { briefingWithHandoffs, standingOf } from '../handoff/active.ts';
-import { readHandoffs } from '../handoff/read.ts';
+import { briefingWithHandoffs, readHandoffs, standingOf } from '../handoff/read.ts';
+import { decisionsAmong } from './markdown.ts';
 
-/** An item, a paragraph of a person's own, or a handoff. */
-export interface Row extends Omit<Item, 'hash'>, Pick<Fact, 'quote' | 'when' | 'doubtedBy'> {
-  /** Absent for a line of the diary. */
-  file?: FactFile | 'personal' | 'handoff';
-  heading?: string;
-  isProse?: boolean;
-  revisions?: string[];
-}
+/** An item, a paragraph of a person's own, or a handoff. A line of the diary has no `file`. */
+export type Row = Item & Pick<Fact, 'quote' | 'when' | 'doubtedBy'> & Placing;
+type Placing = { file?: string; heading?: string; isProse?: boolean; revised?: string; passage?: string };
 
 const escapeHtml = (text: string): string => text.replace(/[&<>"]/g, (mark) => `&#${mark.charCodeAt(0)};`);
 const digest = (source: string): string => `sha256-${createHash('sha256').update(source).digest('base64')}`;
@@ -42,48 +37,56 @@ function rowsIn(store: Store, sheet: Sheet | undefined, date: string, items: rea
   if (!sheet) return [...items];
   const parts = new Map(sheet.entries().map(({ item, part }) => [item.id, part]));
   const prose = store.shown(proseItems(sheet, date, store.redact)).map((item) => ({ ...item, isProse: true }));
-  for (const { id, text } of prose) {
-    const part = sheet.parts.find((each) => oneLine(store.redact(each.text)).includes(text.slice(0, 30)));
-    if (part) parts.set(id, part);
-  }
-  const rows = [...items, ...prose];
-  return sheet.parts.flatMap((part, index) => {
+  const partOf = ({ id, text }: Row): unknown =>
+    parts.get(id) ?? sheet.parts.find((part) => oneLine(store.redact(part.text)).includes(text.slice(0, 30)));
+  return sheet.parts.flatMap((part) => {
     // The file's title is no heading, and one that holds a secret or stands in a private passage is not shown.
     const own = part.under ? '' : part.heading.replace(/^# .*|^[#* ]+|[#*:\s=-]+$/g, '').trim();
     const heading = titleOf(part.under) || (own && store.redact(sheet.toString()).includes(own) ? own : 'Notes');
-    const isHere = ({ id }: Row): boolean => (parts.has(id) ? parts.get(id) === part : index === 0);
-    return rows.filter(isHere).map((row) => ({ ...row, heading }));
+    return [...items, ...prose].flatMap((row) => ((partOf(row) ?? sheet.parts[0]) === part ? { ...row, heading } : []));
   });
 }
 
-function factRows(store: Store): Row[] {
-  const facts = store.liveFacts();
-  return FACT_FILES.flatMap((file) => {
-    const own = facts.filter((fact) => fact.file === file);
-    const sheet = store.tolerate(() => store.facts.sheet(file));
+const factRows = (store: Store, facts = store.liveFacts()): Row[] =>
+  FACT_FILES.flatMap((file) => {
+    const [sheet, own] = [store.tolerate(() => store.facts.sheet(file)), facts.filter((fact) => fact.file === file)];
     return rowsIn(store, sheet, '', own).map((row) => ({ ...row, file }));
   });
-}
 
 export async function pageHtml(present: Present, settings: Settings): Promise<string> {
   const { project, store } = present;
   const { frame, script, style } = await import('./assets.mjs');
-  const open = openWork(present).map(({ id }) => id);
+  const [open, items] = [openWork(present).map(({ id }) => id), store.allItems()];
+  const decisions = decisionsAmong(items).map(({ item }) => item.id);
   const [handoffs, personal] = [await readHandoffs(project, store), factRows(new Store(personalStore()))];
   const days = new Map<string, Row[]>(store.dates().map((date) => [date, []]));
-  for (const item of store.allItems()) days.get(item.date)?.push({ ...item, file: undefined });
+  for (const item of items) days.get(item.date)?.push({ ...item, file: undefined });
   const rows = [
     ...handoffs.map((handoff) => {
-      const { topic, description, body, date, revisions } = handoff;
-      const history = revisions.map(({ at, reason }) => `${at.slice(0, 10)} ${reason}`);
-      const words = { text: description, body, heading: standingOf(project, handoff), revisions: history };
-      return { id: `handoff-${topic}`, file: 'handoff', date, ...words };
+      const { topic, description: text, body, date, revisions } = handoff;
+      const revised = revisions.map(({ at, reason }) => `${at.slice(0, 10)} ${reason}`).join('\n');
+      return {
+        id: `handoff-${topic}`,
+        file: 'handoff',
+        date,
+        text,
+        body,
+        revised,
+        heading: standingOf(project, handoff),
+      };
     }),
     ...factRows(store),
     ...personal.map((row) => ({ ...row, file: 'personal', heading: 'For all your projects' })),
     ...[...days].flatMap(([date, items]) => rowsIn(store, store.dayIfReadable(date)?.sheet, date, items)),
   ];
-  const data = { today: store.today, program: programOf(project), author: project.marker?.author, open, rows };
+  const data = {
+    today: store.today,
+    program: programOf(project),
+    author: project.marker?.author,
+    open,
+    decisions,
+    rows,
+  };
   // A raw line is not redacted, and the rest is of no use to the page.
   const unwanted = ['raw', 'unknownKeys', 'hash', 'session', 'steps'];
   const json = JSON.stringify(data, (key, value) => (unwanted.includes(key) ? undefined : value));

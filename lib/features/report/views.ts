@@ -1,26 +1,22 @@
 // Keeps PROGRESS.md and DECISIONS.md in step with the memory.
 import { readPresent } from '../../core/briefing/present.ts';
-import { type Item, isLive } from '../../core/format/item.ts';
+import { isLive } from '../../core/format/item.ts';
 import { refreshBackup } from '../../core/store/backup.ts';
 import type { Folder, TextFile } from '../../core/store/folder.ts';
 import { LOCAL, VIEWS } from '../../core/store/layout.ts';
 import { acquireLock, type Lock } from '../../core/store/lock.ts';
 import type { Project } from '../../core/store/project.ts';
+import { ifPossible } from '../../core/store/system.ts';
 import { COMMAND_WAIT_MS, transact } from '../../core/store/transaction.ts';
-import { Problem } from '../../core/text/problem.ts';
 import { byTime } from '../../core/text/time.ts';
-import { listHandoffs } from '../handoff/read.ts';
-import { decisionsAmong, decisionsMarkdown } from './decisions.ts';
-import { isGeneratedView } from './markdown.ts';
-import { progressMarkdown, progressOf } from './progress.ts';
+import { readHandoffs } from '../handoff/read.ts';
+import { decisionsAmong, decisionsMarkdown, isGeneratedView, progressMarkdown, progressOf } from './markdown.ts';
 
 /** Every changing command waits for this many days to be read. */
 const DAYS_READ = 5;
 /** Beside those in long memory. */
 const LATEST_DECISIONS = 30;
 const OMISSION = 'These are the latest, and those in long memory. `carryover report decisions` prints them all.';
-
-export const newestFirst = <Line extends Item>(items: readonly Line[]): Line[] => items.toSorted(byTime).reverse();
 
 /** After a command has changed the memory: brings the views and the copy in git's folder up to date. */
 export async function refreshDerived(project: Project): Promise<void> {
@@ -42,9 +38,9 @@ export const refreshViews = (project: Project): Promise<void> =>
     const dates: string[] = [];
     for (const date of store.latestDates()) if (dates.unshift(date) > DAYS_READ) break;
     const [facts, read] = [store.liveFacts(), dates.slice(-DAYS_READ)];
-    const items = newestFirst([...facts.filter(({ date }) => !read.includes(date)), ...store.itemsOn(read)]);
+    const items = [...facts.filter(({ date }) => !read.includes(date)), ...store.itemsOn(read)].sort(byTime).reverse();
     // The host's own handoffs are this person's, and out of reach of `forget`; these files may be shared.
-    const handoffs = (await listHandoffs(project)).filter(({ isReadOnly }) => !isReadOnly);
+    const handoffs = (await readHandoffs(project, { isCached: true })).filter(({ isReadOnly }) => !isReadOnly);
     const onPage = new Set(facts.flatMap(({ id, file }) => (file === 'page' ? id : [])));
     const standing = decisionsAmong(items).filter(({ item }) => isLive(item, store.today));
     const shown = standing.filter(({ item }, index) => index < LATEST_DECISIONS || onPage.has(item.id));
@@ -61,11 +57,6 @@ export const refreshViews = (project: Project): Promise<void> =>
 
 /** `foreign`: a person's own file, or a link or a folder, has the view's name. */
 export function readView(folder: Folder, name: string): TextFile | 'foreign' | undefined {
-  try {
-    const found = folder.read(name);
-    return found?.text.trim() && !isGeneratedView(found.text) ? 'foreign' : found;
-  } catch (error) {
-    if (error instanceof Problem) return 'foreign';
-    throw error;
-  }
+  const read = ifPossible(() => ({ found: folder.read(name) }));
+  return read && (!read.found?.text.trim() || isGeneratedView(read.found.text)) ? read.found : 'foreign';
 }

@@ -1,12 +1,13 @@
-// What each card holds.
+// What each card holds, the results of a search among them.
+import { wordsOf } from '../../../core/format/item.ts';
 import { count } from '../../../core/text/cut.ts';
 import { addDays, daysBetween, weekdayOf } from '../../../core/text/time.ts';
-import { decisionsAmong } from '../decisions.ts';
+import { searchTerms } from '../../search/terms.ts';
 import type { Row } from '../html.ts';
 import { byId, data, drawRow, element, find, pagedList } from './rows.ts';
 
-const FIRST = { rows: 8, days: 2 };
-const DAYS_AT_ONCE = 7;
+const SHOWN = { rows: 8, results: 40, days: 2, moreDays: 7 };
+const SHORTEST_ID = 6;
 const CALENDAR_DAYS = 53 * 7;
 
 const diary = data.rows.filter(({ file }) => !file);
@@ -15,9 +16,9 @@ const byDate = Map.groupBy(diary, ({ date }) => date);
 export const dates = [...byDate.keys()].sort().reverse();
 
 /** The frame has what a card says when it is empty, as the first child of its body. */
-export function fillCard(id: string, content: HTMLElement, ...aside: (Node | string)[]): void {
+function fillCard(id: string, content: HTMLElement, aside?: string): void {
   find(`#${id} > div`).replaceChildren(find(`#${id} > div > .quiet`) ?? '', content);
-  if (aside.length > 0) find(`#${id} > aside`).replaceChildren(...aside);
+  if (aside) find(`#${id} > aside`).textContent = aside;
 }
 
 /** A group is drawn as far as the chosen row. */
@@ -27,33 +28,27 @@ function underHeadings(rows: Row[], most: number, chosen?: Row): HTMLElement[] {
   const groups = Map.groupBy(rows, ({ heading }) => heading);
   return [...groups].map(([heading, group]) => {
     const list = pagedList(group, draw, most + group.findIndex(({ id }) => id === chosen?.id) + 1);
-    return element(`div.group.${group[0]?.isProse ? 'own' : group[0]?.section}`, [element('h4', [heading]), list]);
+    return element(`div.group.${group[0]?.section}`, [element('h4', [heading]), list]);
   });
 }
 
 export function showCards(): void {
-  const inFile = (name: Row['file']): Row[] => [...byId.values()].filter(({ file }) => file === name).reverse();
-  const showList = <Each>(id: string, list: Each[], draw: (each: Each) => HTMLElement): void =>
-    fillCard(id, pagedList(list, draw, FIRST.rows), `${list.length}`);
+  const inFile = (name: string): Row[] => data.rows.filter(({ file }) => file === name);
+  const latestOf = (ids: string[]): Row[] => ids.flatMap((id) => byId.get(id) ?? []).reverse();
+  const facts = inFile('rest').sort((a, b) => b.date.localeCompare(a.date));
+  const lists = { facts, handoffs: inFile('handoff'), open: latestOf(data.open), decisions: latestOf(data.decisions) };
+  for (const [id, rows] of Object.entries(lists)) fillCard(id, pagedList(rows, drawRow, SHOWN.rows), `${rows.length}`);
   fillCard('long-memory', element('div', underHeadings([...inFile('page'), ...inFile('personal')], Infinity)));
-  showList('facts', inFile('rest').reverse(), drawRow);
-  showList('handoffs', inFile('handoff'), drawRow);
-  showList('open', data.open.flatMap((id) => byId.get(id) ?? []).reverse(), drawRow);
-  const decided = [...byId.values()].filter(({ section, file }) => section === 'decided' && file !== 'personal');
-  const decisions = decisionsAmong(decided.sort((a, b) => (b.date + b.time).localeCompare(a.date + a.time)));
-  showList('decisions', decisions, ({ item, decision, replacement, ...parts }) =>
-    drawRow({ ...item, text: decision as Row['text'], body: undefined }, parts),
-  );
 }
 
 /** From this day backwards. */
 export function showDays(from: string, chosen?: Row): void {
   const draw = (date: string): HTMLElement => {
-    const groups = underHeadings(byDate.get(date) ?? [], FIRST.rows, chosen);
+    const groups = underHeadings(byDate.get(date) ?? [], SHOWN.rows, chosen);
     return element('div.day', [element('h3', [`${weekdayOf(date)} `, element('span', [date])]), ...groups]);
   };
   const earlier = dates.filter((date) => date <= from);
-  fillCard('days', pagedList(earlier, draw, FIRST.days, DAYS_AT_ONCE));
+  fillCard('days', pagedList(earlier, draw, SHOWN.days, SHOWN.moreDays));
   showCalendar(from);
 }
 
@@ -71,10 +66,64 @@ function showCalendar(chosen: string): void {
     const name = `${size ? 'a' : 'span'}.level-${Math.ceil(4 * Math.sqrt(size / busiest))}`;
     return element(name, [month && element('i', [month])], { ...link, title: `${date}: ${count(size, 'item')}` });
   });
-  const linkTo = (label: string, date?: string): Node | string =>
-    date ? element('a', [label], { href: `#${date}` }) : '';
-  const [earlier, later] = [dates.find((date) => date < (days[0] ?? '')), dates.findLast((date) => date > end)];
-  const total = `${count(diary.length, 'item')} on ${count(dates.length, 'day')}`;
-  fillCard('activity', element('div.squares', squares), total, linkTo('Earlier', earlier), linkTo('Later', later));
+  fillCard(
+    'activity',
+    element('div.squares', squares),
+    `${count(diary.length, 'item')} on ${count(dates.length, 'day')}`,
+  );
   find('#activity > div').scrollLeft = squares[days.indexOf(chosen)]?.offsetLeft ?? 0;
+}
+
+/** A phrase in quotes, which may not be closed yet, or a word. */
+const TERM = /(?<=["“])[^"“”\s][^"“”]*|[^\s"“”']+/g;
+
+/** It keeps the length, so that a match is at the same place in the text as it was written. */
+const fold = (text: string): string =>
+  text.replace(/[\u00c0-\u024f\u1e00-\u1eff]/g, (letter) => letter.normalize('NFD').charAt(0)).toLowerCase();
+
+/** Handoffs and facts, then the diary from its end. */
+const searched = [...data.rows.filter(({ file }) => file), ...diary.filter((row) => !byId.get(row.id)?.file).reverse()];
+let texts: string[] | undefined;
+
+function patternOf(term: string): RegExp {
+  const [stem] = /^[a-z]+$/.test(term) ? searchTerms(term) : [];
+  const literal = term.replace(/[^\w\s\u0080-\uffff]/g, '\\$&');
+  return new RegExp(stem ? `${literal}|${stem.replace(/i$/, '[iy]').replace(/(?<=...)e$/, 'e?')}` : literal, 'g');
+}
+
+/** The rows that hold every term, or else as many as any does. A section's name counts only as a whole word. */
+export function showResults(query: string): void {
+  texts ??= searched.map((row) => {
+    const heading = row.heading?.toLowerCase() === row.section ? '' : row.heading;
+    return fold([wordsOf(row), heading, row.quote, row.when, row.files, row.revised, row.date, row.branch].join('\n'));
+  });
+  const terms = (fold(query).match(TERM) ?? []).map((term) => ({ term, pattern: patternOf(term) }));
+  const scores = searched.map(({ id, heading }, at) => {
+    const isName = (term: string): boolean =>
+      term === heading?.toLowerCase() || (term.length >= SHORTEST_ID && id.includes(term));
+    return terms.filter(({ term, pattern }) => texts?.[at]?.match(pattern) || isName(term)).length;
+  });
+  const best = scores.reduce((most, score) => Math.max(most, score), 1);
+  const matchesIn = (text: string): RegExpExecArray[] =>
+    terms.flatMap(({ pattern }) => [...fold(text).matchAll(pattern)]);
+  const marks = new Highlight();
+  CSS.highlights.set('found', marks);
+  const draw = (row: Row): HTMLElement => {
+    const drawn = drawRow({ ...row, passage: row.body?.split('\n').find((line) => matchesIn(line).length > 0) });
+    const walker = document.createTreeWalker(drawn, NodeFilter.SHOW_TEXT);
+    for (let node = walker.nextNode(); node; node = walker.nextNode())
+      for (const { index, 0: word } of matchesIn(node.nodeValue ?? ''))
+        marks.add(
+          new StaticRange({
+            startContainer: node,
+            startOffset: index,
+            endContainer: node,
+            endOffset: index + word.length,
+          }),
+        );
+    return drawn;
+  };
+  const found = searched.filter((_, at) => scores[at] === best);
+  fillCard('results', pagedList(found, draw, SHOWN.results), count(found.length, 'result'));
+  scrollTo(0, 0);
 }

@@ -1,11 +1,8 @@
 // The page's script. The address alone decides what is shown, so Back, reload and bookmarks work.
-import { count } from '../../../core/text/cut.ts';
 import { daysBetween, isDate } from '../../../core/text/time.ts';
-import { dates, fillCard, showCards, showDays } from './cards.ts';
-import { byId, data, find, pagedList } from './rows.ts';
-import { search } from './search.ts';
+import { dates, showCards, showDays, showResults } from './cards.ts';
+import { byId, data, find } from './rows.ts';
 
-const FIRST_RESULTS = 40;
 const THEME_KEY = 'carryover-theme';
 const ARROWS: Record<string, number> = { ArrowUp: -1, ArrowDown: 1, ArrowLeft: -7, ArrowRight: 7 };
 
@@ -19,19 +16,16 @@ let day = latest;
 function show(event?: Event): void {
   const [[target = '', words = ''] = []] = new URLSearchParams(location.hash.slice(1));
   const [left, place] = [
-    find('#results').hidden ? places.overview : places.results,
-    words ? places.results : places.overview,
+    places[find('#results').hidden ? 'overview' : 'results'],
+    places[words ? 'results' : 'overview'],
   ];
   left.scroll = scrollY;
   if (query.value !== words) query.value = words;
   if (!words && event) query.blur();
   [find('#results').hidden, find('#overview').hidden] = [!words, !!words];
   if (place !== left && place.hash === location.hash) scrollTo(0, place.scroll);
-  else if (words) {
-    const { found, draw } = search(words);
-    fillCard('results', pagedList(found, draw, FIRST_RESULTS), count(found.length, 'result'));
-    scrollTo(0, 0);
-  } else goTo(target);
+  else if (words) showResults(words);
+  else goTo(target);
   place.hash = location.hash;
 }
 
@@ -65,10 +59,8 @@ function onKey(event: KeyboardEvent): void {
     if (query.value) setQuery('');
   } else if (at >= 0 && step && (!query.value || Math.abs(step) === 1)) stops[at + step]?.focus();
   else if (target === query) return;
-  else if (key === '/') {
-    query.focus({ preventScroll: true });
-    query.select();
-  } else if (key === 'j' || key === 'k') location.hash = dates[dates.indexOf(day) + (key === 'j' ? 1 : -1)] ?? day;
+  else if (key === '/') query.focus({ preventScroll: true });
+  else if (key === 'j' || key === 'k') location.hash = dates[dates.indexOf(day) + (key === 'j' ? 1 : -1)] ?? day;
   else return;
   event.preventDefault();
 }

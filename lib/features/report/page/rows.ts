@@ -3,7 +3,7 @@ import { statusOf, TRUNKS, titleOf } from '../../../core/format/item.ts';
 import type { Row } from '../html.ts';
 
 type Child = Node | string | false | undefined;
-type Data = { today: string; program: string; author?: string; open: string[]; rows: Row[] };
+type Data = { today: string; program: string; author?: string; open: string[]; decisions: string[]; rows: Row[] };
 
 export const find = (selector: string): HTMLElement => document.querySelector(selector) as HTMLElement;
 export const data: Data = JSON.parse(find('#data').textContent ?? '');
@@ -14,7 +14,7 @@ export const byId = new Map(data.rows.toReversed().map((row) => [row.id, row]));
 export function element(name: string, children: Child[], properties: object = {}): HTMLElement {
   const [tag = '', ...classes] = name.split('.');
   const made = Object.assign(document.createElement(tag), { className: classes.join(' ') }, properties);
-  if (tag === 'p' || tag === 'dd') made.dir = 'auto';
+  if (tag === 'p') made.dir = 'auto';
   made.append(...children.filter((child): child is Node | string => !!child));
   return made;
 }
@@ -55,10 +55,9 @@ function commandButtons(row: Row, output: HTMLElement): HTMLElement {
 
 const isDropped = ({ replacedBy }: Row): boolean => !!replacedBy?.startsWith('dropped:');
 
-/** `labelled` are further details, such as a decision's reason. */
-export function drawRow(row: Row, labelled: Record<string, string | undefined> = {}): HTMLElement {
-  if (row.file === 'handoff') return drawHandoff(row, labelled);
-  const { id, date, time, text, body, kind, branch, replacedBy = '', quote } = row;
+export function drawRow(row: Row): HTMLElement {
+  if (row.file === 'handoff') return drawHandoff(row);
+  const { id, date, time, text, body, branch, replacedBy = '', quote } = row;
   const status = isDropped(row) ? 'dropped' : statusOf(row, data.today);
   const stands = status === 'current' || status === 'open';
   const marks = [
@@ -66,16 +65,15 @@ export function drawRow(row: Row, labelled: Record<string, string | undefined> =
     row.author !== data.author && row.author && `from ${row.author}`,
     row.doubtedBy && 'perhaps out of date',
     row.by === 'tool' && 'tool output',
-    kind === 'wrong-turn' && 'wrong turn',
     !row.isFact && !TRUNKS.includes(branch ?? '') && branch,
   ];
   const next = byId.get(replacedBy);
   const successor = next ? next.text + (isDropped(next) ? ' (since dropped)' : '') : 'an item no longer in the log';
-  const details = { ...labelled, quote: quote && `“${quote}”`, until: row.expires };
+  const details = { quote: quote && `“${quote}”`, until: row.expires };
   const link = element('a', [`${date} ${time}`], { href: `#${encodeURIComponent(id)}` });
   const badges = marks.map((mark) => mark && element('span.badge', [mark]));
   const output = element('output', []);
-  const buttons = stands && !row.isProse && commandButtons(byId.get(id) ?? row, output);
+  const buttons = stands && !row.isProse && commandButtons(row, output);
   const [request = '', outcome] = row.section === 'done' ? text.split(/(?= → )(.*)/) : [];
   return element(`article.item.${status}`, [
     element('p.text', outcome ? [element('b', styled(request)), ...styled(outcome)] : styled(text)),
@@ -92,9 +90,9 @@ function definitions(details: Record<string, string | undefined>): HTMLElement {
   return element('dl', Object.entries(details).flatMap(pair));
 }
 
-function drawHandoff({ id, text, heading, revisions }: Row, labelled: Record<string, string | undefined>): HTMLElement {
+function drawHandoff({ id, text, heading, passage, revised }: Row): HTMLElement {
   const template = document.getElementById(`${id.replace('handoff-', '')}.md`) as HTMLTemplateElement;
   const summary = element('summary', [element('p.text', styled(text)), element('p.meta', [heading])]);
   const details = element('details', [summary, element('div.document', [template.content.cloneNode(true)])]);
-  return element('article.item', [details, definitions({ ...labelled, revised: revisions?.join('\n') })]);
+  return element('article.item', [details, definitions({ passage, revised })]);
 }
