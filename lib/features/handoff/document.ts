@@ -79,11 +79,8 @@ export function formatDocument(document: Document): string {
 export const checksumOf = (body: string): string => shortHash(normalizeWords(body), 4);
 
 /** Without secrets, and without what was forgotten: forgetting cannot edit the host's own files. */
-export function readableText(
-  { folder, path, isReadOnly, ...file }: HandoffFile,
-  store: Store,
-  name = file.name,
-): string {
+export function readableText(file: HandoffFile, store: Store, name = file.name): string {
+  const { folder, path, isReadOnly } = file;
   const text = folder.read(name)?.text ?? '';
   if (text.includes('\0')) throw new Problem(`${path} is not text, and was ignored.`, 'Save it as UTF-8, or move it.');
   return isReadOnly ? withoutForgotten(store.redact(text), store.ledger) : store.redact(text);

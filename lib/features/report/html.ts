@@ -37,8 +37,9 @@ function rowsIn(store: Store, sheet: Sheet | undefined, date: string, items: rea
   if (!sheet) return [...items];
   const parts = new Map(sheet.entries().map(({ item, part }) => [item.id, part]));
   const prose = store.shown(proseItems(sheet, date, store.redact)).map((item) => ({ ...item, isProse: true }));
-  const partOf = ({ id, text }: Row): unknown =>
-    parts.get(id) ?? sheet.parts.find((part) => oneLine(store.redact(part.text)).includes(text.slice(0, 30)));
+  const texts = prose.length > 0 ? sheet.parts.map(({ text }) => oneLine(store.redact(text))) : [];
+  const partOf = (row: Row): unknown =>
+    parts.get(row.id) ?? sheet.parts[texts.findIndex((text) => text.includes(row.text.slice(0, 30)))];
   return sheet.parts.flatMap((part) => {
     // The file's title is no heading, and one that holds a secret or stands in a private passage is not shown.
     const own = part.under ? '' : part.heading.replace(/^# .*|^[#* ]+|[#*:\s=-]+$/g, '').trim();
@@ -55,6 +56,7 @@ const factRows = (store: Store, facts = store.liveFacts()): Row[] =>
 
 export async function pageHtml(present: Present, settings: Settings): Promise<string> {
   const { project, store } = present;
+  const { marker } = project;
   const { frame, script, style } = await import('./assets.mjs');
   const [open, items] = [openWork(present).map(({ id }) => id), store.allItems()];
   const decisions = decisionsAmong(items).map(({ item }) => item.id);
@@ -65,28 +67,14 @@ export async function pageHtml(present: Present, settings: Settings): Promise<st
     ...handoffs.map((handoff) => {
       const { topic, description: text, body, date, revisions } = handoff;
       const revised = revisions.map(({ at, reason }) => `${at.slice(0, 10)} ${reason}`).join('\n');
-      return {
-        id: `handoff-${topic}`,
-        file: 'handoff',
-        date,
-        text,
-        body,
-        revised,
-        heading: standingOf(project, handoff),
-      };
+      const heading = standingOf(project, handoff);
+      return { id: `handoff-${topic}`, file: 'handoff', date, text, body, revised, heading };
     }),
     ...factRows(store),
     ...personal.map((row) => ({ ...row, file: 'personal', heading: 'For all your projects' })),
     ...[...days].flatMap(([date, items]) => rowsIn(store, store.dayIfReadable(date)?.sheet, date, items)),
   ];
-  const data = {
-    today: store.today,
-    program: programOf(project),
-    author: project.marker?.author,
-    open,
-    decisions,
-    rows,
-  };
+  const data = { today: store.today, program: programOf(project), author: marker?.author, open, decisions, rows };
   // A raw line is not redacted, and the rest is of no use to the page.
   const unwanted = ['raw', 'unknownKeys', 'hash', 'session', 'steps'];
   const json = JSON.stringify(data, (key, value) => (unwanted.includes(key) ? undefined : value));

@@ -66,11 +66,8 @@ function showCalendar(chosen: string): void {
     const name = `${size ? 'a' : 'span'}.level-${Math.ceil(4 * Math.sqrt(size / busiest))}`;
     return element(name, [month && element('i', [month])], { ...link, title: `${date}: ${count(size, 'item')}` });
   });
-  fillCard(
-    'activity',
-    element('div.squares', squares),
-    `${count(diary.length, 'item')} on ${count(dates.length, 'day')}`,
-  );
+  const total = `${count(diary.length, 'item')} on ${count(dates.length, 'day')}`;
+  fillCard('activity', element('div.squares', squares), total);
   find('#activity > div').scrollLeft = squares[days.indexOf(chosen)]?.offsetLeft ?? 0;
 }
 
@@ -112,15 +109,10 @@ export function showResults(query: string): void {
     const drawn = drawRow({ ...row, passage: row.body?.split('\n').find((line) => matchesIn(line).length > 0) });
     const walker = document.createTreeWalker(drawn, NodeFilter.SHOW_TEXT);
     for (let node = walker.nextNode(); node; node = walker.nextNode())
-      for (const { index, 0: word } of matchesIn(node.nodeValue ?? ''))
-        marks.add(
-          new StaticRange({
-            startContainer: node,
-            startOffset: index,
-            endContainer: node,
-            endOffset: index + word.length,
-          }),
-        );
+      for (const { index, 0: word } of matchesIn(node.nodeValue ?? '')) {
+        const start = { startContainer: node, startOffset: index };
+        marks.add(new StaticRange({ ...start, endContainer: node, endOffset: index + word.length }));
+      }
     return drawn;
   };
   const found = searched.filter((_, at) => scores[at] === best);

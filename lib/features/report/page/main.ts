@@ -15,10 +15,8 @@ let day = latest;
 
 function show(event?: Event): void {
   const [[target = '', words = ''] = []] = new URLSearchParams(location.hash.slice(1));
-  const [left, place] = [
-    places[find('#results').hidden ? 'overview' : 'results'],
-    places[words ? 'results' : 'overview'],
-  ];
+  const left = find('#results').hidden ? places.overview : places.results;
+  const place = words ? places.results : places.overview;
   left.scroll = scrollY;
   if (query.value !== words) query.value = words;
   if (!words && event) query.blur();
