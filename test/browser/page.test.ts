@@ -53,7 +53,7 @@ test('the page leads with long memory, and the commands that it gives put an ite
 
   const first = page.locator('.card:visible').first();
   const headings = await first.locator('h4').allTextContents();
-  expect(headings).toEqual(['Hardware', 'Learned', 'Pinned', 'Pending', 'For all your projects']);
+  expect(headings).toEqual(['Hardware', 'Pinned', 'Pending', 'Learned', 'For all your projects']);
   expect(await first.innerText()).toContain('One oven.');
 
   async function run(label, hasText, edit = (command) => command) {
