@@ -1,16 +1,6 @@
 // A value given to a name that says it is secret, in any language's syntax.
-import { type Candidate, QUOTED_VALUE, type Rule, VALUE } from './rule.ts';
-import {
-  isCode,
-  isLiteral,
-  isNoWord,
-  isOpaque,
-  isPath,
-  isStandIn,
-  looksChosen,
-  looksGenerated,
-  looksIssued,
-} from './values.ts';
+import { type Candidate, type Rule, VALUE } from './rule.ts';
+import { isCode, isNoWord, isOpaque, isPath, isStandIn, looksChosen, looksGenerated, looksIssued } from './values.ts';
 
 export const PASSWORD_WORDS = 'password|passphrase|passcode|mot de passe|contraseña|senha|passwort|kennwort|пароль';
 export const PASSWORD_HINTS = ['pass', 'pw', 'contraseña', 'senha', 'kennwort', 'пароль'];
@@ -135,16 +125,5 @@ export const ASSIGNMENT_RULES: readonly Rule[] = [
     source: String.raw`${NAME}(?<=\b(?:set(?:x|env)?|git config)(?: -\S{1,20})? \S{1,120})["']? (?:--value[ =])?(?!-)${VALUE}`,
     // In a sentence, "set DB_PASSWORD" goes on with a word.
     accepts: (candidate) => (candidate.isQuoted || looksChosen(candidate.value)) && acceptsAsAssigned(candidate),
-  },
-  {
-    // Whatever its name, what is put into a store of secrets is one.
-    kind: 'token',
-    hints: ['secret set ', '--secret-string', '--secret-value', 'securestring'],
-    source: String.raw`(?: (?:--body|--value|-b)(?<=(?:secret set|SecureString)[^\n|&;]{1,200})|--secret-(?:string|value))(?:[ =]|(?=["']))${VALUE}`,
-    accepts: ({ value }) => isLiteral(value) && !value.startsWith('file:'),
-  },
-  {
-    hints: ['auth=(', 'basicauth(', 'identified by', "password '"],
-    source: String.raw`(?:auth=?\(["'][^"'\n]{1,100}["'], ?|(?:identified by|password) (?='))${QUOTED_VALUE}`,
   },
 ];

@@ -1,6 +1,6 @@
 // Secrets told in a sentence: "the password is …", "use … as the password", "my API key is …".
 import { PASSWORD_HINTS, PASSWORD_WORDS } from './assignments.ts';
-import { type Candidate, type Rule, VALUE } from './rule.ts';
+import { type Candidate, type Rule, rulesFor, VALUE } from './rule.ts';
 import { isLiteral, isOpaque, isStandIn, isTechnicalTerm, looksChosen, looksIssued } from './values.ts';
 
 const NOUN = `(?:(?<password>${PASSWORD_WORDS})|(?<![a-z])(?<short>pass|pwd?|secret|credentials|creds|clave)|(?<issued>token|(?:api|access|secret|license|private)[ _-]?key)|key)`;
@@ -21,15 +21,14 @@ function acceptsTold({ value, isQuoted, groups, after }: Candidate): boolean {
   if (!groups.password || !groups.verb || isTechnicalTerm(value)) return false;
   if (isQuoted || /^\d{4,}$/.test(value)) return true;
   const endsClause = /^(?:[.,;)]|\s*$|[ \t]*\r?\n| (?:and|but|so|for|on|if|[—–(-]))/.test(after);
-  return (
-    (endsClause || /^[a-z]{12,}$/i.test(value) || /^\w+(?:-\w+){3,}$/.test(value)) &&
-    !DESCRIPTION.test(value.replace(/[?:]$/, ''))
-  );
+  const standsAlone = endsClause || /^(?:[a-z]{12,}|\w+(?:-\w+){3,})$/i.test(value);
+  return standsAlone && !DESCRIPTION.test(value.replace(/[?:]$/, ''));
 }
 
 const isChosenLiteral = ({ value }: Candidate): boolean => isLiteral(value) && looksChosen(value);
 
-function isInPasswordColumn({ match: { input, index } }: Candidate): boolean {
+function isInPasswordColumn({ value, match: { input, index } }: Candidate): boolean {
+  if (!isLiteral(value) || DESCRIPTION.test(value)) return false;
   const lines = input.slice(Math.max(0, index - 4000), index).split('\n');
   const column = (lines.pop() ?? '').split('|').length - 1;
   const header = lines[lines.findLastIndex((line) => !/\||-\+-/.test(line)) + 1];
@@ -48,41 +47,30 @@ const told = (lead: string): Rule => ({
 });
 
 /** "Password" in languages whose grammar the rules do not know. Within a few words of it, the value must look like one. */
-const OTHER_WORDS = (
+const OTHER_WORDS =
   'wachtwoord,hasło,haslo,lösenord,salasana,adgangskode,passord,heslo,jelszó,şifre,parola,lozinka,geslo,contrasenya,' +
-  'kata sandi,mật khẩu,κωδικός,סיסמה,كلمة المرور,كلمة السر,पासवर्ड,รหัสผ่าน,비밀번호,암호,口令,パスワード,密码,密碼,пароль'
-).split(',');
+  'kata sandi,mật khẩu,κωδικός,סיסמה,كلمة المرور,كلمة السر,पासवर्ड,รหัสผ่าน,비밀번호,암호,口令,パスワード,密码,密碼,пароль';
+
+const CHOSEN = rulesFor(isChosenLiteral, {
+  'the password,my password,as password': String.raw` (?:is|as) (?:the |my )?password(?<=(?:^|\s)(?<value>\S{6,80}) (?:is|as) (?:the |my )?password)`,
+  ' / ': String.raw`(?:login(?: is|:) |\w@)[\w.@-]{1,60}\x60? \/ (?![\w.+-]+@\w[\w-]*\.[a-z])${VALUE}`,
+  [OTHER_WORDS]: String.raw`(?:${OTHER_WORDS.replaceAll(',', '|')})[^\s\d:=：]{0,6}?(?: [^\s\d:=：]{1,20}){0,4}?(?: ?[:=：] ?| )(?=[!-~]{0,40}[\d!@#$%])${VALUE}`,
+});
 
 export const PROSE_RULES: readonly Rule[] = [
   told(`(?:(?<verb>${VERB})(?! (?:set|reset|changed) to)|${LINK})?`),
   told(`${QUALIFIER}(?:(?<verb>${VERB})| [—–=-]|:| to)`),
-  {
-    hints: ['the password', 'my password', 'as password'],
-    source: String.raw` (?:is|as) (?:the |my )?password(?<=(?:^|\s)(?<value>\S{6,80}) (?:is|as) (?:the |my )?password)`,
-    accepts: isChosenLiteral,
-  },
-  {
-    hints: [' / '],
-    gate: /(?:login(?: is|:) |@)[\w.@-]{1,60}`? \//,
-    source: String.raw`(?:login(?: is|:) |\w@)[\w.@-]{1,60}\x60? \/ (?![\w.+-]+@\w[\w-]*\.[a-z])${VALUE}`,
-    accepts: isChosenLiteral,
-  },
+  ...CHOSEN,
   {
     hints: ['|'],
     gate: /pass(?:w(?:or)?d|phrase)[\s*`]{0,40}\||\|[\s*`]{0,40}pass/,
     source: String.raw`(?<![^\n|])[ \x60*]{0,40}(?<exact>[^\s|\x60*]{4,100})[ \x60*]{0,40}(?![^\r\n|])`,
-    accepts: (candidate) =>
-      isInPasswordColumn(candidate) && isLiteral(candidate.value) && !DESCRIPTION.test(candidate.value),
+    accepts: isInPasswordColumn,
   },
   {
     hints: ['パスワード', '密码', '密碼'],
     source: `(?:パスワード|密码|密碼) ?[はが是为為:：] ?${VALUE}`,
     accepts: ({ value }) => isLiteral(value) && !isTechnicalTerm(value) && !DESCRIPTION.test(value),
-  },
-  {
-    hints: OTHER_WORDS,
-    source: String.raw`(?:${OTHER_WORDS.join('|')})[^\s\d:=：]{0,6}?(?: [^\s\d:=：]{1,20}){0,4}?(?: ?[:=：] ?| )(?=[!-~]{0,40}[\d!@#$%])${VALUE}`,
-    accepts: isChosenLiteral,
   },
   {
     // A label, and below it a block of code with one word in it.
@@ -92,9 +80,5 @@ export const PROSE_RULES: readonly Rule[] = [
     accepts: ({ value, groups }) =>
       isLiteral(value) &&
       (groups.password || groups.short ? looksChosen(value) || /^[a-z]{8,}$/i.test(value) : looksIssued(value)),
-  },
-  {
-    hints: ['pin is', 'pin code', 'pin:'],
-    source: String.raw`\bpin(?: code)?(?: is|:) (?<exact>\d{4,8})(?![\w-]|\.\d)`,
   },
 ];

@@ -4,14 +4,11 @@ import { PROSE_RULES } from './prose.ts';
 import { KnownValues, type Recurrence } from './recurrences.ts';
 import { BARE_CHARACTER, BARE_JUDGED, type Candidate, type Rule } from './rule.ts';
 import { isData } from './seen.ts';
-import { OPAQUE_RULE, PRIVATE_KEY_RULES, SYNTAX_RULES } from './shapes.ts';
+import { OPAQUE_RULE, SHAPE_RULES, VENDOR_RULES } from './shapes.ts';
 import { isStandIn } from './values.ts';
-import { VENDOR_RULES } from './vendors.ts';
-
-declare const brand: unique symbol;
 
 /** Text that has been through `redact`. Items, and so every writer of memory, accept nothing else. */
-export type Redacted = string & { readonly [brand]: true };
+export type Redacted = string & { readonly isRedacted: true };
 
 export interface Redactor {
   (text: string): Redacted;
@@ -21,12 +18,8 @@ export interface Redactor {
   forNewTurn?(): Redactor;
 }
 
-/** What outlasts a turn. */
-export interface Secrets extends Pick<KnownValues, 'remember' | 'findIn'> {
-  /** A short keyed digest, by which the same secret is recognised again. */
-  fingerprint(secret: string): string;
-}
-
+/** What outlasts a turn. `fingerprint` is a short keyed digest, by which a person recognises the same secret again. */
+type Secrets = Pick<KnownValues, 'remember' | 'findIn'> & { fingerprint(secret: string): string };
 /** Gives what takes a secret's place. `candidate` is absent if the secret needs no fingerprint to be found again. */
 type Mask = (secret: string, kind: string, candidate?: Candidate) => string;
 
@@ -34,11 +27,12 @@ type Mask = (secret: string, kind: string, candidate?: Candidate) => string;
 export const alreadyRedacted = (text: string): Redacted => text as Redacted;
 
 /** Specific kinds come first: a later rule leaves a handle alone. */
-const RULES = [PRIVATE_KEY_RULES, VENDOR_RULES, SYNTAX_RULES, ASSIGNMENT_RULES, PROSE_RULES, OPAQUE_RULE].flat();
+const RULES = [...SHAPE_RULES, ...ASSIGNMENT_RULES, ...PROSE_RULES, OPAQUE_RULE];
 const PRIVATE = 'private';
 /** The project is sure to go on using such a word, in paths and in prose. */
 const PLAIN_WORD = /^[A-Za-z][a-z]{0,10}$/;
-const TOKEN_NAME = /^(?!.*(?:pass|pw|auth=?\()).*(?:token|key|secret|cred|auth|sig)/i;
+const TOKEN_NAME =
+  /^(?!.*(?:pass|pw|auth=?\()).*(?:token|key|secret|cred|auth|sig|rpc)|^:\/\/[^:]*$|^ -(?:b|-body|-value)/i;
 const CONTEXT = 48;
 const MOST_PASSES = 4;
 
@@ -85,10 +79,9 @@ export function createRedactor(secrets: Secrets, turnWords?: KnownValues): Redac
     if (candidate && isData(candidate)) remember(secret, kind, turnWords);
     return `[secret:${kind}#0000]`;
   };
-  return Object.assign(redact, {
-    learn: (text: string) => applyRules(text, RULES, learning),
-    forNewTurn: () => createRedactor(secrets, new KnownValues()),
-  });
+  redact.learn = (text: string) => applyRules(text, RULES, learning);
+  redact.forNewTurn = () => createRedactor(secrets, new KnownValues());
+  return redact;
 }
 
 /** As in `shop:shop@db` or `GRAFANA_PASSWORD=grafana`: a word that the project goes on using. */
@@ -101,13 +94,11 @@ export const withoutTokens = (name: string): string =>
   applyRules(name, VENDOR_RULES, (_secret, kind) => `[secret:${kind}#0000]`);
 
 function applyRules(input: string, rules: readonly Rule[], mask: Mask): string {
-  const lowerCase = input.toLowerCase();
-  let text = input;
-  for (const rule of rules) {
-    const mayMatch = rule.hints.some((hint) => lowerCase.includes(hint)) && rule.gate?.test(lowerCase) !== false;
-    if (mayMatch) text = applyRule(text, rule, mask);
-  }
-  return text;
+  const lower = input.toLowerCase();
+  const likely = rules.filter(
+    ({ hints, gate }) => hints.some((it) => lower.includes(it)) && (gate?.test(lower) ?? true),
+  );
+  return likely.reduce((text, rule) => applyRule(text, rule, mask), input);
 }
 
 /** Tags may nest. One that is never closed hides the rest, which is not taken for a private value: it may be any text. */

@@ -38,3 +38,7 @@ export const BARE_CHARACTER = String.raw`[^\s"'\x60\u3000-\ud7af\uff00-\uffef]`;
 export const QUOTED_VALUE = `(?<value>${QUOTED})`;
 /** In any kind of quotes, or bare, or after a quote that was cut off from its partner. */
 export const VALUE = `(?<value>${QUOTED}|["']?${BARE_CHARACTER}{1,${BARE_JUDGED}})`;
+
+/** Rules that judge alike, as a table from their hints, with commas between them, to their sources. */
+export const rulesFor = (accepts: Rule['accepts'], table: Record<string, string>): Rule[] =>
+  Object.entries(table).map(([hints, source]) => ({ hints: hints.split(','), source, accepts }));

@@ -33,7 +33,7 @@ export async function openProject(
   if (isTracking(project))
     warn(await (await import('../../features/sync/restore.ts')).restoreOverwritten(project, settings));
   if (project.marker && project.memory.stat(LOCAL.forgetting)) {
-    await (await import('../../features/forget/finish.ts')).finishForgetting(project, settings);
+    await (await import('../../features/forget/forget.ts')).finishForgetting(project, settings);
   }
   return { project, settings };
 }

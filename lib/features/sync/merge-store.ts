@@ -14,7 +14,7 @@ import { DEFINITIONS, type Settings, saveSetting } from '../../core/store/settin
 import { ifPossible } from '../../core/store/system.ts';
 import { type Ending, Transaction } from '../../core/store/transaction.ts';
 import { applyTombstones, withoutErased } from '../forget/erase.ts';
-import { markForgetting } from '../forget/finish.ts';
+import { markForgetting } from '../forget/forget.ts';
 import { FACT_PARTS, type Files, kindOf, mergeDocument, ownText, publishedAs, withoutRevision } from './files.ts';
 import { mask } from './mask.ts';
 

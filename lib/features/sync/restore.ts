@@ -16,7 +16,7 @@ import { statOf } from '../../core/store/system.ts';
 import { isTrackedByGit } from '../../core/store/tracking.ts';
 import { type Transaction, transact } from '../../core/store/transaction.ts';
 import { asProblem, Problem } from '../../core/text/problem.ts';
-import { eraseForgotten } from '../forget/finish.ts';
+import { eraseForgotten } from '../forget/forget.ts';
 import { convertFiles } from '../migrate/convert.ts';
 import { type Files, kindOf, withoutRevision } from './files.ts';
 import { Git } from './git.ts';

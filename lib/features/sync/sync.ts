@@ -12,7 +12,7 @@ import { ifPossible, sleep } from '../../core/store/system.ts';
 import { transact } from '../../core/store/transaction.ts';
 import { listSome } from '../../core/text/cut.ts';
 import { Problem } from '../../core/text/problem.ts';
-import { eraseForgotten } from '../forget/finish.ts';
+import { eraseForgotten } from '../forget/forget.ts';
 import { convertFiles } from '../migrate/convert.ts';
 import { isOldFile } from '../migrate/is-due.ts';
 import { kindOf, STATE_FILES } from './files.ts';
