@@ -79,7 +79,7 @@ test('what the agent read, wrote or ran is masked in its reply and in later sess
 });
 
 test.each([
-  ['What is the password?', 'tulip', '#'],
+  ['Sure, so what is the password?', 'tulip', '#'],
   ['I cannot log in. Please paste the API token for staging.', `it's x7${mixed(8)}`, "it's #"],
   ['Should I reset the password?', 'absolutely', 'absolutely'],
   ['What is the password?', 'skip', 'skip'],
@@ -90,6 +90,12 @@ test.each([
   session.stop();
   session.turn(answer, `Got ${answer} now.`).stop();
   expect(masked(shop)[1]).toBe(`${kept} → Got ${kept} now.`);
+});
+
+test('five plain letters that were told as the password are masked in the reply', () => {
+  const shop = project();
+  shop.session().turn('The password is tulip.', 'With tulip it works, so the old password is wrong.').stop();
+  expect(masked(shop)).toEqual(['The password is #. → With # it works, so the old password is wrong.']);
 });
 
 test('a plain word is masked in its own turn only', () => {

@@ -13,7 +13,7 @@ import { ifPossible, personalFolder, realPath } from '../store/system.ts';
 import { type Transaction, transact } from '../store/transaction.ts';
 import { shortHash } from '../text/hash.ts';
 
-type Listed = Pick<Turn, 'id' | 'at' | 'offset' | 'session'>;
+type Run = Pick<Cursor, 'host' | 'path' | 'isOff'>;
 
 const KEPT_OUT = 'kept-out.jsonl';
 /** There while a transcript's latest run is off. It lists the turns from before that run. */
@@ -32,11 +32,10 @@ export function keepOutEverywhere(turns: readonly string[], known = readKeptOut(
 }
 
 /** No text leaves here, so none is redacted. `isWanted` sees paths from `root`. */
-export function listTurns(host: string, path: string, root = '', isWanted = (_turn: Turn) => true): Listed[] {
-  if (!transcriptSize(path)) return [];
+export function listTurns(host: string, path: string, root = '', isWanted = (_turn: Turn) => true) {
   const source = { host: hostNamed(host), path, redact: alreadyRedacted, locate: locatorFor(root) };
-  const listed: Listed[] = [];
-  for (const turn of new TranscriptReader(source).turns())
+  const listed: Pick<Turn, 'id' | 'at' | 'offset' | 'session'>[] = [];
+  for (const turn of transcriptSize(path) ? new TranscriptReader(source).turns() : [])
     if (isWanted(turn)) listed.push({ id: turn.id, at: turn.at, offset: turn.offset, session: turn.session });
   return listed;
 }
@@ -45,24 +44,15 @@ export function listTurns(host: string, path: string, root = '', isWanted = (_tu
  * A session may be resumed with CARRYOVER=0, or without it. The turns so far belong to the run before.
  * `hasBegun`: this run's start was missed, so it may have turns already. Doubtful ones then count as off.
  */
-export function noteRun(
-  project: Project,
-  { host, path, isOff }: Pick<Cursor, 'host' | 'path' | 'isOff'>,
-  cursor: Cursor | undefined,
-  hasBegun: boolean,
-): void {
+export function noteRun(project: Project, { host, path, isOff }: Run, cursor: Cursor | undefined, hasBegun: boolean) {
   const [folder, name] = [ownFolder(), offRunFile(path)];
   const offRun = folder.readState(name, offRunSchema);
   if (isOff === (offRun !== undefined || cursor?.isOff === true)) return;
   const turns = listTurns(host, path);
   const all = turns.map(({ id }) => id);
-  const read = turns.flatMap(({ id, offset }) =>
-    cursor?.position.end && offset <= cursor.position.lastTurn ? id : [],
-  );
-  if (isOff) {
-    ifPossible(() => folder.writeState(name, { earlier: hasBegun ? read : all }));
-    return;
-  }
+  const readTo = cursor?.position.end ? cursor.position.lastTurn : -1;
+  const read = turns.flatMap(({ id, offset }) => (offset <= readTo ? id : []));
+  if (isOff) return ifPossible(() => folder.writeState(name, { earlier: hasBegun ? read : all }));
   const earlier = new Set(offRun?.earlier ?? read);
   const off = (hasBegun ? all.slice(0, -1) : all).filter((id) => !earlier.has(id));
   keepOutEverywhere(off);
@@ -99,10 +89,8 @@ export class TurnFilter {
     const previous = this.lastTurns[this.lastTurns.includes(turn.id) ? this.lastTurns.indexOf(turn.id) - 1 : 1];
     if (!this.lastTurns.includes(turn.id)) this.lastTurns = [previous ?? '', turn.id];
     const isSealed = (id: string): boolean => ledger.isSealed(id) || this.keptOut.isSealed(id);
-    const mayFollowSealed = previous
-      ? isSealed(previous)
-      : ledger.idsOf('skipped').size + ledger.idsOf('forgotten').size > 0;
-    if (mayFollowSealed) turn.previousReply = alreadyRedacted('');
+    const hasSealed = (): boolean => ledger.idsOf('skipped').size + ledger.idsOf('forgotten').size > 0;
+    if (previous ? isSealed(previous) : hasSealed()) turn.previousReply = alreadyRedacted('');
     turn.previous = previous || undefined;
 
     const isPaused = (this.isLive && ledger.wasPaused(this.person, Infinity)) || ledger.wasPaused(this.person, turn.at);

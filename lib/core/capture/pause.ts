@@ -13,8 +13,7 @@ export const pastTranscripts = ({ root, worktree }: Project): { host: string; pa
 /** Returns false if capture was already in that state. */
 export function setPaused(project: Project, isPaused: boolean): boolean {
   const person = personId(project);
-  const openIn = ({ ledger }: Store): string[] =>
-    ledger.pausesOf(person).flatMap(({ from, until }) => (until ? [] : from));
+  const openIn = ({ ledger }: Store) => ledger.pausesOf(person).flatMap(({ from, to }) => (to ? [] : from));
   // Another clone does not know of the span, and no hook may have seen these turns.
   if (!isPaused) keepOutEverywhere(turnsSince(project, Math.min(...openIn(new Store(project.memory)).map(Date.parse))));
   return transact(project.memory, (store) => {

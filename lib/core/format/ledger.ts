@@ -29,18 +29,13 @@ export function parseEntries(text: string): LedgerEntry[] {
 
 /** Parses only the lines of the operations that are asked for: a hook needs few of them. */
 export class Ledger {
-  private text: string;
   private readonly parsed = new Map<string, LedgerEntry[]>();
   private readonly ids = new Map<string, Set<string>>();
 
-  constructor(text: string) {
-    this.text = text;
-  }
+  constructor(private text: string) {}
 
   entries(op: Operation): LedgerEntry[] {
-    const lines = (): string[] =>
-      this.text.includes(`"${op}"`) ? this.text.split('\n').filter((line) => line.includes(`"${op}"`)) : [];
-    const entries = this.parsed.get(op) ?? parseEntries(lines().join('\n')).filter((entry) => entry.op === op);
+    const entries = this.parsed.get(op) ?? parseEntries(this.matches(op, `^.*"op": ?"${op}".*`).join('\n'));
     this.parsed.set(op, entries);
     return entries;
   }
@@ -56,8 +51,7 @@ export class Ledger {
   /** Without parsing, since one `forget` can leave thousands of entries and every hook asks about them. */
   idsOf(op: Operation): ReadonlySet<string> {
     const pattern = `(?<="op": ?"${op}", ?"id": ?")[^"\\n]+(?=", ?"at".*\\})`;
-    const ids =
-      this.ids.get(op) ?? new Set(this.text.includes(`"${op}"`) ? this.text.match(new RegExp(pattern, 'g')) : []);
+    const ids = this.ids.get(op) ?? new Set(this.matches(op, pattern));
     this.ids.set(op, ids);
     return ids;
   }
@@ -76,20 +70,22 @@ export class Ledger {
   }
 
   /** This person's pauses, each with its end if it has one. Merged ledgers can hold several that have not ended. */
-  pausesOf(person: string): { from: string; until?: string }[] {
+  pausesOf(person: string): { from: string; to?: string }[] {
     const own = (op: Operation): LedgerEntry[] => this.entries(op).filter(({ id }) => id === person);
-    return own('paused').map(({ at }) => ({ from: at, until: own('resumed').find(({ to }) => to === at)?.at }));
+    return own('paused').map(({ at }) => ({ from: at, to: own('resumed').find(({ to }) => to === at)?.at }));
   }
 
   /** Infinity asks about now, whatever the clock has done. */
   wasPaused(person: string, at: number): boolean {
-    return this.pausesOf(person).some(
-      ({ from, until }) => at >= Date.parse(from) && (!until || at < Date.parse(until)),
-    );
+    return this.pausesOf(person).some(({ from, to }) => at >= Date.parse(from) && (!to || at < Date.parse(to)));
   }
 
   /** Days before this one were pruned; empty if none was. */
   get prunedBefore(): string {
     return [...this.idsOf('pruned')].sort().at(-1) ?? '';
+  }
+
+  private matches(op: Operation, pattern: string): string[] {
+    return (this.text.includes(`"${op}"`) && this.text.match(new RegExp(pattern, 'gm'))) || [];
   }
 }

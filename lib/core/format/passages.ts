@@ -7,14 +7,9 @@ import type { Ledger } from './ledger.ts';
 import { splitFrontMatter } from './sheet.ts';
 
 /** A sentence, a list entry, a heading, a row, a line of code, or a value in the front matter. */
-export interface Passage {
-  text: string;
-  start: number;
-  end: number;
-  /** What takes its place, where the structure needs something. */
-  filler?: string;
-}
+type Passage = { text: string; start: number; end: number; filler?: string };
 
+/** Takes a passage's place, where the structure needs something. */
 const FILLER = '[forgotten]';
 
 const ENTRY = /^[\s>]*(?:[-*+•]|\d{1,9}[.)])\s+(?:\[.?\]\s+)?/;
@@ -59,15 +54,12 @@ function frontMatterValues(frontMatter: string): Passage[] {
     open = hasValue ? { ...line, start: line.start + lead.length, key, indent: depth } : undefined;
     if (open) values.push(open);
   }
-  return values
-    .filter(({ key }) => !FIXED_KEY.test(key))
-    .map(({ start, end, key }) => {
-      const text = unquoted(frontMatter.slice(start, end));
-      // An entry of a list goes whole.
-      return key
-        ? { text, start, end, filler: `"${FILLER}"` }
-        : { text, start: frontMatter.lastIndexOf('\n', start) + 1, end };
-    });
+  return values.flatMap(({ start, end, key }) => {
+    const text = unquoted(frontMatter.slice(start, end));
+    // An entry of a list goes whole.
+    if (!key) return { text, start: frontMatter.lastIndexOf('\n', start) + 1, end };
+    return FIXED_KEY.test(key) ? [] : { text, start, end, filler: `"${FILLER}"` };
+  });
 }
 
 function continues(previous: string, line: string): boolean {
@@ -79,17 +71,13 @@ function continues(previous: string, line: string): boolean {
 /** Lines that belong together, joined. */
 function unitsOf(body: string, offset: number): (Passage & { isCode: boolean })[] {
   const units: (Passage & { isCode: boolean })[] = [];
-  let previous = '';
-  let isCode = false;
+  let [previous, isCode] = ['', false];
   for (const line of linesOf(body, offset)) {
-    const isFence = FENCE.test(line.text);
-    const isBlank = isFence || line.text.trim() === '';
-    const last = units.at(-1);
-    if (isFence) isCode = !isCode;
-    if (!isBlank && last && previous && !isCode && continues(previous, line.text)) {
-      last.text += `\n${line.text}`;
-      last.end = line.end;
-    } else if (!isBlank) units.push({ ...line, isCode });
+    const isBlank = FENCE.test(line.text) || line.text.trim() === '';
+    if (FENCE.test(line.text)) isCode = !isCode;
+    const last = !isBlank && previous && !isCode && continues(previous, line.text) && units.at(-1);
+    if (last) Object.assign(last, { text: `${last.text}\n${line.text}`, end: line.end });
+    else if (!isBlank) units.push({ ...line, isCode });
     previous = isBlank ? '' : line.text;
   }
   return units;
@@ -107,21 +95,20 @@ export function passagesIn(markdown: string): Passage[] {
   const { frontMatter, body } = splitFrontMatter(markdown);
   const inBody = unitsOf(body, frontMatter.length).flatMap((unit): Passage | Passage[] => {
     if (unit.isCode) return unit;
-    const hashes = /^\s*#{1,6} +/.exec(unit.text)?.[0].length;
-    if (hashes) {
-      const heading = { text: unit.text.slice(hashes), start: unit.start + hashes, end: unit.end, filler: FILLER };
-      return FIXED_HEADING.test(normalizeWords(heading.text)) ? [] : heading;
-    }
+    const hashes = /^\s*#{1,6} +/.exec(unit.text)?.[0].length ?? 0;
+    const heading = { text: unit.text.slice(hashes), start: unit.start + hashes, end: unit.end, filler: FILLER };
+    if (hashes) return FIXED_HEADING.test(normalizeWords(heading.text)) ? [] : heading;
     if (ENTRY.test(unit.text)) return { ...unit, text: unit.text.replace(ENTRY, '') };
     return STANDS_ALONE.test(unit.text) ? unit : sentencesIn(unit);
   });
   return [...frontMatterValues(frontMatter), ...inBody].filter(({ text }) => text !== FILLER);
 }
 
-function without(markdown: string, passages: readonly Passage[]): string {
-  let kept = '';
-  let from = 0;
-  for (const { start, end, filler = '' } of passages) {
+export function withoutForgotten(markdown: string, ledger: Ledger): string {
+  let [kept, from] = ['', 0];
+  const mayHaveLost = markdown.trim() && ledger.idsOf('forgotten').size > 0;
+  for (const { text, start, end, filler = '' } of mayHaveLost ? passagesIn(markdown) : []) {
+    if (!ledger.has('forgotten', tombstoneOf(text))) continue;
     kept += markdown.slice(from, Math.max(from, start)) + filler;
     from = end;
     if (filler || (end < markdown.length && markdown[end] !== '\n')) continue;
@@ -130,12 +117,4 @@ function without(markdown: string, passages: readonly Passage[]): string {
     else if (kept === '' || kept.endsWith('\n')) from += kept.endsWith('\n\n') && markdown[end + 1] === '\n' ? 2 : 1;
   }
   return kept + markdown.slice(from);
-}
-
-export function withoutForgotten(markdown: string, ledger: Ledger): string {
-  if (!markdown.trim() || ledger.idsOf('forgotten').size === 0) return markdown;
-  return without(
-    markdown,
-    passagesIn(markdown).filter(({ text }) => ledger.has('forgotten', tombstoneOf(text))),
-  );
 }

@@ -16,16 +16,9 @@ const STEP_LIMIT = 20_000;
 const TERSE_LENGTH = 80;
 const REPLY_NOT_KEPT = alreadyRedacted('(reply not kept, for a private passage)');
 
-export interface Prompt {
-  kind: 'prompt';
-  /** The same in every copy of the conversation. */
-  id: string;
-  text: string;
-  at: number;
-  session?: string;
-  parent?: string;
-  isScripted?: boolean;
-}
+type Origin = Partial<Pick<Turn, 'session' | 'parent' | 'isScripted'>>;
+/** `id` is the same in every copy of the conversation. */
+export type Prompt = { kind: 'prompt'; id: string; text: string; at: number } & Origin;
 
 /** What a host's decoder reports. Paths are as the host gave them. */
 export type TranscriptEvent =
@@ -50,13 +43,11 @@ export class TurnBuilder {
   private privateWords?: Set<string>;
   private lastReply = '';
   private readonly failedCommands = new Set<string>();
-  private redact: Redactor;
-  private readonly locate: Locator;
 
-  constructor(redact: Redactor, locate: Locator) {
-    this.redact = redact;
-    this.locate = locate;
-  }
+  constructor(
+    private redact: Redactor,
+    private readonly locate: Locator,
+  ) {}
 
   /** The agent may retell a private passage in any words, so none of them are kept. */
   get hidesReply(): boolean {
@@ -65,8 +56,7 @@ export class TurnBuilder {
 
   /** A reply may repeat a secret from any tool's input or output, with nothing to say what it is. */
   learnFrom(line: Buffer): void {
-    const { learn } = this.redact;
-    if (learn) for (const excerpt of excerptsIn(line)) learn(excerpt);
+    if (this.redact.learn) for (const excerpt of excerptsIn(line)) this.redact.learn(excerpt);
   }
 
   moveTo({ cwd = this.place.cwd, branch, session = this.place.session, at }: Place): void {
@@ -77,8 +67,7 @@ export class TurnBuilder {
   /** Begins a turn, and returns the one that this ends. */
   begin({ id, text, at, session, parent, isScripted = false }: Prompt, offset: number): Turn | undefined {
     const ended = this.turn;
-    const previousReply = text.length > TERSE_LENGTH || this.hidesReply ? '' : this.lastReply;
-    const cleanReply = this.clean(previousReply, TEXT_LIMIT);
+    const previousReply = this.clean(text.length > TERSE_LENGTH || this.hidesReply ? '' : this.lastReply, TEXT_LIMIT);
     this.redact = this.redact.forNewTurn?.() ?? this.redact;
     this.privateWords = undefined;
     this.turn = {
@@ -90,7 +79,7 @@ export class TurnBuilder {
       folder: this.place.cwd && this.locate('.', this.place.cwd),
       isScripted,
       request: this.cleanPersons(text, this.lastReply),
-      previousReply: cleanReply,
+      previousReply,
       steps: [],
       isInProgress: false,
       offset,

@@ -11,7 +11,7 @@ const USER = String.raw`(?:[\w.@-]{1,60} \/ )?`;
 
 /** What "the password is …" goes on to say when it gives no password. */
 const DESCRIPTION =
-  /^(?:\S{1,14}(?:ed|ing|ly|able|ible|ive|less|é)|\w{1,5}|(?:in|un)?(?:valid|válid|correct|secure|gültig)[aeo]?|empty|unknown|different|always|already|present|absent|shorter|longer|strong|weaker|hidden|written|public|private|secret|plain-?text|[bs]crypt|mandatory|random|simple|unique|enough|elsewhere|falsch|richtig|requis|obligato\w+)$/i;
+  /^(?:\S{1,14}(?:ed|ing|ly|able|ible|ive|less|é)|\w{1,4}|wrong|right|short|blank|stale|false|plain|clear|exact|ready|stuck|[ru]\wset|known|shown|given|taken|[tw]here|below|above|again|(?:in|un)?(?:valid|válid|correct|secure|gültig)[aeo]?|empty|unknown|different|always|already|present|absent|shorter|longer|strong|weaker|hidden|written|public|private|secret|plain-?text|[bs]crypt|mandatory|random|simple|unique|enough|elsewhere|falsch|richtig|requis|obligato\w+)$/i;
 
 function acceptsTold({ value, isQuoted, groups, after }: Candidate): boolean {
   if (isQuoted ? isStandIn(value) : !isLiteral(value)) return false;

@@ -6,6 +6,7 @@ import { isLiteral, isTechnicalTerm, looksChosen } from './values.ts';
 const WORD = /[A-Za-z0-9\u00c0-\u1fff]+|[\u3040-\ud7ff]/g;
 /** The longest word's length and hash, and where it starts; then the value's length, digest and kind. */
 const FINGERPRINT = /^((\d+)-\w+) \d+ \d+ \w+ [\w-]+$/;
+const DATE = /^20\d\d-\d\d-\d\d/;
 const LONGEST_VALUE = 300;
 const MOST_PARTS = 20;
 const MOST_REMEMBERED = 5000;
@@ -19,23 +20,16 @@ const INSIDE_NUMBER = /(?:\w[.#-]|\d:| h=)$/;
 export type Recurrence = { start: number; end: number; kind: string };
 
 /** The keyed hashes, and where new fingerprints go. Nothing here is called until there is a value to look for. */
-export interface Keeper {
-  seed(): number;
-  digest(value: string): string;
-  save?(line: string): void;
-}
+type Keeper = { seed(): number; digest(value: string): string; save?(line: string): void };
 
 export class KnownValues {
   /** Most words are passed over for their length. */
   private readonly lengths = new Set<number>();
   private readonly byWord = new Map<string, Set<string>>();
-  private readonly keeper: Keeper;
   private loaded = '';
 
   /** Without a keeper they last as long as this object, and need no key. */
-  constructor(keeper: Keeper = { seed: () => 0, digest: (value) => `${hash32(value)}` }) {
-    this.keeper = keeper;
-  }
+  constructor(private readonly keeper: Keeper = { seed: () => 0, digest: (value) => `${hash32(value)}` }) {}
 
   /** Takes in the lines that `save` was given. */
   load(lines: string): void {
@@ -52,18 +46,17 @@ export class KnownValues {
     }
   }
 
-  /** They may overlap. */
-  findIn(text: string): Recurrence[] {
+  /** They may overlap. Those that stand in `published` too are left out. */
+  findIn(text: string, published = ''): Recurrence[] {
     const found: Recurrence[] = [];
     for (const { 0: word, index } of this.lengths.size > 0 ? text.matchAll(WORD) : []) {
       for (const line of (this.lengths.has(word.length) && this.byWord.get(this.hashOf(word))) || []) {
         const [, offset, length, digest, kind = ''] = line.split(' ');
-        const start = index - Number(offset);
-        const end = start + Number(length);
-        if (start < 0 || this.digestOf(text.slice(start, end)) !== digest) continue;
-        const isPartOfNumber =
-          /^\d/.test(word) && end - start < 6 && INSIDE_NUMBER.test(text.slice(0, start).slice(-3));
-        if (!isPartOfNumber) found.push({ start, end, kind });
+        const [start, end] = [index - Number(offset), index - Number(offset) + Number(length)];
+        const value = text.slice(start, end);
+        if (start < 0 || this.digestOf(value) !== digest || published.includes(value)) continue;
+        const isShortNumber = /^\d/.test(word) && end - start < 6;
+        if (!isShortNumber || !INSIDE_NUMBER.test(text.slice(0, start).slice(-3))) found.push({ start, end, kind });
       }
     }
     return found;
@@ -91,14 +84,10 @@ export class KnownValues {
 /** The whole, and those of its words that could be repeated alone: a code, a number, an address, a cookie's value. */
 function valuesIn(whole: string): string[] {
   const value = whole.trim();
-  const parts = value
-    .slice(0, 10 * LONGEST_VALUE)
-    .split(/[\s;=]+/)
+  const parts = (value.slice(0, 10 * LONGEST_VALUE).match(/[^\s;=]+/g) ?? [])
     .map((part) => part.replace(/^[("'`*]{1,3}|[.,:!?)"'`*]{1,4}$/g, ''))
-    .filter((part) => (looksChosen(part) || /^\+?\d[\d,-]{4,}$/.test(part)) && isLiteral(part))
-    .filter((part) => !/^20\d\d-\d\d-\d\d/.test(part));
-  const isLongEnough = (text: string): boolean => text.length >= (/[\u3040-\ud7ff]/.test(text) ? 2 : 4);
-  return [...new Set([value, ...parts.slice(0, MOST_PARTS)])].filter(
-    (text) => isLongEnough(text) && text.length <= LONGEST_VALUE && !EVERYDAY.test(text) && !isTechnicalTerm(text),
-  );
+    .filter((part) => (looksChosen(part) || /^\+?\d[\d,-]{4,}$/.test(part)) && isLiteral(part) && !DATE.test(part));
+  return [value, ...parts.slice(0, MOST_PARTS)]
+    .filter((text) => text.length >= (/[\u3040-\ud7ff]/.test(text) ? 2 : 4) && text.length <= LONGEST_VALUE)
+    .filter((text) => !EVERYDAY.test(text) && !isTechnicalTerm(text));
 }

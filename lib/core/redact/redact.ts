@@ -86,8 +86,7 @@ export function createRedactor(secrets: Secrets, turnWords?: KnownValues): Redac
 
 /** As in `shop:shop@db` or `GRAFANA_PASSWORD=grafana`: a word that the project goes on using. */
 const repeatsItsName = (value: string, before: string): boolean =>
-  /^[a-z_-]+$/i.test(value) &&
-  (/\S*\s{0,2}\W{0,3}$/.exec(before.toLowerCase())?.[0] ?? '').includes(value.toLowerCase());
+  /^[a-z_-]{1,48}$/i.test(value) && new RegExp(String.raw`${value}\S*\s{0,2}\W{0,3}$`, 'i').test(before);
 
 /** For a branch, which must keep one name on every machine, and may well look random without being secret. */
 export const withoutTokens = (name: string): string =>
@@ -124,19 +123,10 @@ function applyRule(text: string, rule: Rule, mask: Mask): string {
   pattern.lastIndex = 0;
   for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
     const { start, end, isQuoted, isUnended } = spanOf(match);
-    const candidate = {
-      value: text.slice(start, end),
-      isQuoted,
-      groups: match.groups ?? {},
-      before: text.slice(Math.max(0, match.index - CONTEXT), match.index),
-      after: text.slice(end, end + CONTEXT),
-      match,
-    };
-    if (
-      start < from ||
-      !(rule.accepts?.(candidate) ?? !isStandIn(candidate.value)) ||
-      touchesHandle(text, start, end)
-    ) {
+    const [before, after] = [textBefore(text, match.index), text.slice(end, end + CONTEXT)];
+    const candidate = { value: text.slice(start, end), isQuoted, groups: match.groups ?? {}, before, after, match };
+    const isSecret = start >= from && (rule.accepts?.(candidate) ?? !isStandIn(candidate.value));
+    if (!isSecret || touchesHandle(text, start, end)) {
       // What was passed over may hold a secret of its own, as in `key: password=…`, `KEY_STORE_PASS_RO=…` or a URL's query.
       const rest = match.indices?.groups?.qualifier?.[0] ?? (isUnended ? end - CONTEXT : start);
       if (start > match.index) pattern.lastIndex = rest;
@@ -144,7 +134,7 @@ function applyRule(text: string, rule: Rule, mask: Mask): string {
     }
     const secret = candidate.value + (isUnended ? REST_OF_WORD.exec(text.slice(end))?.[0] : '');
     const kind = rule.kind ?? (TOKEN_NAME.test(text.slice(match.index, start)) ? 'token' : 'password');
-    const isName = repeatsItsName(secret, text.slice(Math.max(0, start - CONTEXT), start));
+    const isName = repeatsItsName(secret, textBefore(text, start));
     kept += text.slice(from, start) + mask(secret, kind, rule.needsNoContext || isName ? undefined : candidate);
     from = start + secret.length;
     pattern.lastIndex = Math.max(from, match.index + 1);
@@ -152,9 +142,9 @@ function applyRule(text: string, rule: Rule, mask: Mask): string {
   return kept + text.slice(from);
 }
 
+const textBefore = (text: string, at: number): string => text.slice(Math.max(0, at - CONTEXT), at);
 const touchesHandle = (text: string, start: number, end: number): boolean =>
-  text.slice(start, end).includes('[secret:') ||
-  /\[secret:[\w#-]*$/.test(text.slice(Math.max(0, start - CONTEXT), start));
+  text.slice(start, end).includes('[secret:') || /\[secret:[\w#-]*$/.test(textBefore(text, start));
 
 /** `isUnended`: the word goes on past what is judged. */
 type Span = { start: number; end: number; isQuoted: boolean; isUnended: boolean };

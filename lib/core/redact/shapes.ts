@@ -93,13 +93,11 @@ const SYNTAX_RULES: readonly Rule[] = [
     kind: 'auth',
     hints: ['bearer ', 'basic ', 'authorization'],
     source: String.raw`(?:(?<header>authorization)\\?["']?\]?[ \t]{0,4}[:=,][ \t]{0,4}\\?["']?(?:[a-z]{3,10} )?|\b(?:bearer|(?<basic>basic)) )(?<exact>[\w.~+/-]{7}[\w.~+/-]*[\w+/-]=*)`,
-    accepts: ({ value, groups }) =>
-      isLiteral(value) &&
-      (groups.basic
-        ? isOpaque(value) ||
-          value.endsWith('=') ||
-          /^[!-~]+:[!-~]+$/.test(Buffer.from(value, 'base64').toString('latin1'))
-        : isNoWord(value) || /^[A-Za-z]{20}/.test(value) || (!!groups.header && value.length >= 12)),
+    accepts({ value, groups: { basic, header } }) {
+      if (!isLiteral(value)) return false;
+      if (!basic) return isNoWord(value) || /^[A-Za-z]{20}/.test(value) || (!!header && value.length >= 12);
+      return isOpaque(value) || value.endsWith('=') || /^[!-~]+:[!-~]+$/.test(Buffer.from(value, 'base64').toString());
+    },
   },
   {
     kind: 'cookie',

@@ -47,9 +47,6 @@ export function redactorFor(folder: Folder, published = ''): Redactor {
   return createRedactor({
     fingerprint: (secret) => digest(secret).slice(0, 4),
     remember: (value, kind) => loaded().remember(value, kind),
-    findIn: (text) =>
-      loaded()
-        .findIn(text)
-        .filter(({ start, end }) => !published.includes(text.slice(start, end))),
+    findIn: (text) => loaded().findIn(text, published),
   });
 }

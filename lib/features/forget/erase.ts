@@ -18,7 +18,6 @@ import { editAllWork } from '../../core/store/work-state.ts';
 import { Problem } from '../../core/text/problem.ts';
 import { normalizeWords } from '../../core/text/words.ts';
 
-type Edit = (text: string) => string;
 type Labelled = Pick<Item, 'id' | 'branch' | 'author' | 'ref' | 'folder' | 'files'>;
 
 /** A turn's bare id only seals it. This one takes all that derives from the turn, in any clone. */
@@ -44,28 +43,27 @@ function labelChange(item: Labelled, ledger: Ledger): Partial<Labelled> | undefi
 }
 
 /** Neighbouring lines of prose are edited as one, since a sentence may wrap. Returns whether anything changed. */
-export function editSheet(sheet: Sheet, editProse: Edit, editEntry = (raw: string, _item: Item) => raw): boolean {
+export function editSheet(sheet: Sheet, edit: (text: string, item?: Item) => string): boolean {
   const before = sheet.toString();
-  sheet.frontMatter = editProse(sheet.frontMatter);
+  sheet.frontMatter = edit(sheet.frontMatter);
   for (const part of sheet.parts) {
-    if (!part.under) part.heading = editProse(part.heading);
+    if (!part.under) part.heading = edit(part.heading);
     let [edited, prose] = ['', ''];
     for (const { raw, item } of sheet.blocksIn(part)) {
-      if (item) edited += editProse(prose) + editEntry(`${raw}\n`, item);
+      if (item) edited += edit(prose) + edit(`${raw}\n`, item);
       prose = item ? '' : `${prose}${raw}\n`;
     }
-    part.text = edited + editProse(prose);
+    part.text = edited + edit(prose);
   }
   return sheet.toString() !== before;
 }
 
-function eraseFromSheet(sheet: Sheet, ledger: Ledger): boolean {
-  const editEntry = (raw: string, item: Item): string => {
+const eraseFromSheet = (sheet: Sheet, ledger: Ledger): boolean =>
+  editSheet(sheet, (text, item) => {
+    if (!item) return withoutForgotten(text, ledger);
     const change = labelChange(item, ledger);
-    return isErased(item, ledger) ? '' : change ? withMarks(raw, { ...item, ...change }) : raw;
-  };
-  return editSheet(sheet, (prose) => withoutForgotten(prose, ledger), editEntry);
-}
+    return isErased(item, ledger) ? '' : change ? withMarks(text, { ...item, ...change }) : text;
+  });
 
 /** `name` is the file's path in the store. Undefined for a handoff that was forgotten whole. */
 export function withoutErased(name: string, text: string, ledger: Ledger): string | undefined {
@@ -134,33 +132,30 @@ function clearDisposable({ folder }: Store): void {
   for (const name of folder.walk()) if (name.endsWith(TEMPORARY_SUFFIX) && !mayBeInUse(name)) folder.remove(name);
 }
 
-/**
- * Use it in place of `store.save`. Returns whether anything went, or `isForced`: then every copy is cleared too.
- * A day or a handoff that cannot be edited is named in the store's warnings, and does not hold up the others.
- */
-export function applyTombstones(store: Transaction, cap: number, isForced = false): boolean {
+/** Returns whether anything went. A file that cannot be edited is a warning, and does not hold up the others. */
+function eraseFromStore(store: Transaction): boolean {
   const { folder, ledger } = store;
-  let hasErased = isForced;
-  if (ledger.idsOf('forgotten').size > 0) {
-    const results = [
-      eraseFromFacts(store),
-      ...store.dates().map((date) => store.tolerate(() => eraseFromDay(store, store.day(date)))),
-      ...readHandoffFiles(store).map(({ name, text }) => store.tolerate(() => eraseFromHandoff(store, name, text))),
-    ];
-    hasErased ||= results.includes(true);
-    const isKept = ({ turn }: { turn: string }): boolean => !ledger.isSealed(turn);
-    editAllWork(folder, (work) => ({ ...work, checks: work.checks.filter(isKept) }));
-    keepQueued(folder, isKept);
-    store.setRecentWork(recentEntries(store));
-  }
+  const isKept = ({ turn }: { turn: string }): boolean => !ledger.isSealed(turn);
+  editAllWork(folder, (work) => ({ ...work, checks: work.checks.filter(isKept) }));
+  keepQueued(folder, isKept);
+  const results = [
+    eraseFromFacts(store),
+    ...store.dates().map((date) => store.tolerate(() => eraseFromDay(store, store.day(date)))),
+    ...readHandoffFiles(store).map(({ name, text }) => store.tolerate(() => eraseFromHandoff(store, name, text))),
+  ];
+  store.setRecentWork(recentEntries(store));
+  return results.includes(true);
+}
+
+/** Use it in place of `store.save`. If anything went, or `isForced`, every copy is cleared too. */
+export function applyTombstones(store: Transaction, cap: number, isForced = false): void {
+  const { folder, ledger } = store;
+  const hasErased = ledger.idsOf('forgotten').size > 0 && eraseFromStore(store);
+  // Saving copies the text that it replaces, which may come from an editor's old buffer.
   store.save(cap, { always: true });
-  const isInCopy = (name: string): boolean => {
-    const text = folder.read(name)?.text ?? '';
-    return withoutErased(layout.LONG_MEMORY, text, ledger) !== text;
-  };
-  if (!hasErased && !folder.walk(layout.LOCAL.revisions).some(isInCopy)) return false;
-  // Saving copies the text that it replaces. Saving again makes the copies that restore a lost file.
+  const copies = folder.walk(layout.LOCAL.revisions).map((name) => folder.read(name)?.text ?? '');
+  if (!hasErased && !isForced && copies.every((it) => withoutErased(layout.LONG_MEMORY, it, ledger) === it)) return;
   clearDisposable(store);
+  // This makes the copies again that restore a lost file.
   store.save(cap, { always: true });
-  return true;
 }

@@ -30,15 +30,8 @@ import { refreshViews } from '../report/views.ts';
 import { applyTombstones } from './erase.ts';
 import { type FoundTurn, fold, holding, type Plan, planFor, type Target } from './plan.ts';
 
-/** The texts of its items and passages are redacted. */
-export interface Outcome extends Plan {
-  /** The host's files that are known to hold it. */
-  transcripts: string[];
-  /** Files that could not be read or edited. */
-  problems: Problem[];
-  /** Absent from a preview. */
-  checked?: Checked;
-}
+/** `transcripts` are the host's files that hold it. A preview has no `checked`. Texts are redacted. */
+export type Outcome = Plan & { transcripts: string[]; problems: Problem[]; checked?: Checked };
 
 export class NothingToForget extends Problem {}
 
@@ -107,7 +100,7 @@ export async function forget(project: Project, settings: Settings, given: Target
   };
 }
 
-/** Call it under the lock, before the tombstones are written. */
+/** Call it under the lock, before the tombstones. While it is there, every command and session start goes on erasing. */
 export const markForgetting = ({ memory }: Project): void => memory.writeState(LOCAL.forgetting, { run: uniqueName() });
 
 /** Returns what is wrong with the files that could not be edited. */
@@ -139,14 +132,8 @@ export async function finishForgetting(project: Project, settings: Settings): Pr
   });
 }
 
-/** The lists are of full paths. */
-export interface Checked {
-  files: number;
-  holding: string[];
-  /** What an agent wrote for itself, where it may stand in other words. */
-  mayHold: string[];
-  unread: string[];
-}
+/** Full paths. `mayHold` is what an agent wrote for itself, where it may stand in other words. */
+type Checked = { files: number; holding: string[]; mayHold: string[]; unread: string[] };
 
 const INSTRUCTIONS = ['CLAUDE.md', 'CLAUDE.local.md', 'AGENTS.md', 'AGENTS.override.md', 'GEMINI.md'];
 
@@ -169,7 +156,8 @@ function hostFiles({ root, worktree }: Project): { notes: string[]; instructions
   };
 }
 
-export function checkFiles(project: Project, settings: Settings, { holds }: Plan, { by }: Target): Checked {
+/** Every file is read again, so that the report says what is so and not what was intended. */
+function checkFiles(project: Project, settings: Settings, { holds }: Plan, { by }: Target): Checked {
   const { notes, instructions } = hostFiles(project);
   // The name of a file of ours may hold it too.
   const names = new Map([...notes, ...instructions].map((path) => [path, '']));

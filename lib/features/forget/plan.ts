@@ -22,21 +22,7 @@ export type Line = Item & { isPersonal: boolean; quote?: string; when?: string[]
 type Passage = { file: string; text: string };
 type Test = (text: string) => boolean;
 
-export interface Plan {
-  items: Line[];
-  /** Lines from the same turns, which stay. */
-  related: Line[];
-  passages: Passage[];
-  /** How many branch names, file names and the like go from items that stay. */
-  labels: number;
-  /** Never read again. */
-  turns: string[];
-  /** Handoff files that go whole. */
-  files: string[];
-  tombstones: string[];
-  /** Whether a text says what is being forgotten. */
-  holds: Test;
-}
+export type Plan = ReturnType<typeof planFor>;
 
 /** Evens out letter case, composed accents, quotes, bold, code and wrapping. Upper case makes ß equal SS. */
 export function fold(text: string): string {
@@ -92,8 +78,8 @@ function contentsOf(store: Store, isPersonal: boolean): { lines: Line[]; paragra
   ];
   const texts = readHandoffFiles(store);
   for (const { name, sheet } of sheets)
-    editSheet(sheet, (text) => {
-      texts.push({ name, text });
+    editSheet(sheet, (text, item) => {
+      if (!item) texts.push({ name, text });
       return text;
     });
   const toLine = (item: Item): Line => ({ ...item, isPersonal });
@@ -144,8 +130,11 @@ function reach(lines: Line[], meant: Line[], wholeTurns: string[], isQuoting: Te
 const topicIn = (name: string): string =>
   name.startsWith(`${REVISIONS}/`) ? name.slice(REVISIONS.length + 1).replace(/\..*/, '') : topicOf(name);
 
-/** `found` are the turns in the hosts' transcripts that the target may mean. */
-export function planFor(target: Target, store: Store, personal: Store, found: readonly FoundTurn[]): Plan {
+/**
+ * `found` are the turns in the hosts' transcripts that the target may mean. Of the result, `related` are lines that stay
+ * from the same turns, `turns` are never read again, and `holds` tells whether a text says what is being forgotten.
+ */
+export function planFor(target: Target, store: Store, personal: Store, found: readonly FoundTurn[]) {
   const [own, others] = [contentsOf(store, false), contentsOf(personal, true)];
   const [lines, prose] = [own.lines.concat(others.lines), own.prose.concat(others.prose)];
   const [isText, id] = [target.by === 'text', target.by === 'id' ? target.value : ''];
