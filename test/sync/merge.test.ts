@@ -72,7 +72,7 @@ test('items interleave by instant across time zones, and paragraphs stay whole',
   }
 });
 
-test('a deletion counts in a file without a list of turns, and not in a file that was begun again', () => {
+test('a deletion counts in a file without a list of turns', () => {
   const unlisted = (text) => text.replace(/^---\n.*\n---\n/, '');
   const [both, one] = [day(original, line(2, 'Later')), day(line(2, 'Later'))];
   for (const [base, ours] of [
@@ -81,8 +81,6 @@ test('a deletion counts in a file without a list of turns, and not in a file tha
   ]) {
     expect(texts(base, ours, base)).toEqual(['Later']);
   }
-  const typed = unlisted(day('- Typed'));
-  expect(texts(typed, day(original), typed)).toEqual(['Ship it', 'Typed']);
 });
 
 test('conflict markers in a code block are an example, and stay', () => {

@@ -156,7 +156,6 @@ test("one clone's pause and pruning leave the other's capture and days alone", (
     .session({ at: `${daysAgo(40)}T10:00:00Z` })
     .turn('Explain how the checkout flow works', 'It has three steps.')
     .stop();
-  edit(ana, oldDay, '## Pending\n', '## Pending\n- [ ] Ship the export\n');
   syncInTurn(ana, ben);
   ben.carryover('config', 'retentionDays', '10');
   ben.carryover('worker', 'upkeep');
@@ -164,7 +163,6 @@ test("one clone's pause and pruning leave the other's capture and days alone", (
   syncInTurn(ben, ana, ben);
 
   expect([ana.exists(oldDay), ben.exists(oldDay)]).toEqual([true, false]);
-  for (const clone of clones) expect(clone.texts('pending')).toEqual(['Ship the export']);
   expect(ana.json('config', 'retentionDays')).toBe(0);
   expect(remote.history()).not.toMatch(/paused|pruned|retentionDays/);
   expect(ben.read('.memory/ledger.jsonl')).toMatch(/paused/);

@@ -3,11 +3,8 @@
 /** A common ancestor, if there is one, and its two descendants. */
 export type Three<Value> = readonly [base: Value | undefined, ours: Value, theirs: Value];
 
-export const mapThree = <From, To>([base, ours, theirs]: Three<From>, change: (value: From) => To): Three<To> => [
-  base === undefined ? undefined : change(base),
-  change(ours),
-  change(theirs),
-];
+export const mapThree = <From, To>([base, ours, theirs]: Three<From>, change: (value: From) => To): Three<To> =>
+  [base === undefined ? undefined : change(base), change(ours), change(theirs)] as const;
 
 const isSame = (first: unknown, second: unknown): boolean =>
   first === second || (typeof first === 'object' && JSON.stringify(first) === JSON.stringify(second));
@@ -16,10 +13,7 @@ export const greater = <Value>(first: Value, second: Value): Value =>
   first === undefined || (second !== undefined && (second as string) > (first as string)) ? second : first;
 
 /** The side that changed; `onConflict` decides when both did. */
-export function pick<Value>(
-  [base, ours, theirs]: Three<Value>,
-  onConflict: (ours: Value, theirs: Value) => Value = greater,
-): Value {
+export function pick<Value>([base, ours, theirs]: Three<Value>, onConflict = greater<Value>): Value {
   if (isSame(ours, theirs) || isSame(base, theirs)) return ours;
   return isSame(base, ours) ? theirs : onConflict(ours, theirs);
 }

@@ -16,6 +16,8 @@ interface KeyedBlock {
 type KeyedBlocks = Map<string, KeyedBlock>;
 type Line = KeyedBlock & { item: Item };
 
+const hasItem = (block: KeyedBlock): block is Line => block.item !== undefined;
+
 /** These come from the side whose words are kept. */
 const OF_THE_WORDS = ['id', 'text', 'body', 'hash', 'date', 'time', 'tz', 'by', 'author', 'steps', 'partial'];
 
@@ -32,10 +34,9 @@ export function mergeSheets(sides: Three<Sheet>, hasSeen = (_side: Sheet, _item?
   const timeOf = (key: string, item = kept.get(key)?.item): number => (item?.time ? instantOf(item) : Infinity);
   const keys = mapThree(keyed, (blocks) => [...blocks.keys()]);
   const order = mergeOrder(keys, timeOf);
+  const ordered = order.flatMap((key) => kept.get(key) ?? []);
   const blocks = ['', ...order.filter((key) => key.startsWith('#'))].flatMap((heading) => {
-    const under = order.flatMap(
-      (key) => (key !== heading && kept.get(key)?.heading === heading && kept.get(key)) || [],
-    );
+    const under = ordered.filter((block) => block.heading === heading && block !== kept.get(heading));
     // A heading that one side deleted stays, if the other put something under it.
     const first = kept.get(heading) ?? (under.length > 0 && (ours.get(heading) ?? theirs.get(heading)));
     return first ? [first, ...under] : under;
@@ -71,8 +72,6 @@ function mergeBlock([base, ours, theirs]: Three<KeyedBlock>): KeyedBlock {
   const heading = pick([base?.heading, ours.heading, theirs.heading]);
   return { ...(raw === theirs.raw ? theirs : ours), raw, heading, gap: pick([base?.gap, ours.gap, theirs.gap]) };
 }
-
-const hasItem = (block: KeyedBlock): block is Line => block.item !== undefined;
 
 /** Its words, its box and each field of its comment merge apart. A person's wording that loses follows as a typed line. */
 function mergeItem(base: Item | undefined, ours: Line, theirs: Line): string {

@@ -1,5 +1,5 @@
 // Git can take the memory away: `git clean -fdx` an ignored one, and a reset or a pull parts of a tracked one.
-// So a backup is kept inside git's own folder. Merging parts of it back is features/sync/restore.ts.
+// So a backup is kept inside git's own folder. Merging parts of it back is features/sync/track.ts.
 import { chmodSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as v from 'valibot';
@@ -28,9 +28,8 @@ function versionsIn(backup: Folder): Map<string, string> {
 
 function filesWorthKeeping(folder: Folder): string[] {
   const shared = folder.list('').filter((name) => name !== LOCAL_FOLDER);
-  return [...shared, LOCAL.work, LOCAL.key, LOCAL.fingerprints, LOCAL.curator]
-    .flatMap((name) => folder.walk(name))
-    .filter((name) => !name.endsWith(TEMPORARY_SUFFIX));
+  const places = [...shared, LOCAL.work, LOCAL.key, LOCAL.fingerprints, LOCAL.curator];
+  return places.flatMap((place) => folder.walk(place)).filter((name) => !name.endsWith(TEMPORARY_SUFFIX));
 }
 
 /** Call it under the lock, so that it cannot bring back what is being forgotten. */
@@ -77,26 +76,22 @@ export function restoreIfVanished(project: Project): boolean {
   if (names.length > 0) gitFolder.write(RESTORING, '');
   transact(memory, () => {
     if (isGone && backup && !memory.stat(CRITERIA)) restoreFromStash(project, backup);
-    if (wasUntracked) memory.write(IGNORE_FILE, '*\n');
+    if (wasUntracked || !(memory.stat(IGNORE_FILE) || names.includes(IGNORE_FILE))) memory.write(IGNORE_FILE, '*\n');
     for (const name of names) if (backup && !memory.stat(name)) memory.write(name, readFileSync(backup.path(name)));
-    if (!memory.stat(IGNORE_FILE)) memory.write(IGNORE_FILE, '*\n');
     writeMarker({ ...project, memory }, marker);
     gitFolder.remove(RESTORING);
   });
-  if (names.length === 0) return false;
   const cause = '.memory/ had vanished, and was restored as it was when a session last ended or a command changed it.';
-  const fix =
-    '`carryover import` adds any later turns. To remove the memory for good, run `carryover uninstall` first.';
-  reportProblem(project, 'restored', new Problem(cause, fix));
-  return true;
+  const fix = '`carryover import` adds any later turns. To remove it for good, run `carryover uninstall` first.';
+  if (names.length > 0) reportProblem(project, 'restored', new Problem(cause, fix));
+  return names.length > 0;
 }
 
 /** `git stash --all` takes the memory too, with the turns since the last backup. An older stash may hold forgotten text. */
 function restoreFromStash({ base }: Project, backup: Folder): void {
-  const untracked = 'refs/stash^3';
-  const second = Number(askGit(base, ['log', '-1', '--format=%ct', untracked, '--']));
+  const second = Number(askGit(base, ['log', '-1', '--format=%ct', 'refs/stash^3', '--']));
   const isNewer = !!second && backup.walk().every((name) => (backup.stat(name)?.mtimeMs ?? 0) < (second + 1) * 1000);
-  if (isNewer) askGit(base, ['restore', `--source=${untracked}`, '--', MEMORY_FOLDER]);
+  if (isNewer) askGit(base, ['restore', '--source=refs/stash^3', '--', MEMORY_FOLDER]);
 }
 
 export const isTracking = ({ memory, checkout }: Project): boolean => checkout !== undefined && isTrackedByGit(memory);

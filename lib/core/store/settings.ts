@@ -8,7 +8,7 @@ import type { Project } from './project.ts';
 import { ifPossible, personalFolder, realPath } from './system.ts';
 
 /** `project`: shared, in .memory/. `person`: for all of one person's projects. `own`: one person, one project. */
-export type Scope = 'project' | 'person' | 'own';
+type Scope = 'project' | 'person' | 'own';
 
 function define<Value>(scope: Scope, fallback: Value, expects: string, schema: v.GenericSchema<Value>) {
   return { scope, fallback, expects, accepts: (value: unknown): value is Value => v.is(schema, value) };
@@ -37,7 +37,6 @@ export const DEFINITIONS = {
   'sync.auto': flag('own', false),
   'sync.share': define<string>('own', 'knowledge', 'knowledge or all', v.picklist(['knowledge', 'all'])),
 };
-
 export const PERSONAL_CAP = DEFINITIONS.longMemoryBytes.fallback;
 
 export type SettingKey = keyof typeof DEFINITIONS;
@@ -58,8 +57,7 @@ function readValues([folder, name]: [Folder, string]): Values {
   // The parser's message would quote the file.
   const values: unknown = ifPossible(() => JSON.parse(content));
   if (isValues(values)) return values;
-  const fix = 'Correct it (no comments or trailing commas), or delete it.';
-  throw new Problem(`${folder.path(name)} is not a JSON object.`, fix);
+  throw new Problem(`${folder.path(name)} is not a JSON object.`, 'Correct it (it takes no comments), or delete it.');
 }
 
 /** `{"sync": {"auto": true}}` and `{"sync.auto": true}` say the same. */
@@ -94,18 +92,16 @@ export function loadSettings(project: Project): { settings: Settings; chosen: Pa
 function refusal(key: string, value: unknown, source: Scope): [why?: string, fix?: string] {
   if (!isSettingKey(key)) return ['there is no such setting', 'Run `carryover config` for the list.'];
   const { scope, accepts, expects } = DEFINITIONS[key];
-  const command = `\`carryover config ${key}\``;
-  if (source === 'project' && scope !== 'project')
-    return ['a project may not set it', `Remove it there; set it for yourself with ${command}.`];
-  return accepts(value) ? [] : [`it must be ${expects}`, `Set it with ${command}.`];
+  const fix = `Remove it there, or set it with \`carryover config ${key}\`.`;
+  if (source === 'project' && scope !== 'project') return ['a project may not set it', fix];
+  return accepts(value) ? [] : [`it must be ${expects}`, fix];
 }
 
 export function saveSetting(project: Project, key: SettingKey, value: unknown): void {
-  const { scope } = DEFINITIONS[key];
-  const [folder, name] = settingsFile(project, scope);
+  const [folder, name] = settingsFile(project, DEFINITIONS[key].scope);
   const found = folder.read(name);
   const values = readValues([folder, name]);
-  const path = [...(scope === 'own' ? ['projects', project.base] : []), ...key.split('.')];
+  const path = [...(DEFINITIONS[key].scope === 'own' ? ['projects', project.base] : []), ...key.split('.')];
   let parent = values;
   for (const step of path.slice(0, -1)) {
     delete parent[key];

@@ -14,8 +14,7 @@ import { decode, encode } from '../../core/text/encoding.ts';
 import { Problem, UsageProblem } from '../../core/text/problem.ts';
 import { withoutErased } from '../../features/forget/erase.ts';
 import { convertFiles } from '../../features/migrate/convert.ts';
-import { mergeDocument, withoutRevision } from '../../features/sync/files.ts';
-import { ledgerOf } from '../../features/sync/outgoing.ts';
+import { ledgerOf, mergeDocument, withoutRevision } from '../../features/sync/files.ts';
 
 export function run(basePath: string, oursPath: string, theirsPath: string, path: string): void {
   const [, top = '', name] = /^(.*\/)?\.memory\/(.+)/s.exec(path) ?? [];

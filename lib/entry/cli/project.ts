@@ -31,7 +31,7 @@ export async function openProject(
   warn(warnings);
   if (isMigrationDue(project)) await (await import('../../features/migrate/migrate.ts')).migrate(project, settings);
   if (isTracking(project))
-    warn(await (await import('../../features/sync/restore.ts')).restoreOverwritten(project, settings));
+    warn(await (await import('../../features/sync/track.ts')).restoreOverwritten(project, settings));
   if (project.marker && project.memory.stat(LOCAL.forgetting)) {
     await (await import('../../features/forget/forget.ts')).finishForgetting(project, settings);
   }

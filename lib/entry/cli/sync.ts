@@ -5,19 +5,17 @@ import { count, listSome, printable } from '../../core/text/cut.ts';
 import { refreshIndex } from '../../features/search/refresh.ts';
 import { kindOf } from '../../features/sync/files.ts';
 import { BRANCH } from '../../features/sync/remote.ts';
-import { type Outcome, sync } from '../../features/sync/sync.ts';
+import { sync } from '../../features/sync/sync.ts';
 import { type JsonFlag, print, printJson, printWarnings } from './output.ts';
 import { openProject, refreshDerived } from './project.ts';
 
-const SCAFFOLD = /^(?:|---|format: \d+|# Long memory|# More facts)$/;
-
 export async function run(asked: string | undefined, { yes, json }: JsonFlag & { yes?: boolean }): Promise<void> {
-  const { project, settings } = await openProject('write');
-  const outcome = await sync(project, settings, { remote: asked, yes, mayPrompt: process.stdin.isTTY });
+  const { project } = await openProject('write');
+  const outcome = await sync(project, asked, yes, process.stdin.isTTY);
   const { status, remote, commit, changes, failure, hadAgreed } = outcome;
   const [received, changed] = [[...new Set(outcome.received)].sort(), [...changes.keys()].sort()];
   if (received.length > 0) await refreshDerived(project).then(() => refreshIndex(project));
-  printWarnings([...new Map(outcome.warnings.map((warning) => [warning.message, warning])).values()]);
+  printWarnings(outcome.warnings);
   if (!failure && status !== 'needs-yes') resolveProblem(project, 'sync');
   const summary = { status, remote: remote?.name ?? null, branch: BRANCH, commit: commit ?? null, received, changed };
   if (json) printJson(summary);
@@ -27,22 +25,21 @@ export async function run(asked: string | undefined, { yes, json }: JsonFlag & {
   if (remote && !hadAgreed && changes.size > 0) print(...previewOf(outcome));
   if (status === 'needs-yes' && (await confirm('Push it? [y/N] '))) return run(asked, { yes: true });
   const [name, version] = [printable(remote?.name ?? ''), `${BRANCH} at ${commit?.slice(0, 7)}`];
-  const saved = changes.size > 0 ? `Saved ${count(changes.size, 'file')} in git` : 'Nothing new to save';
   if (status === 'pushed') print(`Pushed ${count(changes.size, 'file')} to ${name} (${version}).`);
   else if (status === 'unchanged') print(`In step with ${name} (${version}).`);
-  else if (status === 'local') print(`${saved} (${version}). There is no remote to share with.`);
+  else if (status === 'local') print(`Saved in git (${version}). There is no remote to share with.`);
   else print(`Nothing was pushed. To agree, run ${asked ? 'it again with `--yes`' : '`carryover sync --yes`'}.`);
 }
 
 /** Every line that the remote does not have yet. The diary would be too long to read here. */
-function previewOf({ remote, changes, before, status, sharesAll }: Outcome): string[] {
-  const place = remote?.name === remote?.address ? remote?.name : `${remote?.name} (${remote?.address})`;
-  const title = `The first push ${status === 'pushed' ? 'has shared' : 'will share'} this with everyone who can read ${place}:`;
+function previewOf({ remote, changes, before, status, sharesAll }: Awaited<ReturnType<typeof sync>>): string[] {
+  const verb = status === 'pushed' ? 'has shared' : 'will share';
+  const title = `The first push ${verb} this with everyone who can read ${remote?.address}:`;
   const known = new Set([...before.values()].join('\n').split('\n'));
   const days = [...changes.keys()].filter((name) => kindOf(name) === 'day');
-  const texts = [...changes].flatMap(([name, text]) => {
-    const lines = text.split('\n').filter((line) => !known.has(line) && !SCAFFOLD.test(line));
-    const isShown = name.endsWith('.md') && !days.includes(name) && lines.length > 0;
+  const texts = [...changes].reverse().flatMap(([name, text]) => {
+    const lines = text.split('\n').filter((line) => !known.has(line) && !/^(?:|---|format: \d+)$/.test(line));
+    const isShown = name.endsWith('.md') && !days.includes(name) && lines.some((line) => line[0] !== '#');
     return isShown ? [name, ...lines.map((line) => `  ${withoutComment(line)}`)] : [];
   });
   const scope = sharesAll

@@ -2,7 +2,7 @@
 
 import { locateProject, type Project } from '../../core/store/project.ts';
 import { migrate as migrateStores } from '../../features/migrate/migrate.ts';
-import { restoreOverwritten as restore } from '../../features/sync/restore.ts';
+import { restoreOverwritten as restore } from '../../features/sync/track.ts';
 import * as commands from './commands.ts';
 
 /** Errors thrown by the other bundle's objects would be of its own classes. */

@@ -10,7 +10,7 @@ import { type Files, kindOf } from './files.ts';
 
 export const GIT_TIMEOUT_MS = 300_000;
 /** A reflog would keep what was forgotten within reach. */
-const OPTIONS = ['core.hooksPath=/dev/null', 'core.logAllRefUpdates=false', 'gc.auto=0', 'maintenance.auto=false'];
+const OPTIONS = ['-c', 'core.hooksPath=/dev/null', '-c', 'core.logAllRefUpdates=false'];
 /** Messages in English, since one is recognised; and the project's repository, even when called from a git hook. */
 const ENVIRONMENT = { LC_ALL: 'C', GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined };
 const SILENT = { GIT_TERMINAL_PROMPT: '0', GIT_ASKPASS: '', SSH_ASKPASS_REQUIRE: 'never', GCM_INTERACTIVE: 'never' };
@@ -19,35 +19,27 @@ const SILENT = { GIT_TERMINAL_PROMPT: '0', GIT_ASKPASS: '', SSH_ASKPASS_REQUIRE:
 export const withoutLogin = (text: string): string =>
   text.replace(/(?<=https?:\/\/)[^\s/]*@|(?<=:\/\/)[^\s/:]*:[^\s/]*@/gi, '');
 
-export interface Version {
-  commit?: string;
-  /** The object of each memory file. */
-  objects: Map<string, string>;
-  /** Paths that are unknown, links, too large or not text. */
-  refused: string[];
-}
+/** A commit, and the object of each of its memory files. */
+export type Version = { commit?: string; objects: Map<string, string> };
 
 export class Git {
-  private readonly cwd: string;
-  private readonly env: NodeJS.ProcessEnv;
-
-  constructor(cwd: string, mayPrompt = false) {
-    this.cwd = cwd;
-    this.env = { ...ENVIRONMENT, ...(mayPrompt ? {} : SILENT) };
-  }
+  constructor(
+    private readonly cwd: string,
+    private readonly mayPrompt = false,
+  ) {}
 
   /** With a `complaint`, in git's own words, if it failed. */
   attempt(args: readonly string[], input = ''): { output: Buffer; complaint?: string } {
-    const options = { cwd: this.cwd, env: this.env, input, timeout: GIT_TIMEOUT_MS, maxBuffer: 2 ** 30 };
-    const all = [...OPTIONS.flatMap((option) => ['-c', option]), ...args];
-    const result = execaSync('git', all, { ...options, encoding: 'buffer', reject: false });
+    const env = { ...ENVIRONMENT, ...(this.mayPrompt ? {} : SILENT) };
+    const options = { cwd: this.cwd, env, input, timeout: GIT_TIMEOUT_MS, maxBuffer: 2 ** 30, reject: false };
+    const result = execaSync('git', [...OPTIONS, ...args], { ...options, encoding: 'buffer' });
     if (errorCode(result) === 'ENOENT') throw new Problem('git was not found.', 'Install it, or put it on the PATH.');
-    const said = result.timedOut ? 'it did not answer in time' : Buffer.from(result.stderr ?? []).toString();
-    const complaint = cut(oneLine(withoutLogin(said).replace(/^(?:hint:.*|To .*|fatal: |error: )/gm, '')), 300);
-    return {
-      output: Buffer.from(result.stdout ?? []),
-      complaint: result.failed ? complaint || 'it gave no reason' : undefined,
-    };
+    const said = withoutLogin(`${Buffer.from(result.stderr ?? [])}`).replace(
+      /^(?:hint:.*|To .*|fatal: |error: )/gm,
+      '',
+    );
+    const complaint = result.failed ? cut(oneLine(said), 300) || 'it did not answer' : undefined;
+    return { output: Buffer.from(result.stdout ?? []), complaint };
   }
 
   /** Undefined for a no, such as a ref that does not exist. */
@@ -62,17 +54,15 @@ export class Git {
     throw new Problem(`git ${args[0]} failed: ${complaint}`, 'Put that right and try again; the memory is unharmed.');
   }
 
+  /** Unknown paths, links and files that are too large are left out. */
   version(commit?: string): Version {
-    const version: Version = { commit, objects: new Map(), refused: [] };
     const listing = commit ? this.run(['ls-tree', '-r', '-l', '-z', '--full-tree', commit]).toString() : '';
-    for (const [, mode, object = '', size, name = ''] of listing.matchAll(/(\d{3})\d+ \w+ (\w+) +(\S+)\t([^\0]*)/g)) {
-      if (kindOf(name) && mode === '100' && Number(size) <= FILE_LIMIT) version.objects.set(name, object);
-      else version.refused.push(name);
-    }
-    return version;
+    const files = [...listing.matchAll(/(?<=^|\0)100\d+ blob (\w+) +(\d+)\t([^\0]*)/g)];
+    const known = files.filter(([, , size, name = '']) => kindOf(name) && Number(size) <= FILE_LIMIT);
+    return { commit, objects: new Map(known.map(([, object = '', , name = '']) => [name, object])) };
   }
 
-  read({ objects, refused }: Version, wanted: readonly string[]): Files {
+  read({ objects }: Version, wanted: readonly string[]): Files {
     const names = wanted.filter((name) => objects.has(name));
     let rest = this.run(['cat-file', '--batch'], names.map((name) => `${objects.get(name)}\n`).join(''));
     const files = new Map<string, string>();
@@ -82,8 +72,7 @@ export class Git {
       const { text, isLossy } = decode(rest.subarray(start, end));
       rest = rest.subarray(end + 1);
       if (formatOf(text) > FORMAT) throw new Problem(`The shared ${name} has a newer format.`, 'Upgrade Carryover.');
-      if (isLossy || text.includes('\0')) refused.push(name);
-      else files.set(name, text);
+      if (!isLossy && !text.includes('\0')) files.set(name, text);
     }
     return files;
   }
@@ -92,13 +81,9 @@ export class Git {
   commit(ref: string, parent: string | undefined, changes: Files): string {
     const unnamed = `Carryover <carryover@localhost> ${Math.floor(Date.now() / 1000)} +0000`;
     const data = (text: string): string => `data ${Buffer.byteLength(text)}\n${text}\n`;
-    const script = [
-      `reset ${ref}\ncommit ${ref}\nmark :1\ncommitter ${this.ask('var', 'GIT_COMMITTER_IDENT') ?? unnamed}\n`,
-      data('Update the memory\n'),
-      parent ? `from ${parent}\n` : '',
-      ...[...changes].map(([name, text]) => (text ? `M 100644 inline ${name}\n${data(text)}` : `D ${name}\n`)),
-      '\nget-mark :1\ndone\n',
-    ];
+    const edits = [...changes].map(([name, text]) => (text ? `M 100644 inline ${name}\n${data(text)}` : `D ${name}\n`));
+    const head = `reset ${ref}\ncommit ${ref}\nmark :1\ncommitter ${this.ask('var', 'GIT_COMMITTER_IDENT') ?? unnamed}\n`;
+    const script = [head, data('Update the memory\n'), parent && `from ${parent}\n`, ...edits, '\nget-mark :1\ndone\n'];
     // With --done, a script that a crash cut short commits nothing.
     return this.run(['fast-import', '--quiet', '--force', '--done'], script.join('')).toString();
   }

@@ -1,8 +1,10 @@
 // Merges another version of the memory into the store. It runs under the store's lock, and is safe to repeat.
+// All sides are masked and erased from first, so that neither is taken for an edit, and the result is fit to share.
 import { DEFAULT_CRITERIA } from '../../core/curator/prompts.ts';
+import { condense } from '../../core/facts/condense.ts';
 import { Facts, type FactTexts } from '../../core/facts/facts.ts';
 import { mergeFacts } from '../../core/facts/merge.ts';
-import { isHandEdited } from '../../core/format/item.ts';
+import { isHandEdited, wordsOf } from '../../core/format/item.ts';
 import { Ledger, parseEntries } from '../../core/format/ledger.ts';
 import { pick } from '../../core/format/merge-parts.ts';
 import { FACT_FILE_NAMES } from '../../core/store/fact-files.ts';
@@ -11,115 +13,122 @@ import { noteOpenDays } from '../../core/store/open-lines.ts';
 import type { Project } from '../../core/store/project.ts';
 import { recentEntries } from '../../core/store/sessions.ts';
 import { DEFINITIONS, type Settings, saveSetting } from '../../core/store/settings.ts';
-import { ifPossible } from '../../core/store/system.ts';
 import { type Ending, Transaction } from '../../core/store/transaction.ts';
 import { applyTombstones, withoutErased } from '../forget/erase.ts';
 import { markForgetting } from '../forget/forget.ts';
-import { FACT_PARTS, type Files, kindOf, mergeDocument, ownText, publishedAs, withoutRevision } from './files.ts';
-import { mask } from './mask.ts';
+import { formatDocument, parseDocument } from '../handoff/document.ts';
+import { type Files, kindOf, ledgerOf, mask, mergeDocument, piecesOf, STATE_FILES, withoutRevision } from './files.ts';
 
-/** `base` is what the store had taken in before. A file that a side lacks says nothing. */
-type Incoming = Record<'base' | 'theirs', Files>;
+/** A file that a side lacks says nothing. With `author`, what was written here and bears no name gets that one. */
+type Incoming = { theirs: Files; base?: Files; names?: string[]; author?: string; sharesAll?: boolean };
+type Merge = Incoming & { store: Transaction; cap: number; merged: Map<string, string>; received: string[] };
 
 const ENDINGS: Record<string, Ending> = { closed: { ticked: true }, lapsed: { lapsed: true } };
 
-function capIn(config = ''): number | undefined {
-  const cap: unknown = ifPossible(() => JSON.parse(config).longMemoryBytes);
-  return DEFINITIONS.longMemoryBytes.accepts(cap) ? cap : undefined;
-}
-
-/** Returns the files that changed, the cap, and the store as it is now. */
-export function mergeIncoming(opened: Transaction, project: Project, settings: Settings, incoming: Incoming) {
-  const { folder, lock, ledger } = opened;
-  const { base, theirs } = incoming;
+export function mergeIncoming(store: Transaction, project: Project, settings: Settings, incoming: Incoming): Merge {
+  const { folder, lock, ledger } = store;
+  const { base, theirs, names = [...theirs.keys()] } = incoming;
   // The cap is the one setting that travels, since the page could not be the same for everyone without it.
-  const baseCap = capIn(base.get(CONFIG)) ?? DEFINITIONS.longMemoryBytes.fallback;
-  const ownCap = capIn(folder.read(CONFIG)?.text) ?? baseCap;
-  const cap = pick([baseCap, ownCap, capIn(theirs.get(CONFIG)) ?? baseCap], Math.max);
+  const { fallback, accepts } = DEFINITIONS.longMemoryBytes;
+  const capIn = (files?: Files) => [Number(files?.get(CONFIG)?.match(/"longMemoryBytes": *(\d+)/)?.[1])].find(accepts);
+  const baseCap = capIn(base) ?? fallback;
+  const cap = pick([baseCap, settings.longMemoryBytes, capIn(theirs) ?? baseCap], Math.max);
+  const merged = new Map([[CONFIG, `{\n  "longMemoryBytes": ${cap}\n}\n`]]);
   const received = cap === settings.longMemoryBytes ? [] : [CONFIG];
   if (received.length > 0) saveSetting(project, 'longMemoryBytes', cap);
-  opened.save(cap);
+  store.save(cap);
 
   const [ownLedger, theirLedger] = [folder.read(LEDGER)?.text ?? '', theirs.get(LEDGER) ?? ''];
-  const known = new Set(parseEntries(ownLedger).map((entry) => JSON.stringify(entry)));
+  const known = new Set(ownLedger.split('\n'));
   const news = parseEntries(theirLedger).filter((entry) => !known.has(JSON.stringify(entry)));
   if (news.some(({ op }) => op === 'forgotten')) markForgetting(project);
   if (news.length > 0) received.push(LEDGER);
-  opened.adopt(news);
-  opened.saveLog();
-  for (const name of theirs.keys()) {
-    const isPruned = settings.retentionDays > 0 && (dateOfFile(name) ?? opened.today) < ledger.prunedBefore;
-    if (kindOf(name) !== 'state' && !isPruned) received.push(...mergeFile(opened, name, incoming));
+  store.adopt(news);
+  store.saveLog();
+  for (const name of names.filter((each) => kindOf(each) !== 'state')) {
+    const isPruned = settings.retentionDays > 0 && (dateOfFile(name) ?? store.today) < ledger.prunedBefore;
+    if (!isPruned) mergeFile({ ...incoming, store, cap, merged, received }, name);
   }
 
-  const store = new Transaction(folder, lock);
+  const merge = { ...incoming, store: new Transaction(folder, lock), cap, merged, received };
   const ledgers = [new Ledger(ownLedger), new Ledger(theirLedger)] as const;
-  received.push(...mergeFactFiles(store, incoming, ledgers));
-  if (received.some(dateOfFile)) {
-    noteOpenDays(store);
-    store.setRecentWork(recentEntries(store));
-  }
+  mergeFactFiles(merge, ...ledgers);
+  if (received.some(dateOfFile)) noteOpenDays(merge.store);
+  if (received.some(dateOfFile)) merge.store.setRecentWork(recentEntries(merge.store));
   // Either side may have built on something before it heard that it was forgotten.
   const isErasingDue = ledgers.some((each) => each.idsOf('forgotten').size < ledger.idsOf('forgotten').size);
-  if (isErasingDue) applyTombstones(store, cap);
-  else store.save(cap);
-  store.warnings.push(...opened.warnings);
-  return { received, cap, store };
+  if (isErasingDue) applyTombstones(merge.store, cap);
+  else merge.store.save(cap);
+  merged.set(LEDGER, ledgerOf(folder.read(LEDGER)?.text));
+  return merge;
 }
 
-/** All sides are masked and erased from first, so that neither is taken for an edit. */
-function sidesOf(store: Transaction, name: string, own: string, { base, theirs }: Incoming) {
+/** `accept` takes the merged text, and returns what the person's own file should hold, if that has changed. */
+function sidesOf({ store, base, theirs, merged, received }: Merge, name: string, own: string) {
   const erase = (text = ''): string => withoutErased(name, withoutRevision(text), store.ledger) ?? '';
-  const published = publishedAs(name, base, theirs);
-  const scan = (text: string) =>
-    name.endsWith('.md') ? mask(text, store.folder, published) : { masked: text, unmask: String };
-  const clean = (text?: string): string => erase(scan(erase(text)).masked);
-  const { masked, unmask } = scan(erase(own));
-  /** Undefined if the file is to stay as it is. */
-  const unmasked = (merged: string) => (merged === masked ? undefined : unmask(merged));
-  return { was: clean(base.get(name)), ours: erase(masked), other: clean(theirs.get(name)), unmasked };
+  const shared = (kindOf(name) === 'state' ? STATE_FILES : [name]).flatMap((it) => [base?.get(it), theirs.get(it)]);
+  const published = new Set(shared.flatMap((text = '') => piecesOf(text).map((piece) => piece.trim())));
+  const scan = (text?: string) => (name.endsWith('.md') ? mask(erase(text), store.folder, published) : undefined);
+  const [was = '', other = ''] = [base?.get(name), theirs.get(name)].map((text) => erase(scan(text)?.masked ?? text));
+  const { masked = erase(own), unmask = String } = scan(own) ?? {};
+  const accept = (text: string): string | undefined => {
+    merged.set(name, text);
+    if (text !== masked && (other !== was || !own)) received.push(name);
+    return text === masked ? undefined : unmask(text);
+  };
+  return { was, ours: erase(masked), other, accept };
 }
 
-function mergeFile(store: Transaction, name: string, incoming: Incoming): string[] {
+function mergeFile(merge: Merge, name: string): void {
+  const { store, author } = merge;
   const found = store.folder.read(name);
-  const { was, ours, other, unmasked } = sidesOf(store, name, ownText(store, name), incoming);
-  if (!other.trim()) return [];
+  const date = kindOf(name) === 'day' && found?.text.trim() && dateOfFile(name);
+  const { was, ours, other, accept } = sidesOf(merge, name, date ? `${store.day(date)}` : (found?.text ?? ''));
   // Every clone starts with the default criteria.
   const base = was || (name === CRITERIA ? DEFAULT_CRITERIA : undefined);
-  const { text, rival } = mergeDocument(name, [base, ours.trim() ? ours : other, other]);
+  if (!other.trim() && (!ours.trim() || ours === DEFAULT_CRITERIA)) return;
+  const { text, rival } = mergeDocument(name, [base, ours.trim() ? ours : other, other.trim() ? other : ours]);
   if (rival) store.folder.write(...rival);
-  const changed = unmasked(text);
+  if (rival) merge.merged.set(...rival);
+  const isUnsigned = author && kindOf(name) === 'handoff' && !other && !parseDocument(text).author;
+  const changed = accept(isUnsigned ? formatDocument({ ...parseDocument(text), author }) : text);
   if (changed) store.folder.rewrite(name, changed, found, store.lock.assertHeld);
-  return [changed && name, rival?.[0]].flatMap((path) => path || []);
 }
 
-function mergeFactFiles(store: Transaction, incoming: Incoming, [ownLedger, theirLedger]: readonly [Ledger, Ledger]) {
+function mergeFactFiles(merge: Merge, ownLedger: Ledger, theirLedger: Ledger): void {
+  const { store, author } = merge;
   const own = store.facts.texts();
-  const sideOf = (name: keyof FactTexts) => sidesOf(store, FACT_FILE_NAMES[name], own[name], incoming);
+  const sideOf = (name: keyof FactTexts) => sidesOf(merge, FACT_FILE_NAMES[name], own[name]);
   const sides = { page: sideOf('page'), rest: sideOf('rest'), details: sideOf('details') };
-  const base = new Facts((name) => sides[name].was);
-  const ours = new Facts((name) => sides[name].ours);
-  const theirs = new Facts((name) => sides[name].other || sides[name].was || sides[name].ours);
+  const [base, ours] = [new Facts((name) => sides[name].was), new Facts((name) => sides[name].ours)];
+  const theirs = new Facts((name) => sides[name].other || sides[name].was);
   const texts = mergeFacts([base.texts(), ours.texts(), theirs.texts()]);
-  const merged = new Facts((name) => texts[name]);
-  // With no common version, only the ledger shows that a side has ended a fact. One that knew has brought it back.
-  const endUnheard = (having: Facts, its: Ledger, lacking: Facts, other: Ledger): void => {
-    const unheard = having.all().filter(({ id }) => other.has('deleted', id) && !its.has('deleted', id));
-    for (const fact of unheard) if (!lacking.get(fact.id) && !isHandEdited(fact)) merged.remove(fact.id);
-  };
-  endUnheard(ours, ownLedger, theirs, theirLedger);
-  endUnheard(theirs, theirLedger, ours, ownLedger);
-  const kept = new Set(merged.all().map(({ id }) => id));
+  const facts = new Facts((name) => texts[name]);
+  const shared = new Map(theirs.all().map((fact) => [fact.id, fact]));
+  const byWords = new Map(theirs.all().map((fact) => [wordsOf(fact), fact]));
+  for (const fact of facts.all()) {
+    const { id } = fact;
+    // With no common version, only the ledger shows that a side has ended a fact. One that knew has brought it back.
+    const [lacking, having] = shared.has(id) ? [ownLedger, theirLedger] : [theirLedger, ownLedger];
+    const isEnded = lacking.has('deleted', id) && !having.has('deleted', id) && !(shared.has(id) && ours.get(id));
+    if (isEnded && !isHandEdited(fact)) facts.remove(id);
+    // Words that the branch has keep their author. Any others that were typed or reworded here are this person's.
+    const signed = byWords.get(wordsOf(fact)) ?? (fact.author && !shared.has(id) ? fact : { author });
+    if (author && (isHandEdited(fact) || !fact.author)) facts.update(id, { author: signed.author });
+  }
+  const kept = new Set(facts.all().map(({ id }) => id));
   for (const fact of [...base.all(), ...ours.all()].filter(({ id }) => !kept.has(id))) {
     // The diary says how a fact ended, even where only facts are shared.
     const how = store.ledger.find('deleted', fact.id)?.to;
     if (how && store.facts.get(fact.id)) store.end(fact, ENDINGS[how] ?? { replacedBy: how });
     if (!isHandEdited(fact)) store.record('deleted', fact.id);
   }
-  const after = merged.texts();
-  const result = { ...own };
-  for (const name of FACT_PARTS) result[name] = sides[name].unmasked(after[name]) ?? own[name];
-  const changed = FACT_PARTS.filter((name) => result[name] !== own[name]);
-  if (changed.length > 0) store.setFacts(result);
-  return changed.map((name) => FACT_FILE_NAMES[name]);
+  condense(facts, merge.cap);
+  const after = facts.texts();
+  const [page, rest, details] = (['page', 'rest', 'details'] as const).map((name) => sides[name].accept(after[name]));
+  if (page ?? rest ?? details)
+    store.setFacts({ page: page ?? own.page, rest: rest ?? own.rest, details: after.details });
+  for (const { id, quote } of facts.all())
+    if (quote && !merge.sharesAll) facts.update(id, { quote: shared.get(id)?.quote });
+  merge.merged.set(FACT_FILE_NAMES.details, facts.texts().details);
 }

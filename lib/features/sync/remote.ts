@@ -18,17 +18,7 @@ export const LOCAL_REF = `refs/${BRANCH}`;
 const AGREEMENTS = 'sync.json';
 const agreementsSchema = v.object({ agreed: v.array(v.string()), usual: v.optional(v.string()) });
 
-export interface Remote {
-  /** What git is given to push: a remote's name, a URL or a path. */
-  target: string;
-  /** Where pushes land, which a `pushurl` makes another place than `target` fetches from. */
-  source: string;
-  /** These two are without a login, for people to read. */
-  name: string;
-  address: string;
-  /** The folder of our refs for it. */
-  refs: string;
-}
+export type Remote = NonNullable<ReturnType<typeof chooseRemote>>;
 
 /** For `init`. It goes by what git has fetched already. */
 export function memoryToFetch({ root, checkout, memory }: Project): string[] {
@@ -44,23 +34,22 @@ export function retireLocalBranch({ root, checkout }: Project): void {
   if (git.ask('merge-base', '--is-ancestor', BRANCH_REF, LOCAL_REF) !== undefined) git.ask('branch', '-D', BRANCH);
 }
 
-const readAgreements = ({ gitFolder }: Project): v.InferOutput<typeof agreementsSchema> =>
-  gitFolder?.readState(AGREEMENTS, agreementsSchema) ?? { agreed: [] };
+const readAgreements = ({ gitFolder }: Project) => gitFolder?.readState(AGREEMENTS, agreementsSchema);
 
 /** The one asked for; else the one first shared with, `origin`, or the only one. */
-export function chooseRemote(git: Git, project: Project, asked?: string): Remote | undefined {
+export function chooseRemote(git: Git, project: Project, asked?: string) {
   const names = git.run(['remote']).toString().split('\n').filter(Boolean);
   const isKnown = (text = ''): boolean => names.includes(text) || text.includes(':') || (!!text && !!statOf(text));
   const obvious = names.find((name) => name === 'origin' || names.length === 1);
-  const chosen = asked ?? [readAgreements(project).usual, obvious].find(isKnown);
+  const chosen = asked ?? [readAgreements(project)?.usual, obvious].find(isKnown);
   if (chosen === undefined && names.length === 0) return undefined;
-  const choices = names.length > 0 ? `one of ${names.join(', ')}, or ` : '';
-  const fix = `Run \`carryover sync <remote>\` with ${choices}a repository's URL or path.`;
+  const fix = `Run \`carryover sync <remote>\` with one of ${[...names, 'a URL or a path'].join(', ')}.`;
   if (chosen === undefined) throw new UsageProblem('There are several remotes, and none is origin.', fix);
-  if (!isKnown(chosen) || chosen.startsWith('-'))
+  if (!isKnown(chosen) || chosen[0] === '-')
     throw new Problem(`There is no remote called ${withoutLogin(chosen)}.`, fix);
   const target = names.includes(chosen) || !statOf(chosen) ? chosen : resolve(chosen);
   const urls = git.ask('remote', 'get-url', '--push', '--all', target)?.split('\n') ?? [target];
+  // Memory is fetched from where it is pushed, which a `pushurl` makes another place.
   const source = urls.includes(git.ask('remote', 'get-url', target) ?? target) ? target : (urls[0] ?? target);
   const address = withoutLogin(urls.join(', '));
   return { target, source, name: withoutLogin(target), address, refs: `refs/carryover/${shortHash(address, 12)}` };
@@ -69,7 +58,8 @@ export function chooseRemote(git: Git, project: Project, asked?: string): Remote
 /** A yes to sharing all covers the facts, and not the reverse. Each yes takes the place of the one before. */
 export function consent(project: Project, remote: Remote | undefined, yes?: boolean) {
   // An address with a login in it is not written down.
-  const { agreed, usual = remote?.target === remote?.name ? remote?.target : undefined } = readAgreements(project);
+  const isPlain = remote?.target === remote?.name;
+  const { agreed = [], usual = isPlain ? remote?.target : undefined } = readAgreements(project) ?? {};
   const agreementTo = (level: string): string => shortHash(`${project.root}\n${remote?.address}\n${level}`, 16);
   const [all, facts] = [agreementTo('all'), agreementTo('facts')];
   const { chosen, warnings } = loadSettings(project);
@@ -85,8 +75,8 @@ export function consent(project: Project, remote: Remote | undefined, yes?: bool
 
 /** Neither is there if the remote has no memory yet. */
 export function fetchTip(git: Git, { source, refs }: Remote): { tip?: string; complaint?: string } {
-  const fetch = ['fetch', '--quiet', '--no-tags', '--no-write-fetch-head', '--no-recurse-submodules', '--no-prune'];
-  const { complaint } = git.attempt([...fetch, source, `+${BRANCH_REF}:${refs}/fetched`]);
+  const fetch = ['fetch', '--quiet', '--no-tags', '--no-write-fetch-head', '--no-recurse-submodules', '--no-auto-gc'];
+  const { complaint } = git.attempt([...fetch, '--no-prune', source, `+${BRANCH_REF}:${refs}/fetched`]);
   if (complaint) return /couldn't find remote ref/i.test(complaint) ? {} : { complaint };
   // A partial clone would otherwise connect once for each file.
   const objects = git.run(['rev-list', '--objects', '--missing=print', '--no-walk', `${refs}/fetched`]).toString();
@@ -94,10 +84,4 @@ export function fetchTip(git: Git, { source, refs }: Remote): { tip?: string; co
   const whole = ['-c', 'fetch.negotiationAlgorithm=noop', ...fetch, '--no-filter', '--stdin', source];
   if (missing) git.attempt(whole, missing);
   return { tip: objects.split('\n')[0] };
-}
-
-/** Never forced: if another clone was faster, it fails. Returns git's complaint. */
-export function push(git: Git, { target }: Remote): string | undefined {
-  const flags = ['--quiet', '--no-follow-tags', '--no-signed', '--recurse-submodules=no'];
-  return git.attempt(['push', ...flags, target, `${LOCAL_REF}:${BRANCH_REF}`]).complaint;
 }

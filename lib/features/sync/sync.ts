@@ -4,69 +4,45 @@ import { Ledger } from '../../core/format/ledger.ts';
 import { refreshBackup } from '../../core/store/backup.ts';
 import { Folder, versionOf } from '../../core/store/folder.ts';
 import { reportProblem, resolveProblem } from '../../core/store/health.ts';
-import * as layout from '../../core/store/layout.ts';
+import { CRITERIA, DAYS, HANDOFFS, LEDGER, LOCAL, LONG_MEMORY, REVISIONS } from '../../core/store/layout.ts';
 import { acquireLock } from '../../core/store/lock.ts';
 import type { Project } from '../../core/store/project.ts';
-import type { Settings } from '../../core/store/settings.ts';
+import { loadSettings, type Settings } from '../../core/store/settings.ts';
 import { ifPossible, sleep } from '../../core/store/system.ts';
 import { transact } from '../../core/store/transaction.ts';
-import { listSome } from '../../core/text/cut.ts';
 import { Problem } from '../../core/text/problem.ts';
+import { withoutErased } from '../forget/erase.ts';
 import { eraseForgotten } from '../forget/forget.ts';
 import { convertFiles } from '../migrate/convert.ts';
 import { isOldFile } from '../migrate/is-due.ts';
-import { kindOf, STATE_FILES } from './files.ts';
+import { kindOf, ledgerOf, STATE_FILES } from './files.ts';
 import { GIT_TIMEOUT_MS, Git, type Version } from './git.ts';
 import { mergeIncoming } from './merge-store.ts';
-import { filesToShare, ledgerOf } from './outgoing.ts';
-import { BRANCH, chooseRemote, consent, fetchTip, LOCAL_REF, push, type Remote, retireLocalBranch } from './remote.ts';
+import { BRANCH, chooseRemote, consent, fetchTip, LOCAL_REF, type Remote, retireLocalBranch } from './remote.ts';
 
-const { LEDGER, LOCAL, LONG_MEMORY } = layout;
 const PUSH_TRIES = 8;
-const WAIT_MS = 120_000;
-
-/** By remote, the last commit that was merged. By file, its version here and in git when the two were last in step. */
+const PUSH = ['push', '--quiet', '--no-follow-tags', '--no-signed', '--recurse-submodules=no'];
+/** By remote, the last commit that was merged. By file, its versions here and in git when the two were last in step. */
 const stateSchema = v.object({ bases: v.record(v.string(), v.string()), inStep: v.record(v.string(), v.string()) });
 
-interface Run extends ReturnType<typeof consent> {
-  project: Project;
-  settings: Settings;
-  git: Git;
-  remote?: Remote;
-  /** The files that changed here. */
-  received: string[];
-  warnings: Problem[];
-}
-
-/** `before` is what the branch held before the changes. After a failure, the memory was still saved locally. */
+type Run = ReturnType<typeof consent> & { project: Project; git: Git; received: string[] };
 type Result = ReturnType<typeof commitOn> & { status: string; failure?: Problem };
-export type Outcome = Run & Result;
 
 /** With `yes`, the person agrees to a first push. With `mayPrompt`, git may ask for a login. */
-type Options = { remote?: string; yes?: boolean; mayPrompt?: boolean };
-
-export async function sync(project: Project, settings: Settings, options: Options): Promise<Outcome> {
+export async function sync(project: Project, asked?: string, yes = false, mayPrompt = false) {
   if (!project.checkout) throw new Problem('Sync needs a git repository.', `Run \`git init\` in ${project.root}.`);
-  const git = new Git(project.root, options.mayPrompt);
-  const remote = chooseRemote(git, project, options.remote);
-  const lock = acquireLock(project.memory, LOCAL.syncLock, WAIT_MS, 3 * GIT_TIMEOUT_MS);
+  const git = new Git(project.root, mayPrompt);
+  const remote = chooseRemote(git, project, asked);
+  const lock = acquireLock(project.memory, LOCAL.syncLock, GIT_TIMEOUT_MS, 3 * GIT_TIMEOUT_MS);
   try {
     // Only sync writes these refs, so a lock on one was left by a git that was killed.
     const gitFolder = new Folder(project.checkout.commonDir);
     for (const ref of [LOCAL_REF, `${remote?.refs}/fetched`]) ifPossible(() => gitFolder.remove(`${ref}.lock`));
     retireLocalBranch(project);
-    const run = {
-      project,
-      settings,
-      git,
-      remote,
-      received: [],
-      warnings: [],
-      ...consent(project, remote, options.yes),
-    };
-    const result = remote ? exchange(run, remote, options.yes || run.hadAgreed) : saveLocally(run);
-    if (project.memory.stat(LOCAL.forgetting)) await eraseForgotten(project, settings);
-    return { ...run, ...result };
+    const run: Run = { project, git, received: [], ...consent(project, remote, yes) };
+    const result = remote ? exchange(run, remote, yes || run.hadAgreed) : saveLocally(run);
+    if (project.memory.stat(LOCAL.forgetting)) await eraseForgotten(project, loadSettings(project).settings);
+    return { ...run, ...result, remote };
   } finally {
     lock.release();
   }
@@ -81,7 +57,7 @@ function exchange(run: Run, remote: Remote, mayPush: boolean): Result {
     // Its only parent is the remote's tip, so no earlier local version, and nothing forgotten since, goes with it.
     const committed = commitOn(run, run.git.version(tip), remote);
     if (committed.changes.size === 0) return { ...committed, status: 'unchanged' };
-    const refusal = mayPush && push(run.git, remote);
+    const refusal = mayPush && run.git.attempt([...PUSH, remote.target, `${LOCAL_REF}:refs/heads/${BRANCH}`]).complaint;
     if (!refusal) return { ...committed, status: mayPush ? 'pushed' : 'needs-yes' };
     // Twice on the same tip is a refusal, not a race.
     const isFinal = tries === PUSH_TRIES || (tries > 1 && refusedAt === tip);
@@ -103,7 +79,7 @@ function saveLocally(run: Run): Result {
 
 /** The last merged commit counts only as far as the remote has it: its push may have failed, or been undone. */
 function baseOf({ git, project: { memory } }: Run, tip: Version, remote: Remote, merged?: string): Version {
-  // The released version kept it in a ref, which it also moved past files of a format that it could not read.
+  // The release before kept it in a ref, which it also moved past files of a format that it could not read.
   const ref = `${remote.refs}/merged`;
   const wasRead = (): boolean => isOldFile(LONG_MEMORY, git.ask('cat-file', 'blob', `${ref}:${LONG_MEMORY}`) ?? '');
   const last = merged ?? (memory.stat(LOCAL.merged) && wasRead() ? ref : undefined);
@@ -113,16 +89,16 @@ function baseOf({ git, project: { memory } }: Run, tip: Version, remote: Remote,
 
 /** Merges a remote's `parent` in, and commits what it lacks. Only files that changed on either side are read. */
 function commitOn(run: Run, parent: Version, remote?: Remote) {
-  const { project, settings, git, sharesAll } = run;
+  const { project, git, sharesAll } = run;
   const { memory } = project;
   const { bases, inStep } = memory.readState(LOCAL.merged, stateSchema) ?? { bases: {}, inStep: {} };
   const base = remote ? baseOf(run, parent, remote, bases[remote.refs]) : parent;
   // When one of these changes, all files are looked at again.
   const terms = `${remote?.refs} ${sharesAll} ${tombstonesIn(memory.read(LEDGER)?.text)}`;
   const stampOf = (name: string): string => `${terms} ${versionOf(memory.stat(name))}`;
-  const folders = [layout.HANDOFFS, layout.REVISIONS, ...(sharesAll ? [layout.DAYS] : [])];
+  const folders = [HANDOFFS, REVISIONS, ...(sharesAll ? [DAYS] : [])];
   const own = folders.flatMap((folder) => memory.list(folder).map((name) => `${folder}/${name}`));
-  const names = [...new Set([...STATE_FILES, layout.CRITERIA, ...own, ...parent.objects.keys()])].filter((name) => {
+  const names = [...new Set([...STATE_FILES, CRITERIA, ...own, ...parent.objects.keys()])].filter((name) => {
     const object = parent.objects.get(name);
     const isInStep = object === base.objects.get(name) && inStep[name] === `${stampOf(name)} ${object}`;
     return kindOf(name) === 'state' || (!isInStep && kindOf(name));
@@ -130,37 +106,36 @@ function commitOn(run: Run, parent: Version, remote?: Remote) {
   const before = git.read(parent, names);
   const theirs = convertFiles(before);
   theirs.set(LEDGER, ledgerOf(theirs.get(LEDGER)));
-  const incoming = { theirs, base: base === parent ? theirs : convertFiles(git.read(base, names)) };
-  const { files, stamps } = transact(memory, (opened) => {
-    const unmerged = { store: opened, cap: settings.longMemoryBytes, received: [] };
-    const { store, cap, received } = remote ? mergeIncoming(opened, project, settings, incoming) : unmerged;
-    const sharing = { theirs, present: parent.objects, sharesAll, cap, author: project.marker?.author || undefined };
-    const files = filesToShare(store, [...new Set([...names, ...received])], sharing);
+  const sides = remote && { theirs, base: base === parent ? theirs : convertFiles(git.read(base, names)) };
+  const incoming = { theirs: new Map(), ...sides, names, sharesAll, author: remote && project.marker?.author };
+  const { merged, store, stamps } = transact(memory, (opened) => {
+    // An earlier try may have changed the cap.
+    const merge = mergeIncoming(opened, project, loadSettings(project).settings, incoming);
+    run.received.push(...merge.received);
     // Restoring an older copy would look like undoing what has just come in.
-    if (received.length > 0) refreshBackup(project);
-    run.received.push(...received);
-    run.warnings.push(...store.warnings);
-    return { files, stamps: names.map(stampOf) };
+    if (merge.received.length > 0) refreshBackup(project);
+    return { ...merge, stamps: names.map(stampOf) };
   });
-  const changes = new Map([...files].filter(([name, text]) => text !== (before.get(name) ?? '')));
-  const commit = changes.size > 0 ? git.commit(LOCAL_REF, parent.commit, changes) : parent.commit;
+  // What is held back or missing here stays as it is there.
+  const shareable = [...merged].filter(([name]) => sharesAll || kindOf(name) !== 'day');
+  const changes = new Map<string, string>();
+  for (const [name, text] of new Map([...theirs, ...shareable])) {
+    const kept = withoutErased(name, text, store.ledger) ?? '';
+    if (kept !== (before.get(name) ?? '')) changes.set(name, kept);
+  }
+  const { commit, objects } = changes.size > 0 ? git.version(git.commit(LOCAL_REF, parent.commit, changes)) : parent;
   if (commit && changes.size === 0) git.run(['update-ref', '--no-deref', LOCAL_REF, commit]);
-  const { objects } = changes.size > 0 ? git.version(commit) : parent;
   for (const [index, name] of names.entries()) inStep[name] = `${stamps[index]} ${objects.get(name)}`;
   memory.writeState(LOCAL.merged, { bases: { ...bases, ...(remote && { [remote.refs]: commit }) }, inStep });
-  const refused = parent.refused.flatMap((path) => (base.refused.includes(path) ? [] : JSON.stringify(path)));
-  const cause = `From ${remote?.name}, these were not taken: ${listSome(refused, 5)}.`;
-  if (refused.length > 0) run.warnings.push(new Problem(cause, 'Only memory files are, as text of up to 16 MB.'));
-  return { commit, changes, before };
+  return { commit, changes, before, warnings: store.warnings };
 }
 
 /** `sync.auto`: nobody is there to ask, so it never prompts and never makes a first push. */
 export async function syncInBackground(project: Project, settings: Settings): Promise<void> {
   if (!settings['sync.auto']) return;
-  const { status, remote, failure, warnings } = await sync(project, settings, {});
+  const { status, remote, failure } = await sync(project);
   const cause = `The memory has not been pushed to ${remote?.name}: the first push needs your yes.`;
-  const unasked = status === 'needs-yes' && new Problem(cause, 'Run `carryover sync` to see what would be shared.');
-  const problem = failure ?? (unasked || warnings[0]);
+  const problem = status === 'needs-yes' ? new Problem(cause, 'Run `carryover sync` to see what it shares.') : failure;
   if (problem) reportProblem(project, 'sync', problem);
   else resolveProblem(project, 'sync');
 }

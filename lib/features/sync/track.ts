@@ -1,15 +1,29 @@
 // `init --track`: .memory/ is committed with the code, and git is taught to merge it.
+// When git overwrites it, the lines of the backup that no commit or stash holds are merged back.
 import { join } from 'node:path';
-import { isTracking, refreshBackup } from '../../core/store/backup.ts';
-import { TEMPORARY_SUFFIX } from '../../core/store/folder.ts';
-import { askGit } from '../../core/store/git.ts';
-import { IGNORE_FILE, LOCAL_FOLDER, MEMORY_FOLDER, PROGRAM_FOLDER, VIEWS } from '../../core/store/layout.ts';
+import { splitRecentWork } from '../../core/facts/recent-work.ts';
+import { isHandEdited, isLive } from '../../core/format/item.ts';
+import { Ledger } from '../../core/format/ledger.ts';
+import { readField, splitFrontMatter } from '../../core/format/sheet.ts';
+import { backupOf, changedSinceBackup, isTracking, refreshBackup } from '../../core/store/backup.ts';
+import { type Folder, TEMPORARY_SUFFIX } from '../../core/store/folder.ts';
+import { askGit, mainCheckout } from '../../core/store/git.ts';
+import { reportProblem } from '../../core/store/health.ts';
+import * as layout from '../../core/store/layout.ts';
 import { programOf } from '../../core/store/program.ts';
-import type { Project } from '../../core/store/project.ts';
-import { IGNORE_ALL } from '../../core/store/tracking.ts';
-import { transact } from '../../core/store/transaction.ts';
-import { Problem } from '../../core/text/problem.ts';
+import { type Project, personId } from '../../core/store/project.ts';
+import type { Settings } from '../../core/store/settings.ts';
+import { statOf } from '../../core/store/system.ts';
+import { IGNORE_ALL, isTrackedByGit } from '../../core/store/tracking.ts';
+import { type Transaction, transact } from '../../core/store/transaction.ts';
+import { asProblem, Problem } from '../../core/text/problem.ts';
+import { eraseForgotten } from '../forget/forget.ts';
+import { convertFiles } from '../migrate/convert.ts';
+import { type Files, kindOf, piecesOf } from './files.ts';
+import { Git } from './git.ts';
+import { mergeIncoming } from './merge-store.ts';
 
+const { FACT_DETAILS, HANDOFFS, IGNORE_FILE, LEDGER, LOCAL, LOCAL_FOLDER, MEMORY_FOLDER } = layout;
 const DRIVER = 'merge.carryover';
 
 export function missingDriver(project: Project): Problem[] {
@@ -28,17 +42,14 @@ export async function startTracking(project: Project): Promise<void> {
   addLines(project, `${LOCAL_FOLDER}/${IGNORE_FILE}`, ['*']);
   addLines(project, '.gitattributes', ['*.md merge=carryover', '*.jsonl merge=carryover']);
   // Git runs it in whichever worktree is merging, and only the main one is sure to have the program.
-  const program =
-    checkout?.commonDir === join(root, '.git')
-      ? `node "$(git rev-parse --git-common-dir)/../${PROGRAM_FOLDER}/cli.cjs"`
-      : programOf({ ...project, worktree: root }).replaceAll('%', '%%');
+  const inMain = `node "$(git rev-parse --git-common-dir)/../${layout.PROGRAM_FOLDER}/cli.cjs"`;
+  const inRoot = programOf({ ...project, worktree: root }).replaceAll('%', '%%');
   // When a driver fails, git keeps one side and no trace of the other. Conflict markers keep both.
-  const driver = `${program} merge-driver %O %A %B %P || git merge-file %A %O %B`;
-  if (askGit(root, ['config', '--local', `${DRIVER}.driver`, driver]) === undefined) {
+  const driver = `${checkout?.commonDir === join(root, '.git') ? inMain : inRoot} merge-driver %O %A %B %P || git merge-file %A %O %B`;
+  if (askGit(root, ['config', '--local', `${DRIVER}.driver`, driver]) === undefined)
     throw new Problem("Git's merge driver could not be set.", 'Check that `git config --local --list` works here.');
-  }
   // The views show this checkout's state, and would change with every commit.
-  addLines(project, IGNORE_FILE, [`${LOCAL_FOLDER}/`, ...Object.values(VIEWS), `*${TEMPORARY_SUFFIX}`]);
+  addLines(project, IGNORE_FILE, [`${LOCAL_FOLDER}/`, ...Object.values(layout.VIEWS), `*${TEMPORARY_SUFFIX}`]);
   // Or the change would be taken for one that git had made.
   transact(project.memory, () => refreshBackup(project));
 }
@@ -53,4 +64,86 @@ function addLines({ memory }: Project, name: string, wanted: readonly string[]):
   const kept = found?.text.replace(IGNORE_ALL, '') ?? '';
   const text = wanted.map((line) => (kept.split('\n').includes(line) ? '' : `${line}\n`)).join('') + kept;
   if (text !== found?.text) memory.rewrite(name, text, found);
+}
+
+/** While one of these is in git's folder, git may have put changes aside that it is going to bring back. */
+const GIT_OPERATIONS = ['rebase-merge', 'rebase-apply', 'MERGE_AUTOSTASH'];
+const EVERY_LINE = 'log --full-history --root -m -U0 --ignore-missing --no-ext-diff --no-textconv --no-color';
+const NOW_TRACKED = 'Git no longer ignores .memory/, so it is no longer private. What git overwrote was merged back.';
+const PUT_BACK = "Changes in .memory/ that no commit holds had been undone, and were put back from git's folder.";
+const ADVICE = 'Look at `git status .memory` before you commit. To remove an item for good, use `carryover forget`.';
+
+/** Returns what the user is to be told, which the next start tells them too. */
+export async function restoreOverwritten(project: Project, settings: Settings): Promise<Problem[]> {
+  const { memory, checkout } = project;
+  const backup = backupOf(project);
+  if (!backup || !checkout || changedSinceBackup(project).length === 0) return [];
+  if (GIT_OPERATIONS.some((name) => statOf(join(mainCheckout(checkout).gitDir, name)))) return [];
+  let message: Problem | undefined;
+  try {
+    message = transact(memory, (store) => {
+      const wasPrivate = !isTrackedByGit(backup);
+      const theirs = lostFiles(project, backup, wasPrivate);
+      const merged = theirs.size > 0 ? mergeIncoming(store, project, settings, { theirs }) : undefined;
+      endMovedFacts(merged?.store ?? store, settings.longMemoryBytes);
+      refreshBackup(project);
+      if (wasPrivate || merged?.received.length) return new Problem(wasPrivate ? NOW_TRACKED : PUT_BACK, ADVICE);
+    });
+    if (message && memory.stat(LOCAL.forgetting)) await eraseForgotten(project, settings);
+  } catch (error) {
+    message = asProblem(error);
+  }
+  if (message) reportProblem(project, 'restored', message);
+  return message ? [message] : [];
+}
+
+/** Git merges the two files of facts apart, so a fact that one branch ended is back if another has moved it. */
+function endMovedFacts(store: Transaction, cap: number): void {
+  for (const fact of store.facts.all().filter(({ id }) => store.ledger.has('deleted', id))) {
+    const line = !isHandEdited(fact) && store.dayIfReadable(fact.date)?.find(fact.id);
+    if (line && !isLive(line, store.today)) store.facts.remove(fact.id);
+  }
+  if (store.facts.isChanged) store.save(cap);
+}
+
+/** The program changes one of these with each write. A person's edit, even a committed one, leaves them as they were. */
+const stampOf = (text = ''): string => ['revision', 'turns', 'updated'].map((key) => readField(text, key)).join();
+
+function lostFiles(project: Project, backup: Folder, wasPrivate: boolean): Files {
+  const { memory } = project;
+  const git = new Git(memory.root);
+  // What was written since git had it is no doing of git's, unless it was the conversion of an older format.
+  const wasConverted = Number(memory.stat(LOCAL.backups)?.mtimeMs) > Number(backup.stat(LOCAL_FOLDER)?.mtimeMs);
+  const edited = wasConverted ? [] : git.ask('ls-files', '-z', '-m', '-o', '--exclude-standard')?.split('\0');
+  const names = changedSinceBackup(project).filter((name) => {
+    const now = kindOf(name) && name !== layout.CONFIG ? (memory.read(name)?.text ?? '') : undefined;
+    const isRewritten = wasPrivate || name.endsWith('.jsonl') || stampOf(now) !== stampOf(backup.read(name)?.text);
+    return now === '' || (now && isRewritten && !edited?.includes(name));
+  });
+  if (names.length === 0) return new Map();
+  const linesIn = (...commits: string[]): string[] =>
+    `${git.run([...EVERY_LINE.split(' '), 'HEAD', ...commits, '--', ...names])}`.match(/(?<=^[+-]).*/gm) ?? [];
+  const committed = new Set(linesIn('--branches', '--remotes', '--tags'));
+  const stashed = linesIn(...(git.ask('rev-list', '-g', 'refs/stash', '--')?.split('\n') ?? []));
+  // A handoff may only have been renamed.
+  const handoffs = memory.walk(HANDOFFS).flatMap((name) => memory.read(name)?.text.split('\n') ?? []);
+  const seen = new Set([...committed, ...stashed, ...handoffs, '']);
+  const isUnseen = (text: string): boolean => text.split('\n').some((line) => !seen.has(line));
+
+  const saved = convertFiles(new Map(names.map((name) => [name, backup.read(name)?.text ?? ''])));
+  const lost = new Map<string, string>();
+  for (const [name, text] of saved) {
+    const { frontMatter, body } = splitFrontMatter(splitRecentWork(text).page);
+    const pieces = piecesOf(body).filter((piece) => piece.startsWith('#') || isUnseen(piece));
+    if (name.startsWith(HANDOFFS) && isUnseen(text)) lost.set(name, text);
+    else if (name.endsWith('.md') && isUnseen(body)) lost.set(name, frontMatter + pieces.join(''));
+  }
+  // No stash excuses a lost tombstone, and no branch a lost pause: what they keep out must not be back meanwhile.
+  const isPaused = (text = ''): boolean => new Ledger(text).wasPaused(personId(project), Infinity);
+  const isPauseLost = isPaused(saved.get(LEDGER)) && !isPaused(memory.read(LEDGER)?.text);
+  const isLost = (line: string): boolean =>
+    line.includes('"deleted"') ? !seen.has(line) : !committed.has(line) || (isPauseLost && /paused|resumed/.test(line));
+  const entries = saved.get(LEDGER)?.match(/.+/g)?.filter(isLost).join('\n');
+  if (entries) lost.set(LEDGER, entries);
+  return lost.size > 0 ? lost.set(FACT_DETAILS, saved.get(FACT_DETAILS) ?? '') : lost;
 }
