@@ -15,12 +15,8 @@ const PASSWORD = new RegExp(`(?:${PASSWORD_WORDS}|passwd|pwd|secret(?:[_-]?key)?
 const CREDENTIAL = /(?:token|credentials?|(?:api|access|private|signing|encryption|account|license|master)[_ -]?key)$/i;
 
 /** The whole name, of which the pattern matched only the end. */
-function nameOf({ before, groups }: Candidate): string {
-  let start = before.length;
-  while (start > 0 && /[\w-]/.test(before.charAt(start - 1))) start--;
-  const lead = start === before.length && /(?:api|access|private|license) $/i.exec(before)?.[0];
-  return `${lead || before.slice(start)}${groups.name}`;
-}
+const nameOf = ({ before, groups }: Candidate): string =>
+  `${/(?:api|access|private|license) $|(?<![\w-])[\w-]*$/i.exec(before)?.[0]}${groups.name}`;
 
 const isPasswordName = (name: string): boolean => PASSWORD.test(name) || /[a-z]Pass$/.test(name);
 

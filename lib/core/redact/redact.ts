@@ -94,10 +94,8 @@ export const withoutTokens = (name: string): string =>
 
 function applyRules(input: string, rules: readonly Rule[], mask: Mask): string {
   const lower = input.toLowerCase();
-  const likely = rules.filter(
-    ({ hints, gate }) => hints.some((it) => lower.includes(it)) && (gate?.test(lower) ?? true),
-  );
-  return likely.reduce((text, rule) => applyRule(text, rule, mask), input);
+  const mayMatch = ({ hints, gate }: Rule) => hints.some((it) => lower.includes(it)) && gate?.test(lower) !== false;
+  return rules.filter(mayMatch).reduce((text, rule) => applyRule(text, rule, mask), input);
 }
 
 /** Tags may nest. One that is never closed hides the rest, which is not taken for a private value: it may be any text. */

@@ -10,14 +10,8 @@ export const CANNOT_ERASE = [
   'exported files, other clones until they sync, and shared days that were pruned here',
 ];
 
-export interface Wording {
-  /** How to go ahead after a preview. */
-  confirm: string;
-  /** Whether a preview shows the texts. What was erased is never shown. */
-  quotes: boolean;
-  /** Longer lists are cut short. */
-  most: number;
-}
+/** `confirm`: how to go ahead. `quotes`: whether a preview shows the texts. `most`: the length at which lists are cut. */
+type Wording = { confirm: string; quotes: boolean; most: number };
 
 export function describe(root: string, outcome: Outcome, { confirm, quotes, most }: Wording): string {
   const { items, related, passages, labels, files, turns, transcripts, checked } = outcome;
