@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { KnownValues } from '../../lib/core/redact/recurrences.ts';
 import { createRedactor } from '../../lib/core/redact/redact.ts';
 import { excerptsIn } from '../../lib/core/redact/seen.ts';
+import { CodexSession, GeminiSession } from '../hosts/fixtures.ts';
 import { project } from '../support/project.ts';
 import { mixed } from './samples.ts';
 
@@ -76,6 +77,17 @@ test('what the agent read, wrote or ran is masked in its reply and in later sess
     .stop();
   shop.session().turn(`Try ${read}`, 'It works.').stop();
   expect(masked(shop)).toEqual(['Check the database → Use # # # # here.', 'Try # → It works.']);
+});
+
+test.each([
+  ['codex', CodexSession, (session, text) => session.item('McpToolCall', { result: { content: [{ text }] } })],
+  ['gemini', GeminiSession, (session, text) => session.tool('read_file', { file_path: '.env' }, text)],
+])('what a tool gave is masked in the reply in %s too', (host, Session, read) => {
+  const shop = project({ init: ['--no-model', '--host', host] });
+  const [session, secret] = [new Session(shop), `${mixed(13)}7`];
+  read(session.user('Check the database'), `PORT=80\nDB_PASSWORD=${secret}\n`);
+  session.reply(`It uses ${secret} now.`).stop();
+  expect(masked(shop)).toEqual(['Check the database → It uses # now.']);
 });
 
 test.each([
