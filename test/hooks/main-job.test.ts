@@ -24,7 +24,7 @@ test("Monday's session is handed Friday's work", () => {
     expect(context).toContain(fact);
   }
   expect(notice).toMatch(/^Carryover: \w+ on main, “Fix the cart total, it ignores quantity”$/);
-  expect(shop.briefing.trim()).toBe(context);
+  expect(shop.briefing).toContain(context);
 });
 
 test('a prompt and a reply of 10 MB each give bounded items', () => {

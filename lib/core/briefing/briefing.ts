@@ -25,7 +25,6 @@ export interface Audience {
   start?: HookEvent['start'];
   /** Where the session runs. */
   folder?: string;
-  hasCurator?: boolean;
 }
 
 export interface Briefing {
@@ -79,12 +78,16 @@ export async function gatherBriefing(
   const present = readPresent(project, !audience.session);
   const { store, viewpoint } = present;
   viewpoint.session = continuedSession(present, audience);
-  const page = (isWorkOnly && !isResumed ? pageBeside : pagePart)(project, host, store);
+  const { settings } = loadSettings(project);
+  const page = (isWorkOnly && !isResumed ? pageBeside : pagePart)(
+    project,
+    host,
+    guidance(project, settings, host),
+    store,
+  );
   const onPage = isResumed ? [] : page.given.map(({ key }) => key);
   const [open, handoffs] = [openWork(present), await readHandoffs(store.warnings)];
-  const { settings } = loadSettings(project);
-  const advice = guidance(project, settings, host, audience.hasCurator ?? settings['curator.enabled']);
-  const framed = (body: string): string => frame(prefaceOn(store.today), `${body}\n${advice}`);
+  const framed = (body: string): string => frame(prefaceOn(store.today), body.trimEnd());
 
   const room = settings.briefingChars - host.measure(framed('')) - LAST_LINE_ROOM;
   const work = new WorkPart(present, new Set([...given, ...onPage]), room, host.measure);
@@ -96,13 +99,13 @@ export async function gatherBriefing(
   work.addLooseLines();
   work.addSessions();
 
-  // With a page and no diary yet, the agent still has to learn how to use its memory.
-  const hasNews = work.text !== '' || (onPage.length > 0 && room > 0);
   const lastLine = counts(missing).length > 0 ? `\nLeft out: ${counts(missing).join(' and ')}.` : '';
   const overflow = `Carryover: ${count(offPage, 'line')} of long memory did not fit in the briefing, and only search finds them. Lower \`carryover config longMemoryBytes\`, or shorten your own lines.`;
-  const summary = (hasNews || onPage.length > 0) && noticeOf(present, work, open.length, handoffs.length);
+  const summary = (work.text || onPage.length > 0) && noticeOf(present, work, open.length, handoffs.length);
   return {
-    text: [hasNews && framed(work.text + lastLine), !isWorkOnly && !isResumed && page.text].filter(Boolean).join('\n'),
+    text: [work.text && framed(work.text + lastLine), !isWorkOnly && !isResumed && page.text]
+      .filter(Boolean)
+      .join('\n'),
     notice: [summary, offPage > 0 && overflow].filter(Boolean).join('\n'),
     given: [...work.given].slice(new Set(given).size),
     leftOut: Object.values(missing).reduce((sum, amount) => sum + amount, offPage),

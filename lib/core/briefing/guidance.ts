@@ -1,5 +1,6 @@
-// The briefing's last lines: how the agent can use its memory.
+// The last lines of the briefing's first part: how the agent can use its memory.
 import { join } from 'node:path';
+import { isCuratorWorking } from '../curator/state.ts';
 import type { Host } from '../hosts/host.ts';
 import { PROGRAM_FOLDER } from '../store/layout.ts';
 import { programOf } from '../store/program.ts';
@@ -11,7 +12,7 @@ import { escapeForPrompt } from './wording.ts';
 /** Notes that come with a tool's result are taken for an injection unless they were announced. */
 export const MORE_TO_COME = 'More notes may follow your tool calls.';
 
-export function guidance(project: Project, settings: Settings, host: Host, hasCurator: boolean): string {
+export function guidance(project: Project, settings: Settings, host: Host): string {
   const program = escapeForPrompt(programOf(project));
   // Until `init` is run again after an upgrade, no hook follows the tools, and none would answer the agent.
   if (!statOf(join(project.root, PROGRAM_FOLDER, 'after-tools.cjs')))
@@ -20,7 +21,8 @@ export function guidance(project: Project, settings: Settings, host: Host, hasCu
     host.hasSkillCalls ? 'Your memory skills:' : "Run `echo '/<command>'` alone to use your memory:",
     '`recall <words or day>` searches; `remember <one clear sentence>` keeps a fact;',
     '`memories` lists, and `memories wrong <number> [right text]` corrects what the user calls outdated.',
-    !hasCurator && 'Only you keep facts here: remember each decision, habit or lesson that will last.',
+    !isCuratorWorking(project, settings) &&
+      'Only you keep facts here: remember each decision, habit or lesson that will last.',
     `\`${program} show <id>\` at the root gives a whole turn.`,
     settings.reminders && MORE_TO_COME,
   ];

@@ -3,14 +3,13 @@ import { atCommit, type CheckRecord, isSameCommit, type Work } from '../diary/wo
 import { canLapse, type Item, isLive, TRUNKS } from '../format/item.ts';
 import { type Head, readHead } from '../store/git.ts';
 import { openDiaryLines } from '../store/open-lines.ts';
-import type { Project } from '../store/project.ts';
+import { isInProject, type Project } from '../store/project.ts';
 import { Store } from '../store/store.ts';
 import { ifPossible } from '../store/system.ts';
 import { type Transaction, transact } from '../store/transaction.ts';
 import { nearestWork } from '../store/work-state.ts';
 import { code, listSome } from '../text/cut.ts';
 import { byTime, daysBetween, stampOf, weekdayOf } from '../text/time.ts';
-import { isInProject } from './page-part.ts';
 import { checkedOnDisk, driftSince, type Fate, fateOf } from './repository.ts';
 import type { Viewpoint } from './wording.ts';
 

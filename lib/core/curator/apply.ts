@@ -1,10 +1,10 @@
 // What a reply does to the facts. The model proposes, and these checks decide. The diary's entries are never touched.
-import { isInProject } from '../briefing/page-part.ts';
+
 import { isPersons, type NewFact } from '../facts/facts.ts';
 import { OPEN_DAYS, turnOf } from '../format/item.ts';
 import { addNews } from '../store/health.ts';
 import { LOCAL } from '../store/layout.ts';
-import { type Project, personalStore } from '../store/project.ts';
+import { isInProject, type Project, personalStore } from '../store/project.ts';
 import { keepQueued } from '../store/queue.ts';
 import { PERSONAL_CAP, type Settings } from '../store/settings.ts';
 import { type Transaction, transact } from '../store/transaction.ts';

@@ -113,3 +113,6 @@ export const memoryPath = ({ base, worktree, memory }: Project): string =>
 
 /** Names this person in the ledger, which teammates may share. */
 export const personId = (project: Project): string => shortHash(project.marker?.author ?? '', 8);
+
+export const isInProject = ({ worktree }: Project, path: string): boolean =>
+  !/^[/\\~]|\.\./.test(path) && statOf(join(worktree, path)) !== undefined;

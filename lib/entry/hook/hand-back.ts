@@ -1,7 +1,7 @@
 // Handing the briefing to a running session, and telling the person what they should know.
-import * as z from 'zod/mini';
+import * as v from 'valibot';
 import type { Hook } from '../../core/capture/hook.ts';
-import { curatorNotice, isCuratorWorking } from '../../core/curator/state.ts';
+import { curatorNotice } from '../../core/curator/state.ts';
 import { wordsHash } from '../../core/format/item.ts';
 import type { HookReply } from '../../core/hosts/host.ts';
 import { searchForCompaction } from '../../core/hosts/transcript.ts';
@@ -33,13 +33,12 @@ export async function handBack(hook: Hook, start = hook.event.start): Promise<Ho
 }
 
 async function brief(hook: Hook, start: Hook['event']['start']): Promise<HookReply> {
-  const { project, host, event, settings } = hook;
+  const { project, host, event } = hook;
   const { session, transcript } = event;
   const state = readSessionState(project.memory, session);
   const given = start === 'resumed' ? state.given : [];
   const place = { host, session, transcript, folder: event.folders.at(-1), isWorkOnly: !host.takesAnyLength };
-  const hasCurator = isCuratorWorking(project, settings);
-  const briefing = await briefingWithHandoffs(project, { ...place, given, start, hasCurator });
+  const briefing = await briefingWithHandoffs(project, { ...place, given, start });
   if (briefing.warnings[0]) reportProblem(project, 'files', briefing.warnings[0]);
   else resolveProblem(project, 'files');
   const wasNudged = state.wasNudged && start !== 'compacted';
@@ -56,7 +55,7 @@ async function brief(hook: Hook, start: Hook['event']['start']): Promise<HookRep
 function pageNews({ project: { memory }, event }: Hook): string | undefined {
   const entries = new Store(memory).facts.sheet('page').entries();
   const lines = entries.map(({ item }) => wordsHash(item));
-  const seen = memory.readState(PAGE_SEEN, z.array(z.string()));
+  const seen = memory.readState(PAGE_SEEN, v.array(v.string()));
   const added = lines.filter((line) => seen && !seen.includes(line)).length;
   const removed = seen?.filter((line) => !lines.includes(line)).length ?? 0;
   if (!seen || (added + removed > 0 && !event.isScripted)) memory.writeState(PAGE_SEEN, lines);

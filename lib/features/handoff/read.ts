@@ -1,13 +1,12 @@
 // Finding and listing handoffs: the store's own, and those in the host's folder of notes on the project.
 import * as v from 'valibot';
 import { type Audience, type Briefing, gatherBriefing } from '../../core/briefing/briefing.ts';
-import { isInProject } from '../../core/briefing/page-part.ts';
 import type { ActiveHandoff } from '../../core/briefing/work-part.ts';
 import { DEFAULT_HOST } from '../../core/hosts/index.ts';
 import { Folder, versionOf } from '../../core/store/folder.ts';
 import { HANDOFFS, LOCAL, REVISIONS } from '../../core/store/layout.ts';
 import { programOf, VERSION } from '../../core/store/program.ts';
-import { memoryPath, type Project } from '../../core/store/project.ts';
+import { isInProject, memoryPath, type Project } from '../../core/store/project.ts';
 import { Store } from '../../core/store/store.ts';
 import { ifPossible, realPath } from '../../core/store/system.ts';
 import { count, cut, listSome } from '../../core/text/cut.ts';

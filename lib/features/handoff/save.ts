@@ -1,8 +1,8 @@
 // Changing a handoff: saving a text, and moving it from one status to the next.
-import { isInProject } from '../../core/briefing/page-part.ts';
+
 import { withoutForgotten } from '../../core/format/passages.ts';
 import { HANDOFFS, REVISIONS } from '../../core/store/layout.ts';
-import type { Project } from '../../core/store/project.ts';
+import { isInProject, type Project } from '../../core/store/project.ts';
 import { type Transaction, transact } from '../../core/store/transaction.ts';
 import { cut, oneLine } from '../../core/text/cut.ts';
 import { Problem, UsageProblem } from '../../core/text/problem.ts';
