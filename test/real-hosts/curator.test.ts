@@ -113,6 +113,27 @@ describe("Claude Code's logins", () => {
     expect(credentials(on)).not.toContain(STORED);
   });
 
+  test('on Bedrock the mod calls with the same key', async () => {
+    const cloud = { CLAUDE_CODE_USE_BEDROCK: '1', AWS_REGION: 'us-east-1', AWS_EC2_METADATA_DISABLED: 'true' };
+    const on = await withLogin((url) => ({
+      ...cloud,
+      ANTHROPIC_BEDROCK_BASE_URL: url,
+      AWS_ENDPOINT_URL: url,
+      AWS_BEARER_TOKEN_BEDROCK: TOKEN,
+    }));
+    await talk(on, 5);
+    expect(curatorRequests(on)).toMatchObject([{ credential: TOKEN, path: expect.stringContaining('haiku') }]);
+  });
+
+  test('when the mod gets a 500, the host tries three times, and the failure is reported', async () => {
+    const on = await withLogin({ CLAUDE_CODE_OAUTH_TOKEN: TOKEN });
+    on.model.otherwise = (request) =>
+      request.text.includes(REQUEST) ? { status: 500, error: { message: 'Down' } } : addLesson(request);
+    for (const prompt of [PROMPT, 'Thanks']) await on.ask('claude', prompt);
+    expect(curatorRequests(on)).toHaveLength(3);
+    expect(on.shop.cli(['doctor'])).toMatchObject({ code: 1, stdout: expect.stringContaining('answered: 500') });
+  });
+
   test("the plugin's mod works through history at a start", async () => {
     const on = await withLogin({ ANTHROPIC_API_KEY: KEY }, { init: ['--plugin'] });
     on.shop.session().turn(PROMPT, `${LESSON}.`);

@@ -18,6 +18,7 @@ const CLAUDE_NAMES =
 const CLOUD_NAMES = /^(?:AWS_(?:PROFILE|REGION|BEARER_TOKEN_BEDROCK)|CLOUD_ML_REGION|GOOGLE_APPLICATION_CREDENTIALS)$/;
 const GEMINI_NAMES =
   /^(?:GEMINI_(?:API_KEY|CLI_HOME)|GOOGLE_(?:API_KEY|APPLICATION_CREDENTIALS|CLOUD_\w+|GENAI_\w+|\w+_BASE_URL))$/;
+const TOP_PROVIDER = /^\s*model_provider\s*=\s*["'](.*?)["']/m;
 
 export const readFields = (path: string): Fields => asFields(parseJson(Buffer.from(readIfPresent(path) ?? '')));
 
@@ -43,18 +44,15 @@ function claudeLogin(root: string, session?: Session): Fields {
 }
 
 function codexLogin(root: string, session?: Session): Fields {
-  const [own = '', inProject = ''] = [codexHome(), join(root, '.codex')].map((it) =>
-    readIfPresent(join(it, 'config.toml')),
-  );
-  const providerIn = (config: string): string | undefined =>
-    /^[^[]*?^\s*model_provider\s*=\s*["'](.*?)["']/m.exec(config.split(/^\[/m)[0] ?? '')?.[1];
+  const configIn = (folder: string): string => readIfPresent(join(folder, 'config.toml')) ?? '';
+  const providerIn = (folder: string) => TOP_PROVIDER.exec(configIn(folder).replace(/^\[.*/ms, ''))?.[1];
   const head = session?.transcript ? headOf(session.transcript) : '';
-  const chosen = /"model_provider":"(.*?)"/.exec(head)?.[1] ?? (session && providerIn(inProject));
-  const keys = [...own.matchAll(/\benv_key\s*=\s*["'](\w+)/g)].map(([, name]) => name);
+  const chosen = /"model_provider":"(.*?)"/.exec(head)?.[1] ?? (session && providerIn(join(root, '.codex')));
+  const keys = [...configIn(codexHome()).matchAll(/\benv_key\s*=\s*["'](\w+)/g)].map(([, name]) => name);
   // Only `codex exec` reads this key.
   if (!session || head.includes('"source":"exec"')) keys.push('CODEX_API_KEY');
   const variables = pick(process.env, new RegExp(`^(?:${['CODEX_HOME', 'OPENAI_BASE_URL', ...keys].join('|')})$`));
-  return { model_provider: chosen ?? providerIn(own) ?? 'openai', ...variables };
+  return { model_provider: chosen ?? providerIn(codexHome()) ?? 'openai', ...variables };
 }
 
 /** As the host has them in the project: from the first .env that it finds, under the environment. */
@@ -64,11 +62,12 @@ export function geminiVariables(root: string): Fields {
   return pick({ ...(text && process.getBuiltinModule('node:util').parseEnv(text)), ...process.env }, GEMINI_NAMES);
 }
 
-const LOGINS: Record<string, (root: string, session?: Session) => Fields> = {
-  claude: claudeLogin,
-  codex: codexLogin,
-  gemini: geminiVariables,
-};
+/** A hook inherits what the host took from the project. Without one, nothing shows that it took anything. */
+function geminiLogin(root: string, session?: Session): Fields {
+  return session?.transcript ? pick(process.env, GEMINI_NAMES) : geminiVariables(session ? homeFolder() : root);
+}
+
+const LOGINS: Record<string, typeof claudeLogin> = { claude: claudeLogin, codex: codexLogin, gemini: geminiLogin };
 
 /** A session's login, or with no session the login that the host's program would use if it were started now. */
 export function loginOf(host: string, root: string, session?: Session): Login {

@@ -1,15 +1,14 @@
 // Putting the program in place: once for each person, where `git clean` and linters do not reach, or in the project.
-import { createHash } from 'node:crypto';
-import { readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { claudeHome } from '../../core/hosts/claude/host.ts';
 import { modFiles } from '../../core/hosts/claude/plugin.ts';
+import { namesIn } from '../../core/hosts/past.ts';
 import { Folder } from '../../core/store/folder.ts';
 import {
   BUNDLES,
   CODE_CACHE,
   HINT_SCRIPT,
-  hookBundle,
   INSTALLED_PROGRAM,
   LOCAL,
   MEMORY_FOLDER,
@@ -24,18 +23,16 @@ import { Problem } from '../../core/text/problem.ts';
 /** By name. */
 type Files = Map<string, Buffer>;
 
+const PROGRAM_FILE = /\.(?:cjs|packed)$/;
 const isScript = (name: string): boolean => name.endsWith('.cjs');
 
 /** The program that is running. */
 export function readProgram(): Files {
   const script = ownScript();
   const folder = isScript(script) ? dirname(script) : join(dirname(script), '../../../dist');
-  const scripts = statOf(folder) ? readdirSync(folder).filter(isScript) : [];
-  const hooks = scripts.flatMap((name) => (name === 'cli.cjs' ? [] : hookBundle(basename(name, '.cjs'))));
-  const names = [...Object.values(BUNDLES), ...hooks, ...scripts];
-  if (!names.every((name) => statOf(join(folder, name)))) {
+  const names = namesIn(folder).filter((name) => PROGRAM_FILE.test(name));
+  if (!Object.values(BUNDLES).every((name) => names.includes(name)))
     throw new Problem(`The program is incomplete in ${folder}.`, 'Reinstall Carryover, or run `npm run build`.');
-  }
   // Every script is the loader, though a vendored program has a project's scripts in their place.
   const read = (name: string): Buffer => readFileSync(join(folder, isScript(name) ? BUNDLES.loader : name));
   return new Map(names.map((name) => [name, read(name)]));
@@ -47,10 +44,8 @@ export const holdsProgram = (root: Folder): boolean => !!root.stat(`${PROGRAM_FO
 /** What belongs in the project's folder for the program. */
 export function projectFiles(program: Files, isVendored: boolean): Files {
   const launcher = Object.entries(launcherFiles([...program.keys()].filter(isScript)));
-  return new Map([
-    ...(isVendored ? program : []),
-    ...launcher.map(([name, text]) => [name, Buffer.from(text)] as const),
-  ]);
+  const scripts = launcher.map(([name, text]) => [name, Buffer.from(text)] as const);
+  return new Map([...(isVendored ? program : []), ...scripts]);
 }
 
 /** The files that are missing from the folder, or differ. */
@@ -63,7 +58,7 @@ export const outdatedIn = (folder: string, files: Files): string[] =>
 /** Leaves exactly `files` in the project's folder for the program. Returns that folder, if it changed. */
 export function placeInProject(root: Folder, files: Files): string[] {
   const outdated = outdatedIn(root.path(PROGRAM_FOLDER), files);
-  const isOurs = (name: string): boolean => /\.(?:cjs|packed)$/.test(name) || name in launcherFiles([]);
+  const isOurs = (name: string): boolean => PROGRAM_FILE.test(name) || name in launcherFiles([]);
   const stale = root.list(PROGRAM_FOLDER).filter((name) => isOurs(name) && !files.has(name));
   for (const [name, bytes] of files) if (outdated.includes(name)) root.write(`${PROGRAM_FOLDER}/${name}`, bytes);
   for (const name of [...stale, CODE_CACHE]) root.remove(`${PROGRAM_FOLDER}/${name}`);
@@ -77,8 +72,7 @@ export function installForPerson(program: Files): void {
     for (const [name, bytes] of projectFiles(program, false)) new Folder(other).write(name, bytes);
   if (outdatedIn(link, program).length === 0) return;
   const versions = new Folder(realPath(dirname(link)));
-  const hash = createHash('sha256').update(Buffer.concat([...program.values()]));
-  const version = `${VERSION}-${hash.digest('hex').slice(0, 8)}`;
+  const version = `${VERSION}-${shortHash([...program.values()].join(), 8)}`;
   for (const [name, bytes] of program) versions.write(`${version}/${name}`, bytes);
   // A worker of the last version may still be running.
   const last = basename(realPath(link));

@@ -45,8 +45,11 @@ export class ScriptedModel {
     const answer = typeof next === 'function' ? next(request) : next;
     if (answer.status) return response.writeHead(answer.status).end(JSON.stringify({ error: answer.error }));
     const said = format(typeof answer === 'string' ? { text: answer } : answer, body);
-    response
-      .writeHead(200, { 'content-type': said.startsWith('{') ? 'application/json' : 'text/event-stream' })
-      .end(said);
+    const type = Buffer.isBuffer(said)
+      ? 'application/vnd.amazon.eventstream'
+      : said.startsWith('{')
+        ? 'application/json'
+        : 'text/event-stream';
+    response.writeHead(200, { 'content-type': type }).end(said);
   }
 }

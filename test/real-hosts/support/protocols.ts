@@ -1,5 +1,6 @@
 // How each maker's API says one answer: `{ text?, tool?: { name, input }, tokens? }`.
 import { randomUUID } from 'node:crypto';
+import { crc32 } from 'node:zlib';
 
 const stream = (events) =>
   events.map((event) => `${event.type ? `event: ${event.type}\n` : ''}data: ${JSON.stringify(event)}\n\n`).join('');
@@ -28,6 +29,22 @@ function anthropic({ text, tool, tokens = 100 }, { model, stream: isStreamed }) 
     { type: 'message_delta', delta: { stop_reason: tool ? 'tool_use' : 'end_turn' }, usage },
     { type: 'message_stop' },
   ]);
+}
+
+/** Bedrock sends Anthropic's events in binary frames: lengths, headers and payload, with two checksums. */
+function bedrock(answer, body) {
+  const uint32 = (value) => Buffer.from(value.toString(16).padStart(8, '0'), 'hex');
+  const checked = (...parts) => Buffer.concat([...parts, uint32(crc32(Buffer.concat(parts)))]);
+  const header = ([name, value]) =>
+    Buffer.from([name.length, ...Buffer.from(name), 7, 0, value.length, ...Buffer.from(value)]);
+  const headers = Buffer.concat(Object.entries({ ':event-type': 'chunk', ':message-type': 'event' }).map(header));
+  const frames = anthropic(answer, { ...body, stream: true })
+    .match(/(?<=^data: ).*/gm)
+    .map((event) => {
+      const payload = Buffer.from(JSON.stringify({ bytes: Buffer.from(event).toString('base64') }));
+      return checked(checked(uint32(headers.length + payload.length + 16), uint32(headers.length)), headers, payload);
+    });
+  return Buffer.concat(frames);
 }
 
 function openai({ text, tool, tokens = 100 }) {
@@ -62,6 +79,7 @@ function google({ text, tool, tokens = 100 }) {
 export const ANSWERS = {
   '/messages': anthropic,
   '/invoke': anthropic,
+  '/invoke-with-response-stream': bedrock,
   ':rawPredict': anthropic,
   ':streamRawPredict': anthropic,
   '/responses': openai,

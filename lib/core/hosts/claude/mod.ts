@@ -41,7 +41,7 @@ async function relay($: Engine, transcript: string): Promise<void> {
 }
 
 /** Tells the hooks whether this session needs their worker, and returns how it is to be served. */
-async function announce($: Engine, event: Event): Promise<{ isServed: boolean; isScripted: boolean }> {
+async function announce($: Engine, event: Event) {
   const isScripted = !!(await $.env.get('CLAUDE_CODE_ENTRYPOINT'))?.startsWith('sdk-');
   const isOnToken = !!(await $.env.get('CLAUDE_CODE_OAUTH_TOKEN'));
   // A script ends before any timer, so it is left to the worker, unless only the session has the credential.
