@@ -150,7 +150,10 @@ test('the mod works through history, oldest first and behind new turns, and leav
   const past = shop.session({ at: `${daysAgo(9)}T12:00:00Z` });
   for (let index = 0; index < 70; index++)
     past.turn(`Rename part ${index}, since the old name misleads the people who read it`, 'Renamed.');
+  // While it is on, the import would start a worker of its own.
+  shop.carryover('config', 'curator.enabled', 'false');
   shop.carryover('import', '--curate');
+  shop.carryover('config', 'curator.enabled', 'true');
   const session = shop.session();
   work(session, 1, 'widget', withMod(session));
   const prompts = [];

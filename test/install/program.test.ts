@@ -112,7 +112,10 @@ test('a damaged cache is rebuilt; a damaged or missing program, or no Node, is n
     stdout: expect.stringContaining('did not save a sample turn'),
   });
   rmSync(join(shop.home, '.local/lib'), { recursive: true });
-  expect(shop.cli(['doctor'])).toMatchObject({ code: 1, stdout: expect.stringContaining('lacks loader.packed') });
+  expect(shop.cli(['doctor'])).toMatchObject({
+    code: 1,
+    stdout: expect.stringMatching(/current lacks .*carryover init/),
+  });
   shop.carryover('init');
   expect(start(shop)).toContain('The paging is in');
 
