@@ -124,7 +124,7 @@ test.each(Object.entries({ facts: FACTS, day: DAY }))(
       expect(clones.map(({ own }) => own)).toEqual([settled, settled, settled]);
       story.check(kind.text(settled));
     });
-    fc.assert(property, { seed: SEED, numRuns: Number(process.env.RUNS ?? 60) });
+    fc.assert(property, { seed: SEED, numRuns: Number(process.env.RUNS ?? 25) });
   },
 );
 

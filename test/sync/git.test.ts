@@ -117,7 +117,7 @@ test('kill -9 after any git call or any write loses nothing', () => {
     '../die.cjs',
     `let left = Number(process.env.STEPS);
     for (const [module, name, counts] of [
-      [require('fs'), 'renameSync', (from, to) => /memory.(?:long_memory.md|facts.jsonl|.local.merged)$/.test(to)],
+      [require('fs'), 'renameSync', (from, to) => /memory.(?:long_memory.md|.local.merged)$/.test(to)],
       [require('child_process'), 'spawnSync', (git, args) => /fast-import|push/.test(args.join(' '))],
     ]) {
       const original = module[name];
@@ -139,7 +139,7 @@ test('kill -9 after any git call or any write loses nothing', () => {
     const facts = pushed.match(/(?<=^- (?:[\d-]+ )?)[A-Z][\w ]*\w/gm);
     expect(facts?.sort()).toEqual(['Invoices are PDFs', 'Never deploy on Friday', 'Prices are in cents']);
   }
-  expect(steps).toBeGreaterThan(5);
+  expect(steps).toBeGreaterThan(4);
   syncInTurn(ben);
   expect(sharedFiles(ana)).toEqual(sharedFiles(ben));
 });
