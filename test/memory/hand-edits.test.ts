@@ -141,7 +141,7 @@ test("a person's edits to a day win, and what they type there is briefed", () =>
   edit(shop, DAY, /^- (?=.*count the pages)/m, '- [x] ');
   edit(shop, DAY, '## Decided\n', '## Decided\n* Ask before touching billing\n');
   session.edit('more.ts').reply('All of it is in.').stop();
-  expect(shop.briefing).toMatch(/Paging is half in.*Ask before touching billing/s);
+  expect(shop.briefing).toMatch(/Ask before touching billing.*Paging is half in/s);
   expect(shop.items('pending')).toMatchObject([{ status: 'closed' }]);
 });
 

@@ -63,9 +63,8 @@ function noticeOf({ store, work }: Present, { lead, task }: WorkPart, open: numb
   const { date, branch } = lead?.last ?? {};
   const place = date ? `${spokenDay(date, store.today)}${branch ? ` on ${branch}` : ''}` : 'memory loaded';
   const parts = [place, task && `“${cut(oneLine(task), 60)}”`, open > 0 && `${open} open`];
-  return escapeForPrompt(
-    `Carryover: ${[...parts, ...counts({ 'failing check': failing, handoff })].filter(Boolean).join(', ')}`,
-  );
+  parts.push(...counts({ 'failing check': failing, handoff }));
+  return escapeForPrompt(`Carryover: ${parts.filter(Boolean).join(', ')}`);
 }
 
 export async function gatherBriefing(
@@ -79,12 +78,8 @@ export async function gatherBriefing(
   const { store, viewpoint } = present;
   viewpoint.session = continuedSession(present, audience);
   const { settings } = loadSettings(project);
-  const page = (isWorkOnly && !isResumed ? pageBeside : pagePart)(
-    project,
-    host,
-    guidance(project, settings, host),
-    store,
-  );
+  const readPage = isWorkOnly && !isResumed ? pageBeside : pagePart;
+  const page = readPage(project, host, guidance(project, settings, host), store);
   const onPage = isResumed ? [] : page.given.map(({ key }) => key);
   const [open, handoffs] = [openWork(present), await readHandoffs(store.warnings)];
   const framed = (body: string): string => frame(prefaceOn(store.today), body.trimEnd());
@@ -102,10 +97,9 @@ export async function gatherBriefing(
   const lastLine = counts(missing).length > 0 ? `\nLeft out: ${counts(missing).join(' and ')}.` : '';
   const overflow = `Carryover: ${count(offPage, 'line')} of long memory did not fit in the briefing, and only search finds them. Lower \`carryover config longMemoryBytes\`, or shorten your own lines.`;
   const summary = (work.text || onPage.length > 0) && noticeOf(present, work, open.length, handoffs.length);
+  const parts = [work.text && framed(work.text + lastLine), !isWorkOnly && !isResumed && page.text];
   return {
-    text: [work.text && framed(work.text + lastLine), !isWorkOnly && !isResumed && page.text]
-      .filter(Boolean)
-      .join('\n'),
+    text: parts.filter(Boolean).join('\n'),
     notice: [summary, offPage > 0 && overflow].filter(Boolean).join('\n'),
     given: [...work.given].slice(new Set(given).size),
     leftOut: Object.values(missing).reduce((sum, amount) => sum + amount, offPage),

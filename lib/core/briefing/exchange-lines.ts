@@ -5,7 +5,7 @@ import type { Session } from '../store/sessions.ts';
 import type { Store } from '../store/store.ts';
 import { count, cut, shorten } from '../text/cut.ts';
 import { byTime } from '../text/time.ts';
-import { escapeForPrompt, type Line } from './wording.ts';
+import { escapeForPrompt, type Line, type Measure } from './wording.ts';
 
 export const MOST_TURNS = 40;
 const FILED_SECTIONS = ['decided', 'encountered', 'pending'] as const;
@@ -53,9 +53,8 @@ function withFiled(entry: Item, filed: readonly Item[], isLast: boolean): Said[]
 
 /** The session's first request and its latest turns, without what was dropped, rewound or corrected. */
 export function turnsOf(session: Session, store: Store): TurnSaid[] {
-  const entries = new Map(
-    store.shown([session.opening, ...session.lines('done', MOST_TURNS)]).map((entry) => [entry.id, entry]),
-  );
+  const done = store.shown([session.opening, ...session.lines('done', MOST_TURNS)]);
+  const entries = new Map(done.map((entry) => [entry.id, entry]));
   const said = FILED_SECTIONS.flatMap((section) =>
     session.lines(section, MOST_FILED, '(?![^>]* kind=(?:failure|check|task) )'),
   );
@@ -111,21 +110,13 @@ function render(turns: readonly TurnSaid[], share: number, leftOut: number): Lin
   });
 }
 
-const withoutAsides = (turns: readonly TurnSaid[]): TurnSaid[] =>
-  turns.map((turn, index) => ({
-    ...turn,
-    messages: turn.messages.filter(
-      ({ voice, isFiled }) => index === turns.length - 1 || isFiled || voice === 'user' || voice === 'reply',
-    ),
-  }));
+function withoutAsides(turns: readonly TurnSaid[]): TurnSaid[] {
+  const isMain = ({ voice, isFiled }: Said): boolean => isFiled || voice === 'user' || voice === 'reply';
+  return turns.map((turn) => (turn === turns.at(-1) ? turn : { ...turn, messages: turn.messages.filter(isMain) }));
+}
 
 /** A line for each turn that fits, the first and the last before others. `total` counts all the session's turns. */
-export function exchangeLines(
-  turns: TurnSaid[],
-  room: number,
-  measure: (text: string) => number,
-  total: number,
-): Line[] {
+export function exchangeLines(turns: TurnSaid[], room: number, measure: Measure, total: number): Line[] {
   const kept = shareFor(turns, room) < SHARE_WITH_ASIDES ? withoutAsides(turns) : [...turns];
   let best: Line[] = [];
   // Cuts fall at the ends of sentences and hosts count in their own units, so the fit is found by trying.

@@ -53,8 +53,11 @@ export interface Line {
   text: string;
 }
 
+/** The length of a text in the host's own unit. */
+export type Measure = (text: string) => number;
+
 /** The first lines that fit in `room`, passing over any that does not. */
-export function linesWithin(lines: readonly Line[], room: number, measure: (text: string) => number): Line[] {
+export function linesWithin(lines: readonly Line[], room: number, measure: Measure): Line[] {
   let left = room;
   return lines.filter(({ text }) => {
     const cost = measure(text) + 1;

@@ -15,8 +15,10 @@ const ALLOWANCE = { state: 1500, open: 1100, handoffs: 1400, page: 4000, loose: 
 const WITHOUT_SESSION = /^[-*+•] (?!.* (?:session|fact)=)/gm;
 const OTHER_SESSIONS = 3;
 const LINE_LIMIT = 400;
-/** A session that changed nothing is more than an aside from this many turns, or this long a last entry. */
-const REAL_WORK = { turns: 3, length: 1000 };
+
+/** A session that changed nothing is more than an aside if it has a few turns, or a long last reply. */
+const didRealWork = (session: Session): boolean =>
+  (session.last.body?.length ?? 0) >= 1000 || session.hasChanges || session.count() >= 3;
 
 export interface ActiveHandoff {
   /** Names it by description, status, revision count and path. */
@@ -61,10 +63,7 @@ export class WorkPart {
       ({ last }) => last.branch === head.branch || TRUNKS.includes(head.branch ?? ''),
       ({ last }) => !last.branch || !viewpoint.branchNote?.(last.branch),
       (session) => !folder || session.touches(folder),
-      (session) =>
-        (session.last.body?.length ?? 0) >= REAL_WORK.length ||
-        session.hasChanges ||
-        session.count() >= REAL_WORK.turns,
+      didRealWork,
     ];
     [this.lead] = wishes.reduce((left, wish) => (left.some(wish) ? left.filter(wish) : left), this.sessions);
     this.turns = this.lead ? turnsOf(this.lead, store) : [];
@@ -78,15 +77,14 @@ export class WorkPart {
     const request = turns[0] && headlineOf(turns[0].entry).request;
     this.task = worded?.task || (request && statesTask(request) ? request : undefined);
     const commits = turns.flatMap(({ entry }) => entry.commit ?? []);
-    const isLater = work?.at && latestOwn?.branch && latestOwn.date > stampOf(work.at).date;
+    const isElsewhere = work?.at && latestOwn?.branch && latestOwn.branch !== work.branch;
+    const isLater = isElsewhere && latestOwn.date > stampOf(work.at).date;
     const sentences = [
       worded?.task && `The task: ${worded.task}`,
       // Where it stood holds only until the session's next turn.
       worded?.state && lead?.last.id.startsWith(worded.turn) && `Where it stood: ${worded.state}`,
       ...describeState(present, commits),
-      isLater &&
-        latestOwn.branch !== work.branch &&
-        `Later work, up to ${latestOwn.date}, was on another branch, ${latestOwn.branch}.`,
+      isLater && `Later work, up to ${latestOwn.date}, was on another branch, ${latestOwn.branch}.`,
     ];
     const lines = sentences.flatMap((text) => (text ? bullet(text) : []));
     this.add('Where work stopped', lines, ALLOWANCE.state);
@@ -104,10 +102,8 @@ export class WorkPart {
   /** Each by name as far as that goes, then the findings of the most relevant. Returns how many are not named. */
   addHandoffs(handoffs: readonly ActiveHandoff[]): number {
     const heading = 'Active handoffs (read the file before working on its topic)';
-    const groups = handoffs.map(({ line, findings }) => [
-      bullet(line),
-      ...findings.map((text) => bullet(text, undefined, '  ')),
-    ]);
+    const below = (text: string): Line => bullet(text, undefined, '  ');
+    const groups = handoffs.map(({ line, findings }) => [bullet(line), ...findings.map(below)]);
     const names = groups.flatMap((group) => group.slice(0, 1));
     const named = this.fitting(heading, names, ALLOWANCE.handoffs * 0.6);
     const wanted = [...named, ...groups.filter(([name]) => named.includes(name as Line)).flat(), ...names];
@@ -189,7 +185,7 @@ export class WorkPart {
   private add(heading: string, lines: readonly Line[], allowance: number): number {
     const fitting = this.fitting(heading, lines, allowance);
     const section = fitting[0]
-      ? `\n## ${escapeForPrompt(heading)}\n${fitting.map(({ text }) => `${text}\n`).join('')}`
+      ? [`\n## ${escapeForPrompt(heading)}`, ...fitting.map(({ text }) => text), ''].join('\n')
       : '';
     this.text += section;
     this.room -= this.measure(section);

@@ -22,26 +22,16 @@ interface Appending {
   open: readonly OpenLine[];
 }
 
-/** Returns the lines that are open after the turn, and how many were added. */
-export function appendEntry(
-  store: Transaction,
-  turn: Turn,
-  entry: Entry,
-  place: Appending,
-): { open: OpenLine[]; added: number } {
+/** The lines that are open after the turn, and how many were added. */
+type Appended = { open: OpenLine[]; added: number };
+
+export function appendEntry(store: Transaction, turn: Turn, entry: Entry, place: Appending): Appended {
   const { before, author } = place;
   const { date, time, tz } = before ?? place.stamp;
   const day = store.day(date);
   const session = turn.session && sessionPrefix(turn.session);
-  const origin = {
-    date,
-    time,
-    tz,
-    session,
-    branch: turn.branch,
-    author: author || undefined,
-    scripted: turn.isScripted || undefined,
-  };
+  const [{ branch }, scripted] = [turn, turn.isScripted || undefined];
+  const origin = { date, time, tz, session, branch, author: author || undefined, scripted };
   const toItem = (draft: Draft, id = passageId(turn.id, draft.source ?? draft.text)): Item => ({
     ...draft,
     ...origin,
@@ -57,7 +47,7 @@ export function appendEntry(
     ...progress,
   };
   const isRepeatedRun = !before && collapseRun(store, done);
-  const open = endOpenLines(store, turn, entry, place.open, session);
+  const open = endOpenLines(store, turn, entry, place.open);
   const drafts = isRepeatedRun ? [] : [...entry.filed, ...taskDrafts(turn, open)];
   const filed = [...new Map(drafts.map((draft) => toItem(draft)).map((item) => [item.id, item])).values()];
 
@@ -76,7 +66,7 @@ export function appendEntry(
   store.noteRecentWork(done);
 
   const opened = filed.filter(({ section }) => section === 'pending');
-  const toOpenLine = ({ id, date, kind, ref, branch }: Item): OpenLine => ({
+  const toOpenLine = ({ id, kind, ref }: Item): OpenLine => ({
     id,
     date,
     at: turn.at || 0,
@@ -101,9 +91,8 @@ function collapseRun(store: Transaction, done: Item): boolean {
   const earlier = day.sheet.last('done', ` ref=${done.ref} `)?.item;
   if (!earlier || isHandEdited(earlier)) return false;
   day.remove(earlier.id);
-  done.text = store.redact(
-    `${cut(done.text, TEXT_LIMIT - 20)} (${Number(RUNS.exec(earlier.text)?.[1] ?? 1) + 1} runs)`,
-  );
+  const runs = Number(RUNS.exec(earlier.text)?.[1] ?? 1) + 1;
+  done.text = store.redact(`${cut(done.text, TEXT_LIMIT - 20)} (${runs} runs)`);
   return true;
 }
 
@@ -127,13 +116,8 @@ const taskDrafts = (turn: Turn, open: readonly OpenLine[]): Draft[] =>
     .map(([ref, { subject }]) => ({ section: 'pending', text: subject, by: 'agent', kind: 'task', ref }));
 
 /** Returns the lines that stay open. */
-function endOpenLines(
-  store: Transaction,
-  turn: Turn,
-  entry: Entry,
-  open: readonly OpenLine[],
-  session?: string,
-): OpenLine[] {
+function endOpenLines(store: Transaction, turn: Turn, entry: Entry, open: readonly OpenLine[]): OpenLine[] {
+  const session = turn.session && sessionPrefix(turn.session);
   const [tasks, checks] = [tasksOf(turn), finalChecks(entry.activity)];
   const endingOf = ({ kind, ref = '', ...line }: OpenLine): Ending | undefined => {
     // The diary now says more than those next steps did.

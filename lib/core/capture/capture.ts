@@ -57,10 +57,8 @@ export function capture(
   }
 
   const [redact, locate] = [redactorFor(project.memory), locatorFor(worktree, project.root)];
-  const reader = new TranscriptReader(
-    { host: hostNamed(host), path, redact, locate, lastReply, isInProgress },
-    position,
-  );
+  const source = { host: hostNamed(host), path, redact, locate, lastReply, isInProgress };
+  const reader = new TranscriptReader(source, position);
   for (const { turns, isLast } of batchesOf(reader.turns())) {
     const save = (store: Transaction): Recorder => {
       const recorder = new Recorder(project, store, cursor, options);

@@ -38,14 +38,8 @@ function runsOf({ command, folder, output, failed }: CommandStep, step: number, 
   if (checks.length === 0) return isLookingAround(command) ? [] : [{ ...whole, passed: !failed, summary: '' }];
   const result = readResult(output, failed, hidesExitCode(command));
   const main = checks.findLast(({ kind }) => kind === 'test') ?? checks.at(-1);
-  if (result.passed)
-    return checks.map((check) => ({
-      ...whole,
-      ...result,
-      label: check.label,
-      check,
-      ...(check !== main && { summary: '' }),
-    }));
+  const asPassed = (check: CheckCommand): Run => ({ ...whole, passed: true, label: check.label, check, summary: '' });
+  if (result.passed) return checks.map((check) => ({ ...asPassed(check), ...(check === main && result) }));
   // Of several checks on one line, only counts of tests tell which one failed.
   const check = result.summary.includes('failed') ? main : checks[0];
   return [{ ...whole, ...result, check, label: checks.length === 1 && check ? check.label : whole.label }];
@@ -94,11 +88,7 @@ export const settles = (passing: CheckCommand, failedRef: string): boolean =>
 const FAILURES_KEPT = 3;
 const COMMANDS_WEIGHED = 30;
 
-interface Failure {
-  draft: Draft;
-  error: string;
-  wasPutRight: boolean;
-}
+type Failure = { draft: Draft; error: string; wasPutRight: boolean };
 
 /** The files that were edited between a failure and its pass, or else the commands that ran. */
 function remedy(between: readonly Step[]): string {
@@ -128,26 +118,19 @@ function failureOf(failures: readonly Run[], runs: readonly Run[], turn: Turn): 
 /** A check that the turn left failing is open work too. */
 export function failureDrafts(activity: Activity, turn: Turn): Draft[] {
   const failed = activity.runs.filter(({ passed, isUnknown }) => !passed && !isUnknown);
-  const failures = [...new Set(failed.map(({ label }) => label))]
-    .slice(-COMMANDS_WEIGHED)
-    .flatMap((label) =>
-      failureOf(
-        failed.filter((run) => run.label === label),
-        activity.runs,
-        turn,
-      ),
-    )
+  const labels = [...new Set(failed.map(({ label }) => label))].slice(-COMMANDS_WEIGHED);
+  const repeats = labels.map((label) => failed.filter((run) => run.label === label));
+  const failures = repeats
+    .flatMap((runs) => failureOf(runs, activity.runs, turn))
     .filter(({ error }, at, all) => all.findIndex((other) => other.error === error) === at)
     .sort((a, b) => Number(a.wasPutRight) - Number(b.wasPutRight))
     .slice(0, FAILURES_KEPT);
-  const open = finalChecks(activity)
-    .filter(({ passed }) => !passed)
-    .map(({ label, summary, check, step }): Draft => {
-      const result = `${check.folder && ` in ${check.folder}`}${summary && ` (${summary})`}`;
-      const state =
-        step > activity.lastEdit ? `still fails${result}` : `failed${result}, and has not run since the edits`;
-      const [text, source] = [`${code(label)} ${state}.`, `fails ${label}`];
-      return { section: 'pending', text, by: 'tool', kind: 'check', source, ref: checkRef(check) };
-    });
+  const open = finalChecks(activity).flatMap(({ passed, label, summary, check, step }): Draft | [] => {
+    const result = `${check.folder && ` in ${check.folder}`}${summary && ` (${summary})`}`;
+    const state =
+      step > activity.lastEdit ? `still fails${result}` : `failed${result}, and has not run since the edits`;
+    const [text, source] = [`${code(label)} ${state}.`, `fails ${label}`];
+    return passed ? [] : { section: 'pending', text, by: 'tool', kind: 'check', source, ref: checkRef(check) };
+  });
   return [...failures.map(({ draft }) => draft), ...open];
 }

@@ -53,7 +53,7 @@ export class Day {
   }
 
   /** The last `most` items whose first line, comment included, matches a global pattern. */
-  matching(pattern: RegExp, section?: Section, most?: number): Item[] {
+  matching(pattern: RegExp, section?: Section | '', most?: number): Item[] {
     return this.sheet.matching(pattern, section, most).map(({ item }) => item);
   }
 

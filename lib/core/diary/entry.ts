@@ -6,7 +6,7 @@ import { type Activity, activityOf, describeRun, failureDrafts, finalChecks } fr
 import { isMeantToLast, sectionOf } from './cues.ts';
 import { composeEntry, type Draft, type Message, splitOpening, type Words } from './exchange.ts';
 import { paragraphsOf } from './paragraphs.ts';
-import { editedFiles, isAnswered, isClosingReply, type Step, stepsOf, type Turn } from './turn.ts';
+import { editedFiles, isAnswered, type Step, stepsOf, type Turn } from './turn.ts';
 
 export interface Entry {
   done: Words & Pick<Item, 'files' | 'commit'>;
@@ -30,11 +30,8 @@ function isLeftOut(turn: Turn): boolean {
   const hasOnly = (...kinds: Step['kind'][]): boolean => turn.steps.every(({ kind }) => kinds.includes(kind));
   if (stepsOf(turn, 'command').some(({ command }) => isForgetting(command))) return true;
   if (OWN_COMMAND.test(turn.request)) return hasOnly('reply', 'halt', 'tool') || turn.request.includes('forget');
-  return (
-    THANKS.test(turn.request) &&
-    hasOnly('reply') &&
-    stepsOf(turn, 'reply').every(({ text }) => text.length < FINDING_LENGTH)
-  );
+  const isBrief = stepsOf(turn, 'reply').every(({ text }) => text.length < FINDING_LENGTH);
+  return THANKS.test(turn.request) && hasOnly('reply') && isBrief;
 }
 
 /**
@@ -42,10 +39,9 @@ function isLeftOut(turn: Turn): boolean {
  * agent close several times, and the first or the last of those replies is then a formality.
  */
 function answerOf(turn: Turn): number {
+  // A reply closes if the agent did nothing after it but wait.
   const closings = turn.steps.flatMap((step, index) =>
-    step.kind === 'reply' && isClosingReply(turn, index) && turn.steps[index + 1]?.kind !== 'reply'
-      ? { index, text: step.text }
-      : [],
+    step.kind === 'reply' && (turn.steps[index + 1]?.kind ?? 'notice') === 'notice' ? { index, text: step.text } : [],
   );
   const [first, last] = [closings[0], closings.at(-1)];
   const wasHeldUp = stepsOf(turn, 'notice').some(({ isHook }) => isHook);
@@ -64,11 +60,10 @@ function unanswered({ steps, isInProgress }: Turn): string {
 function toDraft(paragraph: string, section: Section, by: Draft['by']): Draft {
   const [first = '', ...rest] = paragraph.replaceAll('**', '').split('\n');
   const isLabel = rest.length > 0 && /^\*\*.*\*\*:?\n|^.*[:：]\n/.test(paragraph);
-  const listed = rest
-    .map((line) => line.replace(/^\s*[-*+] (?:\[ \] )?/, ''))
-    .join('; ')
-    .replaceAll('.; ', '. ');
-  const text = isLabel ? `${first.replace(/[:：]$/, '')}: ${listed}` : [first, ...rest].join('\n');
+  const listed = rest.map((line) => line.replace(/^\s*[-*+] (?:\[ \] )?/, '')).join('; ');
+  const text = isLabel
+    ? `${first.replace(/[:：]$/, '')}: ${listed.replaceAll('.; ', '. ')}`
+    : [first, ...rest].join('\n');
   return {
     ...splitOpening(shorten(text, FILED_LIMIT)),
     section,
@@ -153,16 +148,11 @@ function describeActivity(turn: Turn, activity: Activity): string {
   const checks = finalChecks(activity).filter(({ step }) => step > activity.lastEdit);
   // That the build passed goes without saying once the tests have.
   const telling = checks.filter(({ passed, check }) => !passed || check.kind === 'test');
-  const commits = activity.commits.map(
-    ({ sha, subject }) => `${sha.slice(0, 7)}${subject && ` (${cut(oneLine(subject), 70)})`}`,
-  );
-  return [
-    files.length > 0 && `Changed ${cut(oneLine(listSome(files, 5)), 400)}${isLoose ? ' (not committed)' : ''}.`,
-    ...(telling.length > 0 ? telling : checks).slice(-2).map((run) => `${describeRun(run)}.`),
-    commits.length > 0 && `Commit ${listSome(commits, 3)}.`,
-  ]
-    .filter(Boolean)
-    .join(' ');
+  const commits = activity.commits.map(({ sha, subject }) => sha.slice(0, 7) + (subject && ` (${cut(subject, 70)})`));
+  const sentences = (telling.length > 0 ? telling : checks).slice(-2).map((run) => `${describeRun(run)}.`);
+  if (files[0]) sentences.unshift(`Changed ${cut(listSome(files, 5), 400)}${isLoose ? ' (not committed)' : ''}.`);
+  if (commits[0]) sentences.push(`Commit ${listSome(commits, 3)}.`);
+  return oneLine(sentences.join(' '));
 }
 
 /** Undefined for a turn that is not logged. `root` is the worktree that it ran in. */

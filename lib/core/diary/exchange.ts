@@ -2,7 +2,7 @@
 // The first line reads "request → outcome". After a plain request and reply, the body is the rest of the reply.
 // After anything more, the first line is only a headline, and the body has the messages in order.
 import { BODY_LIMIT, type Item, TEXT_LIMIT } from '../format/item.ts';
-import { cut, fairShare, oneLine, shorten } from '../text/cut.ts';
+import { cut, oneLine, shorten } from '../text/cut.ts';
 
 export interface Message {
   voice: 'user' | 'meanwhile' | 'reply' | 'observed';
@@ -52,15 +52,12 @@ export function composeEntry(messages: readonly Message[], observed: string): Wo
   const request = isCut ? `${cut(asked, HEADLINE_LIMIT).replace(/…$/, '')}…` : asked;
   const kept = withoutExcess(messages).slice(isCut ? 0 : 1);
   const room = BODY_LIMIT - observed.length - 1;
-  let share = fairShare(
-    kept.map((message) => bodyLineOf(message).length + 1),
-    room,
-  );
-  const linesAt = (limit: number): string[] =>
-    kept.map((each) => bodyLineOf({ ...each, text: shorten(each.text, limit) }));
-  // Quoting makes a shortened message a little longer again.
-  while (linesAt(share).join('\n').length > room) share = Math.floor(share * 0.9);
-  const said = linesAt(share).join('\n');
+  const within = (limit: number): string =>
+    kept.map((message) => bodyLineOf({ ...message, text: shorten(message.text, limit) })).join('\n');
+  // The short messages stay whole, and the long ones share the room.
+  let share = room;
+  while (within(share).length > room) share = Math.floor(share * 0.9);
+  const said = within(share);
   const isPlain = kept.every(({ voice }) => voice === 'reply');
   const reply = kept.find(({ voice }) => voice === 'reply')?.text ?? '';
   const { text: outcome, body } = isPlain
@@ -71,18 +68,15 @@ export function composeEntry(messages: readonly Message[], observed: string): Wo
 
 /** Of too many messages, the agent's earliest remarks go first. */
 function withoutExcess(messages: readonly Message[]): Message[] {
-  const remarks = messages
-    .filter(({ voice }) => voice === 'meanwhile')
-    .slice(0, Math.max(0, messages.length - MOST_MESSAGES));
-  const kept = messages.filter((message) => !remarks.includes(message));
+  const remarks = messages.filter(({ voice }) => voice === 'meanwhile');
+  const excess = remarks.slice(0, Math.max(0, messages.length - MOST_MESSAGES));
+  const kept = messages.filter((message) => !excess.includes(message));
   return kept.length > 2 * MOST_MESSAGES ? [...kept.slice(0, MOST_MESSAGES), ...kept.slice(-MOST_MESSAGES)] : kept;
 }
 
 export function headlineOf({ text }: Pick<Item, 'text'>): { request: string; outcome: string } {
-  const at = text.indexOf(ARROW);
-  return at < 0
-    ? { request: '', outcome: text }
-    : { request: text.slice(0, at), outcome: text.slice(at + ARROW.length) };
+  const [, request = '', outcome = ''] = /^(?:(.*?) → )?(.*)/s.exec(text) ?? [];
+  return { request, outcome };
 }
 
 export function messagesOf(entry: Pick<Item, 'text' | 'body'>): Message[] {

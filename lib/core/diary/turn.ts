@@ -57,13 +57,6 @@ export const stepsOf = <Kind extends Step['kind']>(turn: Turn, kind: Kind): Extr
 
 export const isAnswered = (turn: Turn): boolean => turn.steps.at(-1)?.kind === 'reply';
 
-/** A reply is a closing one if the agent did nothing after it but say more, or wait for background work. */
-export function isClosingReply(turn: Turn, index: number): boolean {
-  let next = index;
-  while (turn.steps[next]?.kind === 'reply') next++;
-  return next > index && (turn.steps[next]?.kind ?? 'notice') === 'notice';
-}
-
 export const editedFiles = (turn: Turn): Redacted[] => [
   ...new Set([...stepsOf(turn, 'edit').map(({ path }) => path), ...(turn.changedOnDisk ?? [])]),
 ];

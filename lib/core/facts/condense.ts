@@ -16,28 +16,23 @@ const isFixed = (fact: Fact): boolean => fact.file === 'page' && (isHandEdited(f
 const isWanted = (fact: Fact): boolean =>
   !!fact.pin || isHandEdited(fact) || (fact.scope !== 'task' && fact.rank !== 0);
 
+const isNote = (fact: Fact): boolean => fact.by === 'user' || isHandEdited(fact);
+const byNewest = (a: Fact, b: Fact): number =>
+  byTime(b, a) || (b.added ?? 0) - (a.added ?? 0) || (a.id < b.id ? -1 : 1);
+const byTimesAsked = (a: Fact, b: Fact): number => (b.sessions?.length ?? 1) - (a.sessions?.length ?? 1);
+
 /** Pins, one line for each heading, the person's notes, and then the curator's choice. */
-function inOrderOfWorth(facts: readonly Fact[]): Fact[] {
-  const newestFirst = facts.toSorted(
-    (a, b) => byTime(b, a) || (b.added ?? 0) - (a.added ?? 0) || (a.id < b.id ? -1 : 1),
-  );
-  const isNote = (fact: Fact): boolean => fact.by === 'user' || isHandEdited(fact);
+function inOrderOfWorth(facts: readonly Fact[]): Set<Fact> {
+  const newestFirst = facts.toSorted(byNewest);
   const others = newestFirst.filter((fact) => !isNote(fact));
-  const firstNewRank = others.filter(({ rank }) => rank).length * NEW_FACTS_FROM;
-  const unranked = others
-    .filter(({ rank }) => !rank)
-    .sort((a, b) => (b.sessions?.length ?? 1) - (a.sessions?.length ?? 1));
+  const unranked = others.filter(({ rank }) => !rank).sort(byTimesAsked);
+  const firstNewRank = (others.length - unranked.length) * NEW_FACTS_FROM;
   const places = new Map(unranked.map((fact, index) => [fact, firstNewRank + index]));
   const placeOf = (fact: Fact): number => fact.rank || (places.get(fact) ?? 0);
   const ranked = [...newestFirst.filter(isNote), ...others.sort((a, b) => placeOf(a) - placeOf(b))];
   const firsts = new Map(ranked.toReversed().map((fact) => [fact.under, fact]));
-  return [
-    ...new Set([
-      ...ranked.filter(({ pin }) => pin),
-      ...ranked.filter((fact) => firsts.get(fact.under) === fact),
-      ...ranked,
-    ]),
-  ];
+  const leading = ranked.filter((fact) => firsts.get(fact.under) === fact);
+  return new Set([...ranked.filter(({ pin }) => pin), ...leading, ...ranked]);
 }
 
 /** Returns false if the person's own lines alone exceed the cap. They stay all the same. */

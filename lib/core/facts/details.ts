@@ -60,11 +60,7 @@ export function parseDetails(line: string | undefined): Details | undefined {
   }
 }
 
-export const formatDetails = (lines: Iterable<string>): string =>
-  [...lines]
-    .sort()
-    .map((line) => `${line}\n`)
-    .join('');
+export const formatDetails = (lines: string[]): string => [...lines.sort(), ''].join('\n');
 
 /** Field by field. A line that either side has is kept: condensing removes those whose fact has ended. */
 export function mergeDetails(files: Three<string>): string {

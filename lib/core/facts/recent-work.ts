@@ -43,11 +43,10 @@ export function withTurn(recent: readonly string[], entry: Item): string[] {
   const asked = task && (statesTask(task) || !statesTask(request)) ? task : cut(request, REQUEST_LIMIT);
   const answered = result && isAside(entry) ? result : cut(outcome.replaceAll('**', ''), OUTCOME_LIMIT);
   const words = `${entry.branch ? `(${entry.branch}) ` : ''}${asked} → ${answered}`;
-  const line = `- ${entry.date} ${entry.time} ${escapeText(words)} ${comment}`;
-  const stampOf = (text: string): string => text.slice(2, 18);
-  if (own && stampOf(own) > stampOf(line)) return [...recent];
-  const lines = [line, ...recent.filter((other) => other !== own)];
-  return lines
-    .sort((a, b) => Number(stampOf(a) < stampOf(b)) - Number(stampOf(a) > stampOf(b)))
-    .slice(0, SESSIONS_SHOWN);
+  const stamp = `- ${entry.date} ${entry.time}`;
+  const line = `${stamp} ${escapeText(words)} ${comment}`;
+  const isLater = (other: string): boolean => other.slice(0, stamp.length) > stamp;
+  if (own && isLater(own)) return [...recent];
+  const earlier = recent.filter((other) => other !== own && !isLater(other));
+  return [...recent.filter(isLater), line, ...earlier].slice(0, SESSIONS_SHOWN);
 }

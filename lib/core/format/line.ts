@@ -2,35 +2,18 @@
 import { alreadyRedacted } from '../redact/redact.ts';
 import { type Item, PROVENANCES, type Section, typedId } from './item.ts';
 
-type Shape = 'text' | 'list' | 'number' | 'flag';
-
-/** The field and shape of each key of the comment, in the order of writing. */
-const KEYS = new Map<string, [keyof Item, Shape]>([
-  ['id', ['id', 'text']],
-  ['by', ['by', 'text']],
-  ['session', ['session', 'text']],
-  ['branch', ['branch', 'text']],
-  ['tz', ['tz', 'text']],
-  ['author', ['author', 'text']],
-  ['kind', ['kind', 'text']],
-  ['folder', ['folder', 'text']],
-  ['files', ['files', 'list']],
-  ['commit', ['commit', 'text']],
-  ['ref', ['ref', 'text']],
-  ['sources', ['sources', 'list']],
-  ['replaced', ['replacedBy', 'text']],
-  ['expires', ['expires', 'text']],
-  ['lapsed', ['lapsed', 'flag']],
-  ['fact', ['isFact', 'flag']],
-  ['scripted', ['scripted', 'flag']],
-  ['steps', ['steps', 'number']],
-  ['partial', ['partial', 'flag']],
-  ['h', ['hash', 'text']],
-]);
+/** The keys of the comment, in the order of writing. Each is the name of a field, but for those in `RENAMED`. */
+const KEYS =
+  'id by session branch tz author kind folder files commit ref sources replaced expires lapsed fact scripted steps partial h';
+const RENAMED: Record<string, keyof Item> = { replaced: 'replacedBy', fact: 'isFact', h: 'hash' };
+const FIELDS = new Map(KEYS.split(' ').map((key) => [key, RENAMED[key] ?? (key as keyof Item)]));
+const LISTS = ['files', 'sources'];
+const FLAGS = ['lapsed', 'fact', 'scripted', 'partial'];
 
 const ENTITIES: Record<string, string> = { '&lt;': '<', '&gt;': '>', '&amp;': '&', '&#91;': '[', '&#92;': '\\' };
 const LEAD = /^\s*(?:[-*+•]|\d{1,9}[.)])\s+(?:\[([ xX]?)\]\s+)?(?:(\d{4}-\d\d-\d\d):?\s+|(\d\d:\d\d|--:--)\s+)?/;
 export const COMMENT = /<!--\s*id=[\w.-][^<>]*-->/;
+const COMMENT_AND_GAP = new RegExp(` ?${COMMENT.source}`);
 
 function outsideCode(text: string, change: (prose: string) => string): string {
   // Runs of backticks and escaped ones pair up by other rules: then nothing is taken for code.
@@ -79,16 +62,12 @@ export function decodeValue(value: string): string {
 
 export function formatComment(item: Partial<Item>): string {
   let pairs = '';
-  for (const [key, [field, shape]] of KEYS) {
+  for (const [key, field] of FIELDS) {
     const value = item[field];
     if (value === undefined || value === false || (field === 'by' && value === 'hand')) continue;
-    const written =
-      shape === 'flag'
-        ? '1'
-        : [value]
-            .flat()
-            .map((each) => encodeValue(`${each}`))
-            .join(',');
+    const written = Array.isArray(value)
+      ? value.map(encodeValue).join(',')
+      : encodeValue(`${value === true ? 1 : value}`);
     if (written) pairs += ` ${key}=${written}`;
   }
   return `<!--${pairs}${item.unknownKeys?.map((pair) => ` ${pair}`).join('') ?? ''} -->`;
@@ -112,9 +91,7 @@ export const formatFactLine = (item: Item): string =>
 export function parseLine(line: string, body: readonly string[], section: Section, date: string): Item {
   const [lead = '', box, ownDate, time] = LEAD.exec(line) ?? [];
   const comment = COMMENT.exec(line);
-  const words = comment
-    ? line.slice(lead.length, comment.index).trimEnd() + line.slice(comment.index + comment[0].length)
-    : line.slice(lead.length);
+  const words = line.slice(lead.length).replace(COMMENT_AND_GAP, '');
   const text = alreadyRedacted(unescapeText(`${date && ownDate ? `${ownDate} ` : ''}${words}`.trim()));
   const stamp = { date: date || (ownDate ?? ''), time: time === '--:--' ? '' : (time ?? '') };
   const item: Item = { id: '', ...stamp, section, text, by: 'hand' };
@@ -130,26 +107,24 @@ export function parseLine(line: string, body: readonly string[], section: Sectio
 function readPairs(comment: string, item: Item): void {
   const fields = item as unknown as Record<string, unknown>;
   for (const pair of comment.trim().split(/\s+/)) {
-    const equals = pair.indexOf('=');
-    const [field, shape] = KEYS.get(pair.slice(0, equals)) ?? [];
-    const value = pair.slice(equals + 1);
+    const key = pair.slice(0, pair.indexOf('='));
+    const [field, value] = [FIELDS.get(key), pair.slice(key.length + 1)];
     if (!field) item.unknownKeys = [...(item.unknownKeys ?? []), pair];
-    else if (shape === 'text') fields[field] = decodeValue(value);
-    else if (shape === 'list') fields[field] = value.split(',').map(decodeValue);
-    else fields[field] = shape === 'flag' ? value === '1' : Number(value) || 0;
+    else if (LISTS.includes(key)) fields[field] = value.split(',').map(decodeValue);
+    else if (FLAGS.includes(key)) fields[field] = value === '1';
+    else fields[field] = key === 'steps' ? Number(value) || 0 : decodeValue(value);
   }
 }
 
 export const hasBox = (raw: string): boolean => /^\s*\S+\s+\[[ xX]?\]\s/.test(raw);
 
-export const withoutComment = (raw: string): string => raw.replace(new RegExp(` *${COMMENT.source}`), '');
+export const withoutComment = (raw: string): string => raw.replace(COMMENT_AND_GAP, '');
 
 /** The entry with the item's box and comment, and its words as they were. A typed line gets a comment only if needed. */
 export function withMarks(raw: string, item: Item): string {
   const box = item.ticked ? '[x] ' : hasBox(raw) ? '[ ] ' : '';
   const boxed = raw.replace(/^(\s*\S+\s+)(?:\[[ xX]?\]\s+)?/, (_whole, bullet: string) => bullet + box);
   if (COMMENT.test(boxed)) return boxed.replace(COMMENT, () => formatComment(item));
-  return item.replacedBy || item.lapsed
-    ? boxed.replace(/(?=\r?\n\s*[-*+] |$)/, () => ` ${formatComment(item)}`)
-    : boxed;
+  if (!item.replacedBy && !item.lapsed) return boxed;
+  return boxed.replace(/(?=\r?\n\s*[-*+] |$)/, () => ` ${formatComment(item)}`);
 }

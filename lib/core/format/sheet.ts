@@ -1,7 +1,10 @@
 // A memory file as front matter and parts under headings. Only the lines that are asked for are parsed, so finding,
 // adding or changing one costs about the same in a long file as in a short one.
+
+import { alreadyRedacted, type Redactor } from '../redact/redact.ts';
+import { oneLine } from '../text/cut.ts';
 import { type Block, blocksOf, entryAround, fenceAt, type Place } from './blocks.ts';
-import { FORMAT, type Item, isTypedId, type Section, titleOf } from './item.ts';
+import { FORMAT, type Item, isTypedId, type Section, titleOf, typedId } from './item.ts';
 
 export interface Layout {
   /** In lower case and in order, each with the section of the items under it. */
@@ -32,7 +35,8 @@ const FRONT_MATTER =
 const TITLE_ON_TOP = /^(#.*\n\s{0,20})(---\nformat:.*\n(?:.+\n){0,400}?---\n)/;
 const LABEL_LEVEL = 7;
 
-export function splitFrontMatter(text: string): { frontMatter: string; body: string } {
+export function splitFrontMatter(file: string): { frontMatter: string; body: string } {
+  const text = file.startsWith('#') ? file.replace(TITLE_ON_TOP, '$2$1') : file;
   const frontMatter = FRONT_MATTER.exec(text)?.[0] ?? '';
   return { frontMatter, body: text.slice(frontMatter.length) };
 }
@@ -40,19 +44,17 @@ export function splitFrontMatter(text: string): { frontMatter: string; body: str
 /** With the lines that a formatter has wrapped its value into. */
 const fieldPattern = (key: string): RegExp => new RegExp(`^${key}\\s*:(.*(?:\\n[ \\t\\]].*)*)\\n`, 'm');
 
-export const readField = (text: string, key: string): string | undefined =>
-  fieldPattern(key)
-    .exec(splitFrontMatter(text.startsWith('#') ? text.replace(TITLE_ON_TOP, '$2$1') : text).frontMatter)?.[1]
-    ?.replace(/^[\s"']+|[\s"']+$/g, '');
+export function readField(text: string, key: string): string | undefined {
+  const value = fieldPattern(key).exec(splitFrontMatter(text).frontMatter)?.[1];
+  return value?.replace(/^[\s"']+|[\s"']+$/g, '');
+}
 
 export const formatOf = (text: string): number => Number(readField(text, 'format') ?? FORMAT);
 
+type Heading = { raw: string; name: string; level: number };
+
 /** Hashes, a bold or plain label on a line of its own, or an underlined word. */
-function headingAt(
-  body: string,
-  start: number,
-  line: string,
-): { raw: string; name: string; level: number } | undefined {
+function headingAt(body: string, start: number, line: string): Heading | undefined {
   const hashes = /^ ?(#{1,6})(?!#)/.exec(line)?.[1]?.length;
   const after = start + line.length;
   const underline = hashes ? undefined : /^\n(?:-{3,}|={3,})[ \t\r]*(?=\n)/.exec(body.slice(after, after + 200))?.[0];
@@ -95,7 +97,7 @@ export class Sheet {
     private readonly layout: Layout,
     private readonly date = '',
   ) {
-    const { frontMatter, body } = splitFrontMatter(text.startsWith('#') ? text.replace(TITLE_ON_TOP, '$2$1') : text);
+    const { frontMatter, body } = splitFrontMatter(text);
     this.frontMatter = frontMatter;
     this.parts = splitParts(body === '' || body.endsWith('\n') ? body : `${body}\n`, layout);
     this.hasPrivatePassage = /<\/private\b/i.test(body);
@@ -127,9 +129,8 @@ export class Sheet {
     const found = this.partsUnder(under).flatMap((part) =>
       Array.from(part.text.matchAll(pattern), ({ index }) => ({ part, index })),
     );
-    return (most < 0 ? found.slice(0, -most) : found.slice(-most)).flatMap(
-      ({ part, index }) => this.entryAround(part, index) ?? [],
-    );
+    const wanted = most < 0 ? found.slice(0, -most) : found.slice(-most);
+    return wanted.flatMap(({ part, index }) => this.entryAround(part, index) ?? []);
   }
 
   textUnder(under: string): string {
@@ -204,3 +205,14 @@ export class Sheet {
 
 const entriesAmong = (blocks: readonly Block[], part: Part): Entry[] =>
   blocks.flatMap(({ item, raw, start }) => (item?.text ? { item, raw, start, part } : []));
+
+/** Each paragraph as an item, so that it can be found and shown like one. */
+export function proseItems(sheet: Sheet, date: string, redact: Redactor): Item[] {
+  const lines = sheet.parts.flatMap((part) => [...sheet.blocksIn(part).map(({ raw, item }) => (item ? '' : raw)), '']);
+  const prose = lines.join('\n').replace(/<!--[\s\S]*?-->/g, '');
+  const paragraphs = prose.trim() ? redact(prose).split(/\n\s*\n/) : [];
+  return paragraphs.map(oneLine).flatMap((text) => {
+    const item = { date, time: '', section: 'encountered', text: alreadyRedacted(text), by: 'hand' } as const;
+    return text ? { ...item, id: typedId(date, text) } : [];
+  });
+}

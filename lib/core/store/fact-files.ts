@@ -7,11 +7,11 @@ import { mergeFactFile, mergeFacts } from '../facts/merge.ts';
 import { joinRecentWork, splitRecentWork } from '../facts/recent-work.ts';
 import { FORMAT } from '../format/item.ts';
 import { withoutConflicts } from '../format/merge-sheet.ts';
-import { readField } from '../format/sheet.ts';
+import { formatOf, readField } from '../format/sheet.ts';
 import { shortHash } from '../text/hash.ts';
+import { Problem } from '../text/problem.ts';
 import { type Folder, type TextFile, versionOf } from './folder.ts';
 import { FACT_DETAILS, LOCAL, LONG_MEMORY, MORE_FACTS } from './layout.ts';
-import { readMemoryFile } from './memory-file.ts';
 import { ifPossible } from './system.ts';
 import { isAsGitLeftIt } from './tracking.ts';
 
@@ -38,8 +38,8 @@ const copyName = (file: FactFile, revision: string): string => `${LOCAL.revision
 export class FactFiles {
   /** The lines of Recent work, newest first. */
   recent: string[];
-  /** The files that are missing or empty, and of which there is no copy. */
-  readonly lost: FactFile[] = [];
+  /** A file is missing or empty, and there is no copy of it. */
+  readonly isLost: boolean = false;
   /** Whether the facts are as they were last condensed. */
   readonly isUntouched: boolean;
   readonly latest: v.InferOutput<typeof latestSchema> | undefined;
@@ -57,7 +57,8 @@ export class FactFiles {
     this.isUntouched = page === this.copyOf('page') && this.latest?.versions === this.versions();
     if (this.isUntouched) return;
     this.asSaved.rest = this.text('rest');
-    for (const file of FACT_FILES) if (!this.text(file).trim()) this.restore(file);
+    for (const file of FACT_FILES) if (!this.text(file).trim()) this.texts[file] = this.copyOf(file) ?? '';
+    this.isLost = FACT_FILES.some((file) => !this.text(file));
     for (const file of FACT_FILES) this.mergeIfOld(file);
   }
 
@@ -71,10 +72,10 @@ export class FactFiles {
     const stamped = { ...texts };
     for (const file of FACT_FILES) {
       const before = this.asSaved[file] ?? this.text(file);
-      if (texts[file] !== before || !revisionOf(before) || revisionOf(before) !== this.latest?.[file]) {
+      if (texts[file] !== before || !revisionOf(before)) {
         // The next save of a buffer that is still open is merged from here.
         if (revisionOf(before)) this.folder.write(copyName(file, revisionOf(before)), before);
-        if (texts[file] !== before || !revisionOf(before)) stamped[file] = this.withNextRevision(file, texts[file]);
+        stamped[file] = this.withNextRevision(file, texts[file]);
       }
       if (this.copyOf(file, revisionOf(stamped[file])) !== stamped[file])
         this.folder.write(copyName(file, revisionOf(stamped[file])), stamped[file], assertHeld);
@@ -101,10 +102,9 @@ export class FactFiles {
   }
 
   private versions(): string {
-    const names = ['rest', 'details'] as const;
-    return names
-      .map((name) => this.found.get(name)?.version ?? versionOf(this.folder.stat(FACT_FILE_NAMES[name])))
-      .join(' ');
+    const version = (name: keyof FactTexts): string =>
+      this.found.get(name)?.version ?? versionOf(this.folder.stat(FACT_FILE_NAMES[name]));
+    return `${version('rest')} ${version('details')}`;
   }
 
   private readClean(name: keyof FactTexts): string {
@@ -115,11 +115,6 @@ export class FactFiles {
 
   private copyOf(file: FactFile, revision = this.latest?.[file]): string | undefined {
     return revision ? ifPossible(() => this.folder.read(copyName(file, revision))?.text) : undefined;
-  }
-
-  private restore(file: FactFile): void {
-    this.texts[file] = this.copyOf(file) ?? '';
-    if (!this.texts[file]) this.lost.push(file);
   }
 
   private mergeIfOld(file: FactFile): void {
@@ -150,13 +145,26 @@ export class FactFiles {
   }
 
   private removeOldCopies(): void {
-    for (const file of FACT_FILES) {
-      const revisions = this.folder
-        .list(LOCAL.revisions)
-        .flatMap((name) => (name.startsWith(`${file}.`) ? name.slice(file.length + 1) : []));
-      const old = revisions.sort((a, b) => countOf(b) - countOf(a)).slice(COPIES_KEPT);
-      for (const revision of old)
-        if (revision !== revisionOf(this.text(file))) this.folder.remove(copyName(file, revision));
+    for (const name of this.folder.list(LOCAL.revisions)) {
+      const [file, revision] = name.split('.') as [FactFile, string];
+      const isOld = FACT_FILES.includes(file) && countOf(revision) < countOf(revisionOf(this.text(file))) - COPIES_KEPT;
+      if (isOld) this.folder.remove(copyName(file, revision));
     }
   }
+}
+
+/** Twice the largest cap. Every hook reads this file, and would keep the session waiting. */
+const LONG_MEMORY_LIMIT = 2_000_000;
+
+/** Throws for a file that must be left as it is. */
+export function readMemoryFile(folder: Folder, name: string): TextFile | undefined {
+  if (name === LONG_MEMORY && (folder.stat(name)?.size ?? 0) > LONG_MEMORY_LIMIT) {
+    throw new Problem(`${folder.path(name)} is over 2 MB, and was left untouched.`, 'Shorten it or move it away.');
+  }
+  const file = folder.read(name);
+  if (file && formatOf(file.text) > FORMAT) {
+    const cause = `${folder.path(name)} has a newer format, and was left untouched.`;
+    throw new Problem(cause, 'Upgrade Carryover, then run `carryover init`.');
+  }
+  return file;
 }

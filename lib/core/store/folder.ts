@@ -1,6 +1,7 @@
 // A handle on one folder. Nothing outside it can be reached, by `..` or by symbolic link, and every write is atomic.
 import * as fs from 'node:fs';
 import { dirname, sep } from 'node:path';
+import * as v from 'valibot';
 import { type Decoded, decode, encode, PLAIN } from '../text/encoding.ts';
 import { errorCode, Problem } from '../text/problem.ts';
 import { renameWithRetry, statOf, uniqueName } from './system.ts';
@@ -13,13 +14,6 @@ export const OWNER_ONLY = 0o700;
 export const isOpenToOthers = (stats?: fs.Stats): boolean =>
   process.platform !== 'win32' && ((stats?.mode ?? 0) & 0o077) !== 0;
 
-/** A Standard Schema. Hooks use valibot's, since building zod's would take them milliseconds. */
-interface Schema<State> {
-  '~standard': {
-    validate(value: unknown): { value: State; issues?: undefined } | { issues: object } | Promise<unknown>;
-  };
-}
-
 export interface TextFile extends Decoded {
   version: string;
 }
@@ -30,16 +24,13 @@ export class ChangedMeanwhile extends Problem {}
 export const versionOf = (stats?: fs.Stats): string => (stats ? `${stats.size}:${stats.mtimeMs}:${stats.ino}` : '');
 
 export class Folder {
-  /** The most that anything written through this handle allows. */
-  readonly permissions: number;
   private readonly plainFolders = new Set<string>();
 
+  /** `permissions` is the most that anything written through this handle allows. */
   constructor(
     readonly root: string,
-    permissions = 0o777,
-  ) {
-    this.permissions = permissions;
-  }
+    readonly permissions = 0o777,
+  ) {}
 
   /** The full path, once no folder on the way to it is a link. */
   path(name: string): string {
@@ -61,12 +52,8 @@ export class Folder {
 
   /** Names in order, without links. */
   list(name: string): string[] {
-    if (!this.stat(name)?.isDirectory()) return [];
-    const entries = fs.readdirSync(this.path(name), { withFileTypes: true });
-    return entries
-      .filter((entry) => !entry.isSymbolicLink())
-      .map((entry) => entry.name)
-      .sort();
+    const entries = this.stat(name)?.isDirectory() ? fs.readdirSync(this.path(name), { withFileTypes: true }) : [];
+    return entries.flatMap((entry) => (entry.isSymbolicLink() ? [] : entry.name)).sort();
   }
 
   /** Like `list` at a third of the cost, but with links, which reading then refuses. */
@@ -93,12 +80,11 @@ export class Folder {
   }
 
   /** For our own disposable state: a file that is missing or damaged is simply absent. */
-  readState<State>(name: string, schema: Schema<State>): State | undefined {
+  readState<State>(name: string, schema: v.GenericSchema<unknown, State>): State | undefined {
     try {
       const stats = this.stat(name);
       if (!stats?.isFile() || stats.size > FILE_LIMIT) return undefined;
-      const result = schema['~standard'].validate(JSON.parse(fs.readFileSync(this.path(name), 'utf8')));
-      return 'value' in result && !result.issues ? result.value : undefined;
+      return v.parse(schema, JSON.parse(fs.readFileSync(this.path(name), 'utf8')));
     } catch {
       return undefined;
     }

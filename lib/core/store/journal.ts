@@ -17,12 +17,9 @@ const isKept = (date: string): boolean => date >= addDays(localToday(), -DAYS_KE
 export function replayMissedChanges(folder: Folder, day: Day): void {
   const revision = Number(day.sheet.field('revision'));
   if (!(revision < lengthOf(folder, day.date)) || isAsGitLeftIt(folder, dayFile(day.date))) return;
-  for (const line of readFileSync(folder.path(journalOf(day.date)))
-    .toString('utf8', revision)
-    .split('\n')) {
-    // A line that a crash has torn belongs to a turn that is captured again.
-    ifPossible(() => day.apply(JSON.parse(line) as DayChange));
-  }
+  const missed = readFileSync(folder.path(journalOf(day.date))).toString('utf8', revision);
+  // A line that a crash has torn belongs to a turn that is captured again.
+  for (const line of missed.split('\n')) ifPossible(() => day.apply(JSON.parse(line) as DayChange));
 }
 
 /** Call it before the day is written. */

@@ -33,18 +33,13 @@ export const readOpenLines = (folder: Folder): OpenLine[] =>
   folder.readState(LOCAL.openLines, v.array(openLineSchema)) ?? [];
 
 export function writeOpenLines(folder: Folder, lines: readonly OpenLine[]): void {
-  const today = localToday();
-  folder.writeState(
-    LOCAL.openLines,
-    lines.filter(({ date }) => daysBetween(date, today) <= OPEN_DAYS).slice(-LINES_KEPT),
-  );
+  const current = lines.filter(({ date }) => daysBetween(date, localToday()) <= OPEN_DAYS);
+  folder.writeState(LOCAL.openLines, current.slice(-LINES_KEPT));
 }
 
 function openOn(store: Store, date: string): Item[] {
   const day = store.dayIfReadable(date);
-  const lines = day
-    ? [...day.matching(UNENDED, 'pending'), ...day.sheet.matching(TYPED_BOX, '').map(({ item }) => item)]
-    : [];
+  const lines = day ? [...day.matching(UNENDED, 'pending'), ...day.matching(TYPED_BOX, '')] : [];
   return lines.filter((line) => !line.isFact && isLive(line, store.today));
 }
 

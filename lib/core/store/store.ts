@@ -1,17 +1,16 @@
 // The diary, the facts and the ledger of one store, read on demand. Writing happens in `transaction.ts`.
 import { Day } from '../diary/day.ts';
-import { type Fact, Facts } from '../facts/facts.ts';
+import { type Fact, Facts, type FactTexts } from '../facts/facts.ts';
 import { DROPPED, type Item, isHandEdited, isLive } from '../format/item.ts';
 import { Ledger } from '../format/ledger.ts';
 import { withoutForgotten } from '../format/passages.ts';
 import type { Redactor } from '../redact/redact.ts';
 import { asProblem, type Problem } from '../text/problem.ts';
 import { addDays, isDate, localToday } from '../text/time.ts';
-import { FactFiles } from './fact-files.ts';
+import { FactFiles, readMemoryFile } from './fact-files.ts';
 import type { Folder, TextFile } from './folder.ts';
 import { replayMissedChanges } from './journal.ts';
 import { DAYS, datesAmong, dayFile, LEDGER } from './layout.ts';
-import { readMemoryFile } from './memory-file.ts';
 import { redactorFor } from './redactor.ts';
 
 /** Looking at the last few days by name is cheaper than listing years of them. */
@@ -24,7 +23,6 @@ export class Store {
   readonly warnings: Problem[] = [];
   protected readonly loadedDays = new Map<string, { day: Day; found: TextFile | undefined }>();
   protected loadedLedger?: Ledger;
-  private atHand?: { facts: Facts; files: FactFiles };
   protected loadedFacts?: { facts: Facts; files: FactFiles };
 
   constructor(readonly folder: Folder) {
@@ -44,14 +42,8 @@ export class Store {
   /** Only the page and the open work, for reading. It takes as long with thousands of facts as with few. */
   get factsAtHand(): Facts {
     const { facts, files } = this.openFacts();
-    if (this.atHand?.files !== files) {
-      const excerpt = files.excerpt();
-      this.atHand = {
-        files,
-        facts: excerpt ? new Facts((name) => (name === 'page' ? files.text(name) : excerpt[name])) : facts,
-      };
-    }
-    return this.atHand.facts;
+    const excerpt = files.excerpt();
+    return excerpt ? new Facts((name) => (name === 'page' ? files.text(name) : excerpt[name])) : facts;
   }
 
   /** The facts that hold, safe to show. */
@@ -72,9 +64,7 @@ export class Store {
       if (this.hasDay(date)) yield date;
     }
     const probedFrom = addDays(this.today, -DAYS_PROBED);
-    yield* this.dates()
-      .filter((date) => date < probedFrom)
-      .reverse();
+    for (const date of this.dates().reverse()) if (date < probedFrom) yield date;
   }
 
   hasDay(date: string): boolean {
@@ -148,10 +138,9 @@ export class Store {
     const files = new FactFiles(this.folder);
     // An editor may have saved an old buffer, with prose that was forgotten since.
     const isClean = (name: string): boolean => files.isUntouched || name === 'details';
-    const facts = new Facts((name) =>
-      isClean(name) ? files.text(name) : withoutForgotten(files.text(name), this.ledger),
-    );
-    if (files.lost.length > 0) this.recoverFacts(facts);
+    const read = (name: keyof FactTexts): string => files.text(name);
+    const facts = new Facts((name) => (isClean(name) ? read(name) : withoutForgotten(read(name), this.ledger)));
+    if (files.isLost) this.recoverFacts(facts);
     this.loadedFacts = { facts, files };
     return this.loadedFacts;
   }

@@ -1,6 +1,6 @@
 // Changing a store: under its lock, the ledger first, then the diary and the facts. Each step is safe to repeat.
 import { condense } from '../facts/condense.ts';
-import { type Fact, Facts, type FactTexts, type NewFact } from '../facts/facts.ts';
+import { Facts, type FactTexts, type NewFact } from '../facts/facts.ts';
 import { withTurn } from '../facts/recent-work.ts';
 import { type Item, isHandEdited, isLive } from '../format/item.ts';
 import { formatEntries, type LedgerEntry, ledgerEntry, type Operation } from '../format/ledger.ts';
@@ -40,11 +40,6 @@ export class Transaction extends Store {
     this.unsavedEntries = this.unsavedEntries.concat(entries);
   }
 
-  /** Call it after writing the ledger's file anew. */
-  rereadLedger(): void {
-    this.loadedLedger = undefined;
-  }
-
   /** Adds it to the facts, and logs it on its day. */
   addFact(fact: NewFact): void {
     if (!this.facts.get(fact.id)) this.facts.add({ ...fact, added: Date.now() });
@@ -67,11 +62,7 @@ export class Transaction extends Store {
     if (logged?.hash && isHandEdited(logged)) day.mark(line.id, ending);
     else day.put(line);
     // For a clone that has the fact, and no common version to show that it was removed here.
-    this.record(
-      'deleted',
-      fact.id,
-      'replacedBy' in ending ? ending.replacedBy : 'ticked' in ending ? 'closed' : 'lapsed',
-    );
+    this.record('deleted', fact.id, line.replacedBy ?? (line.ticked ? 'closed' : 'lapsed'));
     this.facts.remove(fact.id);
   }
 
@@ -139,10 +130,10 @@ export class Transaction extends Store {
   }
 
   private removeEndedFacts(): void {
-    const endingOf = ({ ticked }: Fact): Ending => (ticked ? { ticked } : { lapsed: true });
     for (const fact of this.facts.all()) {
       if (this.ledger.has('forgotten', fact.id)) this.facts.remove(fact.id);
-      else if (!isLive(fact, this.today)) this.tolerate(() => this.end(fact, endingOf(fact)));
+      else if (!isLive(fact, this.today))
+        this.tolerate(() => this.end(fact, fact.ticked ? { ticked: true } : { lapsed: true }));
     }
   }
 }

@@ -2,7 +2,7 @@
 import { FACT_FILES } from '../../core/facts/facts.ts';
 import { entryId, type Item, isTypedId, sessionPrefix, turnOf, wordsOf } from '../../core/format/item.ts';
 import { passagesIn, tombstoneOf } from '../../core/format/passages.ts';
-import { proseItems } from '../../core/format/prose.ts';
+import { proseItems } from '../../core/format/sheet.ts';
 import { FACT_FILE_NAMES } from '../../core/store/fact-files.ts';
 import { dayFile, REVISIONS } from '../../core/store/layout.ts';
 import type { Store } from '../../core/store/store.ts';
