@@ -52,7 +52,7 @@ export function activityOf(turn: Turn, root: string): Activity {
   turn.steps.forEach((step, index) => {
     if (step.kind === 'edit' || (step.kind === 'tool' && step.mayWrite && hasScriptWritten)) activity.lastEdit = index;
     if (step.kind !== 'command') return;
-    const commit = commitOf(step);
+    const commit = commitOf(step.command, step.output);
     if (commit) activity.commits.push({ ...commit, step: index });
     if (commit || (isCommit(step.command) && !step.failed)) activity.lastCommit = index;
     activity.runs.push(...runsOf(step, index, root));

@@ -1,6 +1,5 @@
 // What a shell command was: a check, a commit, or a look around.
 
-import type { CommandStep } from '../diary/turn.ts';
 import { cut, oneLine } from '../text/cut.ts';
 
 export type CheckKind = 'test' | 'lint' | 'build';
@@ -89,7 +88,7 @@ export const isForgetting = (command: string): boolean => /(?:carryover|cli\.cjs
 export const isWorthReading = (command: string): boolean =>
   isCommit(command) || isForgetting(command) || checksOf(command).length > 0;
 
-export function commitOf({ command, output }: CommandStep): { sha: string; subject: string } | undefined {
+export function commitOf(command: string, output: string): { sha: string; subject: string } | undefined {
   const [, sha, subject = ''] = (isCommit(command) && /^\[[^\]\n]{1,200} ([0-9a-f]{7,40})\] ?(.*)/m.exec(output)) || [];
   return sha ? { sha, subject } : undefined;
 }

@@ -69,6 +69,8 @@ export class FactFiles {
 
   /** The copies go first, so that a kill between the two files is mended like an old buffer. */
   write(texts: FactTexts, excerpt: Excerpt, cap: number, assertHeld: () => void): void {
+    // Or sync would take what the lost file held for deleted.
+    if (this.isLost) this.folder.remove(LOCAL.merged);
     const stamped = { ...texts };
     for (const file of FACT_FILES) {
       const before = this.asSaved[file] ?? this.text(file);

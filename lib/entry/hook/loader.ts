@@ -26,8 +26,8 @@ export function start(name: string): void {
   // The program finds its other files from here, also when a project's launcher started it.
   process.argv[1] = join(__dirname, `${name}.cjs`);
   if (!process.getBuiltinModule) refuseOldNode(name);
-  else if (name === 'cli') runCached(BUNDLES.commands, /^[a-z-]+$/.exec(process.argv[2] ?? '')?.[0] ?? 'help');
-  else runCached(hookBundle(name), name);
+  else if (name === 'cli') load(BUNDLES.commands, /^[a-z-]+$/.exec(process.argv[2] ?? '')?.[0] ?? 'help').run?.();
+  else load(hookBundle(name), name);
 }
 
 function refuseOldNode(name: string): void {
@@ -41,32 +41,26 @@ function refuseOldNode(name: string): void {
   }
 }
 
-function compile(file: string, cachedData?: Buffer): Script {
-  const filename = join(__dirname, file);
-  return new Script(readFileSync(filename, 'utf8'), { filename, cachedData });
-}
-
-/** The build wraps a bundle in a function, so that its text need not be copied here. */
-function load(script: Script): Bundle {
-  const requireBeside = (id: string): unknown =>
-    id === `./${BUNDLES.commands}` ? load(compile(BUNDLES.commands)).forHooks?.() : module.require(id);
-  return script.runInThisContext()(requireBeside, {});
-}
-
 /** Each hook and each command has a cache of its own, which holds only the code that it runs. */
-function runCached(file: string, task: string): void {
-  const { size, mtimeMs } = statSync(join(__dirname, file));
+function load(file: string, task: string): Bundle {
+  const filename = join(__dirname, file);
+  const { size, mtimeMs } = statSync(filename);
   // V8 checks that a cache is its own, but not that it is of this source.
   const cachePath = join(__dirname, CODE_CACHE, `${task}.${process.version}-${process.arch}.${size}-${mtimeMs}`);
   const saved = readCache(cachePath);
-  const script = compile(file, saved?.code);
+  const script = new Script(readFileSync(filename, 'utf8'), { filename, cachedData: saved?.code });
   if (file !== BUNDLES.commands) tuneEngine(SHORT_RUN);
-  const bundle = load(script);
+  const requireBeside = (id: string): unknown => {
+    if (id !== `./${BUNDLES.commands}`) return module.require(id);
+    tuneEngine(USUAL_RUN);
+    return load(BUNDLES.commands, `${task}-commands`).forHooks?.();
+  };
+  // The build wraps a bundle in a function, so that its text need not be copied here.
+  const bundle: Bundle = script.runInThisContext()(requireBeside, {});
   const saves = script.cachedDataRejected ? 0 : (saved?.saves ?? 0);
-  if (saves < FIRST_SAVES || Math.random() < CHANCE_OF_LATER_SAVE) {
+  if (saves < FIRST_SAVES || Math.random() < CHANCE_OF_LATER_SAVE)
     process.on('exit', () => bundle.hasWorked() && writeCache(cachePath, script, saves));
-  }
-  bundle.run?.();
+  return bundle;
 }
 
 /** Not through node:v8, which takes as long to load as this saves. Where the binding is gone, nothing changes. */
