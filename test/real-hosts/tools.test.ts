@@ -122,7 +122,7 @@ test.runIf(hasMicromamba).each([[[]], [['--vendor']]])('PowerShell runs every re
         const fields = { hook_event_name: event, prompt: 'Hello', ...(isClaude ? {} : { transcript_path: null }) };
         const { code, stdout, stderr } = pwsh(commandWindows, session.payload('prompt', fields));
         expect({ code, stderr }, commandWindows).toEqual({ code: 0, stderr: '' });
-        if (event === 'SessionStart') told += JSON.parse(stdout).hookSpecificOutput.additionalContext;
+        if (event === 'SessionStart') told += JSON.parse(stdout).hookSpecificOutput?.additionalContext;
         if (event === 'Stop') expect(shop.texts('done')).toEqual([expect.stringContaining('Search is in')]);
       }
     }
