@@ -34,7 +34,7 @@ const stateSchema = v.object({
   call: v.optional(v.object({ asked: askedSchema, pid: v.number(), longestMs: v.number() })),
 });
 
-export type CuratorState = v.InferOutput<typeof stateSchema>;
+type CuratorState = v.InferOutput<typeof stateSchema>;
 
 export function readState(folder: Folder): CuratorState {
   const stored = folder.readState(LOCAL.curator, stateSchema);

@@ -5,8 +5,7 @@ import { SECTIONS } from '../../core/format/item.ts';
 type Run = (...args: never[]) => unknown;
 type Load = () => Promise<Run | { run: Run }>;
 
-const notes = (name: 'note' | 'close' | 'drop') => async () => ({ run: (await import('./note.ts'))[name] });
-
+const notes = (name: 'note' | 'close' | 'drop') => async () => (await import('./note.ts'))[name];
 const JSON_FLAG = { '--json': 'print JSON' };
 /** By the name of the flag or argument. */
 const CHOICES: Record<string, readonly string[]> = {
@@ -51,9 +50,7 @@ export function defineCommands(program: Command): void {
     '--host <names>': 'any of claude,codex,gemini',
     '--plugin': 'register no hooks, because the plugin runs them',
   });
-  add('uninstall [dir]', 'remove what init added, but not the memory', () =>
-    import('./init.ts').then((it) => it.remove),
-  );
+  add('uninstall [dir]', 'undo init, but keep the memory', async () => (await import('./init.ts')).remove);
   add('reload [topic...]', 'print the briefing', () => import('./reload.ts'), JSON_FLAG);
   add('log [day]', "print a day's items (default: the latest)", () => import('./log.ts'), {
     '--all': 'every day',

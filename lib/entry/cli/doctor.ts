@@ -1,7 +1,7 @@
 // Whether each host's settings run our hooks, whether those work and did run, and how the memory and the curator stand.
 import { accessSync, constants, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { execaSync } from 'execa';
 import { listTurns } from '../../core/capture/kept-out.ts';
 import { dollars, isRunning, readState, retryTime } from '../../core/curator/state.ts';
@@ -11,15 +11,7 @@ import { setupNamed } from '../../core/hosts/setups.ts';
 import { allCursors, readCursor } from '../../core/store/cursors.ts';
 import { Folder } from '../../core/store/folder.ts';
 import { noteStrayCopies, readHealth } from '../../core/store/health.ts';
-import {
-  DAYS,
-  dayFile,
-  LOCAL,
-  LOCAL_FOLDER,
-  LONG_MEMORY,
-  MEMORY_FOLDER,
-  PROGRAM_FOLDER,
-} from '../../core/store/layout.ts';
+import { DAYS, dayFile, LOCAL, LONG_MEMORY, MEMORY_FOLDER, PROGRAM_FOLDER } from '../../core/store/layout.ts';
 import { INERT_VARIABLE, installedProgram } from '../../core/store/program.ts';
 import { type Project, personId } from '../../core/store/project.ts';
 import { readQueue } from '../../core/store/queue.ts';
@@ -37,7 +29,15 @@ import { type JsonFlag, print, printJson, styled } from './output.ts';
 import { openProject } from './project.ts';
 
 const COLOURS = { error: 'red', warning: 'yellow', note: 'dim' } as const;
+const INIT = 'Run `carryover init`.';
+const SESSIONS_COMPARED = 10;
+const [PROMPT, REPLY] = ['Rename the sample helper', 'The sample helper has its new name.'];
+
+/** It stops capture, which a plain problem may not. */
+class Broken extends Problem {}
 class NoCurator extends Problem {}
+/** What the host's version rules out. */
+class Limit extends Problem {}
 
 export async function run({ json }: JsonFlag): Promise<void> {
   const problems: Problem[] = [];
@@ -52,7 +52,7 @@ export async function run({ json }: JsonFlag): Promise<void> {
   const health = readHealth(project).sort((a, b) => (a.at < b.at ? 1 : -1));
   problems.push(...checkSetUp(project), ...missingDriver(project), ...store.warnings);
   try {
-    for (const name of ['', DAYS, LOCAL_FOLDER].filter((name) => store.folder.stat(name)))
+    for (const name of ['', DAYS, dirname(LOCAL.marker)].filter((name) => store.folder.stat(name)))
       accessSync(`${store.folder.path(name)}/.`, constants.W_OK);
   } catch (error) {
     problems.push(new Broken(asProblem(error).message, asProblem(error).fix));
@@ -124,15 +124,6 @@ function curatorStatus({ memory }: Project, settings: Settings): { summary: stri
   return { summary: parts.filter(Boolean).join('; '), figures: { enabled, running, ...spent, ...progress, retryAt } };
 }
 
-const INIT = 'Run `carryover init`.';
-const SESSIONS_COMPARED = 10;
-const [PROMPT, REPLY] = ['Rename the sample helper', 'The sample helper has its new name.'];
-
-/** It stops capture, which a plain problem may not. */
-class Broken extends Problem {}
-/** What the host's version rules out. */
-class Limit extends Problem {}
-
 function* checkSetUp(project: Project): Generator<Problem> {
   const root = new Folder(project.root);
   const isVendored = holdsProgram(root);
@@ -163,10 +154,7 @@ function* checkWiring(root: Folder, setup: HostSetup, wirings: Wiring[]): Genera
   for (const { path, text, isWired, shortfall, ...wanted } of files) {
     if (!isWired) yield new Kind(`${path} has no Carryover hook to save turns, or is not valid JSON.`, INIT);
     else if (ifPossible(() => withWiring(text, wanted, [])) !== text)
-      yield new Problem(
-        `${path} has our hooks as registered for another version of Carryover or ${setup.title}.`,
-        INIT,
-      );
+      yield new Problem(`${path} has hooks for another version of Carryover or ${setup.title}.`, INIT);
     if (shortfall) yield new Limit(shortfall.message, shortfall.fix);
   }
   // Only commands that we would write are run: whoever can commit can put others in the settings.

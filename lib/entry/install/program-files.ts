@@ -5,15 +5,7 @@ import { claudeHome } from '../../core/hosts/claude/host.ts';
 import { modFiles } from '../../core/hosts/claude/plugin.ts';
 import { namesIn } from '../../core/hosts/past.ts';
 import { Folder } from '../../core/store/folder.ts';
-import {
-  BUNDLES,
-  CODE_CACHE,
-  HINT_SCRIPT,
-  INSTALLED_PROGRAM,
-  LOCAL,
-  MEMORY_FOLDER,
-  PROGRAM_FOLDER,
-} from '../../core/store/layout.ts';
+import { BUNDLES, CODE_CACHE, HINT_SCRIPT, INSTALLED_PROGRAM, LOCAL, PROGRAM_FOLDER } from '../../core/store/layout.ts';
 import { installedProgram, otherProgramFolders, ownScript, VERSION } from '../../core/store/program.ts';
 import type { Project } from '../../core/store/project.ts';
 import { realPath, renameWithRetry, statOf, uniqueName } from '../../core/store/system.ts';
@@ -143,7 +135,7 @@ const HINT = `# Written by \`carryover init\`. Says why Carryover's hook could n
 say() { printf '{"systemMessage":"%s"}\\n' "$1"; }
 
 git=$(git rev-parse --git-common-dir)
-if [ -f "$git/carryover/marker.json" ] || [ -f ${MEMORY_FOLDER}/${LOCAL.marker} ]; then
+if [ -f "$git/carryover/marker.json" ] || [ -f .memory/${LOCAL.marker} ]; then
   if command -v node >/dev/null; then
     say 'Carryover is recording nothing: its program is missing or damaged. Run \`carryover init\` to put it back.'
   else
