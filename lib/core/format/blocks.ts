@@ -24,7 +24,7 @@ const ENDS_TEXT = /^\s*$|^\s*[-*+•]\s|^(?:#{1,6} |```|~~~|<!--(?!\s*id=))/;
 /** How far a wrapped entry, a code block or a private passage is followed. */
 const MOST_LINES = 500;
 
-const lineAt = (text: string, start: number): string => {
+export const lineAt = (text: string, start: number): string => {
   const end = text.indexOf('\n', start);
   return text.slice(start, end < 0 ? undefined : end);
 };

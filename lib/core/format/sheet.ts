@@ -3,7 +3,7 @@
 
 import { alreadyRedacted, type Redactor } from '../redact/redact.ts';
 import { oneLine } from '../text/cut.ts';
-import { type Block, blocksOf, entryAround, fenceAt, type Place } from './blocks.ts';
+import { type Block, blocksOf, entryAround, fenceAt, lineAt, type Place } from './blocks.ts';
 import { FORMAT, type Item, isTypedId, type Section, titleOf, typedId } from './item.ts';
 
 export interface Layout {
@@ -69,20 +69,35 @@ function toPart(heading: string, under: string, content: string): Part {
   return { heading, under, text, gap: content.slice(text.length) };
 }
 
-function splitParts(body: string, { headings }: Layout): Part[] {
+/** Where each line starts that may be a heading or open a code block. */
+function candidateLines(body: string, { headings }: Layout): number[] {
+  const starts = body.startsWith('#') ? [0] : [];
+  for (let at = body.indexOf('\n#'); at >= 0; at = body.indexOf('\n#', at + 1)) starts.push(at + 1);
+  // A file with just its title and our headings, as most are, needs no closer look.
+  const lines = starts.slice(1).map((start) => lineAt(body, start).toLowerCase());
+  if (
+    lines.join() ===
+      Object.keys(headings)
+        .map((name) => `## ${name}`)
+        .join() &&
+    starts[0] === 0
+  )
+    return starts;
+  return Array.from(body.matchAll(/^(?:[^\s-]| #)/gm), ({ index }) => index);
+}
+
+function splitParts(body: string, layout: Layout): Part[] {
   const parts: Part[] = [];
   let open = { raw: '', under: '', level: LABEL_LEVEL, from: 0 };
-  // Entries start with a dash and their bodies with a space, so this passes over nearly all of a file.
-  const candidates = /^(?:[^\s-]| #).*\r?/gm;
-  for (let match = candidates.exec(body); match; match = candidates.exec(body)) {
-    const fence = fenceAt(body, match.index);
-    if (fence) candidates.lastIndex = match.index + fence.length;
-    const heading = fence ? undefined : headingAt(body, match.index, match[0]);
-    const under = heading && Object.hasOwn(headings, heading.name) ? heading.name : '';
+  let codeEnd = 0;
+  for (const start of candidateLines(body, layout)) {
+    if (start < Math.max(codeEnd, open.from)) continue;
+    codeEnd = start + (fenceAt(body, start)?.length ?? 0);
+    const heading = codeEnd > start ? undefined : headingAt(body, start, lineAt(body, start));
+    const under = heading && Object.hasOwn(layout.headings, heading.name) ? heading.name : '';
     if (!heading || (!under && (heading.level === LABEL_LEVEL || (open.under && heading.level > open.level)))) continue;
-    parts.push(toPart(open.raw, open.under, body.slice(open.from, match.index)));
-    open = { raw: heading.raw, under, level: heading.level, from: match.index + heading.raw.length };
-    candidates.lastIndex = open.from;
+    parts.push(toPart(open.raw, open.under, body.slice(open.from, start)));
+    open = { raw: heading.raw, under, level: heading.level, from: start + heading.raw.length };
   }
   return [...parts, toPart(open.raw, open.under, body.slice(open.from))];
 }
@@ -100,7 +115,7 @@ export class Sheet {
     const { frontMatter, body } = splitFrontMatter(text);
     this.frontMatter = frontMatter;
     this.parts = splitParts(body === '' || body.endsWith('\n') ? body : `${body}\n`, layout);
-    this.hasPrivatePassage = /<\/private\b/i.test(body);
+    this.hasPrivatePassage = body.includes('</') && /<\/private\b/i.test(body);
   }
 
   field(key: string): string | undefined {

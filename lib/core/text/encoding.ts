@@ -25,7 +25,7 @@ export function decode(bytes: Buffer): Decoded {
   // For UTF-8, a decoder takes several times as long.
   const raw = encoding === 'utf-8' ? bytes.toString('utf8', marked ? 3 : 0) : new TextDecoder(encoding).decode(bytes);
   // Mixed line endings stay in the text, so that each line keeps its own.
-  const crlf = raw.includes('\r\n') && !/(?<!\r)\n/.test(raw);
+  const crlf = bytes.includes(13) && raw.includes('\r\n') && !/(?<!\r)\n/.test(raw);
   return {
     text: crlf || !raw.includes('\n') ? raw.replace(/\r\n?/g, '\n') : raw,
     style: { encoding, bom: marked !== undefined, crlf },

@@ -9,9 +9,9 @@ import { BUNDLES, CODE_CACHE, hookBundle } from '../../core/store/layout.ts';
 const FIRST_SAVES = 3;
 const CHANCE_OF_LATER_SAVE = 0.01;
 
-/** A hook ends before optimising, or starting threads to collect garbage, pays back. */
-const SHORT_RUN = '--no-opt --no-regexp-tier-up --no-regexp-optimization --no-parallel-scavenge';
-const USUAL_RUN = '--opt --regexp-tier-up --regexp-optimization --parallel-scavenge';
+/** A hook ends before optimising pays back, and the optimiser takes 5 MiB. Flags of the regular expressions or the collector cannot be changed back safely. */
+const SHORT_RUN = '--no-opt';
+const USUAL_RUN = '--opt';
 
 interface Bundle {
   /** A hook's bundle has none, and runs as it loads. */
@@ -27,7 +27,19 @@ export function start(name: string): void {
   process.argv[1] = join(__dirname, `${name}.cjs`);
   if (!process.getBuiltinModule) refuseOldNode(name);
   else if (name === 'cli') load(BUNDLES.commands, /^[a-z-]+$/.exec(process.argv[2] ?? '')?.[0] ?? 'help').run?.();
-  else load(hookBundle(name), name);
+  else startHook(name);
+}
+
+function startHook(name: string): void {
+  const { getBuiltinModule } = process;
+  // Under other flags, Node cannot use the compiled code of its own modules, and takes three times as long to load one.
+  process.getBuiltinModule = (id: string): never => {
+    tuneEngine(USUAL_RUN);
+    const builtin = getBuiltinModule(id);
+    tuneEngine(SHORT_RUN);
+    return builtin as never;
+  };
+  load(hookBundle(name), name);
 }
 
 function refuseOldNode(name: string): void {
