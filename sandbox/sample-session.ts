@@ -2,8 +2,9 @@
 import { randomUUID } from 'node:crypto';
 import { appendFileSync, mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { EVENT_NAMES, slugOf } from '../lib/core/hosts/claude/host.ts';
+import { EVENT_NAMES } from '../lib/core/hosts/claude/host.ts';
 import type { HookName } from '../lib/core/hosts/host.ts';
+import { slugOf } from '../lib/core/hosts/past.ts';
 
 const LINE_GAP_MS = 10;
 

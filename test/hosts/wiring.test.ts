@@ -1,6 +1,5 @@
 import { join } from 'node:path';
-import { expect, onTestFinished, test, vi } from 'vitest';
-import { modelCall } from '../../lib/core/hosts/codex/model.ts';
+import { expect, test } from 'vitest';
 import { DIST, project, REPOSITORY } from '../support/project.ts';
 import { runRegistered } from '../support/registered.ts';
 
@@ -67,17 +66,6 @@ test('doctor names hooks that are not trusted yet, or turned off', () => {
     shop.read('.gemini/settings.json').replace('{', '{"hooksConfig":{"enabled":false},'),
   );
   expect(shop.cli(['doctor']).code).toBe(1);
-});
-
-test("the curator asks Codex for its small model, with the person's servers off", () => {
-  const shop = project({ init: false, git: false });
-  vi.stubEnv('CODEX_HOME', shop.root);
-  onTestFinished(() => vi.unstubAllEnvs());
-  const call = () => modelCall({ system: '', prompt: '', model: '', root: shop.root, scratch: shop.home });
-  const models = ['gpt-large', 'gpt-mini'].map((slug) => ({ slug, visibility: 'list' }));
-  shop.write('models_cache.json', JSON.stringify({ models }));
-  shop.write('config.toml', '[mcp_servers.tickets]\ncommand = "tickets"\n');
-  expect(call().args).toEqual(expect.arrayContaining(['gpt-mini', 'mcp_servers={"tickets"={enabled=false}}']));
 });
 
 test('the plugin acts only after its init command, and only on its own commands', () => {

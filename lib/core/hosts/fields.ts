@@ -1,38 +1,22 @@
 // A tool's input and result have a shape of their own for each tool and version. These read what is there.
 import type { Step } from '../diary/turn.ts';
+import { ifPossible } from '../store/system.ts';
 
 export type Fields = Record<string, unknown>;
 
-export const asFields = (value: unknown): Fields =>
-  typeof value === 'object' && value !== null ? (value as Fields) : {};
+export const asFields = (value: unknown): Fields => (value && typeof value === 'object' ? (value as Fields) : {});
 export const asText = (value: unknown): string => (typeof value === 'string' ? value : '');
 export const asList = (value: unknown): Fields[] => (Array.isArray(value) ? value.map(asFields) : []);
 export const asNumber = (value: unknown): number => (typeof value === 'number' ? value : 0);
 
-/** Undefined for a torn or foreign line. */
-export function parseJson(line: Buffer): unknown {
-  try {
-    return JSON.parse(line.toString('utf8', line[0] === 0xef ? 3 : 0));
-  } catch {
-    return undefined;
-  }
-}
-
-export const parseJsonLines = (text: string): Fields[] =>
-  text.split('\n').map((line) => asFields(parseJson(Buffer.from(line))));
+/** Undefined for a torn or foreign line. Trimming removes a byte order mark. */
+export const parseJson = (line: Buffer | string): unknown => ifPossible(() => JSON.parse(line.toString().trimStart()));
+export const parseJsonLines = (text: string): Fields[] => asList(text.split('\n').map(parseJson));
 
 /** Content that is either a string or a list of blocks with text. */
-export const textOf = (content: unknown): string =>
-  asText(content) ||
-  asList(content)
-    .map((block) => asText(block.text))
-    .filter(Boolean)
-    .join('\n');
-
-export function elementText(text: string, tag: string): string | undefined {
-  const start = text.indexOf(`<${tag}>`);
-  const end = text.lastIndexOf(`</${tag}>`);
-  return start >= 0 && end > start ? text.slice(start + tag.length + 2, end) : undefined;
+export function textOf(content: unknown): string {
+  const texts = asList(content).flatMap((block) => asText(block.text) || []);
+  return asText(content) || texts.join('\n');
 }
 
 /** The options that an answer turns down: none, unless it consists of the others. */
@@ -43,7 +27,7 @@ export function passedOver(answer: string, options: readonly Fields[]): string[]
   return isPick ? labels.filter((label) => !`, ${answer}, `.includes(`, ${label}, `)) : [];
 }
 
-export function taskStep(id: unknown, subject: unknown, status: unknown): Step<string> {
+export function taskStep(subject: unknown, status: unknown, id = asText(subject)): Step<string> {
   const isDone = ['completed', 'deleted', 'cancelled'].includes(asText(status));
-  return { kind: 'task', id: asText(id), subject: asText(subject), isDone };
+  return { kind: 'task', id, subject: asText(subject), isDone };
 }

@@ -2,32 +2,14 @@
 import type { Problem } from '../text/problem.ts';
 import type { TranscriptEvent } from './turn-builder.ts';
 
+type SavingHook = 'stop' | 'pre-compact' | 'session-end';
+type AnsweringHook = 'session-start' | 'long-memory' | 'prompt' | 'slash-command' | 'after-tools' | 'tool-failure';
 /** The scripts in hooks/. */
-export type HookName =
-  | 'session-start'
-  | 'long-memory'
-  | 'prompt'
-  | 'slash-command'
-  | 'after-tools'
-  | 'stop'
-  | 'pre-compact'
-  | 'session-end'
-  | 'tool-failure';
-
-/** One script on one of the host's events. */
-export interface Registration {
-  hook: HookName;
-  event: string;
-  flag?: string;
-  /** The tools that the event is wanted for. */
-  matcher?: string;
-}
-
+export type HookName = SavingHook | AnsweringHook;
+/** One script on one of the host's events. `matcher` names the tools that the event is wanted for. */
+export type Registration = { hook: HookName; event: string; flag?: string; matcher?: string };
 /** `/name text`, as a person types it or the agent calls it. */
-export interface Command {
-  name: string;
-  text: string;
-}
+export type Command = { name: string; text: string };
 
 export interface HookEvent {
   /** The host's own name for it, since one script can serve several events. */
@@ -103,25 +85,11 @@ export interface Host {
   notesFolder?(root: string, transcript?: string): string;
 }
 
-export interface HookEntry extends Registration {
-  /** For this machine's shell. */
-  command: string;
-  /** One element of the event's list in the host's settings. */
-  group: object;
-}
-
-export interface SettingsFile {
-  /** From the project's root. */
-  path: string;
-  /** Kept out of git. */
-  isPersonal: boolean;
-  allowsComments?: boolean;
-}
-
-export interface WiringOptions {
-  isLocal: boolean;
-  isVendored: boolean;
-}
+/** `command` is for this machine's shell. `group` is one element of the event's list in the host's settings. */
+export type HookEntry = Registration & { command: string; group: object };
+/** `path` is from the project's root. A personal file is kept out of git. */
+type SettingsFile = { path: string; isPersonal: boolean; allowsComments?: boolean };
+export type WiringOptions = { isLocal: boolean; isVendored: boolean };
 
 /** What to put into one of a host's settings files. */
 export interface Wiring extends SettingsFile {
@@ -143,7 +111,7 @@ export interface HostSetup {
   /** What the person must do before the host runs the hooks. */
   nextStep: string;
   /** What in the person's own configuration keeps the host from running the project's hooks. */
-  obstacles?(root: string): Problem[];
+  obstacles(root: string): Problem[];
   /** Whether a transcript that starts with this text is this host's. */
   recognises(head: string): boolean;
   /** The lines of a transcript of one turn, for trying the hooks out. */

@@ -1,72 +1,44 @@
 // Streams the lines of a transcript, however large, through one buffer.
 import { closeSync, openSync, readSync, statSync } from 'node:fs';
 import { ifPossible } from '../store/system.ts';
+import { parseJson } from './fields.ts';
 
 const CHUNK = 256 * 1024;
 const LINE_LIMIT = 64 * 1024 * 1024;
 const NEWLINE = 10;
 
-export interface Line {
-  /** Valid only until the next line is asked for. Undefined for a line over the limit. */
-  bytes?: Buffer;
-  start: number;
-  end: number;
-  /** The file ended before the newline. */
-  isUnended: boolean;
-}
-
-/** The offset just after the next newline, or else the end of the file. */
-function findLineEnd(descriptor: number, from: number, scratch: Buffer): { end: number; isUnended: boolean } {
-  for (let end = from; ; ) {
-    const size = readSync(descriptor, scratch, 0, scratch.length, end);
-    const newline = scratch.subarray(0, size).indexOf(NEWLINE);
-    if (newline >= 0 || size === 0) return { end: end + newline + 1, isUnended: size === 0 };
-    end += size;
-  }
-}
-
-export function* readLines(path: string, from: number): Generator<Line> {
-  const descriptor = openSync(path, 'r');
+/**
+ * `bytes` is valid only until the next line is asked for, and undefined for a line over the limit. A last line without
+ * its newline is left out unless it is whole JSON.
+ */
+export function* readLines(path: string, from: number): Generator<{ bytes?: Buffer; start: number; end: number }> {
   const buffer = Buffer.allocUnsafe(CHUNK);
-  try {
-    for (let offset = from; ; ) {
-      const chunk = buffer.subarray(0, readSync(descriptor, buffer, 0, CHUNK, offset));
-      if (chunk.length === 0) return;
-      let start = 0;
-      for (let newline = chunk.indexOf(NEWLINE); newline >= 0; newline = chunk.indexOf(NEWLINE, start)) {
-        yield {
-          bytes: chunk.subarray(start, newline),
-          start: offset + start,
-          end: offset + newline + 1,
-          isUnended: false,
-        };
-        start = newline + 1;
-      }
-      if (start === 0) {
-        // A long line is measured first, so that it is held once, or not at all.
-        const { end, isUnended } = findLineEnd(descriptor, offset + chunk.length, buffer);
-        const bytes = end - offset <= LINE_LIMIT ? Buffer.allocUnsafeSlow(end - offset) : undefined;
-        if (bytes) readSync(descriptor, bytes, 0, bytes.length, offset);
-        yield { bytes, start: offset, end, isUnended };
-        if (isUnended) return;
-        start = end - offset;
-      }
-      offset += start;
+  // A line longer than the buffer is measured first, so that it is held once, or not at all.
+  const longLine = (start: number, end: number) =>
+    end - start <= LINE_LIMIT ? readBytes(path, start, end - start) : undefined;
+  let [start, offset] = [from, from];
+  for (let chunk = readInto(buffer, path, offset); chunk.length > 0; chunk = readInto(buffer, path, offset)) {
+    for (let at = chunk.indexOf(NEWLINE); at >= 0; at = chunk.indexOf(NEWLINE, at + 1)) {
+      const end = offset + at + 1;
+      yield { bytes: start < offset ? longLine(start, end) : chunk.subarray(start - offset, at), start, end };
+      start = end;
     }
+    offset = start > offset ? start : offset + chunk.length;
+  }
+  const bytes = offset > start && longLine(start, offset);
+  if (bytes && parseJson(bytes) !== undefined) yield { bytes, start, end: offset };
+}
+
+function readInto(buffer: Buffer, path: string, from: number): Buffer {
+  const descriptor = openSync(path, 'r');
+  try {
+    return buffer.subarray(0, readSync(descriptor, buffer, 0, buffer.length, from));
   } finally {
     closeSync(descriptor);
   }
 }
 
-export function readBytes(path: string, from: number, length: number): Buffer {
-  const descriptor = openSync(path, 'r');
-  try {
-    const bytes = Buffer.alloc(length);
-    return bytes.subarray(0, readSync(descriptor, bytes, 0, length, from));
-  } finally {
-    closeSync(descriptor);
-  }
-}
+export const readBytes = (path: string, from: number, size: number): Buffer => readInto(Buffer.alloc(size), path, from);
 
 /** The last line near the end of a file that passes `test`, as far as it is there. Empty if there is none. */
 export function recentLine(path: string | undefined, test: (line: string) => boolean): string {

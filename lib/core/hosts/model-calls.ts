@@ -7,11 +7,10 @@ import { parse as parseToml } from 'smol-toml';
 import type { Folder } from '../store/folder.ts';
 import { ifPossible, readIfPresent } from '../store/system.ts';
 import { Problem } from '../text/problem.ts';
-import { claudeHome } from './claude/host.ts';
 import { codexHome } from './codex/config.ts';
 import { asFields, asList, asNumber, asText, type Fields, parseJson, parseJsonLines } from './fields.ts';
-import { geminiHome, withoutMentions } from './gemini/host.ts';
-import { namesIn } from './past.ts';
+import { withoutMentions } from './gemini/host.ts';
+import { claudeHome, geminiHome, namesIn } from './past.ts';
 import { geminiVariables, readFields } from './routing.ts';
 
 /** An empty `model` is the host's cheapest. `scratch` is a temporary folder, which holds `system` as INSTRUCTIONS. */

@@ -1,19 +1,20 @@
 // Codex and Gemini CLI modelled their hooks on Claude Code's. This is what the three have in common.
-import { asFields, asText, type Fields } from './fields.ts';
+import { INSTALLED_PROGRAM, PROGRAM_FOLDER } from '../store/layout.ts';
+import { asFields, asList, asText, type Fields } from './fields.ts';
 import type { Command, HookEvent, HookName, HookReply, Registration, ToolUse } from './host.ts';
-
-export type EventNames = Partial<Record<HookName, string>>;
 
 const STARTS: Record<string, HookEvent['start']> = { resume: 'resumed', compact: 'compacted' };
 /** The parts of a tool's input that say what it is about. */
 const TELLING_INPUT = 'pattern query glob file_path notebook_path path dir_path command old_string new_string';
 const INPUT_LIMIT = 500;
 
-export function commonEvent(input: unknown): HookEvent {
+/** `toolUse` reads one call of a tool. */
+export function commonEvent(input: unknown, toolUse: (call: Fields) => ToolUse): HookEvent {
   const payload = asFields(input);
   const isKnown = [payload.session_id, payload.cwd, payload.transcript_path].every((each) => !each || asText(each));
   if (payload !== input || !isKnown) throw new Error('The payload has an unknown shape.');
   const name = asText(payload.hook_event_name) || undefined;
+  const calls = payload.tool_name ? [payload] : asList(payload.tool_calls);
   return {
     name,
     session: asText(payload.session_id),
@@ -24,6 +25,7 @@ export function commonEvent(input: unknown): HookEvent {
     agent: asText(payload.agent_id) || undefined,
     prompt: asText(payload.prompt),
     lastReply: asText(payload.last_assistant_message) || undefined,
+    toolCalls: calls.map((call) => toolUse({ cwd: payload.cwd, ...call })),
   };
 }
 
@@ -34,12 +36,16 @@ export function wordsOfCall(input: unknown, cwd: unknown): string {
 }
 
 /** Hosts limit each hook's output and not their sum, so each hook that can brief gets `long-memory` beside it. */
-export const registrations = (eventNames: EventNames, briefers: readonly HookName[] = []): Registration[] =>
-  (Object.entries(eventNames) as [HookName, string][]).flatMap(([hook, event]): Registration[] => {
+export const registrations = (events: Partial<Record<HookName, string>>, briefers: HookName[] = []): Registration[] =>
+  (Object.entries(events) as [HookName, string][]).flatMap(([hook, event]): Registration[] => {
     // The flag changes nothing, but to Codex a command without it would be a new one, to be trusted again.
     const briefer = { hook, event, flag: '--work-only' };
     return briefers.includes(hook) ? [briefer, { hook: 'long-memory', event }] : [{ hook, event }];
   });
+
+/** Whether a command, or a file of settings, runs one of our hooks, as this version or an earlier one registers them. */
+export const runsOurHook = (text: string): boolean =>
+  text.includes(`${INSTALLED_PROGRAM}/`) || new RegExp(`${PROGRAM_FOLDER}/(?!cli\\.cjs)`).test(text);
 
 /** For hosts that have no event for commands, and pass `$name text` or `/name text` on as a prompt. */
 export function commandIn(prompt: string): Command | undefined {

@@ -3,12 +3,10 @@ import { join } from 'node:path';
 import type { Login } from '../store/queue.ts';
 import { homeFolder, readIfPresent } from '../store/system.ts';
 import { shortHash } from '../text/hash.ts';
-import { claudeHome } from './claude/host.ts';
 import { codexHome } from './codex/config.ts';
 import { asFields, asText, type Fields, parseJson } from './fields.ts';
-import { geminiHome } from './gemini/host.ts';
 import type { HookEvent } from './host.ts';
-import { headOf } from './past.ts';
+import { claudeHome, geminiHome, headOf } from './past.ts';
 
 /** With a transcript, this process is one of the session's hooks. Without, only the project's files tell of it. */
 type Session = Pick<HookEvent, 'transcript' | 'isScripted'>;

@@ -1,28 +1,56 @@
 // The part of each host that only commands load: wiring it up, and what can keep its hooks from running.
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
+import { HINT_SCRIPT, INSTALLED_PROGRAM, MEMORY_FOLDER, PROGRAM_FOLDER } from '../store/layout.ts';
 import { shellQuote } from '../store/program.ts';
 import { readIfPresent } from '../store/system.ts';
 import { Problem, UsageProblem } from '../text/problem.ts';
-import { claude, claudeHome, REGISTRATIONS as FOR_CLAUDE } from './claude/host.ts';
+import { claude, REGISTRATIONS as FOR_CLAUDE } from './claude/host.ts';
 import { areHooksOff, codexHome, reviewedHooks } from './codex/config.ts';
 import { codex, REGISTRATIONS as FOR_CODEX } from './codex/host.ts';
-import { REGISTRATIONS as FOR_GEMINI, gemini, geminiHome } from './gemini/host.ts';
+import { REGISTRATIONS as FOR_GEMINI, gemini } from './gemini/host.ts';
 import type { HookEntry, HostSetup, Registration, Wiring, WiringOptions } from './host.ts';
-import { HooksOff, launchCommand } from './launch.ts';
-import { claudeTranscripts, codexTranscripts, geminiTranscripts } from './past.ts';
+import { claudeHome, claudeTranscripts, codexTranscripts, geminiHome, geminiTranscripts } from './past.ts';
 import { commandFile, PROGRAM, SLASH_COMMANDS, skillFiles } from './slash-commands.ts';
 
 const SHARED = { path: '.claude/settings.json', isPersonal: false };
 const PERSONAL = { path: '.claude/settings.local.json', isPersonal: true };
 const CODEX_HOOKS = { path: '.codex/hooks.json', isPersonal: false };
-const GEMINI_SETTINGS = { path: '.gemini/settings.json', isPersonal: false, allowsComments: true };
+const GEMINI_HOOKS = { path: '.gemini/settings.json', isPersonal: false, allowsComments: true };
+
+/** To sh this is a default value. To PowerShell it is the name of a variable that is not set, and so it is nothing. */
+const onlyInSh = (words: string): string => `\${null-${words}}`;
+
+/** Runs the script that is its first argument, looking for it from the session's folder up to the repository's top. */
+const RUN_FROM_ABOVE =
+  'let d=path.resolve(process.env.CLAUDE_PROJECT_DIR||process.cwd()),f;' +
+  "while(!fs.existsSync(f=path.join(d,process.argv[1]))&&!fs.existsSync(d+'/.git')&&d!=(d=path.dirname(d)));require(f)";
+
+/** Goes up from the session's folder to the project's. It has no braces, since one would end `onlyInSh`. */
+const GO_TO_ROOT = `until [ -e .git -o -d ${MEMORY_FOLDER} -o . -ef .. ]; do cd .. || exit; done`;
+
+/**
+ * It names no machine's paths, so it can be committed, and means the same to sh and to PowerShell, whose version 5 has
+ * no `||`. It always succeeds: to Gemini CLI, a failure means "ask the model again".
+ */
+function launchCommand({ hook, flag }: Registration, isVendored: boolean, hostName = ''): string {
+  const script = isVendored
+    ? `-e "${RUN_FROM_ABOVE}" ${PROGRAM_FOLDER}/${hook}.cjs`
+    : `"$HOME/${INSTALLED_PROGRAM}/${hook}.cjs"`;
+  const run = ['node', script, hostName, flag, `2>${onlyInSh('/dev/null')}`].filter(Boolean).join(' ');
+  const explainFailure = onlyInSh(`eval test $? = 0 || (${GO_TO_ROOT}; sh ${PROGRAM_FOLDER}/${HINT_SCRIPT}) 2>&-`);
+  return [run, ...(hook === 'session-start' ? [explainFailure] : []), 'exit 0'].join('; ');
+}
+
+/** An obstacle that is certain to stop every hook. */
+export class HooksOff extends Problem {}
+const hooksOff = (path: string, key: string) => new HooksOff(`${path} turns all hooks off.`, `Remove ${key} from it.`);
 
 /** The first of the files that has the setting decides. `pattern` captures its value. */
 function switchedOff(paths: readonly string[], setting: string, pattern: RegExp, off: string): Problem[] {
   const valueIn = (path: string): string | undefined => pattern.exec(readIfPresent(path) ?? '')?.[1];
   const path = paths.find(valueIn);
-  return path && valueIn(path) === off ? [new HooksOff(path, setting)] : [];
+  return path && valueIn(path) === off ? [hooksOff(path, setting)] : [];
 }
 
 /** Only commands that read. */
@@ -45,19 +73,10 @@ const SINGLE_CALLS: Registration[] = [
   { hook: 'tool-failure', event: 'PostToolUseFailure', matcher: 'Bash|PowerShell' },
 ];
 
-function installedVersion(): string | undefined {
-  // On Windows it may be a .cmd file, which needs a shell.
-  const options = {
-    encoding: 'utf8',
-    timeout: 10_000,
-    shell: process.platform === 'win32',
-    windowsHide: true,
-  } as const;
-  return /^\d+\.\d+\.\d+/.exec(spawnSync('claude', ['--version'], options).stdout ?? '')?.[0];
-}
-
 function claudeWiring({ isLocal, isVendored }: WiringOptions): Wiring[] {
-  const version = installedVersion();
+  // On Windows it may be a .cmd file, which needs a shell.
+  const options = { timeout: 10_000, shell: process.platform === 'win32', windowsHide: true };
+  const version = /^\d+\.\d+\.\d+/.exec(`${spawnSync('claude', ['--version'], options).stdout}`)?.[0];
   const knows = (event: string): boolean =>
     (version ?? '0').localeCompare(LATER_EVENTS[event]?.since ?? '0', 'en', { numeric: true }) >= 0;
   const all = [...FOR_CLAUDE, ...(knows('PostToolBatch') ? [] : SINGLE_CALLS)].map((registration): HookEntry => {
@@ -71,11 +90,9 @@ function claudeWiring({ isLocal, isVendored }: WiringOptions): Wiring[] {
     : ["Claude Code's version is unknown, so", 'Run `carryover init` where `claude --version` works.'];
   const shortfall = lost.size > 0 ? new Problem(`${cause} ${[...lost].join('; ')}.`, fix) : undefined;
   const shared = all.filter(({ hook, event }) => !LATER_EVENTS[event] && hook !== 'after-tools');
+  const personal = { ...PERSONAL, entries: all.filter(({ event }) => knows(event)), allowed: ALLOWED, shortfall };
   // Started in a subfolder, the host reads only the personal file. The same command in both runs once.
-  return [
-    ...(isLocal ? [] : [{ ...SHARED, entries: shared }]),
-    { ...PERSONAL, entries: all.filter(({ event }) => knows(event)), allowed: ALLOWED, shortfall },
-  ];
+  return isLocal ? [personal] : [{ ...SHARED, entries: shared }, personal];
 }
 
 const claudeSetup: HostSetup = {
@@ -84,7 +101,7 @@ const claudeSetup: HostSetup = {
   settingsFiles: [SHARED, PERSONAL],
   wiring: claudeWiring,
   commandFiles: () =>
-    Object.fromEntries(SLASH_COMMANDS.map((each) => [`.claude/commands/${each.name}.md`, commandFile(each)])),
+    Object.fromEntries(SLASH_COMMANDS.map((it) => [`.claude/commands/${it.name}.md`, commandFile(it)])),
   nextStep: 'Start Claude Code here (restart it if it is open), and trust the folder if it asks.',
   obstacles(root) {
     const paths = [join(root, PERSONAL.path), join(root, SHARED.path), join(claudeHome(), 'settings.json')];
@@ -117,7 +134,7 @@ const codexSetup: HostSetup = {
   commandFiles: skillFiles,
   nextStep: 'Start Codex here, trust the folder, then trust the hooks when it asks (or in /hooks).',
   obstacles(root) {
-    if (areHooksOff()) return [new HooksOff(join(codexHome(), 'config.toml'), '`hooks = false`')];
+    if (areHooksOff()) return [hooksOff(join(codexHome(), 'config.toml'), '`hooks = false`')];
     const stop = `${join(root, CODEX_HOOKS.path)}:stop:`;
     if (reviewedHooks().some((key) => key.replaceAll('\\\\', '\\').startsWith(stop))) return [];
     return [new Problem('Codex runs no hook until you have trusted it, and you have not yet.', codexSetup.nextStep)];
@@ -139,15 +156,12 @@ function geminiEntry(registration: Registration, isVendored: boolean): HookEntry
 export const geminiSetup: HostSetup = {
   host: gemini,
   title: 'Gemini CLI',
-  settingsFiles: [GEMINI_SETTINGS],
-  wiring: ({ isVendored }) => [
-    { ...GEMINI_SETTINGS, entries: FOR_GEMINI.map((each) => geminiEntry(each, isVendored)) },
-  ],
+  settingsFiles: [GEMINI_HOOKS],
+  wiring: ({ isVendored }) => [{ ...GEMINI_HOOKS, entries: FOR_GEMINI.map((each) => geminiEntry(each, isVendored)) }],
   commandFiles: skillFiles,
-  nextStep:
-    'Start Gemini CLI in this very folder (in a subfolder it finds no hooks), and trust the folder when it asks.',
+  nextStep: 'Start Gemini CLI in this very folder (a subfolder has no hooks), and trust the folder when it asks.',
   obstacles(root) {
-    const paths = [join(root, GEMINI_SETTINGS.path), join(geminiHome(), 'settings.json')];
+    const paths = [join(root, GEMINI_HOOKS.path), join(geminiHome(), 'settings.json')];
     return switchedOff(paths, 'hooksConfig', /"hooksConfig"\s*:\s*\{[^}]*"enabled"\s*:\s*(true|false)/, 'false');
   },
   recognises: (head) => /^\s*\{[^{\n]*"projectHash":/.test(head),

@@ -2,9 +2,8 @@
 import { join } from 'node:path';
 import { PROGRAM_FOLDER } from '../store/layout.ts';
 import { homeFolder, readIfPresent } from '../store/system.ts';
-import { claudeHome } from './claude/host.ts';
 import { codexHome } from './codex/config.ts';
-import { geminiHome } from './gemini/host.ts';
+import { claudeHome, geminiHome } from './past.ts';
 
 /** Marks a command file as ours to replace and remove. */
 export const SIGNATURE = '<!-- Written by `carryover init`, which replaces this file while this line is in it. -->';
@@ -12,7 +11,7 @@ export const PROGRAM = `node ${PROGRAM_FOLDER}/cli.cjs`;
 /** A plugin's commands go by its name. */
 export const PLUGIN_PREFIX = 'carryover:';
 
-export interface SlashCommand {
+interface SlashCommand {
   name: string;
   /** This and the hint go into YAML unquoted, so neither may hold `: ` or ` #`. */
   description: string;
@@ -74,8 +73,8 @@ export const SLASH_COMMANDS: readonly SlashCommand[] = [
 ];
 
 /** Undefined for somebody else's command. */
-export const ownCommandName = (typed: string | undefined): string | undefined =>
-  SLASH_COMMANDS.find(({ name }) => typed === name || typed === PLUGIN_PREFIX + name)?.name;
+export const ownCommand = (typed: string | undefined): SlashCommand | undefined =>
+  SLASH_COMMANDS.find(({ name }) => typed === name || typed === PLUGIN_PREFIX + name);
 
 export const isForeign = (path: string): boolean => readIfPresent(path)?.includes(SIGNATURE) === false;
 
@@ -115,14 +114,13 @@ export function commandFile(command: SlashCommand, signature = SIGNATURE, progra
   ].join('\n');
 }
 
+function skillFile(command: SlashCommand): string {
+  const { name, description, hint } = command;
+  const byItself = command.agentsUse ? ` To use it yourself, run \`echo '/${name} <arguments>'\`.` : '';
+  const summary = `${description}. Takes ${hint}. Load it only when the user asks for it.${byItself}`;
+  return `---\nname: ${name}\ndescription: ${summary}\n---\n\n${SIGNATURE}\n\n${commandBody(command)}`;
+}
+
 /** The commands as skills, in the folder that Codex and Gemini CLI both read. */
 export const skillFiles = (): Record<string, string> =>
-  Object.fromEntries(
-    SLASH_COMMANDS.map((command) => {
-      const { name, description, hint } = command;
-      const byItself = command.agentsUse ? ` To use it yourself, run \`echo '/${name} <arguments>'\`.` : '';
-      const summary = `${description}. Takes ${hint}. Load it only when the user asks for it.${byItself}`;
-      const text = `---\nname: ${name}\ndescription: ${summary}\n---\n\n${SIGNATURE}\n\n${commandBody(command)}`;
-      return [`.agents/skills/${name}/SKILL.md`, text];
-    }),
-  );
+  Object.fromEntries(SLASH_COMMANDS.map((command) => [`.agents/skills/${command.name}/SKILL.md`, skillFile(command)]));

@@ -6,14 +6,13 @@ import type { Redactor } from '../redact/redact.ts';
 import { type Position, START } from '../store/cursors.ts';
 import { realPath } from '../store/system.ts';
 import { shortHash } from '../text/hash.ts';
-import { parseJson } from './fields.ts';
 import type { Host } from './host.ts';
 import { readBytes, readLines } from './lines.ts';
 import { type Locator, TurnBuilder } from './turn-builder.ts';
 
 const ANCHOR_BYTES = 512;
 
-export interface Source {
+interface Source {
   host: Host;
   path: string;
   redact: Redactor;
@@ -32,8 +31,7 @@ function within(folder: string, path: string): string | undefined {
 /** `tops` are the worktree and the project's root. */
 export function locatorFor(...tops: string[]): Locator {
   const realFolders = new Map<string, string>();
-  const inProject = (path: string): string | undefined =>
-    tops.map((top) => within(top, path)).find((inner) => inner !== undefined);
+  const inProject = (path: string) => tops.map((top) => within(top, path)).find((inner) => inner !== undefined);
   return (path, cwd = tops[0] ?? '') => {
     const full = resolve(cwd, path);
     const direct = inProject(full);
@@ -62,8 +60,7 @@ export function searchForCompaction(host: Host, path: string, from: number): { i
   const result = { isFound: false, end: from };
   if (transcriptSize(path) === undefined) return result;
   const decode = host.createDecoder(path);
-  for (const { bytes, end, isUnended } of readLines(path, from)) {
-    if (isUnended) break;
+  for (const { bytes, end } of readLines(path, from)) {
     result.isFound ||= !!bytes && decode(bytes).some(({ kind }) => kind === 'compaction');
     result.end = end;
   }
@@ -79,13 +76,12 @@ export class TranscriptReader {
   hasCompacted = false;
   /** The turn in hand is the transcript's last. */
   isAtEnd = false;
-  private readonly source: Source;
-  private readonly before: Position;
 
-  constructor(source: Source, position: Position = START) {
-    this.source = source;
-    this.before = position;
-    this.position = { ...position };
+  constructor(
+    private readonly source: Source,
+    private readonly before = START,
+  ) {
+    this.position = { ...before };
   }
 
   /** The turns that are new, and the last known one again if it has grown. */
@@ -104,15 +100,13 @@ export class TranscriptReader {
     let replyOffset: number | undefined;
     // Silent lines may hold a prompt that the decoder is keeping back, or settings for it, so they are read again.
     let silentFrom = from;
-    for (const { bytes, start, end, isUnended } of readLines(path, from)) {
-      if (isUnended && (!bytes || parseJson(bytes) === undefined)) break;
+    for (const { bytes, start, end } of readLines(path, from)) {
       const isNew = start >= this.before.end;
       if (!bytes && isNew) this.skippedLines++;
       const events = bytes ? decode(bytes) : [];
       for (const event of events) {
         if (event.kind === 'place') builder.moveTo(event);
-        else if (event.kind === 'usage')
-          this.usage = { tokens: event.tokens, window: event.window ?? this.usage?.window };
+        else if (event.kind === 'usage') this.usage = { ...event, window: event.window ?? this.usage?.window };
         else if (event.kind === 'compaction') this.hasCompacted ||= isNew;
         else if (event.kind === 'prompt') {
           this.position.lastTurn = replyOffset ?? silentFrom;
@@ -142,10 +136,9 @@ export class TranscriptReader {
   private finish(builder: TurnBuilder, turn: Turn): Turn {
     const { lastReply, isInProgress = false } = this.source;
     this.isAtEnd = true;
-    const hasEnded = (): boolean => isAnswered(turn) || turn.steps.at(-1)?.kind === 'halt';
-    this.position.isOpen = !hasEnded();
-    if (lastReply && !hasEnded()) builder.add({ kind: 'reply', text: lastReply });
-    turn.isInProgress = isInProgress && !hasEnded();
+    this.position.isOpen = !isAnswered(turn) && turn.steps.at(-1)?.kind !== 'halt';
+    if (this.position.isOpen && lastReply) builder.add({ kind: 'reply', text: lastReply });
+    else turn.isInProgress = this.position.isOpen && isInProgress;
     return turn;
   }
 

@@ -6,8 +6,7 @@ import { execaSync } from 'execa';
 import { listTurns } from '../../core/capture/kept-out.ts';
 import { dollars, isRunning, readState, retryTime } from '../../core/curator/state.ts';
 import type { HookEntry, HostSetup, Wiring } from '../../core/hosts/host.ts';
-import { HooksOff } from '../../core/hosts/launch.ts';
-import { setupNamed } from '../../core/hosts/setups.ts';
+import { HooksOff, setupNamed } from '../../core/hosts/setups.ts';
 import { allCursors, readCursor } from '../../core/store/cursors.ts';
 import { Folder } from '../../core/store/folder.ts';
 import { noteStrayCopies, readHealth } from '../../core/store/health.ts';
@@ -130,7 +129,7 @@ function* checkSetUp(project: Project): Generator<Problem> {
   const setups = (project.marker?.hosts ?? []).map(setupNamed);
   // With no host wired, the hooks are the plugin's.
   for (const { obstacles } of setups.length > 0 ? setups : [setupNamed('claude')])
-    yield* obstacles?.(root.root).map((it) => (it instanceof HooksOff ? new Broken(it.message, it.fix) : it)) ?? [];
+    yield* obstacles(root.root).map((it) => (it instanceof HooksOff ? new Broken(it.message, it.fix) : it));
   if (setups.length === 0) return;
   const folder = isVendored ? root.path(PROGRAM_FOLDER) : installedProgram();
   const outdated = outdatedIn(folder, readProgram()).filter((name) => !(isVendored && name.endsWith('.cjs')));

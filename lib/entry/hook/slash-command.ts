@@ -2,7 +2,7 @@
 import { dirname, join } from 'node:path';
 import type { Hook } from '../../core/capture/hook.ts';
 import type { Command, HookEvent, HookReply } from '../../core/hosts/host.ts';
-import { commandPaths, isForeign, PLUGIN_PREFIX, SLASH_COMMANDS } from '../../core/hosts/slash-commands.ts';
+import { commandPaths, isForeign, ownCommand, PLUGIN_PREFIX } from '../../core/hosts/slash-commands.ts';
 import { selfAndParents } from '../../core/store/git.ts';
 import { ownScript } from '../../core/store/program.ts';
 import type { Project } from '../../core/store/project.ts';
@@ -19,7 +19,7 @@ function isUsersOwn({ host, event, project }: Hook, name: string): boolean {
 
 /** Without the plugin's prefix. Undefined for somebody else's command, and for one that the agent may not call. */
 function ours(hook: Hook, command = hook.event.command, { isAgents = false } = {}): Command | undefined {
-  const own = SLASH_COMMANDS.find(({ name }) => command?.name === name || command?.name === PLUGIN_PREFIX + name);
+  const own = ownCommand(command?.name);
   if (!command || !own || (isAgents && !own.agentsUse)) return undefined;
   // Under the plugin, a bare `/recall` is the project's own.
   const isRival = command.name === own.name && (process.argv.includes('--plugin') || isUsersOwn(hook, own.name));

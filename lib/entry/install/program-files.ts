@@ -1,9 +1,8 @@
 // Putting the program in place: once for each person, where `git clean` and linters do not reach, or in the project.
 import { readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { claudeHome } from '../../core/hosts/claude/host.ts';
 import { modFiles } from '../../core/hosts/claude/plugin.ts';
-import { namesIn } from '../../core/hosts/past.ts';
+import { claudeHome, namesIn } from '../../core/hosts/past.ts';
 import { Folder } from '../../core/store/folder.ts';
 import { BUNDLES, CODE_CACHE, HINT_SCRIPT, INSTALLED_PROGRAM, LOCAL, PROGRAM_FOLDER } from '../../core/store/layout.ts';
 import { installedProgram, otherProgramFolders, ownScript, VERSION } from '../../core/store/program.ts';

@@ -2,7 +2,7 @@
 import { findNodeAtLocation, getNodeValue, type JSONPath, type Node, type ParseError, parseTree } from 'jsonc-parser';
 import { asFields, asList, asText, type Fields } from '../../core/hosts/fields.ts';
 import type { HookEntry, Wiring } from '../../core/hosts/host.ts';
-import { runsOurHook } from '../../core/hosts/launch.ts';
+import { runsOurHook } from '../../core/hosts/protocol.ts';
 import { ALLOWED } from '../../core/hosts/setups.ts';
 
 const RULES = ['permissions', 'allow'];

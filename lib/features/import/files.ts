@@ -6,10 +6,7 @@ import { capture } from '../../core/capture/capture.ts';
 import { splitOpening } from '../../core/diary/exchange.ts';
 import { BODY_LIMIT, DROPPED, entryId, type Item, passageId, turnId, turnOf } from '../../core/format/item.ts';
 import { withoutForgotten } from '../../core/format/passages.ts';
-import { codexHome } from '../../core/hosts/codex/config.ts';
-import { geminiHome } from '../../core/hosts/gemini/host.ts';
-import { readBytes } from '../../core/hosts/lines.ts';
-import { chatFolders, HEAD_BYTES, namesIn } from '../../core/hosts/past.ts';
+import { codexFiles, geminiFiles, geminiHome, headOf, pathsIn } from '../../core/hosts/past.ts';
 import { SETUPS } from '../../core/hosts/setups.ts';
 import { readCursor } from '../../core/store/cursors.ts';
 import { FILE_LIMIT } from '../../core/store/folder.ts';
@@ -54,10 +51,8 @@ export function pastSessions({ root, checkout }: Project, warn: (problems: Probl
   const worktrees = (checkout && askGit(root, ['worktree', 'list', '--porcelain'])?.match(/(?<=^worktree ).*/gm)) || [];
   const roots = [...new Set([root, ...worktrees.map((path) => resolve(path))])];
   // Older versions of Gemini CLI named a project's folder by this hash.
-  const hashed = roots.map((path) => join(geminiHome(), 'tmp', hash('sha256', path), 'chats'));
-  const codex = ['sessions', 'archived_sessions'].map((name) => join(codexHome(), name));
-  const folders = [...codex, ...chatFolders(roots), ...hashed];
-  const all = new Set(folders.flatMap((at) => namesIn(at, { recursive: true }).map((name) => join(at, name))));
+  const older = roots.flatMap((path) => pathsIn(join(geminiHome(), 'tmp', hash('sha256', path), 'chats')));
+  const all = new Set([...codexFiles(), ...geminiFiles(roots), ...older]);
   warn(whyUnreadable([...all].filter((path) => !all.has(path.replace(/\.jsonl\.zst$|\.json$/, '.jsonl')))));
   const paths = [...new Set(SETUPS.flatMap((setup) => setup.pastTranscripts(roots)))];
   return paths.sort((a, b) => statSync(a).mtimeMs - statSync(b).mtimeMs);
@@ -71,7 +66,7 @@ export function importFile(project: Project, path: string, { settings, shouldCur
   if (!stats?.isFile()) throw new Problem(`${path} ${stats ? 'holds no notes or sessions' : 'does not exist'}.`, fix);
   const [unreadable] = whyUnreadable([path]);
   if (unreadable) throw unreadable;
-  const head = readBytes(path, 0, HEAD_BYTES).toString();
+  const head = headOf(path);
   const isNotes = !head.trim() || !(/\.jsonl?$/i.test(path) || /^\s*\{\s*"/.test(head));
   if (isNotes) return { file: path, turns: 0, ...importNotes(project, path) };
   const host = SETUPS.find((setup) => setup.recognises(head))?.host.name;

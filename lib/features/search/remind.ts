@@ -3,7 +3,7 @@ import { describeItem, frame } from '../../core/briefing/wording.ts';
 import type { Hook } from '../../core/capture/hook.ts';
 import { type Item, isLive, sessionPrefix, TRUNKS, turnOf } from '../../core/format/item.ts';
 import { encodeValue } from '../../core/format/line.ts';
-import { ownCommandName } from '../../core/hosts/slash-commands.ts';
+import { ownCommand } from '../../core/hosts/slash-commands.ts';
 import { alreadyRedacted } from '../../core/redact/redact.ts';
 import { errorLines } from '../../core/shell/results.ts';
 import { readHead } from '../../core/store/git.ts';
@@ -28,9 +28,7 @@ const BUDGETS = {
 
 export function remind(hook: Hook): string | undefined {
   const { prompt = '' } = hook.event;
-  return ownCommandName(/^\s*\/((?:carryover:)?[\w-]+)/.exec(prompt)?.[1])
-    ? undefined
-    : reminderFor(hook, prompt, true);
+  return ownCommand(/^\s*\/((?:carryover:)?[\w-]+)/.exec(prompt)?.[1]) ? undefined : reminderFor(hook, prompt, true);
 }
 
 /** A failed command's output is only compared. Nothing of it is stored or handed back. */

@@ -1,10 +1,20 @@
 // Claude Code's transcript: which lines are a person's words, which the agent's, and which neither.
 import { withoutElement } from '../../text/cut.ts';
-import { asFields, asList, asNumber, asText, elementText, type Fields, parseJson, textOf } from '../fields.ts';
+import { asFields, asList, asNumber, asText, type Fields, parseJson, passedOver, taskStep, textOf } from '../fields.ts';
 import type { Decoder } from '../host.ts';
 import type { TranscriptEvent } from '../turn-builder.ts';
-import { isReported, resultEvents, type ToolCall } from './tools.ts';
 
+/** `cwd` is where the shell was before the call. The result's line has where it ended up. */
+type ToolCall = { name: string; input: Fields; cwd: string };
+
+const EDITORS = ['Edit', 'MultiEdit', 'Write', 'NotebookEdit'];
+export const SHELLS = ['Bash', 'PowerShell'];
+const OTHERS = ['Agent', 'Task', 'AskUserQuestion', 'ExitPlanMode', 'TodoWrite', 'TaskCreate', 'TaskUpdate'];
+const REPORTED = [...EDITORS, ...SHELLS, ...OTHERS];
+const REFUSAL_WORDS = /(?:the user said|reason for the rejection):\s*([\s\S]+)/i;
+const REFUSAL = "The user doesn't want to proceed";
+const DENIAL =
+  /^(?:<tool_use_error>|Permission (?:to use|for this)|This command requires approval|\w+:\w+ hook error|\[Request interrupted)/;
 const WANTED = ['"assistant"', '"user"', '"queued_command"', '"queue-operation"', '"compact_boundary"'];
 /** A result this long is not a refusal, so it matters only if its tool does. */
 const LONG_LINE = 4096;
@@ -56,7 +66,7 @@ export function createDecoder(path: string): Decoder {
       if (type !== 'tool_use') continue;
       isAside = false;
       const call = { name: asText(name), input: asFields(input), cwd: asText(line.cwd) };
-      if (isReported(call.name)) calls.set(asText(id), call);
+      if (REPORTED.includes(call.name)) calls.set(asText(id), call);
       events.push({ kind: 'tool' });
     }
     return events;
@@ -65,7 +75,7 @@ export function createDecoder(path: string): Decoder {
   function fromResult(block: Fields, details: unknown): TranscriptEvent[] {
     const call = calls.get(asText(block.tool_use_id));
     calls.delete(asText(block.tool_use_id));
-    return resultEvents(call, block, asFields(details), subagent);
+    return resultEvents(call, block, asFields(details), path);
   }
 
   function fromUser(line: Fields): TranscriptEvent[] {
@@ -110,7 +120,7 @@ export function createDecoder(path: string): Decoder {
 
   function fromNotice(text: string): TranscriptEvent[] {
     [isAside, heldCommand] = [false, []];
-    return [{ kind: 'notice' }, ...subagent(elementText(text, 'task-id'))];
+    return [{ kind: 'notice' }, ...subagentEvents(path, elementText(text, 'task-id'))];
   }
 
   /** A message that is dequeued comes back as a prompt. One that is removed was handed to the running turn. */
@@ -123,10 +133,57 @@ export function createDecoder(path: string): Decoder {
     return isSaid ? [{ kind: 'remark', text }] : [];
   }
 
-  function subagent(id = ''): TranscriptEvent[] {
-    const ownPath = `${path.replace(/\.jsonl$/, '')}/subagents/agent-${id}.jsonl`;
-    return /^[\w-]+$/.test(id) ? [{ kind: 'subagent', path: ownPath }] : [];
-  }
-
   return decode;
+}
+
+function elementText(text: string, tag: string): string | undefined {
+  const start = text.indexOf(`<${tag}>`);
+  const end = text.lastIndexOf(`</${tag}>`);
+  return start >= 0 && end > start ? text.slice(start + tag.length + 2, end) : undefined;
+}
+
+function commandEvent({ input, cwd }: ToolCall, output: string, result: Fields, failed: boolean): TranscriptEvent {
+  // A command sent to the background has no outcome yet.
+  if (input.run_in_background || result.backgroundTaskId || result.interrupted) return { kind: 'tool' };
+  const { sha, branch } = asFields(asFields(result.gitOperation).commit);
+  const printed = output || `${asText(result.stdout)}\n${asText(result.stderr)}`;
+  // `git commit -q` prints nothing, but the host saw the commit.
+  const commit = sha && !printed.includes(`${asText(sha).slice(0, 7)}]`) ? `\n[${branch || 'HEAD'} ${sha}]` : '';
+  return { kind: 'command', command: asText(input.command), output: printed + commit, failed, folder: cwd };
+}
+
+function answerEvents(input: Fields, result: Fields): TranscriptEvent[] {
+  return Object.entries(asFields(result.answers)).map(([question, given]) => {
+    const asked = asList(result.questions ?? input.questions).find((each) => each.question === question);
+    const options = asList(asked?.options);
+    const chosen = options.find(({ label }) => label === given);
+    const answer = [asText(given), asText(chosen?.description)].filter(Boolean).join(': ');
+    return { kind: 'answer', question, answer, passedOver: passedOver(asText(given), options) };
+  });
+}
+
+function subagentEvents(path: string, id = ''): TranscriptEvent[] {
+  const ownPath = `${path.replace(/\.jsonl$/, '')}/subagents/agent-${id}.jsonl`;
+  return /^[\w-]+$/.test(id) ? [{ kind: 'subagent', path: ownPath }] : [];
+}
+
+/** What a tool did, going by its call and its result. `path` is the transcript's. */
+function resultEvents(call: ToolCall | undefined, block: Fields, result: Fields, path: string): TranscriptEvent[] {
+  const output = textOf(block.content);
+  const failed = block.is_error === true;
+  const isRefused = failed && output.startsWith(REFUSAL);
+  const words = isRefused && REFUSAL_WORDS.exec(output)?.[1]?.split('\n\nNote: ')[0];
+  if (words) return [{ kind: 'remark', text: words }];
+  if (!call || isRefused || (failed && (!SHELLS.includes(call.name) || DENIAL.test(output)))) return [{ kind: 'tool' }];
+  const { name, input } = call;
+  const file = asText(input.file_path ?? input.notebook_path ?? result.filePath);
+  if (SHELLS.includes(name)) return [commandEvent(call, output, result, failed)];
+  if (EDITORS.includes(name)) return [{ kind: 'edit', path: file }];
+  if (name === 'AskUserQuestion') return answerEvents(input, result);
+  if (name === 'ExitPlanMode') return [{ kind: 'plan', text: asText(result.plan ?? input.plan) }];
+  if (name === 'TodoWrite') return asList(result.newTodos ?? input.todos).map((it) => taskStep(it.content, it.status));
+  if (name === 'TaskCreate') return [taskStep(input.subject, 'pending', asText(asFields(result.task).id))];
+  const status = input.status ?? asFields(result.statusChange).to;
+  if (name === 'TaskUpdate') return [taskStep(input.subject, status, asText(input.taskId ?? result.taskId))];
+  return subagentEvents(path, asText(result.agentId) || /agentId: ([\w-]+)/.exec(output)?.[1]);
 }

@@ -1,13 +1,12 @@
 import { basename, dirname, join } from 'node:path';
-import { homeFolder, readIfPresent } from '../../store/system.ts';
-import { asFields, asList, asNumber, asText, type Fields, textOf } from '../fields.ts';
-import type { HookEvent, Host, Registration, ToolUse } from '../host.ts';
-import { runsOurHook } from '../launch.ts';
-import { commandIn, commonEvent, type EventNames, jsonReply, registrations, wordsOfCall } from '../protocol.ts';
-import { createDecoder, NOTICE } from './decoder.ts';
-import { SHELLS } from './tools.ts';
+import { readIfPresent } from '../../store/system.ts';
+import { asFields, asNumber, asText, type Fields, textOf } from '../fields.ts';
+import type { HookEvent, HookName, Host, Registration, ToolUse } from '../host.ts';
+import { projectsFolder, slugOf } from '../past.ts';
+import { commandIn, commonEvent, jsonReply, registrations, runsOurHook, wordsOfCall } from '../protocol.ts';
+import { createDecoder, NOTICE, SHELLS } from './decoder.ts';
 
-export const EVENT_NAMES: EventNames = {
+export const EVENT_NAMES: Partial<Record<HookName, string>> = {
   'session-start': 'SessionStart',
   prompt: 'UserPromptSubmit',
   'slash-command': 'UserPromptExpansion',
@@ -31,7 +30,7 @@ function strangerIn(payload: Fields, environment: NodeJS.ProcessEnv): string | u
 }
 
 /** A call that failed has its `error` when it is reported alone, and only its result in a batch. */
-function toolUse({ tool_name, tool_input, tool_response, error, is_interrupt }: Fields, cwd: unknown): ToolUse {
+function toolUse({ tool_name, tool_input, tool_response, error, is_interrupt, cwd }: Fields): ToolUse {
   const output = asText(error) || textOf(tool_response);
   const failed = SHELLS.includes(asText(tool_name)) && !is_interrupt && (error || output.startsWith('Exit code '));
   const { skill, args } = asFields(tool_input);
@@ -43,7 +42,7 @@ function toolUse({ tool_name, tool_input, tool_response, error, is_interrupt }: 
 
 function parseEvent(input: unknown, environment: NodeJS.ProcessEnv): HookEvent {
   const payload = asFields(input);
-  const event = commonEvent(input);
+  const event = commonEvent(input, toolUse);
   const [name, text] = [asText(payload.command_name), asText(payload.command_args)];
   return {
     ...event,
@@ -54,19 +53,14 @@ function parseEvent(input: unknown, environment: NodeJS.ProcessEnv): HookEvent {
     command: name ? { name, text } : undefined,
     contextWindow: asNumber(asFields(payload.context_window).context_window_size) || undefined,
     stranger: strangerIn(payload, environment),
-    toolCalls: (payload.tool_name ? [payload] : asList(payload.tool_calls)).map((call) => toolUse(call, payload.cwd)),
   };
 }
 
 /** The shared file counts only in the folder where the session was started. */
-const projectSettings = (root: string, { CLAUDE_PROJECT_DIR = root }: NodeJS.ProcessEnv): string =>
-  [join(CLAUDE_PROJECT_DIR, '.claude/settings.json'), join(root, '.claude/settings.local.json')]
-    .map(readIfPresent)
-    .join('\n');
-
-export const claudeHome = (): string => process.env.CLAUDE_CONFIG_DIR || join(homeFolder(), '.claude');
-export const projectsFolder = (): string => join(claudeHome(), 'projects');
-export const slugOf = (folder: string): string => folder.replace(/[^A-Za-z0-9]/g, '-');
+function projectSettings(root: string, { CLAUDE_PROJECT_DIR = root }: NodeJS.ProcessEnv): string {
+  const paths = [join(CLAUDE_PROJECT_DIR, '.claude/settings.json'), join(root, '.claude/settings.local.json')];
+  return paths.map(readIfPresent).join('\n');
+}
 
 export const claude: Host = {
   name: 'claude',

@@ -1,20 +1,22 @@
-import { asFields, asText, type Fields, textOf } from '../fields.ts';
-import type { HookEvent, Host, ToolUse } from '../host.ts';
+// Codex: its hooks' payloads, and its rollout files.
+
+import { fileURLToPath } from 'node:url';
+import { ifPossible } from '../../store/system.ts';
+import { asFields, asList, asNumber, asText, type Fields, parseJson, textOf } from '../fields.ts';
+import type { Decoder, Host, ToolUse } from '../host.ts';
 import { recentLine } from '../lines.ts';
 import { commandIn, commonEvent, jsonReply, registrations, shellUse, wordsOfCall } from '../protocol.ts';
-import { createDecoder, typedPart, withoutDirectives } from './decoder.ts';
+import type { TranscriptEvent } from '../turn-builder.ts';
 
-export const REGISTRATIONS = registrations(
-  {
-    'session-start': 'SessionStart',
-    prompt: 'UserPromptSubmit',
-    'after-tools': 'PostToolUse',
-    stop: 'Stop',
-    'pre-compact': 'PreCompact',
-    'session-end': 'SessionEnd',
-  },
-  ['session-start', 'prompt'],
-);
+const EVENT_NAMES = {
+  'session-start': 'SessionStart',
+  prompt: 'UserPromptSubmit',
+  'after-tools': 'PostToolUse',
+  stop: 'Stop',
+  'pre-compact': 'PreCompact',
+  'session-end': 'SessionEnd',
+};
+export const REGISTRATIONS = registrations(EVENT_NAMES, ['session-start', 'prompt']);
 
 function toolUse(payload: Fields): ToolUse {
   const { tool_name, tool_input, tool_response, tool_use_id, transcript_path, cwd } = payload;
@@ -26,19 +28,115 @@ function toolUse(payload: Fields): ToolUse {
   return shellUse(payload, textOf(tool_response), failed);
 }
 
-/** The environment is no guide: in the terminal UI, hooks get that of the first launch, wherever it was. */
-function parseEvent(input: unknown): HookEvent {
-  const payload = asFields(input);
-  const event = commonEvent(input);
-  const [prompt, lastReply] = [typedPart(event.prompt ?? ''), withoutDirectives(event.lastReply ?? '')];
-  const toolCalls = payload.tool_name ? [toolUse(payload)] : [];
-  return { ...event, prompt, lastReply, command: commandIn(prompt), toolCalls };
-}
-
 export const codex: Host = {
   name: 'codex',
-  parseEvent,
+  // The environment is no guide: in the terminal UI, hooks get that of the first launch, wherever it was.
+  parseEvent(input) {
+    const event = commonEvent(input, toolUse);
+    const [prompt, lastReply] = [typedPart(event.prompt ?? ''), withoutDirectives(event.lastReply ?? '')];
+    return { ...event, prompt, lastReply, command: commandIn(prompt) };
+  },
   formatReply: (_hook, reply, event) => jsonReply(event?.name, reply),
   measure: (injected) => Buffer.byteLength(injected),
   createDecoder,
 };
+
+/** These repeat the conversation and our own injections, and are most of the file. */
+const UNWANTED = /^\{[^{]*"type":"(?:response_item|compacted|world_state|token_usage_record)"/;
+/** Some calls yield no item, and still show that the words before them did not close the turn. */
+const TOOL_CALL = /"payload":\{"type":"(?:function|custom_tool)_call"/;
+/** The app and the editor extension put attached files and open tabs above what the person typed. */
+const WRAPPER = /^\s*(?:# |<).*?\n## My request(?: for Codex)?:/s;
+const SKILL_LINK = /\[(\$[\w:-]+)\]\([^\n]{0,500}?SKILL\.md>?\)/g;
+
+const typedPart = (prompt: string): string => prompt.replace(WRAPPER, '').replace(SKILL_LINK, '$1').trim();
+
+/** The app draws a line such as `::git-commit{cwd="…"}` as a button. */
+const withoutDirectives = (reply: string): string => reply.replace(/^::[a-z][\w-]*\{.*\}[ \r]*$/gm, '').trim();
+
+function commandEvents(item: Fields): TranscriptEvent[] {
+  // What the person ran with `!` is no part of the agent's work.
+  if (item.source === 'user_shell') return [];
+  if (typeof item.exit_code !== 'number' || item.status === 'declined') return [{ kind: 'tool' }];
+  const words = [item.command].flat().map(asText);
+  const command = /^(?:-l?c|-Command|\/c)$/i.test(words.at(-2) ?? '') ? asText(words.at(-1)) : words.join(' ');
+  const output = asText(item.aggregated_output);
+  const folder = ifPossible(() => fileURLToPath(asText(item.cwd))) ?? asText(item.cwd);
+  const ran: TranscriptEvent = { kind: 'command', command, output, failed: item.exit_code !== 0, folder };
+  // The branch is recorded only as the session starts.
+  const branch = /\bgit (?:switch|checkout)\b/.test(command) && /^Switched to [a-z ]*branch '(.+)'/m.exec(output)?.[1];
+  return branch ? [{ kind: 'place', branch }, ran] : [ran];
+}
+
+function editEvents({ status, changes }: Fields): TranscriptEvent[] {
+  const paths = Object.entries(asFields(changes)).map(([path, change]) => asText(asFields(change).move_path) || path);
+  return status === 'completed' ? paths.map((path) => ({ kind: 'edit', path })) : [{ kind: 'tool' }];
+}
+
+/** Sessions begun by earlier versions have these events instead, even when resumed, and no outcomes of commands. */
+const OLDER_ITEMS = new Map([
+  ['user_message', 'UserMessage'],
+  ['agent_message', 'AgentMessage'],
+  ['patch_apply_end', 'FileChange'],
+  ['context_compacted', 'ContextCompaction'],
+]);
+
+/** Completed items are read, and not the model's tool calls, which are mostly scripts. */
+function createDecoder(): Decoder {
+  /** The turn that has had its prompt. More of the person's words within it are remarks. */
+  let prompted = '';
+  let started = '';
+  let isScripted = false;
+
+  function decode(bytes: Buffer): TranscriptEvent[] {
+    const head = bytes.toString('latin1', 0, 160);
+    if (UNWANTED.test(head)) return TOOL_CALL.test(head) ? [{ kind: 'tool' }] : [];
+    const line = asFields(parseJson(bytes));
+    const payload = asFields(line.payload);
+    if (line.type === 'session_meta' || line.type === 'turn_context') {
+      const branch = asText(asFields(payload.git).branch) || undefined;
+      const session = line.type === 'session_meta' ? asText(payload.id) || undefined : undefined;
+      return [{ kind: 'place', cwd: asText(payload.cwd) || undefined, branch, session }];
+    }
+    if (line.type !== 'event_msg') return [];
+    const [at, older] = [Date.parse(asText(line.timestamp)), OLDER_ITEMS.get(asText(payload.type))];
+    if (older) return fromItem({ ...payload, type: older, content: payload.message }, payload, at);
+    if (payload.type === 'item_completed') return fromItem(asFields(payload.item), payload, at);
+    if (payload.type === 'task_complete' && payload.error) return [{ kind: 'halt', reason: 'error' }];
+    if (payload.type === 'turn_aborted' && payload.turn_id === prompted)
+      return [{ kind: 'halt', reason: 'interrupted' }];
+    if (payload.type === 'task_started') {
+      started = asText(payload.turn_id);
+      isScripted = asFields(payload.turn_attribution).turn_trigger === 'exec';
+    }
+    const { last_token_usage, model_context_window } = asFields(payload.info);
+    const tokens = asNumber(asFields(last_token_usage).total_tokens);
+    return tokens > 0 ? [{ kind: 'usage', tokens, window: asNumber(model_context_window) || undefined }] : [];
+  }
+
+  function fromItem(item: Fields, { turn_id, thread_id }: Fields, at: number): TranscriptEvent[] {
+    const turn = asText(turn_id) || started;
+    if (item.type === 'UserMessage') {
+      const hasImage = asList(item.content).some(({ type }) => asText(type).endsWith('image'));
+      const text = typedPart(textOf(item.content)) || (hasImage ? '[image]' : '');
+      if (!text) return [];
+      if (turn && turn === prompted) return [{ kind: 'remark', text }];
+      prompted = turn;
+      const id = turn || asText(item.id) || `${at} ${text.length}`;
+      return [{ kind: 'prompt', id, text, at, session: asText(thread_id) || undefined, isScripted }];
+    }
+    if (item.type === 'AgentMessage' || item.type === 'Plan') {
+      // Reading may have begun here, after the turn's prompt.
+      prompted = turn;
+      const text = withoutDirectives(textOf(item.content ?? item.text));
+      return text ? [{ kind: 'reply', text }] : [];
+    }
+    if (item.type === 'CommandExecution') return commandEvents(item);
+    if (item.type === 'FileChange') return editEvents(item);
+    if (item.type === 'ContextCompaction') return [{ kind: 'compaction' }];
+    if (turn !== prompted || item.type === 'Reasoning') return [];
+    return [item.type === 'HookPrompt' ? { kind: 'notice', isHook: true } : { kind: 'tool' }];
+  }
+
+  return decode;
+}
