@@ -115,7 +115,7 @@ test('a note that will not be handed back says so', () => {
   const shop = project();
   expect(shop.cli(['note', 'Freeze the API', '--expires', daysAgo(2)]).stderr).toContain('has expired already');
   shop.carryover('config', 'longMemoryBytes', '500');
-  const pin = (topic) => shop.cli(['note', `Pin ${topic}: ${`${topic} `.repeat(25)}`, '--pin']).stderr;
+  const pin = (topic) => shop.cli(['note', `Pin ${topic}: ${`${topic} `.repeat(35)}`, '--pin']).stderr;
   expect(pin('taxes')).toBe('');
   expect(pin('fonts')).toMatch(/Long memory is full.*1 note.*\n.*longMemoryBytes/);
 });

@@ -18,9 +18,9 @@ class Session {
     return this;
   }
 
-  /** Runs the first hook that `init` registered for an event, and returns the JSON that it printed. */
-  fire(event, fields = {}, cwd = '.') {
-    const [{ command }] = JSON.parse(this.shop.read(this.settings)).hooks[event][0].hooks;
+  /** Runs a hook that `init` registered for an event, by default the first, and returns the JSON that it printed. */
+  fire(event, fields = {}, cwd = '.', place = 0) {
+    const [{ command }] = JSON.parse(this.shop.read(this.settings)).hooks[event][place].hooks;
     const folder = this.shop.path(cwd);
     const payload = { session_id: this.id, transcript_path: this.path, cwd: folder, hook_event_name: event, ...fields };
     const [, hook, host] = /([\w-]+)\.cjs" (\w+)/.exec(command);

@@ -20,9 +20,9 @@ test('Codex gets only keys that it knows, and at most 10,000 bytes', () => {
   const session = new CodexSession(shop);
   const reply = session.fire('SessionStart', { source: 'startup' });
   expect(Object.keys(reply)).toEqual(['hookSpecificOutput', 'systemMessage']);
-  expect(Buffer.byteLength(reply.hookSpecificOutput.additionalContext)).toSatisfy(
-    (size) => size > 4000 && size <= 10_000,
-  );
+  const page = session.fire('SessionStart', { source: 'startup' }, '.', 1);
+  const sizes = [page, reply].map(({ hookSpecificOutput }) => Buffer.byteLength(hookSpecificOutput.additionalContext));
+  expect(Math.max(...sizes)).toSatisfy((size) => size > 8000 && size <= 10_000);
   expect(session.fire('PreCompact')).toEqual({});
 });
 
