@@ -35,8 +35,7 @@ export function catchUp(project: Project, settings: Settings, { isBlocking = fal
     try {
       if (stats && stats.size !== cursor.position.end) {
         const options = { mode: 'late', isBlocking, hasEnded, isInProgress: path === running } as const;
-        hasBacklog =
-          capture(project, settings, { host, path, session, worktree, isOff }, options).hasBacklog || hasBacklog;
+        if (capture(project, settings, { host, path, session, worktree, isOff }, options).hasBacklog) hasBacklog = true;
       } else if (hasEnded || unused.includes(watched)) writeCursor(project.memory, cursor, { ended: true });
     } catch (error) {
       reportProblem(project, 'capture', error);

@@ -13,11 +13,10 @@ export function pruneOldDays(store: Transaction, retentionDays: number): number 
   if (old.length === 0) return 0;
   for (const day of old) {
     const text = personsText(day, store.today);
+    const headed = /^## From \d{4}-/.test(text) ? text : `## From ${day.date}\n\n${text}`;
     // A run that was cut short may have carried it already.
     if (text && !store.day(firstKept).toString().includes(text))
-      store
-        .day(firstKept)
-        .apply({ op: 'write', text: /^## From \d{4}-/.test(text) ? text : `## From ${day.date}\n\n${text}` });
+      store.day(firstKept).apply({ op: 'write', text: headed });
   }
   store.record('pruned', firstKept);
   store.saveLog();

@@ -1,5 +1,4 @@
 // How far each transcript has been read. Losing a cursor costs a second reading, and nothing else.
-
 import * as v from 'valibot';
 import { shortHash } from '../text/hash.ts';
 import type { Folder } from './folder.ts';
@@ -41,34 +40,30 @@ export type Cursor = v.InferOutput<typeof cursorSchema>;
 
 export const START: Position = { end: 0, anchor: '', lastReply: 0, lastTurn: 0, isOpen: false };
 
-const fileName = (path: string): string => `${shortHash(path, 16)}.json`;
+const fileIn = (place: string, transcript: string): string => `${place}/${shortHash(transcript, 16)}.json`;
 
 export const readActiveCursor = (folder: Folder, path: string): Cursor | undefined =>
-  folder.readState(`${LOCAL.cursors}/${fileName(path)}`, cursorSchema);
+  folder.readState(fileIn(LOCAL.cursors, path), cursorSchema);
 
 export const readCursor = (folder: Folder, path: string): Cursor | undefined =>
-  readActiveCursor(folder, path) ?? folder.readState(`${LOCAL.endedCursors}/${fileName(path)}`, cursorSchema);
+  readActiveCursor(folder, path) ?? folder.readState(fileIn(LOCAL.endedCursors, path), cursorSchema);
 
 /** Ended sessions are kept apart, so that a start looks only at the few that may have turns waiting. */
 export function writeCursor(folder: Folder, cursor: Cursor, { ended = false } = {}): void {
-  const [place, other] = ended ? [LOCAL.endedCursors, LOCAL.cursors] : [LOCAL.cursors, LOCAL.endedCursors];
-  folder.writeState(`${place}/${fileName(cursor.path)}`, cursor);
-  folder.remove(`${other}/${fileName(cursor.path)}`);
+  folder.writeState(fileIn(ended ? LOCAL.endedCursors : LOCAL.cursors, cursor.path), cursor);
+  folder.remove(fileIn(ended ? LOCAL.cursors : LOCAL.endedCursors, cursor.path));
 }
 
-const cursorsIn = (folder: Folder, place: string): Cursor[] =>
-  folder
-    .list(place)
-    .flatMap((name) => (name.endsWith('.json') && folder.readState(`${place}/${name}`, cursorSchema)) || []);
-
-/** Hosts delete old transcripts, and then nothing is left to read. */
-export function removeSpentCursors(folder: Folder): void {
-  for (const { path } of cursorsIn(folder, LOCAL.endedCursors))
-    if (!statOf(path)) folder.remove(`${LOCAL.endedCursors}/${fileName(path)}`);
+function cursorsIn(folder: Folder, place: string): Cursor[] {
+  const names = folder.list(place).filter((name) => name.endsWith('.json'));
+  return names.flatMap((name) => folder.readState(`${place}/${name}`, cursorSchema) ?? []);
 }
 
 export const activeCursors = (folder: Folder): Cursor[] => cursorsIn(folder, LOCAL.cursors);
-export const allCursors = (folder: Folder): Cursor[] => [
-  ...activeCursors(folder),
-  ...cursorsIn(folder, LOCAL.endedCursors),
-];
+const endedCursors = (folder: Folder): Cursor[] => cursorsIn(folder, LOCAL.endedCursors);
+export const allCursors = (folder: Folder): Cursor[] => [...activeCursors(folder), ...endedCursors(folder)];
+
+/** Hosts delete old transcripts, and then nothing is left to read. */
+export function removeSpentCursors(folder: Folder): void {
+  for (const { path } of endedCursors(folder)) if (!statOf(path)) folder.remove(fileIn(LOCAL.endedCursors, path));
+}

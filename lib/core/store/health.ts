@@ -3,11 +3,11 @@ import * as v from 'valibot';
 import { cut, listSome, oneLine } from '../text/cut.ts';
 import { shortHash } from '../text/hash.ts';
 import { asProblem, Problem } from '../text/problem.ts';
-import { Folder } from './folder.ts';
+import type { Folder } from './folder.ts';
 import { DAYS, LOCAL, MEMORY_FOLDER } from './layout.ts';
-import type { Project } from './project.ts';
+import { type Project, personalData } from './project.ts';
 import { redactorFor } from './redactor.ts';
-import { ifPossible, personalFolder } from './system.ts';
+import { ifPossible } from './system.ts';
 
 /** With one of these, turns are not being saved. */
 type Failure = 'capture' | 'transcript';
@@ -23,30 +23,24 @@ const reportSchema = v.object({
   shown: v.boolean(),
   resolved: v.boolean(),
 });
-const healthSchema = v.array(reportSchema);
+type Report = v.InferOutput<typeof reportSchema>;
 
-type Place = [folder: Folder, name: string];
-export type Report = v.InferOutput<typeof reportSchema>;
-
-/** When the store itself cannot be written, the news goes to this person's own folder. */
-const places = (project: Project): [Place, Place] => [
-  [project.memory, LOCAL.health],
-  [new Folder(personalFolder('data')), `health/${shortHash(project.root, 12)}.json`],
-];
+/** When the store itself cannot be written, the reports go to this file in the person's own folder. */
+const spareFile = ({ root }: Project): string => `health/${shortHash(root, 12)}.json`;
 
 export function readHealth(project: Project): Report[] {
-  const all = places(project).flatMap(([folder, name]) => folder.readState(name, healthSchema) ?? []);
+  const read = (folder: Folder, name: string): Report[] => folder.readState(name, v.array(reportSchema)) ?? [];
+  const all = [...read(project.memory, LOCAL.health), ...read(personalData(), spareFile(project))];
   return [...new Map(all.map((report) => [report.area, report])).values()];
 }
 
-/** In the first place that can be written. With none, there is nowhere to report to. */
 function writeHealth(project: Project, reports: Report[]): void {
-  const [first, spare] = places(project);
-  const write = ([folder, name]: Place): true => {
-    folder.writeState(name, reports);
-    return true;
-  };
-  ifPossible(() => (ifPossible(() => write(first)) ? spare[0].remove(spare[1]) : write(spare)));
+  try {
+    project.memory.writeState(LOCAL.health, reports);
+    ifPossible(() => personalData().remove(spareFile(project)));
+  } catch {
+    ifPossible(() => personalData().writeState(spareFile(project), reports));
+  }
 }
 
 export function reportProblem(project: Project, area: Area, error: unknown): void {
@@ -62,9 +56,7 @@ export function reportProblem(project: Project, area: Area, error: unknown): voi
 export function resolveProblem(project: Project, area: Area): void {
   const reports = readHealth(project);
   const open = reports.find((report) => report.area === area && !report.resolved);
-  if (!open) return;
-  open.resolved = true;
-  writeHealth(project, reports);
+  if (open) writeHealth(project, reports.with(reports.indexOf(open), { ...open, resolved: true }));
 }
 
 /** The messages that the user has not seen yet. They count as seen from now on. */
@@ -72,14 +64,14 @@ export function takeUnseenProblems(project: Project): string[] {
   const reports = readHealth(project);
   // A transcript that could be read after all was only written late.
   const unseen = reports.filter(({ area, shown, resolved }) => !shown && !(resolved && area === 'transcript'));
-  const messages = unseen.map(({ cause, fix, resolved }) => `${cause} ${resolved ? 'It has recovered since.' : fix}`);
   for (const report of unseen) report.shown = true;
   if (unseen.length > 0) writeHealth(project, reports);
-  return messages;
+  return unseen.map(({ cause, fix, resolved }) => `${cause} ${resolved ? 'It has recovered since.' : fix}`);
 }
 
 export function eraseHealth(project: Project): void {
-  for (const [folder, name] of places(project)) folder.remove(name);
+  project.memory.remove(LOCAL.health);
+  personalData().remove(spareFile(project));
 }
 
 const LINES_SHOWN = 5;

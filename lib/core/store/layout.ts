@@ -7,11 +7,7 @@ export const HINT_SCRIPT = 'hint.sh';
 /** From the home folder: a link to the version in use. Committed commands name it, so no variable may move it. */
 export const INSTALLED_PROGRAM = '.local/lib/carryover/current';
 /** No linter or formatter takes a file with this ending for its own. */
-export const BUNDLES = {
-  loader: 'loader.packed',
-  commands: 'commands.packed',
-  frontMatter: 'front-matter.packed',
-} as const;
+export const BUNDLES = { loader: 'loader.packed', commands: 'commands.packed', frontMatter: 'front-matter.packed' };
 /** Each hook has its own, since even code that never runs takes time to load. */
 export const hookBundle = (hook: string): string => `${hook}.packed`;
 /** Beside the bundles. It holds compiled code, and nothing of the memory. */

@@ -1,7 +1,7 @@
 // A lock is a folder that holds one file, named for its owner. It is taken by renaming a prepared folder into place,
 // which fails while an owner is inside. A dead owner is removed by name, so two rescuers cannot evict a live one.
 import * as fs from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { shortHash } from '../text/hash.ts';
 import { errorCode, Problem } from '../text/problem.ts';
 import { type Folder, TEMPORARY_SUFFIX } from './folder.ts';
@@ -15,13 +15,31 @@ const LONG_HOLD_MS = 1000;
 
 let shouldGiveWay = false;
 
-export interface Lock {
-  /** Throws if the lock was taken over; otherwise renews it. */
-  assertHeld(): void;
-  release(): void;
-}
-
 export class LockBusy extends Problem {}
+
+const renew = (ownerFile: string): void => fs.utimesSync(ownerFile, Date.now() / 1000, Date.now() / 1000);
+
+export class Lock {
+  private readonly takenAt = process.uptime();
+
+  constructor(private readonly ownerFile: string) {}
+
+  /** Throws if the lock was taken over; otherwise renews it. */
+  readonly assertHeld = (): void => {
+    try {
+      renew(this.ownerFile);
+    } catch {
+      throw new LockBusy('This process stalled, and another took the memory over.', 'Try again; nothing was lost.');
+    }
+  };
+
+  release(): void {
+    shouldGiveWay = (process.uptime() - this.takenAt) * 1000 > LONG_HOLD_MS;
+    ifPossible(() => fs.unlinkSync(this.ownerFile));
+    // This fails if the next owner is already inside.
+    ifPossible(() => fs.rmdirSync(dirname(this.ownerFile)));
+  }
+}
 
 /** Linux tells when a process began, which exposes a reused pid. Empty elsewhere; undefined for a zombie. */
 function startOf(pid: number): string | undefined {
@@ -75,9 +93,8 @@ export function acquireLock(folder: Folder, name: string, waitMs: number, stalle
     fs.closeSync(fs.openSync(join(prepared, owner), 'w'));
     // Counting sleeps instead of reading the clock keeps a clock that jumps from ending or extending the wait.
     for (let waited = 0, tries = 0; !tryRename(prepared, path); tries++) {
-      if (tries > 1 && waited >= waitMs) {
+      if (tries > 1 && waited >= waitMs)
         throw new LockBusy('Another Carryover process is holding the memory.', 'Try again shortly; nothing was lost.');
-      }
       // Another process may get there first.
       ifPossible(() => evictAbsentOwners(folder, path, stalledMs));
       const pause = tries === 0 ? 0 : LONGEST_PAUSE_MS * (0.2 + 0.8 * Math.random());
@@ -90,7 +107,7 @@ export function acquireLock(folder: Folder, name: string, waitMs: number, stalle
     fs.rmSync(prepared, { recursive: true, force: true });
     throw error;
   }
-  return heldLock(path, join(path, owner));
+  return new Lock(join(path, owner));
 }
 
 function tryRename(prepared: string, path: string): boolean {
@@ -101,28 +118,6 @@ function tryRename(prepared: string, path: string): boolean {
     if (['ENOTEMPTY', 'EEXIST', 'EPERM', 'EBUSY', 'ENOTDIR'].includes(errorCode(error))) return false;
     throw error;
   }
-}
-
-const renew = (ownerFile: string): void => fs.utimesSync(ownerFile, Date.now() / 1000, Date.now() / 1000);
-
-function heldLock(path: string, ownerFile: string): Lock {
-  const takenAt = process.uptime();
-  return {
-    assertHeld() {
-      try {
-        renew(ownerFile);
-      } catch {
-        throw new LockBusy('This process stalled, and another took the memory over.', 'Try again; nothing was lost.');
-      }
-    },
-    release() {
-      shouldGiveWay = (process.uptime() - takenAt) * 1000 > LONG_HOLD_MS;
-      ifPossible(() => {
-        fs.unlinkSync(ownerFile);
-        fs.rmdirSync(path);
-      });
-    },
-  };
 }
 
 /** Removes the prepared folder of a process that was killed while it waited. */

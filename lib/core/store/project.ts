@@ -8,14 +8,14 @@ import { type Checkout, findCheckout, lacksMainWorktree, selfAndParents } from '
 import { LOCAL, MEMORY_FOLDER } from './layout.ts';
 import { personalFolder, realPath, statOf } from './system.ts';
 
+export const personalData = (): Folder => new Folder(personalFolder('data'));
 /** One person's notes for all of their projects. It has the same layout as a project's `.memory/`. */
 export const personalStore = (): Folder => new Folder(join(personalFolder('data'), 'memory'));
 
 const GIT_MARKER = 'marker.json';
 /** Its `root` is the project's base when it was written. */
 const markerSchema = v.object({ root: v.string(), author: v.string(), hosts: v.array(v.string()) });
-
-export type Marker = v.InferOutput<typeof markerSchema>;
+type Marker = v.InferOutput<typeof markerSchema>;
 
 export interface Project {
   root: string;
@@ -31,38 +31,33 @@ export interface Project {
   marker?: Marker;
 }
 
-const personalData = (): Folder => new Folder(personalFolder('data'));
+const hasMemory = (folder: string): boolean => !!statOf(join(folder, MEMORY_FOLDER));
 
 /** Without git, the second copy of the marker is kept in the person's own folder, so that .local/ may be deleted. */
 const spareMarker = (root: string): string => `markers/${shortHash(root, 16)}.json`;
-const hasSpareMarker = (root: string): boolean =>
-  !!statOf(join(root, MEMORY_FOLDER)) && !!personalData().stat(spareMarker(root));
+const hasSpareMarker = (root: string): boolean => hasMemory(root) && !!personalData().stat(spareMarker(root));
+const isSetUp = (root: string): boolean => !!statOf(join(root, MEMORY_FOLDER, LOCAL.marker)) || hasSpareMarker(root);
 
 export function locateProject(from: string): Project {
   const start = realPath(from);
   const checkout = findCheckout(start);
-  const hasMemory = (folder: string): boolean =>
-    statOf(join(folder, MEMORY_FOLDER, LOCAL.marker)) !== undefined || hasSpareMarker(folder);
   // A folder that was set up before a repository grew around it keeps its own memory.
-  const own = [...selfAndParents(start)].find((folder) => folder === checkout?.worktree || hasMemory(folder));
+  const own = [...selfAndParents(start)].find((folder) => folder === checkout?.worktree || isSetUp(folder));
   if (own !== checkout?.worktree || !checkout) {
-    const project = projectAt(own ?? start, own ?? start, undefined);
+    const project = projectAt(own ?? start);
     if (project.marker || !checkout) return project;
   }
   const project = projectAt(checkout.main, baseOf(checkout), checkout);
   // A folder of several repositories can be set up as one project.
-  const around = project.marker ? undefined : [...selfAndParents(dirname(checkout.worktree))].find(hasMemory);
-  const holder = around && !findCheckout(around) ? projectAt(around, around, undefined) : undefined;
+  const around = project.marker ? undefined : [...selfAndParents(dirname(checkout.worktree))].find(isSetUp);
+  const holder = around && !findCheckout(around) ? projectAt(around) : undefined;
   return holder?.marker ? holder : project;
 }
 
-/** `init --track` writes that file. Such a memory is each worktree's own, and git is what joins them. */
-export const isCommittedIn = (worktree: string): boolean => !!statOf(join(worktree, MEMORY_FOLDER, '.gitattributes'));
-
 function baseOf(checkout: Checkout): string {
   const { main, commonDir } = checkout;
-  if (commonDir === join(main, '.git') || isCommittedIn(main)) return main;
-  const hasMemory = (folder: string): boolean => !!statOf(join(folder, MEMORY_FOLDER));
+  // `init --track` writes .gitattributes. Such a memory is each worktree's own, and git is what joins them.
+  if (commonDir === join(main, '.git') || statOf(join(main, MEMORY_FOLDER, '.gitattributes'))) return main;
   if (hasMemory(commonDir)) return commonDir;
   if (hasMemory(main) || !lacksMainWorktree(checkout)) return main;
   // A submodule's memory, or one that the first release made and `init` has yet to move.
@@ -70,7 +65,7 @@ function baseOf(checkout: Checkout): string {
   return first && hasMemory(first) && findCheckout(first)?.commonDir === commonDir ? first : commonDir;
 }
 
-export function projectAt(root: string, base: string, checkout: Checkout | undefined): Project {
+function projectAt(root: string, base = root, checkout?: Checkout): Project {
   const memory = new Folder(join(base, MEMORY_FOLDER));
   const gitFolder = checkout && new Folder(join(checkout.commonDir, 'carryover'));
   const project = { root, worktree: checkout?.worktree ?? root, base, checkout, memory, gitFolder };
@@ -102,9 +97,8 @@ export function removeMarker({ root, memory }: Project): void {
   personalData().remove(spareMarker(root));
 }
 
-export function requireSetUp(project: Project): void {
-  if (project.marker) return;
-  throw new Problem(`Carryover is not set up in ${project.root}.`, 'Run `carryover init` there first.');
+export function requireSetUp({ marker, root }: Project): void {
+  if (!marker) throw new Problem(`Carryover is not set up in ${root}.`, 'Run `carryover init` there first.');
 }
 
 /** How an agent can reach the memory. A linked worktree has none of its own. */

@@ -21,14 +21,6 @@ export function statOf(path: string): Stats | undefined {
   }
 }
 
-export function readIfPresent(path: string): string | undefined {
-  try {
-    return readFileSync(path, 'utf8');
-  } catch {
-    return undefined;
-  }
-}
-
 /** For what is good to have, and no reason to fail. */
 export function ifPossible<Result>(action: () => Result): Result | undefined {
   try {
@@ -38,13 +30,9 @@ export function ifPossible<Result>(action: () => Result): Result | undefined {
   }
 }
 
-export function realPath(path: string): string {
-  try {
-    return realpathSync.native(path);
-  } catch {
-    return resolve(path);
-  }
-}
+export const readIfPresent = (path: string): string | undefined => ifPossible(() => readFileSync(path, 'utf8'));
+
+export const realPath = (path: string): string => ifPossible(() => realpathSync.native(path)) ?? resolve(path);
 
 /** On Windows a virus scanner or an indexer holds a file for a moment after it changes. */
 export function renameWithRetry(from: string, to: string): void {

@@ -66,24 +66,22 @@ function checkoutsIn({ checkout, worktree }: Project): [Checkout, string][] {
 }
 
 /** When HEAD last moved in any repository inside a project that is none itself. */
-export const lastCommitInside = (project: Project): number =>
-  project.checkout
-    ? 0
-    : Math.max(0, ...checkoutsIn(project).map(([{ gitDir }]) => statOf(join(gitDir, 'logs/HEAD'))?.mtimeMs ?? 0));
+export function lastCommitInside(project: Project): number {
+  const inside = project.checkout ? [] : checkoutsIn(project);
+  return Math.max(0, ...inside.map(([{ gitDir }]) => statOf(join(gitDir, 'logs/HEAD'))?.mtimeMs ?? 0));
+}
 
 /** The files that differ from HEAD and were written after that time. Undefined if git cannot tell. */
 export function filesChangedSince(project: Project, time: number): string[] | undefined {
   const question = ['status', '--porcelain', '-z', '--branch', '--no-renames', '--untracked-files=all'];
-  const answers = checkoutsIn(project).map(([{ worktree }, path]) =>
-    askGit(worktree, question)
-      ?.split('\0')
-      .slice(1, CHANGES_READ)
-      .flatMap((entry) => (entry ? path + entry.slice(3) : [])),
-  );
-  if (answers.length === 0 || answers.includes(undefined)) return undefined;
-  return answers
-    .flatMap((files) => files ?? [])
-    .filter((file) => !NOT_THE_WORK.test(file) && modifiedAt(project, file) > time);
+  const [checkouts, files] = [checkoutsIn(project), [] as string[]];
+  for (const [{ worktree }, path] of checkouts) {
+    const entries = askGit(worktree, question)?.split('\0').slice(1, CHANGES_READ);
+    if (!entries) return undefined;
+    files.push(...entries.filter(Boolean).map((entry) => path + entry.slice(3)));
+  }
+  const isNewWork = (file: string): boolean => !NOT_THE_WORK.test(file) && modifiedAt(project, file) > time;
+  return checkouts.length > 0 ? files.filter(isNewWork) : undefined;
 }
 
 const taskSchema = v.object({ session: v.string(), turn: v.string(), task: v.string(), state: v.string() });

@@ -9,18 +9,15 @@ export const printable = (text: string): string =>
 
 export const oneLine = (text: string): string => text.replace(/\s+/g, ' ').trim();
 
-/** At most `limit` UTF-16 units, ending at a sentence if one is near, else at a word. */
-export const cut = <Text extends string>(text: Text, limit: number): Text =>
-  // A part of redacted text is redacted too, so the type is kept.
-  text.length <= limit ? text : (headOf(text, limit) as Text);
-
-function headOf(text: string, limit: number): string {
+/** At most `limit` UTF-16 units, ending at a sentence if one is near, else at a word. Redacted text keeps its type. */
+export function cut<Text extends string>(text: Text, limit: number): Text {
+  if (text.length <= limit) return text;
   const head = text.slice(0, Math.max(0, limit - 1));
   const sentenceEnd = Math.max(...['. ', '! ', '? ', '。', '！', '？'].map((mark) => head.lastIndexOf(mark)));
-  if (sentenceEnd > limit * 0.6) return head.slice(0, sentenceEnd + 1);
+  if (sentenceEnd > limit * 0.6) return head.slice(0, sentenceEnd + 1) as Text;
   const wordEnd = head.lastIndexOf(' ');
   const kept = wordEnd > limit * 0.5 ? head.slice(0, wordEnd) : head.replace(/[\ud800-\udbff]$/, '');
-  return `${kept.replace(/[,;:]$/, '')}…`;
+  return `${kept.replace(/[,;:]$/, '')}…` as Text;
 }
 
 /** Bounds a long text by leaving out its middle: openings and conclusions say the most. */
@@ -62,13 +59,10 @@ export function shorten(text: string, limit: number): string {
   if (text.length <= limit) return text;
   const head = cut(text, Math.floor(limit * 0.6)).replace(/…$/, '');
   const tail = text.slice(-Math.max(1, limit - head.length - 5));
-  const start = [/\n|[.!?] |[。！？]/, /\s/]
-    .map((mark) => tail.search(mark))
-    .find((at) => at >= 0 && at < tail.length / 3);
-  return `${head} […] ${tail
-    .slice(start === undefined ? 0 : start + 1)
-    .replace(/^[\udc00-\udfff]/, '')
-    .trimStart()}`;
+  const breaks = [tail.search(/\n|[.!?] |[。！？]/), tail.search(/\s/)];
+  const start = breaks.find((at) => at >= 0 && at < tail.length / 3) ?? -1;
+  const ending = tail.slice(start + 1).replace(/^[\udc00-\udfff]/, '');
+  return `${head} […] ${ending.trimStart()}`;
 }
 
 /** The longest that any of these may be, if the short ones stay whole and all must fit in `room`. */

@@ -1,11 +1,7 @@
 export const DAY_MS = 86_400_000;
 
 /** A local day and time, with the UTC offset that lets zones sort together. */
-export interface Stamp {
-  date: string;
-  time: string;
-  tz?: string;
-}
+export type Stamp = { date: string; time: string; tz?: string };
 
 const two = (value: number): string => String(value).padStart(2, '0');
 

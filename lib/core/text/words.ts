@@ -37,13 +37,7 @@ export function contentWords(text: string): string[] {
   return words;
 }
 
-function stem(word: string): string {
-  if (word.length <= 3) return word;
-  const last = word[word.length - 1];
-  if (last === 'e') return word.slice(0, -1);
-  if (last === 's') return word.slice(0, word.endsWith('es') ? -2 : -1);
-  return word.endsWith('ing') ? word.slice(0, -3) : word.endsWith('ed') ? word.slice(0, -2) : word;
-}
+const stem = (word: string): string => (word.length <= 3 ? word : word.replace(/(?:es|ed|ing|e|s)$/, ''));
 
 /** Content words without their commonest English endings, for comparing two short texts. */
 export const wordSet = (text: string): Set<string> => new Set(contentWords(text).map(stem));

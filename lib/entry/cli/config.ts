@@ -1,17 +1,25 @@
+// The commands that govern what is kept: `config`, `pause`, `resume` and `condense`.
+
+import { catchUp } from '../../core/capture/catch-up.ts';
+import { setPaused } from '../../core/capture/pause.ts';
+import { pruneOldDays } from '../../core/capture/prune.ts';
 import { readState, updateState } from '../../core/curator/state.ts';
 import type { Folder } from '../../core/store/folder.ts';
 import { resolveProblem } from '../../core/store/health.ts';
 import { LONG_MEMORY } from '../../core/store/layout.ts';
+import { noteOpenDays } from '../../core/store/open-lines.ts';
+import { recentEntries } from '../../core/store/sessions.ts';
 import { DEFINITIONS, isSettingKey, type SettingKey, saveSetting, settingsFile } from '../../core/store/settings.ts';
 import { transact } from '../../core/store/transaction.ts';
+import { count } from '../../core/text/cut.ts';
 import { Problem, UsageProblem } from '../../core/text/problem.ts';
+import { refreshIndex } from '../../features/search/refresh.ts';
 import { type JsonFlag, print, printJson, printWarnings } from './output.ts';
-import { openProject } from './project.ts';
+import { openProject, refreshDerived } from './project.ts';
 
-export async function run(key: string | undefined, text: string | undefined, { json }: JsonFlag): Promise<void> {
-  if (key !== undefined && !isSettingKey(key)) {
+export async function config(key: string | undefined, text: string | undefined, { json }: JsonFlag): Promise<void> {
+  if (key !== undefined && !isSettingKey(key))
     throw new UsageProblem('There is no such setting.', `Choose from ${Object.keys(DEFINITIONS).join(', ')}.`);
-  }
   const isPersonal = key !== undefined && DEFINITIONS[key].scope === 'person';
   const { project, settings } = await openProject(isPersonal ? 'personal' : text === undefined ? 'read' : 'write');
   if (key === undefined) {
@@ -47,4 +55,38 @@ function parseValue(key: SettingKey, text: string): unknown {
   const value = typeof fallback !== 'string' && /^(?:true|false|0|[1-9]\d*)$/.test(text) ? JSON.parse(text) : text;
   if (accepts(value)) return value;
   throw new UsageProblem(`${key} must be ${expects}.`, `For example: carryover config ${key} ${fallback}`);
+}
+
+export async function pause(): Promise<void> {
+  const { project } = await openProject('write');
+  const already = setPaused(project, true) ? '' : 'already ';
+  await refreshDerived(project);
+  print(`Capture is ${already}paused: turns made before \`carryover resume\` are never captured.`);
+}
+
+export async function resume(): Promise<void> {
+  const { project, settings } = await openProject('write');
+  // Turns of the pause that got no Stop are marked as skipped now.
+  catchUp(project, settings);
+  const wasPaused = setPaused(project, false);
+  await refreshDerived(project);
+  print(wasPaused ? 'Capture is on again.' : 'Capture was not paused.');
+}
+
+export async function condense({ rebuild = false }: { rebuild?: boolean }): Promise<void> {
+  const { project, settings } = await openProject('write');
+  const cap = settings.longMemoryBytes;
+  const summary = transact(project.memory, (store) => {
+    const pruned = pruneOldDays(store, settings.retentionDays);
+    if (rebuild) store.setRecentWork(recentEntries(store));
+    store.save(cap, { always: true });
+    noteOpenDays(store);
+    printWarnings(store.warnings);
+    const size = `${store.folder.stat(LONG_MEMORY)?.size} of ${cap} bytes`;
+    const pruning = pruned > 0 ? ` Pruned ${count(pruned, 'daily file')}.` : '';
+    return `${LONG_MEMORY} holds ${count(store.facts.in('page').length, 'item')} in ${size}.${pruning}`;
+  });
+  await refreshDerived(project);
+  if (rebuild) await refreshIndex(project);
+  print(summary);
 }

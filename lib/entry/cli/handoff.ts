@@ -33,7 +33,9 @@ async function open(words: string[], purpose: 'read' | 'write'): Promise<Subject
 
 const fieldsOf = ({ folder, name, touchedAt, cited, findings, ...promised }: Handoff): object => promised;
 
-export async function draft(words: string[], { json }: Flags): Promise<void> {
+export { draft as new };
+
+async function draft(words: string[], { json }: Flags): Promise<void> {
   const { store, topic } = await open(words, 'read');
   json ? printJson({ topic, text: draftHandoff(topic, store) }) : print(draftHandoff(topic, store));
 }

@@ -1,5 +1,5 @@
 // The `init` and `uninstall` commands.
-import { dirname } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import { setupNamed } from '../../core/hosts/setups.ts';
 import { isTracking } from '../../core/store/backup.ts';
 import { Folder } from '../../core/store/folder.ts';
@@ -7,7 +7,7 @@ import { INSTALLED_PROGRAM, PROGRAM_FOLDER } from '../../core/store/layout.ts';
 import { followMove } from '../../core/store/move.ts';
 import { locateProject, memoryPath } from '../../core/store/project.ts';
 import { loadSettings, saveSetting } from '../../core/store/settings.ts';
-import { homeFolder, ifPossible, realPath } from '../../core/store/system.ts';
+import { homeFolder, ifPossible, realPath, statOf } from '../../core/store/system.ts';
 import { listSome } from '../../core/text/cut.ts';
 import { Problem, problemLine, UsageProblem } from '../../core/text/problem.ts';
 import { migrate } from '../../features/migrate/migrate.ts';
@@ -16,7 +16,6 @@ import { restoreOverwritten, startTracking, stopTracking } from '../../features/
 import { install, setUpWarnings, uninstall } from '../install/install.ts';
 import { readInstalled } from '../install/installed.ts';
 import { holdsProgram, installMod } from '../install/program-files.ts';
-import { folderFrom } from './arguments.ts';
 import { print, printWarnings, styled } from './output.ts';
 
 type Flags = { model: boolean; local?: boolean; track?: boolean; vendor?: boolean; plugin?: boolean; host?: string };
@@ -96,4 +95,10 @@ export async function remove(dir: string | undefined): Promise<void> {
     `The memory is still in ${memoryPath(project)}/; delete that folder to be rid of it.`,
     `Once no project uses Carryover, you can delete its program too: ~/${dirname(INSTALLED_PROGRAM)}/.`,
   );
+}
+
+function folderFrom(value = '.'): string {
+  const path = resolve(value);
+  if (statOf(realPath(path))?.isDirectory()) return path;
+  throw new UsageProblem(`${path} is not a folder.`, "Give the project's folder, or leave it out for this one.");
 }

@@ -1,4 +1,8 @@
-import { DROPPED, type Item, SECTIONS, statusOf, titleOf } from '../../core/format/item.ts';
+// The commands that list items: `log` and `open`.
+
+import { openWork, readPresent } from '../../core/briefing/present.ts';
+import { describeItem } from '../../core/briefing/wording.ts';
+import { DROPPED, type Item, SECTIONS, statusOf, TRUNKS, titleOf } from '../../core/format/item.ts';
 import { Store } from '../../core/store/store.ts';
 import { printable } from '../../core/text/cut.ts';
 import { dateFrom } from '../../core/text/flag-values.ts';
@@ -7,7 +11,7 @@ import { localToday, weekdayOf } from '../../core/text/time.ts';
 import { itemJson, type JsonFlag, print, printJson, printWarnings, styled } from './output.ts';
 import { openProject } from './project.ts';
 
-export async function run(day: string | undefined, { all, json }: JsonFlag & { all?: boolean }): Promise<void> {
+export async function log(day: string | undefined, { all, json }: JsonFlag & { all?: boolean }): Promise<void> {
   if (day && all) throw new UsageProblem('A day and --all were both given.', 'Give one of them.');
   const asked = day === undefined ? undefined : dateFrom('The day', day, 'back');
   const { project } = await openProject('read');
@@ -36,4 +40,16 @@ function dayText(date: string, items: readonly Item[], today: string, reader?: s
     return lines.length > 0 ? [titleOf(section), ...lines] : [];
   });
   return [styled('bold', `${weekdayOf(date)} ${date}`), ...sections].join('\n');
+}
+
+export async function open({ json }: JsonFlag): Promise<void> {
+  const { project } = await openProject('read');
+  const present = readPresent(project, true);
+  const items = openWork(present);
+  printWarnings(present.store.warnings);
+  if (json) return printJson(items.map((item) => itemJson(item, present.store.today)));
+  if (items.length === 0) return print('No work is open.');
+  const branchNote = (branch: string): string | undefined => (TRUNKS.includes(branch) ? undefined : `on ${branch}`);
+  for (const item of items)
+    print(`${styled('dim', printable(item.id))}  ${describeItem(item, { ...present.viewpoint, branchNote })}`);
 }

@@ -5,10 +5,7 @@ import { printable } from '../../core/text/cut.ts';
 import type { Problem } from '../../core/text/problem.ts';
 
 type Style = 'bold' | 'dim' | 'red' | 'green' | 'yellow';
-
-export interface JsonFlag {
-  json?: boolean;
-}
+export type JsonFlag = { json?: boolean };
 
 export const styled = (style: Style, text: string, stream: NodeJS.WriteStream = process.stdout): string =>
   stream.isTTY && !process.env.NO_COLOR ? styleText(style, text, { validateStream: false }) : text;
@@ -31,20 +28,8 @@ export function printWarnings(warnings: readonly Problem[]): void {
 /** The fields that `--json` promises for an item. */
 export function itemJson(item: Item, today: string): Record<string, string | null> {
   const { id, date, time, section, text, body = null, by, session = null, branch = null, author = null } = item;
-  return {
-    id,
-    turn: turnOf(id),
-    date,
-    time,
-    section,
-    text,
-    body,
-    by,
-    session,
-    branch,
-    status: statusOf(item, today),
-    author,
-  };
+  const [turn, status] = [turnOf(id), statusOf(item, today)];
+  return { id, turn, date, time, section, text, body, by, session, branch, status, author };
 }
 
 const BAR_WIDTH = 30;

@@ -4,7 +4,6 @@ import { describeState, type Present, readPresent } from '../../core/briefing/pr
 import type { Folder } from '../../core/store/folder.ts';
 import { LOCAL, VIEWS } from '../../core/store/layout.ts';
 import { realPath, statOf } from '../../core/store/system.ts';
-import { oneOf } from '../../core/text/flag-values.ts';
 import { errorCode, Problem, UsageProblem } from '../../core/text/problem.ts';
 import { byTime } from '../../core/text/time.ts';
 import { readHandoffs } from '../../features/handoff/read.ts';
@@ -14,8 +13,9 @@ import { readView, whileLocked } from '../../features/report/views.ts';
 import { itemJson, type JsonFlag, print, printJson, printWarnings } from './output.ts';
 import { openProject } from './project.ts';
 
-export async function run(name: string, { out, json }: JsonFlag & { out?: string }): Promise<void> {
-  const view = oneOf('The view', name, ['progress', 'decisions', 'html']);
+type View = keyof typeof VIEWS | 'html';
+
+export async function run(view: View, { out, json }: JsonFlag & { out?: string }): Promise<void> {
   const { project, settings } = await openProject('read');
   const { memory } = project;
   const present = readPresent(project);

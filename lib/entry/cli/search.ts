@@ -1,13 +1,26 @@
+// The commands that look something up: `search`, `show` and `reload`.
 import { isAbsolute, relative, resolve } from 'node:path';
-import { SECTIONS, statusOf } from '../../core/format/item.ts';
-import type { Project } from '../../core/store/project.ts';
+import { headlineOf, messagesOf } from '../../core/diary/exchange.ts';
+import { FACT_FILES, type Fact } from '../../core/facts/facts.ts';
+import { entryId, type Item, isTypedId, statusOf, titleOf, turnOf } from '../../core/format/item.ts';
+import { type Project, personalStore } from '../../core/store/project.ts';
+import { Store } from '../../core/store/store.ts';
 import { realPath, statOf } from '../../core/store/system.ts';
 import { printable } from '../../core/text/cut.ts';
-import { dateFrom, oneOf } from '../../core/text/flag-values.ts';
-import { UsageProblem } from '../../core/text/problem.ts';
-import { localToday } from '../../core/text/time.ts';
-import { refreshIndex } from '../../features/search/refresh.ts';
-import { type Filter, type Hit, search } from '../../features/search/search.ts';
+import { dateFrom } from '../../core/text/flag-values.ts';
+import { Problem, UsageProblem } from '../../core/text/problem.ts';
+import { daysBetween, localToday } from '../../core/text/time.ts';
+import { briefingWithHandoffs } from '../../features/handoff/read.ts';
+import { findItem, itemWithId, noSuchItem } from '../../features/notes/find.ts';
+import { itemsIn, refreshIndex } from '../../features/search/refresh.ts';
+import {
+  briefOnTopic,
+  type Filter,
+  type Hit,
+  itemsElsewhere,
+  search,
+  withReplacements,
+} from '../../features/search/search.ts';
 import { itemJson, type JsonFlag, print, printJson, printWarnings, styled } from './output.ts';
 import { openProject } from './project.ts';
 
@@ -19,10 +32,9 @@ export async function run(words: string[], flags: JsonFlag & Partial<Record<keyo
     throw new UsageProblem('The query is empty.', 'Give some words or a day, as in `carryover search cart total`.');
   if (flags.limit !== undefined && !/^0*[1-9]\d*$/.test(flags.limit))
     throw new UsageProblem('--limit is not a whole number above 0.', 'Give one, as in --limit 20.');
-  const section = flags.section === undefined ? undefined : oneOf('--section', flags.section, SECTIONS);
   const { project } = await openProject('read');
   const file = flags.file === undefined ? undefined : pathFrom(project, flags.file);
-  const filter = { limit: Number(flags.limit) || undefined, since, until, section, branch: flags.branch, file };
+  const filter = { ...flags, limit: Number(flags.limit) || undefined, since, until, file };
   const { hits, warnings, wantsIndex } = await search(project, query, filter);
   printWarnings(warnings);
   if (flags.json) printJson(hits.map(hitJson));
@@ -38,13 +50,85 @@ function pathFrom({ worktree }: Project, value: string): string {
   return (isFromHere ? relative(worktree, realPath(value)) : value).replaceAll('\\', '/').replace(/\/+$/, '');
 }
 
-export const hitJson = (hit: Hit): object => ({ ...itemJson(hit, localToday()), source: hit.source, path: hit.path });
+const hitJson = (hit: Hit): object => ({ ...itemJson(hit, localToday()), source: hit.source, path: hit.path });
 
-export function hitText(hit: Hit, below = hit.passage && `… ${hit.passage}`): string {
+function hitText(hit: Hit, below = hit.passage && `… ${hit.passage}`): string {
   const status = statusOf(hit, localToday());
   const when = `${hit.date} ${hit.time}`.trim() || 'undated';
   const origins = [hit.source === 'personal' && 'personal', hit.by === 'tool' && 'tool output', hit.branch];
   const head = [when, hit.path ?? hit.section, ...origins, hit.id].filter(Boolean).join('  ');
   const words = `${status === 'current' || hit.path ? '' : `[${status}] `}${hit.text}${below ? `\n${below}` : ''}`;
   return `${styled('dim', printable(head))}\n${printable(words).replace(/^(?=.)/gm, '  ')}`;
+}
+
+/** How far from a turn the rest of its session is looked for. */
+const SESSION_DAYS = 7;
+const REPLACED = / replaced=/g;
+
+export async function show(id: string, { json }: JsonFlag): Promise<void> {
+  const { project } = await openProject('read');
+  const own = new Store(project.memory);
+  const found = lookUp(own, id);
+  const item: Hit | undefined = found ?? itemWithId(await itemsElsewhere(project, own.warnings), id);
+  if (!item && own.ledger.has('forgotten', id)) throw new Problem('That item was forgotten.', 'It cannot be shown.');
+  if (!item) throw noSuchItem();
+  const store = found ? own : new Store(personalStore());
+  const near = store.itemsOn(store.dates().filter((date) => Math.abs(daysBetween(date, item.date)) <= SESSION_DAYS));
+  const items = near.filter((other) => turnOf(other.id) === turnOf(item.id));
+  const entries = near.filter((other) => other.id.endsWith('.0'));
+  const turns = entries.filter(({ session }) => session && session === item.session);
+  const { sources = [], quote = '' } = item as Fact;
+  const ended = item.isFact ? store.dates().flatMap((date) => store.dayIfReadable(date)?.matching(REPLACED) ?? []) : [];
+  const lineage = Object.entries({
+    replaces: store.shown(ended.filter(({ replacedBy }) => replacedBy === item.id)),
+    'derives from': entries.filter((entry) => entry.id !== item.id && sources.map(turnOf).includes(turnOf(entry.id))),
+    'replaced by': withReplacements(item, store).reverse().slice(1),
+  });
+  const evidence = store.redact(quote) || null;
+  printWarnings(own.warnings);
+  if (json) {
+    const relatives = lineage.flatMap(([relation, others]) => others.map((each) => ({ relation, ...hitJson(each) })));
+    const lists = { items: items.map(hitJson), turns: turns.map(hitJson), lineage: relatives };
+    const entry = entries.find((each) => items.includes(each));
+    return printJson({ ...hitJson(item), quote: evidence, ...turnJson(entry), ...lists });
+  }
+  const whole = (each: Hit): string => hitText(each, each.body);
+  const parts = Object.entries({
+    quote: evidence ? [`  ${printable(evidence)}`] : [],
+    'the rest of its turn': items.filter((other) => other.id !== item.id).map(whole),
+    ...Object.fromEntries(lineage.map(([relation, others]) => [relation, others.map(whole)])),
+    'its session': turns.length > 1 ? turns.map((turn) => hitText(turn)) : [],
+  });
+  print(whole(item));
+  for (const [title, texts] of parts) if (texts.length > 0) print('', styled('bold', titleOf(title)), ...texts);
+}
+
+/** A turn's id stands for its entry. Prose has an id only when it is read as such. */
+function lookUp(store: Store, id: string): Item | undefined {
+  const found = (/^[0-9a-f]{10}$/.test(id) && findItem(store, entryId(id))) || findItem(store, id);
+  const sources = found || !isTypedId(id) ? [] : [...FACT_FILES, ...store.dates()];
+  return found ?? sources.flatMap((source) => itemsIn(store, source) ?? []).find((item) => item.id === id);
+}
+
+function turnJson(entry: Item | undefined): object {
+  if (!entry) return { goal: null, outcome: null, files: [], exchange: null };
+  const { request: goal, outcome } = headlineOf(entry);
+  const [request, ...rest] = messagesOf(entry);
+  const reply = rest.findLast(({ voice }) => voice === 'reply');
+  const steps = rest.flatMap((each) => (each === reply ? [] : `${each.voice === 'user' ? 'User: ' : ''}${each.text}`));
+  const exchange = { request: request?.text, steps, reply: reply?.text ?? '' };
+  return { goal, outcome, files: entry.files ?? [], exchange };
+}
+
+export async function reload(words: string[], { json }: JsonFlag): Promise<void> {
+  const { project } = await openProject('read');
+  const topic = words.join(' ').trim();
+  const briefing = await (topic
+    ? briefOnTopic(project, topic)
+    : briefingWithHandoffs(project, { folder: process.cwd() }));
+  const { text, notice, leftOut, warnings } = briefing;
+  printWarnings(warnings);
+  if (json) printJson({ text, notice, leftOut });
+  else if (text) print(text);
+  else process.stderr.write(topic ? 'Memory holds nothing on that topic.\n' : 'Memory is empty so far.\n');
 }

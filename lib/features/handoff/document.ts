@@ -1,5 +1,4 @@
 // Reads and writes a handoff's file. It loads the parsers, so hooks reach it only through `import()`.
-
 import { withoutForgotten } from '../../core/format/passages.ts';
 import { formatFrontMatter, parseValue } from '../../core/store/front-matter.ts';
 import type { Store } from '../../core/store/store.ts';

@@ -43,12 +43,11 @@ export const rivalFile = (topic: string, text: string): string => revisionFile(t
 export const hashOfRival = (path: string): string => path.split('.').at(-3) ?? '';
 
 /** Of the `names` under revisions/, the rivals on this topic that no revision has settled. */
-export const rivalsOf = (topic: string, revisions: readonly Revision[], names: readonly string[]): string[] =>
-  names
-    .filter((name) => name.startsWith(`${topic}.`) && name.endsWith('.rival.md'))
-    .flatMap((name) =>
-      revisions.some(({ merged }) => merged?.includes(hashOfRival(name))) ? [] : `${REVISIONS}/${name}`,
-    );
+export function rivalsOf(topic: string, revisions: readonly Revision[], names: readonly string[]): string[] {
+  const settled = revisions.flatMap(({ merged }) => merged ?? []);
+  const rivals = names.filter((name) => name.startsWith(`${topic}.`) && name.endsWith('.rival.md'));
+  return rivals.filter((name) => !settled.includes(hashOfRival(name))).map((name) => `${REVISIONS}/${name}`);
+}
 
 /** The topic that a person means. It becomes a file's name, so it must be short, and no path or secret. */
 export function topicFrom(words: string, redact: (text: string) => string): string {

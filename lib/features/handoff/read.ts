@@ -18,7 +18,7 @@ const CACHE = `${LOCAL.cache}/handoffs.json`;
 const STALE_DAYS = 30;
 
 /** A `transcript` shows where the host keeps its notes. With `isCached`, a handoff whose file is unchanged has no body. */
-export type Lookup = Pick<Audience, 'host'> & { transcript?: string; warnings?: Problem[]; isCached?: boolean };
+type Lookup = Pick<Audience, 'host'> & { transcript?: string; warnings?: Problem[]; isCached?: boolean };
 
 /** One for each topic. The store's own takes the place of the host's. */
 export function handoffFiles(project: Project, store: Store, lookup: Lookup = {}): HandoffFile[] {
@@ -70,23 +70,20 @@ function whyStale(project: Project, { status, date, cited }: Digest, today: stri
 export function standingOf(project: Project, { status, revisions, date, author, stale, rivals }: Handoff): string {
   const marks = [author && author !== project.marker?.author && `from ${author}`, stale && `stale: ${stale}`];
   const rivalry = rivals.map((path) => `a rival revision is in ${path}`);
-  return [`${status}, ${count(revisions.length, 'revision')}, ${date}`, ...marks, ...rivalry]
-    .filter(Boolean)
-    .join('; ');
+  const state = `${status}, ${count(revisions.length, 'revision')}, ${date}`;
+  return [state, ...marks, ...rivalry].filter(Boolean).join('; ');
 }
 
 /** Worded for the briefing. Nothing in memory shows that a bug was fixed, so the agent is told once how to say it. */
-export async function activeHandoffs(project: Project, lookup: Lookup = {}): Promise<ActiveHandoff[]> {
+async function activeHandoffs(project: Project, lookup: Lookup = {}): Promise<ActiveHandoff[]> {
   const all = await readHandoffs(project, { ...lookup, isCached: true });
   const active = all.filter(({ status }) => status !== 'RESOLVED');
   const firstOwn = active.find(({ isReadOnly }) => !isReadOnly);
-  const resolving = firstOwn && `\`${programOf(project)} handoff resolve ${firstOwn.topic} --commit <sha>\``;
+  const howToResolve = ({ topic }: Handoff): string =>
+    `If its fix is in, run \`${programOf(project)} handoff resolve ${topic} --commit <sha>\`.`;
   return active.map((each) => ({
     line: `${cut(each.description, 200)} (${standingOf(project, each)}): ${each.path}`,
-    findings: [
-      ...(each === firstOwn ? [`If its fix is in, run ${resolving}.`] : []),
-      ...(each.stale ? [] : each.findings),
-    ],
+    findings: [...(each === firstOwn ? [howToResolve(each)] : []), ...(each.stale ? [] : each.findings)],
   }));
 }
 

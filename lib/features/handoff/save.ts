@@ -1,5 +1,4 @@
 // Changing a handoff: saving a text, and moving it from one status to the next.
-
 import { withoutForgotten } from '../../core/format/passages.ts';
 import { HANDOFFS, REVISIONS } from '../../core/store/layout.ts';
 import { isInProject, type Project } from '../../core/store/project.ts';

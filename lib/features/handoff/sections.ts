@@ -64,9 +64,8 @@ export const textsOf = (body: string, title: Title): string[] => pointsOf(body, 
 /** For a handoff that has no description: its title if that says more than the topic, else how it begins. */
 export function describe(body: string, topic: string): string {
   const title = /^# (?:hand-?off\b[ :—–-]*)?(.*)/i.exec(body)?.[1];
-  const candidates = [title, textsOf(body, 'Diagnosis')[0], /^[^#\s-].*/m.exec(body)?.[0]].map((text) =>
-    plain(text ?? ''),
-  );
+  const openings = [title, textsOf(body, 'Diagnosis')[0], /^[^#\s-].*/m.exec(body)?.[0]];
+  const candidates = openings.map((text) => plain(text ?? ''));
   return cut(candidates.find((text) => text && normalizeWords(text) !== normalizeWords(topic)) ?? topic, 160);
 }
 
@@ -75,9 +74,8 @@ export function remarksOn(body: string): string[] {
   const present = sectionsOf(body).flatMap(({ title, blocks }) => (blocks.length > 0 ? title : []));
   const [lacking, lines] = [TITLES.filter((title) => !present.includes(title)), body.split('\n').length];
   const remarks = lacking.length > 0 ? [`It lacks sections: ${lacking.join(', ')}.`] : [];
-  return lines > FAR_TOO_MANY_LINES
-    ? [...remarks, `At ${lines} lines it is far longer than the usual 50–150.`]
-    : remarks;
+  if (lines > FAR_TOO_MANY_LINES) remarks.push(`At ${lines} lines it is far longer than the usual 50–150.`);
+  return remarks;
 }
 
 /** Puts back each earlier wrong turn whose words the new text lacks: above the new ones, or in place of a "None". */

@@ -40,9 +40,8 @@ export function recordCheck(store: Transaction, { marker, worktree }: Project, r
   const words = `Verify: ${describeRun({ label, passed, summary })}${folder && ` in ${folder}`}${atCommit(record)}.`;
   const place = passed ? ({ section: 'done' } as const) : ({ section: 'pending', kind: 'check', ref } as const);
   const origin = { ...stampOf(at), by: 'tool', branch, author: marker?.author || undefined } as const;
-  const line = store
-    .day(origin.date)
-    .put({ id: entryId(turn), text: redact(cut(words, TEXT_LIMIT)), ...origin, ...place });
+  const text = redact(cut(words, TEXT_LIMIT));
+  const line = store.day(origin.date).put({ id: entryId(turn), text, ...origin, ...place });
   store.saveLog();
   const open = readOpenLines(memory).filter(({ id }) => !ended.some((each) => each.id === id));
   writeOpenLines(memory, passed ? open : [...open, { id: line.id, date: line.date, at, kind: 'check', ref, branch }]);
