@@ -1,13 +1,12 @@
 // At startup, resume, clear, fork and after a compaction: save what was missed, then hand the memory back.
 import type { Hook } from '../lib/core/capture/hook.ts';
-import type { HookReply } from '../lib/core/hosts/host.ts';
 import { noteStrayCopies } from '../lib/core/store/health.ts';
 import { handBack, inviteOnce } from '../lib/entry/hook/hand-back.ts';
 import { runHook } from '../lib/entry/hook/run-hook.ts';
 import { catchUpMissedTurns, curateIfDue, isOff, watchForTurns } from '../lib/entry/hook/steps.ts';
 import { noteUpgrade } from '../lib/entry/install/installed.ts';
 
-async function start(hook: Hook): Promise<HookReply | undefined> {
+function start(hook: Hook) {
   noteUpgrade(hook.project);
   watchForTurns(hook);
   catchUpMissedTurns(hook);

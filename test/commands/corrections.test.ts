@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { typedNote } from '../../lib/features/notes/flags.ts';
+import { typedNote } from '../../lib/features/notes/add.ts';
 import { daysAgo, project } from '../support/project.ts';
 import { syncInTurn, team } from '../sync/team.ts';
 
@@ -125,17 +125,4 @@ test.each([
   ['--pin -- Install with --scope user', { text: 'Install with --scope user', pin: true, isPersonal: false }],
 ])('/remember %s', (typed, note) => {
   expect(typedNote(typed)).toMatchObject(note);
-});
-
-test('a start says once how long memory has changed, and a script does not use the news up', () => {
-  const shop = project();
-  const { id } = shop.note('Deploy on Tuesdays');
-  expect(shop.session().start().notice).not.toContain('long memory');
-  shop.note('Deploy on Thursdays', '--replaces', id);
-  shop.note('Prices are cents');
-  shop.session().hook('session-start', { source: 'startup' }, { env: { CLAUDE_CODE_ENTRYPOINT: 'sdk-cli' } });
-  expect(shop.session().start().notice).toMatch(
-    /^Carryover: .*; long memory changed: 2 lines added, 1 line removed.*$/,
-  );
-  expect(shop.session().start().notice).not.toContain('long memory');
 });

@@ -108,7 +108,8 @@ test('a list that is longer than a hook may give is cut at a line, and says so',
 test('the briefing says how to use memory, and asks for facts only where no curator keeps them', () => {
   const shop = project();
   shop.session().turn('Add search', 'Search is in.').stop();
-  const firstPart = () => JSON.parse(shop.session().hook('long-memory', { source: 'startup' }).stdout);
+  const start = { hook_event_name: 'SessionStart', source: 'startup' };
+  const firstPart = () => JSON.parse(shop.session().hook('long-memory', start).stdout);
   const guidance = () => firstPart().hookSpecificOutput.additionalContext.split('\n').at(-2);
   expect(guidance()).toMatch(/skills: `recall.*`remember.*`memories.*Only you keep facts.*follow your tool calls/);
   expect(guidance().length).toBeLessThan(500);

@@ -1,8 +1,11 @@
 // What a shell command was: a check, a commit, or a look around.
+import { posix } from 'node:path';
 
 import { cut, oneLine } from '../text/cut.ts';
 
-export type CheckKind = 'test' | 'lint' | 'build';
+type CheckKind = 'test' | 'lint' | 'build';
+/** `label` is the command without its pipes and redirections. */
+export type CheckCommand = { kind: CheckKind; label: string; folder: string };
 
 const LAUNCHER =
   /^(?:\w+=\S* +|time +|timeout +\S+ +|env +|sudo +|npx +(?:-\S+ +)*|bunx +|(?:uv|poetry|pipenv|pdm|hatch) run +|(?:bundle|pnpm|npm) exec +|python[\d.]* -m +|\S*\/(?=[\w.-]+(?: |$)))+/;
@@ -46,21 +49,14 @@ function partsOf(command: string): string[] {
   return parts;
 }
 
-export interface CheckCommand {
-  kind: CheckKind;
-  /** The command without its plumbing. */
-  label: string;
-  folder: string;
-}
-
 export function checksOf(command: string, startFolder = '', root = ''): CheckCommand[] {
   let folder = startFolder;
   return partsOf(command).flatMap((part) => {
     const target = /^cd ["']?([^"']+)/.exec(part)?.[1];
-    if (target) folder = moved(folder, target, root);
+    if (target) folder = folderAfter(folder, target, root);
     const kind = kindOfPart(part);
     const option = kind && / (?:--prefix|--workspace|--cwd|--dir|--filter|-C|-w)[ =]([\w@./-]+)/.exec(part)?.[1];
-    return kind ? { kind, label: cut(part, 90), folder: option ? moved(folder, option, root) : folder } : [];
+    return kind ? { kind, label: cut(part, 90), folder: option ? folderAfter(folder, option, root) : folder } : [];
   });
 }
 
@@ -68,15 +64,10 @@ export function checksOf(command: string, startFolder = '', root = ''): CheckCom
 export const hidesExitCode = (command: string): boolean =>
   /[|;\n]/.test(command.trim().replace(/"[^"]*"|'[^']*'|\\\n|^cd [^;\n]*[;\n]/g, ''));
 
-function moved(from: string, target: string, root: string): string {
-  if (/^[/~$]/.test(target))
-    return root && target.startsWith(`${root}/`) ? moved('', target.slice(root.length + 1), '') : '';
-  const path = from.split('/').filter(Boolean);
-  for (const name of target.split('/')) {
-    if (name === '..') path.pop();
-    else if (name && name !== '.') path.push(name);
-  }
-  return path.join('/');
+/** Where `cd target` leads, from the project's root. A place outside the project counts as its root. */
+function folderAfter(from: string, target: string, root: string): string {
+  if (root && target.startsWith(`${root}/`)) return posix.resolve(target.slice(root.length)).slice(1);
+  return /^[/~$]/.test(target) ? '' : posix.resolve('/', from, target).slice(1);
 }
 
 export const isCommit = (command: string): boolean =>
@@ -93,6 +84,7 @@ export function commitOf(command: string, output: string): { sha: string; subjec
   return sha ? { sha, subject } : undefined;
 }
 
+const REWRITE = /^(?:sed|perl) (?:-\S+ )*-[a-z]*i.* ([\w./-]+\.\w+)$/;
 const LOOKING =
   /^(?:cd|ls|cat|head|tail|grep|rg|find|fd|which|type|test|\[|stat|wc|diff|echo|pwd|sed|awk|jq|file|tree|command|pgrep|lsof|sleep|git (?:-C \S+ )?(?:diff|grep|log|show|status|ls-files|ls-tree|rev-parse|branch|config|check-ignore))(?: |$)/;
 
@@ -106,22 +98,16 @@ export const mayWrite = (command: string): boolean =>
 
 /** The file that `sed -i` or `perl -i` rewrites, if the command names it plainly. */
 export const rewrittenFiles = (command: string): string[] =>
-  /\bcd /.test(command)
-    ? []
-    : partsOf(command).flatMap((part) => /^(?:sed|perl) (?:-\S+ )*-[a-z]*i.* ([\w./-]+\.\w+)$/.exec(part)?.[1] ?? []);
+  /\bcd /.test(command) ? [] : partsOf(command).flatMap((part) => REWRITE.exec(part)?.[1] ?? []);
 
-const BOOKKEEPING = /^(?:git|gh) /;
 const REFUSED = /conflict|rejected|protected|hook\b.*(?:fail|declin)/i;
 const MISUSE = /\b(?:unknown|unrecognized|unexpected|invalid) (?:option|argument|flag|subcommand)|^usage:/i;
 
 /** The agent got a command wrong, or git had nothing to do: it says nothing about the project. */
 export const isSlip = (label: string, error: string): boolean =>
-  MISUSE.test(error) || (BOOKKEEPING.test(label) && !REFUSED.test(error));
+  MISUSE.test(error) || (/^(?:git|gh) /.test(label) && !REFUSED.test(error));
 
-export const commandLabel = (command: string): string =>
-  cut(
-    partsOf(command)
-      .filter((part) => !LOOKING.test(part))
-      .join(' && ') || oneLine(command),
-    90,
-  );
+export function commandLabel(command: string): string {
+  const acting = partsOf(command).filter((part) => !LOOKING.test(part));
+  return cut(acting.join(' && ') || oneLine(command), 90);
+}

@@ -1,13 +1,8 @@
 // What a command's output says. Only counts and error lines are taken from it; the rest is never kept.
 import { count, cut, oneLine } from '../text/cut.ts';
 
-export interface Result {
-  passed: boolean;
-  /** The exit code was hidden, and the output shows neither a clear pass nor a failure. */
-  isUnknown?: boolean;
-  /** Such as "2 failed, 41 passed"; empty if the output has no counts. */
-  summary: string;
-}
+/** `summary` is like "2 failed, 41 passed", or empty. It is unknown if neither exit code nor output shows the result. */
+export type Result = { passed: boolean; isUnknown?: boolean; summary: string };
 
 const LINE_LIMIT = 400;
 const linesOf = (output: string): string[] => output.split('\n').map((line) => line.slice(0, LINE_LIMIT).trim());
@@ -40,11 +35,8 @@ function totals(lines: readonly string[]): Record<'pass' | 'fail' | 'error', num
   }
   const starting = (prefix: string): number => lines.filter((line) => line.startsWith(prefix)).length;
   const { fail = starting('--- FAIL'), error = 0, all } = counts;
-  return {
-    pass: all === undefined ? (counts.pass ?? starting('--- PASS')) : Math.max(0, all - fail - error),
-    fail,
-    error,
-  };
+  const pass = all === undefined ? (counts.pass ?? starting('--- PASS')) : Math.max(0, all - fail - error);
+  return { pass, fail, error };
 }
 
 function endsInError(lines: readonly string[]): boolean {
@@ -61,12 +53,8 @@ export function readResult(output: string, exitFailed: boolean, isCodeHidden = f
   const hidesFailure = isCodeHidden && (has(CUT_SHORT) || (pass === 0 && has(ERROR)));
   const hasFailed = exitFailed || fail + error > 0 || has(FAILED) || hidesFailure;
   const packages = pass > 0 ? 0 : lines.filter((line) => /^ok\s+\S+\s+[\d(]/.test(line)).length;
-  const parts = [
-    fail && `${fail} failed`,
-    error && count(error, 'error'),
-    pass && `${pass} passed`,
-    packages && `${count(packages, 'package')} ok`,
-  ];
+  const failures = [fail && `${fail} failed`, error && count(error, 'error')];
+  const parts = [...failures, pass && `${pass} passed`, packages && `${count(packages, 'package')} ok`];
   if (!hasFailed && isCodeHidden && ((pass === 0 && !has(PASSED)) || endsInError(lines)))
     return { passed: false, isUnknown: true, summary: '' };
   // "Failed (9 passed)" would mislead.

@@ -28,10 +28,8 @@ export const ownScript = (): string => realPath(process.argv[1] ?? '.');
 function cliArguments(): string[] {
   const script = ownScript();
   if (script.endsWith('.cjs')) return [join(dirname(script), 'cli.cjs')];
-  return [
-    ...process.execArgv,
-    script.replace(/(?:hooks[\\/][\w-]+|lib[\\/]entry[\\/]cli[\\/]main)\.ts$/, 'lib/entry/cli/main.ts'),
-  ];
+  const root = script.replace(/(?:hooks[\\/][\w-]+|lib[\\/]entry[\\/]cli[\\/]main)\.ts$/, '');
+  return [...process.execArgv, join(root, 'lib/entry/cli/main.ts')];
 }
 
 export function startWorker(project: Project, jobs: readonly Job[]): void {
@@ -39,9 +37,8 @@ export function startWorker(project: Project, jobs: readonly Job[]): void {
   // Not execa, and not imported at the top: loading either would slow every hook run.
   const { spawn } = process.getBuiltinModule('node:child_process');
   const options = { cwd: project.root, detached: true, stdio: 'ignore', windowsHide: true } as const;
-  spawn(process.execPath, [...cliArguments(), 'worker', ...new Set(jobs)], options)
-    .on('error', () => undefined)
-    .unref();
+  const worker = spawn(process.execPath, [...cliArguments(), 'worker', ...new Set(jobs)], options);
+  worker.on('error', () => undefined).unref();
 }
 
 export const shellQuote = (word: string): string =>
@@ -49,11 +46,9 @@ export const shellQuote = (word: string): string =>
 
 /** How an agent in the folder `from` can run Carryover, which may not be on its PATH. */
 export function programOf({ root, worktree }: Project, from = worktree): string {
-  const installed = `${PROGRAM_FOLDER}/cli.cjs`;
-  const own = join(worktree, installed);
+  const own = join(worktree, PROGRAM_FOLDER, 'cli.cjs');
   if (statOf(own)) return `node ${shellQuote(relative(realPath(from), own).replaceAll('\\', '/'))}`;
-  const path = [join(root, installed), join(installedProgram(), 'cli.cjs'), join(dirname(ownScript()), 'cli.cjs')].find(
-    statOf,
-  );
+  const folders = [join(root, PROGRAM_FOLDER), installedProgram(), dirname(ownScript())];
+  const path = folders.map((folder) => join(folder, 'cli.cjs')).find(statOf);
   return path ? `node ${shellQuote(path)}` : 'carryover';
 }

@@ -2,9 +2,8 @@
 import { titleOf } from '../../core/format/item.ts';
 import { printable } from '../../core/text/cut.ts';
 import { localToday } from '../../core/text/time.ts';
-import { addNote, describeNoted } from '../../features/notes/add.ts';
-import { CLOSE, type Correction, correct, DROP } from '../../features/notes/correct.ts';
-import { type NoteFlags, noteFrom } from '../../features/notes/flags.ts';
+import { addNote, describeNoted, type NoteFlags, noteFrom } from '../../features/notes/add.ts';
+import { correct, ENDINGS } from '../../features/notes/items.ts';
 import { refreshDerived } from '../../features/report/views.ts';
 import { itemJson, type JsonFlag, print, printJson, printWarnings } from './output.ts';
 import { openProject } from './project.ts';
@@ -19,17 +18,17 @@ export async function note(words: string[], flags: NoteFlags & JsonFlag): Promis
   else print(...describeNoted(noted, given, 'carryover note'));
 }
 
-async function end(ids: string[], { json }: JsonFlag, how: Correction): Promise<void> {
+async function end(ids: string[], { json }: JsonFlag, how: keyof typeof ENDINGS): Promise<void> {
   const { project, settings } = await openProject('write');
   const items = correct(project, settings, ids, how);
   await refreshDerived(project);
-  const ended = items.map((item) => itemJson({ ...item, ...how.ending }, localToday()));
+  const ended = items.map((item) => itemJson({ ...item, ...ENDINGS[how] }, localToday()));
   if (json) return printJson(ids.length === 1 ? ended[0] : ended);
   for (const { ticked, replacedBy, text } of items) {
-    const hadEnded = how === CLOSE ? ticked : replacedBy;
-    print(`${hadEnded ? `Already ${how.done}` : titleOf(how.done)}: ${printable(text)}`);
+    const hadEnded = how === 'closed' ? ticked : replacedBy;
+    print(`${hadEnded ? `Already ${how}` : titleOf(how)}: ${printable(text)}`);
   }
 }
 
-export const close = (ids: string[], flags: JsonFlag): Promise<void> => end(ids, flags, CLOSE);
-export const drop = (ids: string[], flags: JsonFlag): Promise<void> => end(ids, flags, DROP);
+export const close = (ids: string[], flags: JsonFlag): Promise<void> => end(ids, flags, 'closed');
+export const drop = (ids: string[], flags: JsonFlag): Promise<void> => end(ids, flags, 'dropped');

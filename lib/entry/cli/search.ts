@@ -11,7 +11,7 @@ import { dateFrom } from '../../core/text/flag-values.ts';
 import { Problem, UsageProblem } from '../../core/text/problem.ts';
 import { daysBetween, localToday } from '../../core/text/time.ts';
 import { briefingWithHandoffs } from '../../features/handoff/read.ts';
-import { findItem, itemWithId, noSuchItem } from '../../features/notes/find.ts';
+import { findItem, itemWithId, noSuchItem } from '../../features/notes/items.ts';
 import { itemsIn, refreshIndex } from '../../features/search/refresh.ts';
 import {
   briefOnTopic,

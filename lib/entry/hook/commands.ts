@@ -1,16 +1,40 @@
 // Answers the commands that a person types to the agent, and the three that the agent may call by itself.
-import { BRIEFING_LIMIT, escapeForPrompt, type Line, linesWithin, TAG } from '../../core/briefing/wording.ts';
+
+import { pageLines } from '../../core/briefing/page-part.ts';
+import { openWork, readPresent } from '../../core/briefing/present.ts';
+import {
+  BRIEFING_LIMIT,
+  describeItem,
+  escapeForPrompt,
+  type Line,
+  linesWithin,
+  TAG,
+} from '../../core/briefing/wording.ts';
 import type { Hook } from '../../core/capture/hook.ts';
+import { type Item, titleOf } from '../../core/format/item.ts';
 import type { Command, HookReply } from '../../core/hosts/host.ts';
+import { addNews } from '../../core/store/health.ts';
+import { personalStore } from '../../core/store/project.ts';
+import { readSessionState, updateSessionState } from '../../core/store/session-state.ts';
+import { Store } from '../../core/store/store.ts';
+import { cut, oneLine, printable } from '../../core/text/cut.ts';
 import { asProblem, problemLine, UsageProblem } from '../../core/text/problem.ts';
 import { serveHandoff } from '../../features/handoff/instructions.ts';
+import { addNote, describeNoted, type Note, type Noted, typedNote } from '../../features/notes/add.ts';
+import { checkAgentsChange } from '../../features/notes/agent-limits.ts';
+import { type Correction, correct, locateItem } from '../../features/notes/items.ts';
+import { refreshDerived } from '../../features/report/views.ts';
 import { noteGiven } from '../../features/search/remind.ts';
 import { briefOnTopic, recall } from '../../features/search/search.ts';
 import { serveForget } from './forget-command.ts';
 import { handBack } from './hand-back.ts';
-import { serveMemories, serveRemember } from './memories-command.ts';
 import { isOff } from './steps.ts';
 
+const USAGE = '/memories done 2 5 · /memories wrong 7 [the right text] · /memories pin 3';
+const LINE_LIMIT = 240;
+/** The verb; then numbers from the list, or ids; then the right text. */
+const CHANGE = /^(done|wrong|pin)\s+(\d+|\w+\.\w+)(?:((?:[\s,&]+(?:and\s+)?(?:\d+|\w{10}\.\w+))*)\.?|[:,]?\s+(.+))$/is;
+const ACTIONS: Record<string, Correction> = { done: 'closed', wrong: 'dropped', pin: 'pinned' };
 const COMMANDS: Record<string, (hook: Hook, text: string) => Promise<HookReply>> = {
   'reload-memory': serveReload,
   remember: serveRemember,
@@ -58,4 +82,88 @@ async function serveReload(hook: Hook, topic: string): Promise<HookReply> {
   const { text, given } = await briefOnTopic(hook.project, topic, hook.host);
   noteGiven(hook, given);
   return { context: text || 'Carryover has no memory on that topic.' };
+}
+
+const isAgent = ({ event }: Hook): boolean => !!event.toolCalls?.length;
+/** The agent has numbers of its own, so that its list does not change what the person's mean. */
+const readerOf = (hook: Hook): string => hook.event.session + (isAgent(hook) ? ` agent ${hook.event.agent}` : '');
+
+function tellPerson(hook: Hook, what: string): void {
+  if (isAgent(hook)) addNews(hook.project.memory, printable(oneLine(`the agent ${what}`)));
+}
+
+function save(hook: Hook, note: Note): Noted {
+  if (isAgent(hook)) checkAgentsChange(hook, note.replaces ? [note.replaces] : [], note);
+  const by = isAgent(hook) ? 'agent' : 'user';
+  const noted = addNote(hook.project, hook.settings, { ...note, by, session: hook.event.session });
+  const instead = noted.replaced ? ` in place of “${cut(noted.replaced.text, 80)}”` : '';
+  tellPerson(hook, `remembered “${cut(noted.item.text, LINE_LIMIT)}”${instead} (${noted.item.id})`);
+  return noted;
+}
+
+async function serveRemember(hook: Hook, typed: string): Promise<HookReply> {
+  const note = typedNote(typed);
+  const noted = save(hook, note);
+  await refreshDerived(hook.project);
+  const lines = [...describeNoted(noted, note, '/remember'), ...noted.warnings.map(problemLine)];
+  const context = `Carryover saved the note word for word, as ${noted.item.id}.`;
+  return { context, notice: `Carryover: ${lines.join('\n')}` };
+}
+
+async function serveMemories(hook: Hook, typed: string): Promise<HookReply> {
+  const lines = typed ? change(hook, typed) : list(hook);
+  if (typed) await refreshDerived(hook.project);
+  return { notice: printable(lines.join('\n')).replace(/^\n+/, ''), skipsModel: true };
+}
+
+function list(hook: Hook): string[] {
+  const present = readPresent(hook.project);
+  const { store, viewpoint } = present;
+  const listed: string[] = [];
+  const numbered = (item: Item): string => {
+    const credit = item.isFact && item.by === 'agent' ? ' (by the agent)' : '';
+    return `${String(listed.push(item.id)).padStart(3)}  ${describeItem(item, viewpoint, LINE_LIMIT).trim()}${credit}`;
+  };
+  const facts = new Map(store.liveFacts().map((fact) => [fact.id, fact]));
+  const page = pageLines(store, viewpoint).map(({ key, text }) => {
+    const fact = facts.get(key);
+    return fact ? numbered(fact) : cut(text, LINE_LIMIT).replace(/^\n#+ |^/, (mark) => (mark ? '\n' : '     '));
+  });
+  const under = (heading: string, items: readonly Item[]): string[] =>
+    items.length > 0 ? [`\n${heading}`, ...items.map(numbered)] : [];
+  const personal = under('For all your projects', new Store(personalStore()).liveFacts());
+  const open = openWork(present).filter(({ id }) => !listed.includes(id));
+  const lines = [...page, ...personal, ...under('Open work', open)];
+  updateSessionState(hook.project.memory, readerOf(hook), { listed });
+  const last = lines.length > 0 ? USAGE : 'Long memory is empty, and no work is open.';
+  return [...lines, '', ...store.warnings.map(problemLine), last];
+}
+
+/** A number means the line that was last shown beside it in this session, whatever has changed since. */
+function change(hook: Hook, typed: string): string[] {
+  const { project, settings } = hook;
+  const [, verb = '', first, more = '', text] = CHANGE.exec(typed) ?? [];
+  const action = ACTIONS[verb.toLowerCase()];
+  if (!action || (text && action !== 'dropped')) throw new UsageProblem('That was not understood.', `Type ${USAGE}`);
+  const { listed = [] } = readSessionState(project.memory, readerOf(hook));
+  const ids = (`${first}${more}`.match(/\w+\.\w+|\d+/g) ?? []).map((each) => {
+    const id = each.includes('.') ? each : listed[Number(each) - 1];
+    if (id) return id;
+    throw new UsageProblem(`No line ${each} has been shown in this session.`, 'Type /memories to see the numbers.');
+  });
+  const isUntold = action === 'dropped' && !isAgent(hook);
+  const last = isUntold ? ['The agent in this session has not been told; /reload-memory gives it memory afresh.'] : [];
+  if (text) {
+    const [replaces = ''] = ids;
+    const { isPersonal } = locateItem(project, replaces);
+    const { item, replaced, warnings } = save(hook, { text, replaces, isPersonal });
+    // A line that was written anew keeps its number.
+    const renewed = listed.map((id) => (id === replaces ? item.id : id));
+    updateSessionState(project.memory, readerOf(hook), { listed: renewed });
+    return [`No longer holds: ${replaced?.text}`, `Remembered: ${item.text}`, ...warnings.map(problemLine), ...last];
+  }
+  if (isAgent(hook)) checkAgentsChange(hook, ids, { pin: action === 'pinned' });
+  const items = correct(project, settings, ids, action);
+  for (const item of items) tellPerson(hook, `${action} “${cut(item.text, LINE_LIMIT)}”`);
+  return [...items.map((item) => `${titleOf(action)}: ${item.text}`), ...last];
 }

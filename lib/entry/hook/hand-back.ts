@@ -1,24 +1,18 @@
 // Handing the briefing to a running session, and telling the person what they should know.
-import * as v from 'valibot';
 import type { Hook } from '../../core/capture/hook.ts';
 import { curatorNotice } from '../../core/curator/state.ts';
-import { wordsHash } from '../../core/format/item.ts';
 import type { HookReply } from '../../core/hosts/host.ts';
 import { searchForCompaction } from '../../core/hosts/transcript.ts';
 import { Folder } from '../../core/store/folder.ts';
 import { reportProblem, resolveProblem, takeNews, takeUnseenProblems } from '../../core/store/health.ts';
-import { LOCAL, PROGRAM_FOLDER } from '../../core/store/layout.ts';
+import { PROGRAM_FOLDER } from '../../core/store/layout.ts';
 import type { Project } from '../../core/store/project.ts';
 import { readSessionState, updateSessionState } from '../../core/store/session-state.ts';
-import { Store } from '../../core/store/store.ts';
 import { ifPossible, personalFolder } from '../../core/store/system.ts';
-import { count } from '../../core/text/cut.ts';
 import { shortHash } from '../../core/text/hash.ts';
 import { briefingWithHandoffs } from '../../features/handoff/read.ts';
 
 const PAUSED = 'Carryover: capture is paused. `carryover resume` restarts it.';
-/** A hash of each line of the page, as it was at the last start. */
-const PAGE_SEEN = `${LOCAL.cache}/long-memory-seen.json`;
 
 export async function handBack(hook: Hook, start = hook.event.start): Promise<HookReply> {
   const { project, event } = hook;
@@ -46,21 +40,7 @@ async function brief(hook: Hook, start: Hook['event']['start']): Promise<HookRep
   const change = { given: [...given, ...briefing.given], needsBriefing: false, wasNudged, reminded };
   // A store that cannot be written can still be read from. Capture reports it.
   ifPossible(() => updateSessionState(project.memory, session, change));
-  const news = ifPossible(() => pageNews(hook));
-  const notice = news ? (briefing.notice || 'Carryover').replace(/$/m, `; ${news}`) : briefing.notice;
-  return { context: briefing.text, notice: [notice, briefing.isPaused && PAUSED].filter(Boolean).join('\n') };
-}
-
-/** How long memory has changed since the person was last told. */
-function pageNews({ project: { memory }, event }: Hook): string | undefined {
-  const entries = new Store(memory).facts.sheet('page').entries();
-  const lines = entries.map(({ item }) => wordsHash(item));
-  const seen = memory.readState(PAGE_SEEN, v.array(v.string()));
-  const added = lines.filter((line) => seen && !seen.includes(line)).length;
-  const removed = seen?.filter((line) => !lines.includes(line)).length ?? 0;
-  if (!seen || (added + removed > 0 && !event.isScripted)) memory.writeState(PAGE_SEEN, lines);
-  const changes = [added > 0 && `${count(added, 'line')} added`, removed > 0 && `${count(removed, 'line')} removed`];
-  return added + removed > 0 ? `long memory changed: ${changes.filter(Boolean).join(', ')} (/memories)` : undefined;
+  return { context: briefing.text, notice: [briefing.notice, briefing.isPaused && PAUSED].filter(Boolean).join('\n') };
 }
 
 /** Whether the host has dropped its context since the last prompt, with no chance to hand the briefing back. */

@@ -76,10 +76,8 @@ function sectionOf({ text, depth, isListed, checked }: Part, above?: Section): S
 export function readRecords(markdown: string, name: string): NoteRecord[] {
   function dateOf({ text, depth, parts }: Part): string | undefined {
     const fields = parts.filter((part) => !part.depth || /^(?:date|status)$/i.test(part.text)).map(textOf);
-    return (
-      dateIn(text, depth ? 'heading' : 'entry', markdown) ??
-      dateIn((depth ? fields : [text]).join('\n'), 'field', markdown)
-    );
+    const own = dateIn(text, depth ? 'heading' : 'entry', markdown);
+    return own ?? dateIn(depth ? fields.join('\n') : text, 'field', markdown);
   }
   const standsApart = (part: Part, isDated: boolean): boolean =>
     (sectionOf(part) ?? 'encountered') !== 'encountered' ||

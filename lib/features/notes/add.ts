@@ -1,34 +1,37 @@
 // A note: something that a person, or the agent, wants kept word for word.
-import { randomUUID } from 'node:crypto';
 import type { Fact, NewFact } from '../../core/facts/facts.ts';
-import { type Item, isLive, passageId, sessionPrefix, TEXT_LIMIT, turnId, turnOf } from '../../core/format/item.ts';
+import {
+  type Item,
+  isLive,
+  passageId,
+  SECTIONS,
+  sessionPrefix,
+  TEXT_LIMIT,
+  turnId,
+  turnOf,
+} from '../../core/format/item.ts';
 import { readHead } from '../../core/store/git.ts';
 import type { Project } from '../../core/store/project.ts';
 import { redactorFor } from '../../core/store/redactor.ts';
 import type { Settings } from '../../core/store/settings.ts';
-import type { Transaction } from '../../core/store/transaction.ts';
+import { type Transaction, transact } from '../../core/store/transaction.ts';
 import { count, listSome, oneLine, printable } from '../../core/text/cut.ts';
+import { dateFrom, oneOf } from '../../core/text/flag-values.ts';
 import { Problem, UsageProblem } from '../../core/text/problem.ts';
 import { stampOf } from '../../core/text/time.ts';
 import { sharedCount, wordSet } from '../../core/text/words.ts';
-import { alreadyReplaced, editStore, findItem, noSuchItem } from './find.ts';
-import type { Note } from './flags.ts';
+import { alreadyReplaced, findItem, noSuchItem, storeFor } from './items.ts';
 
-export interface Noted {
-  item: NewFact;
-  replaced?: Item;
-  /** An earlier fact on the same subject, which still stands and may say otherwise. */
-  rival?: Item;
-  warnings: Problem[];
-}
+/** `rival` is an earlier fact on the same subject, which still stands and may say otherwise. */
+export type Noted = { item: NewFact; replaced?: Item; rival?: Item; warnings: Problem[] };
 
 export function addNote(project: Project, settings: Settings, note: Note): Noted {
-  const turn = turnId(randomUUID());
-  return editStore(project, settings, note.isPersonal, (store, save) => {
+  const { folder, cap } = storeFor(project, settings, note.isPersonal);
+  return transact(folder, (store) => {
     const old = note.replaces === undefined ? undefined : findItem(store, note.replaces);
     if (note.replaces !== undefined && !old) throw noSuchItem();
     if (old?.replacedBy) throw alreadyReplaced(old);
-    const fresh = toFact(project, store, note, turn, old);
+    const fresh = toFact(project, store, note, turnId(crypto.randomUUID()), old);
     const before = store.facts.all();
     const same = before.find((fact) => fact.id !== old?.id && isRepeatedBy(fact, fresh));
     const item = same ? { ...same, pin: same.pin || fresh.pin } : fresh;
@@ -38,7 +41,7 @@ export function addNote(project: Project, settings: Settings, note: Note): Noted
     else if (!same) store.addFact(fresh);
     if (old) store.end(old, { replacedBy: item.id });
     const wasOnPage = before.filter(({ file, by, id }) => file === 'page' && by === 'user' && id !== old?.id);
-    save();
+    store.save(cap);
     const rival = old ? undefined : rivalOf(item, store.liveFacts());
     return { item, replaced: old, rival, warnings: [...store.warnings, ...notHandedBack(store, item, wasOnPage)] };
   });
@@ -49,17 +52,13 @@ function toFact(project: Project, store: Transaction, note: Note, turn: string, 
   // The personal store does not know this project's secrets.
   const raw = note.isPersonal && project.marker ? redactorFor(project.memory)(note.text) : note.text;
   const text = store.redact(oneLine(store.redact(raw)));
-  if (!text || text === '[private]')
-    throw new UsageProblem('The note is empty.', 'Give the text to remember, outside <private>.');
-  if (text.length > TEXT_LIMIT) {
-    const cause = `The note has ${text.length} characters, and an item holds ${TEXT_LIMIT}; nothing was saved.`;
-    throw new UsageProblem(cause, 'Split it into several notes, or save it as a handoff.');
-  }
+  if (!text || text === '[private]') throw new UsageProblem('The note is empty.', 'Give a text outside <private>.');
+  const tooLong = `The note has ${text.length} characters, and an item holds ${TEXT_LIMIT}; nothing was saved.`;
+  if (text.length > TEXT_LIMIT) throw new UsageProblem(tooLong, 'Split it into several notes, or save a handoff.');
   const section = note.section ?? old?.section ?? 'decided';
   const oldFact = old && store.facts.get(old.id);
   // What a person decides holds on every branch; what is left to do belongs to one.
-  const branch =
-    note.isPersonal || section === 'decided' ? undefined : (old?.branch ?? readHead(project.checkout).branch);
+  const hasBranch = !note.isPersonal && section !== 'decided';
   const fact: NewFact = {
     id: passageId(turn, text),
     ...stampOf(Date.now()),
@@ -72,7 +71,7 @@ function toFact(project: Project, store: Transaction, note: Note, turn: string, 
     when: oldFact?.when,
     replaces: old && [old.id],
     session: note.session && sessionPrefix(note.session),
-    branch,
+    branch: hasBranch ? (old?.branch ?? readHead(project.checkout).branch) : undefined,
     author: (!note.isPersonal && project.marker?.author) || undefined,
   };
   if (old?.section !== 'done' || section !== 'done' || old.isFact) return fact;
@@ -94,9 +93,8 @@ function rivalOf(note: NewFact, facts: readonly Fact[]): Item | undefined {
   const subject = wordSet(note.text);
   const shareOf = ({ text }: Fact, words = wordSet(text)): number =>
     (2 * sharedCount(subject, words)) / (subject.size + words.size);
-  return facts
-    .filter((fact) => fact.section === note.section && fact.text !== note.text && shareOf(fact) >= SAME_SUBJECT)
-    .sort((a, b) => shareOf(b) - shareOf(a))[0];
+  const others = facts.filter(({ section, text }) => section === note.section && text !== note.text);
+  return others.filter((fact) => shareOf(fact) >= SAME_SUBJECT).sort((a, b) => shareOf(b) - shareOf(a))[0];
 }
 
 /** What the person is told. `command` is how they save a note where they are. */
@@ -125,4 +123,30 @@ function notHandedBack(store: Transaction, note: NewFact, wasOnPage: readonly Fa
   const cause = `Long memory is full, and has no room for ${count(leftOut.length, 'note')}: ${listSome(leftOut, 3)}.`;
   const fix = 'They hold all the same, in facts.md. Delete lines from long_memory.md, or raise `longMemoryBytes`.';
   return leftOut.length > 0 ? [new Problem(cause, fix)] : [];
+}
+
+/** `expires` is a date. A personal note is for all of this person's projects. */
+export type Note = Partial<ReturnType<typeof noteFrom>> & { text: string; session?: string; by?: 'user' | 'agent' };
+export type NoteFlags = Partial<Record<'section' | 'replaces' | 'expires' | 'scope', string>> & { pin?: boolean };
+
+export const noteFrom = (text: string, flags: NoteFlags) => ({
+  text,
+  section: flags.section === undefined ? undefined : oneOf('--section', flags.section, SECTIONS),
+  pin: flags.pin,
+  replaces: flags.replaces,
+  expires: flags.expires === undefined ? undefined : dateFrom('--expires', flags.expires, 'ahead'),
+  isPersonal: oneOf('--scope', flags.scope ?? 'project', ['project', 'user']) === 'user',
+});
+
+const FLAG = String.raw`--(?:pin|(section|replaces|expires|scope)(?:=|\s+)(\S+))`;
+const FIRST_FLAG = new RegExp(String.raw`^${FLAG}(?:\s+|$)`);
+const LAST_FLAG = new RegExp(String.raw`\s${FLAG}$`);
+const END_OF_FLAGS = /^--\s+/;
+
+/** No shell has split what is typed to the agent. Flags stand before or after the text; after `--` all is text. */
+export function typedNote(typed: string, flags: NoteFlags = {}): Note {
+  if (END_OF_FLAGS.test(typed)) return noteFrom(typed.replace(END_OF_FLAGS, ''), flags);
+  const pattern = FIRST_FLAG.test(typed) ? FIRST_FLAG : LAST_FLAG;
+  const [flag, name = 'pin', value = true] = pattern.exec(typed) ?? [];
+  return flag ? typedNote(typed.replace(pattern, '').trim(), { ...flags, [name]: value }) : noteFrom(typed, flags);
 }

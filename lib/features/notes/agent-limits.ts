@@ -8,8 +8,8 @@ import { personId } from '../../core/store/project.ts';
 import { Store } from '../../core/store/store.ts';
 import { ifPossible, sleep } from '../../core/store/system.ts';
 import { Problem } from '../../core/text/problem.ts';
-import { locateItem } from './find.ts';
-import type { Note } from './flags.ts';
+import type { Note } from './add.ts';
+import { locateItem } from './items.ts';
 
 /** A host may write a prompt to its transcript a moment after it has sent it. */
 const TRANSCRIPT_LAG_MS = 400;

@@ -13,7 +13,7 @@ import { dateFrom } from '../../core/text/flag-values.ts';
 import type { Problem } from '../../core/text/problem.ts';
 import { byTime, localToday } from '../../core/text/time.ts';
 import { readHandoffs } from '../handoff/read.ts';
-import { findItem } from '../notes/find.ts';
+import { findItem } from '../notes/items.ts';
 import { byScore, type Match, Ranking } from './ranking.ts';
 import { itemsIn, withSegments } from './refresh.ts';
 import { searchTerms } from './terms.ts';

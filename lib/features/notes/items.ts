@@ -1,0 +1,100 @@
+// Finding the item that a command is about, in the project's store or the person's own, and putting it right.
+import { DROPPED, entryId, type Item, turnOf, wordsOf } from '../../core/format/item.ts';
+import { type Project, personalStore } from '../../core/store/project.ts';
+import { PERSONAL_CAP, type Settings } from '../../core/store/settings.ts';
+import { Store, withFact } from '../../core/store/store.ts';
+import { type Transaction, transact } from '../../core/store/transaction.ts';
+import { listSome, oneLine } from '../../core/text/cut.ts';
+import { Problem } from '../../core/text/problem.ts';
+
+const SHORTEST_PREFIX = 6;
+const FINDING_IDS =
+  'Find its id with `carryover search <words>` or `carryover log --all`. Prose that you typed is changed in its file.';
+
+/** By its id, or by the start of it where only one item fits. */
+export function itemWithId(items: readonly Item[], id: string): Item | undefined {
+  const exact = items.find((item) => item.id === id);
+  // An entry's id is whole, though the ids of its turn's other lines may start with it.
+  if (exact || id.length < SHORTEST_PREFIX || id.endsWith('.0')) return exact;
+  const ids = items.map((item) => item.id).filter((whole) => whole.startsWith(id));
+  if (ids.length <= 1) return items.find((item) => item.id === ids[0]);
+  throw new Problem(`Several items start with that id: ${listSome(ids, 5)}.`, 'Give the whole id.');
+}
+
+/** A whole id is looked for among the facts and then from the latest day back, so a recent one is found at once. */
+export function findItem(store: Store, id: string): Item | undefined {
+  const fact = store.facts.get(id);
+  if (fact) return store.shown([fact])[0];
+  for (const date of id.includes('.') ? store.latestDates() : []) {
+    const line = store.dayIfReadable(date)?.find(id);
+    if (line) return store.shown([withFact(line, undefined)])[0];
+  }
+  return itemWithId(store.allItems(), id);
+}
+
+/** Looks in the project, and then among the person's notes for all projects. Throws if it is nowhere. */
+export function locateItem(project: Project, id: string): { item: Item; store: Store; isPersonal: boolean } {
+  for (const folder of [project.memory, personalStore()]) {
+    const store = new Store(folder);
+    const item = findItem(store, id);
+    if (item) return { item, store, isPersonal: folder !== project.memory };
+  }
+  throw noSuchItem(id);
+}
+
+export const noSuchItem = (id?: string): Problem =>
+  new Problem(id ? `No item has that id: ${id}. Nothing was changed.` : 'No item has that id.', FINDING_IDS);
+
+export const alreadyReplaced = ({ id, replacedBy = '' }: Item): Problem =>
+  replacedBy.startsWith('dropped:')
+    ? new Problem(`${id} has been dropped.`, 'Save what is right as a new note.')
+    : new Problem(`${id} was already replaced by ${replacedBy}.`, 'Name that item; /memories shows what holds now.');
+
+/** The project's store or the person's own, with the cap on its page. */
+export const storeFor = ({ memory }: Project, settings: Settings, isPersonal = false) =>
+  isPersonal ? { folder: personalStore(), cap: PERSONAL_CAP } : { folder: memory, cap: settings.longMemoryBytes };
+
+export type Correction = 'closed' | 'dropped' | 'pinned';
+export const ENDINGS = { closed: { ticked: true }, dropped: { replacedBy: DROPPED } } as const;
+
+/** Checks every id first, so that a slip in one of them changes nothing. Returns the items as they were before. */
+export function correct(project: Project, settings: Settings, ids: readonly string[], how: Correction): Item[] {
+  const found = [...new Set(ids)].map((id) => locateItem(project, id));
+  const targets = found.map(({ item, store, isPersonal }) => ({ item: targetOf(how, item, store), isPersonal }));
+  for (const isPersonal of new Set(targets.map((target) => target.isPersonal))) {
+    const { folder, cap } = storeFor(project, settings, isPersonal);
+    transact(folder, (store) => {
+      for (const target of targets) if (target.isPersonal === isPersonal) apply(how, target.item, store);
+      store.save(cap);
+    });
+  }
+  return targets.map(({ item }) => item);
+}
+
+/** Work that has been reworded since is closed in its latest wording. */
+function latestWording(item: Item, store: Store, seen = new Set<string>()): Item {
+  const next = item.replacedBy?.includes('.') && !seen.has(item.id) ? findItem(store, item.replacedBy) : undefined;
+  return next?.section === 'pending' ? latestWording(next, store, seen.add(item.id)) : item;
+}
+
+/** The item to act on. Throws if the correction does not suit it. */
+function targetOf(how: Correction, item: Item, store: Store): Item {
+  const { id, section, replacedBy, ticked } = item;
+  const fix = `If it is wrong, run \`carryover drop ${id}\`, or \`carryover note <text> --replaces ${id}\`.`;
+  if (how === 'closed' && section === 'pending') return latestWording(item, store);
+  if (how === 'closed') throw new Problem(`${id} is under ${section}, and only pending items close.`, fix);
+  // Dropping an old wording would leave the new one standing, unknown to the person.
+  if (replacedBy && (how === 'pinned' || !replacedBy.startsWith('dropped:'))) throw alreadyReplaced(item);
+  if (how === 'pinned' && ticked) throw new Problem(`${id} has been closed.`, 'Save its words as a pinned note.');
+  return item;
+}
+
+function apply(how: Correction, item: Item, store: Transaction): void {
+  const fact = store.facts.get(item.id);
+  if (how !== 'pinned') store.end(item, ENDINGS[how]);
+  else if (fact) store.facts.move(fact, 'page', 'pinned');
+  else store.addFact({ ...item, kind: 'note', pin: true });
+  // Dropped words would come back with the turn that they were taken from.
+  const entry = how === 'dropped' && store.dayIfReadable(item.date)?.find(entryId(turnOf(item.id)));
+  if (entry && oneLine(wordsOf(entry)).includes(item.text)) store.end(entry, ENDINGS.dropped);
+}
