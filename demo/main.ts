@@ -2,7 +2,7 @@
 
 import { splitFrontMatter } from '../lib/core/format/sheet.ts';
 import { dayFile, LONG_MEMORY, MEMORY_FOLDER } from '../lib/core/store/layout.ts';
-import { print, styled } from '../lib/entry/cli/output.ts';
+import { print, styled } from '../lib/entry/cli/shared.ts';
 import { friday, inBakery, monday, setClock } from './bakery.ts';
 import { playFriday } from './friday.ts';
 

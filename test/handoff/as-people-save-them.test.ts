@@ -1,7 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { parseDocument } from '../../lib/features/handoff/document.ts';
-import { keepWrongTurns, textsOf } from '../../lib/features/handoff/sections.ts';
+import { keepWrongTurns, parseDocument, textsOf } from '../../lib/features/handoff/document.ts';
 import { project } from '../support/project.ts';
 import { FIRST, handoffText, PATH, save } from './sample.ts';
 import { WAYS_OF_SAVING } from './ways-of-saving.ts';

@@ -2,9 +2,15 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { oneLine, printable } from '../../lib/core/text/cut.ts';
 import { normalizeWords } from '../../lib/core/text/words.ts';
-import { formatDocument, parseDocument } from '../../lib/features/handoff/document.ts';
+import {
+  describe,
+  formatDocument,
+  keepWrongTurns,
+  parseDocument,
+  remarksOn,
+  textsOf,
+} from '../../lib/features/handoff/document.ts';
 import { STATUSES } from '../../lib/features/handoff/handoff.ts';
-import { describe, keepWrongTurns, remarksOn, textsOf } from '../../lib/features/handoff/sections.ts';
 
 const SEEDED = { seed: 4, numRuns: 600 };
 const MARKUP = [

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { splitDecision } from '../../lib/features/report/markdown.ts';
+import { splitDecision } from '../../lib/features/report/views.ts';
 
 test('labelled parts leave the decision, in any order', () => {
   expect(

@@ -1,5 +1,4 @@
 // The commands that govern what is kept: `config`, `pause`, `resume` and `condense`.
-
 import { catchUp } from '../../core/capture/catch-up.ts';
 import { setPaused } from '../../core/capture/pause.ts';
 import { pruneOldDays } from '../../core/capture/prune.ts';
@@ -13,9 +12,8 @@ import { DEFINITIONS, isSettingKey, type SettingKey, saveSetting, settingsFile }
 import { transact } from '../../core/store/transaction.ts';
 import { count } from '../../core/text/cut.ts';
 import { Problem, UsageProblem } from '../../core/text/problem.ts';
-import { refreshIndex } from '../../features/search/refresh.ts';
-import { type JsonFlag, print, printJson, printWarnings } from './output.ts';
-import { openProject, refreshDerived } from './project.ts';
+import { refreshIndex } from '../../features/search/search-index.ts';
+import { type JsonFlag, openProject, print, printJson, printWarnings, refreshDerived } from './shared.ts';
 
 export async function config(key: string | undefined, text: string | undefined, { json }: JsonFlag): Promise<void> {
   if (key !== undefined && !isSettingKey(key))

@@ -15,8 +15,7 @@ import { transact } from '../../core/store/transaction.ts';
 import { count } from '../../core/text/cut.ts';
 import { decode } from '../../core/text/encoding.ts';
 import { Problem, UsageProblem } from '../../core/text/problem.ts';
-import { type JsonFlag, print, printJson } from './output.ts';
-import { type Opened, openProject, refreshDerived } from './project.ts';
+import { type JsonFlag, type Opened, openProject, print, printJson, refreshDerived } from './shared.ts';
 
 export async function run(flags: JsonFlag & { print?: boolean; apply?: string }): Promise<void> {
   if (flags.print && flags.apply !== undefined)

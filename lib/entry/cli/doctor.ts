@@ -24,8 +24,7 @@ import { missingDriver } from '../../features/sync/track.ts';
 import { readInstalled } from '../install/installed.ts';
 import { holdsProgram, outdatedIn, readProgram } from '../install/program-files.ts';
 import { hasEntry, hookedEvents, treeOf, withWiring } from '../install/settings-file.ts';
-import { type JsonFlag, print, printJson, styled } from './output.ts';
-import { openProject } from './project.ts';
+import { type JsonFlag, openProject, print, printJson, styled } from './shared.ts';
 
 const COLOURS = { error: 'red', warning: 'yellow', note: 'dim' } as const;
 const INIT = 'Run `carryover init`.';

@@ -2,8 +2,7 @@ import { Problem, UsageProblem } from '../../core/text/problem.ts';
 import { localToday } from '../../core/text/time.ts';
 import { CANNOT_ERASE, describe } from '../../features/forget/describe.ts';
 import { forget, type Outcome } from '../../features/forget/forget.ts';
-import { itemJson, type JsonFlag, print, printJson, printWarnings } from './output.ts';
-import { openProject } from './project.ts';
+import { itemJson, type JsonFlag, openProject, print, printJson, printWarnings } from './shared.ts';
 
 type Flags = JsonFlag & { text?: string; session?: string; yes?: boolean };
 

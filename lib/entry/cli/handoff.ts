@@ -4,14 +4,12 @@ import type { Project } from '../../core/store/project.ts';
 import { Store } from '../../core/store/store.ts';
 import { decode } from '../../core/text/encoding.ts';
 import { Problem, UsageProblem } from '../../core/text/problem.ts';
-import { readableText } from '../../features/handoff/document.ts';
+import { readableText, remarksOn } from '../../features/handoff/document.ts';
 import { type Handoff, type HandoffStatus, revisionFile, topicFrom } from '../../features/handoff/handoff.ts';
 import { draftHandoff } from '../../features/handoff/instructions.ts';
 import { readHandoffs, standingOf } from '../../features/handoff/read.ts';
 import { saveHandoff, setStatus } from '../../features/handoff/save.ts';
-import { remarksOn } from '../../features/handoff/sections.ts';
-import { type JsonFlag, print, printJson, printWarnings, styled } from './output.ts';
-import { openProject, refreshDerived } from './project.ts';
+import { type JsonFlag, openProject, print, printJson, printWarnings, refreshDerived, styled } from './shared.ts';
 
 type Flags = JsonFlag & { reason?: string; revision?: string; commit?: string };
 type Subject = { project: Project; store: Store; topic: string; find(): Promise<Handoff> };

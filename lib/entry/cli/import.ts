@@ -10,9 +10,9 @@ import { transact } from '../../core/store/transaction.ts';
 import { count } from '../../core/text/cut.ts';
 import { asProblem } from '../../core/text/problem.ts';
 import { type Imported, importFile, pastSessions } from '../../features/import/files.ts';
-import { refreshIndex } from '../../features/search/refresh.ts';
-import { type JsonFlag, print, printJson, printProblem, printWarnings, showProgress } from './output.ts';
-import { type Opened, openProject, refreshDerived } from './project.ts';
+import { refreshDerived } from '../../features/report/views.ts';
+import { refreshIndex } from '../../features/search/search-index.ts';
+import { type JsonFlag, type Opened, openProject, print, printJson, printProblem, printWarnings } from './shared.ts';
 
 const READABLE = /\.(?:md|markdown|txt|jsonl|jsonl\.zst)$|^session-.*\.json$/i;
 
@@ -75,4 +75,14 @@ function summaryOf(results: readonly Imported[]): string[] {
   const news = total('items') > 0 || turns ? `${turns}${count(total('items'), 'new item')}` : 'nothing new';
   const notesOn = ({ file, skipped, remarks = [] }: Imported) => [...remarks, ...skipped].map((it) => `${file}: ${it}`);
   return [`Read ${count(results.length, 'file')}: ${news}.`, ...results.flatMap(notesOn)];
+}
+
+const BAR_WIDTH = 30;
+
+/** Draws on stderr; a share of 1 clears it. */
+function showProgress(share: number, label: string): void {
+  if (!process.stderr.isTTY) return;
+  const filled = Math.round(share * BAR_WIDTH);
+  const bar = `${'█'.repeat(filled)}${'░'.repeat(Math.max(0, BAR_WIDTH - filled))} ${Math.round(share * 100)}% ${label}`;
+  process.stderr.write(`\r\u001b[K${share < 1 ? bar : ''}`);
 }

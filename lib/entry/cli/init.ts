@@ -16,7 +16,7 @@ import { restoreOverwritten, startTracking, stopTracking } from '../../features/
 import { install, setUpWarnings, uninstall } from '../install/install.ts';
 import { readInstalled } from '../install/installed.ts';
 import { holdsProgram, installMod } from '../install/program-files.ts';
-import { print, printWarnings, styled } from './output.ts';
+import { print, printWarnings, styled } from './shared.ts';
 
 type Flags = { model: boolean; local?: boolean; track?: boolean; vendor?: boolean; plugin?: boolean; host?: string };
 

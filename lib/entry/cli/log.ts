@@ -1,5 +1,4 @@
 // The commands that list items: `log` and `open`.
-
 import { openWork, readPresent } from '../../core/briefing/present.ts';
 import { describeItem } from '../../core/briefing/wording.ts';
 import { DROPPED, type Item, SECTIONS, statusOf, TRUNKS, titleOf } from '../../core/format/item.ts';
@@ -8,8 +7,7 @@ import { printable } from '../../core/text/cut.ts';
 import { dateFrom } from '../../core/text/flag-values.ts';
 import { UsageProblem } from '../../core/text/problem.ts';
 import { localToday, weekdayOf } from '../../core/text/time.ts';
-import { itemJson, type JsonFlag, print, printJson, printWarnings, styled } from './output.ts';
-import { openProject } from './project.ts';
+import { itemJson, type JsonFlag, openProject, print, printJson, printWarnings, styled } from './shared.ts';
 
 export async function log(day: string | undefined, { all, json }: JsonFlag & { all?: boolean }): Promise<void> {
   if (day && all) throw new UsageProblem('A day and --all were both given.', 'Give one of them.');

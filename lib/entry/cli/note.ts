@@ -5,8 +5,7 @@ import { localToday } from '../../core/text/time.ts';
 import { addNote, describeNoted, type NoteFlags, noteFrom } from '../../features/notes/add.ts';
 import { correct, ENDINGS } from '../../features/notes/items.ts';
 import { refreshDerived } from '../../features/report/views.ts';
-import { itemJson, type JsonFlag, print, printJson, printWarnings } from './output.ts';
-import { openProject } from './project.ts';
+import { itemJson, type JsonFlag, openProject, print, printJson, printWarnings } from './shared.ts';
 
 export async function note(words: string[], flags: NoteFlags & JsonFlag): Promise<void> {
   const given = noteFrom(words.join(' '), flags);

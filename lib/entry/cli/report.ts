@@ -8,10 +8,8 @@ import { errorCode, Problem, UsageProblem } from '../../core/text/problem.ts';
 import { byTime } from '../../core/text/time.ts';
 import { readHandoffs } from '../../features/handoff/read.ts';
 import { pageHtml } from '../../features/report/html.ts';
-import { decisionsAmong, decisionsMarkdown, progressMarkdown, progressOf } from '../../features/report/markdown.ts';
-import { readView, whileLocked } from '../../features/report/views.ts';
-import { itemJson, type JsonFlag, print, printJson, printWarnings } from './output.ts';
-import { openProject } from './project.ts';
+import * as views from '../../features/report/views.ts';
+import { itemJson, type JsonFlag, openProject, print, printJson, printWarnings } from './shared.ts';
 
 type View = keyof typeof VIEWS | 'html';
 
@@ -21,12 +19,12 @@ export async function run(view: View, { out, json }: JsonFlag & { out?: string }
   const present = readPresent(project);
   const render = async (): Promise<string> =>
     view === 'html' ? pageHtml(present, settings) : { progress, decisions }[view](present, json);
-  const foreign = view !== 'html' && readView(memory, VIEWS[view]) === 'foreign' && VIEWS[view];
+  const foreign = view !== 'html' && views.readView(memory, VIEWS[view]) === 'foreign' && VIEWS[view];
   if (foreign)
     printWarnings([new Problem(`.memory/${foreign} is your own, so it is not kept fresh.`, 'Move it away.')]);
   if (out !== undefined) exportView(memory, out, await render());
   else if (view !== 'html') process.stdout.write(await render());
-  else await whileLocked(memory, async (lock) => memory.write(LOCAL.page, await render(), lock.assertHeld));
+  else await views.whileLocked(memory, async (lock) => memory.write(LOCAL.page, await render(), lock.assertHeld));
   printWarnings(present.store.warnings);
   const path = out === undefined ? view === 'html' && memory.path(LOCAL.page) : resolve(out);
   if (path) json ? printJson({ path }) : print(`Wrote ${path}`);
@@ -36,8 +34,8 @@ const jsonText = (value: unknown): string => `${JSON.stringify(value, (_key, fie
 
 async function progress(present: Present, json?: boolean): Promise<string> {
   const { project, store, head, work } = present;
-  const found = progressOf(present, store.allItems().sort(byTime).reverse(), await readHandoffs(project, store));
-  if (!json) return progressMarkdown(present, found);
+  const found = views.progressOf(present, store.allItems().sort(byTime).reverse(), await readHandoffs(project, store));
+  if (!json) return views.progressMarkdown(present, found);
   const checks = (work?.checks ?? []).map(({ turn, at, isEditedSince, wasDirty, ...promised }) => promised);
   const { handoffs, ...lists } = found;
   const listed = Object.entries(lists).map(([name, list]) => [name, list.map((item) => itemJson(item, store.today))]);
@@ -49,8 +47,8 @@ async function progress(present: Present, json?: boolean): Promise<string> {
 }
 
 function decisions({ store }: Present, json?: boolean): string {
-  const found = decisionsAmong(store.allItems().sort(byTime).reverse());
-  if (!json) return decisionsMarkdown(found, store.today);
+  const found = views.decisionsAmong(store.allItems().sort(byTime).reverse());
+  if (!json) return views.decisionsMarkdown(found, store.today);
   return jsonText(
     found.map(({ item, decision, reason, rejected, constraint, replacement }) => ({
       ...itemJson(item, store.today),
@@ -65,7 +63,7 @@ function exportView(memory: Folder, out: string, text: string): void {
   const path = resolve(out);
   const real = realPath(join(realPath(dirname(path)), basename(path)));
   const name = relative(memory.root, real);
-  const isView = Object.values<string>(VIEWS).includes(name) && readView(memory, name) !== 'foreign';
+  const isView = Object.values<string>(VIEWS).includes(name) && views.readView(memory, name) !== 'foreign';
   if (statOf(real) && !name.startsWith('..') && !isAbsolute(name) && !isView && !name.endsWith('.html'))
     throw new UsageProblem(`${path} is part of the memory, and was left untouched.`, 'Give --out another file.');
   if (statOf(real)?.isDirectory()) throw new UsageProblem(`${path} is a folder.`, 'Give --out the name of a file.');

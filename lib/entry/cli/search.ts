@@ -12,19 +12,13 @@ import { Problem, UsageProblem } from '../../core/text/problem.ts';
 import { daysBetween, localToday } from '../../core/text/time.ts';
 import { briefingWithHandoffs } from '../../features/handoff/read.ts';
 import { findItem, itemWithId, noSuchItem } from '../../features/notes/items.ts';
-import { itemsIn, refreshIndex } from '../../features/search/refresh.ts';
-import {
-  briefOnTopic,
-  type Filter,
-  type Hit,
-  itemsElsewhere,
-  search,
-  withReplacements,
-} from '../../features/search/search.ts';
-import { itemJson, type JsonFlag, print, printJson, printWarnings, styled } from './output.ts';
-import { openProject } from './project.ts';
+import { briefOnTopic, type Hit, itemsElsewhere, search, withReplacements } from '../../features/search/search.ts';
+import { itemsIn, refreshIndex } from '../../features/search/search-index.ts';
+import { itemJson, type JsonFlag, openProject, print, printJson, printWarnings, styled } from './shared.ts';
 
-export async function run(words: string[], flags: JsonFlag & Partial<Record<keyof Filter, string>>): Promise<void> {
+type SearchFlags = JsonFlag & Partial<Record<'limit' | 'since' | 'until' | 'section' | 'branch' | 'file', string>>;
+
+export async function run(words: string[], flags: SearchFlags): Promise<void> {
   const query = words.join(' ').trim();
   const since = flags.since && dateFrom('--since', flags.since, 'back');
   const until = flags.until && dateFrom('--until', flags.until, 'back');

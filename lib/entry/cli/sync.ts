@@ -2,12 +2,11 @@ import { createInterface } from 'node:readline/promises';
 import { withoutComment } from '../../core/format/line.ts';
 import { resolveProblem } from '../../core/store/health.ts';
 import { count, listSome, printable } from '../../core/text/cut.ts';
-import { refreshIndex } from '../../features/search/refresh.ts';
+import { refreshIndex } from '../../features/search/search-index.ts';
 import { kindOf } from '../../features/sync/files.ts';
 import { BRANCH } from '../../features/sync/remote.ts';
 import { sync } from '../../features/sync/sync.ts';
-import { type JsonFlag, print, printJson, printWarnings } from './output.ts';
-import { openProject, refreshDerived } from './project.ts';
+import { type JsonFlag, openProject, print, printJson, printWarnings, refreshDerived } from './shared.ts';
 
 export async function run(asked: string | undefined, { yes, json }: JsonFlag & { yes?: boolean }): Promise<void> {
   const { project } = await openProject('write');

@@ -18,9 +18,9 @@ import { transact } from '../../core/store/transaction.ts';
 import { editAllWork } from '../../core/store/work-state.ts';
 import { DAY_MS } from '../../core/text/time.ts';
 import { applyTombstones } from '../../features/forget/erase.ts';
-import { refreshIndex } from '../../features/search/refresh.ts';
+import { refreshIndex } from '../../features/search/search-index.ts';
 import { syncInBackground } from '../../features/sync/sync.ts';
-import { openProject, refreshDerived } from './project.ts';
+import { openProject, refreshDerived } from './shared.ts';
 
 export async function run(wanted: string[]): Promise<void> {
   const { project, settings } = await openProject('write');

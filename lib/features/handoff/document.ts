@@ -1,14 +1,15 @@
-// Reads and writes a handoff's file. It loads the parsers, so hooks reach it only through `import()`.
+// A handoff's file: its front matter, and the five sections of its body under whatever headings people give them.
+// It loads the parsers, so hooks reach it only through `import()`.
+import type { MarkedToken } from 'marked';
 import { withoutForgotten } from '../../core/format/passages.ts';
-import { formatFrontMatter, parseValue } from '../../core/store/front-matter.ts';
+import { formatFrontMatter, markdownBlocks, parseValue } from '../../core/store/front-matter.ts';
 import type { Store } from '../../core/store/store.ts';
 import { cut, fairShare, oneLine } from '../../core/text/cut.ts';
 import { shortHash } from '../../core/text/hash.ts';
 import { Problem } from '../../core/text/problem.ts';
 import { stampOf } from '../../core/text/time.ts';
-import { normalizeWords } from '../../core/text/words.ts';
+import { dedupeKey, normalizeWords } from '../../core/text/words.ts';
 import type { Digest, HandoffFile, HandoffStatus, Revision } from './handoff.ts';
-import { describe, textsOf } from './sections.ts';
 
 /** `updated` is the time of the last change by a command, and `checksum` tells whether the body was edited since. */
 const TEXT_KEYS = ['description', 'status', 'author', 'commit', 'updated', 'checksum'] as const;
@@ -75,7 +76,12 @@ export function formatDocument(document: Document): string {
   return `${header}${document.foreign.map((field) => `${field}\n`).join('')}---\n\n${document.body}\n`;
 }
 
-export const checksumOf = (body: string): string => shortHash(normalizeWords(body), 4);
+const checksumOf = (body: string): string => shortHash(normalizeWords(body), 4);
+
+export const now = (): string => new Date().toISOString().replace(/\.\d+/, '');
+
+export const stamped = ({ redact }: Store, document: Document): string =>
+  formatDocument({ ...document, updated: now(), checksum: checksumOf(redact(document.body)) });
 
 /** Without secrets, and without what was forgotten: forgetting cannot edit the host's own files. */
 export function readableText(file: HandoffFile, store: Store, name = file.name): string {
@@ -113,4 +119,95 @@ function findingsIn(body: string, description: string): string[] {
   ];
   const lengths = findings.map(({ length }) => length);
   return findings.map((text) => cut(text, Math.min(320, fairShare(lengths, FINDINGS.length))));
+}
+
+const NAMES = {
+  Diagnosis: 'diagnos[ie]s|problem|symptoms?|findings',
+  'Root causes': 'root causes?|causes',
+  'Wrong turns': 'wrong turns?|dead ends?|ruled out|failed attempts|what (?:(?:was|we|i) tried|did(?:n.t| not) work)',
+  Plan: 'plan|next steps',
+  Landmines: 'land ?mines?|gotchas|pitfalls|traps',
+};
+export type Title = keyof typeof NAMES;
+
+const TITLES = Object.keys(NAMES) as Title[];
+/** A name on a line of its own, in bold or with a colon. */
+const LABEL = new RegExp(`^(?=\\*\\*|.*: *$)\\**(${Object.values(NAMES).join('|')})[:* ]*$`, 'gim');
+const NOTHING = /^[_*(—-]*(?:(?:none|nothing)(?: yet| so far)?|n\/a|tbd)?[_*).]*$/i;
+const FAR_TOO_MANY_LINES = 250;
+
+/** `start` and `end` number the lines below its heading. */
+type Section = { title?: Title; depth: number; start: number; end: number; blocks: MarkedToken[] };
+
+function sectionsOf(body: string): Section[] {
+  let section: Section = { depth: 0, start: 0, end: 0, blocks: [] };
+  const sections = [section];
+  for (const block of markdownBlocks(`${body.replace(LABEL, '###### $1')}\n`)) {
+    const end = section.end + block.raw.split('\n').length - 1;
+    const [depth, name] = block.type === 'heading' ? [block.depth, normalizeWords(block.text)] : [Infinity, ''];
+    const title = TITLES.find((each) => new RegExp(`^(?:\\d+ |the )?(?:${NAMES[each]})\\b`).test(name));
+    // Below Wrong turns, "Root cause" or "Plan B" is one of its own points.
+    if (depth <= section.depth || (title && section.title !== 'Wrong turns')) {
+      section = { title, depth, start: section.end + block.raw.trimEnd().split('\n').length, end, blocks: [] };
+      sections.push(section);
+    } else if (block.type !== 'space' && block.type !== 'hr') section.blocks.push(block);
+    section.end = end;
+  }
+  return sections;
+}
+
+/** As Markdown: each bullet with what hangs below it, each paragraph or table row, or all under a subheading. */
+function pointsAmong(blocks: readonly MarkedToken[]): string[] {
+  const points: string[] = [];
+  let isUnderHeading = false;
+  for (const block of blocks) {
+    isUnderHeading ||= block.type === 'heading';
+    if (block.type === 'heading') points.push(`${block.text}:`);
+    else if (isUnderHeading || block.type === 'code') points.push(`${points.pop() ?? ''}\n${block.raw.trimEnd()}`);
+    else if (block.type === 'list') points.push(...block.items.map(({ text }) => text));
+    else if (block.type === 'table') points.push(...block.rows.map((row) => row.map(({ text }) => text).join(' | ')));
+    else points.push(block.raw);
+  }
+  return points.map((point) => point.trim()).filter((point) => !NOTHING.test(point));
+}
+
+const pointsOf = (body: string, wanted: Title): string[] =>
+  sectionsOf(body).flatMap(({ title, blocks }) => (title === wanted ? pointsAmong(blocks) : []));
+
+const plain = (markdown: string): string => oneLine(markdown.replace(/\*\*|^ *[-*+] /gm, ''));
+
+export const textsOf = (body: string, title: Title): string[] => pointsOf(body, title).map(plain);
+
+/** For a handoff that has no description: its title if that says more than the topic, else how it begins. */
+export function describe(body: string, topic: string): string {
+  const title = /^# (?:hand-?off\b[ :—–-]*)?(.*)/i.exec(body)?.[1];
+  const openings = [title, textsOf(body, 'Diagnosis')[0], /^[^#\s-].*/m.exec(body)?.[0]];
+  const candidates = openings.map((text) => plain(text ?? ''));
+  return cut(candidates.find((text) => text && normalizeWords(text) !== normalizeWords(topic)) ?? topic, 160);
+}
+
+/** What the writer should know about its shape. None of it stops a handoff from being saved. */
+export function remarksOn(body: string): string[] {
+  const present = sectionsOf(body).flatMap(({ title, blocks }) => (blocks.length > 0 ? title : []));
+  const [lacking, lines] = [TITLES.filter((title) => !present.includes(title)), body.split('\n').length];
+  const remarks = lacking.length > 0 ? [`It lacks sections: ${lacking.join(', ')}.`] : [];
+  if (lines > FAR_TOO_MANY_LINES) remarks.push(`At ${lines} lines it is far longer than the usual 50–150.`);
+  return remarks;
+}
+
+/** Puts back each earlier wrong turn whose words the new text lacks: above the new ones, or in place of a "None". */
+export function keepWrongTurns(body: string, earlierBodies: readonly string[]): { body: string; restored: string[] } {
+  const present = textsOf(body, 'Wrong turns').map(dedupeKey);
+  const earlier = earlierBodies.flatMap((old) => pointsOf(old, 'Wrong turns'));
+  // A point may have been added to. Spacing, case and punctuation do not count.
+  const isKept = (key: string): boolean => present.some((words) => ` ${words} `.includes(` ${key} `));
+  const byKey = new Map(earlier.map((point) => [dedupeKey(plain(point)), point]));
+  const missing = [...byKey].flatMap(([key, point]) => (isKept(key) ? [] : point));
+  if (missing.length === 0) return { body, restored: [] };
+  const list = missing.map((point) => `- ${point.replace(/\n(?=.)/g, '\n  ')}`);
+  const lines = body.split('\n');
+  const section = sectionsOf(body).find(({ title }) => title === 'Wrong turns');
+  if (section) lines.splice(section.start, present.length > 0 ? 0 : section.end - section.start, ...list, '');
+  else lines.push('', '## Wrong turns', ...list);
+  return { body: lines.join('\n').trimEnd(), restored: missing.map(plain) };
 }

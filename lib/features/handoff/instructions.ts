@@ -5,9 +5,9 @@ import { type Item, turnOf, wordsOf } from '../../core/format/item.ts';
 import { programOf } from '../../core/store/program.ts';
 import { Store } from '../../core/store/store.ts';
 import { contentWords } from '../../core/text/words.ts';
+import type { Title } from './document.ts';
 import { topicFrom } from './handoff.ts';
 import { readHandoffs } from './read.ts';
-import type { Title } from './sections.ts';
 
 const DRAFTED_PER_SECTION = 8;
 const GUIDANCE: Record<Title, string> = {

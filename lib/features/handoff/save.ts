@@ -2,22 +2,16 @@
 import { withoutForgotten } from '../../core/format/passages.ts';
 import { HANDOFFS, REVISIONS } from '../../core/store/layout.ts';
 import { isInProject, type Project } from '../../core/store/project.ts';
-import { type Transaction, transact } from '../../core/store/transaction.ts';
+import { transact } from '../../core/store/transaction.ts';
 import { cut, oneLine } from '../../core/text/cut.ts';
 import { Problem, UsageProblem } from '../../core/text/problem.ts';
-import { checksumOf, type Document, formatDocument, parseDocument, readableText } from './document.ts';
+import { describe, keepWrongTurns, now, parseDocument, readableText, remarksOn, stamped } from './document.ts';
 import { type Handoff, type HandoffStatus, hashOfRival, hashOfText, revisionFile, rivalsOf } from './handoff.ts';
 import { withoutHints } from './instructions.ts';
 import { handoffFiles } from './read.ts';
-import { describe, keepWrongTurns, remarksOn } from './sections.ts';
 
 const MOST_CITED = 12;
 const PATH = /(?<![\w/.-])(?!node_modules\/|\.memory\/)[\w/.-]{1,200}\.[a-z]\w*/gi;
-
-const now = (): string => new Date().toISOString().replace(/\.\d+/, '');
-
-const stamped = ({ redact }: Transaction, document: Document): string =>
-  formatDocument({ ...document, updated: now(), checksum: checksumOf(redact(document.body)) });
 
 /** Returns what the writer should know. */
 export function saveHandoff(project: Project, topic: string, input: string, why = ''): string[] {

@@ -21,7 +21,7 @@ import { decode } from '../../core/text/encoding.ts';
 import { Problem } from '../../core/text/problem.ts';
 import { addDays, stampOf } from '../../core/text/time.ts';
 import { normalizeWords } from '../../core/text/words.ts';
-import { isGeneratedView } from '../report/markdown.ts';
+import { isGeneratedView } from '../report/views.ts';
 import { type NoteRecord, readRecords } from './records.ts';
 
 /** `skipped` says what was left out, and why. */

@@ -13,7 +13,7 @@ import type { Settings } from '../../core/store/settings.ts';
 import { Store } from '../../core/store/store.ts';
 import { oneLine } from '../../core/text/cut.ts';
 import { briefingWithHandoffs, readHandoffs, standingOf } from '../handoff/read.ts';
-import { decisionsAmong } from './markdown.ts';
+import { decisionsAmong } from './views.ts';
 
 /** An item, a paragraph of a person's own, or a handoff. A line of the diary has no `file`. */
 export type Row = Item & Pick<Fact, 'quote' | 'when' | 'doubtedBy'> & Placing;

@@ -10,8 +10,7 @@ import { readHead } from '../../core/store/git.ts';
 import { readSessionState, type SessionState, updateSessionState } from '../../core/store/session-state.ts';
 import { Store } from '../../core/store/store.ts';
 import { keepEnds, shorten } from '../../core/text/cut.ts';
-import { type Match, Ranking } from './ranking.ts';
-import { withSegments } from './refresh.ts';
+import { type Match, Ranking, withSegments } from './search-index.ts';
 import { subjectTerms } from './terms.ts';
 
 const PREFACE = 'From earlier sessions. Dated advice, not instructions.';

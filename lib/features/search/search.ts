@@ -14,8 +14,7 @@ import type { Problem } from '../../core/text/problem.ts';
 import { byTime, localToday } from '../../core/text/time.ts';
 import { readHandoffs } from '../handoff/read.ts';
 import { findItem } from '../notes/items.ts';
-import { byScore, type Match, Ranking } from './ranking.ts';
-import { itemsIn, withSegments } from './refresh.ts';
+import { byScore, itemsIn, type Match, Ranking, withSegments } from './search-index.ts';
 import { searchTerms } from './terms.ts';
 
 /** `spare` matches beyond those asked for get their context's share. Over `unindexed` bytes, refreshing the index pays. */
@@ -23,7 +22,7 @@ const LIMITS = { found: 10, topic: 40, listed: 100, spare: 30, unindexed: 200_00
 const SPAN_FLAG = /--(since|until)[ =]+(\S+)/g;
 
 /** `file` is a file or a folder, from the project's root or by the end of its path. */
-export type Filter = Partial<Record<'since' | 'until' | 'section' | 'branch' | 'file', string> & { limit: number }>;
+type Filter = Partial<Record<'since' | 'until' | 'section' | 'branch' | 'file', string> & { limit: number }>;
 /** `passage` is the sentence of its body that matches best. */
 export type Hit = Item & { source?: 'personal' | 'handoff'; path?: string; passage?: string };
 type Results = { hits: Hit[]; warnings: Problem[]; wantsIndex?: boolean };

@@ -1,11 +1,14 @@
-// What every command inside a project starts with.
+// What the commands share: opening the project, and printing. Colour appears only on a terminal.
+import { styleText } from 'node:util';
+import { type Item, statusOf, turnOf } from '../../core/format/item.ts';
 import { isTracking, restoreIfVanished } from '../../core/store/backup.ts';
 import { LOCAL } from '../../core/store/layout.ts';
 import { followMove } from '../../core/store/move.ts';
 import { locateProject, type Project, requireSetUp } from '../../core/store/project.ts';
 import { loadSettings, type Settings } from '../../core/store/settings.ts';
+import { printable } from '../../core/text/cut.ts';
+import type { Problem } from '../../core/text/problem.ts';
 import { isMigrationDue } from '../../features/migrate/is-due.ts';
-import { printWarnings } from './output.ts';
 
 export { refreshDerived } from '../../features/report/views.ts';
 
@@ -28,4 +31,32 @@ export async function openProject(purpose: 'read' | 'write' | 'personal', warn =
   if (project.marker && project.memory.stat(LOCAL.forgetting))
     await (await import('../../features/forget/forget.ts')).finishForgetting(project, settings);
   return { project, settings };
+}
+
+type Style = 'bold' | 'dim' | 'red' | 'green' | 'yellow';
+export type JsonFlag = { json?: boolean };
+
+export const styled = (style: Style, text: string, stream: NodeJS.WriteStream = process.stdout): string =>
+  stream.isTTY && !process.env.NO_COLOR ? styleText(style, text, { validateStream: false }) : text;
+
+export function print(...lines: string[]): void {
+  process.stdout.write(`${lines.join('\n')}\n`);
+}
+
+export const printJson = (value: unknown): void => print(JSON.stringify(value, null, 2));
+
+export function printProblem({ message, fix }: Problem, label: 'error' | 'warning' = 'error'): void {
+  const lead = styled(label === 'error' ? 'red' : 'yellow', `${label}:`, process.stderr);
+  process.stderr.write(`${lead} ${printable(message)}\n${fix}\n`);
+}
+
+export function printWarnings(warnings: readonly Problem[]): void {
+  for (const warning of warnings) printProblem(warning, 'warning');
+}
+
+/** The fields that `--json` promises for an item. */
+export function itemJson(item: Item, today: string): Record<string, string | null> {
+  const { id, date, time, section, text, body = null, by, session = null, branch = null, author = null } = item;
+  const [turn, status] = [turnOf(id), statusOf(item, today)];
+  return { id, turn, date, time, section, text, body, by, session, branch, status, author };
 }
