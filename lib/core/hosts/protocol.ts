@@ -3,6 +3,14 @@ import { INSTALLED_PROGRAM, PROGRAM_FOLDER } from '../store/layout.ts';
 import { asFields, asList, asText, type Fields } from './fields.ts';
 import type { Command, HookEvent, HookName, HookReply, Registration, ToolUse } from './host.ts';
 
+export const COMMON_EVENTS = {
+  'session-start': 'SessionStart',
+  prompt: 'UserPromptSubmit',
+  'after-tools': 'PostToolUse',
+  stop: 'Stop',
+  'pre-compact': 'PreCompact',
+  'session-end': 'SessionEnd',
+};
 const STARTS: Record<string, HookEvent['start']> = { resume: 'resumed', compact: 'compacted' };
 /** The parts of a tool's input that say what it is about. */
 const TELLING_INPUT = 'pattern query glob file_path notebook_path path dir_path command old_string new_string';

@@ -34,9 +34,8 @@ const GO_TO_ROOT = `until [ -e .git -o -d ${MEMORY_FOLDER} -o . -ef .. ]; do cd 
  * no `||`. It always succeeds: to Gemini CLI, a failure means "ask the model again".
  */
 function launchCommand({ hook, flag }: Registration, isVendored: boolean, hostName = ''): string {
-  const script = isVendored
-    ? `-e "${RUN_FROM_ABOVE}" ${PROGRAM_FOLDER}/${hook}.cjs`
-    : `"$HOME/${INSTALLED_PROGRAM}/${hook}.cjs"`;
+  const vendored = `-e "${RUN_FROM_ABOVE}" ${PROGRAM_FOLDER}/${hook}.cjs`;
+  const script = isVendored ? vendored : `"$HOME/${INSTALLED_PROGRAM}/${hook}.cjs"`;
   const run = ['node', script, hostName, flag, `2>${onlyInSh('/dev/null')}`].filter(Boolean).join(' ');
   const explainFailure = onlyInSh(`eval test $? = 0 || (${GO_TO_ROOT}; sh ${PROGRAM_FOLDER}/${HINT_SCRIPT}) 2>&-`);
   return [run, ...(hook === 'session-start' ? [explainFailure] : []), 'exit 0'].join('; ');

@@ -30,15 +30,11 @@ function within(folder: string, path: string): string | undefined {
 
 /** `tops` are the worktree and the project's root. */
 export function locatorFor(...tops: string[]): Locator {
-  const realFolders = new Map<string, string>();
   const inProject = (path: string) => tops.map((top) => within(top, path)).find((inner) => inner !== undefined);
   return (path, cwd = tops[0] ?? '') => {
     const full = resolve(cwd, path);
-    const direct = inProject(full);
-    if (direct !== undefined) return direct;
     // The host may have come in through a link, or the transcript may be from another place.
-    if (!realFolders.has(cwd)) realFolders.set(cwd, realPath(cwd));
-    return inProject(resolve(realFolders.get(cwd) ?? cwd, relative(cwd, full))) ?? within(cwd, full);
+    return inProject(full) ?? inProject(resolve(realPath(cwd), relative(cwd, full))) ?? within(cwd, full);
   };
 }
 
@@ -57,10 +53,8 @@ export const validPosition = (path: string, position: Position): Position =>
 
 /** Whether a compaction follows `from`, and where to search from next time. */
 export function searchForCompaction(host: Host, path: string, from: number): { isFound: boolean; end: number } {
-  const result = { isFound: false, end: from };
-  if (transcriptSize(path) === undefined) return result;
-  const decode = host.createDecoder(path);
-  for (const { bytes, end } of readLines(path, from)) {
+  const [decode, result] = [host.createDecoder(path), { isFound: false, end: from }];
+  for (const { bytes, end } of transcriptSize(path) ? readLines(path, from) : []) {
     result.isFound ||= !!bytes && decode(bytes).some(({ kind }) => kind === 'compaction');
     result.end = end;
   }

@@ -1,11 +1,10 @@
-import { readdirSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { basename, resolve } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import { pruneOldDays } from '../../core/capture/prune.ts';
 import { callsFor, queueHistory } from '../../core/curator/turns.ts';
+import { pathsIn } from '../../core/hosts/past.ts';
 import { noteOpenDays } from '../../core/store/open-lines.ts';
 import { startWorker } from '../../core/store/program.ts';
-import { realPath, statOf } from '../../core/store/system.ts';
 import { transact } from '../../core/store/transaction.ts';
 import { count } from '../../core/text/cut.ts';
 import { asProblem } from '../../core/text/problem.ts';
@@ -64,9 +63,8 @@ function startCurating({ project, settings }: Opened): string[] {
 
 /** A folder stands for the notes and transcripts directly in it, by name, which for daily files is by date. */
 function filesAt(file: string): string[] {
-  const path = resolve(file);
-  const names = statOf(realPath(path))?.isDirectory() ? readdirSync(path).filter((name) => READABLE.test(name)) : [];
-  return names.length > 0 ? names.sort().map((name) => join(path, name)) : [path];
+  const paths = pathsIn(resolve(file)).filter((path) => READABLE.test(basename(path)));
+  return paths.length > 0 ? paths.sort() : [resolve(file)];
 }
 
 function summaryOf(results: readonly Imported[]): string[] {

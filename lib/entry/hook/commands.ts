@@ -1,17 +1,9 @@
 // Answers the commands that a person types to the agent, and the three that the agent may call by itself.
-
 import { pageLines } from '../../core/briefing/page-part.ts';
 import { openWork, readPresent } from '../../core/briefing/present.ts';
-import {
-  BRIEFING_LIMIT,
-  describeItem,
-  escapeForPrompt,
-  type Line,
-  linesWithin,
-  TAG,
-} from '../../core/briefing/wording.ts';
+import { BRIEFING_LIMIT, describeItem, escapeForPrompt, linesWithin, TAG } from '../../core/briefing/wording.ts';
 import type { Hook } from '../../core/capture/hook.ts';
-import { type Item, titleOf } from '../../core/format/item.ts';
+import { type Item, sessionPrefix, titleOf } from '../../core/format/item.ts';
 import type { Command, HookReply } from '../../core/hosts/host.ts';
 import { addNews } from '../../core/store/health.ts';
 import { personalStore } from '../../core/store/project.ts';
@@ -56,13 +48,14 @@ export async function serveCommand(hook: Hook, { name, text }: Command): Promise
 /** The agent is told what a person would be shown. Its commands of one batch share the hook's room. */
 export async function serveAgent(hook: Hook, commands: readonly Command[]): Promise<string> {
   if (isOff()) return 'Carryover is off in this session.';
-  const answers: Line[] = [];
+  const answers: string[] = [];
   for (const command of commands) {
     const { context = '', notice = '' } = (await serveCommand(hook, command)) ?? {};
     const answer = context.startsWith(`<${TAG}>`) ? context : escapeForPrompt(notice);
-    answers.push(...answer.split('\n').map((text) => ({ key: '', text })));
+    answers.push(...answer.split('\n'));
   }
-  const fitting = linesWithin(answers, BRIEFING_LIMIT, hook.host.measure).map(({ text }) => text);
+  const lines = answers.map((text) => ({ key: '', text }));
+  const fitting = linesWithin(lines, BRIEFING_LIMIT, hook.host.measure).map(({ text }) => text);
   return [...fitting, ...(fitting.length < answers.length ? ['Some lines did not fit.'] : [])].join('\n');
 }
 
@@ -95,7 +88,7 @@ function tellPerson(hook: Hook, what: string): void {
 function save(hook: Hook, note: Note): Noted {
   if (isAgent(hook)) checkAgentsChange(hook, note.replaces ? [note.replaces] : [], note);
   const by = isAgent(hook) ? 'agent' : 'user';
-  const noted = addNote(hook.project, hook.settings, { ...note, by, session: hook.event.session });
+  const noted = addNote(hook.project, hook.settings, { ...note, by, session: sessionPrefix(hook.event.session) });
   const instead = noted.replaced ? ` in place of “${cut(noted.replaced.text, 80)}”` : '';
   tellPerson(hook, `remembered “${cut(noted.item.text, LINE_LIMIT)}”${instead} (${noted.item.id})`);
   return noted;

@@ -1,15 +1,6 @@
 // A note: something that a person, or the agent, wants kept word for word.
 import type { Fact, NewFact } from '../../core/facts/facts.ts';
-import {
-  type Item,
-  isLive,
-  passageId,
-  SECTIONS,
-  sessionPrefix,
-  TEXT_LIMIT,
-  turnId,
-  turnOf,
-} from '../../core/format/item.ts';
+import { type Item, isLive, passageId, SECTIONS, TEXT_LIMIT, turnId, turnOf } from '../../core/format/item.ts';
 import { readHead } from '../../core/store/git.ts';
 import type { Project } from '../../core/store/project.ts';
 import { redactorFor } from '../../core/store/redactor.ts';
@@ -70,7 +61,7 @@ function toFact(project: Project, store: Transaction, note: Note, turn: string, 
     expires: note.expires ?? (oldFact?.scope === 'task' ? undefined : old?.expires),
     when: oldFact?.when,
     replaces: old && [old.id],
-    session: note.session && sessionPrefix(note.session),
+    session: note.session,
     branch: hasBranch ? (old?.branch ?? readHead(project.checkout).branch) : undefined,
     author: (!note.isPersonal && project.marker?.author) || undefined,
   };

@@ -34,24 +34,6 @@ export function createDecoder(path: string): Decoder {
   /** What the person has typed while the agent works, oldest first. */
   let queued: string[] = [];
 
-  function decode(bytes: Buffer): TranscriptEvent[] {
-    if (bytes.length > LONG_LINE) {
-      const head = bytes.toString('latin1', 0, 1024);
-      const id = /"role":"user","content":\[\{(?:"type":"tool_result",)?"tool_use_id":"([^"]+)"/.exec(head)?.[1];
-      if (id && !calls.has(id)) return head.includes('"isSidechain":true') ? [] : [{ kind: 'tool' }];
-      if (!WANTED.some((mark) => bytes.includes(mark))) return [];
-    }
-    const line = asFields(parseJson(bytes));
-    if (line.subtype === 'compact_boundary') return [{ kind: 'compaction' }];
-    if (line.type === 'queue-operation') return fromQueue(line);
-    const read = line.type === 'assistant' ? fromAssistant : line.type === 'user' ? fromUser : fromAttachment;
-    const events = read(line);
-    if (line.isSidechain || events.length === 0) return events.filter(({ kind }) => kind === 'edit');
-    const [cwd, branch, session] = [line.cwd, line.gitBranch, line.sessionId].map((each) => asText(each) || undefined);
-    const at = Date.parse(asText(line.timestamp));
-    return [{ kind: 'place', cwd, branch: branch === 'HEAD' ? undefined : branch, session, at }, ...events];
-  }
-
   function fromAssistant(line: Fields): TranscriptEvent[] {
     const { model, usage, content } = asFields(line.message);
     if (model === '<synthetic>' && !line.isApiErrorMessage) return [];
@@ -133,7 +115,23 @@ export function createDecoder(path: string): Decoder {
     return isSaid ? [{ kind: 'remark', text }] : [];
   }
 
-  return decode;
+  return (bytes) => {
+    if (bytes.length > LONG_LINE) {
+      const head = bytes.toString('latin1', 0, 1024);
+      const id = /"role":"user","content":\[\{(?:"type":"tool_result",)?"tool_use_id":"([^"]+)"/.exec(head)?.[1];
+      if (id && !calls.has(id)) return head.includes('"isSidechain":true') ? [] : [{ kind: 'tool' }];
+      if (!WANTED.some((mark) => bytes.includes(mark))) return [];
+    }
+    const line = asFields(parseJson(bytes));
+    if (line.subtype === 'compact_boundary') return [{ kind: 'compaction' }];
+    if (line.type === 'queue-operation') return fromQueue(line);
+    const read = line.type === 'assistant' ? fromAssistant : line.type === 'user' ? fromUser : fromAttachment;
+    const events = read(line);
+    if (line.isSidechain || events.length === 0) return events.filter(({ kind }) => kind === 'edit');
+    const [cwd, branch, session] = [line.cwd, line.gitBranch, line.sessionId].map((each) => asText(each) || undefined);
+    const at = Date.parse(asText(line.timestamp));
+    return [{ kind: 'place', cwd, branch: branch === 'HEAD' ? undefined : branch, session, at }, ...events];
+  };
 }
 
 function elementText(text: string, tag: string): string | undefined {

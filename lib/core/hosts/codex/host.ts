@@ -5,18 +5,10 @@ import { ifPossible } from '../../store/system.ts';
 import { asFields, asList, asNumber, asText, type Fields, parseJson, textOf } from '../fields.ts';
 import type { Decoder, Host, ToolUse } from '../host.ts';
 import { recentLine } from '../lines.ts';
-import { commandIn, commonEvent, jsonReply, registrations, shellUse, wordsOfCall } from '../protocol.ts';
+import { COMMON_EVENTS, commandIn, commonEvent, jsonReply, registrations, shellUse, wordsOfCall } from '../protocol.ts';
 import type { TranscriptEvent } from '../turn-builder.ts';
 
-const EVENT_NAMES = {
-  'session-start': 'SessionStart',
-  prompt: 'UserPromptSubmit',
-  'after-tools': 'PostToolUse',
-  stop: 'Stop',
-  'pre-compact': 'PreCompact',
-  'session-end': 'SessionEnd',
-};
-export const REGISTRATIONS = registrations(EVENT_NAMES, ['session-start', 'prompt']);
+export const REGISTRATIONS = registrations(COMMON_EVENTS, ['session-start', 'prompt']);
 
 function toolUse(payload: Fields): ToolUse {
   const { tool_name, tool_input, tool_response, tool_use_id, transcript_path, cwd } = payload;
@@ -88,32 +80,6 @@ function createDecoder(): Decoder {
   let started = '';
   let isScripted = false;
 
-  function decode(bytes: Buffer): TranscriptEvent[] {
-    const head = bytes.toString('latin1', 0, 160);
-    if (UNWANTED.test(head)) return TOOL_CALL.test(head) ? [{ kind: 'tool' }] : [];
-    const line = asFields(parseJson(bytes));
-    const payload = asFields(line.payload);
-    if (line.type === 'session_meta' || line.type === 'turn_context') {
-      const branch = asText(asFields(payload.git).branch) || undefined;
-      const session = line.type === 'session_meta' ? asText(payload.id) || undefined : undefined;
-      return [{ kind: 'place', cwd: asText(payload.cwd) || undefined, branch, session }];
-    }
-    if (line.type !== 'event_msg') return [];
-    const [at, older] = [Date.parse(asText(line.timestamp)), OLDER_ITEMS.get(asText(payload.type))];
-    if (older) return fromItem({ ...payload, type: older, content: payload.message }, payload, at);
-    if (payload.type === 'item_completed') return fromItem(asFields(payload.item), payload, at);
-    if (payload.type === 'task_complete' && payload.error) return [{ kind: 'halt', reason: 'error' }];
-    if (payload.type === 'turn_aborted' && payload.turn_id === prompted)
-      return [{ kind: 'halt', reason: 'interrupted' }];
-    if (payload.type === 'task_started') {
-      started = asText(payload.turn_id);
-      isScripted = asFields(payload.turn_attribution).turn_trigger === 'exec';
-    }
-    const { last_token_usage, model_context_window } = asFields(payload.info);
-    const tokens = asNumber(asFields(last_token_usage).total_tokens);
-    return tokens > 0 ? [{ kind: 'usage', tokens, window: asNumber(model_context_window) || undefined }] : [];
-  }
-
   function fromItem(item: Fields, { turn_id, thread_id }: Fields, at: number): TranscriptEvent[] {
     const turn = asText(turn_id) || started;
     if (item.type === 'UserMessage') {
@@ -138,5 +104,29 @@ function createDecoder(): Decoder {
     return [item.type === 'HookPrompt' ? { kind: 'notice', isHook: true } : { kind: 'tool' }];
   }
 
-  return decode;
+  return (bytes) => {
+    const head = bytes.toString('latin1', 0, 160);
+    if (UNWANTED.test(head)) return TOOL_CALL.test(head) ? [{ kind: 'tool' }] : [];
+    const line = asFields(parseJson(bytes));
+    const payload = asFields(line.payload);
+    if (line.type === 'session_meta' || line.type === 'turn_context') {
+      const branch = asText(asFields(payload.git).branch) || undefined;
+      const session = line.type === 'session_meta' ? asText(payload.id) || undefined : undefined;
+      return [{ kind: 'place', cwd: asText(payload.cwd) || undefined, branch, session }];
+    }
+    if (line.type !== 'event_msg') return [];
+    const type = asText(payload.type);
+    const [at, older] = [Date.parse(asText(line.timestamp)), OLDER_ITEMS.get(type)];
+    if (older) return fromItem({ ...payload, type: older, content: payload.message }, payload, at);
+    if (type === 'item_completed') return fromItem(asFields(payload.item), payload, at);
+    if (type === 'task_complete' && payload.error) return [{ kind: 'halt', reason: 'error' }];
+    if (type === 'turn_aborted' && payload.turn_id === prompted) return [{ kind: 'halt', reason: 'interrupted' }];
+    if (type === 'task_started') {
+      started = asText(payload.turn_id);
+      isScripted = asFields(payload.turn_attribution).turn_trigger === 'exec';
+    }
+    const { last_token_usage, model_context_window } = asFields(payload.info);
+    const tokens = asNumber(asFields(last_token_usage).total_tokens);
+    return tokens > 0 ? [{ kind: 'usage', tokens, window: asNumber(model_context_window) || undefined }] : [];
+  };
 }
