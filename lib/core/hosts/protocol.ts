@@ -3,7 +3,8 @@ import { INSTALLED_PROGRAM, PROGRAM_FOLDER } from '../store/layout.ts';
 import { asFields, asList, asText, type Fields } from './fields.ts';
 import type { Command, HookEvent, HookName, HookReply, Registration, ToolUse } from './host.ts';
 
-export const COMMON_EVENTS = {
+/** As Codex and Claude Code name them. */
+export const EVENTS = {
   'session-start': 'SessionStart',
   prompt: 'UserPromptSubmit',
   'after-tools': 'PostToolUse',

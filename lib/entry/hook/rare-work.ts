@@ -1,5 +1,4 @@
 // What a hook's bundle gets when it loads the command's bundle, for work that is too rare to carry itself.
-
 import { locateProject, type Project } from '../../core/store/project.ts';
 import { migrate as migrateStores } from '../../features/migrate/migrate.ts';
 import { restoreOverwritten as restore } from '../../features/sync/track.ts';
@@ -13,5 +12,4 @@ export const serveCommand: typeof commands.serveCommand = (hook, command) =>
 export const serveAgent: typeof commands.serveAgent = (hook, called) =>
   commands.serveAgent({ ...hook, project: reopened(hook.project) }, called);
 export const restoreOverwritten: typeof restore = (project, settings) => restore(reopened(project), settings);
-
 export const migrate: typeof migrateStores = (project, settings) => migrateStores(reopened(project), settings);

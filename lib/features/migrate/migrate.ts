@@ -32,7 +32,7 @@ export async function migrate(project: Project, settings: Settings): Promise<voi
   }
 }
 
-export function migrateStore(folder: Folder, cap: number, forNews?: Folder): void {
+function migrateStore(folder: Folder, cap: number, forNews?: Folder): void {
   try {
     transact(folder, (store) => {
       if (!convertStore(store)) return;

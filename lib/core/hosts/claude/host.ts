@@ -3,19 +3,11 @@ import { readIfPresent } from '../../store/system.ts';
 import { asFields, asNumber, asText, type Fields, textOf } from '../fields.ts';
 import type { HookEvent, HookName, Host, Registration, ToolUse } from '../host.ts';
 import { projectsFolder, slugOf } from '../past.ts';
-import {
-  COMMON_EVENTS,
-  commandIn,
-  commonEvent,
-  jsonReply,
-  registrations,
-  runsOurHook,
-  wordsOfCall,
-} from '../protocol.ts';
+import { commandIn, commonEvent, EVENTS, jsonReply, registrations, runsOurHook, wordsOfCall } from '../protocol.ts';
 import { createDecoder, NOTICE, SHELLS } from './decoder.ts';
 
 const OWN_EVENTS = { 'slash-command': 'UserPromptExpansion', 'after-tools': 'PostToolBatch' };
-export const EVENT_NAMES: Partial<Record<HookName, string>> = { ...COMMON_EVENTS, ...OWN_EVENTS };
+export const EVENT_NAMES: Partial<Record<HookName, string>> = { ...EVENTS, ...OWN_EVENTS };
 export const REGISTRATIONS: Registration[] = [
   ...registrations(EVENT_NAMES, ['session-start', 'slash-command']),
   { hook: 'long-memory', event: 'SubagentStart' },

@@ -5,10 +5,10 @@ import { ifPossible } from '../../store/system.ts';
 import { asFields, asList, asNumber, asText, type Fields, parseJson, textOf } from '../fields.ts';
 import type { Decoder, Host, ToolUse } from '../host.ts';
 import { recentLine } from '../lines.ts';
-import { COMMON_EVENTS, commandIn, commonEvent, jsonReply, registrations, shellUse, wordsOfCall } from '../protocol.ts';
+import { commandIn, commonEvent, EVENTS, jsonReply, registrations, shellUse, wordsOfCall } from '../protocol.ts';
 import type { TranscriptEvent } from '../turn-builder.ts';
 
-export const REGISTRATIONS = registrations(COMMON_EVENTS, ['session-start', 'prompt']);
+export const REGISTRATIONS = registrations(EVENTS, ['session-start', 'prompt']);
 
 function toolUse(payload: Fields): ToolUse {
   const { tool_name, tool_input, tool_response, tool_use_id, transcript_path, cwd } = payload;
