@@ -1,6 +1,6 @@
 // As a session ends: save a last turn that got no Stop, and leave the slow work to a worker.
 import { capture } from '../lib/core/capture/capture.ts';
-import { backUp } from '../lib/entry/hook/backup-steps.ts';
+import { backUpInHook } from '../lib/core/store/backup.ts';
 import { runHook } from '../lib/entry/hook/run-hook.ts';
 import { curateIfDue, withTranscript } from '../lib/entry/hook/steps.ts';
 
@@ -9,7 +9,7 @@ runHook('session-end', (hook) => {
   withTranscript(hook, (transcript) => capture(hook.project, hook.settings, transcript, options));
   curateIfDue(hook, 'any');
   if (hook.settings['sync.auto']) hook.jobs.push('sync');
-  backUp(hook);
+  backUpInHook(hook.project);
   hook.jobs.push('upkeep', 'index');
   return undefined;
 });

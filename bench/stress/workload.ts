@@ -6,7 +6,7 @@ import type { HookName } from '../../lib/core/hosts/host.ts';
 import { Folder } from '../../lib/core/store/folder.ts';
 import { MEMORY_FOLDER } from '../../lib/core/store/layout.ts';
 import { DAY_MS } from '../../lib/core/text/time.ts';
-import { BRANCH_REF } from '../../lib/features/sync/remote.ts';
+import { BRANCH_REF } from '../../lib/features/sync/sync.ts';
 import { Random } from '../../sandbox/random.ts';
 import type { Scratch } from '../../sandbox/scratch.ts';
 import { Killer, type Run } from './killer.ts';

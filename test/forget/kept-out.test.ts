@@ -12,7 +12,7 @@ const subjects = (shop) => shop.texts('done').map((text) => text.split(' ')[1]);
 
 /** Leaves what a new clone has: the code, and the host's transcripts. */
 function cloneAgain(shop) {
-  for (const name of ['.memory', '.git/carryover']) rmSync(shop.path(name), { recursive: true, maxRetries: 10 });
+  for (const name of ['.memory', '.git/carryover']) rmSync(shop.path(name), { recursive: true });
   shop.carryover('init', '--no-model');
 }
 

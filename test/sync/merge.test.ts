@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { Day, mergeDays } from '../../lib/core/diary/day.ts';
 import { mergeFactFile } from '../../lib/core/facts/merge.ts';
 import { wordsHash } from '../../lib/core/format/item.ts';
-import { mergeProse } from '../../lib/core/format/merge-sheet.ts';
+import { mergeProse } from '../../lib/core/format/merge.ts';
 
 const DATE = '2026-03-20';
 const line = (turn, text, { box = '', fields = '', was = text, time = '10:00' } = {}) =>
@@ -72,15 +72,18 @@ test('items interleave by instant across time zones, and paragraphs stay whole',
   }
 });
 
-test('a deletion counts in a file without a list of turns', () => {
+test('a deletion counts in a file without a list of turns, and not in a file that was begun again', () => {
   const unlisted = (text) => text.replace(/^---\n.*\n---\n/, '');
   const [both, one] = [day(original, line(2, 'Later')), day(line(2, 'Later'))];
   for (const [base, ours] of [
     [unlisted(both), unlisted(one)],
+    [both, unlisted(one)],
     [unlisted(both), one],
   ]) {
     expect(texts(base, ours, base)).toEqual(['Later']);
   }
+  const typed = unlisted(day('- Typed'));
+  expect(texts(typed, day(original), typed)).toEqual(['Ship it', 'Typed']);
 });
 
 test('conflict markers in a code block are an example, and stay', () => {

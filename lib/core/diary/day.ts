@@ -1,8 +1,7 @@
 // The daily file: four fixed sections, and in its front matter the turns that it has taken in.
 import { FORMAT, type Item, isTypedId, SECTIONS, type Section, turnOf, wordsHash } from '../format/item.ts';
 import { formatDiaryLine, withMarks } from '../format/line.ts';
-import { mapThree, pick, type Three } from '../format/merge-parts.ts';
-import { mergeSheets, withoutConflicts } from '../format/merge-sheet.ts';
+import { mapThree, mergeSheets, pick, type Three, withoutConflicts } from '../format/merge.ts';
 import { type Layout, Sheet } from '../format/sheet.ts';
 import { byTime, type Stamp } from '../text/time.ts';
 
@@ -133,18 +132,27 @@ export class Day {
   }
 }
 
-/** A file that was lost and begun again lacks turns that the base lists. What else it lacks was not deleted either. */
+const turnsOf = (sheet?: Sheet): string[] => sheet?.field('turns')?.match(/\w+/g) ?? [];
+
+/** False for a file that was lost and begun again: it lacks the base's turns or, if one lists none, all its lines. */
+function descendsFrom(side: Sheet, base?: Sheet): boolean {
+  const [had, has] = [turnsOf(base), new Set(turnsOf(side))];
+  if (had.length > 0 === has.size > 0) return had.every((turn) => has.has(turn));
+  const [before = [], now = []] = [base, side].map((sheet) => sheet?.entries().map(({ item }) => item.id));
+  return before.length === 0 || before.some((id) => now.includes(id));
+}
+
+/** What a file that was begun again lacks was not deleted, unless it lists that turn. */
 export function mergeDays(date: string, texts: Three<string>): string {
   if (texts[1] === texts[2]) return texts[1];
   const sheets = mapThree(texts, (text) => new Day(date, text).sheet);
-  const [base = [], ours, theirs] = mapThree(sheets, (sheet): string[] => sheet.field('turns')?.match(/\w+/g) ?? []);
-  const sides = new Map([ours, theirs].map((turns, at) => [sheets[at + 1], new Set(turns)]));
-  const descendants = [...sides].flatMap(([sheet, turns]) => (base.every((turn) => turns.has(turn)) ? [sheet] : []));
+  const [base, ...sides] = sheets;
+  const descendants = sides.filter((side) => descendsFrom(side, base));
   const hasSeen = (side: Sheet, item?: Item): boolean =>
-    descendants.includes(side) || !!sides.get(side)?.has(turnOf(item?.id ?? ''));
+    descendants.includes(side) || turnsOf(side).includes(turnOf(item?.id ?? ''));
   const merge = (): string => {
     const merged = new Sheet(mergeSheets(sheets, hasSeen), DAY_LAYOUT, date);
-    merged.setField('turns', [...new Set([...ours, ...theirs])].sort().join(','));
+    merged.setField('turns', [...new Set(sides.flatMap(turnsOf))].sort().join(','));
     merged.setField('revision', '');
     return merged.toString();
   };

@@ -1,7 +1,7 @@
 // facts.jsonl: what is known of each fact besides its words. It stands apart so that it does not use up the cap.
 import * as v from 'valibot';
 import { type FactKind, PROVENANCES, SECTIONS } from '../format/item.ts';
-import { mapThree, pick, type Three } from '../format/merge-parts.ts';
+import { mapThree, pick, type Three } from '../format/merge.ts';
 
 const text = v.optional(v.string());
 const list = v.optional(v.array(v.string()));

@@ -1,7 +1,6 @@
 // A three-way merge of the facts. Both files are merged as one, since condensing moves lines between them.
 import { isHandEdited } from '../format/item.ts';
-import { mapThree, pick, type Three } from '../format/merge-parts.ts';
-import { mergeSheets, withoutConflicts } from '../format/merge-sheet.ts';
+import { mapThree, mergeSheets, pick, type Three, withoutConflicts } from '../format/merge.ts';
 import { mergeDetails } from './details.ts';
 import { type FactFile, Facts, type FactTexts, factSheet } from './facts.ts';
 

@@ -9,9 +9,7 @@ const entrySchema = v.object({ op: token, id: token, at: token, to: v.optional(t
 
 export type LedgerEntry = v.InferOutput<typeof entrySchema>;
 
-export function ledgerEntry(op: Operation, id: string, to?: string): LedgerEntry {
-  return { op, id, at: new Date().toISOString(), to };
-}
+export const ledgerEntry = (op: Operation, id: string, to?: string) => ({ op, id, at: new Date().toISOString(), to });
 
 export const formatEntries = (entries: readonly LedgerEntry[]): string =>
   entries.map(({ op, id, at, to }) => `${JSON.stringify({ op, id, at, to })}\n`).join('');

@@ -14,6 +14,7 @@ const FILLER = '[forgotten]';
 
 const ENTRY = /^[\s>]*(?:[-*+•]|\d{1,9}[.)])\s+(?:\[.?\]\s+)?/;
 const FIELD = /^[\w-]+: /;
+const SENTENCE_END = /(?<=[.!?]\s|[。！？])(?=\S)/;
 const FENCE = /^\s*(?:```|~~~)/;
 const STANDS_ALONE = /^\s*(?:#{1,6} |\||<!--|[-=*_]{3,}\s*$)/;
 const FIXED_HEADING = /^(?:diagnosis|root causes|wrong turns|plan|landmines|long memory|[\d ]*)$/;
@@ -23,12 +24,13 @@ const WRAPPED_LENGTH = 60;
 
 export const tombstoneOf = (text: string): string => `${shortHash(normalizeWords(text) || text.trim(), 16)}.text`;
 
-function* linesOf(text: string, offset: number): Generator<Passage> {
-  let start = offset;
-  for (const line of text.split('\n')) {
-    yield { text: line, start, end: start + line.length };
-    start += line.length + 1;
-  }
+/** Where the parts of a split text stood. `gap` is the length of what it was split at. */
+function spansOf(parts: readonly string[], offset: number, gap: number): Passage[] {
+  let end = offset - gap;
+  return parts.map((text) => {
+    end += gap + text.length;
+    return { text, start: end - text.length, end };
+  });
 }
 
 const indentOf = (line: string): number => line.length - line.trimStart().length;
@@ -43,7 +45,7 @@ function unquoted(value: string): string {
 function frontMatterValues(frontMatter: string): Passage[] {
   const values: (Passage & { key: string; indent: number })[] = [];
   let open: (typeof values)[number] | undefined;
-  for (const line of linesOf(frontMatter, 0)) {
+  for (const line of spansOf(frontMatter.split('\n'), 0, 1)) {
     if (open && (indentOf(line.text) > open.indent || line.text.trim() === '')) {
       if (line.text.trim()) open.end = line.end;
       continue;
@@ -72,7 +74,7 @@ function continues(previous: string, line: string): boolean {
 function unitsOf(body: string, offset: number): (Passage & { isCode: boolean })[] {
   const units: (Passage & { isCode: boolean })[] = [];
   let [previous, isCode] = ['', false];
-  for (const line of linesOf(body, offset)) {
+  for (const line of spansOf(body.split('\n'), offset, 1)) {
     const isBlank = FENCE.test(line.text) || line.text.trim() === '';
     if (FENCE.test(line.text)) isCode = !isCode;
     const last = !isBlank && previous && !isCode && continues(previous, line.text) && units.at(-1);
@@ -83,14 +85,6 @@ function unitsOf(body: string, offset: number): (Passage & { isCode: boolean })[
   return units;
 }
 
-function sentencesIn({ text, start }: Passage): Passage[] {
-  let end = start;
-  return text.split(/(?<=[.!?]\s|[。！？])(?=\S)/).map((sentence) => {
-    end += sentence.length;
-    return { text: sentence, start: end - sentence.length, end };
-  });
-}
-
 export function passagesIn(markdown: string): Passage[] {
   const { frontMatter, body } = splitFrontMatter(markdown);
   const inBody = unitsOf(body, frontMatter.length).flatMap((unit): Passage | Passage[] => {
@@ -99,7 +93,7 @@ export function passagesIn(markdown: string): Passage[] {
     const heading = { text: unit.text.slice(hashes), start: unit.start + hashes, end: unit.end, filler: FILLER };
     if (hashes) return FIXED_HEADING.test(normalizeWords(heading.text)) ? [] : heading;
     if (ENTRY.test(unit.text)) return { ...unit, text: unit.text.replace(ENTRY, '') };
-    return STANDS_ALONE.test(unit.text) ? unit : sentencesIn(unit);
+    return STANDS_ALONE.test(unit.text) ? unit : spansOf(unit.text.split(SENTENCE_END), unit.start, 0);
   });
   return [...frontMatterValues(frontMatter), ...inBody].filter(({ text }) => text !== FILLER);
 }

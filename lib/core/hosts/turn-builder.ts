@@ -19,19 +19,18 @@ const REPLY_NOT_KEPT = alreadyRedacted('(reply not kept, for a private passage)'
 type Origin = Partial<Pick<Turn, 'session' | 'parent' | 'isScripted'>>;
 /** `id` is the same in every copy of the conversation. */
 export type Prompt = { kind: 'prompt'; id: string; text: string; at: number } & Origin;
+type Place = { cwd?: string; branch?: string; session?: string; at?: number };
 
 /** What a host's decoder reports. Paths are as the host gave them. */
 export type TranscriptEvent =
   | Prompt
   | Step<string>
   /** Holds from here on. */
-  | { kind: 'place'; cwd?: string; branch?: string; session?: string; at?: number }
+  | ({ kind: 'place' } & Place)
   | { kind: 'usage'; tokens: number; window?: number }
   | { kind: 'compaction' }
   /** Another transcript, whose edits belong to this turn. */
   | { kind: 'subagent'; path: string };
-
-export type Place = Omit<Extract<TranscriptEvent, { kind: 'place' }>, 'kind'>;
 
 /** Makes a path relative to the project; undefined if it lies outside. */
 export type Locator = (path: string, cwd: string | undefined) => string | undefined;
@@ -78,7 +77,7 @@ export class TurnBuilder {
       branch: this.place.branch,
       folder: this.place.cwd && this.locate('.', this.place.cwd),
       isScripted,
-      request: this.cleanPersons(text, this.lastReply),
+      request: this.cleanPersonsWords(text, this.lastReply),
       previousReply,
       steps: [],
       isInProgress: false,
@@ -109,7 +108,7 @@ export class TurnBuilder {
     return alreadyRedacted(text && keepEnds(this.redact(text), limit).trim());
   }
 
-  private cleanPersons(text: string, question: string): Redacted {
+  private cleanPersonsWords(text: string, question: string): Redacted {
     const { kept, passages } = withoutPrivate(text);
     if (kept !== text) this.privateWords = new Set([...(this.privateWords ?? []), ...wordSet(passages.join(' '))]);
     for (const secret of answeredSecrets(question, text)) this.redact(`password="${secret}"`);
@@ -133,12 +132,12 @@ export class TurnBuilder {
     const brief = (text: string): Redacted => this.clean(text, COMMAND_LIMIT);
     switch (step.kind) {
       case 'remark':
-        return { kind: 'remark', text: this.cleanPersons(step.text, this.lastReply) };
+        return { kind: 'remark', text: this.cleanPersonsWords(step.text, this.lastReply) };
       case 'reply':
       case 'plan':
         return { kind: step.kind, text: this.clean(step.text, TEXT_LIMIT) };
       case 'answer': {
-        const answer = this.cleanPersons(step.answer, step.passedOver.length > 0 ? '' : step.question);
+        const answer = this.cleanPersonsWords(step.answer, step.passedOver.length > 0 ? '' : step.question);
         return { ...step, answer, question: brief(step.question), passedOver: step.passedOver.map(brief) };
       }
       case 'task':

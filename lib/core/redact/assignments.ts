@@ -13,6 +13,7 @@ const SIGN = String.raw`(?:: ?(?:string|str|String) ?=|:=|=>|[:=：](?![:=]))(?:
 
 const PASSWORD = new RegExp(`(?:${PASSWORD_WORDS}|passwd|pwd|secret(?:[_-]?key)?|(?:_|^)pw|_pass)$`, 'i');
 const CREDENTIAL = /(?:token|credentials?|(?:api|access|private|signing|encryption|account|license|master)[_ -]?key)$/i;
+const NAME_OR_CALL = /^[A-Z_]+_(?:PASSWORD|SECRET|TOKEN|KEY|HERE)$|\($/;
 
 /** The whole name, of which the pattern matched only the end. */
 const nameOf = ({ before, groups }: Candidate): string =>
@@ -26,15 +27,11 @@ const isVariable = ({ value, groups, after }: Candidate): boolean =>
   (/^\s?[,;)}]/.test(after) || groups.sign === ' = ');
 
 function accepts(candidate: Candidate): boolean {
-  const { value, isQuoted, after } = candidate;
+  const { value, isQuoted, after, groups } = candidate;
   if (value.length < 4 || isStandIn(value) || isPath(value)) return false;
-  const name = nameOf(candidate);
-  const sign = candidate.groups.sign ?? '';
+  const [name, sign] = [nameOf(candidate), groups.sign ?? ''];
   // In an env file or a flag, whatever follows the sign is the value.
-  const isSetting =
-    sign === '=' &&
-    /^(?:[A-Z\d_]+|--.*)$/.test(name) &&
-    !/^[A-Z_]+_(?:PASSWORD|SECRET|TOKEN|KEY|HERE)$|\($/.test(value);
+  const isSetting = sign === '=' && /^(?:[A-Z\d_]+|--.*)$/.test(name) && !NAME_OR_CALL.test(value);
   const isData = isQuoted || isSetting;
   if (!isData && (isCode(value) || isVariable(candidate))) return false;
   if (isPasswordName(name) || (isSetting && name === 'PASS')) {

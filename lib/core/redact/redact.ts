@@ -144,10 +144,8 @@ const textBefore = (text: string, at: number): string => text.slice(Math.max(0, 
 const touchesHandle = (text: string, start: number, end: number): boolean =>
   text.slice(start, end).includes('[secret:') || /\[secret:[\w#-]*$/.test(textBefore(text, start));
 
-/** `isUnended`: the word goes on past what is judged. */
-type Span = { start: number; end: number; isQuoted: boolean; isUnended: boolean };
-
-function spanOf({ 0: whole, index, groups, indices }: RegExpExecArray): Span {
+/** Where the value stands. `isUnended`: the word goes on past what is judged. */
+function spanOf({ 0: whole, index, groups, indices }: RegExpExecArray) {
   const [start, end] = indices?.groups?.value ?? indices?.groups?.exact ?? [index, index + whole.length];
   const raw = groups?.value;
   if (raw === undefined) return { start, end, isQuoted: false, isUnended: false };

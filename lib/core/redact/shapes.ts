@@ -8,19 +8,15 @@ const BASE64 = '[A-Za-z0-9+/=]';
 /** A line break, with whatever quoting, commenting or numbering has been put around it. */
 const BREAK = String.raw`(?:[\s>#"',]|\\{1,2}[nr]|\d{1,6}[→\t]){1,40}`;
 
-function privateKey(source: string): Rule {
-  const accepts = ({ value }: Candidate): boolean => /[A-Za-z0-9+/]{16}/.test(value);
-  return { kind: 'private-key', hints: ['private key'], source, isCaseSensitive: true, needsNoContext: true, accepts };
-}
+const hasKeyData = ({ value }: Candidate): boolean => /[A-Za-z0-9+/]{16}/.test(value);
+const PRIVATE_KEY = { kind: 'private-key', hints: ['private key'], isCaseSensitive: true, needsNoContext: true };
 
 /** Whole, without its end, and without its start. The prose around a key that was cut short stays. */
-const PRIVATE_KEY_RULES: readonly Rule[] = [
-  privateKey(`${BEGIN}(?:(?!-----)[^]){0,16000}${END}`),
-  privateKey(
-    String.raw`${BEGIN}(?:(?:${BREAK})?(?:${BASE64}{16,4000}|(?:Proc-Type|DEK-Info|Version|Comment): [^\n]{1,200})){1,400}(?:\r?\n${BASE64}{1,15}(?=\r?\n|$))?`,
-  ),
-  privateKey(`${END}(?<=(?<exact>(?:${BASE64}{40,80}${BREAK}){1,200}(?:${BASE64}{1,39}${BREAK})?)${END})`),
-];
+const PRIVATE_KEY_RULES = [
+  `${BEGIN}(?:(?!-----)[^]){0,16000}${END}`,
+  String.raw`${BEGIN}(?:(?:${BREAK})?(?:${BASE64}{16,4000}|(?:Proc-Type|DEK-Info|Version|Comment): [^\n]{1,200})){1,400}(?:\r?\n${BASE64}{1,15}(?=\r?\n|$))?`,
+  `${END}(?<=(?<exact>(?:${BASE64}{40,80}${BREAK}){1,200}(?:${BASE64}{1,39}${BREAK})?)${END})`,
+].map((source): Rule => ({ ...PRIVATE_KEY, source, accepts: hasKeyData }));
 
 function vendor(kind: string, hints: string, { source }: RegExp): Rule {
   return { kind, hints: hints.split(' '), source, isCaseSensitive: true, needsNoContext: !source.includes('<exact>') };
@@ -78,6 +74,11 @@ const STORED = rulesFor(isStored, {
   'secret set ,--secret-string,--secret-value,securestring': String.raw`(?: (?:--body|--value|-b)(?<=(?:secret set|SecureString)[^\n|&;]{1,200})|--secret-(?:string|value))(?:[ =]|(?=["']))${VALUE}`,
 });
 
+const ORACLE_PROGRAM = /(?:sql(?:plus|ldr)|(?:exp|imp)dp|rman|oracle|\bconn(?:ect)?\b).*$/i;
+const PACKAGE_NAME = /^[a-z\d]+(?:[.-][a-z\d]+)+$/;
+/** A sentence about a flag goes on with such a word. */
+const ABOUT_A_FLAG = /^(?:option|argument|parameter|switch|instead)|s$/;
+
 const SYNTAX_RULES: readonly Rule[] = [
   {
     // Oracle's user/password@database. With no program to say so, it must not be a package and its version.
@@ -85,9 +86,7 @@ const SYNTAX_RULES: readonly Rule[] = [
     gate: /\w\/[^\s/@]{4,60}@/,
     source: String.raw`(?<![\w@/.-])\w{1,30}\/(?<exact>[^\s/@"'\x60]{4,60})@(?!v?\d+(?:\.\d+){0,2}(?![\w.])|(?:main|master|latest|sha256|[\da-f]{7,40})\b)(?=[\w/])`,
     accepts: ({ value, before }) =>
-      !isStandIn(value) &&
-      (/(?:sql(?:plus|ldr)|(?:exp|imp)dp|rman|oracle|\bconn(?:ect)?\b).*$/i.test(before) ||
-        (looksChosen(value) && !/^[a-z\d]+(?:[.-][a-z\d]+)+$/.test(value))),
+      !isStandIn(value) && (ORACLE_PROGRAM.test(before) || (looksChosen(value) && !PACKAGE_NAME.test(value))),
   },
   {
     kind: 'auth',
@@ -108,13 +107,9 @@ const SYNTAX_RULES: readonly Rule[] = [
   {
     hints: ['-pass', 'storepass', 'keypass', 'requirepass', '-token', '-secret', '-key', '-apikey'],
     source: `(?:(?:--[a-z-]{0,30}| -(?:store|key)?|require)(?<password>pass(?:word|wd|phrase)?)|--[a-z-]{0,30}(?:token|secret|api-?key|access-key))(?: {1,8}|["'], ?(?=["']))(?!["']?-)${VALUE}`,
-    // A sentence about the flag goes on with a word.
     accepts: ({ value, isQuoted, groups }) =>
       isLiteral(value) &&
-      (isQuoted ||
-        isNoWord(value) ||
-        (value.length >= (groups.password ? 6 : 12) &&
-          !/^(?:option|argument|parameter|switch|instead)|s$/.test(value))),
+      (isQuoted || isNoWord(value) || (value.length >= (groups.password ? 6 : 12) && !ABOUT_A_FLAG.test(value))),
   },
   {
     hints: ['mysql', 'mariadb', 'mongo', 'sshpass', 'curl ', 'login ', 'redis-cli', 'sqlcmd'],

@@ -5,17 +5,19 @@ import { join } from 'node:path';
 import * as v from 'valibot';
 import { Problem } from '../text/problem.ts';
 import { FILE_LIMIT, Folder, isOpenToOthers, OWNER_ONLY, TEMPORARY_SUFFIX, versionOf } from './folder.ts';
-import { askGit } from './git.ts';
+import { askGit, isTrackedByGit } from './git.ts';
 import { reportProblem } from './health.ts';
 import { CRITERIA, IGNORE_FILE, LOCAL, LOCAL_FOLDER, MEMORY_FOLDER } from './layout.ts';
 import { type Project, writeMarker } from './project.ts';
-import { isTrackedByGit } from './tracking.ts';
+import { ifPossible } from './system.ts';
 import { transact } from './transaction.ts';
 
 /** Present while a restore is under way, so that one which was interrupted is taken up again. */
 const RESTORING = 'restoring';
 /** In the backup: each file's name, and the version of it that was copied. */
 const VERSIONS = `${LOCAL_FOLDER}/versions.json`;
+/** The host gives a session's last hook about a second and a half. If the lock is busy, the worker makes the backup. */
+const HOOK_WAIT_MS = 300;
 
 /** The owner's alone, since the memory may be closed to others at any time after it was copied. */
 export const backupOf = ({ gitFolder }: Project): Folder | undefined =>
@@ -52,6 +54,9 @@ export function refreshBackup(project: Project): void {
   for (const name of copied.keys()) if (!versions.has(name)) backup.remove(name);
   backup.writeState(VERSIONS, [...versions]);
 }
+
+export const backUpInHook = (project: Project): void =>
+  ifPossible(() => transact(project.memory, () => refreshBackup(project), HOOK_WAIT_MS));
 
 /** In a tracked memory: the files that are not as they were copied, by a person's doing or by git's. */
 export function changedSinceBackup(project: Project): string[] {

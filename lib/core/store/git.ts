@@ -1,6 +1,8 @@
 // What git says about a checkout. Its own files are read where possible: starting git is slow for a hook.
 import { basename, dirname, join, resolve } from 'node:path';
 import { withoutTokens } from '../redact/redact.ts';
+import type { Folder } from './folder.ts';
+import { IGNORE_FILE } from './layout.ts';
 import { homeFolder, readIfPresent, realPath, statOf } from './system.ts';
 
 export interface Checkout {
@@ -101,3 +103,14 @@ export function askGit(folder: string, args: readonly string[]): string | undefi
   });
   return status === 0 ? stdout.trim() : undefined;
 }
+
+export const IGNORE_ALL = /^\*[ \t\r]*(?:\n|$)/m;
+
+export function isTrackedByGit(folder: Folder): boolean {
+  const rules = folder.read(IGNORE_FILE)?.text;
+  return rules !== undefined && !IGNORE_ALL.test(rules);
+}
+
+/** Then an older text comes from a checkout or a stash, and not from an editor's old buffer. */
+export const isAsGitLeftIt = (folder: Folder, name: string): boolean =>
+  isTrackedByGit(folder) && askGit(folder.root, ['ls-files', '--modified', '--others', '--', name]) === '';

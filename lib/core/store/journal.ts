@@ -4,9 +4,9 @@ import { readFileSync } from 'node:fs';
 import type { Day, DayChange } from '../diary/day.ts';
 import { addDays, localToday } from '../text/time.ts';
 import type { Folder } from './folder.ts';
+import { isAsGitLeftIt } from './git.ts';
 import { dayFile, LOCAL } from './layout.ts';
 import { ifPossible } from './system.ts';
-import { isAsGitLeftIt } from './tracking.ts';
 
 const DAYS_KEPT = 7;
 

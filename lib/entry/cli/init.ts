@@ -11,7 +11,7 @@ import { homeFolder, ifPossible, realPath, statOf } from '../../core/store/syste
 import { listSome } from '../../core/text/cut.ts';
 import { Problem, problemLine, UsageProblem } from '../../core/text/problem.ts';
 import { migrate } from '../../features/migrate/migrate.ts';
-import { memoryToFetch, retireLocalBranch } from '../../features/sync/remote.ts';
+import { memoryToFetch, retireLocalBranch } from '../../features/sync/sync.ts';
 import { restoreOverwritten, startTracking, stopTracking } from '../../features/sync/track.ts';
 import { install, setUpWarnings, uninstall } from '../install/install.ts';
 import { readInstalled } from '../install/installed.ts';
@@ -53,7 +53,7 @@ export async function run(dir: string | undefined, flags: Flags): Promise<void> 
   await migrate(project, settings);
   retireLocalBranch(project);
   const mended = await restoreOverwritten(project, settings);
-  if (flags.track || (!local && isTracking(project))) await startTracking(project);
+  if (flags.track || (!local && isTracking(project))) startTracking(project);
   printWarnings([...warnings, ...mended, ...setUpWarnings(project.root, setups)]);
   const places = [...new Set(changed.map((path) => path.replace(/(?<=\/(?:commands|skills)\/).*/, '')))].join(', ');
   const { 'curator.enabled': isOn, 'curator.command': command, 'curator.dailyCalls': calls } = settings;
@@ -88,7 +88,7 @@ export async function run(dir: string | undefined, flags: Flags): Promise<void> 
 export async function remove(dir: string | undefined): Promise<void> {
   const project = locateProject(folderFrom(dir));
   const changed = uninstall(project);
-  await stopTracking(project);
+  stopTracking(project);
   if (changed.length === 0 && !project.marker) return print(`Carryover was not set up in ${project.root}.`);
   print(
     `Carryover was removed from ${project.root}${changed.length > 0 ? `: ${listSome(changed, 4)}` : ''}.`,

@@ -5,7 +5,7 @@ import { mergeDetails } from '../../core/facts/details.ts';
 import { mergeFactFile } from '../../core/facts/merge.ts';
 import { joinRecentWork, splitRecentWork } from '../../core/facts/recent-work.ts';
 import { FORMAT } from '../../core/format/item.ts';
-import { mapThree, type Three } from '../../core/format/merge-parts.ts';
+import { mapThree, type Three } from '../../core/format/merge.ts';
 import { formatOf } from '../../core/format/sheet.ts';
 import { Folder } from '../../core/store/folder.ts';
 import { FACT_DETAILS, LEDGER, LONG_MEMORY, MEMORY_FOLDER, MORE_FACTS } from '../../core/store/layout.ts';
@@ -14,7 +14,7 @@ import { decode, encode } from '../../core/text/encoding.ts';
 import { Problem, UsageProblem } from '../../core/text/problem.ts';
 import { withoutErased } from '../../features/forget/erase.ts';
 import { convertFiles } from '../../features/migrate/convert.ts';
-import { ledgerOf, mergeDocument, withoutRevision } from '../../features/sync/files.ts';
+import { ledgerOf, mergeDocument, withoutRevision } from '../../features/sync/merge.ts';
 
 export function run(basePath: string, oursPath: string, theirsPath: string, path: string): void {
   const [, top = '', name] = /^(.*\/)?\.memory\/(.+)/s.exec(path) ?? [];

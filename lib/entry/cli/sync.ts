@@ -3,9 +3,8 @@ import { withoutComment } from '../../core/format/line.ts';
 import { resolveProblem } from '../../core/store/health.ts';
 import { count, listSome, printable } from '../../core/text/cut.ts';
 import { refreshIndex } from '../../features/search/search-index.ts';
-import { kindOf } from '../../features/sync/files.ts';
-import { BRANCH } from '../../features/sync/remote.ts';
-import { sync } from '../../features/sync/sync.ts';
+import { kindOf } from '../../features/sync/merge.ts';
+import { BRANCH, sync } from '../../features/sync/sync.ts';
 import { type JsonFlag, openProject, print, printJson, printWarnings, refreshDerived } from './shared.ts';
 
 export async function run(asked: string | undefined, { yes, json }: JsonFlag & { yes?: boolean }): Promise<void> {

@@ -11,6 +11,7 @@ import { readSessionState, updateSessionState } from '../../core/store/session-s
 import { Store } from '../../core/store/store.ts';
 import { cut, oneLine, printable } from '../../core/text/cut.ts';
 import { asProblem, problemLine, UsageProblem } from '../../core/text/problem.ts';
+import { describe, forget, NothingToForget } from '../../features/forget/forget.ts';
 import { serveHandoff } from '../../features/handoff/instructions.ts';
 import { addNote, describeNoted, type Note, type Noted, typedNote } from '../../features/notes/add.ts';
 import { checkAgentsChange } from '../../features/notes/agent-limits.ts';
@@ -18,7 +19,6 @@ import { type Correction, correct, locateItem } from '../../features/notes/items
 import { refreshDerived } from '../../features/report/views.ts';
 import { noteGiven } from '../../features/search/remind.ts';
 import { briefOnTopic, recall } from '../../features/search/search.ts';
-import { serveForget } from './forget-command.ts';
 import { handBack } from './hand-back.ts';
 import { isOff } from './steps.ts';
 
@@ -159,4 +159,23 @@ function change(hook: Hook, typed: string): string[] {
   const items = correct(project, settings, ids, action);
   for (const item of items) tellPerson(hook, `${action} “${cut(item.text, LINE_LIMIT)}”`);
   return [...items.map((item) => `${titleOf(action)}: ${item.text}`), ...last];
+}
+
+const YES = /^--yes(?:\s+|$)|\s--yes$/;
+const LOOKS_LIKE_ID = /^(?:[0-9a-f]{10}(?:\.\w+)?|handoff-\S+)$/;
+
+async function serveForget({ project, settings }: Hook, typed: string): Promise<HookReply> {
+  const [, flag, rest = ''] = /^(?:--(text|session)(?:=|\s+|$))?(.*)$/s.exec(typed.replace(YES, '').trim()) ?? [];
+  const value = rest.replace(/^["'“](.*)["'”]$/s, '$1');
+  if (!value.trim()) throw new UsageProblem('There is nothing to look for.', 'Type /forget <id or text> [--yes].');
+  const by = flag === 'session' ? flag : !flag && LOOKS_LIKE_ID.test(value) ? 'id' : 'text';
+  const outcome = await forget(project, settings, { by, value }, YES.test(typed)).catch((error) => {
+    if (by !== 'id' || !(error instanceof NothingToForget)) throw error;
+    return forget(project, settings, { by: 'text', value }, YES.test(typed));
+  });
+  const problems = outcome.problems.map(({ message, fix }) => `\n${message} ${fix}`).join('');
+  const report = (quotes: boolean): string =>
+    `Carryover: ${describe(project.root, outcome, { confirm: 'Repeat the command with --yes.', most: 25, quotes })}${problems}`;
+  // The model is not shown the texts: what it says next could carry them back into memory.
+  return { context: report(false), notice: report(true) };
 }

@@ -2,15 +2,15 @@
 import type { Hook } from '../../core/capture/hook.ts';
 import type { HookEvent, HookName, HookReply, Host } from '../../core/hosts/host.ts';
 import { hostNamed } from '../../core/hosts/index.ts';
-import { restoreIfVanished } from '../../core/store/backup.ts';
+import { changedSinceBackup, restoreIfVanished } from '../../core/store/backup.ts';
 import { type Area, reportProblem, resolveProblem } from '../../core/store/health.ts';
 import { followMove } from '../../core/store/move.ts';
 import { INERT_VARIABLE, type Job, startWorker } from '../../core/store/program.ts';
 import { locateProject, type Project } from '../../core/store/project.ts';
 import { loadSettings } from '../../core/store/settings.ts';
+import { ifPossible } from '../../core/store/system.ts';
 import { asProblem, Problem } from '../../core/text/problem.ts';
 import { isMigrationDue } from '../../features/migrate/is-due.ts';
-import { restoreIfOverwritten } from './backup-steps.ts';
 import { readPayload, writeReply } from './stdio.ts';
 
 type Reply = HookReply | undefined;
@@ -53,7 +53,8 @@ async function replyTo(name: HookName, host: Host, event: HookEvent, steps: Step
     else if (name === 'session-start') resolveProblem(project, 'settings');
     const hook = { host, event, project, settings, jobs, transcript: transcriptOf(host, event, project) };
     if (isMigrationDue(project)) await (await import('./rare-work.ts')).migrate(project, settings);
-    await restoreIfOverwritten(hook);
+    const isOverwritten = ifPossible(() => changedSinceBackup(project).length > 0);
+    if (isOverwritten) await (await import('./rare-work.ts')).restoreOverwritten(project, settings);
     return await steps(hook);
   } catch (error) {
     reportProblem(project, AREAS[name] ?? 'briefing', error);

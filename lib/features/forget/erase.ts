@@ -18,6 +18,7 @@ import { editAllWork } from '../../core/store/work-state.ts';
 import { Problem } from '../../core/text/problem.ts';
 import { normalizeWords } from '../../core/text/words.ts';
 
+type NamedText = { name: string; text: string };
 type Labelled = Pick<Item, 'id' | 'branch' | 'author' | 'ref' | 'folder' | 'files'>;
 
 /** A turn's bare id only seals it. This one takes all that derives from the turn, in any clone. */
@@ -85,7 +86,7 @@ export function withoutErased(name: string, text: string, ledger: Ledger): strin
 }
 
 /** With their revisions. */
-export const readHandoffFiles = (store: Store): { name: string; text: string }[] =>
+export const readHandoffFiles = (store: Store): NamedText[] =>
   (store.tolerate(() => store.folder.walk(layout.HANDOFFS)) ?? [])
     .filter((name) => /\.md$/i.test(name))
     .map((name) => ({ name, text: store.tolerate(() => store.folder.read(name)?.text) ?? '' }));
@@ -110,7 +111,7 @@ function eraseFromFacts(store: Transaction): boolean {
   return FACT_FILES.filter((file) => eraseFromSheet(facts.sheet(file), ledger)).length + labelled.length > 0;
 }
 
-function eraseFromHandoff({ folder, ledger, lock }: Transaction, name: string, text: string): boolean {
+function eraseFromHandoff({ folder, ledger, lock }: Transaction, { name, text }: NamedText): boolean {
   const kept = withoutErased(name, text, ledger);
   if (kept === undefined) folder.remove(name);
   else if (kept !== text) folder.rewrite(name, kept, folder.read(name), lock.assertHeld);
@@ -138,13 +139,11 @@ function eraseFromStore(store: Transaction): boolean {
   const isKept = ({ turn }: { turn: string }): boolean => !ledger.isSealed(turn);
   editAllWork(folder, (work) => ({ ...work, checks: work.checks.filter(isKept) }));
   keepQueued(folder, isKept);
-  const results = [
-    eraseFromFacts(store),
-    ...store.dates().map((date) => store.tolerate(() => eraseFromDay(store, store.day(date)))),
-    ...readHandoffFiles(store).map(({ name, text }) => store.tolerate(() => eraseFromHandoff(store, name, text))),
-  ];
+  const inFacts = eraseFromFacts(store);
+  const inDays = store.dates().map((date) => store.tolerate(() => eraseFromDay(store, store.day(date))));
+  const inHandoffs = readHandoffFiles(store).map((file) => store.tolerate(() => eraseFromHandoff(store, file)));
   store.setRecentWork(recentEntries(store));
-  return results.includes(true);
+  return [inFacts, ...inDays, ...inHandoffs].includes(true);
 }
 
 /** Use it in place of `store.save`. If anything went, or `isForced`, every copy is cleared too. */

@@ -1,14 +1,13 @@
 // Forgetting: plan, write the tombstones, erase what they name, and look again.
-
 import { readFileSync, statSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { join, relative, resolve } from 'node:path';
 import { keepOutEverywhere, listTurns } from '../../core/capture/kept-out.ts';
 import { pastTranscripts } from '../../core/capture/pause.ts';
 import type { Turn } from '../../core/diary/turn.ts';
 import type { Work } from '../../core/diary/work.ts';
 import { unescapeText } from '../../core/format/line.ts';
 import { codexHome } from '../../core/hosts/codex/config.ts';
-import { claudeHome, geminiHome, namesIn, slugOf } from '../../core/hosts/past.ts';
+import { claudeHome, geminiHome, pathsIn, projectsFolder, slugOf } from '../../core/hosts/past.ts';
 import { refreshBackup } from '../../core/store/backup.ts';
 import { allCursors } from '../../core/store/cursors.ts';
 import { FILE_LIMIT } from '../../core/store/folder.ts';
@@ -21,17 +20,19 @@ import { Store } from '../../core/store/store.ts';
 import { homeFolder, readIfPresent, uniqueName } from '../../core/store/system.ts';
 import { type Transaction, transact } from '../../core/store/transaction.ts';
 import { editAllWork } from '../../core/store/work-state.ts';
-import { cut, oneLine, printable } from '../../core/text/cut.ts';
+import { count, cut, oneLine, printable } from '../../core/text/cut.ts';
 import { decode } from '../../core/text/encoding.ts';
 import { asProblem, errorCode, Problem, UsageProblem } from '../../core/text/problem.ts';
 import { refreshViews } from '../report/views.ts';
 import { applyTombstones } from './erase.ts';
-import { type FoundTurn, fold, holding, type Plan, planFor, type Target } from './plan.ts';
+import { type FoundTurn, fold, holding, type Line, type Plan, planFor, type Target } from './plan.ts';
 
 /** `transcripts` are the host's files that hold it. A preview has no `checked`. Texts are redacted. */
-export type Outcome = Plan & { transcripts: string[]; problems: Problem[]; checked?: Checked };
+export type Outcome = Awaited<ReturnType<typeof forget>>;
 
 export class NothingToForget extends Problem {}
+
+export const HOW_TO_NAME = 'Give an id, --text <text> or --session <id>.';
 
 const wordsIn = (value: unknown, key = ''): string[] => {
   if (typeof value === 'string') return key === 'kind' || key === 'reason' ? [] : [value];
@@ -63,10 +64,9 @@ function writeTombstones(store: Transaction, { tombstones }: Plan): void {
   store.saveLog();
 }
 
-export async function forget(project: Project, settings: Settings, given: Target, isSure: boolean): Promise<Outcome> {
+export async function forget(project: Project, settings: Settings, given: Target, isSure: boolean) {
   const target = { by: given.by, value: oneLine(printable(given.value)) };
-  if (!fold(target.value))
-    throw new UsageProblem(`The ${target.by} to forget is empty.`, 'Give an id, --text <text> or --session <id>.');
+  if (!fold(target.value)) throw new UsageProblem(`The ${target.by} to forget is empty.`, HOW_TO_NAME);
   const [reader, personal] = [new Store(project.memory), new Store(personalStore())];
   // Transcripts can be long, so they are read before the lock is taken.
   const found = findTurns(project, reader, target);
@@ -109,8 +109,8 @@ export async function eraseForgotten(project: Project, settings: Settings): Prom
     applyTombstones(store, settings.longMemoryBytes, true);
     return store.warnings.filter(({ message }) => message.includes(memory.root));
   });
-  if (personalStore().stat(LONG_MEMORY))
-    transact(personalStore(), (store) => applyTombstones(store, PERSONAL_CAP, true));
+  const personal = personalStore();
+  if (personal.stat(LONG_MEMORY)) transact(personal, (store) => applyTombstones(store, PERSONAL_CAP, true));
   eraseHealth(project);
   await refreshViews(project);
   transact(memory, () => {
@@ -130,12 +130,9 @@ export async function finishForgetting(project: Project, settings: Settings): Pr
   });
 }
 
-/** Full paths. `mayHold` is what an agent wrote for itself, where it may stand in other words. */
-type Checked = { files: number; holding: string[]; mayHold: string[]; unread: string[] };
-
 const INSTRUCTIONS = ['CLAUDE.md', 'CLAUDE.local.md', 'AGENTS.md', 'AGENTS.override.md', 'GEMINI.md'];
 
-const filesIn = (folder: string): string[] => namesIn(folder, { recursive: true }).map((name) => join(folder, name));
+const filesIn = (folder: string): string[] => pathsIn(folder, { recursive: true });
 
 /** What the hosts read as their own memory: the notes that they write themselves, and their instructions. */
 function hostFiles({ root, worktree }: Project): { notes: string[]; instructions: string[] } {
@@ -143,7 +140,7 @@ function hostFiles({ root, worktree }: Project): { notes: string[]; instructions
   const inClaude = (...names: string[]): string[] => claudeFolders.flatMap((top) => names.map((it) => join(top, it)));
   const settings = inClaude('settings.json', 'settings.local.json').map(readIfPresent).join('\n');
   const chosen = settings.match(/(?<="autoMemoryDirectory"\s*:\s*")[^"]+/g) ?? [];
-  const usual = [join(claudeHome(), 'projects', slugOf(root), 'memory'), join(codexHome(), 'memories')];
+  const usual = [join(projectsFolder(), slugOf(root), 'memory'), join(codexHome(), 'memories')];
   const patterns = INSTRUCTIONS.map((name) => `*/${name}`);
   const nested = askGit(worktree, ['ls-files', '-coz', '--exclude-standard', '--', ...patterns])?.split('\0') ?? [];
   const homes = [root, worktree, codexHome(), geminiHome(), ...claudeFolders];
@@ -154,14 +151,14 @@ function hostFiles({ root, worktree }: Project): { notes: string[]; instructions
   };
 }
 
-/** Every file is read again, so that the report says what is so and not what was intended. */
-function checkFiles(project: Project, settings: Settings, { holds }: Plan, { by }: Target): Checked {
+/** Every file is read again, so that the report is true. `mayHold`: an agent's own notes, which may reword it. */
+function checkFiles(project: Project, settings: Settings, { holds }: Plan, { by }: Target) {
   const { notes, instructions } = hostFiles(project);
   // The name of a file of ours may hold it too.
   const names = new Map([...notes, ...instructions].map((path) => [path, '']));
   for (const folder of [project.memory, personalStore(), project.gitFolder ?? []].flat())
     for (const name of folder.walk()) names.set(folder.path(name), name);
-  const checked: Checked = { files: 0, holding: [], mayHold: [], unread: [] };
+  const checked = { files: 0, holding: [] as string[], mayHold: [] as string[], unread: [] as string[] };
   for (const [path, name] of names) {
     try {
       const stats = statSync(path);
@@ -180,4 +177,47 @@ function checkFiles(project: Project, settings: Settings, { holds }: Plan, { by 
   const [folder, name] = settingsFile(project, 'own');
   if (commands.some(([, value]) => holds(`${value}`))) checked.holding.push(folder.path(name));
   return checked;
+}
+
+export const CANNOT_ERASE = [
+  "the host's own transcripts and notes",
+  'git history (the next `carryover sync` drops unpushed memory commits, never pushed ones)',
+  'exported files, other clones until they sync, and shared days that were pruned here',
+];
+
+/** `confirm`: how to go ahead. `quotes`: whether a preview shows the texts. `most`: the length at which lists are cut. */
+type Wording = { confirm: string; quotes: boolean; most: number };
+
+export function describe(root: string, outcome: Outcome, { confirm, quotes, most }: Wording): string {
+  const { items, related, passages, labels, files, turns, transcripts, checked } = outcome;
+  const amounts = { item: items.length, passage: passages.length, 'handoff file': files.length, label: labels };
+  const what = Object.entries(amounts).flatMap(([noun, amount]) => (amount > 0 ? count(amount, noun) : []));
+  if (what.length + turns.length === 0 && !checked) return 'Nothing in memory matches.';
+  const list = (title: string, all: readonly string[]): string[] => {
+    const shown = all.length > most ? [...all.slice(0, most), `and ${all.length - most} more`] : all;
+    return all.length > 0 ? [title, ...shown.map((line) => `  ${line}`)] : [];
+  };
+  const quote = (text: string): string => (quotes && !checked ? `  ${cut(text, 160)}` : '');
+  const placeOf = ({ id, date, section, isPersonal }: Line): string =>
+    `${id}  ${date || 'long memory'} ${section}${isPersonal ? ', in all your projects' : ''}`;
+  const short = (path: string): string => (relative(root, path).startsWith('..') ? path : relative(root, path));
+  const itemLines = items.map((item) => placeOf(item) + quote(item.text));
+  const going = [...itemLines, ...passages.map(({ file, text }) => file + quote(text)), ...files];
+  const { holding = [], mayHold = [], unread = [] } = checked ?? {};
+  const isClean = [holding, mayHold, unread, related].flat().length === 0;
+  const lines = [
+    what.length > 0 ? `${checked ? 'Forgot' : 'This would forget'} ${what.join(', ')}:` : 'No line of memory matches.',
+    ...list('', [...new Set(going)]),
+    turns.length > 0 && `${count(turns.length, 'turn')} ${checked ? 'will' : 'would'} never be read again.`,
+    checked && "Rebuilt the views and the copy in git's folder. Cleared caches, backups and diagnostics.",
+    checked && `Checked ${count(checked.files, 'file')} again${isClean ? ': no trace' : ''}.`,
+    ...list('It is still in these, which are yours to edit:', holding.map(short)),
+    ...list('These lines of the same turns stay, and may say it in other words:', related.map(placeOf)),
+    ...list("The host's own memory may say it in other words:", mayHold.map(short)),
+    ...list('These could not be checked:', unread.map(short)),
+    ...list('Carryover cannot erase it from:', CANNOT_ERASE),
+    ...list('It is in these transcripts:', transcripts.map(short)),
+    !checked && `Nothing was erased yet. ${confirm}`,
+  ];
+  return printable(lines.filter(Boolean).join('\n'));
 }

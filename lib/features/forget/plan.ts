@@ -72,10 +72,8 @@ const oncePerId = (lines: readonly Line[]): Line[] => [...new Map(lines.map((lin
 /** A fact comes twice, since its line in the diary may have other words. `prose` is in stretches of neighbours. */
 function contentsOf(store: Store, isPersonal: boolean): { lines: Line[]; paragraphs: Line[]; prose: Passage[][] } {
   const days = store.dates().flatMap((date) => store.dayIfReadable(date) ?? []);
-  const sheets = [
-    ...days.map(({ date, sheet }) => ({ name: dayFile(date), date, sheet })),
-    ...FACT_FILES.map((file) => ({ name: FACT_FILE_NAMES[file], date: '', sheet: store.facts.sheet(file) })),
-  ];
+  const factSheets = FACT_FILES.map((it) => ({ name: FACT_FILE_NAMES[it], date: '', sheet: store.facts.sheet(it) }));
+  const sheets = [...days.map(({ date, sheet }) => ({ name: dayFile(date), date, sheet })), ...factSheets];
   const texts = readHandoffFiles(store);
   for (const { name, sheet } of sheets)
     editSheet(sheet, (text, item) => {
@@ -91,7 +89,7 @@ function contentsOf(store: Store, isPersonal: boolean): { lines: Line[]; paragra
 }
 
 /** The one name that is `given` or starts with it. */
-function named(given: string, names: readonly string[], shortest: number): string | undefined {
+function completeId(given: string, names: readonly string[], shortest: number): string | undefined {
   if (names.includes(given)) return given;
   const fitting = given.length < shortest ? [] : [...new Set(names.filter((name) => name.startsWith(given)))];
   if (fitting.length <= 1) return fitting[0];
@@ -99,24 +97,24 @@ function named(given: string, names: readonly string[], shortest: number): strin
 }
 
 /** The turns that go whole, and the lines that are named one by one. */
-function choose({ by, value }: Target, lines: readonly Line[], found: readonly FoundTurn[]): [string[], Line[]] {
+function selectTargets({ by, value }: Target, lines: readonly Line[], found: readonly FoundTurn[]): [string[], Line[]] {
   const holds = holding(value);
   if (by === 'text') return [[], lines.filter((line) => holds(allWordsOf(line)))];
   if (by === 'session') {
     const turns = [...lines, ...found];
     const sessions = turns.map(({ session = '' }) => sessionPrefix(session));
-    const wanted = named(sessionPrefix(value), sessions, 4);
+    const wanted = completeId(sessionPrefix(value), sessions, 4);
     return [turns.flatMap(({ id }, index) => (sessions[index] === wanted ? turnOf(id) : [])), []];
   }
   if (lines.some((line) => turnsOf(line).includes(value))) return [[value], []];
   const ids = lines.map(({ id }) => id);
   // An entry's id is also the start of others in its turn, which are not meant even when it is gone.
-  const wanted = value.endsWith('.0') ? value : named(value, ids, 6);
+  const wanted = value.endsWith('.0') ? value : completeId(value, ids, 6);
   return [[], lines.filter(({ id }) => id === wanted)];
 }
 
 /** The ids that go, and the turns whose derived lines go. One of the curator's facts goes without the others of its turn. */
-function reach(lines: Line[], meant: Line[], wholeTurns: string[], isQuoting: Test): [Set<string>, Set<string>] {
+function withDerived(lines: Line[], meant: Line[], wholeTurns: string[], isQuoting: Test): [Set<string>, Set<string>] {
   const sources = new Set([...wholeTurns, ...meant.flatMap((line) => (line.sources ? [] : turnsOf(line)))]);
   const derived = lines.filter((line) => line.sources?.some((source) => sources.has(turnOf(source))));
   // An entry retells its turn. Of a fact without a quote, any line of its turns may be the source.
@@ -138,11 +136,11 @@ export function planFor(target: Target, store: Store, personal: Store, found: re
   const [own, others] = [contentsOf(store, false), contentsOf(personal, true)];
   const [lines, prose] = [own.lines.concat(others.lines), own.prose.concat(others.prose)];
   const [isText, id] = [target.by === 'text', target.by === 'id' ? target.value : ''];
-  const [wholeTurns, meant] = choose(target, lines, found);
+  const [wholeTurns, meant] = selectTargets(target, lines, found);
   // The same request or the same failure on another day is another event.
   const statements = isText ? [] : meant.filter(({ section, by }) => section !== 'done' && by !== 'tool');
   const isQuoting = quoting([...statements.map(({ text }) => text), ...meant.map(({ quote = '' }) => quote)]);
-  const [ids, sources] = reach(lines, meant, wholeTurns, isQuoting);
+  const [ids, sources] = withDerived(lines, meant, wholeTurns, isQuoting);
   const [going, staying] = [lines.filter((line) => ids.has(line.id)), lines.filter((line) => !ids.has(line.id))];
   const items = oncePerId(going);
 
@@ -171,10 +169,7 @@ export function planFor(target: Target, store: Store, personal: Store, found: re
   const related = isText ? [] : oncePerId(staying.filter((line) => turnsOf(line).some((turn) => touched.has(turn))));
   const sealed = [...going, ...(isText ? found : [])].flatMap((it) => (isTypedId(it.id) ? [] : turnOf(it.id)));
   const turns = [...new Set([...wholeTurns, ...touched, ...sealed])];
-  const tombstones = [
-    ...[items.map((item) => item.id), labels, turns, [...sources].map(sourceTombstone)].flat(),
-    ...passages.map(({ text }) => tombstoneOf(text)),
-    ...handoffs.map(({ text }) => handoffTombstone(text)),
-  ];
+  const hashes = [...passages.map(({ text }) => tombstoneOf(text)), ...handoffs.map((it) => handoffTombstone(it.text))];
+  const tombstones = [items.map(({ id }) => id), labels, turns, [...sources].map(sourceTombstone), hashes].flat();
   return { items, related, passages, labels: labels.length, turns, files, tombstones, holds };
 }

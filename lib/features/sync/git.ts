@@ -6,7 +6,7 @@ import { FILE_LIMIT } from '../../core/store/folder.ts';
 import { cut, oneLine } from '../../core/text/cut.ts';
 import { decode } from '../../core/text/encoding.ts';
 import { errorCode, Problem } from '../../core/text/problem.ts';
-import { type Files, kindOf } from './files.ts';
+import { type Files, kindOf } from './merge.ts';
 
 export const GIT_TIMEOUT_MS = 300_000;
 /** A reflog would keep what was forgotten within reach. */
@@ -14,6 +14,7 @@ const OPTIONS = ['-c', 'core.hooksPath=/dev/null', '-c', 'core.logAllRefUpdates=
 /** Messages in English, since one is recognised; and the project's repository, even when called from a git hook. */
 const ENVIRONMENT = { LC_ALL: 'C', GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined };
 const SILENT = { GIT_TERMINAL_PROMPT: '0', GIT_ASKPASS: '', SSH_ASKPASS_REQUIRE: 'never', GCM_INTERACTIVE: 'never' };
+const GIT_CHATTER = /^(?:hint:.*|To .*|fatal: |error: )/gm;
 
 /** An address may hold a password or, over HTTP, a token in the user's place. */
 export const withoutLogin = (text: string): string =>
@@ -34,10 +35,7 @@ export class Git {
     const options = { cwd: this.cwd, env, input, timeout: GIT_TIMEOUT_MS, maxBuffer: 2 ** 30, reject: false };
     const result = execaSync('git', [...OPTIONS, ...args], { ...options, encoding: 'buffer' });
     if (errorCode(result) === 'ENOENT') throw new Problem('git was not found.', 'Install it, or put it on the PATH.');
-    const said = withoutLogin(`${Buffer.from(result.stderr ?? [])}`).replace(
-      /^(?:hint:.*|To .*|fatal: |error: )/gm,
-      '',
-    );
+    const said = withoutLogin(`${Buffer.from(result.stderr ?? [])}`).replace(GIT_CHATTER, '');
     const complaint = result.failed ? cut(oneLine(said), 300) || 'it did not answer' : undefined;
     return { output: Buffer.from(result.stdout ?? []), complaint };
   }

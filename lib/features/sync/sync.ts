@@ -1,30 +1,40 @@
 // Fetch, merge, commit, push. The store's lock is held for the merge alone, never while git is at work.
+
+import { resolve } from 'node:path';
 import * as v from 'valibot';
 import { Ledger } from '../../core/format/ledger.ts';
 import { refreshBackup } from '../../core/store/backup.ts';
 import { Folder, versionOf } from '../../core/store/folder.ts';
+import { askGit, branchTip } from '../../core/store/git.ts';
 import { reportProblem, resolveProblem } from '../../core/store/health.ts';
 import { CRITERIA, DAYS, HANDOFFS, LEDGER, LOCAL, LONG_MEMORY, REVISIONS } from '../../core/store/layout.ts';
 import { acquireLock } from '../../core/store/lock.ts';
 import type { Project } from '../../core/store/project.ts';
-import { loadSettings, type Settings } from '../../core/store/settings.ts';
-import { ifPossible, sleep } from '../../core/store/system.ts';
+import { loadSettings, type Settings, saveSetting } from '../../core/store/settings.ts';
+import { ifPossible, sleep, statOf } from '../../core/store/system.ts';
 import { transact } from '../../core/store/transaction.ts';
-import { Problem } from '../../core/text/problem.ts';
+import { shortHash } from '../../core/text/hash.ts';
+import { Problem, UsageProblem } from '../../core/text/problem.ts';
 import { withoutErased } from '../forget/erase.ts';
 import { eraseForgotten } from '../forget/forget.ts';
 import { convertFiles } from '../migrate/convert.ts';
 import { isOldFile } from '../migrate/is-due.ts';
-import { kindOf, ledgerOf, STATE_FILES } from './files.ts';
-import { GIT_TIMEOUT_MS, Git, type Version } from './git.ts';
-import { mergeIncoming } from './merge-store.ts';
-import { BRANCH, chooseRemote, consent, fetchTip, LOCAL_REF, type Remote, retireLocalBranch } from './remote.ts';
+import { GIT_TIMEOUT_MS, Git, type Version, withoutLogin } from './git.ts';
+import { kindOf, ledgerOf, mergeIncoming, STATE_FILES } from './merge.ts';
 
+export const BRANCH = 'carryover-memory';
+export const BRANCH_REF = `refs/heads/${BRANCH}`;
+/** Git knows it by the branch's name too. It is no branch here, so that `git push --all` does not publish it. */
+const LOCAL_REF = `refs/${BRANCH}`;
+/** In git's folder, so that no clone or merge can bring someone's agreement along. */
+const AGREEMENTS = 'sync.json';
+const agreementsSchema = v.object({ agreed: v.array(v.string()), usual: v.optional(v.string()) });
 const PUSH_TRIES = 8;
 const PUSH = ['push', '--quiet', '--no-follow-tags', '--no-signed', '--recurse-submodules=no'];
 /** By remote, the last commit that was merged. By file, its versions here and in git when the two were last in step. */
 const stateSchema = v.object({ bases: v.record(v.string(), v.string()), inStep: v.record(v.string(), v.string()) });
 
+type Remote = NonNullable<ReturnType<typeof chooseRemote>>;
 type Run = ReturnType<typeof consent> & { project: Project; git: Git; received: string[] };
 type Result = ReturnType<typeof commitOn> & { status: string; failure?: Problem };
 
@@ -57,7 +67,7 @@ function exchange(run: Run, remote: Remote, mayPush: boolean): Result {
     // Its only parent is the remote's tip, so no earlier local version, and nothing forgotten since, goes with it.
     const committed = commitOn(run, run.git.version(tip), remote);
     if (committed.changes.size === 0) return { ...committed, status: 'unchanged' };
-    const refusal = mayPush && run.git.attempt([...PUSH, remote.target, `${LOCAL_REF}:refs/heads/${BRANCH}`]).complaint;
+    const refusal = mayPush && run.git.attempt([...PUSH, remote.target, `${LOCAL_REF}:${BRANCH_REF}`]).complaint;
     if (!refusal) return { ...committed, status: mayPush ? 'pushed' : 'needs-yes' };
     // Twice on the same tip is a refusal, not a race.
     const isFinal = tries === PUSH_TRIES || (tries > 1 && refusedAt === tip);
@@ -67,12 +77,12 @@ function exchange(run: Run, remote: Remote, mayPush: boolean): Result {
   }
 }
 
-const tombstonesIn = (ledger = ''): number => new Ledger(ledger).idsOf('forgotten').size;
+const countTombstones = (ledger = ''): number => new Ledger(ledger).idsOf('forgotten').size;
 
 /** Local versions from before something was forgotten still hold it, so they are let go. */
 function saveLocally(run: Run): Result {
-  const saved = tombstonesIn(run.git.ask('cat-file', 'blob', `${LOCAL_REF}:${LEDGER}`));
-  const isClean = saved >= tombstonesIn(run.project.memory.read(LEDGER)?.text);
+  const saved = countTombstones(run.git.ask('cat-file', 'blob', `${LOCAL_REF}:${LEDGER}`));
+  const isClean = saved >= countTombstones(run.project.memory.read(LEDGER)?.text);
   const tip = isClean ? run.git.ask('rev-parse', '--verify', '--quiet', LOCAL_REF) : undefined;
   return { ...commitOn(run, run.git.version(tip)), status: 'local' };
 }
@@ -83,8 +93,8 @@ function baseOf({ git, project: { memory } }: Run, tip: Version, remote: Remote,
   const ref = `${remote.refs}/merged`;
   const wasRead = (): boolean => isOldFile(LONG_MEMORY, git.ask('cat-file', 'blob', `${ref}:${LONG_MEMORY}`) ?? '');
   const last = merged ?? (memory.stat(LOCAL.merged) && wasRead() ? ref : undefined);
-  const commit = last && tip.commit && memory.stat(LONG_MEMORY) && git.ask('merge-base', last, tip.commit);
-  return commit === tip.commit ? tip : git.version(commit);
+  if (!last || !tip.commit || !memory.stat(LONG_MEMORY)) return git.version();
+  return last === tip.commit ? tip : git.version(git.ask('merge-base', last, tip.commit));
 }
 
 /** Merges a remote's `parent` in, and commits what it lacks. Only files that changed on either side are read. */
@@ -94,7 +104,7 @@ function commitOn(run: Run, parent: Version, remote?: Remote) {
   const { bases, inStep } = memory.readState(LOCAL.merged, stateSchema) ?? { bases: {}, inStep: {} };
   const base = remote ? baseOf(run, parent, remote, bases[remote.refs]) : parent;
   // When one of these changes, all files are looked at again.
-  const terms = `${remote?.refs} ${sharesAll} ${tombstonesIn(memory.read(LEDGER)?.text)}`;
+  const terms = `${remote?.refs} ${sharesAll} ${countTombstones(memory.read(LEDGER)?.text)}`;
   const stampOf = (name: string): string => `${terms} ${versionOf(memory.stat(name))}`;
   const folders = [HANDOFFS, REVISIONS, ...(sharesAll ? [DAYS] : [])];
   const own = folders.flatMap((folder) => memory.list(folder).map((name) => `${folder}/${name}`));
@@ -138,4 +148,72 @@ export async function syncInBackground(project: Project, settings: Settings): Pr
   const problem = status === 'needs-yes' ? new Problem(cause, 'Run `carryover sync` to see what it shares.') : failure;
   if (problem) reportProblem(project, 'sync', problem);
   else resolveProblem(project, 'sync');
+}
+
+/** For `init`. It goes by what git has fetched already. */
+export function memoryToFetch({ root, checkout, memory }: Project): string[] {
+  const refs = checkout && !memory.stat(LOCAL.merged) && askGit(root, ['for-each-ref', `refs/remotes/*/${BRANCH}`]);
+  return refs ? ['This repository has shared memory to fetch: run `carryover sync`.'] : [];
+}
+
+/** The first release kept local versions on a branch. One with a person's own commits stays, as does one in use. */
+export function retireLocalBranch({ root, checkout }: Project): void {
+  const git = new Git(root);
+  if (!checkout || !branchTip(checkout, BRANCH)) return;
+  git.ask('update-ref', LOCAL_REF, BRANCH_REF, '');
+  if (git.ask('merge-base', '--is-ancestor', BRANCH_REF, LOCAL_REF) !== undefined) git.ask('branch', '-D', BRANCH);
+}
+
+const readAgreements = ({ gitFolder }: Project) => gitFolder?.readState(AGREEMENTS, agreementsSchema);
+
+/** The one asked for; else the one first shared with, `origin`, or the only one. */
+function chooseRemote(git: Git, project: Project, asked?: string) {
+  const listed = [...`${git.run(['remote', '-v'])}`.matchAll(/^(.+?)\t(.*) \((fetch|push)\)/gm)];
+  const names = [...new Set(listed.map(([, name]) => name))];
+  const isKnown = (text = ''): boolean => names.includes(text) || text.includes(':') || (!!text && !!statOf(text));
+  const obvious = names.find((name) => name === 'origin' || names.length === 1);
+  const chosen = asked ?? [readAgreements(project)?.usual, obvious].find(isKnown);
+  if (chosen === undefined && names.length === 0) return undefined;
+  const fix = `Run \`carryover sync <remote>\` with one of ${[...names, 'a URL or a path'].join(', ')}.`;
+  if (chosen === undefined) throw new UsageProblem('There are several remotes, and none is origin.', fix);
+  const isUsable = isKnown(chosen) && chosen[0] !== '-';
+  if (!isUsable) throw new Problem(`There is no remote called ${withoutLogin(chosen)}.`, fix);
+  const target = names.includes(chosen) || !statOf(chosen) ? chosen : resolve(chosen);
+  const urlsFor = (use: string) => listed.flatMap((it) => (it[1] === target && it[3] === use ? (it[2] ?? []) : []));
+  const urls = names.includes(target) ? urlsFor('push') : [target];
+  // Memory is fetched from where it is pushed, which a `pushurl` makes another place.
+  const source = urls.includes(urlsFor('fetch')[0] ?? target) ? target : (urls[0] ?? target);
+  const address = withoutLogin(urls.join(', '));
+  return { target, source, name: withoutLogin(target), address, refs: `refs/carryover/${shortHash(address, 12)}` };
+}
+
+/** A yes to sharing all covers the facts, and not the reverse. Each yes takes the place of the one before. */
+function consent(project: Project, remote: Remote | undefined, yes?: boolean) {
+  // An address with a login in it is not written down.
+  const isPlain = remote?.target === remote?.name;
+  const { agreed = [], usual = isPlain ? remote?.target : undefined } = readAgreements(project) ?? {};
+  const agreementTo = (level: string): string => shortHash(`${project.root}\n${remote?.address}\n${level}`, 16);
+  const [all, facts] = [agreementTo('all'), agreementTo('facts')];
+  const { chosen, warnings } = loadSettings(project);
+  // It was the default once, and whoever agreed to it keeps it.
+  const keepsAll = !chosen['sync.share'] && warnings.length === 0 && agreed.includes(all);
+  if (keepsAll) saveSetting(project, 'sync.share', 'all');
+  const sharesAll = keepsAll || chosen['sync.share'] === 'all';
+  const hadAgreed = agreed.includes(all) || (!sharesAll && agreed.includes(facts));
+  const now = [...agreed.filter((each) => each !== all && each !== facts), sharesAll ? all : facts];
+  if (remote && (yes || hadAgreed)) project.gitFolder?.writeState(AGREEMENTS, { agreed: now, usual });
+  return { sharesAll, hadAgreed };
+}
+
+/** Neither is there if the remote has no memory yet. */
+function fetchTip(git: Git, { source, refs }: Remote): { tip?: string; complaint?: string } {
+  const fetch = ['fetch', '--quiet', '--no-tags', '--no-write-fetch-head', '--no-recurse-submodules', '--no-auto-gc'];
+  const { complaint } = git.attempt([...fetch, '--no-prune', source, `+${BRANCH_REF}:${refs}/fetched`]);
+  if (complaint) return /couldn't find remote ref/i.test(complaint) ? {} : { complaint };
+  // A partial clone would otherwise connect once for each file.
+  const objects = git.run(['rev-list', '--objects', '--missing=print', '--no-walk', `${refs}/fetched`]).toString();
+  const missing = objects.match(/(?<=^\?)\w+\n?/gm)?.join('');
+  const whole = ['-c', 'fetch.negotiationAlgorithm=noop', ...fetch, '--no-filter', '--stdin', source];
+  if (missing) git.attempt(whole, missing);
+  return { tip: objects.split('\n')[0] };
 }

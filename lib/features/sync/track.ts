@@ -7,21 +7,19 @@ import { Ledger } from '../../core/format/ledger.ts';
 import { readField, splitFrontMatter } from '../../core/format/sheet.ts';
 import { backupOf, changedSinceBackup, isTracking, refreshBackup } from '../../core/store/backup.ts';
 import { type Folder, TEMPORARY_SUFFIX } from '../../core/store/folder.ts';
-import { askGit, mainCheckout } from '../../core/store/git.ts';
+import { askGit, IGNORE_ALL, isTrackedByGit, mainCheckout } from '../../core/store/git.ts';
 import { reportProblem } from '../../core/store/health.ts';
 import * as layout from '../../core/store/layout.ts';
 import { programOf } from '../../core/store/program.ts';
 import { type Project, personId } from '../../core/store/project.ts';
 import type { Settings } from '../../core/store/settings.ts';
 import { statOf } from '../../core/store/system.ts';
-import { IGNORE_ALL, isTrackedByGit } from '../../core/store/tracking.ts';
 import { type Transaction, transact } from '../../core/store/transaction.ts';
 import { asProblem, Problem } from '../../core/text/problem.ts';
 import { eraseForgotten } from '../forget/forget.ts';
 import { convertFiles } from '../migrate/convert.ts';
-import { type Files, kindOf, piecesOf } from './files.ts';
 import { Git } from './git.ts';
-import { mergeIncoming } from './merge-store.ts';
+import { type Files, kindOf, mergeIncoming, piecesOf } from './merge.ts';
 
 const { FACT_DETAILS, HANDOFFS, IGNORE_FILE, LEDGER, LOCAL, LOCAL_FOLDER, MEMORY_FOLDER } = layout;
 const DRIVER = 'merge.carryover';
@@ -32,7 +30,7 @@ export function missingDriver(project: Project): Problem[] {
 }
 
 /** Git's configuration is not cloned, so each teammate's `init` comes here too. */
-export async function startTracking(project: Project): Promise<void> {
+export function startTracking(project: Project): void {
   const { root, checkout } = project;
   if (!isTracking(project) && askGit(root, ['check-ignore', '--no-index', MEMORY_FOLDER]) !== undefined) {
     const fix = `Remove the rule that \`git check-ignore -v ${MEMORY_FOLDER}\` shows, and run \`carryover init --track\` again.`;
@@ -55,7 +53,7 @@ export async function startTracking(project: Project): Promise<void> {
 }
 
 /** The tracked files are the team's, and stay. Without the driver, git merges them as text. */
-export async function stopTracking({ root, checkout }: Project): Promise<void> {
+export function stopTracking({ root, checkout }: Project): void {
   if (checkout) askGit(root, ['config', '--local', '--remove-section', DRIVER]);
 }
 
