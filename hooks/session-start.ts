@@ -1,5 +1,5 @@
 // At startup, resume, clear, fork and after a compaction: save what was missed, then hand the memory back.
-import type { Hook } from '../lib/core/capture/hook.ts';
+import type { Hook } from '../lib/core/capture/capture.ts';
 import { noteStrayCopies } from '../lib/core/store/health.ts';
 import { handBack, inviteOnce } from '../lib/entry/hook/hand-back.ts';
 import { runHook } from '../lib/entry/hook/run-hook.ts';

@@ -3,8 +3,7 @@ import { type Message, messagesOf } from '../diary/exchange.ts';
 import { type Item, turnOf, wordsOf } from '../format/item.ts';
 import type { Session } from '../store/sessions.ts';
 import type { Store } from '../store/store.ts';
-import { count, cut, shorten } from '../text/cut.ts';
-import { byTime } from '../text/time.ts';
+import { byTime, count, cut, shorten } from '../text/index.ts';
 import { escapeForPrompt, type Line, type Measure } from './wording.ts';
 
 export const MOST_TURNS = 40;

@@ -4,7 +4,7 @@ import type { Host } from '../hosts/host.ts';
 import { DAYS, LONG_MEMORY } from '../store/layout.ts';
 import { isInProject, type Project, personalStore } from '../store/project.ts';
 import { Store } from '../store/store.ts';
-import { shortHash } from '../text/hash.ts';
+import { shortHash } from '../text/index.ts';
 import { BRIEFING_LIMIT, escapeForPrompt, frame, type Line, linesWithin, marksOf, type Viewpoint } from './wording.ts';
 
 const PREFACE =

@@ -1,15 +1,14 @@
 // The checkout as it is now, and the work that is open in it. The briefing, `open` and the views all start here.
 import { atCommit, type CheckRecord, isSameCommit, type Work } from '../diary/work.ts';
 import { canLapse, type Item, isLive, TRUNKS } from '../format/item.ts';
+import { ifPossible } from '../store/folder.ts';
 import { type Head, readHead } from '../store/git.ts';
 import { openDiaryLines } from '../store/open-lines.ts';
 import { isInProject, type Project } from '../store/project.ts';
 import { Store } from '../store/store.ts';
-import { ifPossible } from '../store/system.ts';
 import { type Transaction, transact } from '../store/transaction.ts';
 import { nearestWork } from '../store/work-state.ts';
-import { code, listSome } from '../text/cut.ts';
-import { byTime, daysBetween, stampOf, weekdayOf } from '../text/time.ts';
+import { byTime, code, daysBetween, listSome, stampOf, weekdayOf } from '../text/index.ts';
 import { checkedOnDisk, driftSince, type Fate, fateOf } from './repository.ts';
 import type { Viewpoint } from './wording.ts';
 

@@ -2,12 +2,12 @@
 import { join } from 'node:path';
 import { isSameCommit, type Work } from '../diary/work.ts';
 import { TRUNKS } from '../format/item.ts';
+import { statOf } from '../store/folder.ts';
 import { askGit, branchTip, type Head, hasMoved } from '../store/git.ts';
 import type { Project } from '../store/project.ts';
 import { redactorFor } from '../store/redactor.ts';
-import { statOf } from '../store/system.ts';
 import { filesChangedSince, lastCommitInside, modifiedAt, workOnBranch } from '../store/work-state.ts';
-import { count, cut, listSome } from '../text/cut.ts';
+import { count, cut, listSome } from '../text/index.ts';
 
 export type Fate = 'current' | 'merged' | 'unmerged' | 'deleted' | 'unknown';
 

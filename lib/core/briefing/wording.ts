@@ -1,7 +1,7 @@
 // How memory is worded for an agent: dated, marked where it comes from elsewhere, and unable to end its frame.
 import type { Fact } from '../facts/facts.ts';
 import { type Item, TEXT_LIMIT, wordsOf } from '../format/item.ts';
-import { cut, oneLine, printable } from '../text/cut.ts';
+import { cut, oneLine, printable } from '../text/index.ts';
 
 export const TAG = 'carryover-memory';
 /** Of each part. Hosts cut a hook's output at 10,000. */

@@ -6,9 +6,7 @@ import { stepsOf, type Turn } from '../diary/turn.ts';
 import { entryId, type Item, isHandEdited, passageId, sessionPrefix, TEXT_LIMIT, turnOf } from '../format/item.ts';
 import type { OpenLine } from '../store/open-lines.ts';
 import type { Ending, Transaction } from '../store/transaction.ts';
-import { cut, oneLine } from '../text/cut.ts';
-import { shortHash } from '../text/hash.ts';
-import type { Stamp } from '../text/time.ts';
+import { cut, oneLine, type Stamp, shortHash } from '../text/index.ts';
 
 const RUNS = / \((\d+) runs\)$/;
 const MOST_TASKS = 20;

@@ -1,14 +1,19 @@
 // The main path, which hooks, import and workers share: read and redact the new turns, append them, condense.
 
+import { statSync } from 'node:fs';
 import type { Turn } from '../diary/turn.ts';
+import type { HookEvent, Host } from '../hosts/host.ts';
 import { hostNamed } from '../hosts/index.ts';
 import { locatorFor, TranscriptReader, transcriptSize, validPosition } from '../hosts/transcript.ts';
-import { type Cursor, readCursor, START, writeCursor } from '../store/cursors.ts';
+import { activeCursors, type Cursor, readActiveCursor, readCursor, START, writeCursor } from '../store/cursors.ts';
 import { reportProblem, resolveProblem } from '../store/health.ts';
+import { LockBusy } from '../store/lock.ts';
+import type { Job } from '../store/program.ts';
 import type { Project } from '../store/project.ts';
 import { redactorFor } from '../store/redactor.ts';
 import type { Settings } from '../store/settings.ts';
 import { COMMAND_WAIT_MS, type Transaction, transact } from '../store/transaction.ts';
+import { DAY_MS } from '../text/index.ts';
 import { noteRun } from './kept-out.ts';
 import { Recorder, type Recording } from './recorder.ts';
 
@@ -98,4 +103,54 @@ function condense(store: Transaction, { longMemoryBytes }: Settings, hasTurns: b
   if (store.hasNewFacts) store.save(longMemoryBytes);
   else if (hasTurns) store.tolerate(() => store.save(longMemoryBytes));
   store.saveLog();
+}
+
+const SESSIONS_WATCHED = 24;
+/** Sessions with no transcript yet. The prompt hook watches one again as soon as it is used. */
+const UNUSED_SESSIONS_WATCHED = 6;
+
+/** Notes a transcript before its first Stop, so that a first turn which never gets one is found. */
+export function watchTranscript(project: Project, transcript: Transcript): void {
+  if (readActiveCursor(project.memory, transcript.path)?.isOff === transcript.isOff) return;
+  const known = readCursor(project.memory, transcript.path);
+  noteRun(project, transcript, known, false);
+  writeCursor(project.memory, { skippedLines: 0, position: START, watchedAt: Date.now(), ...known, ...transcript });
+}
+
+/**
+ * Captures the turns that got no Stop: after Esc, an API error, a crash or a closed terminal. Returns whether a backlog
+ * is left for a worker. `running` is a transcript whose last turn is still under way.
+ */
+export function catchUp(project: Project, settings: Settings, { isBlocking = false, running = '' } = {}): boolean {
+  let hasBacklog = false;
+  const cursors = activeCursors(project.memory)
+    .map((cursor) => ({ cursor, stats: statSync(cursor.path, { throwIfNoEntry: false }) }))
+    .sort((a, b) => (b.stats?.mtimeMs ?? b.cursor.watchedAt ?? 0) - (a.stats?.mtimeMs ?? a.cursor.watchedAt ?? 0));
+  const unused = cursors.filter(({ stats }) => !stats).slice(UNUSED_SESSIONS_WATCHED);
+  for (const [rank, watched] of [...cursors.entries()].reverse()) {
+    const { cursor, stats } = watched;
+    const hasEnded = rank >= SESSIONS_WATCHED || (stats !== undefined && Date.now() - stats.mtimeMs > 7 * DAY_MS);
+    const { host, path, session, worktree, isOff } = cursor;
+    try {
+      if (stats && stats.size !== cursor.position.end) {
+        const options = { mode: 'late', isBlocking, hasEnded, isInProgress: path === running } as const;
+        if (capture(project, settings, { host, path, session, worktree, isOff }, options).hasBacklog) hasBacklog = true;
+      } else if (hasEnded || unused.includes(watched)) writeCursor(project.memory, cursor, { ended: true });
+    } catch (error) {
+      reportProblem(project, 'capture', error);
+      if (error instanceof LockBusy) return true;
+    }
+  }
+  return hasBacklog;
+}
+
+/** What each step of a running hook is given. */
+export interface Hook {
+  host: Host;
+  event: HookEvent;
+  project: Project;
+  settings: Settings;
+  transcript?: Transcript;
+  /** Started in one detached worker as the hook ends. */
+  jobs: Job[];
 }

@@ -7,11 +7,10 @@ import { hostNamed } from '../hosts/index.ts';
 import { locatorFor, TranscriptReader, transcriptSize } from '../hosts/transcript.ts';
 import { alreadyRedacted } from '../redact/redact.ts';
 import type { Cursor } from '../store/cursors.ts';
-import { Folder, OWNER_ONLY } from '../store/folder.ts';
+import { Folder, ifPossible, OWNER_ONLY, personalFolder, realPath } from '../store/folder.ts';
 import { type Project, personId } from '../store/project.ts';
-import { ifPossible, personalFolder, realPath } from '../store/system.ts';
 import { type Transaction, transact } from '../store/transaction.ts';
-import { shortHash } from '../text/hash.ts';
+import { shortHash } from '../text/index.ts';
 
 type Run = Pick<Cursor, 'host' | 'path' | 'isOff'>;
 

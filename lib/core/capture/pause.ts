@@ -1,8 +1,8 @@
 // A pause is a span of time in the ledger, so that it outlives cursors and holds for later imports.
 import { SETUPS } from '../hosts/setups.ts';
+import { ifPossible, statOf } from '../store/folder.ts';
 import { type Project, personId } from '../store/project.ts';
 import { Store } from '../store/store.ts';
-import { ifPossible, statOf } from '../store/system.ts';
 import { transact } from '../store/transaction.ts';
 import { keepOutEverywhere, listTurns } from './kept-out.ts';
 

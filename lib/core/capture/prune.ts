@@ -3,7 +3,7 @@ import type { Day } from '../diary/day.ts';
 import { canLapse, isHandEdited, isLive } from '../format/item.ts';
 import { dayFile } from '../store/layout.ts';
 import type { Transaction } from '../store/transaction.ts';
-import { addDays } from '../text/time.ts';
+import { addDays } from '../text/index.ts';
 
 /** Returns the number of files removed. */
 export function pruneOldDays(store: Transaction, retentionDays: number): number {

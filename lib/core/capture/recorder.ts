@@ -12,8 +12,7 @@ import type { Project } from '../store/project.ts';
 import { enqueue, type QueuedTurn } from '../store/queue.ts';
 import type { Transaction } from '../store/transaction.ts';
 import { filesChangedSince, readWork, writeWork } from '../store/work-state.ts';
-import { shortHash } from '../text/hash.ts';
-import { addDays, DAY_MS, type Stamp, stampOf } from '../text/time.ts';
+import { addDays, DAY_MS, type Stamp, shortHash, stampOf } from '../text/index.ts';
 import { appendEntry, dropRewound } from './append.ts';
 import { TurnFilter } from './kept-out.ts';
 

@@ -1,8 +1,7 @@
 // What the model is asked to do. It is written for a small model: a checklist, one example, and short handles.
 import type { Folder } from '../store/folder.ts';
 import { CRITERIA } from '../store/layout.ts';
-import { shortHash } from '../text/hash.ts';
-import { normalizeWords } from '../text/words.ts';
+import { normalizeWords, shortHash } from '../text/index.ts';
 
 /** One line: it is passed as an argument, and a Windows shim would cut it at a newline. */
 export const SYSTEM = 'You keep the memory of a software project. Answer with the JSON that the request describes.';

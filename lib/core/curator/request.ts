@@ -2,14 +2,12 @@
 import { join } from 'node:path';
 import { type Fact, isPersons } from '../facts/facts.ts';
 import { TEXT_LIMIT, turnOf, wordsOf } from '../format/item.ts';
+import { ifPossible, readIfPresent } from '../store/folder.ts';
 import { type Project, personalStore } from '../store/project.ts';
 import type { QueuedTurn } from '../store/queue.ts';
 import type { Settings } from '../store/settings.ts';
 import { Store } from '../store/store.ts';
-import { ifPossible, readIfPresent } from '../store/system.ts';
-import { cut, oneLine, printable, shorten } from '../text/cut.ts';
-import { byTime } from '../text/time.ts';
-import { coverage, wordSet } from '../text/words.ts';
+import { byTime, coverage, cut, oneLine, printable, shorten, wordSet } from '../text/index.ts';
 import type { Asked } from './asked.ts';
 import { consolidateReply, OPENING, readCriteria, WRITE_REPLY } from './prompts.ts';
 import { isNote, isTrivial, readTurn, spokenIn, type Turn } from './turns.ts';

@@ -1,15 +1,14 @@
 // What the curator has spent and how it has fared (counts, times and ids, and no text), and what hooks make of that.
 import * as v from 'valibot';
-import type { Hook } from '../capture/hook.ts';
+import type { Hook } from '../capture/capture.ts';
 import { loginOf } from '../hosts/routing.ts';
-import type { Folder } from '../store/folder.ts';
+import { type Folder, ifPossible } from '../store/folder.ts';
 import { readHealth } from '../store/health.ts';
 import { LOCAL } from '../store/layout.ts';
 import type { Project } from '../store/project.ts';
 import { loginFile, readQueue } from '../store/queue.ts';
 import type { Settings } from '../store/settings.ts';
-import { ifPossible } from '../store/system.ts';
-import { localToday } from '../text/time.ts';
+import { localToday } from '../text/index.ts';
 import { askedSchema } from './asked.ts';
 
 const FIRST_WAIT_MS = 5 * 60_000;

@@ -5,8 +5,7 @@ import type { Folder } from '../store/folder.ts';
 import { LOCAL } from '../store/layout.ts';
 import { enqueue, keepQueued, type QueuedTurn, readQueue } from '../store/queue.ts';
 import type { Store } from '../store/store.ts';
-import { shorten } from '../text/cut.ts';
-import { normalizeWords } from '../text/words.ts';
+import { normalizeWords, shorten } from '../text/index.ts';
 
 /** A request this short may be an answer to the reply before it. */
 const TERSE = 200;

@@ -11,8 +11,7 @@ import {
   isSlip,
 } from '../shell/commands.ts';
 import { errorLines, type Result, readResult } from '../shell/results.ts';
-import { asSentence, code, listSome } from '../text/cut.ts';
-import { shortHash } from '../text/hash.ts';
+import { asSentence, code, listSome, shortHash } from '../text/index.ts';
 import type { Draft } from './exchange.ts';
 import { type CommandStep, type Step, stepsOf, type Turn } from './turn.ts';
 

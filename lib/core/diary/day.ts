@@ -3,7 +3,7 @@ import { FORMAT, type Item, isTypedId, SECTIONS, type Section, turnOf, wordsHash
 import { formatDiaryLine, withMarks } from '../format/line.ts';
 import { mapThree, mergeSheets, pick, type Three, withoutConflicts } from '../format/merge.ts';
 import { type Layout, Sheet } from '../format/sheet.ts';
-import { byTime, type Stamp } from '../text/time.ts';
+import { byTime, type Stamp } from '../text/index.ts';
 
 export const DAY_LAYOUT: Layout = {
   headings: Object.fromEntries(SECTIONS.map((section) => [section, section])),

@@ -1,7 +1,7 @@
 // A turn as the lines of its entry: what was said, in order, what was observed, and the paragraphs that are filed.
 import type { Item, Section } from '../format/item.ts';
 import { isForgetting } from '../shell/commands.ts';
-import { asSentence, cut, listSome, oneLine, shorten } from '../text/cut.ts';
+import { asSentence, cut, listSome, oneLine, shorten } from '../text/index.ts';
 import { type Activity, activityOf, describeRun, failureDrafts, finalChecks } from './activity.ts';
 import { isMeantToLast, sectionOf } from './cues.ts';
 import { composeEntry, type Draft, type Message, splitOpening, type Words } from './exchange.ts';

@@ -2,7 +2,7 @@
 // The first line reads "request → outcome". After a plain request and reply, the body is the rest of the reply.
 // After anything more, the first line is only a headline, and the body has the messages in order.
 import { BODY_LIMIT, type Item, TEXT_LIMIT } from '../format/item.ts';
-import { cut, oneLine, shorten } from '../text/cut.ts';
+import { cut, oneLine, shorten } from '../text/index.ts';
 
 export interface Message {
   voice: 'user' | 'meanwhile' | 'reply' | 'observed';

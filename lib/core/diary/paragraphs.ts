@@ -1,5 +1,5 @@
 // A Markdown message as paragraphs that can stand inside a list entry. The words stay; long code and logs are cut.
-import { code, count, cut, withoutElement } from '../text/cut.ts';
+import { code, count, cut, withoutElement } from '../text/index.ts';
 
 const CODE_LINES_KEPT = 3;
 const CODE_LINE_LIMIT = 160;

@@ -2,7 +2,7 @@
 import { FORMAT, type Item, isHandEdited, wordsHash } from '../format/item.ts';
 import { formatFactLine } from '../format/line.ts';
 import { type Entry, type Layout, Sheet } from '../format/sheet.ts';
-import { addDays } from '../text/time.ts';
+import { addDays } from '../text/index.ts';
 import { type Details, detailLines, detailsOf, formatDetails, parseDetails } from './details.ts';
 
 const HABITS = 'how we work';

@@ -2,7 +2,7 @@
 import { headlineOf, isAside, statesTask } from '../diary/exchange.ts';
 import type { Item } from '../format/item.ts';
 import { encodeValue, escapeText, unescapeText } from '../format/line.ts';
-import { cut, oneLine } from '../text/cut.ts';
+import { cut, oneLine } from '../text/index.ts';
 
 const HEADING = '## Recent work';
 const SESSIONS_SHOWN = 8;

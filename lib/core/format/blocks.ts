@@ -1,5 +1,5 @@
 // Reads the text below a heading as blocks: list entries, which are items, and lines of a person's prose.
-import { isCjk } from '../text/words.ts';
+import { isCjk } from '../text/index.ts';
 import type { Item, Section } from './item.ts';
 import { COMMENT, hasBox, parseLine } from './line.ts';
 

@@ -1,8 +1,6 @@
 // One line of memory, in the diary or among the facts.
 import type { Redacted } from '../redact/redact.ts';
-import { shortHash } from '../text/hash.ts';
-import { daysBetween, type Stamp } from '../text/time.ts';
-import { dedupeKey } from '../text/words.ts';
+import { daysBetween, dedupeKey, type Stamp, shortHash } from '../text/index.ts';
 
 export const FORMAT = 2;
 export const SECTIONS = ['done', 'decided', 'encountered', 'pending'] as const;

@@ -1,8 +1,7 @@
 // Free Markdown as passages that can be erased one by one. A passage has no id, so its tombstone is a hash of its words.
 // Ledgers hold these hashes, so the boundaries here must never move.
 
-import { shortHash } from '../text/hash.ts';
-import { normalizeWords } from '../text/words.ts';
+import { normalizeWords, shortHash } from '../text/index.ts';
 import type { Ledger } from './ledger.ts';
 import { splitFrontMatter } from './sheet.ts';
 

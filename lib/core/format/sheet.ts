@@ -2,7 +2,7 @@
 // adding or changing one costs about the same in a long file as in a short one.
 
 import { alreadyRedacted, type Redactor } from '../redact/redact.ts';
-import { oneLine } from '../text/cut.ts';
+import { oneLine } from '../text/index.ts';
 import { type Block, blocksOf, entryAround, fenceAt, lineAt, type Place } from './blocks.ts';
 import { FORMAT, type Item, isTypedId, type Section, titleOf, typedId } from './item.ts';
 

@@ -1,6 +1,6 @@
 // A tool's input and result have a shape of their own for each tool and version. These read what is there.
 import type { Step } from '../diary/turn.ts';
-import { ifPossible } from '../store/system.ts';
+import { ifPossible } from '../store/folder.ts';
 
 export type Fields = Record<string, unknown>;
 

@@ -1,5 +1,5 @@
 // What the core needs from a coding agent. Only this folder knows any host's names and fields.
-import type { Problem } from '../text/problem.ts';
+import type { Problem } from '../text/index.ts';
 import type { TranscriptEvent } from './turn-builder.ts';
 
 type SavingHook = 'stop' | 'pre-compact' | 'session-end';

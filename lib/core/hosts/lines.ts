@@ -1,6 +1,6 @@
 // Streams the lines of a transcript, however large, through one buffer.
 import { closeSync, openSync, readSync, statSync } from 'node:fs';
-import { ifPossible } from '../store/system.ts';
+import { ifPossible } from '../store/folder.ts';
 import { parseJson } from './fields.ts';
 
 const CHUNK = 256 * 1024;

@@ -1,7 +1,7 @@
 // Where each host keeps its files, and a project's past sessions among them.
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { homeFolder, ifPossible, realPath } from '../store/system.ts';
+import { homeFolder, ifPossible, realPath } from '../store/folder.ts';
 import { codexHome } from './codex/config.ts';
 import { asText, parseJson } from './fields.ts';
 import { readBytes } from './lines.ts';

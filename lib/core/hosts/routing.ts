@@ -1,8 +1,8 @@
 // Which provider, account and address a host goes to. The curator runs it outside the project, where that may differ.
 import { join } from 'node:path';
+import { homeFolder, readIfPresent } from '../store/folder.ts';
 import type { Login } from '../store/queue.ts';
-import { homeFolder, readIfPresent } from '../store/system.ts';
-import { shortHash } from '../text/hash.ts';
+import { shortHash } from '../text/index.ts';
 import { codexHome } from './codex/config.ts';
 import { asFields, asText, type Fields, parseJson } from './fields.ts';
 import type { HookEvent } from './host.ts';

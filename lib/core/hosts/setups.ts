@@ -1,10 +1,10 @@
 // The part of each host that only commands load: wiring it up, and what can keep its hooks from running.
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
+import { readIfPresent } from '../store/folder.ts';
 import { HINT_SCRIPT, INSTALLED_PROGRAM, MEMORY_FOLDER, PROGRAM_FOLDER } from '../store/layout.ts';
 import { shellQuote } from '../store/program.ts';
-import { readIfPresent } from '../store/system.ts';
-import { Problem, UsageProblem } from '../text/problem.ts';
+import { Problem, UsageProblem } from '../text/index.ts';
 import { claude, REGISTRATIONS as FOR_CLAUDE } from './claude/host.ts';
 import { areHooksOff, codexHome, reviewedHooks } from './codex/config.ts';
 import { codex, REGISTRATIONS as FOR_CODEX } from './codex/host.ts';

@@ -1,7 +1,7 @@
 // The commands that a user types to the agent, in words that suit any host.
 import { join } from 'node:path';
+import { homeFolder, readIfPresent } from '../store/folder.ts';
 import { PROGRAM_FOLDER } from '../store/layout.ts';
-import { homeFolder, readIfPresent } from '../store/system.ts';
 import { codexHome } from './codex/config.ts';
 import { claudeHome, geminiHome } from './past.ts';
 

@@ -5,8 +5,7 @@ import { turnId } from '../format/item.ts';
 import { alreadyRedacted, type Redacted, type Redactor, withoutPrivate, withoutTokens } from '../redact/redact.ts';
 import { answeredSecrets, excerptsIn } from '../redact/seen.ts';
 import * as shell from '../shell/commands.ts';
-import { keepEnds } from '../text/cut.ts';
-import { sharedCount, wordSet } from '../text/words.ts';
+import { keepEnds, sharedCount, wordSet } from '../text/index.ts';
 
 const TEXT_LIMIT = 24_000;
 const OUTPUT_LIMIT = 12_000;

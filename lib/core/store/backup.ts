@@ -3,13 +3,14 @@
 import { chmodSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as v from 'valibot';
-import { Problem } from '../text/problem.ts';
-import { FILE_LIMIT, Folder, isOpenToOthers, OWNER_ONLY, TEMPORARY_SUFFIX, versionOf } from './folder.ts';
-import { askGit, isTrackedByGit } from './git.ts';
+import { Problem } from '../text/index.ts';
+import { activeCursors, writeCursor } from './cursors.ts';
+import { FILE_LIMIT, Folder, ifPossible, isOpenToOthers, OWNER_ONLY, TEMPORARY_SUFFIX, versionOf } from './folder.ts';
+import { askGit, findCheckout, isTrackedByGit } from './git.ts';
 import { reportProblem } from './health.ts';
 import { CRITERIA, IGNORE_FILE, LOCAL, LOCAL_FOLDER, MEMORY_FOLDER } from './layout.ts';
-import { type Project, writeMarker } from './project.ts';
-import { ifPossible } from './system.ts';
+import { hasMemory, type Project, writeMarker } from './project.ts';
+import { DEFINITIONS, isSettingKey, loadSettings, saveSetting } from './settings.ts';
 import { transact } from './transaction.ts';
 
 /** Present while a restore is under way, so that one which was interrupted is taken up again. */
@@ -100,3 +101,20 @@ function restoreFromStash({ base }: Project, backup: Folder): void {
 }
 
 export const isTracking = ({ memory, checkout }: Project): boolean => checkout !== undefined && isTrackedByGit(memory);
+
+/** A project's folder can be renamed or copied. The marker still names the old place, which is how that shows. */
+export function followMove(project: Project): void {
+  const { marker, base, memory, checkout } = project;
+  if (!marker || marker.root === base) return;
+  const isStillThere = hasMemory(marker.root);
+  // Another worktree with a memory of its own, which git tracks or `init` has yet to join.
+  if (isStillThere && checkout && findCheckout(marker.root)?.commonDir === checkout.commonDir) return;
+  // The person's settings for a project are filed under its place.
+  const [before, now] = [loadSettings({ ...project, base: marker.root }).settings, loadSettings(project).settings];
+  for (const key of Object.keys(DEFINITIONS).filter(isSettingKey)) {
+    if (before[key] !== now[key]) saveSetting(project, key, before[key]);
+  }
+  // This is a copy, and the sessions that are running belong to the original.
+  if (isStillThere) for (const cursor of activeCursors(memory)) writeCursor(memory, cursor, { ended: true });
+  writeMarker(project, { ...marker, root: base });
+}

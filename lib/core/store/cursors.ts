@@ -1,9 +1,9 @@
-// How far each transcript has been read. Losing a cursor costs a second reading, and nothing else.
+// Where each session stands: how far its transcript has been read, and what it has been told.
+// Losing either costs a repetition, and nothing else.
 import * as v from 'valibot';
-import { shortHash } from '../text/hash.ts';
-import type { Folder } from './folder.ts';
+import { shortHash } from '../text/index.ts';
+import { type Folder, statOf } from './folder.ts';
 import { LOCAL } from './layout.ts';
-import { statOf } from './system.ts';
 
 const positionSchema = v.object({
   /** The end of the last whole line that was read. */
@@ -66,4 +66,29 @@ export const allCursors = (folder: Folder): Cursor[] => [...activeCursors(folder
 /** Hosts delete old transcripts, and then nothing is left to read. */
 export function removeSpentCursors(folder: Folder): void {
   for (const { path } of endedCursors(folder)) if (!statOf(path)) folder.remove(fileIn(LOCAL.endedCursors, path));
+}
+
+const stateSchema = v.object({
+  /** Item ids, and keys of whatever else it gets only once. */
+  given: v.array(v.string()),
+  /** How many characters of reminders count against it. */
+  reminded: v.optional(v.number()),
+  wasNudged: v.boolean(),
+  /** The host dropped its context and gave no chance to hand the briefing back. */
+  needsBriefing: v.boolean(),
+  /** How much of the transcript has been searched for a compaction that the host did not announce. */
+  searchedTo: v.optional(v.number()),
+  /** The ids that `/memories` last showed, in the order of their numbers. */
+  listed: v.optional(v.array(v.string())),
+});
+
+export type SessionState = v.InferOutput<typeof stateSchema>;
+
+const stateFile = (session: string): string => `${LOCAL.sessions}/${shortHash(session, 16)}.json`;
+
+export const readSessionState = (folder: Folder, session: string): SessionState =>
+  folder.readState(stateFile(session), stateSchema) ?? { given: [], wasNudged: false, needsBriefing: false };
+
+export function updateSessionState(folder: Folder, session: string, change: Partial<SessionState>): void {
+  folder.writeState(stateFile(session), { ...readSessionState(folder, session), ...change });
 }

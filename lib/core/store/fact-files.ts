@@ -8,12 +8,10 @@ import { joinRecentWork, splitRecentWork } from '../facts/recent-work.ts';
 import { FORMAT } from '../format/item.ts';
 import { withoutConflicts } from '../format/merge.ts';
 import { formatOf, readField } from '../format/sheet.ts';
-import { shortHash } from '../text/hash.ts';
-import { Problem } from '../text/problem.ts';
-import { type Folder, type TextFile, versionOf } from './folder.ts';
+import { Problem, shortHash } from '../text/index.ts';
+import { type Folder, ifPossible, type TextFile, versionOf } from './folder.ts';
 import { isAsGitLeftIt } from './git.ts';
 import { FACT_DETAILS, LOCAL, LONG_MEMORY, MORE_FACTS } from './layout.ts';
-import { ifPossible } from './system.ts';
 
 export const FACT_FILE_NAMES = { page: LONG_MEMORY, rest: MORE_FACTS, details: FACT_DETAILS } as const;
 const COPIES_KEPT = 40;

@@ -1,14 +1,14 @@
-// A handle on one folder. Nothing outside it can be reached, by `..` or by symbolic link, and every write is atomic.
+// The file system: a safe handle on one folder, and small calls that smooth over the differences between platforms.
 import * as fs from 'node:fs';
-import { dirname, sep } from 'node:path';
+import { dirname, isAbsolute, join, resolve, sep } from 'node:path';
 import * as v from 'valibot';
 import { type Decoded, decode, encode, PLAIN } from '../text/encoding.ts';
-import { errorCode, Problem } from '../text/problem.ts';
-import { renameWithRetry, statOf, uniqueName } from './system.ts';
+import { errorCode, Problem } from '../text/index.ts';
 
 export const FILE_LIMIT = 16 * 1024 * 1024;
 export const TEMPORARY_SUFFIX = '.carryover-tmp';
 export const OWNER_ONLY = 0o700;
+const RENAME_TRIES = 8;
 
 /** Windows has no such bits. */
 export const isOpenToOthers = (stats?: fs.Stats): boolean =>
@@ -23,6 +23,7 @@ export class ChangedMeanwhile extends Problem {}
 
 export const versionOf = (stats?: fs.Stats): string => (stats ? `${stats.size}:${stats.mtimeMs}:${stats.ino}` : '');
 
+/** Nothing outside it can be reached, by `..` or by symbolic link, and every write is atomic. */
 export class Folder {
   private readonly plainFolders = new Set<string>();
 
@@ -173,4 +174,60 @@ export class Folder {
     }
     return stats;
   }
+}
+
+export function sleep(milliseconds: number): void {
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, milliseconds);
+}
+
+export const uniqueName = (): string => `${process.pid}-${Math.random().toString(36).slice(2, 10)}`;
+
+/** Of the path itself, not of what a link points to. */
+export function statOf(path: string): fs.Stats | undefined {
+  try {
+    return fs.lstatSync(path, { throwIfNoEntry: false });
+  } catch (error) {
+    if (errorCode(error) === 'ENOTDIR') return undefined;
+    throw error;
+  }
+}
+
+/** For what is good to have, and no reason to fail. */
+export function ifPossible<Result>(action: () => Result): Result | undefined {
+  try {
+    return action();
+  } catch {
+    return undefined;
+  }
+}
+
+export const readIfPresent = (path: string): string | undefined => ifPossible(() => fs.readFileSync(path, 'utf8'));
+
+export const realPath = (path: string): string => ifPossible(() => fs.realpathSync.native(path)) ?? resolve(path);
+
+/** On Windows a virus scanner or an indexer holds a file for a moment after it changes. */
+export function renameWithRetry(from: string, to: string): void {
+  for (let tries = 1; ; tries++) {
+    try {
+      fs.renameSync(from, to);
+      return;
+    } catch (error) {
+      if (tries === RENAME_TRIES || !['EPERM', 'EBUSY', 'EACCES'].includes(errorCode(error))) throw error;
+      sleep(10 * tries);
+    }
+  }
+}
+
+export const homeFolder = (): string =>
+  (process.platform === 'win32' ? process.env.USERPROFILE : process.env.HOME) ||
+  process.getBuiltinModule('node:os').homedir();
+
+/** This person's own folder for settings or data, outside every project. */
+export function personalFolder(purpose: 'config' | 'data'): string {
+  const { XDG_CONFIG_HOME, XDG_DATA_HOME, APPDATA, LOCALAPPDATA } = process.env;
+  const [xdg, windows, usual] =
+    purpose === 'config' ? [XDG_CONFIG_HOME, APPDATA, '.config'] : [XDG_DATA_HOME, LOCALAPPDATA, '.local/share'];
+  const base = xdg && isAbsolute(xdg) ? xdg : (process.platform === 'win32' && windows) || join(homeFolder(), usual);
+  // People link these folders into their dotfiles; that is theirs to do.
+  return realPath(join(base, 'carryover'));
 }

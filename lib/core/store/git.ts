@@ -1,9 +1,8 @@
 // What git says about a checkout. Its own files are read where possible: starting git is slow for a hook.
 import { basename, dirname, join, resolve } from 'node:path';
 import { withoutTokens } from '../redact/redact.ts';
-import type { Folder } from './folder.ts';
+import { type Folder, homeFolder, readIfPresent, realPath, statOf } from './folder.ts';
 import { IGNORE_FILE } from './layout.ts';
-import { homeFolder, readIfPresent, realPath, statOf } from './system.ts';
 
 export interface Checkout {
   /** The top of this working tree. */

@@ -1,13 +1,10 @@
 // What went wrong or changed while nobody was watching. Each is shown once; a problem also stays in `doctor`.
 import * as v from 'valibot';
-import { cut, listSome, oneLine } from '../text/cut.ts';
-import { shortHash } from '../text/hash.ts';
-import { asProblem, Problem } from '../text/problem.ts';
-import type { Folder } from './folder.ts';
+import { asProblem, cut, listSome, oneLine, Problem, shortHash } from '../text/index.ts';
+import { type Folder, ifPossible } from './folder.ts';
 import { DAYS, LOCAL, MEMORY_FOLDER } from './layout.ts';
 import { type Project, personalData } from './project.ts';
 import { redactorFor } from './redactor.ts';
-import { ifPossible } from './system.ts';
 
 /** With one of these, turns are not being saved. */
 type Failure = 'capture' | 'transcript';

@@ -2,11 +2,10 @@
 // A day's `revision` is the length that its journal had when the day was written.
 import { readFileSync } from 'node:fs';
 import type { Day, DayChange } from '../diary/day.ts';
-import { addDays, localToday } from '../text/time.ts';
-import type { Folder } from './folder.ts';
+import { addDays, localToday } from '../text/index.ts';
+import { type Folder, ifPossible } from './folder.ts';
 import { isAsGitLeftIt } from './git.ts';
 import { dayFile, LOCAL } from './layout.ts';
-import { ifPossible } from './system.ts';
 
 const DAYS_KEPT = 7;
 

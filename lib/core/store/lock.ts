@@ -2,10 +2,8 @@
 // which fails while an owner is inside. A dead owner is removed by name, so two rescuers cannot evict a live one.
 import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
-import { shortHash } from '../text/hash.ts';
-import { errorCode, Problem } from '../text/problem.ts';
-import { type Folder, TEMPORARY_SUFFIX } from './folder.ts';
-import { ifPossible, readIfPresent, sleep, statOf, uniqueName } from './system.ts';
+import { errorCode, Problem, shortHash } from '../text/index.ts';
+import { type Folder, ifPossible, readIfPresent, sleep, statOf, TEMPORARY_SUFFIX, uniqueName } from './folder.ts';
 
 /** An owner that shows no sign of life for this long has stalled. It finds out before its next write. */
 const STALLED_MS = 30_000;

@@ -1,11 +1,10 @@
 // Where the diary's open lines are, so that neither a turn that ends one nor a reader has to go through the days.
 import * as v from 'valibot';
 import { type Item, isLive, OPEN_DAYS } from '../format/item.ts';
-import { addDays, daysBetween, localToday } from '../text/time.ts';
-import type { Folder } from './folder.ts';
+import { addDays, daysBetween, localToday } from '../text/index.ts';
+import { type Folder, ifPossible } from './folder.ts';
 import { dayFile, LOCAL } from './layout.ts';
 import type { Store } from './store.ts';
-import { ifPossible } from './system.ts';
 
 const text = v.optional(v.string());
 const openLineSchema = v.object({

@@ -1,8 +1,8 @@
 // Running Carryover itself: as a one-shot worker that outlives a hook, or by the agent. There is no daemon.
 import { dirname, join, relative } from 'node:path';
+import { homeFolder, realPath, statOf } from './folder.ts';
 import { INSTALLED_PROGRAM, PROGRAM_FOLDER } from './layout.ts';
 import type { Project } from './project.ts';
-import { homeFolder, realPath, statOf } from './system.ts';
 
 /** Set by the build. */
 declare const CARRYOVER_VERSION: string | undefined;

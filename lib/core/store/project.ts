@@ -1,12 +1,10 @@
 // Finding a project's memory, and whether this person has opted in to it.
 import { dirname, join, sep } from 'node:path';
 import * as v from 'valibot';
-import { shortHash } from '../text/hash.ts';
-import { Problem } from '../text/problem.ts';
-import { Folder } from './folder.ts';
+import { Problem, shortHash } from '../text/index.ts';
+import { Folder, personalFolder, realPath, statOf } from './folder.ts';
 import { type Checkout, findCheckout, lacksMainWorktree, selfAndParents } from './git.ts';
 import { LOCAL, MEMORY_FOLDER } from './layout.ts';
-import { personalFolder, realPath, statOf } from './system.ts';
 
 export const personalData = (): Folder => new Folder(personalFolder('data'));
 /** One person's notes for all of their projects. It has the same layout as a project's `.memory/`. */
@@ -31,7 +29,7 @@ export interface Project {
   marker?: Marker;
 }
 
-const hasMemory = (folder: string): boolean => !!statOf(join(folder, MEMORY_FOLDER));
+export const hasMemory = (folder: string): boolean => !!statOf(join(folder, MEMORY_FOLDER));
 
 /** Without git, the second copy of the marker is kept in the person's own folder, so that .local/ may be deleted. */
 const spareMarker = (root: string): string => `markers/${shortHash(root, 16)}.json`;

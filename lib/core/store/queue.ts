@@ -1,10 +1,9 @@
 // Turns that wait for the curator. An entry says which turn it is and whose login made it, and holds none of its text.
 import { basename } from 'node:path';
 import * as v from 'valibot';
-import { shortHash } from '../text/hash.ts';
-import type { Folder } from './folder.ts';
+import { shortHash } from '../text/index.ts';
+import { type Folder, ifPossible } from './folder.ts';
 import { LOCAL } from './layout.ts';
-import { ifPossible } from './system.ts';
 
 const loginSchema = v.record(v.string(), v.string());
 const queuedSchema = v.object({

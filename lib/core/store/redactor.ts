@@ -3,9 +3,8 @@
 import { chmodSync } from 'node:fs';
 import { KnownValues } from '../redact/recurrences.ts';
 import { createRedactor, type Redactor } from '../redact/redact.ts';
-import { Folder, isOpenToOthers, OWNER_ONLY } from './folder.ts';
+import { Folder, ifPossible, isOpenToOthers, OWNER_ONLY } from './folder.ts';
 import { LOCAL } from './layout.ts';
-import { ifPossible } from './system.ts';
 
 const KEY_LENGTH = 64;
 

@@ -3,7 +3,7 @@ import type { Day } from '../diary/day.ts';
 import { headlineOf, statesTask } from '../diary/exchange.ts';
 import type { Item, Section } from '../format/item.ts';
 import { encodeValue } from '../format/line.ts';
-import { byTime } from '../text/time.ts';
+import { byTime } from '../text/index.ts';
 import type { Store } from './store.ts';
 
 const DAYS_SEARCHED = 8;

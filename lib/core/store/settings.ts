@@ -1,11 +1,10 @@
 // Settings. Whatever spends money, runs a program or pushes is read from this person's own file, never the project's.
 import { basename, dirname, join } from 'node:path';
 import * as v from 'valibot';
-import { asProblem, Problem } from '../text/problem.ts';
-import { Folder } from './folder.ts';
+import { asProblem, Problem } from '../text/index.ts';
+import { Folder, ifPossible, personalFolder, realPath } from './folder.ts';
 import { CONFIG } from './layout.ts';
 import type { Project } from './project.ts';
-import { ifPossible, personalFolder, realPath } from './system.ts';
 
 /** `project`: shared, in .memory/. `person`: for all of one person's projects. `own`: one person, one project. */
 type Scope = 'project' | 'person' | 'own';

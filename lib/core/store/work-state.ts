@@ -2,12 +2,11 @@
 import { join } from 'node:path';
 import * as v from 'valibot';
 import { type Work, workSchema } from '../diary/work.ts';
-import { shortHash } from '../text/hash.ts';
-import { Folder } from './folder.ts';
+import { shortHash } from '../text/index.ts';
+import { Folder, statOf } from './folder.ts';
 import { askGit, type Checkout, findCheckout } from './git.ts';
 import { LOCAL } from './layout.ts';
 import type { Project } from './project.ts';
-import { statOf } from './system.ts';
 
 const fileSchema = v.array(workSchema);
 const WORKTREES_KEPT = 8;

@@ -1,3 +1,6 @@
+// Days and times, as the diary writes them and as people type them.
+import { UsageProblem } from './problem.ts';
+
 export const DAY_MS = 86_400_000;
 
 /** A local day and time, with the UTC offset that lets zones sort together. */
@@ -46,4 +49,17 @@ export function spokenDay(date: string, today: string): string {
   const age = daysBetween(date, today);
   if (age === 0) return 'today';
   return age > 0 && age < 7 ? weekdayOf(date) : date;
+}
+
+const SPAN_DAYS: Record<string, number> = { d: 1, w: 7, m: 30, y: 365 };
+
+/** A date as it stands, `today`, `yesterday`, or a span such as `30d` that reaches back or ahead from today. */
+export function dateFrom(name: string, value: string, direction: 'back' | 'ahead'): string {
+  if (isDate(value)) return value;
+  const named = ['today', 'yesterday'].indexOf(value);
+  if (named >= 0) return addDays(localToday(), -named);
+  const [, amount, unit = ''] = /^(\d{1,4})([dwmy])$/.exec(value) ?? [];
+  const days = Math.min(36_500, Number(amount) * (SPAN_DAYS[unit] ?? 0));
+  if (amount) return addDays(localToday(), direction === 'back' ? -days : days);
+  throw new UsageProblem(`${name} is not a date.`, 'Give a date such as 2026-03-20, or a span such as 30d or 2w.');
 }

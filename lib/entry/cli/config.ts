@@ -1,5 +1,5 @@
 // The commands that govern what is kept: `config`, `pause`, `resume` and `condense`.
-import { catchUp } from '../../core/capture/catch-up.ts';
+import { catchUp } from '../../core/capture/capture.ts';
 import { setPaused } from '../../core/capture/pause.ts';
 import { pruneOldDays } from '../../core/capture/prune.ts';
 import { readState, updateState } from '../../core/curator/state.ts';
@@ -10,8 +10,7 @@ import { noteOpenDays } from '../../core/store/open-lines.ts';
 import { recentEntries } from '../../core/store/sessions.ts';
 import { DEFINITIONS, isSettingKey, type SettingKey, saveSetting, settingsFile } from '../../core/store/settings.ts';
 import { transact } from '../../core/store/transaction.ts';
-import { count } from '../../core/text/cut.ts';
-import { Problem, UsageProblem } from '../../core/text/problem.ts';
+import { count, Problem, UsageProblem } from '../../core/text/index.ts';
 import { refreshIndex } from '../../features/search/search-index.ts';
 import { type JsonFlag, openProject, print, printJson, printWarnings, refreshDerived } from './shared.ts';
 

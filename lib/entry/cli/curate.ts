@@ -8,13 +8,12 @@ import { dollars, readState, updateState } from '../../core/curator/state.ts';
 import { asFields, asNumber, asText, type Fields } from '../../core/hosts/fields.ts';
 import { type Answer, CLAUDE_MODEL, hostError } from '../../core/hosts/model-calls.ts';
 import { differenceOf, loginOf } from '../../core/hosts/routing.ts';
+import { ifPossible } from '../../core/store/folder.ts';
 import { locateProject } from '../../core/store/project.ts';
 import { type QueuedTurn, readLogin, readQueue } from '../../core/store/queue.ts';
-import { ifPossible } from '../../core/store/system.ts';
 import { transact } from '../../core/store/transaction.ts';
-import { count } from '../../core/text/cut.ts';
 import { decode } from '../../core/text/encoding.ts';
-import { Problem, UsageProblem } from '../../core/text/problem.ts';
+import { count, Problem, UsageProblem } from '../../core/text/index.ts';
 import { type JsonFlag, type Opened, openProject, print, printJson, refreshDerived } from './shared.ts';
 
 export async function run(flags: JsonFlag & { print?: boolean; apply?: string }): Promise<void> {

@@ -1,5 +1,4 @@
-import { Problem, UsageProblem } from '../../core/text/problem.ts';
-import { localToday } from '../../core/text/time.ts';
+import { localToday, Problem, UsageProblem } from '../../core/text/index.ts';
 import { CANNOT_ERASE, describe, forget, HOW_TO_NAME, type Outcome } from '../../features/forget/forget.ts';
 import { itemJson, type JsonFlag, openProject, print, printJson, printWarnings } from './shared.ts';
 

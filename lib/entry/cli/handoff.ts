@@ -3,7 +3,7 @@ import { askGit } from '../../core/store/git.ts';
 import type { Project } from '../../core/store/project.ts';
 import { Store } from '../../core/store/store.ts';
 import { decode } from '../../core/text/encoding.ts';
-import { Problem, UsageProblem } from '../../core/text/problem.ts';
+import { Problem, UsageProblem } from '../../core/text/index.ts';
 import { readableText, remarksOn } from '../../features/handoff/document.ts';
 import { type Handoff, type HandoffStatus, revisionFile, topicFrom } from '../../features/handoff/handoff.ts';
 import { draftHandoff } from '../../features/handoff/instructions.ts';

@@ -1,15 +1,12 @@
 // The `init` and `uninstall` commands.
 import { dirname, resolve } from 'node:path';
 import { setupNamed } from '../../core/hosts/setups.ts';
-import { isTracking } from '../../core/store/backup.ts';
-import { Folder } from '../../core/store/folder.ts';
+import { followMove, isTracking } from '../../core/store/backup.ts';
+import { Folder, homeFolder, ifPossible, realPath, statOf } from '../../core/store/folder.ts';
 import { INSTALLED_PROGRAM, PROGRAM_FOLDER } from '../../core/store/layout.ts';
-import { followMove } from '../../core/store/move.ts';
 import { locateProject, memoryPath } from '../../core/store/project.ts';
 import { loadSettings, saveSetting } from '../../core/store/settings.ts';
-import { homeFolder, ifPossible, realPath, statOf } from '../../core/store/system.ts';
-import { listSome } from '../../core/text/cut.ts';
-import { Problem, problemLine, UsageProblem } from '../../core/text/problem.ts';
+import { listSome, Problem, problemLine, UsageProblem } from '../../core/text/index.ts';
 import { migrate } from '../../features/migrate/migrate.ts';
 import { memoryToFetch, retireLocalBranch } from '../../features/sync/sync.ts';
 import { restoreOverwritten, startTracking, stopTracking } from '../../features/sync/track.ts';

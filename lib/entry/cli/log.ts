@@ -3,10 +3,7 @@ import { openWork, readPresent } from '../../core/briefing/present.ts';
 import { describeItem } from '../../core/briefing/wording.ts';
 import { DROPPED, type Item, SECTIONS, statusOf, TRUNKS, titleOf } from '../../core/format/item.ts';
 import { Store } from '../../core/store/store.ts';
-import { printable } from '../../core/text/cut.ts';
-import { dateFrom } from '../../core/text/flag-values.ts';
-import { UsageProblem } from '../../core/text/problem.ts';
-import { localToday, weekdayOf } from '../../core/text/time.ts';
+import { dateFrom, localToday, printable, UsageProblem, weekdayOf } from '../../core/text/index.ts';
 import { itemJson, type JsonFlag, openProject, print, printJson, printWarnings, styled } from './shared.ts';
 
 export async function log(day: string | undefined, { all, json }: JsonFlag & { all?: boolean }): Promise<void> {

@@ -3,7 +3,7 @@
 import { Command, CommanderError } from 'commander';
 import { SECTIONS } from '../../core/format/item.ts';
 import { VERSION } from '../../core/store/program.ts';
-import { asProblem, errorCode, UsageProblem } from '../../core/text/problem.ts';
+import { asProblem, errorCode, UsageProblem } from '../../core/text/index.ts';
 
 type Run = (...args: unknown[]) => unknown;
 type Load = () => Promise<object>;

@@ -11,7 +11,7 @@ import { Folder } from '../../core/store/folder.ts';
 import { FACT_DETAILS, LEDGER, LONG_MEMORY, MEMORY_FOLDER, MORE_FACTS } from '../../core/store/layout.ts';
 import { Store } from '../../core/store/store.ts';
 import { decode, encode } from '../../core/text/encoding.ts';
-import { Problem, UsageProblem } from '../../core/text/problem.ts';
+import { Problem, UsageProblem } from '../../core/text/index.ts';
 import { withoutErased } from '../../features/forget/erase.ts';
 import { convertFiles } from '../../features/migrate/convert.ts';
 import { ledgerOf, mergeDocument, withoutRevision } from '../../features/sync/merge.ts';

@@ -1,7 +1,6 @@
 // The commands that change single lines: `note`, `close` and `drop`.
 import { titleOf } from '../../core/format/item.ts';
-import { printable } from '../../core/text/cut.ts';
-import { localToday } from '../../core/text/time.ts';
+import { localToday, printable } from '../../core/text/index.ts';
 import { addNote, describeNoted, type NoteFlags, noteFrom } from '../../features/notes/add.ts';
 import { correct, ENDINGS } from '../../features/notes/items.ts';
 import { refreshDerived } from '../../features/report/views.ts';

@@ -1,11 +1,9 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import { describeState, type Present, readPresent } from '../../core/briefing/present.ts';
-import type { Folder } from '../../core/store/folder.ts';
+import { type Folder, realPath, statOf } from '../../core/store/folder.ts';
 import { LOCAL, VIEWS } from '../../core/store/layout.ts';
-import { realPath, statOf } from '../../core/store/system.ts';
-import { errorCode, Problem, UsageProblem } from '../../core/text/problem.ts';
-import { byTime } from '../../core/text/time.ts';
+import { byTime, errorCode, Problem, UsageProblem } from '../../core/text/index.ts';
 import { readHandoffs } from '../../features/handoff/read.ts';
 import { pageHtml } from '../../features/report/html.ts';
 import * as views from '../../features/report/views.ts';

@@ -1,13 +1,11 @@
 // What the commands share: opening the project, and printing. Colour appears only on a terminal.
 import { styleText } from 'node:util';
 import { type Item, statusOf, turnOf } from '../../core/format/item.ts';
-import { isTracking, restoreIfVanished } from '../../core/store/backup.ts';
+import { followMove, isTracking, restoreIfVanished } from '../../core/store/backup.ts';
 import { LOCAL } from '../../core/store/layout.ts';
-import { followMove } from '../../core/store/move.ts';
 import { locateProject, type Project, requireSetUp } from '../../core/store/project.ts';
 import { loadSettings, type Settings } from '../../core/store/settings.ts';
-import { printable } from '../../core/text/cut.ts';
-import type { Problem } from '../../core/text/problem.ts';
+import { type Problem, printable } from '../../core/text/index.ts';
 import { isMigrationDue } from '../../features/migrate/is-due.ts';
 
 export { refreshDerived } from '../../features/report/views.ts';

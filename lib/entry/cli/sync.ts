@@ -1,7 +1,7 @@
 import { createInterface } from 'node:readline/promises';
 import { withoutComment } from '../../core/format/line.ts';
 import { resolveProblem } from '../../core/store/health.ts';
-import { count, listSome, printable } from '../../core/text/cut.ts';
+import { count, listSome, printable } from '../../core/text/index.ts';
 import { refreshIndex } from '../../features/search/search-index.ts';
 import { kindOf } from '../../features/sync/merge.ts';
 import { BRANCH, sync } from '../../features/sync/sync.ts';

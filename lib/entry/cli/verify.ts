@@ -7,6 +7,7 @@ import { atCommit, type CheckRecord, newWork, withCheck } from '../../core/diary
 import { entryId, TEXT_LIMIT, turnId } from '../../core/format/item.ts';
 import { checksOf, hidesExitCode } from '../../core/shell/commands.ts';
 import { errorLines, readResult } from '../../core/shell/results.ts';
+import { realPath } from '../../core/store/folder.ts';
 import { askGit, type Head, readHead } from '../../core/store/git.ts';
 import { MEMORY_FOLDER } from '../../core/store/layout.ts';
 import { openDiaryLines, readOpenLines, writeOpenLines } from '../../core/store/open-lines.ts';
@@ -14,12 +15,9 @@ import { shellQuote } from '../../core/store/program.ts';
 import type { Project } from '../../core/store/project.ts';
 import { redactorFor } from '../../core/store/redactor.ts';
 import { saveSetting } from '../../core/store/settings.ts';
-import { realPath } from '../../core/store/system.ts';
 import { type Transaction, transact } from '../../core/store/transaction.ts';
 import { readWork, writeWork } from '../../core/store/work-state.ts';
-import { cut, oneLine } from '../../core/text/cut.ts';
-import { Problem, UsageProblem } from '../../core/text/problem.ts';
-import { stampOf } from '../../core/text/time.ts';
+import { cut, oneLine, Problem, stampOf, UsageProblem } from '../../core/text/index.ts';
 import { type JsonFlag, openProject, print, printJson, printWarnings, refreshDerived, styled } from './shared.ts';
 
 /** Runners put their totals at the end of what they print. */

@@ -1,5 +1,5 @@
 // The detached process that hooks leave slow work to. Nobody watches it, so failures go to the next start.
-import { catchUp } from '../../core/capture/catch-up.ts';
+import { catchUp } from '../../core/capture/capture.ts';
 import { pruneOldDays } from '../../core/capture/prune.ts';
 import { curate } from '../../core/curator/ask.ts';
 import type { Work } from '../../core/diary/work.ts';
@@ -16,7 +16,7 @@ import type { Settings } from '../../core/store/settings.ts';
 import { Store } from '../../core/store/store.ts';
 import { transact } from '../../core/store/transaction.ts';
 import { editAllWork } from '../../core/store/work-state.ts';
-import { DAY_MS } from '../../core/text/time.ts';
+import { DAY_MS } from '../../core/text/index.ts';
 import { applyTombstones } from '../../features/forget/erase.ts';
 import { refreshIndex } from '../../features/search/search-index.ts';
 import { syncInBackground } from '../../features/sync/sync.ts';

@@ -2,15 +2,14 @@
 import { pageLines } from '../../core/briefing/page-part.ts';
 import { openWork, readPresent } from '../../core/briefing/present.ts';
 import { BRIEFING_LIMIT, describeItem, escapeForPrompt, linesWithin, TAG } from '../../core/briefing/wording.ts';
-import type { Hook } from '../../core/capture/hook.ts';
+import type { Hook } from '../../core/capture/capture.ts';
 import { type Item, sessionPrefix, titleOf } from '../../core/format/item.ts';
 import type { Command, HookReply } from '../../core/hosts/host.ts';
+import { readSessionState, updateSessionState } from '../../core/store/cursors.ts';
 import { addNews } from '../../core/store/health.ts';
 import { personalStore } from '../../core/store/project.ts';
-import { readSessionState, updateSessionState } from '../../core/store/session-state.ts';
 import { Store } from '../../core/store/store.ts';
-import { cut, oneLine, printable } from '../../core/text/cut.ts';
-import { asProblem, problemLine, UsageProblem } from '../../core/text/problem.ts';
+import { asProblem, cut, oneLine, printable, problemLine, UsageProblem } from '../../core/text/index.ts';
 import { describe, forget, NothingToForget } from '../../features/forget/forget.ts';
 import { serveHandoff } from '../../features/handoff/instructions.ts';
 import { addNote, describeNoted, type Note, type Noted, typedNote } from '../../features/notes/add.ts';

@@ -1,15 +1,14 @@
 // Handing the briefing to a running session, and telling the person what they should know.
-import type { Hook } from '../../core/capture/hook.ts';
+import type { Hook } from '../../core/capture/capture.ts';
 import { curatorNotice } from '../../core/curator/state.ts';
 import type { HookReply } from '../../core/hosts/host.ts';
 import { searchForCompaction } from '../../core/hosts/transcript.ts';
-import { Folder } from '../../core/store/folder.ts';
+import { readSessionState, updateSessionState } from '../../core/store/cursors.ts';
+import { Folder, ifPossible, personalFolder } from '../../core/store/folder.ts';
 import { reportProblem, resolveProblem, takeNews, takeUnseenProblems } from '../../core/store/health.ts';
 import { PROGRAM_FOLDER } from '../../core/store/layout.ts';
 import type { Project } from '../../core/store/project.ts';
-import { readSessionState, updateSessionState } from '../../core/store/session-state.ts';
-import { ifPossible, personalFolder } from '../../core/store/system.ts';
-import { shortHash } from '../../core/text/hash.ts';
+import { shortHash } from '../../core/text/index.ts';
 import { briefingWithHandoffs } from '../../features/handoff/read.ts';
 
 const PAUSED = 'Carryover: capture is paused. `carryover resume` restarts it.';

@@ -1,15 +1,14 @@
 // What every hook does around its own steps: find the project, never fail, and print only what the host expects.
-import type { Hook } from '../../core/capture/hook.ts';
+import type { Hook } from '../../core/capture/capture.ts';
 import type { HookEvent, HookName, HookReply, Host } from '../../core/hosts/host.ts';
 import { hostNamed } from '../../core/hosts/index.ts';
-import { changedSinceBackup, restoreIfVanished } from '../../core/store/backup.ts';
+import { changedSinceBackup, followMove, restoreIfVanished } from '../../core/store/backup.ts';
+import { ifPossible } from '../../core/store/folder.ts';
 import { type Area, reportProblem, resolveProblem } from '../../core/store/health.ts';
-import { followMove } from '../../core/store/move.ts';
 import { INERT_VARIABLE, type Job, startWorker } from '../../core/store/program.ts';
 import { locateProject, type Project } from '../../core/store/project.ts';
 import { loadSettings } from '../../core/store/settings.ts';
-import { ifPossible } from '../../core/store/system.ts';
-import { asProblem, Problem } from '../../core/text/problem.ts';
+import { asProblem, Problem } from '../../core/text/index.ts';
 import { isMigrationDue } from '../../features/migrate/is-due.ts';
 import { readPayload, writeReply } from './stdio.ts';
 

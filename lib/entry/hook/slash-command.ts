@@ -1,12 +1,12 @@
 // Whether a command is ours. Only then is the code loaded that serves it.
 import { dirname, join } from 'node:path';
-import type { Hook } from '../../core/capture/hook.ts';
+import type { Hook } from '../../core/capture/capture.ts';
 import type { Command, HookEvent, HookReply } from '../../core/hosts/host.ts';
 import { commandPaths, isForeign, ownCommand, PLUGIN_PREFIX } from '../../core/hosts/slash-commands.ts';
+import { realPath } from '../../core/store/folder.ts';
 import { selfAndParents } from '../../core/store/git.ts';
 import { ownScript } from '../../core/store/program.ts';
 import type { Project } from '../../core/store/project.ts';
-import { realPath } from '../../core/store/system.ts';
 
 const INIT = `${PLUGIN_PREFIX}init`;
 

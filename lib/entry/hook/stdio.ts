@@ -1,7 +1,7 @@
 // A hook's input and output, within limits that keep the session from waiting.
 import { fstatSync, readSync, writeSync } from 'node:fs';
-import { sleep } from '../../core/store/system.ts';
-import { errorCode, Problem } from '../../core/text/problem.ts';
+import { sleep } from '../../core/store/folder.ts';
+import { errorCode, Problem } from '../../core/text/index.ts';
 
 const INPUT_LIMIT = 16 * 1024 * 1024;
 const INPUT_WAIT_MS = 2000;

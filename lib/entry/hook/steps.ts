@@ -1,14 +1,11 @@
 // The steps that the scripts in hooks/ are made of.
-import type { Captured, Transcript } from '../../core/capture/capture.ts';
-import { catchUp, watchTranscript } from '../../core/capture/catch-up.ts';
-import type { Hook } from '../../core/capture/hook.ts';
+import { type Captured, catchUp, type Hook, type Transcript, watchTranscript } from '../../core/capture/capture.ts';
 import { isWorkerWanted } from '../../core/curator/state.ts';
 import type { TranscriptReader } from '../../core/hosts/transcript.ts';
-import { readCursor } from '../../core/store/cursors.ts';
+import { readCursor, readSessionState, updateSessionState } from '../../core/store/cursors.ts';
 import { reportProblem, resolveProblem, takeNews } from '../../core/store/health.ts';
 import { LOCAL } from '../../core/store/layout.ts';
-import { readSessionState, updateSessionState } from '../../core/store/session-state.ts';
-import { Problem } from '../../core/text/problem.ts';
+import { Problem } from '../../core/text/index.ts';
 
 /** For a host that does not report its window. A smaller guess would nudge a session that is far from full. */
 const LARGEST_WINDOW = 1_000_000;

@@ -7,16 +7,14 @@ import type { HostSetup, Wiring, WiringOptions } from '../../core/hosts/host.ts'
 import { SETUPS } from '../../core/hosts/setups.ts';
 import { commandPaths, isForeign, SIGNATURE } from '../../core/hosts/slash-commands.ts';
 import { restoreIfVanished } from '../../core/store/backup.ts';
-import { Folder, type TextFile } from '../../core/store/folder.ts';
+import { Folder, ifPossible, readIfPresent, type TextFile } from '../../core/store/folder.ts';
 import { askGit } from '../../core/store/git.ts';
 import { CONFIG, CRITERIA, IGNORE_FILE, LOCAL, PROGRAM_FOLDER } from '../../core/store/layout.ts';
 import { VERSION } from '../../core/store/program.ts';
 import { type Project, removeMarker, writeMarker } from '../../core/store/project.ts';
 import { fingerprintKey } from '../../core/store/redactor.ts';
 import { DEFINITIONS } from '../../core/store/settings.ts';
-import { ifPossible, readIfPresent } from '../../core/store/system.ts';
-import { cut, oneLine } from '../../core/text/cut.ts';
-import { Problem } from '../../core/text/problem.ts';
+import { cut, oneLine, Problem } from '../../core/text/index.ts';
 import { noteUpgrade, readInstalled } from './installed.ts';
 import { installForPerson, placeInProject, projectFiles, readProgram, uninstallMod } from './program-files.ts';
 import { emptyKeysIn, indentIn, treeOf, withWiring } from './settings-file.ts';

@@ -1,10 +1,10 @@
 // What `init` noted of a project. Every start reads it.
 import * as v from 'valibot';
+import { ifPossible } from '../../core/store/folder.ts';
 import { addNews } from '../../core/store/health.ts';
 import { LOCAL } from '../../core/store/layout.ts';
 import { VERSION } from '../../core/store/program.ts';
 import type { Project } from '../../core/store/project.ts';
-import { ifPossible } from '../../core/store/system.ts';
 
 const installedSchema = v.object({
   isLocal: v.boolean(),

@@ -3,13 +3,11 @@ import { readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { modFiles } from '../../core/hosts/claude/plugin.ts';
 import { claudeHome, namesIn } from '../../core/hosts/past.ts';
-import { Folder } from '../../core/store/folder.ts';
+import { Folder, realPath, renameWithRetry, statOf, uniqueName } from '../../core/store/folder.ts';
 import { BUNDLES, CODE_CACHE, HINT_SCRIPT, INSTALLED_PROGRAM, LOCAL, PROGRAM_FOLDER } from '../../core/store/layout.ts';
 import { installedProgram, otherProgramFolders, ownScript, VERSION } from '../../core/store/program.ts';
 import type { Project } from '../../core/store/project.ts';
-import { realPath, renameWithRetry, statOf, uniqueName } from '../../core/store/system.ts';
-import { shortHash } from '../../core/text/hash.ts';
-import { Problem } from '../../core/text/problem.ts';
+import { Problem, shortHash } from '../../core/text/index.ts';
 
 /** By name. */
 type Files = Map<string, Buffer>;

@@ -15,8 +15,7 @@ import { recentEntries } from '../../core/store/sessions.ts';
 import type { Store } from '../../core/store/store.ts';
 import type { Transaction } from '../../core/store/transaction.ts';
 import { editAllWork } from '../../core/store/work-state.ts';
-import { Problem } from '../../core/text/problem.ts';
-import { normalizeWords } from '../../core/text/words.ts';
+import { normalizeWords, Problem } from '../../core/text/index.ts';
 
 type NamedText = { name: string; text: string };
 type Labelled = Pick<Item, 'id' | 'branch' | 'author' | 'ref' | 'folder' | 'files'>;

@@ -6,9 +6,7 @@ import { proseItems } from '../../core/format/sheet.ts';
 import { FACT_FILE_NAMES } from '../../core/store/fact-files.ts';
 import { dayFile, REVISIONS } from '../../core/store/layout.ts';
 import type { Store } from '../../core/store/store.ts';
-import { listSome, oneLine } from '../../core/text/cut.ts';
-import { Problem } from '../../core/text/problem.ts';
-import { normalizeWords } from '../../core/text/words.ts';
+import { listSome, normalizeWords, oneLine, Problem } from '../../core/text/index.ts';
 import { topicOf } from '../handoff/handoff.ts';
 import { editSheet, handoffTombstone, labelTombstone, readHandoffFiles, sourceTombstone } from './erase.ts';
 

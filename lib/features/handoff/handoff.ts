@@ -1,8 +1,7 @@
 // What a handoff is. Its earlier texts and rivals are named by their content, so clones never disagree about one.
 import type { Folder } from '../../core/store/folder.ts';
 import { REVISIONS } from '../../core/store/layout.ts';
-import { shortHash } from '../../core/text/hash.ts';
-import { UsageProblem } from '../../core/text/problem.ts';
+import { shortHash, UsageProblem } from '../../core/text/index.ts';
 
 export const STATUSES = ['IN PROGRESS', 'PLANNED', 'RESOLVED'] as const;
 export type HandoffStatus = (typeof STATUSES)[number];

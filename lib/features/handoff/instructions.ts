@@ -1,10 +1,10 @@
 // What an agent is told when the user asks it for a handoff, and the draft that it is given.
 import { BRIEFING_LIMIT, escapeForPrompt } from '../../core/briefing/wording.ts';
-import type { Hook } from '../../core/capture/hook.ts';
+import type { Hook } from '../../core/capture/capture.ts';
 import { type Item, turnOf, wordsOf } from '../../core/format/item.ts';
 import { programOf } from '../../core/store/program.ts';
 import { Store } from '../../core/store/store.ts';
-import { contentWords } from '../../core/text/words.ts';
+import { contentWords } from '../../core/text/index.ts';
 import type { Title } from './document.ts';
 import { topicFrom } from './handoff.ts';
 import { readHandoffs } from './read.ts';

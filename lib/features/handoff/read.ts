@@ -3,15 +3,12 @@ import * as v from 'valibot';
 import { type Audience, type Briefing, gatherBriefing } from '../../core/briefing/briefing.ts';
 import type { ActiveHandoff } from '../../core/briefing/work-part.ts';
 import { DEFAULT_HOST } from '../../core/hosts/index.ts';
-import { Folder, versionOf } from '../../core/store/folder.ts';
+import { Folder, ifPossible, realPath, versionOf } from '../../core/store/folder.ts';
 import { HANDOFFS, LOCAL, REVISIONS } from '../../core/store/layout.ts';
 import { programOf, VERSION } from '../../core/store/program.ts';
 import { isInProject, memoryPath, type Project } from '../../core/store/project.ts';
 import { Store } from '../../core/store/store.ts';
-import { ifPossible, realPath } from '../../core/store/system.ts';
-import { count, cut, listSome } from '../../core/text/cut.ts';
-import type { Problem } from '../../core/text/problem.ts';
-import { daysBetween } from '../../core/text/time.ts';
+import { count, cut, daysBetween, listSome, type Problem } from '../../core/text/index.ts';
 import { type Digest, type Handoff, type HandoffFile, isHandoffName, rivalsOf, STATUSES, topicOf } from './handoff.ts';
 
 const CACHE = `${LOCAL.cache}/handoffs.json`;

@@ -2,8 +2,7 @@
 import { Lexer, type MarkedToken } from 'marked';
 import { BODY_LIMIT, SECTIONS, type Section } from '../../core/format/item.ts';
 import { splitFrontMatter } from '../../core/format/sheet.ts';
-import { addDays, isDate, localToday } from '../../core/text/time.ts';
-import { normalizeWords } from '../../core/text/words.ts';
+import { addDays, isDate, localToday, normalizeWords } from '../../core/text/index.ts';
 
 export type NoteRecord = { text: string; date?: string; section?: Section };
 /** A heading, which has a `depth`, with the parts under it; a list entry with its own; or any other block. */

@@ -7,9 +7,7 @@ import { formatEntries, Ledger } from '../../core/format/ledger.ts';
 import { COMMENT, decodeValue, formatFactLine, withMarks, withoutComment } from '../../core/format/line.ts';
 import type { Entry } from '../../core/format/sheet.ts';
 import { dateOfFile, dayFile, FACT_DETAILS, LEDGER, LONG_MEMORY, MORE_FACTS } from '../../core/store/layout.ts';
-import { shortHash } from '../../core/text/hash.ts';
-import { addDays } from '../../core/text/time.ts';
-import { dedupeKey, normalizeWords } from '../../core/text/words.ts';
+import { addDays, dedupeKey, normalizeWords, shortHash } from '../../core/text/index.ts';
 import { isOldFile, needsConverting } from './is-due.ts';
 
 const TURN_LIST = /^<!-- turns[\s\w]*-->[ \t\r]*\n?/gm;

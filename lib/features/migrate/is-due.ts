@@ -3,11 +3,10 @@ import { join } from 'node:path';
 import { FORMAT } from '../../core/format/item.ts';
 import { readField } from '../../core/format/sheet.ts';
 import { isTracking } from '../../core/store/backup.ts';
-import type { Folder } from '../../core/store/folder.ts';
+import { type Folder, ifPossible, statOf } from '../../core/store/folder.ts';
 import { mainCheckout } from '../../core/store/git.ts';
 import { DAYS, datesAmong, dayFile, LOCAL, LOCAL_FOLDER, LONG_MEMORY } from '../../core/store/layout.ts';
 import { type Project, personalStore } from '../../core/store/project.ts';
-import { ifPossible, statOf } from '../../core/store/system.ts';
 
 /** Present from before the first file is converted until after the last. It holds the old texts. */
 export const UNDER_WAY = `${LOCAL.backups}/converting`;

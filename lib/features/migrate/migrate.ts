@@ -8,16 +8,15 @@ import { formatDiaryLine, formatFactLine, withMarks } from '../../core/format/li
 import { Sheet } from '../../core/format/sheet.ts';
 import { isTracking } from '../../core/store/backup.ts';
 import { readMemoryFile } from '../../core/store/fact-files.ts';
-import { Folder, OWNER_ONLY, type TextFile } from '../../core/store/folder.ts';
+import { Folder, OWNER_ONLY, type TextFile, uniqueName } from '../../core/store/folder.ts';
 import { addNews } from '../../core/store/health.ts';
 import { FACT_DETAILS, HANDOFFS, LEDGER, LOCAL, LONG_MEMORY, MORE_FACTS } from '../../core/store/layout.ts';
 import { noteOpenDays, openDiaryLines, writeOpenLines } from '../../core/store/open-lines.ts';
 import type { Project } from '../../core/store/project.ts';
 import { recentEntries } from '../../core/store/sessions.ts';
 import { PERSONAL_CAP, type Settings } from '../../core/store/settings.ts';
-import { uniqueName } from '../../core/store/system.ts';
 import { type Transaction, transact } from '../../core/store/transaction.ts';
-import { asProblem, Problem } from '../../core/text/problem.ts';
+import { asProblem, Problem } from '../../core/text/index.ts';
 import { refreshDerived } from '../report/views.ts';
 import { convertFiles, oldHash } from './convert.ts';
 import { dueStores, needsConverting, UNDER_WAY, versionedFiles } from './is-due.ts';

@@ -7,9 +7,8 @@ import { redactorFor } from '../../core/store/redactor.ts';
 import type { Settings } from '../../core/store/settings.ts';
 import { type Transaction, transact } from '../../core/store/transaction.ts';
 import { count, listSome, oneLine, printable } from '../../core/text/cut.ts';
-import { dateFrom, oneOf } from '../../core/text/flag-values.ts';
 import { Problem, UsageProblem } from '../../core/text/problem.ts';
-import { stampOf } from '../../core/text/time.ts';
+import { dateFrom, stampOf } from '../../core/text/time.ts';
 import { sharedCount, wordSet } from '../../core/text/words.ts';
 import { alreadyReplaced, findItem, noSuchItem, storeFor } from './items.ts';
 
@@ -140,4 +139,10 @@ export function typedNote(typed: string, flags: NoteFlags = {}): Note {
   const pattern = FIRST_FLAG.test(typed) ? FIRST_FLAG : LAST_FLAG;
   const [flag, name = 'pin', value = true] = pattern.exec(typed) ?? [];
   return flag ? typedNote(typed.replace(pattern, '').trim(), { ...flags, [name]: value }) : noteFrom(typed, flags);
+}
+
+function oneOf<Choice extends string>(name: string, value: string, choices: readonly Choice[]): Choice {
+  const choice = choices.find((each) => each === value.toLowerCase());
+  if (choice) return choice;
+  throw new UsageProblem(`${name} has an unknown value.`, `Choose from ${choices.join(', ')}.`);
 }

@@ -1,13 +1,13 @@
 // What the agent may change by itself. Whatever it reads can talk it into a call, so a person's lines need a person.
-import type { Hook } from '../../core/capture/hook.ts';
+import type { Hook } from '../../core/capture/capture.ts';
 import { stepsOf, type Turn } from '../../core/diary/turn.ts';
 import { type Fact, isPersons } from '../../core/facts/facts.ts';
 import { TranscriptReader } from '../../core/hosts/transcript.ts';
 import { readCursor } from '../../core/store/cursors.ts';
+import { ifPossible, sleep } from '../../core/store/folder.ts';
 import { personId } from '../../core/store/project.ts';
 import { Store } from '../../core/store/store.ts';
-import { ifPossible, sleep } from '../../core/store/system.ts';
-import { Problem } from '../../core/text/problem.ts';
+import { Problem } from '../../core/text/index.ts';
 import type { Note } from './add.ts';
 import { locateItem } from './items.ts';
 

@@ -4,8 +4,7 @@ import { type Project, personalStore } from '../../core/store/project.ts';
 import { PERSONAL_CAP, type Settings } from '../../core/store/settings.ts';
 import { Store, withFact } from '../../core/store/store.ts';
 import { type Transaction, transact } from '../../core/store/transaction.ts';
-import { listSome, oneLine } from '../../core/text/cut.ts';
-import { Problem } from '../../core/text/problem.ts';
+import { listSome, oneLine, Problem } from '../../core/text/index.ts';
 
 const SHORTEST_PREFIX = 6;
 const FINDING_IDS =

@@ -11,7 +11,7 @@ import { programOf } from '../../core/store/program.ts';
 import { personalStore } from '../../core/store/project.ts';
 import type { Settings } from '../../core/store/settings.ts';
 import { Store } from '../../core/store/store.ts';
-import { oneLine } from '../../core/text/cut.ts';
+import { oneLine } from '../../core/text/index.ts';
 import { briefingWithHandoffs, readHandoffs, standingOf } from '../handoff/read.ts';
 import { decisionsAmong } from './views.ts';
 

@@ -3,14 +3,12 @@ import { describeState, openWork, type Present, readPresent } from '../../core/b
 import { type Item, isLive, OPEN_DAYS, titleOf, turnOf, wordsOf } from '../../core/format/item.ts';
 import { escapeText } from '../../core/format/line.ts';
 import { refreshBackup } from '../../core/store/backup.ts';
-import type { Folder, TextFile } from '../../core/store/folder.ts';
+import { type Folder, ifPossible, type TextFile } from '../../core/store/folder.ts';
 import { LOCAL, VIEWS } from '../../core/store/layout.ts';
 import { acquireLock, type Lock } from '../../core/store/lock.ts';
 import type { Project } from '../../core/store/project.ts';
-import { ifPossible } from '../../core/store/system.ts';
 import { COMMAND_WAIT_MS, transact } from '../../core/store/transaction.ts';
-import { code, oneLine, printable } from '../../core/text/cut.ts';
-import { byTime, daysBetween } from '../../core/text/time.ts';
+import { byTime, code, daysBetween, oneLine, printable } from '../../core/text/index.ts';
 import type { Handoff, HandoffStatus } from '../handoff/handoff.ts';
 import { readHandoffs } from '../handoff/read.ts';
 

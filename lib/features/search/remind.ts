@@ -1,15 +1,15 @@
 // Reminders: the facts that bear on a prompt or on what the agent is doing, and what a past session concluded.
 import { describeItem, frame } from '../../core/briefing/wording.ts';
-import type { Hook } from '../../core/capture/hook.ts';
+import type { Hook } from '../../core/capture/capture.ts';
 import { type Item, isLive, sessionPrefix, TRUNKS, turnOf } from '../../core/format/item.ts';
 import { encodeValue } from '../../core/format/line.ts';
 import { ownCommand } from '../../core/hosts/slash-commands.ts';
 import { alreadyRedacted } from '../../core/redact/redact.ts';
 import { errorLines } from '../../core/shell/results.ts';
+import { readSessionState, type SessionState, updateSessionState } from '../../core/store/cursors.ts';
 import { readHead } from '../../core/store/git.ts';
-import { readSessionState, type SessionState, updateSessionState } from '../../core/store/session-state.ts';
 import { Store } from '../../core/store/store.ts';
-import { keepEnds, shorten } from '../../core/text/cut.ts';
+import { keepEnds, shorten } from '../../core/text/index.ts';
 import { type Match, Ranking, withSegments } from './search-index.ts';
 import { subjectTerms } from './terms.ts';
 

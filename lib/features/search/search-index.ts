@@ -5,14 +5,12 @@ import { splitRecentWork } from '../../core/facts/recent-work.ts';
 import type { Item } from '../../core/format/item.ts';
 import { proseItems } from '../../core/format/sheet.ts';
 import { FACT_FILE_NAMES, readMemoryFile } from '../../core/store/fact-files.ts';
-import { type Folder, versionOf } from '../../core/store/folder.ts';
+import { type Folder, ifPossible, versionOf } from '../../core/store/folder.ts';
 import { DAYS, datesAmong, dayFile, FACT_DETAILS, LEDGER, LOCAL } from '../../core/store/layout.ts';
 import type { Project } from '../../core/store/project.ts';
 import { Store } from '../../core/store/store.ts';
-import { ifPossible } from '../../core/store/system.ts';
 import { transact } from '../../core/store/transaction.ts';
-import { hash32 } from '../../core/text/hash.ts';
-import { addDays } from '../../core/text/time.ts';
+import { addDays, hash32 } from '../../core/text/index.ts';
 import { type Document, Segment, type Table } from './segment.ts';
 
 /** Its number rises with any change to the terms or the layout. */

@@ -4,7 +4,7 @@
 import { readSync } from 'node:fs';
 import type { Fact } from '../../core/facts/facts.ts';
 import { type Item, turnOf, wordsOf } from '../../core/format/item.ts';
-import { hash32 } from '../../core/text/hash.ts';
+import { hash32 } from '../../core/text/index.ts';
 import { countTerms } from './terms.ts';
 
 /** The tables, each with the usual length of its documents. `turns` has the source turns of each fact. */

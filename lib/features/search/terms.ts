@@ -1,6 +1,6 @@
 // Text as the terms by which it is found. Any change here needs a new INDEX_FOLDER.
 import { stemmer } from 'stemmer';
-import { contentWords } from '../../core/text/words.ts';
+import { contentWords } from '../../core/text/index.ts';
 
 /** Scripts without spaces, from Thai to Hangul. Ranges compile much faster than Unicode classes. */
 const UNSPACED = '[\\u0e00-\\u0eff\\u3041-\\u30fa\\u30fc-\\ud7ff\\uf900-\\ufaff]';

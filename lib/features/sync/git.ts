@@ -3,9 +3,8 @@ import { execaSync } from 'execa';
 import { FORMAT } from '../../core/format/item.ts';
 import { formatOf } from '../../core/format/sheet.ts';
 import { FILE_LIMIT } from '../../core/store/folder.ts';
-import { cut, oneLine } from '../../core/text/cut.ts';
 import { decode } from '../../core/text/encoding.ts';
-import { errorCode, Problem } from '../../core/text/problem.ts';
+import { cut, errorCode, oneLine, Problem } from '../../core/text/index.ts';
 import { type Files, kindOf } from './merge.ts';
 
 export const GIT_TIMEOUT_MS = 300_000;

@@ -19,7 +19,7 @@ import { redactorFor } from '../../core/store/redactor.ts';
 import { recentEntries } from '../../core/store/sessions.ts';
 import { DEFINITIONS, type Settings, saveSetting } from '../../core/store/settings.ts';
 import { type Ending, Transaction } from '../../core/store/transaction.ts';
-import { isDate } from '../../core/text/time.ts';
+import { isDate } from '../../core/text/index.ts';
 import { applyTombstones, withoutErased } from '../forget/erase.ts';
 import { markForgetting } from '../forget/forget.ts';
 import { formatDocument, parseDocument } from '../handoff/document.ts';

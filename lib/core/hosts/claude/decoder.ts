@@ -1,5 +1,5 @@
 // Claude Code's transcript: which lines are a person's words, which the agent's, and which neither.
-import { withoutElement } from '../../text/cut.ts';
+import { withoutElement } from '../../text/index.ts';
 import { asFields, asList, asNumber, asText, type Fields, parseJson, passedOver, taskStep, textOf } from '../fields.ts';
 import type { Decoder } from '../host.ts';
 import type { TranscriptEvent } from '../turn-builder.ts';

@@ -1,5 +1,5 @@
 import { basename, dirname, join } from 'node:path';
-import { readIfPresent } from '../../store/system.ts';
+import { readIfPresent } from '../../store/folder.ts';
 import { asFields, asNumber, asText, type Fields, textOf } from '../fields.ts';
 import type { HookEvent, HookName, Host, Registration, ToolUse } from '../host.ts';
 import { projectsFolder, slugOf } from '../past.ts';

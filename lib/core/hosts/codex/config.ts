@@ -1,6 +1,6 @@
 // What the person's own Codex configuration says. Hooks load this, so it finds its few lines without a TOML parser.
 import { join } from 'node:path';
-import { homeFolder, readIfPresent } from '../../store/system.ts';
+import { homeFolder, readIfPresent } from '../../store/folder.ts';
 
 export const codexHome = (): string => process.env.CODEX_HOME || join(homeFolder(), '.codex');
 

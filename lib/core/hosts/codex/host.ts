@@ -1,7 +1,7 @@
 // Codex: its hooks' payloads, and its rollout files.
 
 import { fileURLToPath } from 'node:url';
-import { ifPossible } from '../../store/system.ts';
+import { ifPossible } from '../../store/folder.ts';
 import { asFields, asList, asNumber, asText, type Fields, parseJson, textOf } from '../fields.ts';
 import type { Decoder, Host, ToolUse } from '../host.ts';
 import { recentLine } from '../lines.ts';

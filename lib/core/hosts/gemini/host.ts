@@ -1,6 +1,6 @@
 // Gemini CLI: its hooks' payloads, and its transcripts.
 
-import { withoutElement } from '../../text/cut.ts';
+import { withoutElement } from '../../text/index.ts';
 import { asFields, asList, asNumber, asText, type Fields, parseJson, passedOver, taskStep, textOf } from '../fields.ts';
 import type { Decoder, HookEvent, Host, ToolUse } from '../host.ts';
 import { recentLine } from '../lines.ts';
