@@ -3,17 +3,20 @@ import { pageLines } from '../../core/briefing/page-part.ts';
 import { openWork, readPresent } from '../../core/briefing/present.ts';
 import { BRIEFING_LIMIT, describeItem, escapeForPrompt, linesWithin, TAG } from '../../core/briefing/wording.ts';
 import type { Hook } from '../../core/capture/capture.ts';
+import { stepsOf, type Turn } from '../../core/diary/turn.ts';
+import { type Fact, isPersons } from '../../core/facts/facts.ts';
 import { type Item, sessionPrefix, titleOf } from '../../core/format/item.ts';
 import type { Command, HookReply } from '../../core/hosts/host.ts';
-import { readSessionState, updateSessionState } from '../../core/store/cursors.ts';
+import { TranscriptReader } from '../../core/hosts/transcript.ts';
+import { readCursor, readSessionState, updateSessionState } from '../../core/store/cursors.ts';
+import { ifPossible, sleep } from '../../core/store/folder.ts';
 import { addNews } from '../../core/store/health.ts';
-import { personalStore } from '../../core/store/project.ts';
+import { personalStore, personId } from '../../core/store/project.ts';
 import { Store } from '../../core/store/store.ts';
-import { asProblem, cut, oneLine, printable, problemLine, UsageProblem } from '../../core/text/index.ts';
+import { asProblem, cut, oneLine, Problem, printable, problemLine, UsageProblem } from '../../core/text/index.ts';
 import { describe, forget, NothingToForget } from '../../features/forget/forget.ts';
 import { serveHandoff } from '../../features/handoff/instructions.ts';
 import { addNote, describeNoted, type Note, type Noted, typedNote } from '../../features/notes/add.ts';
-import { checkAgentsChange } from '../../features/notes/agent-limits.ts';
 import { type Correction, correct, locateItem } from '../../features/notes/items.ts';
 import { refreshDerived } from '../../features/report/views.ts';
 import { noteGiven } from '../../features/search/remind.ts';
@@ -23,6 +26,8 @@ import { isOff } from './steps.ts';
 
 const USAGE = '/memories done 2 5 · /memories wrong 7 [the right text] · /memories pin 3';
 const LINE_LIMIT = 240;
+/** A host may write a prompt to its transcript a moment after it has sent it. */
+const TRANSCRIPT_LAG_MS = 400;
 /** The verb; then numbers from the list, or ids; then the right text. */
 const CHANGE = /^(done|wrong|pin)\s+(\d+|\w+\.\w+)(?:((?:[\s,&]+(?:and\s+)?(?:\d+|\w{10}\.\w+))*)\.?|[:,]?\s+(.+))$/is;
 const ACTIONS: Record<string, Correction> = { done: 'closed', wrong: 'dropped', pin: 'pinned' };
@@ -177,4 +182,30 @@ async function serveForget({ project, settings }: Hook, typed: string): Promise<
     `Carryover: ${describe(project.root, outcome, { confirm: 'Repeat the command with --yes.', most: 25, quotes })}${problems}`;
   // The model is not shown the texts: what it says next could carry them back into memory.
   return { context: report(false), notice: report(true) };
+}
+
+/** The last turn, and whether it is still running. Reading it teaches the redactor the secrets that its tools saw. */
+function lastTurn({ host, event: { transcript: path = '' } }: Hook, store: Store): { turn?: Turn; isRunning: boolean } {
+  const { position, lastTurns = [] } = readCursor(store.folder, path) ?? {};
+  const reader = new TranscriptReader({ host, path, redact: store.redact, locate: () => undefined }, position);
+  const turn = ifPossible(() => [...reader.turns()].at(-1));
+  const wasStopped = !!turn && lastTurns.includes(turn.id) && !position?.isOpen;
+  const wasWoken = turn?.steps.some(({ kind }, at) => kind === 'notice' && turn.steps[at - 1]?.kind === 'reply');
+  return { turn, isRunning: !!turn && !wasStopped && !wasWoken };
+}
+
+/** Whatever the agent reads can talk it into a call. Throws unless it may make this change, which ends these items. */
+function checkAgentsChange(hook: Hook, ids: readonly string[], { pin, isPersonal }: Partial<Note>): void {
+  const { project, event } = hook;
+  const store = new Store(project.memory);
+  const refusal = (why: string): Problem => new Problem(`Nothing was changed: ${why}.`, 'Leave it to the user.');
+  if (pin) throw refusal('only the user can pin');
+  if (store.ledger.wasPaused(personId(project), Infinity)) throw refusal('the user has paused memory');
+  if (!lastTurn(hook, store).isRunning) sleep(TRANSCRIPT_LAG_MS);
+  const { turn, isRunning } = lastTurn(hook, store);
+  const said = turn ? [turn.request, ...stepsOf(turn, 'remark').map(({ text }) => text)] : [];
+  if (said.some((text) => text.includes('[private]'))) throw refusal('part of this turn is private');
+  const isTyped = isRunning && turn?.request && !turn.isScripted && !event.isScripted && !event.agent;
+  const needsPerson = isPersonal || ids.some((id) => isPersons(locateItem(project, id).item as Fact));
+  if (needsPerson && !isTyped) throw refusal("the user's own lines change only in a turn that the user typed");
 }
