@@ -76,7 +76,7 @@ function hookSubjects(scratch: Scratch, session: SampleSession, random: Random):
       { prompt: 'Cache the zebra manifest of each order in the quokka proxy' },
       'goes stale',
     ),
-    'Tool hook': inNewSession('tool' as HookName, { tool_calls: [grep] }, 'goes stale'),
+    'Tool hook': inNewSession('after-tools', { tool_calls: [grep] }, 'goes stale'),
     SessionEnd: { ...capturing('session-end'), cleanUp: () => waitForWorkers(scratch) },
     '/reload-memory': typed('reload-memory', '', '## Session'),
     '/recall': typed('recall', 'zebra manifest', 'goes stale'),
