@@ -5,7 +5,8 @@ import type { Result, Scratch } from '../sandbox/scratch.ts';
 const WARM_UP = 3;
 
 /** Peak memory from /proc where there is one: on Linux, the usual figure can be the parent's. */
-const MEMORY_PROBE = `process.on('exit', () => {
+const MEMORY_PROBE = `delete process.env.NODE_OPTIONS; // A worker that the run starts is not measured.
+process.on('exit', () => {
   const fs = require('node:fs');
   const status = fs.existsSync('/proc/self/status') ? fs.readFileSync('/proc/self/status', 'utf8') : '';
   fs.writeFileSync(__filename + '.peak', /VmHWM:\\s*(\\d+)/.exec(status)?.[1] ?? String(process.resourceUsage().maxRSS));

@@ -69,7 +69,7 @@ function hookSubjects(scratch: Scratch, session: SampleSession, random: Random):
     'Stop, plain turn': capturing('stop', appendPlainTurn),
     'Stop, debugging turn': capturing('stop'),
     'PreCompact, debugging turn': capturing('pre-compact'),
-    'SessionStart, where work stopped': inNewSession('session-start', start, '## Session'),
+    'SessionStart, where work stopped': inNewSession('session-start', start, 'User: '),
     'SessionStart, long memory': inNewSession('long-memory', start, 'zebra manifest'),
     'Prompt hook': inNewSession(
       'prompt',
@@ -78,7 +78,7 @@ function hookSubjects(scratch: Scratch, session: SampleSession, random: Random):
     ),
     'Tool hook': inNewSession('after-tools', { tool_calls: [grep] }, 'goes stale'),
     SessionEnd: { ...capturing('session-end'), cleanUp: () => waitForWorkers(scratch) },
-    '/reload-memory': typed('reload-memory', '', '## Session'),
+    '/reload-memory': typed('reload-memory', '', 'User: '),
     '/recall': typed('recall', 'zebra manifest', 'goes stale'),
     '/remember': typed('remember', NOTE, 'Remembered'),
     '/memories': typed('memories', '', 'zebra manifest'),
@@ -107,7 +107,7 @@ function commandSubjects(scratch: Scratch, random: Random): Subjects {
   return {
     search: command('"id"', 'search', madeUpTurn(random).request, '--json'),
     show: command('zebra', 'show', id),
-    reload: command('## Session', 'reload'),
+    reload: command('User: ', 'reload'),
     log: command('Done', 'log'),
     note: withFresh(command('Remembered', 'note'), () => madeUpTurn(random).decision),
     close: withFresh(command('Closed', 'close'), newWork),
