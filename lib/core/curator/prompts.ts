@@ -47,7 +47,8 @@ Code refuses a fact or an ending that breaks one of these rules:
 export const consolidateReply = (lines: number): string => `## Your reply
 One page of these facts is handed to a coding agent at the start of every session, whatever its task. Choose up to
 ${lines} facts for it, the most valuable first: the end of your list may not fit. The test: on some other task, would a
-newcomer who lacks this fact break something, lose an hour or be corrected? Age does not count. Cover:
+newcomer who lacks this fact break something, lose an hour or be corrected? Age does not count, and good practice that
+an able newcomer follows anyway fails it. Take from these three in turn, so that each has about a third of the page:
 - what the user asks for again and again or stated as a rule, and how work is run, tested and released;
 - how the project's main parts work and must keep working, what its names mean, and what was rejected;
 - traps in the code, its tools and its tests that will catch the next person too.
