@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { REPOSITORY } from './support/project.ts';
 
 const WINGS = ['lib/core/', 'lib/features/', 'lib/entry/', 'hooks/'];
-const PURE = /^lib\/core\/(?:text|redact|memory|select)\/|^lib\/core\/capture\/plan/;
+const PURE = /^lib\/core\/(?:text|redact|format|diary|facts|shell)\//;
 
 const sourceOf = (file) => readFileSync(join(REPOSITORY, file), 'utf8');
 const FILES = ['lib', 'hooks', 'sandbox', 'demo', 'bench']
@@ -46,6 +46,6 @@ test('no files, and no folders, import each other in a circle', () => {
 });
 
 test('pure code imports only pure code', () => {
-  const isAllowed = (name) => PURE.test(name) || ['zod/mini', 'node:buffer'].includes(name);
+  const isAllowed = (name) => PURE.test(name) || ['valibot', 'node:buffer', 'node:path'].includes(name);
   expect(IMPORTS.filter(([file, name]) => PURE.test(file) && !isAllowed(name))).toEqual([]);
 });
