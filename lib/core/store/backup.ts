@@ -9,8 +9,7 @@ import { FILE_LIMIT, Folder, ifPossible, isOpenToOthers, OWNER_ONLY, TEMPORARY_S
 import { askGit, findCheckout, isTrackedByGit } from './git.ts';
 import { reportProblem } from './health.ts';
 import { CRITERIA, IGNORE_FILE, LOCAL, LOCAL_FOLDER, MEMORY_FOLDER } from './layout.ts';
-import { hasMemory, type Project, writeMarker } from './project.ts';
-import { DEFINITIONS, isSettingKey, loadSettings, saveSetting } from './settings.ts';
+import { copySettingsFrom, hasMemory, type Project, writeMarker } from './project.ts';
 import { transact } from './transaction.ts';
 
 /** Present while a restore is under way, so that one which was interrupted is taken up again. */
@@ -109,11 +108,7 @@ export function followMove(project: Project): void {
   const isStillThere = hasMemory(marker.root);
   // Another worktree with a memory of its own, which git tracks or `init` has yet to join.
   if (isStillThere && checkout && findCheckout(marker.root)?.commonDir === checkout.commonDir) return;
-  // The person's settings for a project are filed under its place.
-  const [before, now] = [loadSettings({ ...project, base: marker.root }).settings, loadSettings(project).settings];
-  for (const key of Object.keys(DEFINITIONS).filter(isSettingKey)) {
-    if (before[key] !== now[key]) saveSetting(project, key, before[key]);
-  }
+  copySettingsFrom(marker.root, project);
   // This is a copy, and the sessions that are running belong to the original.
   if (isStillThere) for (const cursor of activeCursors(memory)) writeCursor(memory, cursor, { ended: true });
   writeMarker(project, { ...marker, root: base });

@@ -11,8 +11,7 @@ import { askGit, IGNORE_ALL, isTrackedByGit, mainCheckout } from '../../core/sto
 import { reportProblem } from '../../core/store/health.ts';
 import * as layout from '../../core/store/layout.ts';
 import { programOf } from '../../core/store/program.ts';
-import { type Project, personId } from '../../core/store/project.ts';
-import type { Settings } from '../../core/store/settings.ts';
+import { type Project, personId, type Settings } from '../../core/store/project.ts';
 import { type Transaction, transact } from '../../core/store/transaction.ts';
 import { asProblem, Problem } from '../../core/text/index.ts';
 import { eraseForgotten } from '../forget/forget.ts';
