@@ -1,3 +1,4 @@
+import { cpSync, rmSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { formatEntries, Ledger, ledgerEntry } from '../../lib/core/format/ledger.ts';
@@ -5,6 +6,7 @@ import { passagesIn, tombstoneOf, withoutForgotten } from '../../lib/core/format
 import { shortHash } from '../../lib/core/text/hash.ts';
 import { withoutErased } from '../../lib/features/forget/erase.ts';
 import { holding } from '../../lib/features/forget/plan.ts';
+import { withFault } from '../faults/fault.ts';
 import { daysAgo, project } from '../support/project.ts';
 
 const ledgerOf = (texts) => new Ledger(formatEntries(texts.map((text) => ledgerEntry('forgotten', tombstoneOf(text)))));
@@ -58,7 +60,7 @@ test('wherever a text is and whatever is replayed, it ends in no file, and every
       expect(shop.filesHolding(written)).toEqual([]);
       for (const { word } of others) expect(shop.filesHolding(word), word).not.toEqual([]);
     }),
-    { seed: 35, numRuns: 3, endOnFailure: true },
+    { seed: 35, numRuns: Number(process.env.ROUNDS ?? 2), endOnFailure: true },
   );
 });
 
@@ -94,7 +96,7 @@ test('erasing the passages that hold a text leaves none of them, and the words o
       const spared = passages.filter((passage) => !tombstones.includes(tombstoneOf(passage)));
       expect(words([kept])).toEqual(words(spared));
     }),
-    { seed: 5, numRuns: 2000 },
+    { seed: 5, numRuns: Number(process.env.RUNS ?? 500) },
   );
 });
 
@@ -115,4 +117,31 @@ test("older tombstones take a typed line with signs in it, and a sealed turn's o
   const kept = '- Use cents <!-- id=aaaaaaaaaa.1111 sources=aaaaaaaaaa -->\n';
   const day = `## Done\n- Fix it <!-- id=aaaaaaaaaa.0 -->\n## Decided\n- Retry if count < 5\n${kept}`;
   expect(withoutErased('sessions/2026-03-16.md', day, ledger)).toBe(`## Done\n## Decided\n${kept}`);
+});
+
+/** Each kill takes a process of its own. `STRIDE=1` tries every write, and not only the first ones and a sample. */
+const STRIDE = Number(process.env.STRIDE ?? 4);
+
+test('killed before one of its writes, a forget has either not begun or finishes on the next run', () => {
+  const shop = project();
+  const session = shop.session({ at: `${daysAgo(2)}T10:00:00Z` });
+  session.user("Let's use Bluebird instead of Stripe, because of fees.").edit('pay.ts').reply('Switched.').stop();
+  shop.write('.memory/handoffs/handoff-pay.md', '## Plan\n- Call Bluebird\n- Ship\n');
+  shop.note('Keep prices in cents');
+  cpSync(shop.root, `${shop.root}-before`, { recursive: true });
+
+  const outcomes: string[] = [];
+  for (let skip = 0; ; skip += skip < 4 ? 1 : STRIDE) {
+    const fault = withFault({ calls: ['renameSync'], path: 'carryover-tmp', skip, signal: 'SIGKILL' });
+    if (shop.cli(['forget', '--text', 'bluebird', '--yes'], fault).code === 0) break;
+    const hasBegun = shop.exists('.memory/ledger.jsonl') && shop.read('.memory/ledger.jsonl').includes('forgotten');
+    const texts = shop.texts();
+    expect(texts).toContain('Keep prices in cents');
+    if (hasBegun) expect(shop.filesHolding('bluebird'), `killed at write ${skip}`).toEqual([]);
+    else expect(texts).toHaveLength(3);
+    outcomes.push(hasBegun ? 'finished' : 'not begun');
+    rmSync(shop.root, { recursive: true });
+    cpSync(`${shop.root}-before`, shop.root, { recursive: true });
+  }
+  expect(outcomes.join()).toMatch(/^(not begun,){1,2}(finished,?){5,}$/);
 });

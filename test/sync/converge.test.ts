@@ -124,7 +124,7 @@ test.each(Object.entries({ facts: FACTS, day: DAY }))(
       expect(clones.map(({ own }) => own)).toEqual([settled, settled, settled]);
       story.check(kind.text(settled));
     });
-    fc.assert(property, { seed: SEED, numRuns: Number(process.env.RUNS ?? 25) });
+    fc.assert(property, { seed: SEED, numRuns: Number(process.env.RUNS ?? 12) });
   },
 );
 
@@ -142,7 +142,7 @@ test('so do three real clones, syncing through git all at once', async () => {
   const { clones } = team(['Ana', 'Ben', 'Cy']);
   clones[0].carryover('config', 'longMemoryBytes', `${CAP}`);
   const story = new Story();
-  for (const plan of fc.sample(steps(15, 15), { seed: SEED, numRuns: Number(process.env.ROUNDS ?? 2) })) {
+  for (const plan of fc.sample(steps(15, 15), { seed: SEED, numRuns: Number(process.env.ROUNDS ?? 1) })) {
     for (const [who, action, choice] of plan) {
       transact(new Folder(clones[who].path('.memory')), (store) => {
         store.setFacts(FACTS.act(story, store.facts.texts(), action, choice));

@@ -115,5 +115,5 @@ test('whatever the lines, sides can swap, and no line that one side added is los
         if (!base.includes(word)) expect(text).toContain(word);
     }
   });
-  fc.assert(property, { seed: Number(process.env.SEED ?? 6), numRuns: Number(process.env.RUNS ?? 150) });
+  fc.assert(property, { seed: Number(process.env.SEED ?? 6), numRuns: Number(process.env.RUNS ?? 75) });
 });

@@ -1,3 +1,4 @@
+import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { project, today } from '../support/project.ts';
 
@@ -10,12 +11,13 @@ export function team(authors = ['Ana', 'Ben'], share = '') {
   const first = project({ author: authors[0] });
   if (share) first.carryover('config', 'sync.share', share);
   const origin = join(first.base, 'origin.git');
-  first.git('init', '-q', '--bare', origin);
+  first.git('init', '-q', '--bare', '--template=', origin);
+  appendFileSync(join(origin, 'config'), '[receive]\nautogc = false\n');
   first.git('remote', 'add', 'origin', origin);
   first.git('push', '-q', '-u', 'origin', 'main');
   const clone = (author) => {
     const made = project({ author, git: false, init: false });
-    made.git('clone', '-q', origin, '.');
+    made.git('clone', '-q', '--template=', origin, '.');
     made.carryover('init', '--no-model');
     if (share) made.carryover('config', 'sync.share', share);
     return made;
