@@ -1,6 +1,6 @@
 // The commands that govern what is kept: `config`, `pause`, `resume` and `condense`.
 import { catchUp } from '../../core/capture/capture.ts';
-import { setPaused } from '../../core/capture/pause.ts';
+import { setPaused } from '../../core/capture/kept-out.ts';
 import { pruneOldDays } from '../../core/capture/prune.ts';
 import { readState, updateState } from '../../core/curator/state.ts';
 import type { Folder } from '../../core/store/folder.ts';

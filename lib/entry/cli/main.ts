@@ -115,7 +115,8 @@ add('forget [id]', 'erase, with all that derives from it', () => import('./forge
 add('sync [remote]', 'share facts and handoffs through a git branch of their own', () => import('./sync.ts'), {
   '--yes': 'agree to the first push',
 });
-add('merge-driver <base> <ours> <theirs> <path>', '', () => import('./merge-driver.ts'));
+const loadDriver = async () => ({ run: (await import('../../features/sync/track.ts')).mergeForGit });
+add('merge-driver <base> <ours> <theirs> <path>', '', loadDriver);
 add('worker <job...>', '', () => import('./worker.ts'));
 add('relay', '', () => import('./curate.ts'));
 

@@ -1,8 +1,7 @@
 // Forgetting: plan, write the tombstones, erase what they name, and look again.
 import { readFileSync, statSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
-import { keepOutEverywhere, listTurns } from '../../core/capture/kept-out.ts';
-import { pastTranscripts } from '../../core/capture/pause.ts';
+import { keepOutEverywhere, listTurns, pastTranscripts } from '../../core/capture/kept-out.ts';
 import type { Turn } from '../../core/diary/turn.ts';
 import type { Work } from '../../core/diary/work.ts';
 import { unescapeText } from '../../core/format/line.ts';

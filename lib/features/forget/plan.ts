@@ -8,6 +8,7 @@ import { dayFile, REVISIONS } from '../../core/store/layout.ts';
 import type { Store } from '../../core/store/store.ts';
 import { listSome, normalizeWords, oneLine, Problem } from '../../core/text/index.ts';
 import { topicOf } from '../handoff/handoff.ts';
+import { itemWithId } from '../notes/items.ts';
 import { editSheet, handoffTombstone, labelTombstone, readHandoffFiles, sourceTombstone } from './erase.ts';
 
 /** A shorter text turns up by chance, and a passage's tombstone holds in every file and for good. */
@@ -87,9 +88,9 @@ function contentsOf(store: Store, isPersonal: boolean): { lines: Line[]; paragra
 }
 
 /** The one name that is `given` or starts with it. */
-function completeId(given: string, names: readonly string[], shortest: number): string | undefined {
+function completeSessionId(given: string, names: readonly string[]): string | undefined {
   if (names.includes(given)) return given;
-  const fitting = given.length < shortest ? [] : [...new Set(names.filter((name) => name.startsWith(given)))];
+  const fitting = given.length < 4 ? [] : [...new Set(names.filter((name) => name.startsWith(given)))];
   if (fitting.length <= 1) return fitting[0];
   throw new Problem(`Several ids start that way: ${listSome(fitting, 5)}.`, 'Give the whole id.');
 }
@@ -101,13 +102,11 @@ function selectTargets({ by, value }: Target, lines: readonly Line[], found: rea
   if (by === 'session') {
     const turns = [...lines, ...found];
     const sessions = turns.map(({ session = '' }) => sessionPrefix(session));
-    const wanted = completeId(sessionPrefix(value), sessions, 4);
+    const wanted = completeSessionId(sessionPrefix(value), sessions);
     return [turns.flatMap(({ id }, index) => (sessions[index] === wanted ? turnOf(id) : [])), []];
   }
   if (lines.some((line) => turnsOf(line).includes(value))) return [[value], []];
-  const ids = lines.map(({ id }) => id);
-  // An entry's id is also the start of others in its turn, which are not meant even when it is gone.
-  const wanted = value.endsWith('.0') ? value : completeId(value, ids, 6);
+  const wanted = itemWithId(oncePerId(lines), value)?.id;
   return [[], lines.filter(({ id }) => id === wanted)];
 }
 

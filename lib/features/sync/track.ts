@@ -1,23 +1,30 @@
 // `init --track`: .memory/ is committed with the code, and git is taught to merge it.
 // When git overwrites it, the lines of the backup that no commit or stash holds are merged back.
-import { join } from 'node:path';
-import { splitRecentWork } from '../../core/facts/recent-work.ts';
-import { isHandEdited, isLive } from '../../core/format/item.ts';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { mergeDetails } from '../../core/facts/details.ts';
+import { mergeFactFile } from '../../core/facts/merge.ts';
+import { joinRecentWork, splitRecentWork } from '../../core/facts/recent-work.ts';
+import { FORMAT, isHandEdited, isLive } from '../../core/format/item.ts';
 import { Ledger } from '../../core/format/ledger.ts';
-import { readField, splitFrontMatter } from '../../core/format/sheet.ts';
+import { mapThree, type Three } from '../../core/format/merge.ts';
+import { formatOf, readField, splitFrontMatter } from '../../core/format/sheet.ts';
 import { backupOf, changedSinceBackup, isTracking, refreshBackup } from '../../core/store/backup.ts';
-import { type Folder, statOf, TEMPORARY_SUFFIX } from '../../core/store/folder.ts';
+import { Folder, statOf, TEMPORARY_SUFFIX } from '../../core/store/folder.ts';
 import { askGit, IGNORE_ALL, isTrackedByGit, mainCheckout } from '../../core/store/git.ts';
 import { reportProblem } from '../../core/store/health.ts';
 import * as layout from '../../core/store/layout.ts';
 import { programOf } from '../../core/store/program.ts';
 import { type Project, personId, type Settings } from '../../core/store/project.ts';
+import { Store } from '../../core/store/store.ts';
 import { type Transaction, transact } from '../../core/store/transaction.ts';
-import { asProblem, Problem } from '../../core/text/index.ts';
+import { decode, encode } from '../../core/text/encoding.ts';
+import { asProblem, Problem, UsageProblem } from '../../core/text/index.ts';
+import { withoutErased } from '../forget/erase.ts';
 import { eraseForgotten } from '../forget/forget.ts';
 import { convertFiles } from '../migrate/convert.ts';
 import { Git } from './git.ts';
-import { type Files, kindOf, mergeIncoming, piecesOf } from './merge.ts';
+import { type Files, kindOf, ledgerOf, mergeDocument, mergeIncoming, piecesOf, withoutRevision } from './merge.ts';
 
 const { FACT_DETAILS, HANDOFFS, IGNORE_FILE, LEDGER, LOCAL, LOCAL_FOLDER, MEMORY_FOLDER } = layout;
 const DRIVER = 'merge.carryover';
@@ -142,4 +149,31 @@ function lostFiles(project: Project, backup: Folder, wasPrivate: boolean): Files
   const entries = saved.get(LEDGER)?.match(/.+/g)?.filter(isLost).join('\n');
   if (entries) lost.set(LEDGER, entries);
   return lost.size > 0 ? lost.set(FACT_DETAILS, saved.get(FACT_DETAILS) ?? '') : lost;
+}
+
+/** Git calls it at the top of the working tree, with three temporary files. The result goes into `ours`. */
+export function mergeForGit(basePath: string, oursPath: string, theirsPath: string, path: string): void {
+  const [, top = '', name] = /^(.*\/)?\.memory\/(.+)/s.exec(path) ?? [];
+  if (!name) throw new UsageProblem(`${path} is not in ${MEMORY_FOLDER}/.`, 'Use this driver only for that folder.');
+  const { folder, ledger } = new Store(new Folder(resolve(top, MEMORY_FOLDER)));
+  const read = (file: string): string => {
+    const { text, isLossy } = decode(readFileSync(file));
+    if (isLossy) throw new Problem(`${path} was not merged.`, 'Save it as UTF-8 on both branches.');
+    if (formatOf(text) > FORMAT) throw new Problem(`${path} has a newer format.`, 'Upgrade Carryover.');
+    return withoutErased(name, withoutRevision(convertFiles(new Map([[name, text]])).get(name) ?? ''), ledger) ?? '';
+  };
+  const { text, rival } = mergeOneFile(name, [read(basePath) || undefined, read(oursPath), read(theirsPath)]);
+  writeFileSync(oursPath, encode(text, decode(readFileSync(oursPath)).style));
+  if (rival) folder.write(...rival);
+  if (rival) process.stderr.write(`Both sides revised ${path}. Commit the other text too: ${folder.path(rival[0])}\n`);
+}
+
+/** Git hands over one file at a time, so the page stays as long as it comes out until it is next condensed. */
+function mergeOneFile(name: string, texts: Three<string>): ReturnType<typeof mergeDocument> {
+  if (name === LEDGER) return { text: ledgerOf(`${texts[1]}\n${texts[2]}`, []) };
+  if (name === FACT_DETAILS) return { text: mergeDetails(texts) };
+  if (name === layout.MORE_FACTS) return { text: mergeFactFile('rest', texts) };
+  if (name !== layout.LONG_MEMORY) return mergeDocument(name, texts);
+  const pages = mapThree(texts, (text) => splitRecentWork(text).page);
+  return { text: joinRecentWork(mergeFactFile('page', pages), splitRecentWork(texts[1]).recent, Infinity) };
 }
