@@ -44,10 +44,11 @@ export async function run({ json }: JsonFlag): Promise<void> {
   const cursors = store.tolerate(() => allCursors(project.memory)) ?? [];
   noteStrayCopies(project);
   const health = readHealth(project).sort((a, b) => (a.at < b.at ? 1 : -1));
-  problems.push(...checkSetUp(project), ...missingDriver(project), ...store.warnings);
+  problems.push(...missingDriver(project), ...store.warnings);
   try {
     for (const name of ['', DAYS, dirname(LOCAL.marker)].filter((name) => store.folder.stat(name)))
       accessSync(`${store.folder.path(name)}/.`, constants.W_OK);
+    problems.unshift(...checkSetUp(project));
   } catch (error) {
     problems.push(new Broken(asProblem(error).message, asProblem(error).fix));
   }
