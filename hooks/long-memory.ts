@@ -8,7 +8,7 @@ import { catchUpMissedTurns, isOff } from '../lib/entry/hook/steps.ts';
 runHook('long-memory', (hook) => {
   const { start, startsSubagent } = hook.event;
   // A resumed session still has it. The hook beside this one adds what is new.
-  const isStarting = startsSubagent || start === 'fresh' || start === 'compacted';
+  const isStarting = startsSubagent || (start && start !== 'resumed');
   if (isStarting ? isOff() : !asksForBriefing(hook)) return undefined;
   // The two hooks run at once, and must see the same memory. Starting a worker is left to the other.
   if (start) catchUpMissedTurns({ ...hook, jobs: [] });

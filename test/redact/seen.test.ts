@@ -135,7 +135,8 @@ test('a private turn keeps nothing that the agent wrote, and lends nothing to th
     .bash('git commit -m "Record the dismissal"', '[main 1a2b3c4] Record the dismissal')
     .reply('Next steps: the dismissal.\n\n1. Mail about the dismissal\n2. Wait');
   session.stop();
-  session.turn('1', 'Sent.').stop();
+  const sameList = { todos: [{ content: 'Announce the dismissal', status: 'in_progress' }] };
+  session.user('1').tool('TodoWrite', sameList, 'Saved.').reply('Sent.').stop();
   expect(shop.items()).toMatchObject([
     { text: expect.stringMatching(/^\[private\] Remove her access → \(reply not kept/) },
     { text: '1 → Sent.' },

@@ -231,3 +231,17 @@ test('runs that are killed one write further each time, and two hooks at once, e
     expect(shop.files('.memory/.local/backups').filter((name) => name.endsWith(PAGE))).toHaveLength(1);
   }
 });
+
+test('a command that converts the memory upgrades the program that the hooks run, or waits for init', () => {
+  const shop = leftBy('4fca862');
+  const installed = join(shop.home, '.local/lib/carryover/current/stop.packed');
+  rmSync(join(installed, '..'));
+  shop.write(installed, 'an older program');
+  shop.carryover('log');
+  expect(shop.read(installed)).toContain('(function(');
+
+  const vendored = leftBy('4fca862');
+  vendored.write('.claude/hooks/carryover/loader.packed', 'an older program');
+  expect(vendored.cli(['log'])).toMatchObject({ code: 1, stderr: expect.stringContaining('carryover init') });
+  expect(vendored.read('.memory/long_memory.md')).not.toContain('format: 2');
+});

@@ -248,3 +248,14 @@ test("a teammate's forget reaches a typed line that holds a secret, and a handof
     expect(clone.json('handoff', 'list')).toEqual([]);
   }
 });
+
+test('Recent work stays at home under any heading', () => {
+  const { clones, remote } = team(['Ana']);
+  const [ana] = clones;
+  ana.session().turn('Plan the layoffs', 'Planned.').stop();
+  ana.note('Prices are in cents');
+  edit(ana, LONG, '## Recent work', '## Recent sessions');
+  syncInTurn(ana);
+  expect(remote.history()).toContain('Prices are in cents');
+  expect(remote.history()).not.toContain('layoffs');
+});

@@ -178,3 +178,35 @@ test('a file saved with CRLF and a BOM merges by item and keeps its encoding', (
   syncInTurn(ana, ben);
   for (const name of [TODAY, LONG]) expect(ben.read(name)).toMatch(/^\ufeff---\r\n[\s\S]*日本語も.*\r\n/);
 });
+
+test("a teammate's rewording does not undo a close, a drop or a correction, whoever syncs first", () => {
+  for (const first of [0, 1]) {
+    const { clones } = team();
+    const [ana, ben] = clones;
+    const ids = [['Renew cert', '--section', 'pending'], ['TTL is 60'], ['Port is 3000']].map(
+      (note) => ana.json('note', ...note).id,
+    );
+    syncInTurn(ana, ben);
+    ana.carryover('close', ids[0]);
+    ana.carryover('drop', ids[1]);
+    ana.note('Port is 4000', '--replaces', ids[2]);
+    edit(ben, LONG, /(?=Renew|TTL|Port)/g, 'Mind: ');
+    syncInTurn(clones[first], clones[1 - first], clones[first]);
+    for (const clone of clones) expect(clone.read(LONG).match(/^- .*/gm)).toEqual([expect.stringContaining('4000')]);
+    expect(ben.carryover('log')).toContain('Mind: Port is 3000');
+  }
+});
+
+test('with no common version, a fact that was dropped here ends even if the branch already has its ledger line', () => {
+  const { clones } = team();
+  const [ana, ben] = clones;
+  const { id } = ana.json('note', 'Cherries are square');
+  syncInTurn(ana, ben);
+  ben.carryover('drop', id);
+  // As when version 0.1 pushes its ledger beside a page that it cannot read.
+  ana.write('.memory/ledger.jsonl', ben.read('.memory/ledger.jsonl'));
+  syncInTurn(ana);
+  rmSync(ben.path('.memory/.local/merged'));
+  syncInTurn(ben, ana);
+  for (const clone of clones) expect(clone.read(LONG)).not.toContain('Cherries');
+});

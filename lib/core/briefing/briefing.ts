@@ -48,7 +48,8 @@ const LAST_LINE_ROOM = 70;
 function continuedSession({ work }: Present, { session, start }: Audience): string | undefined {
   if (!session) return undefined;
   if (start === 'compacted' || start === 'resumed' || session === work?.session) return sessionPrefix(session);
-  return work?.closed && Date.now() - work.closed.at < CLEAR_MS ? sessionPrefix(work.closed.session) : undefined;
+  const closed = start === 'cleared' && work?.closed;
+  return closed && Date.now() - closed.at < CLEAR_MS ? sessionPrefix(closed.session) : undefined;
 }
 
 /** Those that are not zero, each with its noun. */

@@ -4,6 +4,7 @@ import type { Entry } from '../diary/entry.ts';
 import type { Draft } from '../diary/exchange.ts';
 import { stepsOf, type Turn } from '../diary/turn.ts';
 import { entryId, type Item, isHandEdited, passageId, sessionPrefix, TEXT_LIMIT, turnOf } from '../format/item.ts';
+import { addNews } from '../store/health.ts';
 import type { OpenLine } from '../store/open-lines.ts';
 import type { Ending, Transaction } from '../store/transaction.ts';
 import { cut, oneLine, type Stamp, shortHash } from '../text/index.ts';
@@ -46,7 +47,8 @@ export function appendEntry(store: Transaction, turn: Turn, entry: Entry, place:
   };
   const isRepeatedRun = !before && collapseRun(store, done);
   const open = endOpenLines(store, turn, entry, place.open);
-  const drafts = isRepeatedRun ? [] : [...entry.filed, ...taskDrafts(turn, open)];
+  const tasks = taskDrafts(turn, open);
+  const drafts = isRepeatedRun ? [] : [...entry.filed, ...tasks.filter(({ text }) => text)];
   const filed = [...new Map(drafts.map((draft) => toItem(draft)).map((item) => [item.id, item])).values()];
 
   const logged = before ? day.itemsOfTurn(turn.id) : [];
@@ -63,7 +65,9 @@ export function appendEntry(store: Transaction, turn: Turn, entry: Entry, place:
     store.tolerate(() => addRule(store, toItem({ text: entry.rule ?? '', section: 'decided', by: 'user' })));
   store.noteRecentWork(done);
 
-  const opened = filed.filter(({ section }) => section === 'pending');
+  // A task whose words were withheld counts as open without a line, so that the host's next list does not log it.
+  const unworded = tasks.flatMap((task) => (task.text ? [] : toItem(task)));
+  const opened = [...filed.filter(({ section }) => section === 'pending'), ...unworded];
   const toOpenLine = ({ id, kind, ref }: Item): OpenLine => ({
     id,
     date,
@@ -77,8 +81,9 @@ export function appendEntry(store: Transaction, turn: Turn, entry: Entry, place:
 }
 
 function addRule(store: Transaction, rule: Item): void {
-  if (!store.facts.all().some(({ id, text }) => text === rule.text && id !== rule.id))
-    store.addFact({ ...rule, kind: 'note', branch: undefined });
+  if (store.facts.all().some(({ id, text }) => text === rule.text && id !== rule.id)) return;
+  store.addFact({ ...rule, kind: 'note', branch: undefined });
+  addNews(store.folder, `kept “${cut(rule.text, 90)}”. If that was no rule: \`carryover drop ${rule.id}\`.`);
 }
 
 /** A scripted run that changed nothing takes the place of one that went the same way that day, give or take its numbers. */
@@ -109,7 +114,7 @@ function tasksOf(turn: Turn): Map<string, { subject: string; isDone: boolean }> 
 
 const taskDrafts = (turn: Turn, open: readonly OpenLine[]): Draft[] =>
   [...tasksOf(turn)]
-    .filter(([ref, { subject, isDone }]) => subject && !isDone && !open.some((line) => line.ref === ref))
+    .filter(([ref, { isDone }]) => !isDone && !open.some((line) => line.ref === ref))
     .slice(0, MOST_TASKS)
     .map(([ref, { subject }]) => ({ section: 'pending', text: subject, by: 'agent', kind: 'task', ref }));
 

@@ -20,10 +20,10 @@ const AFTER_LABEL = String.raw`\s*(?:[:：!.—–]|-\s|\n|$)| (?:is|was) |は|�
 const NOTHING = /^[^:：\n]*[:：\n][\s*-]*(?:none|nothing|n\/a)\b/;
 
 const LASTING =
-  /^(?:please )?(?:remember(?: that |:)|from now on\b|going forward\b|(?:always|never) (?<verb>[a-z]+) |désormais|dorénavant|a partir de ahora|recuerda que |ab (?:jetzt|sofort) |merke dir|відтепер|запам.ятай|今後は|从现在起|以后都|记住[：:，])/;
+  /^(?:please )?(?:remember(?: that (?!time (?:the|when|i|we|you)\b)|:)|from now on\b|going forward\b|(?:always|never) (?<verb>[a-z]+) |désormais|dorénavant|a partir de ahora|recuerda que |ab (?:jetzt|sofort) |merke dir|відтепер|запам.ятай|今後は|从现在起|以后都|记住[：:，])/;
 /** After "always" or "never", these begin a report or a figure of speech, and no order. */
 const NO_ORDER =
-  /(?:[^s]s|[^e]ed|[a-z]{3}ing)$|^(?:mind|the|a|an|in|on|at|so|again|before|ever|been|seen|saw|had|heard|knew|thought|said|got|did|done|good|nice|happy|you)$/;
+  /(?:[^s]s|[^e]ed|[a-z]{3}ing)$|^(?:mind|the|a|an|in|on|at|so|again|before|ever|been|seen|saw|had|heard|knew|thought|said|got|did|done|ran|went|came|took|made|gave|felt|found|broke|broken|gone|meant|wrote|told|good|nice|happy|you|it|this|that|one|with|after|when|null|undefined|empty|zero|true|false|wrong|slow|stuck|red|green)$/;
 const LONGEST_RULE = 300;
 
 let patterns: [Section, RegExp][] | undefined;

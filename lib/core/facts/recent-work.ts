@@ -11,15 +11,16 @@ const OUTCOME_LIMIT = 170;
 /** An editor may have wrapped it. */
 const GENERATED_LINE = /^(?:[-*+•]|\d+[.)]) (?:.|\n(?![-*+•#\n]|\d+[.)] ))*?<!--\s*session=\S+\s*-->.*\n?/gm;
 
-/** What a person added below the heading stays with the facts. */
+/** What a person added below the heading stays with the facts. A generated line never does, wherever it was put. */
 export function splitRecentWork(file: string): { page: string; recent: string[] } {
-  const heading = /(?:\r?\n)?^(?:#{1,6} ?|\*\*)?Recent work[*: \t\r]*(?:\n|$)/im.exec(file);
-  if (!heading) return { page: file, recent: [] };
-  const [before, after] = [file.slice(0, heading.index), file.slice(heading.index + heading[0].length)];
-  const own = after.replace(GENERATED_LINE, '').replace(/^\s*\n/, '');
+  const recent = (file.match(GENERATED_LINE) ?? []).map((line) => oneLine(line).replace(/^\S+/, '-'));
+  const rest = file.replace(GENERATED_LINE, '');
+  const heading = /(?:\r?\n)?^(?:#{1,6} ?|\*\*)?Recent work[*: \t\r]*(?:\n|$)/im.exec(rest);
+  if (!heading) return { page: rest, recent };
+  const before = rest.slice(0, heading.index);
+  const own = rest.slice(heading.index + heading[0].length).replace(/^\s*\n/, '');
   const gap = own && !/^[-*+] /.test(own) ? '\n' : '';
-  const page = `${before}${before.endsWith('\n') ? '' : '\n'}${gap}${own}`;
-  return { page, recent: (after.match(GENERATED_LINE) ?? []).map((line) => oneLine(line).replace(/^\S+/, '-')) };
+  return { page: `${before}${before.endsWith('\n') ? '' : '\n'}${gap}${own}`, recent };
 }
 
 /** `recent` is newest first. */

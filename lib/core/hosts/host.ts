@@ -19,7 +19,7 @@ export interface HookEvent {
   /** Where the project may be, the likeliest first. */
   folders: string[];
   /** Why the session starts: afresh, with its old context, or with a summary of it. Undefined on other events. */
-  start?: 'fresh' | 'resumed' | 'compacted';
+  start?: 'fresh' | 'cleared' | 'resumed' | 'compacted';
   startsSubagent?: boolean;
   /** The name of another program, which reads this host's settings and has run the hook. */
   stranger?: string;

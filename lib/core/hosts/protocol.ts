@@ -12,7 +12,7 @@ export const EVENTS = {
   'pre-compact': 'PreCompact',
   'session-end': 'SessionEnd',
 };
-const STARTS: Record<string, HookEvent['start']> = { resume: 'resumed', compact: 'compacted' };
+const STARTS: Record<string, HookEvent['start']> = { clear: 'cleared', resume: 'resumed', compact: 'compacted' };
 /** The parts of a tool's input that say what it is about. */
 const TELLING_INPUT = 'pattern query glob file_path notebook_path path dir_path command old_string new_string';
 const INPUT_LIMIT = 500;

@@ -22,7 +22,10 @@ export async function openProject(purpose: 'read' | 'write' | 'personal', warn =
   followMove(project);
   const { settings, warnings } = loadSettings(project);
   warn(warnings);
-  if (isMigrationDue(project)) await (await import('../../features/migrate/migrate.ts')).migrate(project, settings);
+  if (isMigrationDue(project)) {
+    (await import('../install/program-files.ts')).upgradeHooksProgram(project);
+    await (await import('../../features/migrate/migrate.ts')).migrate(project, settings);
+  }
   if (isTracking(project))
     warn(await (await import('../../features/sync/track.ts')).restoreOverwritten(project, settings));
   if (project.marker && project.memory.stat(LOCAL.forgetting))

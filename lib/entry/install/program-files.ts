@@ -73,6 +73,16 @@ export function installForPerson(program: Files): void {
   for (const name of versions.list('')) if (name !== version && name !== last) versions.remove(name);
 }
 
+/** Before a command converts the memory, which the hooks of an older program could then not read. */
+export function upgradeHooksProgram({ root, marker }: Project): void {
+  const program = readProgram();
+  if (marker && holdsProgram(new Folder(root)) && !outdatedIn(join(root, PROGRAM_FOLDER), program).every(isScript)) {
+    const cause = `The memory needs converting, and the hooks in ${PROGRAM_FOLDER}/ are of another version.`;
+    throw new Problem(cause, 'Run `carryover init` to upgrade both.');
+  }
+  if (statOf(installedProgram())) installForPerson(program);
+}
+
 const MOD_NAME = 'carryover-mod';
 /** People link Claude Code's folders into their dotfiles; that is theirs to do. */
 const modFolder = (): Folder => new Folder(join(realPath(join(claudeHome(), 'skills')), MOD_NAME));

@@ -192,10 +192,13 @@ function mergeFactFiles(merge: Merge, ownLedger: Ledger, theirLedger: Ledger): v
   const byWords = new Map(theirs.all().map((fact) => [wordsOf(fact), fact]));
   for (const fact of facts.all()) {
     const { id } = fact;
-    // With no common version, only the ledger shows that a side has ended a fact. One that knew has brought it back.
+    // With no common version, only the ledger shows that a side has ended a fact. One that knew has brought it back,
+    // unless what the branch knows may have come from this clone, in a sync that could not merge the facts.
     const [lacking, having] = shared.has(id) ? [ownLedger, theirLedger] : [theirLedger, ownLedger];
-    const isEnded = lacking.has('deleted', id) && !having.has('deleted', id) && !(shared.has(id) && ours.get(id));
-    if (isEnded && !isHandEdited(fact)) facts.remove(id);
+    const isBack = having.has('deleted', id) && (!shared.has(id) || sides.page.was !== '');
+    const ending = isBack || (shared.has(id) && ours.get(id)) ? undefined : lacking.find('deleted', id);
+    // A rewording outlives a deleted line, but not a close, a drop or a correction.
+    if (ending && (ending.to || !isHandEdited(fact))) facts.remove(id);
     // Words that the branch has keep their author. Any others that were typed or reworded here are this person's.
     const signed = byWords.get(wordsOf(fact)) ?? (fact.author && !shared.has(id) ? fact : { author });
     if (author && (isHandEdited(fact) || !fact.author)) facts.update(id, { author: signed.author });
