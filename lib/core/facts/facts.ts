@@ -51,6 +51,8 @@ export class Facts {
   /** Whether anything was added, moved, changed or removed. */
   isChanged = false;
   private readonly sheets: Partial<Record<FactFile, Sheet>> = {};
+  /** One change asks for all the facts several times, and there may be thousands. */
+  private parsed: Partial<Record<FactFile, { text: string; facts: Fact[] }>> = {};
   private loadedDetails?: Map<string, string>;
 
   /** Each file is read when it is first needed. */
@@ -61,9 +63,11 @@ export class Facts {
     return this.sheets[file];
   }
 
-  in(file: FactFile): Fact[] {
-    const entries = this.sheet(file).entries();
-    return entries.map((entry) => this.toFact(entry, file));
+  in(file: FactFile): readonly Fact[] {
+    const [sheet, text] = [this.sheet(file), this.sheet(file).toString()];
+    if (this.parsed[file]?.text !== text)
+      this.parsed[file] = { text, facts: sheet.entries().map((entry) => this.toFact(entry, file)) };
+    return this.parsed[file].facts;
   }
 
   /** The open work, found without parsing the other lines. */
@@ -124,7 +128,7 @@ export class Facts {
 
   /** Without the details of facts that have ended. */
   texts(): FactTexts {
-    const ids = new Set(FACT_FILES.flatMap((file) => this.sheet(file).entries()).map(({ item }) => item.id));
+    const ids = new Set(this.all().map(({ id }) => id));
     const details = formatDetails([...this.details].flatMap(([id, line]) => (ids.has(id) ? line : [])));
     return { page: this.sheet('page').toString(), rest: this.sheet('rest').toString(), details };
   }
@@ -142,6 +146,7 @@ export class Facts {
 
   private setDetails(details: Details): void {
     this.details.set(details.id, JSON.stringify(detailsOf(details)));
+    this.parsed = {};
     this.isChanged = true;
   }
 
@@ -150,6 +155,7 @@ export class Facts {
     const pin = under === 'pinned';
     const section = pin && item.section !== 'pending' ? (details?.section ?? item.section) : item.section;
     const kind = details?.kind ?? (under === HABITS ? 'habit' : undefined);
-    return { ...item, ...details, section, kind, pin, isFact: true, file, under, raw };
+    // A spread takes several times as long here.
+    return Object.assign({}, item, details, { section, kind, pin, isFact: true, file, under, raw });
   }
 }

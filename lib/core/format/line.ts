@@ -106,7 +106,7 @@ export function parseLine(line: string, body: readonly string[], section: Sectio
 
 function readPairs(comment: string, item: Item): void {
   const fields = item as unknown as Record<string, unknown>;
-  for (const pair of comment.trim().split(/\s+/)) {
+  for (const pair of comment.match(/\S+/g) ?? []) {
     const key = pair.slice(0, pair.indexOf('='));
     const [field, value] = [FIELDS.get(key), pair.slice(key.length + 1)];
     if (!field) item.unknownKeys = [...(item.unknownKeys ?? []), pair];

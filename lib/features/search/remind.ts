@@ -91,11 +91,11 @@ function reminderFor(hook: Hook, asked: string, wantsPassages: boolean): string 
 function conclusionsOf({ id, date, isCurated }: Match, ranking: Ranking, store: Store): Item[] {
   if (isCurated) return [];
   const key = new RegExp(` session=${encodeValue(id).replace(/\W/g, '\\$&')} `, 'g');
-  const lines = store.shown(store.dayIfReadable(date)?.matching(key, undefined, 100) ?? []);
+  const lines = store.dayIfReadable(date)?.matching(key, undefined, 100) ?? [];
   // A turn's entry may repeat the words of a fact or a line that has since ended.
   const spoiled = lines.flatMap((line) => (line.isFact || line.replacedBy ? turnOf(line.id) : []));
   const standing = lines.filter((line) => line.section !== 'pending' && !spoiled.includes(turnOf(line.id)));
   const [first, second = standing.findLast(({ section }) => section === 'done')] = ranking.order(standing, 'sessions');
-  const chosen = standing.filter((line) => first && (line === first || line === second));
+  const chosen = store.shown(standing.filter((line) => first && (line === first || line === second)));
   return chosen.map((line) => ({ ...line, body: line.body && alreadyRedacted(shorten(line.body, LIMITS.passage)) }));
 }
