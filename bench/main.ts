@@ -20,8 +20,8 @@ const SIZES = [
 const { values } = parseArgs({
   options: { quick: { type: 'boolean' }, only: { type: 'string' }, size: { type: 'string' } },
 });
-const pairs = values.quick ? 11 : 31;
-const COMMAND_PAIRS = 5;
+const pairs = values.quick ? 11 : 21;
+const COMMAND_PAIRS = 3;
 const row = (...cells: string[]): void => console.log(`| ${cells.join(' | ')} |`);
 const mebibytes = (amount: number): string => `${amount.toFixed(1)} MiB`;
 
