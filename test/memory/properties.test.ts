@@ -147,3 +147,25 @@ test('when decisions fill the page, a new lesson gets in, and a fact of one task
   expect(facts.texts().page).toMatch(/Decision 199.*The cache hides the tax/s);
   expect(facts.texts().rest).toMatch(/Decision 0 .*Rename it/s);
 });
+
+test('entries stand in the order of their times, in whatever order and however many at once they come', () => {
+  const minutes = fc.array(fc.array(fc.integer({ min: 10, max: 59 }), { maxLength: 40 }), { maxLength: 5 });
+  fc.assert(
+    fc.property(minutes, (batches) => {
+      let [file, count] = ['', 0];
+      for (const batch of batches) {
+        const day = new Day(DATE, file);
+        for (const minute of batch) {
+          const id = `${`${count++}`.padStart(10, '0')}.0`;
+          day.put({ id, date: DATE, time: `09:${minute}`, section: 'done', text: 'A', body: 'b\nc', by: 'agent' });
+        }
+        file = day.toString();
+      }
+      const inOrder = batches.flat().sort();
+      expect(new Day(DATE, file).items.map(({ time, body }) => `${time} ${body}`)).toEqual(
+        inOrder.map((minute) => `09:${minute} b\nc`),
+      );
+    }),
+    { ...options, numRuns: 100 },
+  );
+});

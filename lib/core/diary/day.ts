@@ -10,6 +10,9 @@ export const DAY_LAYOUT: Layout = {
   elsewhere: 'encountered',
 };
 
+/** Beside another session, a turn often ends after later ones. More lines than a turn has are sorted in at once. */
+const PLACED_ONE_BY_ONE = 30;
+
 /** One change to a day, in a form that can be made again on an older text of it. */
 export type DayChange =
   | { op: 'put'; item: Item }
@@ -117,9 +120,13 @@ export class Day {
   private append(item: Item, raw: string): void {
     const { section } = item;
     const last = this.lastStamps.has(section) ? this.lastStamps.get(section) : this.sheet.last(section)?.item;
-    if (last?.time && item.time && byTime(last, item) > 0) this.unsorted.add(section);
-    this.lastStamps.set(section, item);
-    this.sheet.append(section, raw);
+    const isLater = (other?: Stamp): boolean => !!other?.time && !!item.time && byTime(other, item) > 0;
+    const isPlaced = isLater(last) && this.changes.length <= PLACED_ONE_BY_ONE;
+    const next = isPlaced && this.sheet.firstAfter(this.sheet.partNamed(section), isLater);
+    if (isLater(last) && !next) this.unsorted.add(section);
+    this.lastStamps.set(section, next ? last : item);
+    if (next) this.sheet.replace(next, `${raw}\n${next.raw}`);
+    else this.sheet.append(section, raw);
   }
 
   /** Lines that have a time trade places. All else stays where it is. */

@@ -159,6 +159,19 @@ export class Sheet {
     return part && index >= 0 ? this.entryAround(part, index) : undefined;
   }
 
+  /** The first generated entry that `isAfter` holds for, by halving: it must hold for all that follow. */
+  firstAfter(part: Part, isAfter: (item: Item) => boolean): Entry | undefined {
+    let comments = Array.from(part.text.matchAll(/<!-- id=/g), ({ index }) => index);
+    let first: Entry | undefined;
+    while (comments.length > 0) {
+      const middle = comments.length >> 1;
+      const entry = this.entryAround(part, comments[middle] ?? 0);
+      if (entry && isAfter(entry.item)) [first, comments] = [entry, comments.slice(0, middle)];
+      else comments = comments.slice(middle + 1);
+    }
+    return first;
+  }
+
   find(id: string): Entry | undefined {
     for (const part of this.parts) {
       const index = part.text.indexOf(`id=${id} `);
