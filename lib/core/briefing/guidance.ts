@@ -5,7 +5,8 @@ import type { Host } from '../hosts/host.ts';
 import { statOf } from '../store/folder.ts';
 import { PROGRAM_FOLDER } from '../store/layout.ts';
 import { programOf } from '../store/program.ts';
-import type { Project, Settings } from '../store/project.ts';
+import type { Project } from '../store/project.ts';
+import type { Settings } from '../store/settings.ts';
 import { escapeForPrompt } from './wording.ts';
 
 /** Notes that come with a tool's result are taken for an injection unless they were announced. */

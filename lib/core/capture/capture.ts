@@ -9,8 +9,9 @@ import { activeCursors, type Cursor, readActiveCursor, readCursor, START, writeC
 import { reportProblem, resolveProblem } from '../store/health.ts';
 import { LockBusy } from '../store/lock.ts';
 import type { Job } from '../store/program.ts';
-import type { Project, Settings } from '../store/project.ts';
+import type { Project } from '../store/project.ts';
 import { redactorFor } from '../store/redactor.ts';
+import type { Settings } from '../store/settings.ts';
 import { COMMAND_WAIT_MS, type Transaction, transact } from '../store/transaction.ts';
 import { DAY_MS } from '../text/index.ts';
 import { noteRun } from './kept-out.ts';

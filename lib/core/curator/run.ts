@@ -2,8 +2,9 @@
 import { type Answer, ModelUnavailable } from '../hosts/model-calls.ts';
 import { reportProblem, resolveProblem } from '../store/health.ts';
 import { LOCAL } from '../store/layout.ts';
-import { loadSettings, type Project, type Settings } from '../store/project.ts';
+import type { Project } from '../store/project.ts';
 import { enqueue, keepQueued, type QueuedTurn, readQueue } from '../store/queue.ts';
+import { loadSettings, type Settings } from '../store/settings.ts';
 import { type Transaction, transact } from '../store/transaction.ts';
 import { asProblem, cut, oneLine, Problem } from '../text/index.ts';
 import { applyReply, assertNothingForgotten, type Outcome, RefusedReply, StaleReply } from './apply.ts';

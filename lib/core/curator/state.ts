@@ -5,8 +5,9 @@ import { loginOf } from '../hosts/routing.ts';
 import { type Folder, ifPossible } from '../store/folder.ts';
 import { readHealth } from '../store/health.ts';
 import { LOCAL } from '../store/layout.ts';
-import type { Project, Settings } from '../store/project.ts';
+import type { Project } from '../store/project.ts';
 import { loginFile, readQueue } from '../store/queue.ts';
+import type { Settings } from '../store/settings.ts';
 import { localToday } from '../text/index.ts';
 import { askedSchema } from './asked.ts';
 

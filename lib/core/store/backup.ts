@@ -9,7 +9,8 @@ import { FILE_LIMIT, Folder, ifPossible, isOpenToOthers, OWNER_ONLY, TEMPORARY_S
 import { askGit, findCheckout, isTrackedByGit } from './git.ts';
 import { reportProblem } from './health.ts';
 import { CRITERIA, IGNORE_FILE, LOCAL, LOCAL_FOLDER, MEMORY_FOLDER } from './layout.ts';
-import { copySettingsFrom, hasMemory, type Project, writeMarker } from './project.ts';
+import { hasMemory, type Project, writeMarker } from './project.ts';
+import { copySettingsFrom } from './settings.ts';
 import { transact } from './transaction.ts';
 
 /** Present while a restore is under way, so that one which was interrupted is taken up again. */

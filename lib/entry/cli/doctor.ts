@@ -12,8 +12,9 @@ import { Folder, ifPossible, realPath, statOf } from '../../core/store/folder.ts
 import { noteStrayCopies, readHealth } from '../../core/store/health.ts';
 import { DAYS, dayFile, LOCAL, LONG_MEMORY, MEMORY_FOLDER, PROGRAM_FOLDER } from '../../core/store/layout.ts';
 import { INERT_VARIABLE, installedProgram } from '../../core/store/program.ts';
-import { type Project, personId, type Settings } from '../../core/store/project.ts';
+import { type Project, personId } from '../../core/store/project.ts';
 import { readQueue } from '../../core/store/queue.ts';
+import type { Settings } from '../../core/store/settings.ts';
 import { Store } from '../../core/store/store.ts';
 import { asProblem, byTime, count, listSome, Problem, stampOf } from '../../core/text/index.ts';
 import { missingDriver } from '../../features/sync/track.ts';

@@ -3,7 +3,8 @@ import { styleText } from 'node:util';
 import { type Item, statusOf, turnOf } from '../../core/format/item.ts';
 import { followMove, isTracking, restoreIfVanished } from '../../core/store/backup.ts';
 import { LOCAL } from '../../core/store/layout.ts';
-import { loadSettings, locateProject, type Project, requireSetUp, type Settings } from '../../core/store/project.ts';
+import { locateProject, type Project, requireSetUp } from '../../core/store/project.ts';
+import { loadSettings, type Settings } from '../../core/store/settings.ts';
 import { type Problem, printable } from '../../core/text/index.ts';
 import { isMigrationDue } from '../../features/migrate/is-due.ts';
 

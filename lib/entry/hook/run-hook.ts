@@ -6,7 +6,8 @@ import { changedSinceBackup, followMove, restoreIfVanished } from '../../core/st
 import { ifPossible } from '../../core/store/folder.ts';
 import { type Area, reportProblem, resolveProblem } from '../../core/store/health.ts';
 import { INERT_VARIABLE, type Job, startWorker } from '../../core/store/program.ts';
-import { loadSettings, locateProject, type Project } from '../../core/store/project.ts';
+import { locateProject, type Project } from '../../core/store/project.ts';
+import { loadSettings } from '../../core/store/settings.ts';
 import { asProblem, Problem } from '../../core/text/index.ts';
 import { isMigrationDue } from '../../features/migrate/is-due.ts';
 import { readPayload, writeReply } from './stdio.ts';

@@ -11,8 +11,9 @@ import { Folder, ifPossible, readIfPresent, type TextFile } from '../../core/sto
 import { askGit } from '../../core/store/git.ts';
 import { CONFIG, CRITERIA, IGNORE_FILE, LOCAL, PROGRAM_FOLDER } from '../../core/store/layout.ts';
 import { VERSION } from '../../core/store/program.ts';
-import { DEFINITIONS, type Project, removeMarker, writeMarker } from '../../core/store/project.ts';
+import { type Project, removeMarker, writeMarker } from '../../core/store/project.ts';
 import { fingerprintKey } from '../../core/store/redactor.ts';
+import { DEFINITIONS } from '../../core/store/settings.ts';
 import { cut, oneLine, Problem } from '../../core/text/index.ts';
 import { noteUpgrade, readInstalled } from './installed.ts';
 import { installForPerson, placeInProject, projectFiles, readProgram, uninstallMod } from './program-files.ts';

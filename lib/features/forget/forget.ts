@@ -13,7 +13,8 @@ import { FILE_LIMIT, homeFolder, readIfPresent, uniqueName } from '../../core/st
 import { askGit } from '../../core/store/git.ts';
 import { eraseHealth, reportProblem } from '../../core/store/health.ts';
 import { LOCAL, LONG_MEMORY } from '../../core/store/layout.ts';
-import { PERSONAL_CAP, type Project, personalStore, type Settings, settingsFile } from '../../core/store/project.ts';
+import { type Project, personalStore } from '../../core/store/project.ts';
+import { PERSONAL_CAP, type Settings, settingsFile } from '../../core/store/settings.ts';
 import { Store } from '../../core/store/store.ts';
 import { type Transaction, transact } from '../../core/store/transaction.ts';
 import { editAllWork } from '../../core/store/work-state.ts';

@@ -12,8 +12,9 @@ import { Folder, OWNER_ONLY, type TextFile, uniqueName } from '../../core/store/
 import { addNews } from '../../core/store/health.ts';
 import { FACT_DETAILS, HANDOFFS, LEDGER, LOCAL, LONG_MEMORY, MORE_FACTS } from '../../core/store/layout.ts';
 import { noteOpenDays, openDiaryLines, writeOpenLines } from '../../core/store/open-lines.ts';
-import { PERSONAL_CAP, type Project, type Settings } from '../../core/store/project.ts';
+import type { Project } from '../../core/store/project.ts';
 import { recentEntries } from '../../core/store/sessions.ts';
+import { PERSONAL_CAP, type Settings } from '../../core/store/settings.ts';
 import { type Transaction, transact } from '../../core/store/transaction.ts';
 import { asProblem, Problem } from '../../core/text/index.ts';
 import { refreshDerived } from '../report/views.ts';

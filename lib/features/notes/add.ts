@@ -2,8 +2,9 @@
 import type { Fact, NewFact } from '../../core/facts/facts.ts';
 import { type Item, isLive, passageId, SECTIONS, TEXT_LIMIT, turnId, turnOf } from '../../core/format/item.ts';
 import { readHead } from '../../core/store/git.ts';
-import type { Project, Settings } from '../../core/store/project.ts';
+import type { Project } from '../../core/store/project.ts';
 import { redactorFor } from '../../core/store/redactor.ts';
+import type { Settings } from '../../core/store/settings.ts';
 import { type Transaction, transact } from '../../core/store/transaction.ts';
 import { count, listSome, oneLine, printable } from '../../core/text/cut.ts';
 import { Problem, UsageProblem } from '../../core/text/problem.ts';

@@ -1,6 +1,7 @@
 // Finding the item that a command is about, in the project's store or the person's own, and putting it right.
 import { DROPPED, entryId, type Item, turnOf, wordsOf } from '../../core/format/item.ts';
-import { PERSONAL_CAP, type Project, personalStore, type Settings } from '../../core/store/project.ts';
+import { type Project, personalStore } from '../../core/store/project.ts';
+import { PERSONAL_CAP, type Settings } from '../../core/store/settings.ts';
 import { Store, withFact } from '../../core/store/store.ts';
 import { type Transaction, transact } from '../../core/store/transaction.ts';
 import { listSome, oneLine, Problem } from '../../core/text/index.ts';

@@ -15,7 +15,8 @@ import { askGit, IGNORE_ALL, isTrackedByGit, mainCheckout } from '../../core/sto
 import { reportProblem } from '../../core/store/health.ts';
 import * as layout from '../../core/store/layout.ts';
 import { programOf } from '../../core/store/program.ts';
-import { type Project, personId, type Settings } from '../../core/store/project.ts';
+import { type Project, personId } from '../../core/store/project.ts';
+import type { Settings } from '../../core/store/settings.ts';
 import { Store } from '../../core/store/store.ts';
 import { type Transaction, transact } from '../../core/store/transaction.ts';
 import { decode, encode } from '../../core/text/encoding.ts';
