@@ -213,3 +213,15 @@ test.each([
     );
   }
 });
+
+test('a pasted no-break space or colour code neither makes a fact nor ends one', () => {
+  const shop = project();
+  shop.session().turn('Plan the move', 'Planned.').stop();
+  shop.note('Prices are in cents');
+  edit(shop, LONG, /^- .*Prices.*/m, '\x1b[31m$&\x1b[0m');
+  edit(shop, LONG, /^- (?=.*Plan the move)/m, '-\u00a0');
+  afterMoreWork(shop, () => {
+    expect(shop.read(LONG).split('## Recent work')[0]).not.toContain('Plan the move');
+    expect(shop.items()).toContainEqual(expect.objectContaining({ text: 'Prices are in cents', status: 'current' }));
+  });
+});

@@ -160,3 +160,10 @@ test('a decision that is struck out after an import is withdrawn by the next', (
   expect(shop.items()).toMatchObject([{ status: 'replaced' }]);
   expect(shop.briefing).not.toContain('Mailgun');
 });
+
+test('a bullet before a no-break space is a bullet', () => {
+  const shop = project();
+  shop.write('NOTES.md', `## ${EARLIER}\n\n-\u00a0Use Postgres\n- Keep prices in cents\n`);
+  shop.carryover('import', 'NOTES.md');
+  expect(shop.texts()).toEqual(['Use Postgres', 'Keep prices in cents']);
+});

@@ -9,7 +9,7 @@ const SESSIONS_SHOWN = 8;
 const REQUEST_LIMIT = 110;
 const OUTCOME_LIMIT = 170;
 /** An editor may have wrapped it. */
-const GENERATED_LINE = /^(?:[-*+•]|\d+[.)]) (?:.|\n(?![-*+•#\n]|\d+[.)] ))*?<!--\s*session=\S+\s*-->.*\n?/gm;
+const GENERATED_LINE = /^(?:[-*+•]|\d+[.)])[ \t\u00a0](?:.|\n(?![-*+•#\n]|\d+[.)]\s))*?<!--\s*session=\S+\s*-->.*\n?/gm;
 
 /** What a person added below the heading stays with the facts. A generated line never does, wherever it was put. */
 export function splitRecentWork(file: string): { page: string; recent: string[] } {

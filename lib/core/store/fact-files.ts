@@ -8,7 +8,7 @@ import { joinRecentWork, splitRecentWork } from '../facts/recent-work.ts';
 import { FORMAT } from '../format/item.ts';
 import { withoutConflicts } from '../format/merge.ts';
 import { formatOf, readField } from '../format/sheet.ts';
-import { Problem, shortHash } from '../text/index.ts';
+import { Problem, shortHash, TERMINAL_CODES } from '../text/index.ts';
 import { type Folder, ifPossible, type TextFile, versionOf } from './folder.ts';
 import { isAsGitLeftIt } from './git.ts';
 import { FACT_DETAILS, LOCAL, LONG_MEMORY, MORE_FACTS } from './layout.ts';
@@ -109,7 +109,7 @@ export class FactFiles {
 
   private readClean(name: keyof FactTexts): string {
     if (!this.found.has(name)) this.found.set(name, readMemoryFile(this.folder, FACT_FILE_NAMES[name]));
-    const text = this.found.get(name)?.text ?? '';
+    const text = this.found.get(name)?.text.replace(TERMINAL_CODES, '') ?? '';
     return name === 'details' ? text : withoutConflicts(text, (sides) => mergeFactFile(name, sides));
   }
 

@@ -1,5 +1,5 @@
 // biome-ignore lint/suspicious/noControlCharactersInRegex: terminal colour codes are what it removes
-const TERMINAL_CODES = /\x1b\[[0-9;?]{0,40}[A-Za-z]/g;
+export const TERMINAL_CODES = /\x1b\[[0-9;?]{0,40}[A-Za-z]/g;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: control and direction characters are what it removes
 const INVISIBLE = /[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069\ufeff]/g;
 

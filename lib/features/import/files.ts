@@ -91,7 +91,9 @@ function importNotes(project: Project, path: string) {
   if (isGeneratedView(file.text) || realPath(path).startsWith(project.memory.root + sep))
     return { items: 0, skipped: [], remarks: ['Carryover wrote it, from what is in memory already.'] };
   const { redact, ledger } = new Store(project.memory);
-  const records = readRecords(withoutForgotten(redact(file.text), ledger), parse(path).name).flatMap(inPieces);
+  // To Markdown, a bullet before a no-break space is none.
+  const text = redact(file.text.replaceAll('\u00a0', ' '));
+  const records = readRecords(withoutForgotten(text, ledger), parse(path).name).flatMap(inPieces);
   if (records.length > MOST_RECORDS) throw new Problem(`${path} holds over ${MOST_RECORDS} records.`, 'Split it.');
   const undated = records.filter(({ date }) => !date).length;
   const lastChange = undated > 0 ? lastChangeOf(path) : '';
