@@ -4,7 +4,6 @@ import type { Entry } from '../diary/entry.ts';
 import type { Draft } from '../diary/exchange.ts';
 import { stepsOf, type Turn } from '../diary/turn.ts';
 import { entryId, type Item, isHandEdited, passageId, sessionPrefix, TEXT_LIMIT, turnOf } from '../format/item.ts';
-import { addNews } from '../store/health.ts';
 import type { OpenLine } from '../store/open-lines.ts';
 import type { Ending, Transaction } from '../store/transaction.ts';
 import { cut, oneLine, type Stamp, shortHash } from '../text/index.ts';
@@ -83,7 +82,6 @@ export function appendEntry(store: Transaction, turn: Turn, entry: Entry, place:
 function addRule(store: Transaction, rule: Item): void {
   if (store.facts.all().some(({ id, text }) => text === rule.text && id !== rule.id)) return;
   store.addFact({ ...rule, kind: 'note', branch: undefined });
-  addNews(store.folder, `kept “${cut(rule.text, 90)}”. If that was no rule: \`carryover drop ${rule.id}\`.`);
 }
 
 /** A scripted run that changed nothing takes the place of one that went the same way that day, give or take its numbers. */
