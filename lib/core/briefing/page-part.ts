@@ -17,7 +17,7 @@ const PERSONAL_ALLOWANCE = 900;
 /** A page of this size fits in the part, since its comments are longer than any marks. */
 const SURE_TO_FIT = 8000;
 
-export interface PagePart {
+interface PagePart {
   /** Empty when there is nothing to hand back. */
   text: string;
   given: Line[];

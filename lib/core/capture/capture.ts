@@ -25,7 +25,7 @@ const BATCH_TURNS = 1000;
 
 export type Transcript = Pick<Cursor, 'host' | 'path' | 'session' | 'worktree' | 'isOff'>;
 
-export interface CaptureOptions extends Recording {
+interface CaptureOptions extends Recording {
   /** The session waits for this call, so a backlog is left to a worker and the wait for the lock is short. */
   isBlocking?: boolean;
   lastReply?: string;

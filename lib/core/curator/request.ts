@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import { type Fact, isPersons } from '../facts/facts.ts';
 import { TEXT_LIMIT, turnOf, wordsOf } from '../format/item.ts';
-import { ifPossible, readIfPresent } from '../store/folder.ts';
+import { readIfPresent } from '../store/folder.ts';
 import { type Project, personalStore } from '../store/project.ts';
 import type { QueuedTurn } from '../store/queue.ts';
 import type { Settings } from '../store/settings.ts';
@@ -35,7 +35,7 @@ export function knownFacts({ marker }: Project, store: Store): Known[] {
 
 /** The lines of what the project tells its agents anyway, each once. */
 export function instructionLines({ worktree }: Project, store: Store): string[] {
-  const texts = INSTRUCTION_FILES.map((name) => ifPossible(() => readIfPresent(join(worktree, name))) ?? '');
+  const texts = INSTRUCTION_FILES.map((name) => readIfPresent(join(worktree, name)) ?? '');
   return [...new Set(texts.flatMap((text) => store.redact(text).split('\n')).map(oneLine))].filter(Boolean);
 }
 

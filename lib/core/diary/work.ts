@@ -67,7 +67,7 @@ export function withCheck(checks: readonly CheckRecord[], check: CheckRecord): C
 export const isSameCommit = (first?: string, second?: string): boolean =>
   !first || !second || first.startsWith(second) || second.startsWith(first);
 
-export interface Moment {
+interface Moment {
   date: string;
   /** The commit that is checked out now, if the turn has only just ended. */
   head?: string;

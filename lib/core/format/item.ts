@@ -14,11 +14,11 @@ export const DROPPED = 'dropped:user';
 export const OPEN_DAYS = 7;
 
 export type Section = (typeof SECTIONS)[number];
-export type Provenance = (typeof PROVENANCES)[number];
+type Provenance = (typeof PROVENANCES)[number];
 export type Status = 'current' | 'open' | 'closed' | 'replaced' | 'expired';
 export type FactKind = 'note' | 'habit' | 'setup' | 'decision' | 'lesson' | 'wrong-turn' | 'open';
 /** What the agent said in mid-turn; a failed command; a check that was left failing; an entry of the host's task list; a reply's next steps. */
-export type DiaryKind = 'remark' | 'failure' | 'check' | 'task' | 'steps';
+type DiaryKind = 'remark' | 'failure' | 'check' | 'task' | 'steps';
 
 /** docs/format.md describes each field. */
 export interface Item extends Stamp {

@@ -60,7 +60,7 @@ export function decodeValue(value: string): string {
   }
 }
 
-export function formatComment(item: Partial<Item>): string {
+function formatComment(item: Partial<Item>): string {
   let pairs = '';
   for (const [key, field] of FIELDS) {
     const value = item[field];

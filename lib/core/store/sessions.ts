@@ -9,7 +9,8 @@ import type { Store } from './store.ts';
 const DAYS_SEARCHED = 8;
 const SESSIONS_A_DAY = 12;
 
-const asPattern = (value: string): string => encodeValue(value).replace(/\W/g, '\\$&');
+/** Matches a value as a line's comment has it. */
+export const asPattern = (value: string): string => encodeValue(value).replace(/\W/g, '\\$&');
 
 export class Session {
   /** Newest first. */

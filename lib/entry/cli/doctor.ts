@@ -16,7 +16,7 @@ import { type Project, personId } from '../../core/store/project.ts';
 import { readQueue } from '../../core/store/queue.ts';
 import type { Settings } from '../../core/store/settings.ts';
 import { Store } from '../../core/store/store.ts';
-import { asProblem, byTime, count, listSome, Problem, stampOf } from '../../core/text/index.ts';
+import { asProblem, byTime, count, listSome, Problem, problemLine, stampOf } from '../../core/text/index.ts';
 import { missingDriver } from '../../features/sync/track.ts';
 import { readInstalled } from '../install/installed.ts';
 import { holdsProgram, outdatedIn, readProgram } from '../install/program-files.ts';
@@ -94,7 +94,7 @@ export async function run({ json }: JsonFlag): Promise<void> {
     `Long memory  ${report.longMemoryBytes} of ${report.longMemoryCap} bytes`,
     `Transcripts  ${count(report.skippedLines, 'line')} skipped`,
     `Curator      ${curator.summary}`,
-    ...distinct.map((it) => `${styled(COLOURS[levelOf(it)], `${levelOf(it)}:`)} ${it.message} ${it.fix}`),
+    ...distinct.map((it) => `${styled(COLOURS[levelOf(it)], `${levelOf(it)}:`)} ${problemLine(it)}`),
   );
 }
 

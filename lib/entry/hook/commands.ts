@@ -177,7 +177,7 @@ async function serveForget({ project, settings }: Hook, typed: string): Promise<
     if (by !== 'id' || !(error instanceof NothingToForget)) throw error;
     return forget(project, settings, { by: 'text', value }, YES.test(typed));
   });
-  const problems = outcome.problems.map(({ message, fix }) => `\n${message} ${fix}`).join('');
+  const problems = outcome.problems.map((problem) => `\n${problemLine(problem)}`).join('');
   const report = (quotes: boolean): string =>
     `Carryover: ${describe(project.root, outcome, { confirm: 'Repeat the command with --yes.', most: 25, quotes })}${problems}`;
   // The model is not shown the texts: what it says next could carry them back into memory.

@@ -8,7 +8,7 @@ import { type Area, reportProblem, resolveProblem } from '../../core/store/healt
 import { INERT_VARIABLE, type Job, startWorker } from '../../core/store/program.ts';
 import { locateProject, type Project } from '../../core/store/project.ts';
 import { loadSettings } from '../../core/store/settings.ts';
-import { asProblem, Problem } from '../../core/text/index.ts';
+import { asProblem, Problem, problemLine } from '../../core/text/index.ts';
 import { isMigrationDue } from '../../features/migrate/is-due.ts';
 import { readPayload, writeReply } from './stdio.ts';
 
@@ -58,8 +58,7 @@ async function replyTo(name: HookName, host: Host, event: HookEvent, steps: Step
   } catch (error) {
     reportProblem(project, AREAS[name] ?? 'briefing', error);
     // The step that shows problems was not reached, and will not be until this one is fixed.
-    const { message, fix } = asProblem(error);
-    return name === 'session-start' ? { notice: `Carryover: ${message} ${fix}` } : undefined;
+    return name === 'session-start' ? { notice: `Carryover: ${problemLine(asProblem(error))}` } : undefined;
   } finally {
     startWorker(project, jobs);
   }

@@ -2,12 +2,12 @@
 import { describeItem, frame } from '../../core/briefing/wording.ts';
 import type { Hook } from '../../core/capture/capture.ts';
 import { type Item, isLive, sessionPrefix, TRUNKS, turnOf } from '../../core/format/item.ts';
-import { encodeValue } from '../../core/format/line.ts';
 import { ownCommand } from '../../core/hosts/slash-commands.ts';
 import { alreadyRedacted } from '../../core/redact/redact.ts';
 import { errorLines } from '../../core/shell/results.ts';
 import { readSessionState, type SessionState, updateSessionState } from '../../core/store/cursors.ts';
 import { readHead } from '../../core/store/git.ts';
+import { asPattern } from '../../core/store/sessions.ts';
 import { Store } from '../../core/store/store.ts';
 import { keepEnds, shorten } from '../../core/text/index.ts';
 import { type Match, Ranking, withSegments } from './search-index.ts';
@@ -90,7 +90,7 @@ function reminderFor(hook: Hook, asked: string, wantsPassages: boolean): string 
 /** A session's two lines that say most on the subject, or one and its last turn. A curated one has facts instead. */
 function conclusionsOf({ id, date, isCurated }: Match, ranking: Ranking, store: Store): Item[] {
   if (isCurated) return [];
-  const key = new RegExp(` session=${encodeValue(id).replace(/\W/g, '\\$&')} `, 'g');
+  const key = new RegExp(` session=${asPattern(id)} `, 'g');
   const lines = store.dayIfReadable(date)?.matching(key, undefined, 100) ?? [];
   // A turn's entry may repeat the words of a fact or a line that has since ended.
   const spoiled = lines.flatMap((line) => (line.isFact || line.replacedBy ? turnOf(line.id) : []));
