@@ -13,7 +13,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { delimiter, dirname, join, resolve } from 'node:path';
+import { basename, delimiter, dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { HookName } from '../lib/core/hosts/host.ts';
 import { sleep } from '../lib/core/store/folder.ts';
@@ -45,9 +45,8 @@ export class Scratch {
     mkdirSync(this.root, { recursive: true });
     mkdirSync(join(this.base, 'bin'));
     symlinkSync(process.execPath, join(this.base, 'bin/node'));
-    for (const program of PROGRAMS) linkProgram(program, join(this.base, 'bin'));
-    const identity = `[user]\nname = ${author}\nemail = tester@example.com\n[init]\ndefaultBranch = main\n`;
-    this.write(join(this.home, '.gitconfig'), identity);
+    for (const path of PROGRAM_PATHS) symlinkSync(path, join(this.base, 'bin', basename(path)));
+    this.write(join(this.home, '.gitconfig'), gitConfig(author));
   }
 
   run(program: string, args: readonly string[], { cwd = '.', input = '', env }: RunOptions = {}): Result {
@@ -154,13 +153,22 @@ const PROGRAMS =
     ' ',
   );
 
-function linkProgram(name: string, folder: string): void {
-  const found = (process.env.PATH ?? '')
-    .split(delimiter)
-    .map((place) => resolve(place, name))
-    .find(existsSync);
-  if (found) symlinkSync(found, join(folder, name));
-}
+const FOLDERS_ON_PATH = (process.env.PATH ?? '').split(delimiter);
+const PROGRAM_PATHS = PROGRAMS.flatMap(
+  (name) => FOLDERS_ON_PATH.map((folder) => resolve(folder, name)).find(existsSync) ?? [],
+);
+
+/** Without the housekeeping, for which git would start one more process after each commit, fetch and push. */
+const gitConfig = (author: string): string => `[user]
+name = ${author}
+email = tester@example.com
+[init]
+defaultBranch = main
+[maintenance]
+auto = false
+[receive]
+autogc = false
+`;
 
 function succeeded({ code, stdout, stderr }: Result, what: string): string {
   if (code !== 0) throw new Error(`${what} exited with ${code}: ${stderr}${stdout}`);

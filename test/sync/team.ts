@@ -1,4 +1,3 @@
-import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { project, today } from '../support/project.ts';
 
@@ -12,7 +11,6 @@ export function team(authors = ['Ana', 'Ben'], share = '') {
   if (share) first.carryover('config', 'sync.share', share);
   const origin = join(first.base, 'origin.git');
   first.git('init', '-q', '--bare', '--template=', origin);
-  appendFileSync(join(origin, 'config'), '[receive]\nautogc = false\n');
   first.git('remote', 'add', 'origin', origin);
   first.git('push', '-q', '-u', 'origin', 'main');
   const clone = (author) => {
