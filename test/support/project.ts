@@ -1,9 +1,10 @@
 import { randomBytes } from 'node:crypto';
-import { mkdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { mkdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { INSTALLED_PROGRAM } from '../../lib/core/store/layout.ts';
 import { DIST, Scratch } from '../../sandbox/scratch.ts';
+import { Snapshot } from './snapshot.ts';
 
 export { DIST, REPOSITORY } from '../../sandbox/scratch.ts';
 
@@ -62,12 +63,35 @@ export function project({
     mkdirSync(dirname(link), { recursive: true });
     symlinkSync(DIST, link);
   }
+  // Other flags make files that a copy would not fit: a tracked memory, for one, goes by the times of its files.
+  const isInitCopied = git && hasProgram && init !== false && init.every((flag) => flag === '--no-model');
   if (git) {
-    made.git('init', '-q');
-    made.commit('Start', { 'README.md': '# Shop\n' });
+    setUpOrCopy(made, JSON.stringify([name, author, hasProgram, isInitCopied && init]), () => {
+      startRepository(made);
+      if (isInitCopied) made.carryover('init', ...init);
+    });
   }
-  if (init) made.carryover('init', ...init);
+  if (init && !isInitCopied) made.carryover('init', ...init);
   return made;
+}
+
+function startRepository(made: Scratch): void {
+  made.git('init', '-q');
+  // Git's sample hooks would be a fifth of each copy.
+  for (const sample of made.files('.git/hooks')) rmSync(made.path(`.git/hooks/${sample}`));
+  made.commit('Start', { 'README.md': '# Shop\n' });
+}
+
+const snapshots = new Map<string, Snapshot>();
+
+/** The first project of each kind is set up, and the later ones are copies of it as it was then. */
+function setUpOrCopy(made: Scratch, kind: string, setUp: () => void): void {
+  const snapshot = snapshots.get(kind);
+  if (snapshot) snapshot.copyTo(made);
+  else {
+    setUp();
+    snapshots.set(kind, new Snapshot(made));
+  }
 }
 
 /** A date in UTC, which is the zone of a test project. */
@@ -82,9 +106,9 @@ export const randomText = (length) =>
 
 /** Waits for a background worker's result. */
 export async function eventually(isDone) {
-  for (let tries = 0; tries < 1200; tries++) {
+  for (let tries = 0; tries < 6000; tries++) {
     if (await isDone()) return;
-    await new Promise((done) => setTimeout(done, 100));
+    await new Promise((done) => setTimeout(done, 20));
   }
   throw new Error(`Never became true: ${isDone}`);
 }
