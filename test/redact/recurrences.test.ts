@@ -5,7 +5,9 @@ import { expect, onTestFinished, test } from 'vitest';
 import { Folder } from '../../lib/core/store/folder.ts';
 import { redactorFor } from '../../lib/core/store/redactor.ts';
 import { project } from '../support/project.ts';
-import { mixed, pastedSecrets, redactorWith } from './samples.ts';
+import { mixed, pastedSecrets, redactorWith, restartSecrets } from './samples.ts';
+
+restartSecrets();
 
 function store() {
   const root = mkdtempSync(join(tmpdir(), 'carryover-'));

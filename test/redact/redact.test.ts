@@ -1,7 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { shortHash } from '../../lib/core/text/hash.ts';
-import { HARMLESS, mixed, pastedSecrets, redactorWith } from './samples.ts';
+import { HARMLESS, mixed, pastedSecrets, redactorWith, restartSecrets } from './samples.ts';
+
+restartSecrets();
 
 const clean = redactorWith((secret) => shortHash(secret, 4));
 

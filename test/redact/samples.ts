@@ -421,3 +421,10 @@ export const HARMLESS = [
 
 /** Knows a secret only by its context, and remembers nothing. */
 export const redactorWith = (fingerprint) => createRedactor({ fingerprint, remember() {}, findIn: () => [] });
+
+const stateOnceLoaded = state;
+
+/** Test files share this module. Each calls this first, so that its secrets do not depend on which files ran before. */
+export function restartSecrets(): void {
+  state = stateOnceLoaded;
+}

@@ -4,7 +4,9 @@ import { createRedactor } from '../../lib/core/redact/redact.ts';
 import { excerptsIn } from '../../lib/core/redact/seen.ts';
 import { CodexSession, GeminiSession } from '../hosts/fixtures.ts';
 import { project } from '../support/project.ts';
-import { mixed } from './samples.ts';
+import { mixed, restartSecrets } from './samples.ts';
+
+restartSecrets();
 
 /** What is kept of a reply after a tool took or gave this. */
 function replyAfter(content, reply) {

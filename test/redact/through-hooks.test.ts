@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
 import { project } from '../support/project.ts';
-import { mixed, pastedSecrets } from './samples.ts';
+import { mixed, pastedSecrets, restartSecrets } from './samples.ts';
+
+restartSecrets();
 
 /** Everything that is kept, handed back, shown or sent to a model. */
 function everythingKept(shop) {
