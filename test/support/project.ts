@@ -57,41 +57,40 @@ export function project({
 } = {}) {
   const made = new TestProject(name, author);
   onTestFinished(() => made.remove());
-  // Then `init` has nothing to copy, and all tests share the build's compiled code.
-  if (hasProgram) {
-    const link = join(made.home, INSTALLED_PROGRAM);
-    mkdirSync(dirname(link), { recursive: true });
-    symlinkSync(DIST, link);
-  }
+  if (hasProgram) linkProgram(made);
   // Other flags make files that a copy would not fit: a tracked memory, for one, goes by the times of its files.
   const isInitCopied = git && hasProgram && init !== false && init.every((flag) => flag === '--no-model');
-  if (git) {
-    setUpOrCopy(made, JSON.stringify([name, author, hasProgram, isInitCopied && init]), () => {
-      startRepository(made);
-      if (isInitCopied) made.carryover('init', ...init);
-    });
-  }
+  if (git) snapshotOf(name, author, isInitCopied && init).copyTo(made);
   if (init && !isInitCopied) made.carryover('init', ...init);
   return made;
 }
 
-function startRepository(made: Scratch): void {
-  made.git('init', '-q');
-  // Git's sample hooks would be a fifth of each copy.
-  for (const sample of made.files('.git/hooks')) rmSync(made.path(`.git/hooks/${sample}`));
-  made.commit('Start', { 'README.md': '# Shop\n' });
+/** Then `init` has nothing to copy, and all tests share the build's compiled code. */
+function linkProgram({ home }: Scratch): void {
+  const link = join(home, INSTALLED_PROGRAM);
+  mkdirSync(dirname(link), { recursive: true });
+  symlinkSync(DIST, link);
 }
 
 const snapshots = new Map<string, Snapshot>();
 
-/** The first project of each kind is set up, and the later ones are copies of it as it was then. */
-function setUpOrCopy(made: Scratch, kind: string, setUp: () => void): void {
-  const snapshot = snapshots.get(kind);
-  if (snapshot) snapshot.copyTo(made);
-  else {
-    setUp();
-    snapshots.set(kind, new Snapshot(made));
+/** No test gets the original, so it does not matter which comes first. */
+function snapshotOf(name: string, author: string, init: string[] | false): Snapshot {
+  const kind = JSON.stringify([name, author, init]);
+  if (!snapshots.has(kind)) {
+    const original = new Scratch(name, author);
+    onTestFinished(() => original.remove());
+    original.git('init', '-q');
+    // Git's sample hooks would be a fifth of each copy.
+    for (const sample of original.files('.git/hooks')) rmSync(original.path(`.git/hooks/${sample}`));
+    original.commit('Start', { 'README.md': '# Shop\n' });
+    if (init) {
+      linkProgram(original);
+      original.carryover('init', ...init);
+    }
+    snapshots.set(kind, new Snapshot(original));
   }
+  return snapshots.get(kind);
 }
 
 /** A date in UTC, which is the zone of a test project. */

@@ -8,7 +8,7 @@ import { relocated } from './snapshot.ts';
 const KEY = `.memory/${LOCAL.key}`;
 
 test.each([[['--no-model']], [[]]])('a copied project has the files that init %j writes, and its own key', (init) => {
-  const [first, copy, fresh] = [project({ init }), project({ init }), project({ init: false })];
+  const [copy, otherCopy, fresh] = [project({ init }), project({ init }), project({ init: false })];
   fresh.carryover('init', ...init);
   const filesOf = (shop) =>
     shop
@@ -19,5 +19,5 @@ test.each([[['--no-model']], [[]]])('a copied project has the files that init %j
   const { mode, size } = statSync(fresh.path(KEY));
   expect(filesOf(copy)).toEqual(filesOf(fresh));
   expect(statSync(copy.path(KEY))).toMatchObject({ mode, size });
-  expect(copy.read(KEY)).not.toBe(first.read(KEY));
+  expect(copy.read(KEY)).not.toBe(otherCopy.read(KEY));
 });
