@@ -1,9 +1,10 @@
 // `npx tsx bench/reminders.ts FOLDER [--show]`, after a build: how many characters of reminders a session gets.
 // FOLDER has one project's Claude Code transcripts, named in order. Each is replayed through the hooks, then imported.
+
 import { readdirSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
-import { asFields, asList, asText } from '../lib/core/hosts/fields.ts';
+import { asFields, asList, asText } from '../lib/core/text/index.ts';
 import type { SampleSession } from '../sandbox/sample-session.ts';
 import { Scratch } from '../sandbox/scratch.ts';
 

@@ -1,8 +1,9 @@
 // What is timed: the commands as `init` registers them, each doing its real job on every run.
+
 import { join } from 'node:path';
 import type { HookName } from '../lib/core/hosts/host.ts';
-import { sleep } from '../lib/core/store/folder.ts';
-import { INSTALLED_PROGRAM } from '../lib/core/store/layout.ts';
+import { sleep } from '../lib/core/system/files.ts';
+import { INSTALLED_PROGRAM } from '../lib/core/system/layout.ts';
 import type { Random } from '../sandbox/random.ts';
 import type { SampleSession } from '../sandbox/sample-session.ts';
 import type { Scratch } from '../sandbox/scratch.ts';

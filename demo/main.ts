@@ -1,7 +1,7 @@
 // `npm start`: replays Friday's sample through the bundled hooks, and shows what Monday's session is handed.
 
 import { splitFrontMatter } from '../lib/core/format/sheet.ts';
-import { dayFile, LONG_MEMORY, MEMORY_FOLDER } from '../lib/core/store/layout.ts';
+import { dayFile, LONG_MEMORY, MEMORY_FOLDER } from '../lib/core/system/layout.ts';
 import { print, styled } from '../lib/entry/cli/shared.ts';
 import { friday, inBakery, monday, setClock } from './bakery.ts';
 import { playFriday } from './friday.ts';

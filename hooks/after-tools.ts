@@ -6,6 +6,6 @@ import { remindOfActions } from '../lib/features/search/remind.ts';
 
 runHook('after-tools', async (hook) => {
   const answer = await answerAgent(hook);
-  if (answer || isOff() || !hook.settings.reminders) return { context: answer };
+  if (answer || isOff() || !hook.project.settings.reminders) return { context: answer };
   return { context: remindOfActions(hook) };
 });

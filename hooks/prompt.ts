@@ -12,5 +12,5 @@ runHook('prompt', async (hook) => {
   const answer = await answerCommand(hook);
   if (answer || isOff()) return answer;
   if (isLost) return handBack(hook, 'compacted');
-  return hook.settings.reminders ? { context: await remind(hook) } : undefined;
+  return hook.project.settings.reminders ? { context: remind(hook) } : undefined;
 });

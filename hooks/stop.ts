@@ -1,15 +1,20 @@
-// After every turn. `capture` reads the turn, redacts it, appends it to the diary and condenses long memory.
-import { capture } from '../lib/core/capture/capture.ts';
-import { backUpInHook, isTracking } from '../lib/core/store/backup.ts';
+import { HOOK_WAIT_MS } from '#capture';
+import { backUpInHook } from '#store';
 import { runHook } from '../lib/entry/hook/run-hook.ts';
-import { curateIfDue, noticeAfterTurn, reportIfUnread, withTranscript } from '../lib/entry/hook/steps.ts';
+import { curateIfDue, noticeAfterTurn, withCapture } from '../lib/entry/hook/steps.ts';
 
 runHook('stop', (hook) => {
-  const options = { mode: 'hook', isBlocking: true, lastReply: hook.event.lastReply } as const;
-  const captured = withTranscript(hook, (transcript) => capture(hook.project, hook.settings, transcript, options));
-  if (captured) reportIfUnread(hook, captured);
+  const { memory, isTracking } = hook.project;
+  const reader = withCapture(hook, { lastReply: hook.event.lastReply }, (capture) => {
+    const turns = [...capture.reader.turns(memory.redact)];
+    memory.transact((store) => {
+      capture.append(store, turns);
+      store.condense();
+      capture.moveOn();
+    }, HOOK_WAIT_MS);
+  });
   // Git can undo tracked files at any moment, so their backup cannot wait for the session's end.
-  if (isTracking(hook.project)) backUpInHook(hook.project);
+  if (isTracking) backUpInHook(hook.project);
   curateIfDue(hook, 'batch');
-  return { notice: noticeAfterTurn(hook, captured) };
+  return { notice: noticeAfterTurn(hook, reader) };
 });

@@ -16,7 +16,7 @@ import { tmpdir } from 'node:os';
 import { basename, delimiter, dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { HookName } from '../lib/core/hosts/host.ts';
-import { sleep } from '../lib/core/store/folder.ts';
+import { sleep } from '../lib/core/system/files.ts';
 import { runInProcess } from './in-process.ts';
 import { type Result, type RunOptions, SampleSession } from './sample-session.ts';
 

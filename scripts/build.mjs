@@ -43,7 +43,7 @@ const withAssets = {
 };
 
 const wanted = `
-  export { BUNDLES, hookBundle } from './lib/core/store/layout.ts';
+  export { BUNDLES, hookBundle } from './lib/core/system/layout.ts';
   export { pluginFiles } from './lib/core/hosts/claude/plugin.ts';`;
 const { BUNDLES, hookBundle, pluginFiles } = await import(
   `data:text/javascript,${encodeURIComponent(await bundle(wanted, { format: 'esm', plugins: [withAssets] }))}`

@@ -1,6 +1,6 @@
 // What must be true of a memory after the stress. It reads the files by plain patterns, not by the product's parsers.
 
-import { TEMPORARY_SUFFIX } from '../../lib/core/store/folder.ts';
+import { TEMPORARY_SUFFIX } from '../../lib/core/system/folder.ts';
 import type { Scratch } from '../../sandbox/scratch.ts';
 import type { Workload } from './workload.ts';
 

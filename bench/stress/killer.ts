@@ -3,7 +3,7 @@ import { spawn } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
-import { LOCAL, MEMORY_FOLDER } from '../../lib/core/store/layout.ts';
+import { LOCAL, MEMORY_FOLDER } from '../../lib/core/system/layout.ts';
 import type { Random } from '../../sandbox/random.ts';
 import { DIST, type Scratch } from '../../sandbox/scratch.ts';
 

@@ -3,8 +3,8 @@ import { rmSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
 import { updateState } from '../../lib/core/curator/state.ts';
 import type { HookName } from '../../lib/core/hosts/host.ts';
-import { Folder } from '../../lib/core/store/folder.ts';
-import { MEMORY_FOLDER } from '../../lib/core/store/layout.ts';
+import { Folder } from '../../lib/core/system/folder.ts';
+import { MEMORY_FOLDER } from '../../lib/core/system/layout.ts';
 import { DAY_MS } from '../../lib/core/text/time.ts';
 import { BRANCH_REF } from '../../lib/features/sync/sync.ts';
 import { Random } from '../../sandbox/random.ts';
@@ -102,7 +102,7 @@ export class Workload {
   private curate(random: Random): Promise<boolean> {
     // With its counts set back, the curator is not stopped by its daily cap.
     const memory = new Folder(this.scratch.path(MEMORY_FOLDER));
-    updateState(memory, () => ({ callsToday: 0 }));
+    updateState(memory, { callsToday: 0 });
     return this.command(random, ['curate'], /Something was forgotten|calls for today/);
   }
 

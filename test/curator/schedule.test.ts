@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { isWorkerWanted } from '../../lib/core/curator/state.ts';
+import { isCallDue } from '../../lib/core/curator/state.ts';
 import { locateProject } from '../../lib/core/store/project.ts';
 import { DIST, daysAgo, eventually, project } from '../support/project.ts';
 import {
@@ -20,7 +20,7 @@ import {
 /** What a hook would decide now. Asked directly, since a worker that is never started cannot be waited for. */
 function isDue(shop, waiting = 'any', dailyCalls = 40) {
   const settings = { 'curator.enabled': true, 'curator.dailyCalls': dailyCalls };
-  return isWorkerWanted({ project: locateProject(shop.root), settings, event: { session: 'any' } }, waiting);
+  return isCallDue({ memory: locateProject(shop.root).memory, settings }, waiting);
 }
 
 const stateOf = (shop) =>

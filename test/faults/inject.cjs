@@ -11,7 +11,7 @@ const {
   log,
   clockShift,
 } = JSON.parse(process.env.FAULT);
-const { appendFileSync, openSync, writeSync } = fs;
+const { appendFileSync, openSync } = fs;
 const pathOfDescriptor = new Map();
 let seen = 0;
 
@@ -35,7 +35,7 @@ for (const call of calls) {
       return original(...args);
     }
     // A disk fills up in the middle of a write.
-    if (code === 'ENOSPC' && typeof args[0] === 'number') writeSync(args[0], args[1].slice(0, 10));
+    if (code === 'ENOSPC') original(args[0], args[1].slice(0, 10), args[2]);
     throw Object.assign(new Error(`${code}: injected, ${call} '${target}'`), { code });
   };
 }

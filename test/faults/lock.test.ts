@@ -48,7 +48,7 @@ test.runIf(process.platform === 'linux')("a dead owner's pid now belongs to a li
 });
 
 test.each([
-  ['while it flushes', 'fdatasyncSync'],
+  ['while it flushes', 'fsyncSync'],
   ['after its last look at the lock', 'renameSync'],
 ])('an owner that stalls %s is taken over, and on waking overwrites nothing', async (_when, call) => {
   const { shop, session } = withTurnWaiting();

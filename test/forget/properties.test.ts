@@ -1,7 +1,8 @@
 import { cpSync, rmSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { formatEntries, Ledger, ledgerEntry } from '../../lib/core/format/ledger.ts';
+import { Ledger, ledgerEntry } from '../../lib/core/format/ledger.ts';
+import { formatJsonLines } from '../../lib/core/text/json.ts';
 import { passagesIn, tombstoneOf, withoutForgotten } from '../../lib/core/format/passages.ts';
 import { shortHash } from '../../lib/core/text/hash.ts';
 import { withoutErased } from '../../lib/features/forget/erase.ts';
@@ -9,7 +10,7 @@ import { holding } from '../../lib/features/forget/plan.ts';
 import { withFault } from '../faults/fault.ts';
 import { daysAgo, project } from '../support/project.ts';
 
-const ledgerOf = (texts) => new Ledger(formatEntries(texts.map((text) => ledgerEntry('forgotten', tombstoneOf(text)))));
+const ledgerOf = (texts) => new Ledger(formatJsonLines(texts.map((text) => ledgerEntry('forgotten', tombstoneOf(text)))));
 
 /** Every way into memory. Each leaves the word in it. */
 const PLACES = {
@@ -113,7 +114,7 @@ test('letter case, accents, wrapping and a cut do not hide the text', () => {
 
 test("older tombstones take a typed line with signs in it, and a sealed turn's other lines stay", () => {
   const ids = [`${shortHash('2026-03-16 retry if count 5', 10)}.hand`, 'aaaaaaaaaa', 'aaaaaaaaaa.0'];
-  const ledger = new Ledger(formatEntries(ids.map((id) => ledgerEntry('forgotten', id))));
+  const ledger = new Ledger(formatJsonLines(ids.map((id) => ledgerEntry('forgotten', id))));
   const kept = '- Use cents <!-- id=aaaaaaaaaa.1111 sources=aaaaaaaaaa -->\n';
   const day = `## Done\n- Fix it <!-- id=aaaaaaaaaa.0 -->\n## Decided\n- Retry if count < 5\n${kept}`;
   expect(withoutErased('sessions/2026-03-16.md', day, ledger)).toBe(`## Done\n## Decided\n${kept}`);

@@ -2,7 +2,6 @@
 import { appendFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { hostNamed } from '../../lib/core/hosts/index.ts';
 import { TranscriptReader } from '../../lib/core/hosts/transcript.ts';
 import { project } from '../support/project.ts';
 import { SESSIONS } from './fixtures.ts';
@@ -30,8 +29,8 @@ function transcriptOf(host) {
 }
 
 function read(host, path, position?) {
-  const reader = new TranscriptReader({ host: hostNamed(host), path, redact: String, locate: String }, position);
-  return { turns: [...reader.turns()], position: reader.position };
+  const reader = new TranscriptReader({ host, path, tops: ['/'] }, position);
+  return { turns: [...reader.turns(String)], position: reader.position };
 }
 
 const essence = ({ id, request, steps }) => ({ id, request, steps });

@@ -1,7 +1,7 @@
 import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { INSTALLED_PROGRAM, PROGRAM_FOLDER } from '../../lib/core/store/layout.ts';
+import { INSTALLED_PROGRAM, PROGRAM_FOLDER } from '../../lib/core/system/layout.ts';
 import { project } from '../support/project.ts';
 import { runRegistered, start, work } from '../support/registered.ts';
 

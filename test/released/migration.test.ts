@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { Facts, isPersons } from '../../lib/core/facts/facts.ts';
 import { mergeFacts } from '../../lib/core/facts/merge.ts';
 import { FACT_FILE_NAMES } from '../../lib/core/store/fact-files.ts';
-import { Folder } from '../../lib/core/store/folder.ts';
+import { Folder } from '../../lib/core/system/folder.ts';
 import { convertFiles, oldHash } from '../../lib/features/migrate/convert.ts';
 import { withFault } from '../faults/fault.ts';
 import { WAYS_OF_SAVING } from '../handoff/ways-of-saving.ts';
@@ -204,7 +204,7 @@ test('a store that cannot be written says why it is not read, and is as it was',
   const shop = leftBy(RELEASE);
   const { code, stderr } = shop.cli(
     ['log'],
-    withFault({ calls: ['mkdirSync', 'openSync'], path: '\\.memory', code: 'EROFS' }),
+    withFault({ calls: ['mkdirSync', 'openSync', 'writeFileSync'], path: '\\.memory', code: 'EROFS' }),
   );
   expect([code, stderr]).toEqual([1, expect.stringMatching(/older format.*EROFS[\s\S]*writable/)]);
   expect(shop.read(`.memory/${PAGE}`)).toBe(stored(RELEASE, `memory/${PAGE}`));

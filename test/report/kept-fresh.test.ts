@@ -1,7 +1,7 @@
 import { statSync, symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { LOCAL } from '../../lib/core/store/layout.ts';
-import { acquireLock } from '../../lib/core/store/lock.ts';
+import { LOCAL } from '../../lib/core/system/layout.ts';
+import { acquireLock } from '../../lib/core/system/lock.ts';
 import { locateProject } from '../../lib/core/store/project.ts';
 import { daysAgo, eventually, project, REPOSITORY } from '../support/project.ts';
 

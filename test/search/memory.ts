@@ -2,7 +2,6 @@
 import { Day } from '../../lib/core/diary/day.ts';
 import { passageId, turnId } from '../../lib/core/format/item.ts';
 import { locateProject } from '../../lib/core/store/project.ts';
-import { transact } from '../../lib/core/store/transaction.ts';
 import { daysAgo } from '../support/project.ts';
 
 export const INDEX = '.memory/.local/cache/search-1';
@@ -25,9 +24,9 @@ export function log(project, age, section, text, fields = {}) {
 /** Adds facts of the curator's that stay off the page, and returns their ids. */
 export function curate(project, texts, fields = {}) {
   const facts = texts.map((text) => itemOf(30, 'decided', text, { by: 'model', scope: 'task', ...fields }));
-  transact(locateProject(project.root).memory, (store) => {
+  locateProject(project.root).memory.transact((store) => {
     for (const fact of facts) store.addFact(fact);
-    store.save(8000);
+    store.save();
   });
   return facts.map(({ id }) => id);
 }

@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { mkdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { INSTALLED_PROGRAM } from '../../lib/core/store/layout.ts';
+import { INSTALLED_PROGRAM } from '../../lib/core/system/layout.ts';
 import { DIST, Scratch } from '../../sandbox/scratch.ts';
 import { Snapshot } from './snapshot.ts';
 

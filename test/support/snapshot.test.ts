@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { LOCAL } from '../../lib/core/store/layout.ts';
+import { LOCAL } from '../../lib/core/system/layout.ts';
 import { project } from './project.ts';
 import { relocated } from './snapshot.ts';
 

@@ -2,7 +2,7 @@
 import { randomBytes } from 'node:crypto';
 import { lstatSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { LOCAL } from '../../lib/core/store/layout.ts';
+import { LOCAL } from '../../lib/core/system/layout.ts';
 import { shortHash } from '../../lib/core/text/hash.ts';
 import type { Scratch } from '../../sandbox/scratch.ts';
 

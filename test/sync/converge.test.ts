@@ -4,8 +4,7 @@ import { Day, mergeDays } from '../../lib/core/diary/day.ts';
 import { condense } from '../../lib/core/facts/condense.ts';
 import { Facts } from '../../lib/core/facts/facts.ts';
 import { mergeFacts } from '../../lib/core/facts/merge.ts';
-import { Folder } from '../../lib/core/store/folder.ts';
-import { transact } from '../../lib/core/store/transaction.ts';
+import { Memory } from '../../lib/core/store/memory.ts';
 import { today } from '../support/project.ts';
 import { sharedFiles, syncInTurn, team } from './team.ts';
 
@@ -144,9 +143,9 @@ test('so do three real clones, syncing through git all at once', async () => {
   const story = new Story();
   for (const plan of fc.sample(steps(15, 15), { seed: SEED, numRuns: Number(process.env.ROUNDS ?? 1) })) {
     for (const [who, action, choice] of plan) {
-      transact(new Folder(clones[who].path('.memory')), (store) => {
+      new Memory(clones[who].path('.memory'), () => CAP).transact((store) => {
         store.setFacts(FACTS.act(story, store.facts.texts(), action, choice));
-        store.save(CAP);
+        store.save();
       });
     }
     const program = '.claude/hooks/carryover/cli.cjs';

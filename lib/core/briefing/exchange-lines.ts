@@ -1,9 +1,8 @@
 // A session's exchange for the briefing, in order. Short messages stay whole, and the long ones share what room is left.
-import { type Message, messagesOf } from '../diary/exchange.ts';
-import { type Item, turnOf, wordsOf } from '../format/item.ts';
-import type { Session } from '../store/sessions.ts';
-import type { Store } from '../store/store.ts';
-import { byTime, count, cut, shorten } from '../text/index.ts';
+import { type Message, messagesOf } from '#diary';
+import { type Item, turnOf, wordsOf } from '#format';
+import type { Session, Store } from '#store';
+import { byTime, count, cut, fairShare, groupBy, shorten, uniqueBy } from '#text';
 import { escapeForPrompt, type Line, type Measure } from './wording.ts';
 
 export const MOST_TURNS = 40;
@@ -20,24 +19,15 @@ const LABELS = { user: 'User', meanwhile: 'Agent, meanwhile', reply: 'Agent', ob
 /** How much of the common share a message may have. The last turn is where the work stands. */
 const WEIGHTS = { user: 1, meanwhile: 0.5, reply: 1, observed: 0.5, lastTurn: 2 };
 
-interface Said extends Message {
-  /** It opens by saying that it is a finding or a decision. */
-  isFiled?: boolean;
-}
-
-export interface TurnSaid {
-  entry: Item;
-  messages: Said[];
-  /** The ids of the lines that it stands for. */
-  ids: string[];
-}
+/** `isFiled`: it opens by saying that it is a finding or a decision. */
+type Said = Message & { isFiled?: boolean };
+/** `ids` are those of the lines that it stands for. */
+export type TurnSaid = { entry: Item; messages: Said[]; ids: string[] };
 
 /** The paragraphs that were filed rejoin the exchange. A failed command says something only about the last turn. */
 function withFiled(entry: Item, filed: readonly Item[], isLast: boolean): Said[] {
-  const messages: Said[] = messagesOf(entry).map(({ voice, text }) => ({
-    voice,
-    text: text.replace(/\*\*| \(not committed\)/g, ''),
-  }));
+  const messages: Said[] = messagesOf(entry);
+  for (const message of messages) message.text = message.text.replace(/\*\*| \(not committed\)/g, '');
   for (const line of filed) {
     const holder = messages.find(({ text }) => text.includes(line.text.slice(0, 40)));
     const reply = messages.findLastIndex(({ voice }) => voice === 'reply');
@@ -53,25 +43,21 @@ function withFiled(entry: Item, filed: readonly Item[], isLast: boolean): Said[]
 /** The session's first request and its latest turns, without what was dropped, rewound or corrected. */
 export function turnsOf(session: Session, store: Store): TurnSaid[] {
   const done = store.shown([session.opening, ...session.lines('done', MOST_TURNS)]);
-  const entries = new Map(done.map((entry) => [entry.id, entry]));
-  const said = FILED_SECTIONS.flatMap((section) =>
-    session.lines(section, MOST_FILED, '(?![^>]* kind=(?:failure|check|task) )'),
-  );
-  const byTurn = new Map<string, Item[]>();
-  for (const line of store.shown([...said, ...session.lines('encountered', 3, '[^>]* kind=failure ')]))
-    byTurn.set(turnOf(line.id), [...(byTurn.get(turnOf(line.id)) ?? []), line]);
+  const notByTools = '(?![^>]* kind=(?:failure|check|task) )';
+  const said = FILED_SECTIONS.flatMap((section) => session.lines(section, MOST_FILED, notByTools));
+  const failures = session.lines('encountered', 3, '[^>]* kind=failure ');
+  const byTurn = groupBy(store.shown([...said, ...failures]), ({ id }) => turnOf(id));
   const linesOf = ({ id }: Item): Item[] => byTurn.get(turnOf(id)) ?? [];
   // A request that is itself a fact must not come back once that fact has ended.
   const hasEnded = ({ isFact, by, id }: Item): boolean =>
     !!isFact && by === 'user' && !store.tolerate(() => store.factsAtHand.get(id) ?? store.facts.get(id));
-  const standing = [...entries.values()].filter((entry) => !entry.replacedBy && !linesOf(entry).some(hasEnded));
+  const standing = uniqueBy(done, ({ id }) => id).filter(
+    (entry) => !entry.replacedBy && !linesOf(entry).some(hasEnded),
+  );
   return standing.sort(byTime).map((entry, index) => {
     const filed = linesOf(entry).filter(({ isFact, replacedBy }) => !isFact && !replacedBy);
-    return {
-      entry,
-      messages: withFiled(entry, filed, index === standing.length - 1),
-      ids: [entry, ...filed].map(({ id }) => id),
-    };
+    const ids = [entry, ...filed].map(({ id }) => id);
+    return { entry, ids, messages: withFiled(entry, filed, index === standing.length - 1) };
   });
 }
 
@@ -83,14 +69,7 @@ function shareFor(turns: readonly TurnSaid[], room: number): number {
   const parts = turns.flatMap(({ messages }, index) =>
     messages.map((message) => ({ length: message.text.length, weight: weightOf(message, index === turns.length - 1) })),
   );
-  let left = room - 10 * (turns.length + parts.length);
-  let weights = parts.reduce((sum, { weight }) => sum + weight, 0);
-  for (const { length, weight } of parts.sort((a, b) => a.length / a.weight - b.length / b.weight)) {
-    if (length / weight > left / weights) return left / weights;
-    left -= length;
-    weights -= weight;
-  }
-  return left >= 0 ? room : 0;
+  return fairShare(parts, room - 10 * (turns.length + parts.length));
 }
 
 function render(turns: readonly TurnSaid[], share: number, leftOut: number): Line[] {
@@ -120,15 +99,13 @@ export function exchangeLines(turns: TurnSaid[], room: number, measure: Measure,
   let best: Line[] = [];
   // Cuts fall at the ends of sentences and hosts count in their own units, so the fit is found by trying.
   for (let spare = room, tries = 0; kept.length > 0 && (tries < 3 || best.length === 0); tries++) {
-    let share = shareFor(kept, spare);
-    while (kept.length > 0 && share < LEAST_SHARE) {
+    while (kept.length > 0 && shareFor(kept, spare) < LEAST_SHARE)
       kept.splice(kept.length > 2 ? 1 : 0, Math.ceil(kept.length / 10));
-      share = shareFor(kept, spare);
-    }
+    const share = shareFor(kept, spare);
     const lines = render(kept, share, kept.length > 1 ? total - kept.length : 0);
     const size = measure(lines.map(({ text }) => `${text}\n`).join(''));
     if (size <= room) best = lines;
-    if (size <= room && (share === spare || size > 0.97 * room)) break;
+    if (size <= room && (share === Infinity || size > 0.97 * room)) break;
     spare = Math.floor((spare * room) / size) - 40;
   }
   return best;

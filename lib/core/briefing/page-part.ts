@@ -1,10 +1,9 @@
 // The briefing's first part: the page as it stands, and the person's notes for all projects.
-import { isLive, titleOf, wordsOf } from '../format/item.ts';
-import type { Host } from '../hosts/host.ts';
-import { DAYS, LONG_MEMORY } from '../store/layout.ts';
-import { isInProject, type Project, personalStore } from '../store/project.ts';
-import { Store } from '../store/store.ts';
-import { shortHash } from '../text/index.ts';
+import { isLive, titleOf, wordsOf } from '#format';
+import type { Host } from '#hosts';
+import type { Project, Store } from '#store';
+import { DAYS, LONG_MEMORY } from '#system';
+import { ifPossible, shortHash } from '#text';
 import { BRIEFING_LIMIT, escapeForPrompt, frame, type Line, linesWithin, marksOf, type Viewpoint } from './wording.ts';
 
 const PREFACE =
@@ -17,12 +16,8 @@ const PERSONAL_ALLOWANCE = 900;
 /** A page of this size fits in the part, since its comments are longer than any marks. */
 const SURE_TO_FIT = 8000;
 
-interface PagePart {
-  /** Empty when there is nothing to hand back. */
-  text: string;
-  given: Line[];
-  leftOut: Line[];
-}
+/** `text` is empty when there is nothing to hand back. */
+type PagePart = { text: string; given: Line[]; leftOut: Line[] };
 
 const withoutComments = (text: string): string => text.replace(/ ?<!--[\s\S]*?-->/g, '');
 const isHeading = ({ text }: Line): boolean => /^\n?#{1,6} /.test(text);
@@ -49,22 +44,12 @@ export function pageLines(store: Store, viewpoint: Viewpoint): Line[] {
   });
 }
 
-function personalLines(today: string): Line[] {
-  const store = new Store(personalStore());
-  const lines = store.tolerate(() => store.folder.stat(LONG_MEMORY)) ? pageLines(store, { today }) : [];
-  return lines.filter((line) => !isHeading(line));
-}
-
 /** `advice` ends it. Memory that is still empty gives nothing. */
-export function pagePart(
-  project: Project,
-  { measure }: Host,
-  advice: string,
-  store = new Store(project.memory),
-): PagePart {
-  const hasFile = (path: string): boolean => isInProject(project, path);
-  const page = pageLines(store, { today: store.today, author: project.marker?.author, hasFile });
-  const personal = personalLines(store.today);
+export function pagePart(project: Project, { measure }: Host, advice: string, store = project.memory.open()): PagePart {
+  const [{ today }, { author, hasFile }] = [store, project];
+  const page = pageLines(store, { today, author, hasFile });
+  const hasNotes = ifPossible(() => project.personal.stat(LONG_MEMORY));
+  const personal = hasNotes ? pageLines(project.personal.open(), { today }).filter((line) => !isHeading(line)) : [];
   const wanted = new Set([...linesWithin(personal, PERSONAL_ALLOWANCE, measure), ...page, ...personal]);
   const room = BRIEFING_LIMIT - measure(frame(PREFACE, `\n${PERSONAL}\n\n${advice}`));
   const fitting = new Set(linesWithin([...wanted], room, measure));
@@ -72,7 +57,7 @@ export function pagePart(
   const notes = textsOf(personal);
   const body = [...textsOf(page), ...(notes.length > 0 ? [`\n${PERSONAL}`, ...notes] : [])].join('\n');
   const lines = [...page, ...personal].filter((line) => !isHeading(line));
-  const hasDiary = advice !== '' && store.tolerate(() => store.folder.stat(DAYS));
+  const hasDiary = store.tolerate(() => store.folder.stat(DAYS));
   return {
     text: body ? frame(PREFACE, `${body}\n\n${advice}`.trimEnd()) : hasDiary ? frame(NO_FACTS, advice) : '',
     given: lines.filter((line) => fitting.has(line)),
@@ -83,7 +68,7 @@ export function pagePart(
 /** For the hook that gives the other part. Of a page that is sure to fit, it needs only the keys. */
 export function pageBeside(project: Project, host: Host, advice: string, store: Store): PagePart {
   const sheet = store.tolerate(() => store.factsAtHand.sheet('page'));
-  if (!sheet || host.measure(sheet.toString()) > SURE_TO_FIT || personalStore().stat(LONG_MEMORY))
+  if (!sheet || host.measure(sheet.toString()) > SURE_TO_FIT || project.personal.stat(LONG_MEMORY))
     return pagePart(project, host, advice, store);
   return { text: '', given: sheet.entries().map(({ item }) => ({ key: item.id, text: '' })), leftOut: [] };
 }

@@ -1,20 +1,20 @@
 // The checkout as it is now, and the work that is open in it. The briefing, `open` and the views all start here.
-import { atCommit, type CheckRecord, isSameCommit, type Work } from '../diary/work.ts';
-import { canLapse, type Item, isLive, TRUNKS } from '../format/item.ts';
-import { ifPossible } from '../store/folder.ts';
-import { type Head, readHead } from '../store/git.ts';
-import { openDiaryLines } from '../store/open-lines.ts';
-import { isInProject, type Project } from '../store/project.ts';
-import { Store } from '../store/store.ts';
-import { type Transaction, transact } from '../store/transaction.ts';
-import { nearestWork } from '../store/work-state.ts';
-import { byTime, code, daysBetween, listSome, stampOf, weekdayOf } from '../text/index.ts';
+import { atCommit, type CheckRecord, isSameCommit, type Work } from '#diary';
+import { canLapse, type Item, isLive, TRUNKS } from '#format';
+import { nearestWork, openDiaryLines, type Project, type Store, type Transaction } from '#store';
+import { type Head, readHead } from '#system';
+import { byTime, code, daysBetween, ifPossible, listSome, stampOf, weekdayOf } from '#text';
 import { checkedOnDisk, driftSince, type Fate, fateOf } from './repository.ts';
 import type { Viewpoint } from './wording.ts';
 
 /** After this long, a task or a result is history and not the state of the work. */
 export const CURRENT_DAYS = 14;
 const BRANCHES_ASKED = 8;
+const BRANCH_NOTES: Record<string, string> = {
+  unmerged: 'unmerged branch',
+  deleted: 'deleted branch',
+  unknown: 'branch',
+};
 
 export interface Present {
   project: Project;
@@ -27,7 +27,7 @@ export interface Present {
 }
 
 /** Without `mayAskGit`, git is asked about other branches only if HEAD has moved since the last turn. */
-export function readPresent(project: Project, mayAskGit = false, store = new Store(project.memory)): Present {
+export function readPresent(project: Project, mayAskGit = false, store = project.memory.open()): Present {
   const head = readHead(project.checkout);
   const work = nearestWork(project.memory, head.branch, project.worktree);
   const fates = new Map<string, Fate>();
@@ -36,12 +36,8 @@ export function readPresent(project: Project, mayAskGit = false, store = new Sto
     if (!fates.has(branch)) fates.set(branch, fateOf(project, head, branch, mayAsk));
     return fates.get(branch) as Fate;
   };
-  const branchNote = (branch: string): string | undefined =>
-    ['current', 'merged'].includes(fate(branch))
-      ? undefined
-      : `${fate(branch)} branch ${branch}`.replace(/^unknown /, '');
-  const hasFile = (path: string): boolean => isInProject(project, path);
-  const viewpoint = { today: store.today, author: project.marker?.author, branchNote, hasFile };
+  const branchNote = (branch: string): string | undefined => BRANCH_NOTES[fate(branch)]?.concat(` ${branch}`);
+  const viewpoint = { today: store.today, author: project.author, branchNote, hasFile: project.hasFile };
   return { project, store, head, work, fate, viewpoint };
 }
 
@@ -57,7 +53,7 @@ export function openWork({ project, store, head, fate, viewpoint }: Present): It
     writable.saveLog();
   };
   // If the store is busy or read-only, the next reader finds the same.
-  if (lapsed.length > 0) ifPossible(() => transact(project.memory, markLapsed, 0));
+  if (lapsed.length > 0) ifPossible(() => project.memory.transact(markLapsed, 0));
   const facts = store.shown(store.tolerate(() => store.factsAtHand.open()) ?? []);
   return [...facts, ...lines].filter((item) => isLive(item, store.today) && !lapsed.includes(item)).sort(byTime);
 }

@@ -1,13 +1,10 @@
 // What git says has happened since memory last saw the checkout.
 import { join } from 'node:path';
-import { isSameCommit, type Work } from '../diary/work.ts';
-import { TRUNKS } from '../format/item.ts';
-import { statOf } from '../store/folder.ts';
-import { askGit, branchTip, type Head, hasMoved } from '../store/git.ts';
-import type { Project } from '../store/project.ts';
-import { redactorFor } from '../store/redactor.ts';
-import { filesChangedSince, lastCommitInside, modifiedAt, workOnBranch } from '../store/work-state.ts';
-import { count, cut, listSome } from '../text/index.ts';
+import { isSameCommit, type Work } from '#diary';
+import { TRUNKS } from '#format';
+import { filesChangedSince, lastCommitInside, type Project, workOnBranch } from '#store';
+import { branchTip, type Head, hasMoved, modifiedAt, statOf } from '#system';
+import { count, cut, joinSome, listSome } from '#text';
 
 export type Fate = 'current' | 'merged' | 'unmerged' | 'deleted' | 'unknown';
 
@@ -18,23 +15,24 @@ const short = (commit: string): string => commit.slice(0, 7);
 const isCommitName = (text: string | undefined): text is string => /^[0-9a-f]{7,64}$/.test(text ?? '');
 
 /** A squash leaves no trace of the branch's commits, but each file that it changed is in HEAD's history as it left it. */
-function isMerged(folder: string, tip: string, head: string): boolean {
-  if (askGit(folder, ['merge-base', '--is-ancestor', tip, head]) === '') return true;
+function isMerged({ git }: Project, tip: string, head: string): boolean {
+  if (git('merge-base', '--is-ancestor', tip, head) === '') return true;
   const raw = ['--raw', '--no-abbrev', '--no-renames'];
-  const diff = askGit(folder, ['diff', ...raw, `${head}...${tip}`]) ?? '';
+  const diff = git('diff', ...raw, `${head}...${tip}`) ?? '';
   const changes = [...diff.matchAll(/(\w{40,}) \w\t(.+)/g)].slice(0, FILES_COMPARED);
   const files = changes.map(([, , file = '']) => file);
-  const history = files.length > 0 && askGit(folder, ['log', ...raw, '--format=', `${tip}..${head}`, '--', ...files]);
+  const history = files.length > 0 && git('log', ...raw, '--format=', `${tip}..${head}`, '--', ...files);
   return !!history && changes.every(([, blob]) => history.includes(`${blob} `));
 }
 
-export function fateOf({ checkout, memory, worktree }: Project, head: Head, branch: string, mayAskGit: boolean): Fate {
+export function fateOf(project: Project, head: Head, branch: string, mayAskGit: boolean): Fate {
+  const { checkout, memory } = project;
   if (!checkout || branch === head.branch || TRUNKS.includes(branch)) return 'current';
   const liveTip = branchTip(checkout, branch);
   if (liveTip && !hasMoved(checkout, branch)) return 'unmerged';
   const tip = liveTip ?? workOnBranch(memory, branch)[0]?.commit;
   if (!isCommitName(tip) || !head.commit) return 'unknown';
-  if (isSameCommit(tip, head.commit) || (mayAskGit && isMerged(worktree, tip, head.commit))) return 'merged';
+  if (isSameCommit(tip, head.commit) || (mayAskGit && isMerged(project, tip, head.commit))) return 'merged';
   if (!mayAskGit) return 'unknown';
   return liveTip ? 'unmerged' : 'deleted';
 }
@@ -44,48 +42,46 @@ export function fateOf({ checkout, memory, worktree }: Project, head: Head, bran
  * than the last turn, or before a passed test is vouched for.
  */
 export function checkedOnDisk(work: Work, project: Project): Work {
-  const isNewer = (file: string): boolean => modifiedAt(project, file) > (work.endedAt ?? Infinity);
+  const isNewer = (file: string): boolean => modifiedAt(project.worktree, file) > (work.endedAt ?? Infinity);
   const vouches = work.checks.some((check) => check.kind === 'test' && check.passed && !check.isEditedSince);
   const isDoubted = work.worktree === project.worktree && (vouches || work.files.some(isNewer));
   const dirty = isDoubted ? filesChangedSince(project, 0) : undefined;
   if (!dirty) return work;
   const reverted = work.uncommitted.filter((file) => isNewer(file) && !dirty.includes(file));
-  const writes = [lastCommitInside(project), ...[...dirty, ...reverted].map((file) => modifiedAt(project, file))];
+  const writes = [lastCommitInside(project), ...[...dirty, ...reverted].map((it) => modifiedAt(project.worktree, it))];
   const wasEdited = (at = Infinity): boolean => Math.max(...writes) > at;
   const checks = work.checks.map((check) => ({ ...check, isEditedSince: check.isEditedSince || wasEdited(check.at) }));
-  const files = new Set([...dirty.filter(isNewer).map(redactorFor(project.memory)), ...work.uncommitted]);
+  const files = new Set([...dirty.filter(isNewer).map(project.memory.redact), ...work.uncommitted]);
   return { ...work, checks, uncommitted: [...files].filter((file) => !reverted.includes(file)) };
 }
 
 /** In sentences. `commits` are those that recent turns made, which may have been reverted. */
-export function driftSince(work: Work, head: Head, project: Project, commits: readonly string[]): string[] {
-  const drift: string[] = [];
+export function driftSince(work: Work, head: Head, project: Project, commits: readonly string[]): unknown[] {
+  const { commit } = work;
   const hasSwitched = project.checkout && work.branch && work.branch !== head.branch;
-  const place = head.branch ? `another branch, ${head.branch}` : 'a detached HEAD';
-  if (hasSwitched) drift.push(`the checkout is now on ${place}.`);
-  if (isCommitName(work.commit) && head.commit && !isSameCommit(work.commit, head.commit)) {
-    const absence = hasSwitched ? 'is not part of this branch' : 'is gone from this branch (reset, amended or rebased)';
-    drift.push(...historySince(project, work.commit, absence, [work.commit, ...commits]));
-  }
+  const absence = hasSwitched ? 'is not part of this branch' : 'is gone from this branch (reset, amended or rebased)';
+  const hasMovedOn = isCommitName(commit) && !isSameCommit(commit, head.commit);
   const isHere = work.worktree === project.worktree || !hasSwitched;
   const missing = isHere ? work.files.filter((file) => !statOf(join(project.worktree, file))) : [];
-  if (missing[0]) drift.push(`${listSome(missing, 2)} no longer ${missing.length === 1 ? 'exists' : 'exist'}.`);
-  return drift;
+  return [
+    hasSwitched && `the checkout is now on ${head.branch ? `another branch, ${head.branch}` : 'a detached HEAD'}.`,
+    ...(hasMovedOn ? historySince(project, commit, absence, [commit, ...commits]) : []),
+    missing[0] && `${listSome(missing, 2)} no longer ${missing.length === 1 ? 'exists' : 'exist'}.`,
+  ].filter(Boolean);
 }
 
-function historySince({ worktree, memory }: Project, seen: string, absence: string, remembered: string[]): string[] {
-  const counts = askGit(worktree, ['rev-list', '--left-right', '--count', `${seen}...HEAD`]);
-  const canTell = counts || askGit(worktree, ['rev-parse', '--verify', 'HEAD']);
+function historySince({ git, memory }: Project, seen: string, absence: string, remembered: string[]): unknown[] {
+  const counts = git('rev-list', '--left-right', '--count', `${seen}...HEAD`);
+  const canTell = counts || git('rev-parse', '--verify', 'HEAD');
   if (!counts) return [canTell ? `commit ${short(seen)} is gone from this repository.` : 'HEAD has moved.'];
   const [lost = 0, gained = 0] = counts.split(/\s+/).map(Number);
-  const question = ['log', '--no-show-signature', '-z', '-100', '--format=%h %s%n%b', `${seen}..HEAD`];
-  const log = (gained > 0 && askGit(worktree, question)) || '';
-  const subjects = log.split('\0', 3).map((message) => cut(redactorFor(memory)(message.split('\n')[0] ?? ''), 80));
+  const log = (gained && git('log', '--no-show-signature', '-z', '-100', '--format=%h %s%n%b', `${seen}..HEAD`)) || '';
+  const subjects = log.split('\0', 3).map((message) => cut(memory.redact(message.split('\n')[0] ?? ''), 80));
   const reverts = log.match(/(?<=This reverts commit )[0-9a-f]+/g) ?? [];
   const reverted = reverts.filter((commit) => remembered.some((known) => isSameCommit(known, commit)));
   return [
-    ...(gained > 0 ? [`${count(gained, 'new commit')}, latest first: ${subjects.filter(Boolean).join('; ')}.`] : []),
-    ...(lost > 0 ? [`commit ${short(seen)} ${absence}.`] : []),
+    gained > 0 && `${count(gained, 'new commit')}, latest first: ${joinSome(subjects, '; ')}.`,
+    lost > 0 && `commit ${short(seen)} ${absence}.`,
     ...reverted.slice(0, 3).map((commit) => `commit ${short(commit)} was reverted.`),
   ];
 }

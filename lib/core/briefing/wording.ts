@@ -1,7 +1,7 @@
 // How memory is worded for an agent: dated, marked where it comes from elsewhere, and unable to end its frame.
-import type { Fact } from '../facts/facts.ts';
-import { type Item, TEXT_LIMIT, wordsOf } from '../format/item.ts';
-import { cut, oneLine, printable } from '../text/index.ts';
+import type { Fact } from '#facts';
+import { type Item, TEXT_LIMIT, wordsOf } from '#format';
+import { cut, oneLine, printable } from '#text';
 
 export const TAG = 'carryover-memory';
 /** Of each part. Hosts cut a hook's output at 10,000. */
@@ -48,21 +48,17 @@ export const describeItem = (item: Item, viewpoint: Viewpoint, limit = 2 * TEXT_
 export const frame = (preface: string, body: string): string => `<${TAG}>\n${preface}\n${body}\n</${TAG}>`;
 
 /** A line of the briefing. The key is an item's id or a hash, by which a session is not told the same twice. */
-export interface Line {
-  key: string;
-  text: string;
-}
+export type Line = { key: string; text: string };
 
 /** The length of a text in the host's own unit. */
 export type Measure = (text: string) => number;
 
 /** The first lines that fit in `room`, passing over any that does not. */
-export function linesWithin(lines: readonly Line[], room: number, measure: Measure): Line[] {
+export function linesWithin<Each extends { text: string }>(lines: readonly Each[], room: number, measure: Measure) {
   let left = room;
   return lines.filter(({ text }) => {
-    const cost = measure(text) + 1;
-    if (cost <= left) left -= cost;
-    else return false;
-    return true;
+    const fits = measure(text) < left;
+    if (fits) left -= measure(text) + 1;
+    return fits;
   });
 }

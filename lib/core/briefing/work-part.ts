@@ -1,9 +1,8 @@
 // The briefing's second part, where work stopped: the state of the repository, open work, handoffs, and the exchange.
-import { headlineOf, isAside, statesTask } from '../diary/exchange.ts';
-import { type Item, statusOf, TRUNKS, turnOf } from '../format/item.ts';
-import { recentSessions, type Session } from '../store/sessions.ts';
-import { readTasks } from '../store/work-state.ts';
-import { cut, daysBetween, oneLine, shortHash, stampOf, weekdayOf } from '../text/index.ts';
+import { headlineOf, isAside, statesTask } from '#diary';
+import { type Item, statusOf, TRUNKS, turnOf } from '#format';
+import { readTasks, recentSessions, type Session } from '#store';
+import { cut, daysBetween, oneLine, shortHash, stampOf, unique, weekdayOf } from '#text';
 import { exchangeLines, MOST_TURNS, type TurnSaid, turnsOf } from './exchange-lines.ts';
 import { CURRENT_DAYS, describeState, type Present } from './present.ts';
 import { describeItem, escapeForPrompt, isTeammates, type Line, linesWithin, marksOf } from './wording.ts';
@@ -18,16 +17,10 @@ const LINE_LIMIT = 400;
 const didRealWork = (session: Session): boolean =>
   (session.last.body?.length ?? 0) >= 1000 || session.hasChanges || session.count() >= 3;
 
-export interface ActiveHandoff {
-  /** Names it by description, status, revision count and path. */
-  line: string;
-  /** What it has found, the most valuable first. */
-  findings: string[];
-}
+/** `line` names it by description, status and path. `findings` has the most valuable first. */
+export type ActiveHandoff = { line: string; findings: string[] };
 
-function bullet(text: string, key = shortHash(text, 10), indent = ''): Line {
-  return { key, text: `${indent}- ${escapeForPrompt(oneLine(text))}` };
-}
+const bullet = (text: string, key = shortHash(text, 10)) => ({ key, text: `- ${escapeForPrompt(oneLine(text))}` });
 
 /** Sections of whole lines within `room`, with nothing that the session has been `given`. */
 export class WorkPart {
@@ -49,7 +42,7 @@ export class WorkPart {
   }
 
   /** The latest of the sessions that come closest. A resumed session still has its own exchange. */
-  chooseLead(folder: string, isResumed: boolean): void {
+  chooseLead(folder: string | undefined, isResumed: boolean): void {
     const { head, viewpoint, store } = this.present;
     if (isResumed) this.sessions = this.sessions.filter(({ id }) => id !== viewpoint.session);
     const latest = (this.latestOwn ?? this.sessions[0]?.last)?.date ?? '';
@@ -100,12 +93,12 @@ export class WorkPart {
   /** Each by name as far as that goes, then the findings of the most relevant. Returns how many are not named. */
   addHandoffs(handoffs: readonly ActiveHandoff[]): number {
     const heading = 'Active handoffs (read the file before working on its topic)';
-    const below = (text: string): Line => bullet(text, undefined, '  ');
+    const below = (text: string): Line => ({ ...bullet(text), text: `  ${bullet(text).text}` });
     const groups = handoffs.map(({ line, findings }) => [bullet(line), ...findings.map(below)]);
     const names = groups.flatMap((group) => group.slice(0, 1));
     const named = this.fitting(heading, names, ALLOWANCE.handoffs * 0.6);
     const wanted = [...named, ...groups.filter(([name]) => named.includes(name as Line)).flat(), ...names];
-    const fitting = new Set(this.fitting(heading, [...new Set(wanted)], ALLOWANCE.handoffs));
+    const fitting = new Set(this.fitting(heading, unique(wanted), ALLOWANCE.handoffs));
     const shown = groups.flat().filter((line) => fitting.has(line));
     this.add(heading, shown, ALLOWANCE.handoffs);
     return names.filter(({ key }) => !this.given.has(key)).length;
@@ -120,7 +113,7 @@ export class WorkPart {
   addLooseLines(): void {
     const { store } = this.present;
     const [latest = store.today] = store.latestDates();
-    const days = [...new Set([this.lead?.last.date ?? latest, latest])].map((date) => store.dayIfReadable(date));
+    const days = unique([this.lead?.last.date ?? latest, latest]).map((date) => store.dayIfReadable(date));
     const lines = store.shown(days.flatMap((day) => day?.matching(WITHOUT_SESSION, undefined, 30) ?? []));
     const loose = lines.filter((line) => !line.session && !line.isFact && statusOf(line, store.today) === 'current');
     this.add('Also logged', this.itemLines(loose), ALLOWANCE.loose);
@@ -131,7 +124,9 @@ export class WorkPart {
     const { lead, sessions } = this;
     if (!lead) return;
     const byPeople = sessions.filter((session) => session !== lead && !session.last.scripted);
-    const others = [...new Set([...byPeople, ...sessions])].filter((each) => each !== lead).slice(0, OTHER_SESSIONS);
+    const others = unique([...byPeople, ...sessions])
+      .filter((each) => each !== lead)
+      .slice(0, OTHER_SESSIONS);
     const named = others.flatMap((session) => this.sessionLine(session));
     const forNames = Math.min(ALLOWANCE.named, this.measure(named.map(({ text }) => text).join('\n')) + 30);
     const hasLater = byPeople.some((session) => sessions.indexOf(session) < sessions.indexOf(lead));
@@ -182,9 +177,8 @@ export class WorkPart {
   /** Returns how many of the lines the session is left without. */
   private add(heading: string, lines: readonly Line[], allowance: number): number {
     const fitting = this.fitting(heading, lines, allowance);
-    const section = fitting[0]
-      ? [`\n## ${escapeForPrompt(heading)}`, ...fitting.map(({ text }) => text), ''].join('\n')
-      : '';
+    const body = fitting.map(({ text }) => `${text}\n`).join('');
+    const section = body && `\n## ${escapeForPrompt(heading)}\n${body}`;
     this.text += section;
     this.room -= this.measure(section);
     for (const { key } of fitting) this.given.add(key);

@@ -1,35 +1,21 @@
 // Appends a turn's entry to the diary, and marks the earlier lines that it ends. No other line of the day is read.
-import { checkRef, finalChecks, settles } from '../diary/activity.ts';
-import type { Entry } from '../diary/entry.ts';
-import type { Draft } from '../diary/exchange.ts';
-import { stepsOf, type Turn } from '../diary/turn.ts';
-import { entryId, type Item, isHandEdited, passageId, sessionPrefix, TEXT_LIMIT, turnOf } from '../format/item.ts';
-import type { OpenLine } from '../store/open-lines.ts';
-import type { Ending, Transaction } from '../store/transaction.ts';
-import { cut, oneLine, type Stamp, shortHash } from '../text/index.ts';
+import { checkRef, type Draft, type Entry, finalChecks, settles, stepsOf, type Turn } from '#diary';
+import { entryId, type Item, isHandEdited, passageId, sessionPrefix, TEXT_LIMIT, turnOf } from '#format';
+import { type Ending, type OpenLine, type Transaction, toOpenLine } from '#store';
+import { cut, oneLine, type Stamp, shortHash, uniqueBy } from '#text';
 
 const RUNS = / \((\d+) runs\)$/;
 const MOST_TASKS = 20;
 
-interface Appending {
-  stamp: Stamp;
-  /** The turn's entry from an earlier capture. */
-  before?: Item;
-  author?: string;
-  /** The lines that were open before the turn. */
-  open: readonly OpenLine[];
-}
+/** `before` is the turn's entry from an earlier capture, and `open` are the lines that stay open after it. */
+type Place = Stamp & { author?: string; before?: Item; open: readonly OpenLine[] };
 
-/** The lines that are open after the turn, and how many were added. */
-type Appended = { open: OpenLine[]; added: number };
-
-export function appendEntry(store: Transaction, turn: Turn, entry: Entry, place: Appending): Appended {
-  const { before, author } = place;
-  const { date, time, tz } = before ?? place.stamp;
+/** Returns how many lines were added, and those that are open work. */
+export function appendEntry(store: Transaction, turn: Turn, entry: Entry, { before, open, ...place }: Place) {
+  const { date, time, tz } = before ?? place;
   const day = store.day(date);
-  const session = turn.session && sessionPrefix(turn.session);
-  const [{ branch }, scripted] = [turn, turn.isScripted || undefined];
-  const origin = { date, time, tz, session, branch, author: author || undefined, scripted };
+  const [session, scripted] = [turn.session && sessionPrefix(turn.session), turn.isScripted || undefined];
+  const origin = { date, time, tz, session, branch: turn.branch, author: place.author, scripted };
   const toItem = (draft: Draft, id = passageId(turn.id, draft.source ?? draft.text)): Item => ({
     ...draft,
     ...origin,
@@ -39,16 +25,12 @@ export function appendEntry(store: Transaction, turn: Turn, entry: Entry, place:
     body: draft.body === undefined ? undefined : store.redact(draft.body),
   });
   const progress = { steps: turn.steps.length, partial: turn.isInProgress };
-  const done = {
-    ...toItem({ ...entry.done, section: 'done', by: 'agent' }, entryId(turn.id)),
-    folder: turn.folder,
-    ...progress,
-  };
-  const isRepeatedRun = !before && collapseRun(store, done);
-  const open = endOpenLines(store, turn, entry, place.open);
+  const done = { ...toItem(entry.done, entryId(turn.id)), folder: turn.folder, ...progress };
   const tasks = taskDrafts(turn, open);
-  const drafts = isRepeatedRun ? [] : [...entry.filed, ...tasks.filter(({ text }) => text)];
-  const filed = [...new Map(drafts.map((draft) => toItem(draft)).map((item) => [item.id, item])).values()];
+  const drafts = !before && collapseRun(store, done) ? [] : [...entry.filed, ...tasks];
+  const items = drafts.map((draft) => toItem(draft));
+  // A task whose words were withheld counts as open without a line, so that the host's next list does not log it.
+  const filed = uniqueBy(items, ({ id }) => id).filter(({ text }) => text);
 
   const logged = before ? day.itemsOfTurn(turn.id) : [];
   for (const item of [done, ...filed]) {
@@ -60,23 +42,11 @@ export function appendEntry(store: Transaction, turn: Turn, entry: Entry, place:
   for (const { id, kind, ticked } of logged)
     if ((kind === 'check' || kind === 'task' || kind === 'steps') && !ticked && !filed.some((item) => item.id === id))
       day.remove(id);
-  if (entry.rule && !before)
-    store.tolerate(() => addRule(store, toItem({ text: entry.rule ?? '', section: 'decided', by: 'user' })));
-  store.noteRecentWork(done);
-
-  // A task whose words were withheld counts as open without a line, so that the host's next list does not log it.
-  const unworded = tasks.flatMap((task) => (task.text ? [] : toItem(task)));
-  const opened = [...filed.filter(({ section }) => section === 'pending'), ...unworded];
-  const toOpenLine = ({ id, kind, ref }: Item): OpenLine => ({
-    id,
-    date,
-    at: turn.at || 0,
-    kind,
-    ref,
-    session,
-    branch,
-  });
-  return { open: [...open, ...opened.map(toOpenLine)], added: Math.max(0, 1 + filed.length - logged.length) };
+  const rule = entry.rule && !before && toItem({ text: entry.rule, section: 'decided', by: 'user' });
+  if (rule) store.tolerate(() => addRule(store, rule));
+  store.newEntries.push(done);
+  const opened = items.flatMap((item) => (item.section === 'pending' ? toOpenLine(item, turn.at || 0) : []));
+  return { added: Math.max(0, 1 + filed.length - logged.length), opened };
 }
 
 function addRule(store: Transaction, rule: Item): void {
@@ -117,7 +87,7 @@ const taskDrafts = (turn: Turn, open: readonly OpenLine[]): Draft[] =>
     .map(([ref, { subject }]) => ({ section: 'pending', text: subject, by: 'agent', kind: 'task', ref }));
 
 /** Returns the lines that stay open. */
-function endOpenLines(store: Transaction, turn: Turn, entry: Entry, open: readonly OpenLine[]): OpenLine[] {
+export function endOpenLines(store: Transaction, turn: Turn, entry: Entry, open: readonly OpenLine[]): OpenLine[] {
   const session = turn.session && sessionPrefix(turn.session);
   const [tasks, checks] = [tasksOf(turn), finalChecks(entry.activity)];
   const endingOf = ({ kind, ref = '', ...line }: OpenLine): Ending | undefined => {

@@ -1,9 +1,9 @@
 // Retention: old daily files go. The facts stay, and what a person wrote or left open moves to the oldest day that is kept.
-import type { Day } from '../diary/day.ts';
-import { canLapse, isHandEdited, isLive } from '../format/item.ts';
-import { dayFile } from '../store/layout.ts';
-import type { Transaction } from '../store/transaction.ts';
-import { addDays } from '../text/index.ts';
+import type { Day } from '#diary';
+import { canLapse, isHandEdited, isLive } from '#format';
+import type { Transaction } from '#store';
+import { dayFile } from '#system';
+import { addDays } from '#text';
 
 /** Returns the number of files removed. */
 export function pruneOldDays(store: Transaction, retentionDays: number): number {

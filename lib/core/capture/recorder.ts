@@ -1,20 +1,14 @@
 // Takes a transcript's turns into a store: which of them, under which day, and what they mean for the state of the work.
 import { statSync } from 'node:fs';
-import { type Entry, entryOf } from '../diary/entry.ts';
-import type { Turn } from '../diary/turn.ts';
-import { advanceWork, newWork, type Work } from '../diary/work.ts';
-import { entryId, type Item } from '../format/item.ts';
+import { advanceWork, type Entry, entryOf, stepsOf, type Turn, type Work } from '#diary';
+import { entryId, type Item } from '#format';
+import type { Cursor, OpenLine, Project, QueuedTurn, Transaction } from '#store';
+import { enqueue, filesChangedSince, readOpenLines, workIn, writeOpenLines, writeWork } from '#store';
+import { type Head, readHead } from '#system';
+import { addDays, DAY_MS, type Stamp, shortHash, stampOf } from '#text';
 import { alreadyRedacted } from '../redact/redact.ts';
-import type { Cursor } from '../store/cursors.ts';
-import { type Head, readHead } from '../store/git.ts';
-import { type OpenLine, readOpenLines, writeOpenLines } from '../store/open-lines.ts';
-import type { Project } from '../store/project.ts';
-import { enqueue, type QueuedTurn } from '../store/queue.ts';
-import type { Transaction } from '../store/transaction.ts';
-import { filesChangedSince, readWork, writeWork } from '../store/work-state.ts';
-import { addDays, DAY_MS, type Stamp, shortHash, stampOf } from '../text/index.ts';
-import { appendEntry, dropRewound } from './append.ts';
-import { TurnFilter } from './kept-out.ts';
+import { appendEntry, dropRewound, endOpenLines } from './append.ts';
+import { turnFilter } from './kept-out.ts';
 
 /** A rewind further back than this goes unnoticed. */
 const HISTORY_KEPT = 30;
@@ -28,10 +22,8 @@ export interface Recording {
 }
 
 export class Recorder {
-  readonly cursor: Cursor;
-  turns = 0;
-  items = 0;
-  private readonly filter: TurnFilter;
+  private readonly added: number[] = [];
+  private readonly admits: (turn: Turn) => boolean;
   private readonly head: Head;
   private readonly works = new Map<string | undefined, Work>();
   private readonly queued: QueuedTurn[] = [];
@@ -40,66 +32,55 @@ export class Recorder {
   constructor(
     private readonly project: Project,
     private readonly store: Transaction,
-    cursor: Cursor,
+    private readonly cursor: Cursor,
     private readonly recording: Recording,
   ) {
-    this.cursor = { ...cursor };
-    this.filter = new TurnFilter(project, cursor, recording.mode === 'hook');
+    this.admits = turnFilter(project, store, cursor, recording.mode === 'hook');
     this.head = cursor.worktree === project.worktree ? readHead(project.checkout) : {};
   }
 
   append(turn: Turn, isLast: boolean): void {
-    const { store, cursor } = this;
-    const { mode, shouldCurate } = this.recording;
-    if (!this.filter.admits(store, turn)) return;
+    const { project, store, cursor, recording } = this;
+    if (!this.admits(turn)) return;
+    const [isHistory, isFresh] = [recording.mode === 'import', recording.mode === 'hook' && isLast];
     turn.session ??= cursor.session || undefined;
-    if (mode !== 'import') turn.branch ??= this.head.branch;
-    const isFresh = mode === 'hook' && isLast;
+    if (!isHistory) turn.branch ??= this.head.branch;
     const stamp = stampFor(store, turn, isFresh);
     if (stamp.date < store.ledger.prunedBefore) return;
     const day = store.day(stamp.date);
     const before = day.hasTurn(turn.id) ? day.find(entryId(turn.id)) : undefined;
     const isNew = !day.hasTurn(turn.id) || hasGrown(turn, before);
     this.followRewind(turn, stamp, isNew);
-    if (isNew) {
-      if (isFresh && turn.steps.some((step) => step.kind === 'tool' && step.mayWrite))
-        turn.changedOnDisk = filesChangedSince(this.project, turn.at)?.map(store.redact);
-      const entry = entryOf(turn, cursor.worktree);
-      if (!entry) return;
-      const place = {
-        stamp,
-        before,
-        author: this.project.marker?.author,
-        open: this.open ?? readOpenLines(store.folder),
-      };
-      const { open, added } = appendEntry(store, turn, entry, place);
-      if (open.length + place.open.length > 0) this.open = open;
-      this.turns++;
-      this.items += added;
-      this.advance(turn, entry, stamp.date);
-    }
-    if (shouldCurate || (isNew && mode !== 'import'))
-      this.queued.push({
-        turn: turn.id,
-        date: stamp.date,
-        host: cursor.host,
-        path: cursor.path,
-        isHistory: mode === 'import',
-      });
+    const queued = { turn: turn.id, date: stamp.date, host: cursor.host, path: cursor.path, isHistory };
+    if (recording.shouldCurate) this.queued.push(queued);
+    if (!isNew) return;
+    if (isFresh && stepsOf(turn, 'tool').some(({ mayWrite }) => mayWrite))
+      turn.changedOnDisk = filesChangedSince(project, turn.at)?.map(store.redact);
+    const entry = entryOf(turn, cursor.worktree);
+    if (!entry) return;
+    const open = this.open ?? readOpenLines(store.folder);
+    const stillOpen = endOpenLines(store, turn, entry, open);
+    const place = { ...stamp, author: project.author, before, open: stillOpen };
+    const { added, opened } = appendEntry(store, turn, entry, place);
+    if (open.length + opened.length > 0) this.open = [...stillOpen, ...opened];
+    this.added.push(added);
+    this.advance(turn, entry, stamp.date);
+    if (!isHistory) this.queued.push(queued);
   }
 
-  saveState(isAtEnd: boolean): void {
-    const { folder } = this.store;
-    const { session, worktree } = this.cursor;
-    const { branch } = this.head;
+  /** Adds its counts to `totals`, and returns the cursor as the turns have left it. */
+  saveState(totals: { turns: number; items: number }): Cursor {
+    const [{ folder }, { session, worktree }, { branch }] = [this.store, this.cursor, this.head];
     // `/clear` ends a session and starts another, with nothing in its payload to link the two.
-    const isClosing = isAtEnd && this.recording.hasEnded && this.recording.mode === 'hook';
-    const work = isClosing && (this.works.get(branch) ?? readWork(folder, branch, worktree));
-    if (work) this.works.set(branch, { ...work, closed: { session, at: Date.now() } });
+    const isClosing = this.recording.hasEnded && this.recording.mode === 'hook';
+    const work = isClosing && (this.works.get(branch) ?? workIn(folder, branch, worktree));
+    if (work && work.at > 0) this.works.set(branch, { ...work, closed: { session, at: Date.now() } });
     for (const each of this.works.values()) writeWork(folder, each);
     if (this.open) writeOpenLines(folder, this.open);
     enqueue(folder, this.queued);
-    this.cursor.lastTurns = this.filter.lastTurns;
+    totals.turns += this.added.length;
+    for (const items of this.added) totals.items += items;
+    return this.cursor;
   }
 
   /** A request that follows the same message as an earlier one has taken that one back, and all after it. */
@@ -119,10 +100,7 @@ export class Recorder {
   private advance(turn: Turn, { activity }: Entry, date: string): void {
     const { worktree, path } = this.cursor;
     const isLive = this.recording.mode === 'hook';
-    const before =
-      this.works.get(turn.branch) ??
-      readWork(this.store.folder, turn.branch, worktree) ??
-      newWork(turn.branch, worktree);
+    const before = this.works.get(turn.branch) ?? workIn(this.store.folder, turn.branch, worktree);
     const at = turn.at < Date.now() + DAY_MS ? turn.at : Date.now();
     // A script's turn does not displace a person's state, nor an old turn a newer one.
     if ((turn.isScripted && !before.isScripted) || (!isLive && at < before.at)) return;

@@ -1,22 +1,13 @@
 // What a reply does to the facts. The model proposes, and these checks decide. The diary's entries are never touched.
-
-import { isPersons, type NewFact } from '../facts/facts.ts';
-import { OPEN_DAYS, turnOf } from '../format/item.ts';
-import { addNews } from '../store/health.ts';
-import { LOCAL } from '../store/layout.ts';
-import { isInProject, type Project, personalStore } from '../store/project.ts';
-import { keepQueued } from '../store/queue.ts';
-import { PERSONAL_CAP, type Settings } from '../store/settings.ts';
-import { type Transaction, transact } from '../store/transaction.ts';
-import { writeTask } from '../store/work-state.ts';
+import { isPersons, type NewFact } from '#facts';
+import { OPEN_DAYS, turnOf } from '#format';
+import { keepQueued, type Project, type Transaction, writeTask } from '#store';
+import { LOCAL } from '#system';
+import { addDays, byTime, dedupeKey, Problem, shortHash, unique } from '#text';
 import { asSentence, count, cut, listSome, oneLine } from '../text/cut.ts';
-import { shortHash } from '../text/hash.ts';
-import { Problem } from '../text/problem.ts';
-import { addDays, byTime } from '../text/time.ts';
-import { dedupeKey } from '../text/words.ts';
-import type { Asked } from './asked.ts';
 import { endedSchema, factSchema, type Proposal, parseReply, type Reply, SHAPE_FIX } from './reply.ts';
 import { instructionLines, isRankable, type Known, knownFacts } from './request.ts';
+import type { Asked } from './state.ts';
 import { curatedIds, foreignNumber, isQuoted, isUsers, markCurated, readTurn, spokenIn, type Turn } from './turns.ts';
 
 const FACT_LIMIT = 400;
@@ -42,9 +33,9 @@ export function assertNothingForgotten(store: Transaction, { forgettings }: Aske
 }
 
 /** It takes the store's lock itself, and judges the reply by the memory as it is now. */
-export function applyReply(project: Project, settings: Settings, asked: Asked, answer: unknown): Outcome {
+export function applyReply(project: Project, asked: Asked, answer: unknown): Outcome {
   const reply = parseReply(answer, asked.kind);
-  return transact(project.memory, (store) => {
+  return project.memory.transact((store) => {
     assertNothingForgotten(store, asked);
     const changes = new Changes(project, store, asked);
     const { applied, rejected, turns } = changes;
@@ -53,7 +44,7 @@ export function applyReply(project: Project, settings: Settings, asked: Asked, a
     changes.endAll();
     const isVoid = asked.kind === 'write' && applied.length === 0 && rejected.length > 0;
     if (!isVoid) {
-      store.save(settings.longMemoryBytes);
+      store.save();
       changes.tell(reply);
       // A turn that has grown meanwhile has more to say.
       const read = asked.turns.filter(({ steps }, at) => turns[at]?.entry.steps === steps).map(({ turn }) => turn);
@@ -71,7 +62,6 @@ export const describeOutcome = ({ kind, turns, applied, rejected }: Outcome): st
   ...rejected.map(({ text, reason }) => `  rejected ${text && `${text} — `}${reason}`),
 ];
 
-const unique = <Value>(values: readonly Value[]): Value[] => [...new Set(values)];
 const claimOf = (text: string): string => text.replace(ATTRIBUTION, '');
 const latestOf = (turns: readonly Turn[]): Turn['entry'] =>
   turns.map(({ entry }) => entry).reduce((latest, entry) => (byTime(entry, latest) >= 0 ? entry : latest));
@@ -86,6 +76,7 @@ class Changes {
   /** By handle. One that has gone since the request was made leaves a gap. */
   readonly turns: (Turn | undefined)[] = [];
   private readonly known: Known[];
+  private readonly instructions: string[];
   private readonly shown: (Known | undefined)[];
   private readonly endings = new Map<Known, { turn: string; successor?: string }>();
 
@@ -95,6 +86,7 @@ class Changes {
     asked: Asked,
   ) {
     this.known = knownFacts(project, store);
+    this.instructions = instructionLines(project, store);
     this.shown = asked.facts.map((id) => this.known.find((fact) => fact.id === id));
     for (const turn of asked.turns) this.turns.push(readTurn(store, turn, this.turns));
   }
@@ -192,30 +184,30 @@ class Changes {
 
   /** Notes the task for the briefing, and what the person is to be told. A conflict is told once. */
   tell({ task, state, conflicts }: Reply): void {
-    const { memory } = this.project;
+    const { memory, health } = this.project;
     const [turns, last] = [this.turns.filter((turn) => !!turn), this.turns.at(-1)?.entry];
     const worded = { task: this.clean(task), state: this.clean(state) };
     const isSound = worded.task && !foreignNumber(`${worded.task} ${worded.state}`, turns);
     if (isSound && last?.session) writeTask(memory, { session: last.session, turn: turnOf(last.id), ...worded });
     for (const { text, quote } of conflicts) {
-      const line = instructionLines(this.project, this.store).find((each) => isQuoted(this.clean(quote), [each]));
+      const line = this.instructions.find((each) => isQuoted(this.clean(quote), [each]));
       if (!line || curatedIds(memory).has(shortHash(line, 12))) continue;
       markCurated(memory, [shortHash(line, 12)]);
-      addNews(memory, `an instruction file says “${this.clean(line)}”, but memory says “${this.clean(text)}”`);
+      health.addNews(`an instruction file says “${this.clean(line)}”, but memory says “${this.clean(text)}”`);
     }
     const listed = (label: string, ...ops: string[]): string[] => {
       const changes = this.applied.filter(({ op }) => ops.includes(op));
       const named = changes.map(({ id, ids, text }) => `“${this.clean(text, 90)}” (${ids[0] ?? id})`);
       return named.length > 0 ? [`${label} ${listSome(named, 3)}`] : [];
     };
-    for (const line of listed('perhaps out of date:', 'doubt')) addNews(memory, `${line}. ${SETTLE}`);
+    for (const line of listed('perhaps out of date:', 'doubt')) health.addNews(`${line}. ${SETTLE}`);
     const changed = [...listed('kept', 'add'), ...listed('ended', 'replace', 'close', 'drop', 'merge')].join('; ');
-    if (changed) addNews(memory, `${changed}. ${UNDO}`);
+    if (changed) health.addNews(`${changed}. ${UNDO}`);
   }
 
   private toFact(proposal: Proposal, turns: readonly Turn[], replaced: readonly Known[]): NewFact {
     const { kind, said, text } = proposal;
-    const isDocumented = proposal.documented || isQuoted(text, instructionLines(this.project, this.store));
+    const isDocumented = proposal.documented || isQuoted(text, this.instructions);
     const { id, date, time, tz, session, branch, author } = latestOf(turns);
     const isPersonal = proposal.scope === 'personal';
     // The correction of a lasting fact lasts too, and takes its place on the page.
@@ -226,7 +218,7 @@ class Changes {
       // One digit longer than the ids of the turn's own lines, so that it can take the place of none.
       id: `${turnOf(id)}.${shortHash(dedupeKey(text), 5)}`,
       ...{ date, time, tz, session, kind, said, scope, by: 'model' },
-      ...(!isPersonal && { branch, author, files: paths.filter((path) => isInProject(this.project, path)) }),
+      ...(!isPersonal && { branch, author, files: paths.filter((path) => this.project.hasFile(path)) }),
       section: kind === 'open' ? 'pending' : kind === 'lesson' || kind === 'wrong-turn' ? 'encountered' : 'decided',
       text: this.attributed(text, said),
       quote: this.clean(proposal.quote),
@@ -265,11 +257,7 @@ class Changes {
   }
 
   private edit(isPersonal: boolean | undefined, change: (store: Transaction) => void): void {
-    const changeAndSave = (store: Transaction): void => {
-      change(store);
-      store.save(PERSONAL_CAP);
-    };
-    if (isPersonal) transact(personalStore(), changeAndSave);
-    else change(this.store);
+    if (!isPersonal) change(this.store);
+    else this.project.personal.change(change);
   }
 }

@@ -3,16 +3,11 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { execa, execaSync } from 'execa';
+import { differenceOf, loginOf } from '#hosts';
+import { enqueue, type Project, type QueuedTurn, readQueue } from '#store';
+import { Folder, INERT_VARIABLE } from '#system';
+import { ifPossible, Problem } from '#text';
 import { type Answer, INSTRUCTIONS, type ModelCall, ModelUnavailable, modelCall } from '../hosts/model-calls.ts';
-import { differenceOf, loginOf } from '../hosts/routing.ts';
-import { Folder, ifPossible } from '../store/folder.ts';
-import { reportProblem } from '../store/health.ts';
-import { INERT_VARIABLE } from '../store/program.ts';
-import type { Project } from '../store/project.ts';
-import { enqueue, type QueuedTurn, readQueue } from '../store/queue.ts';
-import type { Settings } from '../store/settings.ts';
-import { transact } from '../store/transaction.ts';
-import { Problem } from '../text/index.ts';
 import type { Outcome } from './apply.ts';
 import { SYSTEM } from './prompts.ts';
 import { beginCall, finishCall, inOrder } from './run.ts';
@@ -25,10 +20,10 @@ const LOGIN_FIX =
   'They wait for a session on that login (in Claude Code, 2.1.287 or later), or for `curator.command`. To have a key billed that the session did not use, set `curator.useApiKey`.';
 
 /** Calls for as long as a request is due. With `onCall` the person is watching, and nothing is held back. */
-export async function curate(project: Project, settings: Settings, onCall?: (call: Outcome) => void): Promise<void> {
+export async function curate(project: Project, onCall?: (call: Outcome) => void): Promise<void> {
   const { memory, marker } = project;
   const hostOf = ({ host }: Partial<QueuedTurn>): string => host ?? marker?.hosts[0] ?? 'claude';
-  const checks = new Map(['claude', 'codex', 'gemini'].map((host) => [host, loginCheck(project, settings, host)]));
+  const checks = new Map(['claude', 'codex', 'gemini'].map((host) => [host, loginCheck(project, host)]));
   const obstacleOf = (turn: Partial<QueuedTurn>) => checks.get(hostOf(turn))?.(turn.login);
   // With no turn waiting, the page may still be due.
   const reached = [...inOrder(readQueue(memory)), {}].filter((turn) => !obstacleOf(turn));
@@ -38,7 +33,7 @@ export async function curate(project: Project, settings: Settings, onCall?: (cal
     for (let calls = 0; ; calls++) {
       const call = beginCall(project, { pid: process.pid, takes, pace: onCall ? 'typed' : calls ? 'batch' : 'any' });
       if (!call) break;
-      const finished = finishCall(project, call.id, askModel(project, settings, host, call.text));
+      const finished = finishCall(project, call.id, askModel(project, host, call.text));
       if (onCall) onCall(await finished);
       else if (!(await finished.catch(() => false))) return;
     }
@@ -47,21 +42,21 @@ export async function curate(project: Project, settings: Settings, onCall?: (cal
   const unreached = readQueue(memory).filter((turn) => obstacleOf(turn) && (onCall || !turn.failures));
   if (!unreached[0]) return;
   const marked = unreached.map((turn) => ({ ...turn, failures: 1 }));
-  transact(memory, () => enqueue(memory, marked));
+  memory.transact(() => enqueue(memory, marked));
   const cause = `The curator held turns back: ${obstacleOf(unreached[0])} would differ from their session's.`;
-  reportProblem(project, 'curator', new Problem(cause, LOGIN_FIX));
+  project.health.report('curator', new Problem(cause, LOGIN_FIX));
   throw new Problem(cause, LOGIN_FIX);
 }
 
 /** Names the setting by which the host's program would go elsewhere than a session with some login did. */
-function loginCheck({ root }: Project, settings: Settings, host: string) {
+function loginCheck({ root, settings }: Project, host: string) {
   if (settings['curator.command']) return undefined;
   const [program, assumed] = [loginOf(host, root), loginOf(host, root, {})];
   const keys = Object.entries(program).filter(([name]) => settings['curator.useApiKey'] && name.endsWith('_API_KEY'));
   return (login = assumed) => differenceOf({ ...Object.fromEntries(keys), ...login }, program);
 }
 
-async function askModel({ root }: Project, settings: Settings, host: string, prompt: string): Promise<Answer> {
+async function askModel({ root, settings }: Project, host: string, prompt: string): Promise<Answer> {
   const { 'curator.command': program, 'curator.model': model, 'curator.useApiKey': useApiKey } = settings;
   const withheld = useApiKey ? [] : Object.keys(process.env).filter((name) => /_API_KEY$/i.test(name));
   const env = Object.fromEntries(withheld.map((name) => [name, undefined]));

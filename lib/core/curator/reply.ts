@@ -1,7 +1,7 @@
 // The model's reply: its shapes, and finding it in what a program printed.
 import { type ParseError, parse } from 'jsonc-parser';
 import * as z from 'zod/mini';
-import { Problem } from '../text/index.ts';
+import { Problem } from '#text';
 import { REQUEST_TITLE } from './prompts.ts';
 
 export const SHAPE_FIX = 'The reply must be one JSON object, as `carryover curate --print` describes.';

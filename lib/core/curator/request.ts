@@ -1,15 +1,10 @@
-// The next request for the model. It stands alone, so that any model or person can answer it.
-import { join } from 'node:path';
-import { type Fact, isPersons } from '../facts/facts.ts';
-import { TEXT_LIMIT, turnOf, wordsOf } from '../format/item.ts';
-import { readIfPresent } from '../store/folder.ts';
-import { type Project, personalStore } from '../store/project.ts';
-import type { QueuedTurn } from '../store/queue.ts';
-import type { Settings } from '../store/settings.ts';
-import { Store } from '../store/store.ts';
-import { byTime, coverage, cut, oneLine, printable, shorten, wordSet } from '../text/index.ts';
-import type { Asked } from './asked.ts';
-import { consolidateReply, OPENING, readCriteria, WRITE_REPLY } from './prompts.ts';
+import { type Fact, isPersons } from '#facts';
+import { TEXT_LIMIT, turnOf, wordsOf } from '#format';
+import type { Project, QueuedTurn, Store } from '#store';
+import { CRITERIA, readText } from '#system';
+import { byTime, cut, oneLine, printable, sharedCount, shorten, unique, wordSet } from '#text';
+import { consolidateReply, DEFAULT_CRITERIA, OPENING, WRITE_REPLY } from './prompts.ts';
+import type { Asked } from './state.ts';
 import { isNote, isTrivial, readTurn, spokenIn, type Turn } from './turns.ts';
 
 const INSTRUCTION_FILES = ['CLAUDE.md', '.claude/CLAUDE.md', 'AGENTS.md', 'GEMINI.md'];
@@ -27,22 +22,24 @@ export type Request = { text: string; asked: Asked; isDue: boolean };
 /** A person's own line is locked, and so is a teammate's habit. */
 export type Known = Fact & { isLocked: boolean; isPersonal?: boolean };
 
-export function knownFacts({ marker }: Project, store: Store): Known[] {
-  const isTeammates = ({ kind, author }: Fact): boolean => kind === 'habit' && !!author && author !== marker?.author;
-  const personal = new Store(personalStore()).liveFacts().map((fact) => ({ ...fact, isPersonal: true }));
+export function knownFacts(project: Project, store: Store): Known[] {
+  const isTeammates = ({ kind, author }: Fact): boolean => kind === 'habit' && !!author && author !== project.author;
+  const notes = project.personal.open().liveFacts();
+  const personal = notes.map((fact) => ({ ...fact, isPersonal: true }));
   return [...store.liveFacts(), ...personal].map((it) => ({ ...it, isLocked: isPersons(it) || isTeammates(it) }));
 }
 
 /** The lines of what the project tells its agents anyway, each once. */
 export function instructionLines({ worktree }: Project, store: Store): string[] {
-  const texts = INSTRUCTION_FILES.map((name) => readIfPresent(join(worktree, name)) ?? '');
-  return [...new Set(texts.flatMap((text) => store.redact(text).split('\n')).map(oneLine))].filter(Boolean);
+  const lines = INSTRUCTION_FILES.flatMap((name) => store.redact(readText(worktree, name)).split('\n'));
+  return unique(lines.map(oneLine)).filter(Boolean);
 }
 
 /** Takes from the front of `waiting` what fits. With no turn worth a call, it asks for the page if that is due. */
-export function nextRequest(project: Project, settings: Settings, store: Store, waiting: QueuedTurn[]): Request {
-  const size = settings['curator.requestChars'];
-  const criteria = cut(store.redact(store.tolerate(() => readCriteria(store.folder)) ?? ''), size * SHARE.criteria);
+export function nextRequest(project: Project, store: Store, waiting: QueuedTurn[]): Request {
+  const size = project.settings['curator.requestChars'];
+  const own = store.tolerate(() => store.folder.read(CRITERIA)?.text.trim());
+  const criteria = cut(store.redact(own || DEFAULT_CRITERIA), size * SHARE.criteria);
   const files = shorten(instructionLines(project, store).join('\n'), size * SHARE.files);
   const sections = Object.entries({ Criteria: criteria, "The project's instruction files": files });
   const opening = [OPENING, ...sections.map(([title, text]) => text && `## ${title}\n${indented(text)}`)];
@@ -54,17 +51,16 @@ export function nextRequest(project: Project, settings: Settings, store: Store, 
   const fresh = contenders.filter(({ rank }) => !rank);
   const isPage = !turns.length && fresh.length >= LEAST_NEW && contenders.some(({ file }) => file === 'rest');
   let left = isPage ? Math.min(room, MOST.candidates) : knownRoom;
-  const facts: Known[] = [];
-  for (const fact of isPage ? candidates(all, fresh, left) : mostRelated(all, turns)) {
+  const facts = (isPage ? candidates(all, fresh, left) : mostRelated(all, turns)).filter((fact) => {
     left -= factLine(fact, all.length).length + 1;
-    if (left >= 0) facts.push(fact);
-  }
+    return left >= 0;
+  });
   const parts = [
     ...opening,
     `## Known facts\n${facts.sort(byTime).map(factLine).join('\n') || 'None yet.'}`,
     !isPage && '## New turns',
     ...turns.map((turn, index) => shorten(turnText(turn, index, turns[index - 1]), room - knownRoom)),
-    isPage ? consolidateReply(Math.ceil(settings.longMemoryBytes / LINE_BYTES)) : WRITE_REPLY,
+    isPage ? consolidateReply(Math.ceil(project.settings.longMemoryBytes / LINE_BYTES)) : WRITE_REPLY,
   ];
   const asked: Asked = {
     kind: isPage ? 'consolidate' : 'write',
@@ -115,7 +111,8 @@ function mostRelated(facts: readonly Known[], turns: readonly Turn[]): Known[] {
   const said = wordSet(spokenIn(turns).join('\n'));
   const isLikely = ({ kind, section, session, isLocked }: Known): boolean =>
     isLocked || kind === 'habit' || section === 'pending' || turns.some(({ entry }) => entry.session === session);
-  const worth = new Map(facts.map((fact) => [fact, coverage(wordSet(fact.text), said) + (isLikely(fact) ? 0.4 : 0)]));
+  const shareSaid = (words: Set<string>): number => sharedCount(words, said) / (words.size || 1);
+  const worth = new Map(facts.map((fact) => [fact, shareSaid(wordSet(fact.text)) + (isLikely(fact) ? 0.4 : 0)]));
   return facts.toSorted((a, b) => (worth.get(b) ?? 0) - (worth.get(a) ?? 0));
 }
 
@@ -125,5 +122,5 @@ export const isRankable = (fact: Known): boolean => !fact.isLocked && !fact.isPe
 function candidates(facts: readonly Known[], fresh: readonly Known[], room: number): Known[] {
   const onPage = facts.filter(({ file, rank }) => file === 'page' || rank);
   const leftOff = facts.filter((fact) => isRankable(fact) && fact.rank === 0).sort((a, b) => byTime(b, a));
-  return [...new Set([...fresh.slice(0, room / LINE_BYTES / 2), ...onPage, ...leftOff])];
+  return unique([...fresh.slice(0, room / LINE_BYTES / 2), ...onPage, ...leftOff]);
 }

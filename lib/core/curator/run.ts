@@ -1,15 +1,11 @@
 // One call of the curator, whoever carries it: counted before it is made, one at a time, with the store unlocked meanwhile.
+import { enqueue, keepQueued, type Project, type QueuedTurn, readQueue, type Transaction } from '#store';
+import { LOCAL } from '#system';
+import { asProblem, cut, oneLine, Problem } from '#text';
 import { type Answer, ModelUnavailable } from '../hosts/model-calls.ts';
-import { reportProblem, resolveProblem } from '../store/health.ts';
-import { LOCAL } from '../store/layout.ts';
-import type { Project } from '../store/project.ts';
-import { enqueue, keepQueued, type QueuedTurn, readQueue } from '../store/queue.ts';
-import { loadSettings, type Settings } from '../store/settings.ts';
-import { type Transaction, transact } from '../store/transaction.ts';
-import { asProblem, cut, oneLine, Problem } from '../text/index.ts';
 import { applyReply, assertNothingForgotten, type Outcome, RefusedReply, StaleReply } from './apply.ts';
-import type { Asked } from './asked.ts';
 import { nextRequest, type Request } from './request.ts';
+import type { Asked } from './state.ts';
 import { isRunning, mayCallUnasked, readState, TURNS_PER_BATCH, updateState, type Waiting } from './state.ts';
 
 /** History may use this share of the day's calls, so that some are left for the day's own work. */
@@ -28,39 +24,37 @@ export const inOrder = (queue: readonly QueuedTurn[]): QueuedTurn[] =>
   queue.toSorted((a, b) => placeOf(a) - placeOf(b) || Date.parse(a.date) - Date.parse(b.date));
 
 /** For the first group of turns that is worth a call. The groups before it leave the queue. */
-export function requestFor(project: Project, settings: Settings, store: Transaction, waiting: QueuedTurn[]): Request {
+export function requestFor(project: Project, store: Transaction, waiting: QueuedTurn[]): Request {
   const group = waiting.filter((turn) => placeOf(turn) === placeOf(waiting[0] ?? turn));
-  const request = nextRequest(project, settings, store, group);
+  const request = nextRequest(project, store, group);
   if (group.length === 0 || request.asked.turns.length > 0) return request;
   const needless = new Set(group.map(({ turn }) => turn));
   keepQueued(store.folder, ({ turn }) => !needless.has(turn));
-  return requestFor(project, settings, store, waiting.slice(group.length));
+  return requestFor(project, store, waiting.slice(group.length));
 }
 
 /** The next request and the call's number, if one is due. It counts as failed until finished, so a crash gains nothing. */
 export function beginCall(project: Project, { pid, pace, takes }: Caller): { text: string; id: number } | undefined {
-  const { memory } = project;
   // The person may have turned the curator off during the last call.
-  const { settings } = loadSettings(project);
+  project.loadSettings();
+  const { memory, settings } = project;
   const limit = settings['curator.dailyCalls'];
-  return transact(memory, (store) => {
+  return memory.transact((store) => {
     const state = readState(memory);
     if (pace !== 'typed' && !(settings['curator.enabled'] && mayCallUnasked(state, limit))) return undefined;
     if (isRunning(state)) throw new Problem('The curator is already running.', 'Let it finish.');
     const isHistoryHeld = pace !== 'typed' && state.callsToday >= limit * HISTORY_SHARE;
     const waiting = inOrder(readQueue(memory)).filter((turn) => takes(turn) && !(turn.isHistory && isHistoryHeld));
-    if (pace === 'batch' && waiting[0] && waiting.length < TURNS_PER_BATCH && !waiting.at(-1)?.isHistory)
-      return undefined;
-    const { text, asked, isDue } = requestFor(project, settings, store, waiting);
+    const isPartBatch = waiting[0] && waiting.length < TURNS_PER_BATCH && !waiting.at(-1)?.isHistory;
+    if (pace === 'batch' && isPartBatch) return undefined;
+    const { text, asked, isDue } = requestFor(project, store, waiting);
     const isPageHeld = asked.kind === 'consolidate' && pace !== 'typed' && state.pageFailedOn === state.day;
     if (!isDue || isPageHeld) return undefined;
-    if (state.callsToday >= limit) {
-      const fix = 'The turns wait until tomorrow. `carryover curate --print` and `--apply` need no call.';
-      throw new Problem(`The curator has made its ${limit} calls for today.`, fix);
-    }
+    const fix = 'The turns wait until tomorrow. `carryover curate --print` and `--apply` need no call.';
+    if (state.callsToday >= limit) throw new Problem(`The curator has made its ${limit} calls for today.`, fix);
     const call = { asked, pid, longestMs: settings['curator.timeoutSeconds'] * 1000 + GRACE_MS };
     const counts = { calls: state.calls + 1, callsToday: state.callsToday + 1, failures: state.failures + 1 };
-    updateState(memory, () => ({ ...counts, call, lastCallAt: Date.now() }));
+    updateState(memory, { ...counts, call, lastCallAt: Date.now() });
     return { text, id: counts.calls };
   });
 }
@@ -75,9 +69,9 @@ export async function finishCall(project: Project, id: number, answering: Promis
     throw new StaleReply('The reply came too late, or the memory was removed.', 'Run `carryover doctor` to check it.');
   let isFailed = false;
   try {
-    const outcome = applyReply(project, loadSettings(project).settings, call.asked, (await answering).reply);
+    const outcome = applyReply(project, call.asked, (await answering).reply);
     if (outcome.isVoid) throw new RefusedReply('All of the reply was rejected.', 'Try a larger `curator.model`.');
-    resolveProblem(project, 'curator');
+    project.health.update('curator');
     return outcome;
   } catch (error) {
     isFailed = !(error instanceof StaleReply);
@@ -86,16 +80,16 @@ export async function finishCall(project: Project, id: number, answering: Promis
     const spent = { cost: before.cost + cost, costToday: before.costToday + cost, lastCallAt: Date.now() };
     const page = call.asked.kind === 'consolidate' && (isFailed ? { pageFailedOn: day } : { consolidatedOn: day });
     const failures = isFailed ? before.failures : 0;
-    transact(memory, () => updateState(memory, () => ({ ...spent, ...page, failures, call: undefined })));
+    memory.transact(() => updateState(memory, { ...spent, ...page, failures, call: undefined }));
   }
 }
 
 function recordFailure(project: Project, asked: Asked, problem: Problem): Problem {
   const { memory } = project;
-  return transact(memory, (store) => {
+  return memory.transact((store) => {
     // The failure's message may quote the request.
     assertNothingForgotten(store, asked);
-    const { failures } = readState(memory);
+    const { failures, turnsSetAside } = readState(memory);
     // In an outage every batch fails. Turns are blamed only if the model is known to work: just now, or on the last call.
     const isBlamed = problem instanceof RefusedReply || (failures === 1 && !(problem instanceof ModelUnavailable));
     const failed = readQueue(memory)
@@ -104,13 +98,13 @@ function recordFailure(project: Project, asked: Asked, problem: Problem): Proble
     const hopeless = failed.filter((queued) => isBlamed && queued.failures >= FAILURES_TO_SET_ASIDE);
     enqueue(memory, failed);
     keepQueued(memory, (queued) => !hopeless.some(({ turn }) => turn === queued.turn));
-    updateState(memory, ({ turnsSetAside }) => ({ turnsSetAside: turnsSetAside + hopeless.length }));
+    updateState(memory, { turnsSetAside: turnsSetAside + hopeless.length });
     const aside = hopeless.length > 0 ? ' Its turns were set aside, and stay in the diary.' : '';
     const cause = cut(oneLine(store.redact(problem.message)), 300);
     const failure = new Problem(`The curator failed. ${cause}${aside}`, problem.fix);
     // One bad reply is no news.
-    if (!(problem instanceof RefusedReply) || failures >= FAILURES_TO_SET_ASIDE)
-      reportProblem(project, 'curator', failure);
+    const isNews = !(problem instanceof RefusedReply) || failures >= FAILURES_TO_SET_ASIDE;
+    if (isNews) project.health.report('curator', failure);
     return failure;
   });
 }

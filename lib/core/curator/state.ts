@@ -1,18 +1,20 @@
 // What the curator has spent and how it has fared (counts, times and ids, and no text), and what hooks make of that.
 import * as v from 'valibot';
-import type { Hook } from '../capture/capture.ts';
-import { loginOf } from '../hosts/routing.ts';
-import { type Folder, ifPossible } from '../store/folder.ts';
-import { readHealth } from '../store/health.ts';
-import { LOCAL } from '../store/layout.ts';
-import type { Project } from '../store/project.ts';
-import { loginFile, readQueue } from '../store/queue.ts';
-import type { Settings } from '../store/settings.ts';
-import { localToday } from '../text/index.ts';
-import { askedSchema } from './asked.ts';
+import { type Project, readQueue } from '#store';
+import { type Folder, LOCAL } from '#system';
+import { ifPossible, localToday } from '#text';
 
 const FIRST_WAIT_MS = 5 * 60_000;
 const LONGEST_WAIT_MS = 6 * 60 * 60_000;
+
+/** What a request showed, by id. A handle in the reply is a place in one of its lists. */
+const askedSchema = v.object({
+  kind: v.picklist(['write', 'consolidate']),
+  turns: v.array(v.object({ turn: v.string(), date: v.string(), steps: v.optional(v.number()) })),
+  facts: v.array(v.string()),
+  /** How much had been forgotten. If that grows, the model has seen what it must not bring back. */
+  forgettings: v.number(),
+});
 
 const stateSchema = v.object({
   day: v.string(),
@@ -33,6 +35,7 @@ const stateSchema = v.object({
   call: v.optional(v.object({ asked: askedSchema, pid: v.number(), longestMs: v.number() })),
 });
 
+export type Asked = v.InferOutput<typeof askedSchema>;
 type CuratorState = v.InferOutput<typeof stateSchema>;
 
 export function readState(folder: Folder): CuratorState {
@@ -43,10 +46,8 @@ export function readState(folder: Folder): CuratorState {
 }
 
 /** Call it under the store's lock. */
-export function updateState(folder: Folder, change: (state: CuratorState) => Partial<CuratorState>): void {
-  const state = readState(folder);
-  folder.writeState(LOCAL.curator, { ...state, ...change(state) });
-}
+export const updateState = (folder: Folder, change: Partial<CuratorState>): void =>
+  folder.writeState(LOCAL.curator, { ...readState(folder), ...change });
 
 /** A call dated far ahead was made under a wrong clock, and must not stop the curator for years. */
 const isWithin = (span: number, time: number): boolean => Math.abs(Date.now() - time) < span;
@@ -72,26 +73,15 @@ const PLENTY_BYTES = 16 * 1024;
 /** `batch`: only once enough turns have gathered. `any`: as soon as one is waiting. */
 export type Waiting = 'batch' | 'any';
 
-/** At a start it also notes the session's login, which only its hooks can see. */
-export function isWorkerWanted({ project, settings, host, event }: Hook, waiting: Waiting): boolean {
-  const { memory, root } = project;
-  const { transcript } = event;
-  if (event.name === 'SessionStart' && transcript)
-    ifPossible(() => memory.writeState(loginFile(transcript), loginOf(host.name, root, event)));
-  const hasMod = process.env.CARRYOVER_MOD_SESSION === event.session && !settings['curator.command'];
-  if (!settings['curator.enabled'] || hasMod) return false;
-  const bytes = memory.stat(LOCAL.queue)?.size ?? 0;
+export function isCallDue({ memory, settings }: Project, waiting: Waiting): boolean {
+  const bytes = settings['curator.enabled'] ? (memory.stat(LOCAL.queue)?.size ?? 0) : 0;
   const hasBatch = (): boolean => readQueue(memory).filter(({ failures }) => !failures).length >= TURNS_PER_BATCH;
-  const hasWork = waiting === 'any' ? bytes > 0 : bytes > PLENTY_BYTES || hasBatch();
+  const hasWork = bytes > 0 && (waiting === 'any' || bytes > PLENTY_BYTES || hasBatch());
   return hasWork && mayCallUnasked(readState(memory), settings['curator.dailyCalls']);
 }
 
-const isFailing = (project: Project, settings: Settings): boolean =>
-  settings['curator.enabled'] && readHealth(project).some(({ area, resolved }) => area === 'curator' && !resolved);
+export const isCuratorFailing = ({ settings, health }: Project): boolean =>
+  settings['curator.enabled'] && health.read().some(({ area, resolved }) => area === 'curator' && !resolved);
 
-/** A few words for every start, while the curator is on and cannot run. */
-export const curatorNotice = ({ project, settings }: Hook): string | undefined =>
-  isFailing(project, settings) ? 'Carryover: the curator cannot run; `carryover doctor` says why.' : undefined;
-
-export const isCuratorWorking = (project: Project, settings: Settings): boolean =>
-  settings['curator.enabled'] && settings['curator.dailyCalls'] > 0 && !isFailing(project, settings);
+export const isCuratorWorking = (project: Project): boolean =>
+  project.settings['curator.enabled'] && project.settings['curator.dailyCalls'] > 0 && !isCuratorFailing(project);

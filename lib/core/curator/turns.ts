@@ -1,11 +1,9 @@
 // Turns as the diary has them, and the evidence in them. Tool output is left out, so none of it can become a fact.
-import { type Message, messagesOf } from '../diary/exchange.ts';
-import { entryId, type Item, turnOf, wordsOf } from '../format/item.ts';
-import type { Folder } from '../store/folder.ts';
-import { LOCAL } from '../store/layout.ts';
-import { enqueue, keepQueued, type QueuedTurn, readQueue } from '../store/queue.ts';
-import type { Store } from '../store/store.ts';
-import { normalizeWords, shorten } from '../text/index.ts';
+import { type Message, messagesOf } from '#diary';
+import { entryId, type Item, turnOf, wordsOf } from '#format';
+import { enqueue, keepQueued, type QueuedTurn, readQueue, type Store } from '#store';
+import { type Folder, LOCAL } from '#system';
+import { normalizeWords, shorten } from '#text';
 
 /** A request this short may be an answer to the reply before it. */
 const TERSE = 200;
@@ -91,9 +89,6 @@ export function foreignNumber(text: string, turns: readonly Turn[], more = ''): 
   const numbers = plainNumbers(text).match(/\b\d{4}-\d\d-\d\d|(?<=\bv|\b)\d+(?:\.\d+)*/g) ?? [];
   return numbers.find((number) => !known.some((each) => `${each}.`.startsWith(`${number}.`)) && !isSpelled(number));
 }
-
-/** A call takes about 16 real turns, with consolidations counted in. */
-export const callsFor = (turns: number): number => Math.ceil(turns / 16);
 
 /** The turns that the curator has read, and the conflicts that it has reported. */
 export const curatedIds = (folder: Folder): Set<string> => new Set(folder.read(LOCAL.curated)?.text.split('\n'));

@@ -1,5 +1,5 @@
 // What a turn did, as opposed to what it said: checks, other commands and commits.
-
+import { asSentence, code, groupBy, listSome, shortHash, unique, uniqueBy } from '#text';
 import {
   type CheckCommand,
   checksOf,
@@ -11,16 +11,10 @@ import {
   isSlip,
 } from '../shell/commands.ts';
 import { errorLines, type Result, readResult } from '../shell/results.ts';
-import { asSentence, code, listSome, shortHash } from '../text/index.ts';
 import type { Draft } from './exchange.ts';
 import { type CommandStep, type Step, stepsOf, type Turn } from './turn.ts';
 
-export interface Run extends Result {
-  step: number;
-  label: string;
-  check?: CheckCommand;
-  output: string;
-}
+type Run = Result & { step: number; label: string; check?: CheckCommand; output: string };
 
 export interface Activity {
   runs: Run[];
@@ -62,13 +56,11 @@ export function activityOf(turn: Turn, root: string): Activity {
 /** The last run of each kind of check in each folder, if its result is known. */
 export function finalChecks({ runs }: Activity): (Run & { check: CheckCommand })[] {
   const checks = runs.flatMap(({ check, ...run }) => (check ? { ...run, check } : []));
-  return [...new Map(checks.map((run) => [familyOf(run.check), run])).values()].filter(({ isUnknown }) => !isUnknown);
+  return uniqueBy(checks, ({ check }) => familyOf(check)).filter(({ isUnknown }) => !isUnknown);
 }
 
-export function describeRun({ label, passed, summary, isUnknown }: Result & { label: string }): string {
-  if (isUnknown) return `${code(label)} ran, with no result shown`;
-  return `${code(label)} ${passed ? 'passed' : 'failed'}${summary && ` (${passed ? summary.replace(/^(\d+) passed$/, '$1') : summary})`}`;
-}
+export const describeRun = ({ label, passed, summary }: Result & { label: string }): string =>
+  `${code(label)} ${passed ? 'passed' : 'failed'}${summary && ` (${summary.replace(/^(\d+) passed$/, '$1')})`}`;
 
 /** A linter's pass says nothing about types. */
 const familyOf = ({ kind, folder, label }: CheckCommand): string =>
@@ -91,9 +83,9 @@ type Failure = { draft: Draft; error: string; wasPutRight: boolean };
 
 /** The files that were edited between a failure and its pass, or else the commands that ran. */
 function remedy(between: readonly Step[]): string {
-  const files = new Set(between.flatMap((step) => (step.kind === 'edit' ? step.path : [])));
+  const files = unique(between.flatMap((step) => (step.kind === 'edit' ? step.path : [])));
   const commands = between.flatMap((step) => (step.kind === 'tool' && step.ran ? code(commandLabel(step.ran)) : []));
-  if (files.size > 0) return `after the fix in ${listSome([...files], 3)}`;
+  if (files.length > 0) return `after the fix in ${listSome(files, 3)}`;
   return commands.length > 0 ? `after ${commands.slice(-2).join(' and ')}` : 'on a later run';
 }
 
@@ -117,17 +109,16 @@ function failureOf(failures: readonly Run[], runs: readonly Run[], turn: Turn): 
 /** A check that the turn left failing is open work too. */
 export function failureDrafts(activity: Activity, turn: Turn): Draft[] {
   const failed = activity.runs.filter(({ passed, isUnknown }) => !passed && !isUnknown);
-  const labels = [...new Set(failed.map(({ label }) => label))].slice(-COMMANDS_WEIGHED);
-  const repeats = labels.map((label) => failed.filter((run) => run.label === label));
-  const failures = repeats
+  const failures = [...groupBy(failed, ({ label }) => label).values()]
+    .slice(-COMMANDS_WEIGHED)
     .flatMap((runs) => failureOf(runs, activity.runs, turn))
     .filter(({ error }, at, all) => all.findIndex((other) => other.error === error) === at)
     .sort((a, b) => Number(a.wasPutRight) - Number(b.wasPutRight))
     .slice(0, FAILURES_KEPT);
   const open = finalChecks(activity).flatMap(({ passed, label, summary, check, step }): Draft | [] => {
     const result = `${check.folder && ` in ${check.folder}`}${summary && ` (${summary})`}`;
-    const state =
-      step > activity.lastEdit ? `still fails${result}` : `failed${result}, and has not run since the edits`;
+    const isCurrent = step > activity.lastEdit;
+    const state = isCurrent ? `still fails${result}` : `failed${result}, and has not run since the edits`;
     const [text, source] = [`${code(label)} ${state}.`, `fails ${label}`];
     return passed ? [] : { section: 'pending', text, by: 'tool', kind: 'check', source, ref: checkRef(check) };
   });

@@ -1,5 +1,5 @@
 // The two tables of openings. Nothing else in the diary goes by what words mean.
-import type { Section } from '../format/item.ts';
+import type { Section } from '#format';
 
 /** Labels, which a colon, a verb or the line's end must follow; then phrases, which may run on. In lower case. */
 const FILING: Record<Exclude<Section, 'done'>, [labels: string, phrases: string]> = {
@@ -25,17 +25,14 @@ const LASTING =
 const NO_ORDER =
   /(?:[^s]s|[^e]ed|[a-z]{3}ing)$|^(?:mind|the|a|an|in|on|at|so|again|before|ever|been|seen|saw|had|heard|knew|thought|said|got|did|done|ran|went|came|took|made|gave|felt|found|broke|broken|gone|meant|wrote|told|good|nice|happy|you|it|this|that|one|with|after|when|null|undefined|empty|zero|true|false|wrong|slow|stuck|red|green)$/;
 const LONGEST_RULE = 300;
-
-let patterns: [Section, RegExp][] | undefined;
+const OPENINGS = Object.entries(FILING).map(([section, [labels, phrases]]) => {
+  return [section as Section, new RegExp(`^(?:(?:${labels})(?:${AFTER_LABEL})|(?:${phrases})(?![a-z]))`)] as const;
+});
 
 /** The section of a paragraph that opens by saying what it is. */
 export function sectionOf(paragraph: string): Section | undefined {
-  patterns ??= Object.entries(FILING).map(([section, [labels, phrases]]) => [
-    section as Section,
-    new RegExp(`^(?:(?:${labels})(?:${AFTER_LABEL})|(?:${phrases})(?![a-z]))`),
-  ]);
   const opening = paragraph.slice(0, 120).toLowerCase().replaceAll('**', '').replaceAll('’', "'");
-  return NOTHING.test(opening) ? undefined : patterns.find(([, pattern]) => pattern.test(opening))?.[0];
+  return NOTHING.test(opening) ? undefined : OPENINGS.find(([, pattern]) => pattern.test(opening))?.[0];
 }
 
 /** Whether a whole message is short, and opens as a person does who means it to last. */

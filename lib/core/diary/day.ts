@@ -1,17 +1,16 @@
 // The daily file: four fixed sections, and in its front matter the turns that it has taken in.
+import { formatDiaryLine, type Layout, Sheet, withMarks } from '#format';
+import { byTime, type Stamp, unique } from '#text';
 import { FORMAT, type Item, isTypedId, SECTIONS, type Section, turnOf, wordsHash } from '../format/item.ts';
-import { formatDiaryLine, withMarks } from '../format/line.ts';
 import { mapThree, mergeSheets, pick, type Three, withoutConflicts } from '../format/merge.ts';
-import { type Layout, Sheet } from '../format/sheet.ts';
-import { byTime, type Stamp } from '../text/index.ts';
 
 export const DAY_LAYOUT: Layout = {
   headings: Object.fromEntries(SECTIONS.map((section) => [section, section])),
   elsewhere: 'encountered',
 };
 
-/** Beside another session, a turn often ends after later ones. More lines than a turn has are sorted in at once. */
-const PLACED_ONE_BY_ONE = 30;
+/** A generated entry with its time, its zone and its body. */
+const TIMED_ENTRY = /^- (?:\[x\] )?(\d\d:\d\d) .*<!-- id=(?:[^>\n]* tz=(\S+))?.*(?:\n+[ \t].*)*/gm;
 
 /** One change to a day, in a form that can be made again on an older text of it. */
 export type DayChange =
@@ -37,8 +36,7 @@ export class Day {
     const clean = withoutConflicts(text, (sides) => mergeDays(date, sides));
     const empty = `---\nformat: ${FORMAT}\ndate: ${date}\n---\n# ${date}\n`;
     this.sheet = new Sheet(/\S/.test(clean) ? clean : empty, DAY_LAYOUT, date);
-    const listed = this.sheet.field('turns');
-    this.turns = listed ?? [...new Set(clean.match(/(?<=<!-- id=)[0-9a-f]{10}/g))].join(',');
+    this.turns = this.sheet.field('turns') ?? unique(clean.match(/(?<=<!-- id=)[0-9a-f]{10}/g) ?? []).join(',');
   }
 
   /** Parses the whole day. */
@@ -120,22 +118,18 @@ export class Day {
   private append(item: Item, raw: string): void {
     const { section } = item;
     const last = this.lastStamps.has(section) ? this.lastStamps.get(section) : this.sheet.last(section)?.item;
-    const isLater = (other?: Stamp): boolean => !!other?.time && !!item.time && byTime(other, item) > 0;
-    const isPlaced = isLater(last) && this.changes.length <= PLACED_ONE_BY_ONE;
-    const next = isPlaced && this.sheet.firstAfter(this.sheet.partNamed(section), isLater);
-    if (isLater(last) && !next) this.unsorted.add(section);
-    this.lastStamps.set(section, next ? last : item);
-    if (next) this.sheet.replace(next, `${raw}\n${next.raw}`);
-    else this.sheet.append(section, raw);
+    // Beside another session, a turn often ends after later ones.
+    if (last?.time && item.time && byTime(last, item) > 0) this.unsorted.add(section);
+    this.lastStamps.set(section, item);
+    this.sheet.partNamed(section).text += `${raw}\n`;
   }
 
-  /** Lines that have a time trade places. All else stays where it is. */
+  /** Generated entries trade places. All else stays where it is. */
   private sortByTime(section: Section): void {
-    const part = this.sheet.partNamed(section);
-    const blocks = this.sheet.blocksIn(part);
-    const sorted = blocks.filter(({ item }) => item?.time).sort((a, b) => byTime(a.item as Item, b.item as Item));
-    let next = 0;
-    part.text = blocks.map((block) => `${(block.item?.time ? sorted[next++] : block)?.raw}\n`).join('');
+    const [{ date }, part] = [this, this.sheet.partNamed(section)];
+    const entries = Array.from(part.text.matchAll(TIMED_ENTRY), ([raw, time = '', tz]) => ({ raw, date, time, tz }));
+    const latestFirst = entries.sort(byTime).reverse();
+    part.text = part.text.replace(TIMED_ENTRY, (raw) => latestFirst.pop()?.raw ?? raw);
   }
 }
 
@@ -159,7 +153,7 @@ export function mergeDays(date: string, texts: Three<string>): string {
     descendants.includes(side) || turnsOf(side).includes(turnOf(item?.id ?? ''));
   const merge = (): string => {
     const merged = new Sheet(mergeSheets(sheets, hasSeen), DAY_LAYOUT, date);
-    merged.setField('turns', [...new Set(sides.flatMap(turnsOf))].sort().join(','));
+    merged.setField('turns', unique(sides.flatMap(turnsOf)).sort().join(','));
     merged.setField('revision', '');
     return merged.toString();
   };

@@ -1,15 +1,15 @@
 // A turn as the lines of its entry: what was said, in order, what was observed, and the paragraphs that are filed.
-import type { Item, Section } from '../format/item.ts';
+import { type Item, type Section, TEXT_LIMIT } from '#format';
+import { asSentence, cut, listSome, oneLine, shorten } from '#text';
 import { isForgetting } from '../shell/commands.ts';
-import { asSentence, cut, listSome, oneLine, shorten } from '../text/index.ts';
 import { type Activity, activityOf, describeRun, failureDrafts, finalChecks } from './activity.ts';
 import { isMeantToLast, sectionOf } from './cues.ts';
-import { composeEntry, type Draft, type Message, splitOpening, type Words } from './exchange.ts';
+import { composeEntry, type Draft, type Message, splitOpening } from './exchange.ts';
 import { paragraphsOf } from './paragraphs.ts';
 import { editedFiles, isAnswered, type Step, stepsOf, type Turn } from './turn.ts';
 
 export interface Entry {
-  done: Words & Pick<Item, 'files' | 'commit'>;
+  done: Draft & Pick<Item, 'files' | 'commit'>;
   filed: Draft[];
   /** The request, if the person meant it to last. */
   rule?: string;
@@ -61,53 +61,9 @@ function toDraft(paragraph: string, section: Section, by: Draft['by']): Draft {
   const [first = '', ...rest] = paragraph.replaceAll('**', '').split('\n');
   const isLabel = rest.length > 0 && /^\*\*.*\*\*:?\n|^.*[:：]\n/.test(paragraph);
   const listed = rest.map((line) => line.replace(/^\s*[-*+] (?:\[ \] )?/, '')).join('; ');
-  const text = isLabel
-    ? `${first.replace(/[:：]$/, '')}: ${listed.replaceAll('.; ', '. ')}`
-    : [first, ...rest].join('\n');
-  return {
-    ...splitOpening(shorten(text, FILED_LIMIT)),
-    section,
-    by,
-    kind: section === 'pending' ? 'steps' : undefined,
-  };
-}
-
-/** Gathers the messages of a turn, and files those paragraphs that say what they are. */
-class Conversation {
-  readonly messages: Message[] = [];
-  readonly filed: Draft[] = [];
-
-  addPersons(text: string): void {
-    const paragraphs = paragraphsOf(text);
-    this.messages.push({ voice: 'user', text: paragraphs.join('\n') });
-    for (const each of paragraphs) if (sectionOf(each) === 'decided') this.filed.push(toDraft(each, 'decided', 'user'));
-  }
-
-  addRemark(text: string, isAlwaysKept: boolean): void {
-    const paragraphs = paragraphsOf(text);
-    const drafts = paragraphs.flatMap((each) => {
-      const section = sectionOf(each);
-      return section && section !== 'pending' ? { ...toDraft(each, section, 'agent'), kind: 'remark' as const } : [];
-    });
-    this.filed.push(...drafts);
-    if (paragraphs.length > 0 && (isAlwaysKept || text.length > FINDING_LENGTH))
-      this.messages.push({ voice: 'meanwhile', text: paragraphs.join('\n') });
-  }
-
-  /** A filed paragraph leaves the reply, unless it is the opening. */
-  addReply(text: string, mayLeaveWork: boolean): void {
-    const kept = paragraphsOf(text).filter((paragraph, index) => {
-      const section = sectionOf(paragraph);
-      const isFiled = section && (mayLeaveWork || section !== 'pending') && this.filed.length < MOST_FILED;
-      if (isFiled) this.filed.push(toDraft(paragraph, section, 'agent'));
-      return !isFiled || index === 0 || paragraph.length > FILED_LIMIT;
-    });
-    this.messages.push({ voice: 'reply', text: kept.join('\n') || '(no reply)' });
-  }
-
-  addChoice(text: string, sources?: string[]): void {
-    this.filed.push({ section: 'decided', by: 'user', text: cut(oneLine(text), 600), sources });
-  }
+  const joined = `${first.replace(/[:：]$/, '')}: ${listed.replaceAll('.; ', '. ')}`;
+  const words = splitOpening(shorten(isLabel ? joined : [first, ...rest].join('\n'), FILED_LIMIT));
+  return { ...words, section, by, kind: section === 'pending' ? 'steps' : undefined };
 }
 
 /** "2" or "B" is the entry with that mark in the reply before, if there is exactly one. */
@@ -118,28 +74,53 @@ function pickedOption({ request, previousReply }: Turn): string | undefined {
   return other ? undefined : only?.[1]?.replaceAll('**', '');
 }
 
-function conversationOf(turn: Turn): Conversation {
-  const conversation = new Conversation();
-  const answer = answerOf(turn);
-  const replies = turn.steps.flatMap(({ kind }, index) => (kind === 'reply' ? index : []));
-  conversation.addPersons(turn.request);
-  const picked = pickedOption(turn);
-  if (picked) conversation.addChoice(`Chose: ${asSentence(picked)}`, turn.previous ? [turn.previous] : undefined);
+/** The messages of a turn, and those of its paragraphs that say what they are. */
+function conversationOf(turn: Turn): { messages: Message[]; filed: Draft[] } {
+  const [messages, filed]: [Message[], Draft[]] = [[], []];
+  const addChoice = (text: string, sources?: string[]): number =>
+    filed.push({ section: 'decided', by: 'user', text: cut(oneLine(text), TEXT_LIMIT), sources });
+  function addPersons(text: string): void {
+    const paragraphs = paragraphsOf(text);
+    messages.push({ voice: 'user', text: paragraphs.join('\n') });
+    for (const each of paragraphs) if (sectionOf(each) === 'decided') filed.push(toDraft(each, 'decided', 'user'));
+  }
+  function addRemark(text: string, isAlwaysKept: boolean): void {
+    const paragraphs = paragraphsOf(text);
+    for (const each of paragraphs) {
+      const section = sectionOf(each);
+      if (section && section !== 'pending') filed.push({ ...toDraft(each, section, 'agent'), kind: 'remark' });
+    }
+    const isKept = paragraphs.length > 0 && (isAlwaysKept || text.length > FINDING_LENGTH);
+    if (isKept) messages.push({ voice: 'meanwhile', text: paragraphs.join('\n') });
+  }
+  /** A filed paragraph leaves the reply, unless it is the opening. A script leaves no work open. */
+  function addReply(text: string): void {
+    const kept = paragraphsOf(text).filter((paragraph, index) => {
+      const section = sectionOf(paragraph);
+      const isFiled = section && !(turn.isScripted && section === 'pending') && filed.length < MOST_FILED;
+      if (isFiled) filed.push(toDraft(paragraph, section, 'agent'));
+      return !isFiled || index === 0 || paragraph.length > FILED_LIMIT;
+    });
+    messages.push({ voice: 'reply', text: kept.join('\n') || '(no reply)' });
+  }
+
+  const [answer, picked] = [answerOf(turn), pickedOption(turn)];
+  const lastReply = turn.steps.findLastIndex(({ kind }) => kind === 'reply');
+  addPersons(turn.request);
+  if (picked) addChoice(`Chose: ${asSentence(picked)}`, turn.previous ? [turn.previous] : undefined);
   turn.steps.forEach((step, index) => {
-    const isLast = index === replies.at(-1);
-    if (step.kind === 'remark') conversation.addPersons(step.text);
-    else if (step.kind === 'plan') conversation.addRemark(`Approved plan: ${step.text.replace(/^#+ /, '')}`, true);
+    if (step.kind === 'remark') addPersons(step.text);
+    else if (step.kind === 'plan') addRemark(`Approved plan: ${step.text.replace(/^#+ /, '')}`, true);
     else if (step.kind === 'answer') {
       const rejected = step.passedOver.length > 0 ? ` Rejected: ${asSentence(step.passedOver.join('; '))}` : '';
-      const text = `${step.question} ${asSentence(step.answer)}${rejected}`;
-      conversation.messages.push({ voice: 'user', text: `(Asked: ${oneLine(step.question)}) ${oneLine(step.answer)}` });
-      conversation.addChoice(text);
+      messages.push({ voice: 'user', text: `(Asked: ${oneLine(step.question)}) ${oneLine(step.answer)}` });
+      addChoice(`${step.question} ${asSentence(step.answer)}${rejected}`);
     } else if (step.kind !== 'reply') return;
-    else if (index === answer || (answer >= 0 && isLast)) conversation.addReply(step.text, !turn.isScripted);
-    else if (answer < 0 || index < answer) conversation.addRemark(step.text, isLast);
+    else if (index === answer || (answer >= 0 && index === lastReply)) addReply(step.text);
+    else if (answer < 0 || index < answer) addRemark(step.text, index === lastReply);
   });
-  if (answer < 0) conversation.messages.push({ voice: 'reply', text: unanswered(turn) });
-  return conversation;
+  if (answer < 0) messages.push({ voice: 'reply', text: unanswered(turn) });
+  return { messages, filed };
 }
 
 function describeActivity(turn: Turn, activity: Activity): string {
@@ -160,12 +141,9 @@ export function entryOf(turn: Turn, root: string): Entry | undefined {
   if (isLeftOut(turn)) return undefined;
   const activity = activityOf(turn, root);
   const { messages, filed } = conversationOf(turn);
-  const files = editedFiles(turn).slice(0, FILES_LISTED);
-  const done = {
-    ...composeEntry(messages, describeActivity(turn, activity)),
-    files: files.length > 0 ? files : undefined,
-    commit: activity.commits.at(-1)?.sha.slice(0, 7),
-  };
+  const [files, commit] = [editedFiles(turn).slice(0, FILES_LISTED), activity.commits.at(-1)?.sha.slice(0, 7)];
+  const words = composeEntry(messages, describeActivity(turn, activity));
+  const done = { ...words, section: 'done', by: 'agent', files: files[0] ? files : undefined, commit } as const;
   const rule = !turn.isScripted && isMeantToLast(turn.request) ? turn.request : undefined;
   return { done, filed: [...filed.slice(0, MOST_FILED), ...failureDrafts(activity, turn)], rule, activity };
 }

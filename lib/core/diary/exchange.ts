@@ -1,18 +1,11 @@
 // A turn's messages as the words of a Done entry, and back.
 // The first line reads "request → outcome". After a plain request and reply, the body is the rest of the reply.
 // After anything more, the first line is only a headline, and the body has the messages in order.
-import { BODY_LIMIT, type Item, TEXT_LIMIT } from '../format/item.ts';
-import { cut, oneLine, shorten } from '../text/index.ts';
+import { BODY_LIMIT, type Item, TEXT_LIMIT } from '#format';
+import { cut, oneLine, shorten } from '#text';
 
-export interface Message {
-  voice: 'user' | 'meanwhile' | 'reply' | 'observed';
-  text: string;
-}
-
-export interface Words {
-  text: string;
-  body?: string;
-}
+export type Message = { voice: 'user' | 'meanwhile' | 'reply' | 'observed'; text: string };
+type Words = { text: string; body?: string };
 
 /** A line before it has an id and a time. */
 export interface Draft extends Words, Pick<Item, 'section' | 'by' | 'kind' | 'ref' | 'sources'> {

@@ -1,5 +1,5 @@
 // A Markdown message as paragraphs that can stand inside a list entry. The words stay; long code and logs are cut.
-import { code, count, cut, withoutElement } from '../text/index.ts';
+import { code, count, cut, withoutElement } from '#text';
 
 const CODE_LINES_KEPT = 3;
 const CODE_LINE_LIMIT = 160;
@@ -17,10 +17,9 @@ const NOT_SAID = ['thinking', 'carryover-memory'];
 /** A few lines of code are a command or a value. Of more, the first line says what it was. */
 function cutCode(lines: readonly string[]): string[] {
   const full = lines.map((line) => line.trim()).filter(Boolean);
-  const kept = full
-    .slice(0, full.length > CODE_LINES_KEPT ? 1 : undefined)
-    .map((line) => code(cut(line, CODE_LINE_LIMIT)));
-  return kept.length < full.length ? [`${kept[0]} [… ${count(full.length - 1, 'more line')}]`] : kept;
+  const shown = (line = ''): string => code(cut(line, CODE_LINE_LIMIT));
+  const isCut = full.length > CODE_LINES_KEPT;
+  return isCut ? [`${shown(full[0])} [… ${count(full.length - 1, 'more line')}]`] : full.map(shown);
 }
 
 function withoutCode(lines: readonly string[]): string[] {

@@ -1,4 +1,5 @@
 // A turn, as every host's transcript is reduced to it.
+import { unique } from '#text';
 import type { Redacted } from '../redact/redact.ts';
 
 export type Step<Text extends string = Redacted> =
@@ -14,10 +15,7 @@ export type Step<Text extends string = Redacted> =
   | { kind: 'command'; command: Text; output: Text; failed: boolean; folder: Text }
   /** An entry of the host's task list. An update may leave the subject empty. */
   | { kind: 'task'; id: string; subject: Text; isDone: boolean }
-  /**
-   * Any other tool use. It shows that the reply before it was not the closing one. `mayWrite`: it was a script, which
-   * only git can tell about. `ran`: the command, if another had failed before it.
-   */
+  /** Any other tool use. `mayWrite`: only git knows what it changed. `ran`: the command, if one had failed before it. */
   | { kind: 'tool'; mayWrite?: boolean; ran?: Text }
   /** Background work reported back, or another program's Stop hook objected, and the turn goes on. */
   | { kind: 'notice'; isHook?: boolean }
@@ -47,7 +45,7 @@ export interface Turn {
   /** Files that git shows to have changed during the turn. */
   changedOnDisk?: Redacted[];
   /** Still running, as at a compaction. */
-  isInProgress: boolean;
+  isInProgress?: boolean;
   /** Where in the transcript it can be read again. */
   offset: number;
 }
@@ -57,6 +55,5 @@ export const stepsOf = <Kind extends Step['kind']>(turn: Turn, kind: Kind): Extr
 
 export const isAnswered = (turn: Turn): boolean => turn.steps.at(-1)?.kind === 'reply';
 
-export const editedFiles = (turn: Turn): Redacted[] => [
-  ...new Set([...stepsOf(turn, 'edit').map(({ path }) => path), ...(turn.changedOnDisk ?? [])]),
-];
+export const editedFiles = (turn: Turn): Redacted[] =>
+  unique([...stepsOf(turn, 'edit').map(({ path }) => path), ...(turn.changedOnDisk ?? [])]);

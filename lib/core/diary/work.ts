@@ -1,5 +1,6 @@
 // The state of the work on one branch in one worktree, and how a turn moves it along.
 import * as v from 'valibot';
+import { unique } from '#text';
 import type { Redacted, Redactor } from '../redact/redact.ts';
 import { type Activity, finalChecks } from './activity.ts';
 import { editedFiles, type Turn } from './turn.ts';
@@ -51,10 +52,6 @@ export type Work = v.InferOutput<typeof workSchema>;
 const CHECKS_KEPT = 8;
 const FILES_KEPT = 20;
 
-export function newWork(branch: string | undefined, worktree: string): Work {
-  return { branch, worktree, at: 0, isScripted: true, checks: [], uncommitted: [], files: [] };
-}
-
 export const atCommit = ({ commit, wasDirty }: CheckRecord): string =>
   commit ? ` at ${commit.slice(0, 7)}${wasDirty ? ' with uncommitted changes' : ''}` : '';
 
@@ -67,14 +64,8 @@ export function withCheck(checks: readonly CheckRecord[], check: CheckRecord): C
 export const isSameCommit = (first?: string, second?: string): boolean =>
   !first || !second || first.startsWith(second) || second.startsWith(first);
 
-interface Moment {
-  date: string;
-  /** The commit that is checked out now, if the turn has only just ended. */
-  head?: string;
-  /** When the turn is known to have been over. */
-  endedAt: number;
-  redact: Redactor;
-}
+/** `head` is the commit that is checked out, if the turn has only just ended. By `endedAt` the turn was over. */
+type Moment = { date: string; head?: string; endedAt: number; redact: Redactor };
 
 function checksAfter(work: Work, turn: Turn, activity: Activity, moment: Moment, commit?: string): CheckRecord[] {
   const { date, endedAt, redact } = moment;
@@ -94,10 +85,8 @@ function checksAfter(work: Work, turn: Turn, activity: Activity, moment: Moment,
 export function advanceWork(work: Work, turn: Turn, activity: Activity, moment: Moment): Work {
   const commit = moment.head ?? activity.commits.at(-1)?.sha ?? work.commit;
   const wasCommitted = activity.lastCommit >= 0 || (work.commit !== undefined && !commit?.startsWith(work.commit));
-  const edited = turn.steps.flatMap((step, index) =>
-    step.kind === 'edit' && index > activity.lastCommit ? step.path : [],
-  );
-  const recent = (files: Redacted[]): Redacted[] => [...new Set(files)].slice(0, FILES_KEPT);
+  const edited = turn.steps.slice(activity.lastCommit + 1).flatMap((step) => (step.kind === 'edit' ? step.path : []));
+  const recent = (files: Redacted[]): Redacted[] => unique(files).slice(0, FILES_KEPT);
   return {
     ...work,
     at: turn.at,

@@ -1,6 +1,6 @@
 // Keeps the page within its cap, by moving lines between it and the rest. No line is reworded or lost.
-import { isHandEdited, titleOf } from '../format/item.ts';
-import { byTime } from '../text/index.ts';
+import { isHandEdited, titleOf } from '#format';
+import { byTime } from '#text';
 import { type Fact, type Facts, headingFor } from './facts.ts';
 
 /** Facts that no consolidation has seen yet are dealt in from this point of its page on. */

@@ -1,7 +1,7 @@
 // facts.jsonl: what is known of each fact besides its words. It stands apart so that it does not use up the cap.
 import * as v from 'valibot';
-import { type FactKind, PROVENANCES, SECTIONS } from '../format/item.ts';
-import { mapThree, pick, type Three } from '../format/merge.ts';
+import { type FactKind, mapThree, PROVENANCES, pick, SECTIONS, type Three } from '#format';
+import { parseAs } from '#text';
 
 const text = v.optional(v.string());
 const list = v.optional(v.array(v.string()));
@@ -45,20 +45,15 @@ const detailsSchema = v.object({
 });
 export type Details = v.InferOutput<typeof detailsSchema>;
 
-export const detailsOf = (fact: object): Details => v.parse(detailsSchema, fact);
+/** The line that holds a fact's details, and nothing else of it. */
+export const detailsLine = (fact: object): string => JSON.stringify(v.parse(detailsSchema, fact));
 
 /** Lines by id. They are parsed when they are asked for. */
 export const detailLines = (file: string): Map<string, string> =>
   new Map(Array.from(file.matchAll(/^\{"id":"([^"]+)".*\}/gm), ([line, id = '']) => [id, line]));
 
 /** A damaged line is absent: its fact then counts as typed by a person, which loses nothing. */
-export function parseDetails(line: string | undefined): Details | undefined {
-  try {
-    return line === undefined ? undefined : detailsOf(JSON.parse(line));
-  } catch {
-    return undefined;
-  }
-}
+export const parseDetails = (line?: string): Details | undefined => parseAs(detailsSchema, line);
 
 export const formatDetails = (lines: string[]): string => [...lines.sort(), ''].join('\n');
 
@@ -71,7 +66,7 @@ export function mergeDetails(files: Three<string>): string {
     const versions = mapThree(sides, (side): Record<string, unknown> => parseDetails(side.get(id)) ?? { id });
     const fields = Object.keys({ ...versions[1], ...versions[2] });
     const values = fields.map((field) => [field, pick(mapThree(versions, (version) => version[field]))]);
-    return JSON.stringify(detailsOf(Object.fromEntries(values)));
+    return detailsLine(Object.fromEntries(values));
   });
   return formatDetails(merged);
 }

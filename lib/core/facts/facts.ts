@@ -1,9 +1,7 @@
 // What holds now. A fact's words stand in long_memory.md (the page) or in facts.md (the rest); in neither, it has ended.
-import { FORMAT, type Item, isHandEdited, wordsHash } from '../format/item.ts';
-import { formatFactLine } from '../format/line.ts';
-import { type Entry, type Layout, Sheet } from '../format/sheet.ts';
-import { addDays } from '../text/index.ts';
-import { type Details, detailLines, detailsOf, formatDetails, parseDetails } from './details.ts';
+import { type Entry, FORMAT, formatFactLine, type Item, isHandEdited, type Layout, Sheet, wordsHash } from '#format';
+import { addDays, uniqueBy } from '#text';
+import { type Details, detailLines, detailsLine, formatDetails, parseDetails } from './details.ts';
 
 const HABITS = 'how we work';
 /** Learned comes last, so that a line which is added to the end of a file does not become open work. */
@@ -43,9 +41,8 @@ export function headingFor({ pin, kind, section }: NewFact): string {
   return { done: 'learned', decided: 'decided', encountered: 'learned', pending: 'pending' }[section];
 }
 
-export function factSheet(file: FactFile, text: string): Sheet {
-  return new Sheet(/\S/.test(text) ? text : `---\nformat: ${FORMAT}\n---\n# ${TITLES[file]}\n`, FACTS_LAYOUT);
-}
+export const factSheet = (file: FactFile, text: string): Sheet =>
+  new Sheet(/\S/.test(text) ? text : `---\nformat: ${FORMAT}\n---\n# ${TITLES[file]}\n`, FACTS_LAYOUT);
 
 export class Facts {
   /** Whether anything was added, moved, changed or removed. */
@@ -76,7 +73,7 @@ export class Facts {
       const sheet = this.sheet(file);
       return [...sheet.entries('pending'), ...sheet.matching(OPEN_BOX)].map((entry) => this.toFact(entry, file));
     });
-    return [...new Map(facts.map((fact) => [fact.id, fact])).values()];
+    return uniqueBy(facts, ({ id }) => id);
   }
 
   /** The page's first. One that a person has copied into both files counts once. */
@@ -96,7 +93,7 @@ export class Facts {
 
   /** It joins the rest, and condensing then gives it its place. */
   add(fact: NewFact): void {
-    this.sheet('rest').append(headingFor(fact), formatFactLine(fact));
+    this.sheet('rest').partNamed(headingFor(fact)).text += `${formatFactLine(fact)}\n`;
     const expires = fact.expires ?? (fact.scope === 'task' ? addDays(fact.date, TASK_DAYS) : undefined);
     this.setDetails({ ...fact, expires, hash: fact.by === 'hand' ? undefined : wordsHash(fact) });
   }
@@ -123,7 +120,7 @@ export class Facts {
     const sheet = this.sheet(file);
     const later = file === 'page' ? sheet.entries(under).find(({ item }) => item.date > fact.date) : undefined;
     if (later && fact.date) sheet.replace(later, `${fact.raw}\n${later.raw}`);
-    else sheet.append(under, fact.raw);
+    else sheet.partNamed(under).text += `${fact.raw}\n`;
   }
 
   /** Without the details of facts that have ended. */
@@ -145,7 +142,7 @@ export class Facts {
   }
 
   private setDetails(details: Details): void {
-    this.details.set(details.id, JSON.stringify(detailsOf(details)));
+    this.details.set(details.id, detailsLine(details));
     this.parsed = {};
     this.isChanged = true;
   }

@@ -1,6 +1,6 @@
 // A three-way merge of the facts. Both files are merged as one, since condensing moves lines between them.
-import { isHandEdited } from '../format/item.ts';
-import { mapThree, mergeSheets, pick, type Three, withoutConflicts } from '../format/merge.ts';
+import { isHandEdited, mapThree, mergeSheets, pick, type Three, withoutConflicts } from '#format';
+import { unique } from '#text';
 import { mergeDetails } from './details.ts';
 import { type FactFile, Facts, type FactTexts, factSheet } from './facts.ts';
 
@@ -15,7 +15,7 @@ export function mergeFacts(texts: Three<FactTexts>): FactTexts {
   const details = mergeDetails(mapThree(texts, (side) => side.details));
   const sides = mapThree(texts, (side) => new Facts((name) => side[name]));
   const byId = mapThree(sides, (facts) => new Map(facts.all().map((fact) => [fact.id, fact])));
-  for (const id of [...new Set([...byId[1].keys(), ...byId[2].keys()])].sort()) {
+  for (const id of unique([...byId[1].keys(), ...byId[2].keys()]).sort()) {
     const versions = mapThree(byId, (facts) => facts.get(id));
     const [was, ...now] = versions;
     const changed = now.flatMap((fact) => (fact && (fact.raw !== was?.raw || fact.under !== was.under) ? fact : []));

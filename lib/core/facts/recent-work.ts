@@ -1,11 +1,10 @@
 // The end of the page: a generated line for each of the latest sessions, for as long as the facts leave room.
-import { headlineOf, isAside, statesTask } from '../diary/exchange.ts';
-import type { Item } from '../format/item.ts';
-import { encodeValue, escapeText, unescapeText } from '../format/line.ts';
-import { cut, oneLine } from '../text/index.ts';
+import { headlineOf, isAside, statesTask } from '#diary';
+import { encodeValue, escapeText, type Item, unescapeText } from '#format';
+import { cut, oneLine } from '#text';
 
 const HEADING = '## Recent work';
-const SESSIONS_SHOWN = 8;
+export const SESSIONS_SHOWN = 8;
 const REQUEST_LIMIT = 110;
 const OUTCOME_LIMIT = 170;
 /** An editor may have wrapped it. */
@@ -25,13 +24,9 @@ export function splitRecentWork(file: string): { page: string; recent: string[] 
 
 /** `recent` is newest first. */
 export function joinRecentWork(page: string, recent: readonly string[], cap: number): string {
-  let text = `${page}\n${HEADING}\n`;
-  const bare = text;
-  for (const line of recent) {
-    if (Buffer.byteLength(text + line) >= cap) break;
-    text += `${line}\n`;
-  }
-  return text === bare ? page : text;
+  const withLines = (lines: readonly string[]): string => `${page}\n${HEADING}\n${lines.join('\n')}\n`;
+  const fitting = recent.filter((_, index) => Buffer.byteLength(withLines(recent.slice(0, index + 1))) <= cap);
+  return fitting.length > 0 ? withLines(fitting) : page;
 }
 
 /** A session's line has its latest date, branch and outcome, and the first request that said what the work was. */

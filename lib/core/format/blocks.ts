@@ -1,5 +1,5 @@
 // Reads the text below a heading as blocks: list entries, which are items, and lines of a person's prose.
-import { isCjk } from '../text/index.ts';
+import { isCjk } from '#text';
 import type { Item, Section } from './item.ts';
 import { COMMENT, hasBox, parseLine } from './line.ts';
 
@@ -75,13 +75,9 @@ function entryAt(text: string, start: number, { section, date, isOwnHeading }: P
   const body = bodyLinesAt(text, start + head.join('\n').length + 1, indent);
   const line = unwrap(head);
   const isOpenWork = (isOwnHeading || !date) && hasBox(line);
-  const margin = indent + 2;
-  const lines = body.map((each) => each.replace(/^\t/, '  ').slice(margin).trimEnd());
-  return {
-    raw: [...head, ...body].join('\n'),
-    start,
-    item: parseLine(line, lines, isOpenWork ? 'pending' : section, date),
-  };
+  const lines = body.map((each) => each.replace(/^\t/, '  ').slice(indent + 2));
+  const item = parseLine(line, lines, isOpenWork ? 'pending' : section, date);
+  return { raw: [...head, ...body].join('\n'), start, item };
 }
 
 /** The entry whose text has this offset in it. */

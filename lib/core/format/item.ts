@@ -1,6 +1,6 @@
 // One line of memory, in the diary or among the facts.
+import { daysBetween, dedupeKey, type Stamp, shortHash } from '#text';
 import type { Redacted } from '../redact/redact.ts';
-import { daysBetween, dedupeKey, type Stamp, shortHash } from '../text/index.ts';
 
 export const FORMAT = 2;
 export const SECTIONS = ['done', 'decided', 'encountered', 'pending'] as const;
@@ -92,5 +92,8 @@ export function statusOf(item: Item, today: string): Status {
 export const canLapse = ({ isFact, by }: Item): boolean => !isFact && by !== 'user' && by !== 'hand';
 
 export const isLive = (item: Item, today: string): boolean => ['current', 'open'].includes(statusOf(item, today));
+
+/** Called wrong, rewound or deleted, with nothing in its place. */
+export const isDropped = ({ replacedBy }: Item): boolean => !!replacedBy?.startsWith('dropped:');
 
 export const titleOf = (name: string): string => name.charAt(0).toUpperCase() + name.slice(1);

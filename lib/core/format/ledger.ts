@@ -1,5 +1,6 @@
 // Ids and times, never text: what must stay out of memory, whatever is replayed, rebuilt or merged.
 import * as v from 'valibot';
+import { formatJsonLines, parseAs } from '#text';
 
 /** docs/format.md says what each means. */
 export type Operation = 'forgotten' | 'deleted' | 'replaced' | 'skipped' | 'redated' | 'paused' | 'resumed' | 'pruned';
@@ -11,19 +12,8 @@ export type LedgerEntry = v.InferOutput<typeof entrySchema>;
 
 export const ledgerEntry = (op: Operation, id: string, to?: string) => ({ op, id, at: new Date().toISOString(), to });
 
-export const formatEntries = (entries: readonly LedgerEntry[]): string =>
-  entries.map(({ op, id, at, to }) => `${JSON.stringify({ op, id, at, to })}\n`).join('');
-
 /** Lines that are torn or foreign are passed over. */
-export function parseEntries(text: string): LedgerEntry[] {
-  return text.split('\n').flatMap((line) => {
-    try {
-      return line ? [v.parse(entrySchema, JSON.parse(line))] : [];
-    } catch {
-      return [];
-    }
-  });
-}
+export const parseEntries = (text: string) => text.split('\n').flatMap((line) => parseAs(entrySchema, line) ?? []);
 
 /** Parses only the lines of the operations that are asked for: a hook needs few of them. */
 export class Ledger {
@@ -55,7 +45,7 @@ export class Ledger {
   }
 
   add(entries: readonly LedgerEntry[]): void {
-    this.text += `\n${formatEntries(entries)}`;
+    this.text += `\n${formatJsonLines(entries)}`;
     for (const entry of entries) {
       this.parsed.get(entry.op)?.push(entry);
       this.ids.get(entry.op)?.add(entry.id);
@@ -73,8 +63,8 @@ export class Ledger {
     return own('paused').map(({ at }) => ({ from: at, to: own('resumed').find(({ to }) => to === at)?.at }));
   }
 
-  /** Infinity asks about now, whatever the clock has done. */
-  wasPaused(person: string, at: number): boolean {
+  /** Without `at`, it asks about now, whatever the clock has done. */
+  isPaused(person: string, at = Infinity): boolean {
     return this.pausesOf(person).some(({ from, to }) => at >= Date.parse(from) && (!to || at < Date.parse(to)));
   }
 

@@ -1,4 +1,5 @@
 // An item as a Markdown list entry, and back.
+import { ifPossible } from '#text';
 import { alreadyRedacted } from '../redact/redact.ts';
 import { type Item, PROVENANCES, type Section, typedId } from './item.ts';
 
@@ -52,22 +53,18 @@ function escapeLines(lines: readonly string[]): string[] {
 export const encodeValue = (value: string): string =>
   value.replace(/[\s%,<>`]|-(?=-)/g, (mark) => (mark === '-' ? '%2D' : encodeURIComponent(mark)));
 
-export function decodeValue(value: string): string {
-  try {
-    return value.includes('%') ? decodeURIComponent(value) : value;
-  } catch {
-    return value;
-  }
-}
+export const decodeValue = (value: string): string =>
+  (value.includes('%') && ifPossible(() => decodeURIComponent(value))) || value;
+
+/** Matches a value as a line's comment has it. */
+export const asPattern = (value: string): string => encodeValue(value).replace(/\W/g, '\\$&');
 
 function formatComment(item: Partial<Item>): string {
   let pairs = '';
   for (const [key, field] of FIELDS) {
     const value = item[field];
     if (value === undefined || value === false || (field === 'by' && value === 'hand')) continue;
-    const written = Array.isArray(value)
-      ? value.map(encodeValue).join(',')
-      : encodeValue(`${value === true ? 1 : value}`);
+    const written = [value === true ? 1 : value].flat().map(String).map(encodeValue).join(',');
     if (written) pairs += ` ${key}=${written}`;
   }
   return `<!--${pairs}${item.unknownKeys?.map((pair) => ` ${pair}`).join('') ?? ''} -->`;
@@ -95,7 +92,7 @@ export function parseLine(line: string, body: readonly string[], section: Sectio
   const text = alreadyRedacted(unescapeText(`${date && ownDate ? `${ownDate} ` : ''}${words}`.trim()));
   const stamp = { date: date || (ownDate ?? ''), time: time === '--:--' ? '' : (time ?? '') };
   const item: Item = { id: '', ...stamp, section, text, by: 'hand' };
-  if (body.length > 0) item.body = alreadyRedacted(body.map(unescapeText).join('\n'));
+  if (body.length > 0) item.body = alreadyRedacted(body.map((each) => unescapeText(each.trimEnd())).join('\n'));
   if (box === 'x' || box === 'X') item.ticked = true;
   if (comment) readPairs(comment[0].slice(4, -3), item);
   else item.id = typedId(item.date, text);

@@ -1,6 +1,6 @@
 // A three-way merge of memory files: items by id, prose by its text, each under the heading that it stood under.
 // Nothing favours a side, so two clones that merge the same things get the same bytes.
-import { instantOf } from '../text/index.ts';
+import { instantOf } from '#text';
 import { type Item, isHandEdited, wordsOf } from './item.ts';
 import { COMMENT, withMarks, withoutComment } from './line.ts';
 import { Sheet } from './sheet.ts';

@@ -1,7 +1,6 @@
 // Free Markdown as passages that can be erased one by one. A passage has no id, so its tombstone is a hash of its words.
 // Ledgers hold these hashes, so the boundaries here must never move.
-
-import { normalizeWords, shortHash } from '../text/index.ts';
+import { normalizeWords, shortHash } from '#text';
 import type { Ledger } from './ledger.ts';
 import { splitFrontMatter } from './sheet.ts';
 

@@ -1,8 +1,7 @@
 // A memory file as front matter and parts under headings. Only the lines that are asked for are parsed, so finding,
 // adding or changing one costs about the same in a long file as in a short one.
-
+import { oneLine, Problem } from '#text';
 import { alreadyRedacted, type Redactor } from '../redact/redact.ts';
-import { oneLine } from '../text/index.ts';
 import { type Block, blocksOf, entryAround, fenceAt, lineAt, type Place } from './blocks.ts';
 import { FORMAT, type Item, isTypedId, type Section, titleOf, typedId } from './item.ts';
 
@@ -49,7 +48,11 @@ export function readField(text: string, key: string): string | undefined {
   return value?.replace(/^[\s"']+|[\s"']+$/g, '');
 }
 
-export const formatOf = (text: string): number => Number(readField(text, 'format') ?? FORMAT);
+export function assertKnownFormat(name: string, text = ''): void {
+  const fix = 'Upgrade Carryover, then run `carryover init`.';
+  const isNewer = Number(readField(text, 'format')) > FORMAT;
+  if (isNewer) throw new Problem(`${name} has a newer format, and was left untouched.`, fix);
+}
 
 type Heading = { raw: string; name: string; level: number };
 
@@ -74,16 +77,9 @@ function candidateLines(body: string, { headings }: Layout): number[] {
   const starts = body.startsWith('#') ? [0] : [];
   for (let at = body.indexOf('\n#'); at >= 0; at = body.indexOf('\n#', at + 1)) starts.push(at + 1);
   // A file with just its title and our headings, as most are, needs no closer look.
-  const lines = starts.slice(1).map((start) => lineAt(body, start).toLowerCase());
-  if (
-    lines.join() ===
-      Object.keys(headings)
-        .map((name) => `## ${name}`)
-        .join() &&
-    starts[0] === 0
-  )
-    return starts;
-  return Array.from(body.matchAll(/^(?:[^\s-]| #)/gm), ({ index }) => index);
+  const found = starts.slice(1).map((start) => lineAt(body, start).toLowerCase());
+  const isPlain = starts[0] === 0 && found.join() === `## ${Object.keys(headings).join(',## ')}`;
+  return isPlain ? starts : Array.from(body.matchAll(/^(?:[^\s-]| #)/gm), ({ index }) => index);
 }
 
 function splitParts(body: string, layout: Layout): Part[] {
@@ -159,19 +155,6 @@ export class Sheet {
     return part && index >= 0 ? this.entryAround(part, index) : undefined;
   }
 
-  /** The first generated entry that `isAfter` holds for, by halving: it must hold for all that follow. */
-  firstAfter(part: Part, isAfter: (item: Item) => boolean): Entry | undefined {
-    let comments = Array.from(part.text.matchAll(/<!-- id=/g), ({ index }) => index);
-    let first: Entry | undefined;
-    while (comments.length > 0) {
-      const middle = comments.length >> 1;
-      const entry = this.entryAround(part, comments[middle] ?? 0);
-      if (entry && isAfter(entry.item)) [first, comments] = [entry, comments.slice(0, middle)];
-      else comments = comments.slice(middle + 1);
-    }
-    return first;
-  }
-
   find(id: string): Entry | undefined {
     for (const part of this.parts) {
       const index = part.text.indexOf(`id=${id} `);
@@ -186,10 +169,6 @@ export class Sheet {
   replace({ part, start, raw }: Entry, replacement?: string): void {
     const after = part.text.slice(start + raw.length + 1);
     part.text = part.text.slice(0, start) + (replacement === undefined ? '' : `${replacement}\n`) + after;
-  }
-
-  append(under: string, raw: string): void {
-    this.partNamed(under).text += `${raw}\n`;
   }
 
   /** The part is added if it is missing, before the next one of the layout. */

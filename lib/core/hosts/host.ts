@@ -1,5 +1,7 @@
 // What the core needs from a coding agent. Only this folder knows any host's names and fields.
-import type { Problem } from '../text/index.ts';
+import type { Cursor, Project } from '#store';
+import type { Job } from '#system';
+import type { Problem } from '#text';
 import type { TranscriptEvent } from './turn-builder.ts';
 
 type SavingHook = 'stop' | 'pre-compact' | 'session-end';
@@ -59,6 +61,10 @@ export interface HookReply {
   compactionAdvice?: string;
 }
 
+export type Transcript = Pick<Cursor, 'host' | 'path' | 'session' | 'worktree' | 'isOff'>;
+/** What each step of a running hook is given. Its `jobs` are started in one detached worker as it ends. */
+export type Hook = { host: Host; event: HookEvent; project: Project; transcript?: Transcript; jobs: Job[] };
+
 /** Turns one line of a transcript into events. It may keep state, and must cope with starting in mid-file. */
 export type Decoder = (line: Buffer) => TranscriptEvent[];
 
@@ -78,9 +84,9 @@ export interface Host {
   /** No session start follows a compaction: only the transcript shows it. */
   compactsSilently?: boolean;
   /** Whether the project's own settings run our hooks in this session, in which case the plugin's stand back. */
-  runsProjectHooks?(root: string, environment: NodeJS.ProcessEnv): boolean;
+  runsProjectHooks?(root: string): boolean;
   /** The command that a prompt is, where no event for commands will report it. */
-  commandInPrompt?(prompt: string, root: string, environment: NodeJS.ProcessEnv): Command | undefined;
+  commandInPrompt?(prompt: string, root: string): Command | undefined;
   /** The folder of the host's own notes on a project, given one of that project's transcripts or its root. */
   notesFolder?(root: string, transcript?: string): string;
 }
@@ -116,5 +122,4 @@ export interface HostSetup {
   recognises(head: string): boolean;
   /** The lines of a transcript of one turn, for trying the hooks out. */
   sampleTurn(prompt: string, reply: string, timestamp: string): object[];
-  pastTranscripts(roots: readonly string[]): string[];
 }

@@ -1,11 +1,8 @@
-import { claude } from './claude/host.ts';
-import { codex } from './codex/host.ts';
-import { gemini } from './gemini/host.ts';
-import type { Host } from './host.ts';
-
-const HOSTS: readonly Host[] = [claude, codex, gemini];
-
-/** A hook that is given no host's name was registered for this one. */
-export const DEFAULT_HOST = claude;
-
-export const hostNamed = (name: string | undefined): Host => HOSTS.find((host) => host.name === name) ?? DEFAULT_HOST;
+// What hooks need of the hosts. Setting them up and calling their models is left to commands.
+export * from './host.ts';
+export * from './known.ts';
+export * from './lines.ts';
+export * from './past.ts';
+export * from './routing.ts';
+export * from './slash-commands.ts';
+export * from './transcript.ts';

@@ -4,12 +4,10 @@ import { existsSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse as parseJsonc } from 'jsonc-parser';
 import { parse as parseToml } from 'smol-toml';
-import { type Folder, ifPossible, readIfPresent } from '../store/folder.ts';
-import { Problem } from '../text/index.ts';
-import { codexHome } from './codex/config.ts';
-import { asFields, asList, asNumber, asText, type Fields, parseJson, parseJsonLines } from './fields.ts';
+import { type Folder, pathsIn, readText } from '#system';
+import { asFields, asList, asNumber, asText, type Fields, ifPossible, Problem, parseJson, parseJsonLines } from '#text';
 import { withoutMentions } from './gemini/host.ts';
-import { claudeHome, geminiHome, namesIn } from './past.ts';
+import { claudeHome, codexHome, geminiHome } from './past.ts';
 import { geminiVariables, readFields } from './routing.ts';
 
 /** An empty `model` is the host's cheapest. `scratch` is a temporary folder, which holds `system` as INSTRUCTIONS. */
@@ -50,7 +48,7 @@ function claude({ system, prompt, model }: Question): ModelCall {
   ];
   const read = (stdout: string): Answer => {
     // With `verbose` in the person's settings, the result is the last of a list of messages.
-    const output = asFields([parseJson(Buffer.from(stdout))].flat().at(-1));
+    const output = asFields([parseJson(stdout)].flat().at(-1));
     if (output.is_error) throw hostError('Claude Code', output.result || output.subtype);
     return { reply: asText(output.result), cost: asNumber(output.total_cost_usd) };
   };
@@ -68,7 +66,7 @@ const CODEX_SETTINGS = [
   ...['developer_instructions=""', ...CODEX_FEATURES_OFF.split(' ').map((name) => `features.${name}=false`)],
 ];
 
-const readToml = (path: string): Fields => ifPossible(() => parseToml(readIfPresent(path) ?? '')) ?? {};
+const readToml = (path: string): Fields => ifPossible(() => parseToml(readText(path))) ?? {};
 
 function codex({ prompt, model, root, scratch }: Question): ModelCall {
   const config = readToml(join(codexHome(), 'config.toml'));
@@ -94,8 +92,8 @@ function codex({ prompt, model, root, scratch }: Question): ModelCall {
 
 /** A transcript names its provider, but not the profile, which may have given that provider another address or key. */
 function assertOneAddress({ profiles }: Fields, provider: string, root: string): void {
-  const names = namesIn(codexHome()).filter((name) => name.endsWith('.config.toml'));
-  const files = [...names.map((name) => join(codexHome(), name)), join(root, '.codex/config.toml')].map(readToml);
+  const own = pathsIn(codexHome()).filter((path) => path.endsWith('.config.toml'));
+  const files = [...own, join(root, '.codex/config.toml')].map(readToml);
   const reroutes = ({ model_providers, openai_base_url, chatgpt_base_url }: Fields): unknown =>
     asFields(model_providers)[provider] || (provider === 'openai' && (openai_base_url || chatgpt_base_url));
   if (![...files, ...asList(Object.values(asFields(profiles)))].some(reroutes)) return;
@@ -125,7 +123,7 @@ function withoutAgentsFile({ cli_auth_credentials_store: keptIn = 'file' }: Fiel
 
 /** Gemini CLI gets a home of its own, with a copy of the login and the project's choice among logins. */
 function gemini({ prompt, model, root, scratch }: Question): ModelCall {
-  const authIn = (folder: string) => parseJsonc(readIfPresent(join(folder, 'settings.json')) ?? '')?.security?.auth;
+  const authIn = (folder: string) => parseJsonc(readText(folder, 'settings.json'))?.security?.auth;
   scratch.writeState('.gemini/settings.json', {
     security: { auth: { ...authIn(geminiHome()), ...authIn(join(root, '.gemini')) } },
     // Vertex refuses an empty list. This tool sees only an empty folder.
@@ -135,7 +133,7 @@ function gemini({ prompt, model, root, scratch }: Question): ModelCall {
     privacy: { usageStatisticsEnabled: false },
   });
   for (const name of ['oauth_creds.json', 'google_accounts.json', 'gemini-credentials.json']) {
-    const text = readIfPresent(join(geminiHome(), name));
+    const text = readText(geminiHome(), name);
     if (text) scratch.write(`.gemini/${name}`, text);
   }
   const places = { GEMINI_CLI_HOME: scratch.root, GEMINI_SYSTEM_MD: scratch.path(INSTRUCTIONS) };

@@ -1,12 +1,11 @@
 // Which provider, account and address a host goes to. The curator runs it outside the project, where that may differ.
 import { join } from 'node:path';
-import { homeFolder, readIfPresent } from '../store/folder.ts';
-import type { Login } from '../store/queue.ts';
-import { shortHash } from '../text/index.ts';
-import { codexHome } from './codex/config.ts';
-import { asFields, asText, type Fields, parseJson } from './fields.ts';
+import type { Login } from '#store';
+import { homeFolder, readText } from '#system';
+import { asFields, asText, type Fields, parseJson, shortHash } from '#text';
 import type { HookEvent } from './host.ts';
-import { claudeHome, geminiHome, headOf } from './past.ts';
+import { headOf } from './lines.ts';
+import { claudeHome, codexHome, geminiHome } from './past.ts';
 
 /** With a transcript, this process is one of the session's hooks. Without, only the project's files tell of it. */
 type Session = Pick<HookEvent, 'transcript' | 'isScripted'>;
@@ -18,7 +17,7 @@ const GEMINI_NAMES =
   /^(?:GEMINI_(?:API_KEY|CLI_HOME)|GOOGLE_(?:API_KEY|APPLICATION_CREDENTIALS|CLOUD_\w+|GENAI_\w+|\w+_BASE_URL))$/;
 const TOP_PROVIDER = /^\s*model_provider\s*=\s*["'](.*?)["']/m;
 
-export const readFields = (path: string): Fields => asFields(parseJson(Buffer.from(readIfPresent(path) ?? '')));
+export const readFields = (path: string): Fields => asFields(parseJson(readText(path)));
 
 const pick = (values: Fields, ...names: RegExp[]): Fields =>
   Object.fromEntries(Object.entries(values).filter(([name, value]) => value && names.some((it) => it.test(name))));
@@ -42,7 +41,7 @@ function claudeLogin(root: string, session?: Session): Fields {
 }
 
 function codexLogin(root: string, session?: Session): Fields {
-  const configIn = (folder: string): string => readIfPresent(join(folder, 'config.toml')) ?? '';
+  const configIn = (folder: string): string => readText(folder, 'config.toml');
   const providerIn = (folder: string) => TOP_PROVIDER.exec(configIn(folder).replace(/^\[.*/ms, ''))?.[1];
   const head = session?.transcript ? headOf(session.transcript) : '';
   const chosen = /"model_provider":"(.*?)"/.exec(head)?.[1] ?? (session && providerIn(join(root, '.codex')));
@@ -56,14 +55,13 @@ function codexLogin(root: string, session?: Session): Fields {
 /** As the host has them in the project: from the first .env that it finds, under the environment. */
 export function geminiVariables(root: string): Fields {
   const folders = [join(root, '.gemini'), root, geminiHome(), homeFolder()];
-  const text = folders.map((folder) => readIfPresent(join(folder, '.env'))).find(Boolean);
+  const text = folders.map((folder) => readText(folder, '.env')).find(Boolean);
   return pick({ ...(text && process.getBuiltinModule('node:util').parseEnv(text)), ...process.env }, GEMINI_NAMES);
 }
 
 /** A hook inherits what the host took from the project. Without one, nothing shows that it took anything. */
-function geminiLogin(root: string, session?: Session): Fields {
-  return session?.transcript ? pick(process.env, GEMINI_NAMES) : geminiVariables(session ? homeFolder() : root);
-}
+const geminiLogin = (root: string, session?: Session): Fields =>
+  session?.transcript ? pick(process.env, GEMINI_NAMES) : geminiVariables(session ? homeFolder() : root);
 
 const LOGINS: Record<string, typeof claudeLogin> = { claude: claudeLogin, codex: codexLogin, gemini: geminiLogin };
 

@@ -1,19 +1,16 @@
 // The part of each host that only commands load: wiring it up, and what can keep its hooks from running.
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
-import { readIfPresent } from '../store/folder.ts';
-import { HINT_SCRIPT, INSTALLED_PROGRAM, MEMORY_FOLDER, PROGRAM_FOLDER } from '../store/layout.ts';
-import { shellQuote } from '../store/program.ts';
-import { Problem, UsageProblem } from '../text/index.ts';
-import { claude, REGISTRATIONS as FOR_CLAUDE } from './claude/host.ts';
-import { areHooksOff, codexHome, reviewedHooks } from './codex/config.ts';
+import { HINT_SCRIPT, INSTALLED_PROGRAM, MEMORY_FOLDER, PROGRAM_FOLDER, readText, shellQuote } from '#system';
+import { Problem, UsageProblem } from '#text';
+import { claude, REGISTRATIONS as FOR_CLAUDE, SHARED_SETTINGS } from './claude/host.ts';
 import { codex, REGISTRATIONS as FOR_CODEX } from './codex/host.ts';
 import { REGISTRATIONS as FOR_GEMINI, gemini } from './gemini/host.ts';
 import type { HookEntry, HostSetup, Registration, Wiring, WiringOptions } from './host.ts';
-import { claudeHome, claudeTranscripts, codexTranscripts, geminiHome, geminiTranscripts } from './past.ts';
+import { claudeHome, codexHome, geminiHome } from './past.ts';
 import { commandFile, PROGRAM, SLASH_COMMANDS, skillFiles } from './slash-commands.ts';
 
-const SHARED = { path: '.claude/settings.json', isPersonal: false };
+const SHARED = { path: SHARED_SETTINGS, isPersonal: false };
 const PERSONAL = { path: '.claude/settings.local.json', isPersonal: true };
 const CODEX_HOOKS = { path: '.codex/hooks.json', isPersonal: false };
 const GEMINI_HOOKS = { path: '.gemini/settings.json', isPersonal: false, allowsComments: true };
@@ -43,13 +40,12 @@ function launchCommand({ hook, flag }: Registration, isVendored: boolean, hostNa
 
 /** An obstacle that is certain to stop every hook. */
 export class HooksOff extends Problem {}
-const hooksOff = (path: string, key: string) => new HooksOff(`${path} turns all hooks off.`, `Remove ${key} from it.`);
 
 /** The first of the files that has the setting decides. `pattern` captures its value. */
 function switchedOff(paths: readonly string[], setting: string, pattern: RegExp, off: string): Problem[] {
-  const valueIn = (path: string): string | undefined => pattern.exec(readIfPresent(path) ?? '')?.[1];
-  const path = paths.find(valueIn);
-  return path && valueIn(path) === off ? [hooksOff(path, setting)] : [];
+  const valueIn = (path: string): string | undefined => pattern.exec(readText(path))?.[1];
+  const path = paths.find(valueIn) ?? '';
+  return valueIn(path) === off ? [new HooksOff(`${path} turns all hooks off.`, `Remove ${setting} from it.`)] : [];
 }
 
 /** Only commands that read. */
@@ -111,7 +107,6 @@ const claudeSetup: HostSetup = {
     { type: 'user', uuid: 'prompt', timestamp, message: { role: 'user', content: prompt } },
     { type: 'assistant', uuid: 'reply', timestamp, message: { content: [{ type: 'text', text: reply }] } },
   ],
-  pastTranscripts: claudeTranscripts,
 };
 
 /** A change to a command costs every user a new review of it, so nothing here may vary with the version. */
@@ -133,9 +128,12 @@ const codexSetup: HostSetup = {
   commandFiles: skillFiles,
   nextStep: 'Start Codex here, trust the folder, then trust the hooks when it asks (or in /hooks).',
   obstacles(root) {
-    if (areHooksOff()) return [hooksOff(join(codexHome(), 'config.toml'), '`hooks = false`')];
-    const stop = `${join(root, CODEX_HOOKS.path)}:stop:`;
-    if (reviewedHooks().some((key) => key.replaceAll('\\\\', '\\').startsWith(stop))) return [];
+    const config = join(codexHome(), 'config.toml');
+    const off = switchedOff([config], '`hooks = false`', /^\s*(?:features\.)?hooks\s*=\s*(\w+)/m, 'false');
+    const isTrusted = readText(config)
+      .replaceAll('\\\\', '\\')
+      .includes(`${join(root, CODEX_HOOKS.path)}:stop:`);
+    if (off.length > 0 || isTrusted) return off;
     return [new Problem('Codex runs no hook until you have trusted it, and you have not yet.', codexSetup.nextStep)];
   },
   recognises: (head) => /^\s*\{[^{]*"type":\s*"(?:session_meta|event_msg|response_item|turn_context)"/.test(head),
@@ -143,7 +141,6 @@ const codexSetup: HostSetup = {
     { timestamp, type: 'event_msg', payload: { type: 'user_message', message: prompt } },
     { timestamp, type: 'event_msg', payload: { type: 'agent_message', message: reply } },
   ],
-  pastTranscripts: codexTranscripts,
 };
 
 function geminiEntry(registration: Registration, isVendored: boolean): HookEntry {
@@ -168,7 +165,6 @@ export const geminiSetup: HostSetup = {
     { id: 'prompt', timestamp, type: 'user', content: [{ text: prompt }] },
     { id: 'reply', timestamp, type: 'gemini', content: reply },
   ],
-  pastTranscripts: geminiTranscripts,
 };
 
 /** A transcript is offered to each in this order, so the least particular comes last. */
@@ -177,6 +173,5 @@ export const SETUPS: readonly HostSetup[] = [codexSetup, geminiSetup, claudeSetu
 export function setupNamed(name: string): HostSetup {
   const setup = SETUPS.find(({ host }) => host.name === name);
   if (setup) return setup;
-  const known = SETUPS.map(({ host }) => host.name).sort();
-  throw new UsageProblem(`There is no host named "${name}".`, `Choose from ${known.join(', ')}.`);
+  throw new UsageProblem(`There is no host named "${name}".`, 'Choose from claude, codex, gemini.');
 }

@@ -1,9 +1,8 @@
 // The commands that a user types to the agent, in words that suit any host.
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { homeFolder, readIfPresent } from '../store/folder.ts';
-import { PROGRAM_FOLDER } from '../store/layout.ts';
-import { codexHome } from './codex/config.ts';
-import { claudeHome, geminiHome } from './past.ts';
+import { homeFolder, PROGRAM_FOLDER, readText } from '#system';
+import { claudeHome, codexHome, geminiHome } from './past.ts';
 
 /** Marks a command file as ours to replace and remove. */
 export const SIGNATURE = '<!-- Written by `carryover init`, which replaces this file while this line is in it. -->';
@@ -11,7 +10,7 @@ export const PROGRAM = `node ${PROGRAM_FOLDER}/cli.cjs`;
 /** A plugin's commands go by its name. */
 export const PLUGIN_PREFIX = 'carryover:';
 
-interface SlashCommand {
+export interface SlashCommand {
   name: string;
   /** This and the hint go into YAML unquoted, so neither may hold `: ` or ` #`. */
   description: string;
@@ -76,7 +75,7 @@ export const SLASH_COMMANDS: readonly SlashCommand[] = [
 export const ownCommand = (typed: string | undefined): SlashCommand | undefined =>
   SLASH_COMMANDS.find(({ name }) => typed === name || typed === PLUGIN_PREFIX + name);
 
-export const isForeign = (path: string): boolean => readIfPresent(path)?.includes(SIGNATURE) === false;
+export const isForeign = (path: string): boolean => existsSync(path) && !readText(path).includes(SIGNATURE);
 
 /** The files in which a host looks for a command: in one folder of a project, and among the person's own. */
 export function commandPaths(host: string, name: string, folder: string): string[] {

@@ -1,51 +1,23 @@
-// Reads a transcript from a cursor, turn by turn.
-import { statSync } from 'node:fs';
-import { isAbsolute, relative, resolve } from 'node:path';
-import { isAnswered, type Turn } from '../diary/turn.ts';
+import { isAnswered, type Turn } from '#diary';
+import { type Position, START } from '#store';
+import { readBytes } from '#system';
+import { shortHash } from '#text';
 import type { Redactor } from '../redact/redact.ts';
-import { type Position, START } from '../store/cursors.ts';
-import { realPath } from '../store/folder.ts';
-import { shortHash } from '../text/index.ts';
+import { alreadyRedacted } from '../redact/redact.ts';
 import type { Host } from './host.ts';
-import { readBytes, readLines } from './lines.ts';
-import { type Locator, TurnBuilder } from './turn-builder.ts';
+import { hostNamed } from './known.ts';
+import { readLines } from './lines.ts';
+import { TurnBuilder } from './turn-builder.ts';
 
 const ANCHOR_BYTES = 512;
 
-interface Source {
-  host: Host;
-  path: string;
-  redact: Redactor;
-  locate: Locator;
-  /** The closing reply as the hook was told it, for when the transcript lags. */
-  lastReply?: string;
-  /** The last turn is still running. */
-  isInProgress?: boolean;
-}
-
-function within(folder: string, path: string): string | undefined {
-  const inner = relative(folder, path).replaceAll('\\', '/');
-  return inner === '..' || inner.startsWith('../') || isAbsolute(inner) ? undefined : inner;
-}
-
+/** `lastReply` is the closing reply as the hook was told it, for when the transcript lags. */
+export type LastTurn = { lastReply?: string; isInProgress?: boolean };
 /** `tops` are the worktree and the project's root. */
-export function locatorFor(...tops: string[]): Locator {
-  const inProject = (path: string) => tops.map((top) => within(top, path)).find((inner) => inner !== undefined);
-  return (path, cwd = tops[0] ?? '') => {
-    const full = resolve(cwd, path);
-    // The host may have come in through a link, or the transcript may be from another place.
-    return inProject(full) ?? inProject(resolve(realPath(cwd), relative(cwd, full))) ?? within(cwd, full);
-  };
-}
-
-/** Undefined if there is no such file. */
-export function transcriptSize(path: string): number | undefined {
-  const stats = statSync(path, { throwIfNoEntry: false });
-  return stats?.isFile() ? stats.size : undefined;
-}
+type Source = LastTurn & { host: string; path: string; tops: string[] };
 
 const anchorAt = (path: string, end: number, size = Math.min(end, ANCHOR_BYTES)): string =>
-  end === 0 ? '' : shortHash(readBytes(path, end - size, size).toString('latin1'), 8);
+  end === 0 ? '' : shortHash(readBytes(path, end - size, Buffer.alloc(size)).toString('latin1'), 8);
 
 /** A transcript that was cut or replaced is read again from its start. */
 export const validPosition = (path: string, position: Position): Position =>
@@ -54,22 +26,30 @@ export const validPosition = (path: string, position: Position): Position =>
 /** Whether a compaction follows `from`, and where to search from next time. */
 export function searchForCompaction(host: Host, path: string, from: number): { isFound: boolean; end: number } {
   const [decode, result] = [host.createDecoder(path), { isFound: false, end: from }];
-  for (const { bytes, end } of transcriptSize(path) ? readLines(path, from) : []) {
+  for (const { bytes, end } of readLines(path, from)) {
     result.isFound ||= !!bytes && decode(bytes).some(({ kind }) => kind === 'compaction');
     result.end = end;
   }
   return result;
 }
 
+/** No text leaves here, so none is redacted. `isWanted` sees paths from `root`. */
+export function listTurns(host: string, path: string, root = '', isWanted = (_turn: Turn) => true) {
+  const listed: Pick<Turn, 'id' | 'at' | 'offset' | 'session'>[] = [];
+  for (const turn of new TranscriptReader({ host, path, tops: [root] }).turns(alreadyRedacted))
+    if (isWanted(turn)) listed.push({ id: turn.id, at: turn.at, offset: turn.offset, session: turn.session });
+  return listed;
+}
+
 export class TranscriptReader {
-  /** Where to go on from, once `turns` has run to its end. */
+  /** Where to go on from, once it is done. */
   position: Position;
   skippedLines = 0;
   /** The size of the context at the last reply. */
   usage?: { tokens: number; window?: number };
   hasCompacted = false;
-  /** The turn in hand is the transcript's last. */
-  isAtEnd = false;
+  hasFoundTurn = false;
+  isDone = false;
 
   constructor(
     private readonly source: Source,
@@ -79,18 +59,18 @@ export class TranscriptReader {
   }
 
   /** The turns that are new, and the last known one again if it has grown. */
-  *turns(): Generator<Turn> {
+  *turns(redact: Redactor): Generator<Turn> {
     const { lastReply, lastTurn, isOpen } = this.before;
-    const needsLastTurn = isOpen || !(yield* this.read(lastReply, true));
-    if (needsLastTurn) yield* this.read(lastTurn, false);
+    const needsLastTurn = isOpen || !(yield* this.read(lastReply, redact, true));
+    if (needsLastTurn) yield* this.read(lastTurn, redact, false);
     this.position.anchor = anchorAt(this.source.path, this.position.end);
+    this.isDone = true;
   }
 
   /** Returns false, having yielded nothing, if what is new belongs to a turn that began before `from`. */
-  private *read(from: number, mayGiveUp: boolean): Generator<Turn, boolean> {
-    const { host, path, redact, locate } = this.source;
-    const decode = host.createDecoder(path);
-    const builder = new TurnBuilder(redact, locate);
+  private *read(from: number, redact: Redactor, mayGiveUp: boolean): Generator<Turn, boolean> {
+    const { host, path, tops } = this.source;
+    const [decode, builder] = [hostNamed(host).createDecoder(path), new TurnBuilder(redact, tops)];
     let replyOffset: number | undefined;
     // Silent lines may hold a prompt that the decoder is keeping back, or settings for it, so they are read again.
     let silentFrom = from;
@@ -129,7 +109,7 @@ export class TranscriptReader {
 
   private finish(builder: TurnBuilder, turn: Turn): Turn {
     const { lastReply, isInProgress = false } = this.source;
-    this.isAtEnd = true;
+    this.hasFoundTurn = true;
     this.position.isOpen = !isAnswered(turn) && turn.steps.at(-1)?.kind !== 'halt';
     if (this.position.isOpen && lastReply) builder.add({ kind: 'reply', text: lastReply });
     else turn.isInProgress = this.position.isOpen && isInProgress;
@@ -137,8 +117,7 @@ export class TranscriptReader {
   }
 
   private addSubagentEdits(path: string, builder: TurnBuilder): void {
-    if (transcriptSize(path) === undefined) return;
-    const decode = this.source.host.createDecoder(path);
+    const decode = hostNamed(this.source.host).createDecoder(path);
     for (const { bytes } of readLines(path, 0)) {
       for (const event of bytes ? decode(bytes) : []) if (event.kind === 'edit') builder.add(event);
       if (bytes) builder.learnFrom(bytes);

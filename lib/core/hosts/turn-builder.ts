@@ -1,11 +1,12 @@
 // Gathers a host's events into turns. Text is redacted here, as it comes in, and only then shortened.
-
-import type { Step, Turn } from '../diary/turn.ts';
-import { turnId } from '../format/item.ts';
+import { relative, resolve } from 'node:path';
+import type { Step, Turn } from '#diary';
+import { turnId } from '#format';
+import { pathWithin, realPath } from '#system';
+import { sharedCount, shorten, wordSet } from '#text';
 import { alreadyRedacted, type Redacted, type Redactor, withoutPrivate, withoutTokens } from '../redact/redact.ts';
 import { answeredSecrets, excerptsIn } from '../redact/seen.ts';
 import * as shell from '../shell/commands.ts';
-import { keepEnds, sharedCount, wordSet } from '../text/index.ts';
 
 const TEXT_LIMIT = 24_000;
 const OUTPUT_LIMIT = 12_000;
@@ -31,9 +32,6 @@ export type TranscriptEvent =
   /** Another transcript, whose edits belong to this turn. */
   | { kind: 'subagent'; path: string };
 
-/** Makes a path relative to the project; undefined if it lies outside. */
-export type Locator = (path: string, cwd: string | undefined) => string | undefined;
-
 export class TurnBuilder {
   turn?: Turn;
   place: Place = {};
@@ -44,7 +42,7 @@ export class TurnBuilder {
 
   constructor(
     private redact: Redactor,
-    private readonly locate: Locator,
+    private readonly tops: readonly string[],
   ) {}
 
   /** The agent may retell a private passage in any words, so none of them are kept. */
@@ -68,20 +66,10 @@ export class TurnBuilder {
     const previousReply = this.clean(text.length > TERSE_LENGTH || this.hidesReply ? '' : this.lastReply, TEXT_LIMIT);
     this.redact = this.redact.forNewTurn?.() ?? this.redact;
     this.privateWords = undefined;
-    this.turn = {
-      id: turnId(id),
-      at,
-      session: session ?? this.place.session,
-      parent,
-      branch: this.place.branch,
-      folder: this.place.cwd && this.locate('.', this.place.cwd),
-      isScripted,
-      request: this.cleanPersonsWords(text, this.lastReply),
-      previousReply,
-      steps: [],
-      isInProgress: false,
-      offset,
-    };
+    const { branch, cwd } = this.place;
+    const origin = { session: session ?? this.place.session, parent, branch, folder: cwd && this.locate('.') };
+    const request = this.cleanPersonsWords(text, this.lastReply);
+    this.turn = { id: turnId(id), at, offset, isScripted, ...origin, request, previousReply, steps: [] };
     this.lastReply = '';
     this.failedCommands.clear();
     return ended;
@@ -103,8 +91,17 @@ export class TurnBuilder {
     else steps[Math.min(steps.length, STEP_LIMIT)] = step;
   }
 
+  /** From the worktree or the project's root; undefined if it lies outside. */
+  private locate(path: string): string | undefined {
+    const { cwd = this.tops[0] ?? '' } = this.place;
+    const full = resolve(cwd, path);
+    const inProject = (form: string) => this.tops.map((top) => pathWithin(top, form)).find((it) => it !== undefined);
+    // The host may have come in through a link, or the transcript may be from another place.
+    return inProject(full) ?? inProject(resolve(realPath(cwd), relative(cwd, full))) ?? pathWithin(cwd, full);
+  }
+
   private clean(text: string, limit: number): Redacted {
-    return alreadyRedacted(text && keepEnds(this.redact(text), limit).trim());
+    return alreadyRedacted(text && shorten(this.redact(text), limit).trim());
   }
 
   private cleanPersonsWords(text: string, question: string): Redacted {
@@ -142,7 +139,7 @@ export class TurnBuilder {
       case 'task':
         return { ...step, subject: brief(step.subject) };
       case 'edit': {
-        const path = this.locate(step.path, this.place.cwd);
+        const path = this.locate(step.path);
         return path ? { kind: 'edit', path: brief(path) } : { kind: 'tool' };
       }
       case 'command': {
@@ -153,7 +150,7 @@ export class TurnBuilder {
         const isRemedy = this.failedCommands.size > 0 && !shell.isLookingAround(step.command);
         const ran = isRemedy && !isRead ? brief(step.command) : undefined;
         if (!isRead) return { kind: 'tool', mayWrite: shell.mayWrite(step.command), ran };
-        const folder = brief(this.locate(step.folder || '.', this.place.cwd) ?? '');
+        const folder = brief(this.locate(step.folder || '.') ?? '');
         return { ...step, command: brief(step.command), output: this.clean(step.output, OUTPUT_LIMIT), folder };
       }
       default:

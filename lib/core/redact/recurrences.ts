@@ -1,6 +1,6 @@
 // A value that was recognised once is masked wherever it comes up again, with nothing around it to say what it is.
 // It is known by a keyed digest. A cheap hash of its longest word says where in a text a digest is worth taking.
-import { hash32 } from '../text/index.ts';
+import { hash32 } from '#text';
 import { isLiteral, isTechnicalTerm, looksChosen } from './values.ts';
 
 const WORD = /[A-Za-z0-9\u00c0-\u1fff]+|[\u3040-\ud7ff]/g;

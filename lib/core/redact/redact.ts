@@ -1,4 +1,4 @@
-import { printable } from '../text/index.ts';
+import { printable } from '#text';
 import { ASSIGNMENT_RULES } from './assignments.ts';
 import { PROSE_RULES } from './prose.ts';
 import { KnownValues, type Recurrence } from './recurrences.ts';

@@ -1,7 +1,6 @@
 // What a shell command was: a check, a commit, or a look around.
 import { posix } from 'node:path';
-
-import { cut, oneLine } from '../text/index.ts';
+import { cut, oneLine } from '#text';
 
 type CheckKind = 'test' | 'lint' | 'build';
 /** `label` is the command without its pipes and redirections. */

@@ -1,5 +1,5 @@
 // What a command's output says. Only counts and error lines are taken from it; the rest is never kept.
-import { count, cut, oneLine } from '../text/index.ts';
+import { count, cut, oneLine } from '#text';
 
 /** `summary` is like "2 failed, 41 passed", or empty. It is unknown if neither exit code nor output shows the result. */
 export type Result = { passed: boolean; isUnknown?: boolean; summary: string };

@@ -1,17 +1,14 @@
 // Git can take the memory away: `git clean -fdx` an ignored one, and a reset or a pull parts of a tracked one.
 // So a backup is kept inside git's own folder. Merging parts of it back is features/sync/track.ts.
-import { chmodSync, readFileSync } from 'node:fs';
+import { mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as v from 'valibot';
-import { Problem } from '../text/index.ts';
+import { askGit, FILE_LIMIT, Folder, findCheckout, OWNER_ONLY, TEMPORARY_SUFFIX, versionOf } from '#system';
+import { ifPossible, Problem } from '#text';
+import { CRITERIA, IGNORE_FILE, LOCAL, LOCAL_FOLDER, MEMORY_FOLDER } from '../system/layout.ts';
 import { activeCursors, writeCursor } from './cursors.ts';
-import { FILE_LIMIT, Folder, ifPossible, isOpenToOthers, OWNER_ONLY, TEMPORARY_SUFFIX, versionOf } from './folder.ts';
-import { askGit, findCheckout, isTrackedByGit } from './git.ts';
-import { reportProblem } from './health.ts';
-import { CRITERIA, IGNORE_FILE, LOCAL, LOCAL_FOLDER, MEMORY_FOLDER } from './layout.ts';
-import { hasMemory, type Project, writeMarker } from './project.ts';
-import { copySettingsFrom } from './settings.ts';
-import { transact } from './transaction.ts';
+import { hasMemory, type Project } from './project.ts';
+import { isSettingKey, readSettings } from './settings.ts';
 
 /** Present while a restore is under way, so that one which was interrupted is taken up again. */
 const RESTORING = 'restoring';
@@ -40,8 +37,6 @@ export function refreshBackup(project: Project): void {
   const { memory } = project;
   const backup = backupOf(project);
   if (!backup) return;
-  // The first release left it readable by all.
-  if (isOpenToOthers(backup.stat(''))) chmodSync(backup.root, OWNER_ONLY);
   const copied = versionsIn(backup);
   const versions = new Map<string, string>();
   for (const name of filesWorthKeeping(memory)) {
@@ -56,12 +51,13 @@ export function refreshBackup(project: Project): void {
   backup.writeState(VERSIONS, [...versions]);
 }
 
-export const backUpInHook = (project: Project): void =>
-  ifPossible(() => transact(project.memory, () => refreshBackup(project), HOOK_WAIT_MS));
+export const backUp = (project: Project, waitMs?: number): void =>
+  project.memory.transact(() => refreshBackup(project), waitMs);
+export const backUpInHook = (project: Project): void => ifPossible(() => backUp(project, HOOK_WAIT_MS));
 
 /** In a tracked memory: the files that are not as they were copied, by a person's doing or by git's. */
 export function changedSinceBackup(project: Project): string[] {
-  const backup = project.marker && isTracking(project) ? backupOf(project) : undefined;
+  const backup = project.marker && project.isTracking ? backupOf(project) : undefined;
   const copied = backup ? [...versionsIn(backup)].filter(([name]) => !name.startsWith(LOCAL_FOLDER)) : [];
   return copied.flatMap(([name, version]) => (version === versionOf(project.memory.stat(name)) ? [] : name));
 }
@@ -69,7 +65,7 @@ export function changedSinceBackup(project: Project): string[] {
 /** Puts back what `init` made, if it has vanished. Returns whether the memory itself was restored. */
 export function restoreIfVanished(project: Project): boolean {
   const { marker, gitFolder } = project;
-  if (marker && !gitFolder && !project.memory.stat(LOCAL.marker)) writeMarker(project, marker);
+  if (marker && !gitFolder && !project.memory.stat(LOCAL.marker)) project.setMarker(marker);
   if (!marker || !gitFolder) return false;
   // Who was allowed to read it is not known any more.
   const memory = new Folder(project.memory.root, OWNER_ONLY);
@@ -80,16 +76,17 @@ export function restoreIfVanished(project: Project): boolean {
   const names = isGone && backup ? filesWorthKeeping(backup) : [];
   const wasUntracked = isGone && !!memory.stat('') && !gitFolder.stat(RESTORING);
   if (names.length > 0) gitFolder.write(RESTORING, '');
-  transact(memory, () => {
+  mkdirSync(memory.root, { recursive: true, mode: OWNER_ONLY });
+  project.memory.transact(() => {
     if (isGone && backup && !memory.stat(CRITERIA)) restoreFromStash(project, backup);
     if (wasUntracked || !(memory.stat(IGNORE_FILE) || names.includes(IGNORE_FILE))) memory.write(IGNORE_FILE, '*\n');
     for (const name of names) if (backup && !memory.stat(name)) memory.write(name, readFileSync(backup.path(name)));
-    writeMarker({ ...project, memory }, marker);
+    memory.writeState(LOCAL.marker, marker);
     gitFolder.remove(RESTORING);
   });
   const cause = '.memory/ had vanished, and was restored as it was when a session last ended or a command changed it.';
   const fix = '`carryover import` adds any later turns. To remove it for good, run `carryover uninstall` first.';
-  if (names.length > 0) reportProblem(project, 'restored', new Problem(cause, fix));
+  if (names.length > 0) project.health.report('restored', new Problem(cause, fix));
   return names.length > 0;
 }
 
@@ -100,8 +97,6 @@ function restoreFromStash({ base }: Project, backup: Folder): void {
   if (isNewer) askGit(base, ['restore', '--source=refs/stash^3', '--', MEMORY_FOLDER]);
 }
 
-export const isTracking = ({ memory, checkout }: Project): boolean => checkout !== undefined && isTrackedByGit(memory);
-
 /** A project's folder can be renamed or copied. The marker still names the old place, which is how that shows. */
 export function followMove(project: Project): void {
   const { marker, base, memory, checkout } = project;
@@ -109,8 +104,10 @@ export function followMove(project: Project): void {
   const isStillThere = hasMemory(marker.root);
   // Another worktree with a memory of its own, which git tracks or `init` has yet to join.
   if (isStillThere && checkout && findCheckout(marker.root)?.commonDir === checkout.commonDir) return;
-  copySettingsFrom(marker.root, project);
+  const before = readSettings({ memory, base: marker.root }).settings;
+  for (const key of Object.keys(before).filter(isSettingKey))
+    if (before[key] !== project.settings[key]) project.set(key, before[key]);
   // This is a copy, and the sessions that are running belong to the original.
-  if (isStillThere) for (const cursor of activeCursors(memory)) writeCursor(memory, cursor, { ended: true });
-  writeMarker(project, { ...marker, root: base });
+  if (isStillThere) for (const cursor of activeCursors(memory)) writeCursor(memory, cursor, true);
+  project.setMarker({ ...marker, root: base });
 }

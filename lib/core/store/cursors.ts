@@ -1,9 +1,8 @@
 // Where each session stands: how far its transcript has been read, and what it has been told.
 // Losing either costs a repetition, and nothing else.
 import * as v from 'valibot';
-import { shortHash } from '../text/index.ts';
-import { type Folder, statOf } from './folder.ts';
-import { LOCAL } from './layout.ts';
+import { type Folder, LOCAL, statOf } from '#system';
+import { shortHash } from '#text';
 
 const positionSchema = v.object({
   /** The end of the last whole line that was read. */
@@ -18,14 +17,14 @@ const positionSchema = v.object({
   isOpen: v.boolean(),
 });
 
-const cursorSchema = v.object({
+const schema = v.object({
   host: v.string(),
   path: v.string(),
   session: v.string(),
   worktree: v.string(),
   /** The run was started with CARRYOVER=0. */
   isOff: v.boolean(),
-  skippedLines: v.number(),
+  skippedLines: v.optional(v.number()),
   /** When its session began, which may be well before the transcript exists. */
   watchedAt: v.optional(v.number()),
   /** The ids of the last two turns that were read. */
@@ -36,36 +35,33 @@ const cursorSchema = v.object({
 });
 
 export type Position = v.InferOutput<typeof positionSchema>;
-export type Cursor = v.InferOutput<typeof cursorSchema>;
+export type Cursor = v.InferOutput<typeof schema>;
 
 export const START: Position = { end: 0, anchor: '', lastReply: 0, lastTurn: 0, isOpen: false };
 
 const fileIn = (place: string, transcript: string): string => `${place}/${shortHash(transcript, 16)}.json`;
 
 export const readActiveCursor = (folder: Folder, path: string): Cursor | undefined =>
-  folder.readState(fileIn(LOCAL.cursors, path), cursorSchema);
+  folder.readState(fileIn(LOCAL.cursors, path), schema);
 
 export const readCursor = (folder: Folder, path: string): Cursor | undefined =>
-  readActiveCursor(folder, path) ?? folder.readState(fileIn(LOCAL.endedCursors, path), cursorSchema);
+  readActiveCursor(folder, path) ?? folder.readState(fileIn(LOCAL.endedCursors, path), schema);
 
 /** Ended sessions are kept apart, so that a start looks only at the few that may have turns waiting. */
-export function writeCursor(folder: Folder, cursor: Cursor, { ended = false } = {}): void {
+export function writeCursor(folder: Folder, cursor: Cursor, ended = false): void {
   folder.writeState(fileIn(ended ? LOCAL.endedCursors : LOCAL.cursors, cursor.path), cursor);
   folder.remove(fileIn(ended ? LOCAL.cursors : LOCAL.endedCursors, cursor.path));
 }
 
-function cursorsIn(folder: Folder, place: string): Cursor[] {
-  const names = folder.list(place).filter((name) => name.endsWith('.json'));
-  return names.flatMap((name) => folder.readState(`${place}/${name}`, cursorSchema) ?? []);
-}
+const cursorsIn = (folder: Folder, place: string): Cursor[] =>
+  folder.list(place).flatMap((name) => (name.endsWith('.json') && folder.readState(`${place}/${name}`, schema)) || []);
 
 export const activeCursors = (folder: Folder): Cursor[] => cursorsIn(folder, LOCAL.cursors);
-const endedCursors = (folder: Folder): Cursor[] => cursorsIn(folder, LOCAL.endedCursors);
-export const allCursors = (folder: Folder): Cursor[] => [...activeCursors(folder), ...endedCursors(folder)];
+export const allCursors = (folder: Folder) => [...activeCursors(folder), ...cursorsIn(folder, LOCAL.endedCursors)];
 
 /** Hosts delete old transcripts, and then nothing is left to read. */
 export function removeSpentCursors(folder: Folder): void {
-  for (const { path } of endedCursors(folder)) if (!statOf(path)) folder.remove(fileIn(LOCAL.endedCursors, path));
+  for (const { path } of allCursors(folder)) if (!statOf(path)) folder.remove(fileIn(LOCAL.endedCursors, path));
 }
 
 const stateSchema = v.object({
@@ -89,6 +85,8 @@ const stateFile = (session: string): string => `${LOCAL.sessions}/${shortHash(se
 export const readSessionState = (folder: Folder, session: string): SessionState =>
   folder.readState(stateFile(session), stateSchema) ?? { given: [], wasNudged: false, needsBriefing: false };
 
-export function updateSessionState(folder: Folder, session: string, change: Partial<SessionState>): void {
-  folder.writeState(stateFile(session), { ...readSessionState(folder, session), ...change });
+export function updateSessionState(folder: Folder, session: string, change: Partial<SessionState>): SessionState {
+  const state = { ...readSessionState(folder, session), ...change };
+  folder.writeState(stateFile(session), state);
+  return state;
 }

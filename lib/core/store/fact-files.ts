@@ -2,16 +2,12 @@
 // missing or empty is restored, and one that an editor saved from an old buffer is merged with what came since.
 // Both need copies of what was written, which are kept by the `revision` in each file's front matter.
 import * as v from 'valibot';
-import { type Excerpt, FACT_FILES, type FactFile, type FactTexts, factSheet } from '../facts/facts.ts';
-import { mergeFactFile, mergeFacts } from '../facts/merge.ts';
-import { joinRecentWork, splitRecentWork } from '../facts/recent-work.ts';
-import { FORMAT } from '../format/item.ts';
-import { withoutConflicts } from '../format/merge.ts';
-import { formatOf, readField } from '../format/sheet.ts';
-import { Problem, shortHash, TERMINAL_CODES } from '../text/index.ts';
-import { type Folder, ifPossible, type TextFile, versionOf } from './folder.ts';
-import { isAsGitLeftIt } from './git.ts';
-import { FACT_DETAILS, LOCAL, LONG_MEMORY, MORE_FACTS } from './layout.ts';
+import type { Excerpt, FactFile, FactTexts } from '#facts';
+import { FACT_FILES, factSheet, joinRecentWork, mergeFactFile, mergeFacts, splitRecentWork } from '#facts';
+import { assertKnownFormat, FORMAT, readField, withoutConflicts } from '#format';
+import type { Folder, TextFile } from '#system';
+import { FACT_DETAILS, isAsGitLeftIt, LOCAL, LONG_MEMORY, MORE_FACTS, tooLarge, versionOf } from '#system';
+import { ifPossible, shortHash, TERMINAL_CODES } from '#text';
 
 export const FACT_FILE_NAMES = { page: LONG_MEMORY, rest: MORE_FACTS, details: FACT_DETAILS } as const;
 const COPIES_KEPT = 40;
@@ -37,10 +33,10 @@ export class FactFiles {
   /** The lines of Recent work, newest first. */
   recent: string[];
   /** A file is missing or empty, and there is no copy of it. */
-  readonly isLost: boolean = false;
+  readonly isLost?: boolean;
   /** Whether the facts are as they were last condensed. */
   readonly isUntouched: boolean;
-  readonly latest: v.InferOutput<typeof latestSchema> | undefined;
+  readonly latest?: v.InferOutput<typeof latestSchema>;
   private readonly found = new Map<keyof FactTexts, TextFile | undefined>();
   private readonly texts: Partial<FactTexts>;
   /** Each file as a person left it, before any repair. */
@@ -158,13 +154,9 @@ const LONG_MEMORY_LIMIT = 2_000_000;
 
 /** Throws for a file that must be left as it is. */
 export function readMemoryFile(folder: Folder, name: string): TextFile | undefined {
-  if (name === LONG_MEMORY && (folder.stat(name)?.size ?? 0) > LONG_MEMORY_LIMIT) {
-    throw new Problem(`${folder.path(name)} is over 2 MB, and was left untouched.`, 'Shorten it or move it away.');
-  }
+  const isTooLarge = name === LONG_MEMORY && (folder.stat(name)?.size ?? 0) > LONG_MEMORY_LIMIT;
+  if (isTooLarge) throw tooLarge(folder.path(name), 'is over 2 MB');
   const file = folder.read(name);
-  if (file && formatOf(file.text) > FORMAT) {
-    const cause = `${folder.path(name)} has a newer format, and was left untouched.`;
-    throw new Problem(cause, 'Upgrade Carryover, then run `carryover init`.');
-  }
+  assertKnownFormat(folder.path(name), file?.text);
   return file;
 }

@@ -1,11 +1,9 @@
 // The changes made to each recent day, so that they can be made again on a text that an editor saved from an old buffer.
 // A day's `revision` is the length that its journal had when the day was written.
 import { readFileSync } from 'node:fs';
-import type { Day, DayChange } from '../diary/day.ts';
-import { addDays, localToday } from '../text/index.ts';
-import { type Folder, ifPossible } from './folder.ts';
-import { isAsGitLeftIt } from './git.ts';
-import { dayFile, LOCAL } from './layout.ts';
+import type { Day, DayChange } from '#diary';
+import { dayFile, type Folder, isAsGitLeftIt, LOCAL } from '#system';
+import { addDays, formatJsonLines, ifPossible, localToday } from '#text';
 
 const DAYS_KEPT = 7;
 
@@ -23,8 +21,7 @@ export function replayMissedChanges(folder: Folder, day: Day): void {
 
 /** Call it before the day is written. */
 export function recordChanges(folder: Folder, day: Day): void {
-  if (isKept(day.date))
-    folder.appendLines(journalOf(day.date), day.changes.map((change) => `${JSON.stringify(change)}\n`).join(''));
+  if (isKept(day.date)) folder.appendLines(journalOf(day.date), formatJsonLines(day.changes));
   day.sheet.setField('revision', isKept(day.date) ? `${lengthOf(folder, day.date)}` : '');
 }
 

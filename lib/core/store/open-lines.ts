@@ -1,23 +1,15 @@
 // Where the diary's open lines are, so that neither a turn that ends one nor a reader has to go through the days.
 import * as v from 'valibot';
-import { type Item, isLive, OPEN_DAYS } from '../format/item.ts';
-import { addDays, daysBetween, localToday } from '../text/index.ts';
-import { type Folder, ifPossible } from './folder.ts';
-import { dayFile, LOCAL } from './layout.ts';
+import { type Item, isLive, OPEN_DAYS } from '#format';
+import { dayFile, type Folder, LOCAL } from '#system';
+import { addDays, daysBetween, ifPossible, localToday, unique } from '#text';
 import type { Store } from './store.ts';
 
 const text = v.optional(v.string());
-const openLineSchema = v.object({
-  id: v.string(),
-  date: v.string(),
-  at: v.number(),
-  kind: text,
-  ref: text,
-  session: text,
-  branch: text,
-});
+const marks = { kind: text, ref: text, session: text, branch: text };
+const lineSchema = v.object({ id: v.string(), date: v.string(), at: v.number(), ...marks });
 /** A line that a later turn may end. If the list is lost, its lines lapse in their own time. */
-export type OpenLine = v.InferOutput<typeof openLineSchema>;
+export type OpenLine = v.InferOutput<typeof lineSchema>;
 
 const openDaysSchema = v.object({ at: v.number(), dates: v.array(v.string()) });
 
@@ -29,7 +21,10 @@ const UNENDED = /^(?:[-*+•]|\d+[.)]) (?!\[[xX]\])(?!.* (?:lapsed|replaced|fact
 const TYPED_BOX = /^[-*+•] \[ ?\]/gm;
 
 export const readOpenLines = (folder: Folder): OpenLine[] =>
-  folder.readState(LOCAL.openLines, v.array(openLineSchema)) ?? [];
+  folder.readState(LOCAL.openLines, v.array(lineSchema)) ?? [];
+
+/** `at` is when its turn began. */
+export const toOpenLine = (item: Item, at = 0): OpenLine => v.parse(lineSchema, { ...item, at });
 
 export function writeOpenLines(folder: Folder, lines: readonly OpenLine[]): void {
   const current = lines.filter(({ date }) => daysBetween(date, localToday()) <= OPEN_DAYS);
@@ -53,7 +48,7 @@ function daysWorthReading({ folder }: Store, candidates: readonly string[]): str
   const { at = 0, dates = [] } = folder.readState(LOCAL.openDays, openDaysSchema) ?? {};
   const hasChanged = (date: string): boolean =>
     (ifPossible(() => folder.stat(dayFile(date)))?.ctimeMs ?? -1) >= at - CLOCK_SLACK_MS;
-  return [...new Set([...dates, ...candidates.filter((date) => at > Date.now() || hasChanged(date))])].sort();
+  return unique([...dates, ...candidates.filter((date) => at > Date.now() || hasChanged(date))]).sort();
 }
 
 /** Oldest first. A box that is typed into a day over a week old shows once a session has ended. */

@@ -1,32 +1,99 @@
-// A project: where its memory is, and whether this person has opted in to it.
+// A project: where its memory is, whether this person has opted in to it, and on what settings.
 import { dirname, join, sep } from 'node:path';
 import * as v from 'valibot';
-import { Problem, shortHash } from '../text/index.ts';
-import { Folder, personalFolder, realPath, statOf } from './folder.ts';
-import { type Checkout, findCheckout, lacksMainWorktree, selfAndParents } from './git.ts';
-import { LOCAL, MEMORY_FOLDER } from './layout.ts';
-
-export const personalData = (): Folder => new Folder(personalFolder('data'));
-/** One person's notes for all of their projects. It has the same layout as a project's `.memory/`. */
-export const personalStore = (): Folder => new Folder(join(personalFolder('data'), 'memory'));
+import { Folder, LOCAL, MEMORY_FOLDER, personalData, personalFolder, realPath, selfAndParents, statOf } from '#system';
+import { type Problem, shortHash } from '#text';
+import { askGit, type Checkout, findCheckout, isTrackedByGit } from '../system/git.ts';
+import { Health } from './health.ts';
+import { Memory } from './memory.ts';
+import type { SettingKey, Settings } from './settings.ts';
+import { readSettings, writeSetting } from './settings.ts';
 
 const GIT_MARKER = 'marker.json';
 /** Its `root` is the project's base when it was written. */
 const markerSchema = v.object({ root: v.string(), author: v.string(), hosts: v.array(v.string()) });
 type Marker = v.InferOutput<typeof markerSchema>;
 
-export interface Project {
-  root: string;
+export class Project {
   /** The working tree that we were called from: the root, or a linked worktree. */
-  worktree: string;
-  /** The folder that holds .memory/: the root, or git's own folder where no worktree is the main one. */
-  base: string;
-  checkout?: Checkout;
-  memory: Folder;
+  readonly worktree: string;
+  readonly memory: Memory;
+  /** This person's notes for all of their projects. */
+  readonly personal = new Memory(join(personalFolder('data'), 'memory'));
+  readonly health: Health;
   /** Our folder inside git's, which `git clean` does not reach. */
-  gitFolder?: Folder;
+  readonly gitFolder?: Folder;
   /** Present once this person has run `init`. */
   marker?: Marker;
+  private loadedSettings?: Settings;
+
+  /** `base` holds .memory/: it is the root, or git's own folder where no worktree is the main one. */
+  constructor(
+    readonly root: string,
+    readonly base = root,
+    readonly checkout?: Checkout,
+  ) {
+    this.worktree = checkout?.worktree ?? root;
+    this.memory = new Memory(join(base, MEMORY_FOLDER), () => this.settings.longMemoryBytes);
+    this.health = new Health(this.memory);
+    this.gitFolder = checkout && new Folder(join(checkout.commonDir, 'carryover'));
+    this.marker = readMarker(this);
+  }
+
+  get settings(): Settings {
+    this.loadedSettings ??= readSettings(this).settings;
+    return this.loadedSettings;
+  }
+
+  /** Reads the settings anew, and returns why any were ignored. */
+  loadSettings(): Problem[] {
+    const { settings, warnings } = readSettings(this);
+    this.loadedSettings = settings;
+    return warnings;
+  }
+
+  set(key: SettingKey, value: unknown): void {
+    writeSetting(this, key, value);
+    this.loadedSettings = undefined;
+  }
+
+  get author(): string | undefined {
+    return this.marker?.author || undefined;
+  }
+
+  /** Names this person in the ledger, which teammates may share. */
+  get personId(): string {
+    return shortHash(this.author ?? '', 8);
+  }
+
+  /** How an agent can reach the memory. A linked worktree has none of its own. */
+  get memoryPath(): string {
+    return this.base === this.worktree ? MEMORY_FOLDER : this.memory.root.replaceAll(sep, '/');
+  }
+
+  /** What was passed over or left undone in this run. */
+  get warnings(): Problem[] {
+    return [...this.memory.warnings, ...this.personal.warnings];
+  }
+
+  get isTracking(): boolean {
+    return !!this.checkout && isTrackedByGit(this.memory);
+  }
+
+  readonly hasFile = (path: string, top = this.worktree): boolean =>
+    !/^[/\\~]|\.\./.test(path) && !!statOf(join(top, path));
+
+  readonly git = (...args: string[]): string | undefined => askGit(this.worktree, args);
+
+  /** Without a marker, it removes the copies that are outside git's folder. */
+  setMarker(marker?: Marker): void {
+    const [folder, name] = this.gitFolder ? [this.gitFolder, GIT_MARKER] : [personalData(), spareMarker(this.root)];
+    if (marker) folder.writeState(name, marker);
+    else personalData().remove(spareMarker(this.root));
+    if (marker) this.memory.writeState(LOCAL.marker, marker);
+    else this.memory.remove(LOCAL.marker);
+    this.marker = marker;
+  }
 }
 
 export const hasMemory = (folder: string): boolean => !!statOf(join(folder, MEMORY_FOLDER));
@@ -36,38 +103,28 @@ const spareMarker = (root: string): string => `markers/${shortHash(root, 16)}.js
 const hasSpareMarker = (root: string): boolean => hasMemory(root) && !!personalData().stat(spareMarker(root));
 const isSetUp = (root: string): boolean => !!statOf(join(root, MEMORY_FOLDER, LOCAL.marker)) || hasSpareMarker(root);
 
-export function locateProject(from: string): Project {
+export function locateProject(from = process.cwd()): Project {
   const start = realPath(from);
   const checkout = findCheckout(start);
   // A folder that was set up before a repository grew around it keeps its own memory.
-  const own = [...selfAndParents(start)].find((folder) => folder === checkout?.worktree || isSetUp(folder));
-  if (own !== checkout?.worktree || !checkout) {
-    const project = projectAt(own ?? start);
-    if (project.marker || !checkout) return project;
-  }
-  const project = projectAt(checkout.main, baseOf(checkout), checkout);
+  const own = selfAndParents(start).find((folder) => folder === checkout?.worktree || isSetUp(folder));
+  if (!checkout) return new Project(own ?? start);
+  const inner = own && own !== checkout.worktree ? new Project(own) : undefined;
+  const project = inner?.marker ? inner : new Project(checkout.main, baseOf(checkout), checkout);
   // A folder of several repositories can be set up as one project.
-  const around = project.marker ? undefined : [...selfAndParents(dirname(checkout.worktree))].find(isSetUp);
-  const holder = around && !findCheckout(around) ? projectAt(around) : undefined;
+  const around = project.marker ? undefined : selfAndParents(dirname(checkout.worktree)).find(isSetUp);
+  const holder = around && !findCheckout(around) ? new Project(around) : undefined;
   return holder?.marker ? holder : project;
 }
 
-function baseOf(checkout: Checkout): string {
-  const { main, commonDir } = checkout;
+function baseOf({ main, gitDir, commonDir }: Checkout): string {
   // `init --track` writes .gitattributes. Such a memory is each worktree's own, and git is what joins them.
   if (commonDir === join(main, '.git') || statOf(join(main, MEMORY_FOLDER, '.gitattributes'))) return main;
   if (hasMemory(commonDir)) return commonDir;
-  if (hasMemory(main) || !lacksMainWorktree(checkout)) return main;
-  // A submodule's memory, or one that the first release made and `init` has yet to move.
+  if (hasMemory(main) || realPath(gitDir) === commonDir) return main;
+  // This is a linked worktree of a bare clone or of a submodule, and the worktree that was set up may hold the memory.
   const first = new Folder(join(commonDir, 'carryover')).readState(GIT_MARKER, markerSchema)?.root;
   return first && hasMemory(first) && findCheckout(first)?.commonDir === commonDir ? first : commonDir;
-}
-
-function projectAt(root: string, base = root, checkout?: Checkout): Project {
-  const memory = new Folder(join(base, MEMORY_FOLDER));
-  const gitFolder = checkout && new Folder(join(checkout.commonDir, 'carryover'));
-  const project = { root, worktree: checkout?.worktree ?? root, base, checkout, memory, gitFolder };
-  return { ...project, marker: readMarker(project) };
 }
 
 function readMarker({ base: root, memory, gitFolder, checkout }: Project): Marker | undefined {
@@ -77,34 +134,7 @@ function readMarker({ base: root, memory, gitFolder, checkout }: Project): Marke
   // A marker that came with a clone names another folder, and is nobody's consent.
   if (local) return local.root === root || (!checkout && !findCheckout(root)) ? local : undefined;
   const spare = !checkout && hasSpareMarker(root) && personalData().readState(spareMarker(root), markerSchema);
-  if (spare) return spare;
   // A damaged marker still shows that `init` was run.
   const damaged = gitFolder ? join(gitFolder.root, GIT_MARKER) : join(memory.root, LOCAL.marker);
-  return statOf(damaged)?.isFile() ? { root, author: '', hosts: [] } : undefined;
+  return spare || (statOf(damaged)?.isFile() ? { root, author: '', hosts: [] } : undefined);
 }
-
-export function writeMarker(project: Project, marker: Marker): void {
-  if (project.gitFolder) project.gitFolder.writeState(GIT_MARKER, marker);
-  else personalData().writeState(spareMarker(project.root), marker);
-  project.memory.writeState(LOCAL.marker, marker);
-  project.marker = marker;
-}
-
-export function removeMarker({ root, memory }: Project): void {
-  memory.remove(LOCAL.marker);
-  personalData().remove(spareMarker(root));
-}
-
-export function requireSetUp({ marker, root }: Project): void {
-  if (!marker) throw new Problem(`Carryover is not set up in ${root}.`, 'Run `carryover init` there first.');
-}
-
-/** How an agent can reach the memory. A linked worktree has none of its own. */
-export const memoryPath = ({ base, worktree, memory }: Project): string =>
-  base === worktree ? MEMORY_FOLDER : memory.root.replaceAll(sep, '/');
-
-/** Names this person in the ledger, which teammates may share. */
-export const personId = (project: Project): string => shortHash(project.marker?.author ?? '', 8);
-
-export const isInProject = ({ worktree }: Project, path: string): boolean =>
-  !/^[/\\~]|\.\./.test(path) && statOf(join(worktree, path)) !== undefined;

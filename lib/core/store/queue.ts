@@ -1,9 +1,8 @@
 // Turns that wait for the curator. An entry says which turn it is and whose login made it, and holds none of its text.
 import { basename } from 'node:path';
 import * as v from 'valibot';
-import { shortHash } from '../text/index.ts';
-import { type Folder, ifPossible } from './folder.ts';
-import { LOCAL } from './layout.ts';
+import { type Folder, LOCAL } from '#system';
+import { formatJsonLines, parseAs, shortHash, uniqueBy } from '#text';
 
 const loginSchema = v.record(v.string(), v.string());
 const queuedSchema = v.object({
@@ -33,28 +32,25 @@ export const loginFile = (transcript: string): string =>
 export const readLogin = (folder: Folder, transcript?: string): Login | undefined =>
   transcript ? folder.readState(loginFile(transcript), loginSchema) : undefined;
 
-const format = (entries: readonly QueuedTurn[]): string =>
-  entries.map((entry) => `${JSON.stringify(entry)}\n`).join('');
-
 /** Call it under the lock. A turn that is already waiting keeps its place. */
 export function enqueue(folder: Folder, entries: readonly QueuedTurn[]): void {
   if (entries.length === 0) return;
   const stamp = ({ path, ...entry }: QueuedTurn): QueuedTurn =>
     entry.isHistory ? entry : { login: readLogin(folder, path), ...entry };
-  folder.appendLines(LOCAL.queue, format(entries.map(stamp)));
+  folder.appendLines(LOCAL.queue, formatJsonLines(entries.map(stamp)));
   if ((folder.stat(LOCAL.queue)?.size ?? 0) <= QUEUE_BYTES) return;
-  const newer = format(readQueue(folder)).slice(-QUEUE_BYTES / 2);
+  const newer = formatJsonLines(readQueue(folder)).slice(-QUEUE_BYTES / 2);
   folder.write(LOCAL.queue, newer.slice(newer.indexOf('\n') + 1));
 }
 
 /** Oldest first, each turn once. */
 export function readQueue(folder: Folder): QueuedTurn[] {
-  const lines = folder.read(LOCAL.queue)?.text.split('\n').filter(Boolean) ?? [];
-  const entries = lines.flatMap((line) => ifPossible(() => v.parse(queuedSchema, JSON.parse(line))) ?? []);
-  return [...new Map(entries.map((entry) => [entry.turn, entry])).values()];
+  const lines = folder.read(LOCAL.queue)?.text.split('\n') ?? [];
+  const entries = lines.flatMap((line) => parseAs(queuedSchema, line) ?? []);
+  return uniqueBy(entries, ({ turn }) => turn);
 }
 
 /** Call it under the lock. */
 export function keepQueued(folder: Folder, isKept: (entry: QueuedTurn) => boolean): void {
-  if (folder.stat(LOCAL.queue)) folder.write(LOCAL.queue, format(readQueue(folder).filter(isKept)));
+  if (folder.stat(LOCAL.queue)) folder.write(LOCAL.queue, formatJsonLines(readQueue(folder).filter(isKept)));
 }

@@ -1,10 +1,7 @@
-// The redactor of one store, with its key and the fingerprints of what it has masked before. Neither leaves this machine.
-// A store that cannot be read or written still has its secrets masked. They are only not recognised next time.
-import { chmodSync } from 'node:fs';
+import { Folder, LOCAL, OWNER_ONLY } from '#system';
+import { ifPossible } from '#text';
 import { KnownValues } from '../redact/recurrences.ts';
 import { createRedactor, type Redactor } from '../redact/redact.ts';
-import { Folder, ifPossible, isOpenToOthers, OWNER_ONLY } from './folder.ts';
-import { LOCAL } from './layout.ts';
 
 const KEY_LENGTH = 64;
 
@@ -13,8 +10,6 @@ const crypto = (): typeof import('node:crypto') => process.getBuiltinModule('nod
 
 /** Without the key, nobody can test a guess against a fingerprint. */
 export function fingerprintKey(folder: Folder): string {
-  // The first release left it readable by all.
-  ifPossible(() => isOpenToOthers(folder.stat(LOCAL.key)) && chmodSync(folder.path(LOCAL.key), 0o600));
   const stored = ifPossible(() => folder.read(LOCAL.key)?.text);
   if (stored?.length === KEY_LENGTH) return stored;
   const fresh = crypto().randomBytes(32).toString('hex');

@@ -1,16 +1,11 @@
 // The sessions of the latest days, found in the diary by searching its comments.
-import type { Day } from '../diary/day.ts';
-import { headlineOf, statesTask } from '../diary/exchange.ts';
-import type { Item, Section } from '../format/item.ts';
-import { encodeValue } from '../format/line.ts';
-import { byTime } from '../text/index.ts';
+import { type Day, headlineOf, statesTask } from '#diary';
+import { asPattern, type Item, type Section } from '#format';
+import { byTime, unique } from '#text';
 import type { Store } from './store.ts';
 
 const DAYS_SEARCHED = 8;
 const SESSIONS_A_DAY = 12;
-
-/** Matches a value as a line's comment has it. */
-export const asPattern = (value: string): string => encodeValue(value).replace(/\W/g, '\\$&');
 
 export class Session {
   /** Newest first. */
@@ -63,7 +58,7 @@ export function recentSessions(store: Store, enough: number, alsoOn?: string): S
   const search = (date: string): void => {
     const day = searched.has(date) ? undefined : store.dayIfReadable(date);
     const done = day?.sheet.textUnder('done') ?? '';
-    const latest = (key: RegExp): string[] => [...new Set(done.match(key)?.reverse())].slice(0, SESSIONS_A_DAY);
+    const latest = (key: RegExp): string[] => unique(done.match(key)?.reverse()).slice(0, SESSIONS_A_DAY);
     // Scripts may run all day, and must not crowd the person's sessions out.
     const byPeople = done.includes(' scripted=1') ? latest(/ session=\S+ (?![^>]* scripted=1)/g) : [];
     for (const key of new Set([...byPeople, ...latest(/ session=\S+ /g)])) {
@@ -81,10 +76,4 @@ export function recentSessions(store: Store, enough: number, alsoOn?: string): S
   }
   if (alsoOn) search(alsoOn);
   return [...sessions.values()].sort((a, b) => byTime(b.last, a.last));
-}
-
-/** What Recent work is made from, oldest first. */
-export function recentEntries(store: Store): Item[] {
-  const entries = recentSessions(store, 8).flatMap(({ opening, last }) => [last, opening]);
-  return store.shown(entries.reverse()).filter(({ replacedBy }) => !replacedBy);
 }

@@ -1,10 +1,8 @@
 // Settings. Whatever spends money, runs a program or pushes is read from this person's own file, never the project's.
 import { basename, dirname, join } from 'node:path';
 import * as v from 'valibot';
-import { asProblem, Problem } from '../text/index.ts';
-import { Folder, ifPossible, personalFolder, realPath } from './folder.ts';
-import { CONFIG } from './layout.ts';
-import type { Project } from './project.ts';
+import { CONFIG, Folder, personalFolder, realPath } from '#system';
+import { asProblem, type Fields, formatJson, Problem, parseJson } from '#text';
 
 /** `project`: shared, in .memory/. `person`: for all of one person's projects. `own`: one person, one project. */
 type Scope = 'project' | 'person' | 'own';
@@ -36,48 +34,46 @@ export const DEFINITIONS = {
   'sync.auto': flag('own', false),
   'sync.share': define<string>('own', 'knowledge', 'knowledge or all', v.picklist(['knowledge', 'all'])),
 };
-export const PERSONAL_CAP = DEFINITIONS.longMemoryBytes.fallback;
 
 export type SettingKey = keyof typeof DEFINITIONS;
 export type Settings = { [Key in SettingKey]: (typeof DEFINITIONS)[Key]['fallback'] };
-type Values = Record<string, unknown>;
+/** The person's settings for a project are filed under its `base`. */
+type Owner = { memory: Folder; base: string };
 
 export const isSettingKey = (key: string): key is SettingKey => Object.hasOwn(DEFINITIONS, key);
-const isValues = (value: unknown): value is Values => !!value && typeof value === 'object' && !Array.isArray(value);
+const isObject = (value: unknown): value is Fields => !!value && typeof value === 'object' && !Array.isArray(value);
 
-export function settingsFile(project: Project, scope: Scope): [Folder, string] {
-  if (scope === 'project') return [project.memory, CONFIG];
-  const path = realPath(join(personalFolder('config'), CONFIG));
-  return [new Folder(dirname(path)), basename(path)];
-}
+/** The person's own file may be a link into their dotfiles. */
+export const settingsPath = ({ memory }: Owner, scope: Scope): string =>
+  scope === 'project' ? memory.path(CONFIG) : realPath(join(personalFolder('config'), CONFIG));
 
-function readValues([folder, name]: [Folder, string]): Values {
-  const content = folder.read(name)?.text.trim() || '{}';
-  // The parser's message would quote the file.
-  const values: unknown = ifPossible(() => JSON.parse(content));
-  if (isValues(values)) return values;
-  throw new Problem(`${folder.path(name)} is not a JSON object.`, 'Correct it (it takes no comments), or delete it.');
+function readFields(path: string): { values: Fields; save(): void } {
+  const [folder, name] = [new Folder(dirname(path)), basename(path)];
+  const found = folder.read(name);
+  const values = parseJson(found?.text.trim() || '{}');
+  if (isObject(values)) return { values, save: () => folder.rewrite(name, formatJson(values), found) };
+  throw new Problem(`${path} is not a JSON object.`, 'Correct it (it takes no comments), or delete it.');
 }
 
 /** `{"sync": {"auto": true}}` and `{"sync.auto": true}` say the same. */
 const flatten = (values: unknown): [string, unknown][] =>
-  Object.entries(isValues(values) ? values : {}).flatMap(([key, value]): [string, unknown][] =>
-    isValues(value) ? Object.entries(value).map(([inner, leaf]) => [`${key}.${inner}`, leaf]) : [[key, value]],
+  Object.entries(isObject(values) ? values : {}).flatMap(([key, value]): [string, unknown][] =>
+    isObject(value) ? Object.entries(value).map(([inner, leaf]) => [`${key}.${inner}`, leaf]) : [[key, value]],
   );
 
 /** `chosen` has only what a file sets. */
-export function loadSettings(project: Project): { settings: Settings; chosen: Partial<Settings>; warnings: Problem[] } {
-  const chosen: Values = {};
+export function readSettings(project: Owner): { settings: Settings; chosen: Partial<Settings>; warnings: Problem[] } {
+  const chosen: Fields = {};
   const warnings: Problem[] = [];
   for (const scope of ['project', 'person'] as const) {
     try {
-      const file = settingsFile(project, scope);
-      const { projects, ...values } = readValues(file);
-      const own = scope === 'person' && isValues(projects) ? projects[project.base] : undefined;
+      const path = settingsPath(project, scope);
+      const { projects, ...values } = readFields(path).values;
+      const own = scope === 'person' && isObject(projects) ? projects[project.base] : undefined;
       for (const [key, value] of [...flatten(values), ...flatten(own)]) {
         const [why, fix = ''] = refusal(key, value, scope);
         const shownKey = key.replace(/[^\w.-]/g, '?').slice(0, 60);
-        if (why) warnings.push(new Problem(`${shownKey} in ${file[0].path(file[1])} was ignored: ${why}.`, fix));
+        if (why) warnings.push(new Problem(`${shownKey} in ${path} was ignored: ${why}.`, fix));
         else chosen[key] = value;
       }
     } catch (error) {
@@ -96,24 +92,15 @@ function refusal(key: string, value: unknown, source: Scope): [why?: string, fix
   return accepts(value) ? [] : [`it must be ${expects}`, fix];
 }
 
-export function saveSetting(project: Project, key: SettingKey, value: unknown): void {
-  const [folder, name] = settingsFile(project, DEFINITIONS[key].scope);
-  const found = folder.read(name);
-  const values = readValues([folder, name]);
+export function writeSetting(project: Owner, key: SettingKey, value: unknown): void {
+  const { values, save } = readFields(settingsPath(project, DEFINITIONS[key].scope));
   const path = [...(DEFINITIONS[key].scope === 'own' ? ['projects', project.base] : []), ...key.split('.')];
   let parent = values;
   for (const step of path.slice(0, -1)) {
     delete parent[key];
-    if (!isValues(parent[step])) parent[step] = {};
-    parent = parent[step] as Values;
+    if (!isObject(parent[step])) parent[step] = {};
+    parent = parent[step] as Fields;
   }
   parent[path.at(-1) ?? key] = value;
-  folder.rewrite(name, `${JSON.stringify(values, null, 2)}\n`, found);
-}
-
-/** The person's settings for a project are filed under its place. */
-export function copySettingsFrom(oldBase: string, project: Project): void {
-  const [before, now] = [loadSettings({ ...project, base: oldBase }).settings, loadSettings(project).settings];
-  for (const key of Object.keys(DEFINITIONS).filter(isSettingKey))
-    if (before[key] !== now[key]) saveSetting(project, key, before[key]);
+  save();
 }

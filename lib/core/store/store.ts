@@ -1,15 +1,12 @@
 // The diary, the facts and the ledger of one store, read on demand. Writing happens in `transaction.ts`.
-import { Day } from '../diary/day.ts';
-import { type Fact, Facts, type FactTexts } from '../facts/facts.ts';
-import { DROPPED, type Item, isHandEdited, isLive } from '../format/item.ts';
-import { Ledger } from '../format/ledger.ts';
-import { withoutForgotten } from '../format/passages.ts';
+import { Day } from '#diary';
+import { type Fact, Facts, type FactTexts } from '#facts';
+import { DROPPED, type Item, isHandEdited, isLive, Ledger, withoutForgotten } from '#format';
+import { DAYS, datesAmong, dayFile, type Folder, LEDGER, type TextFile } from '#system';
+import { addDays, asProblem, isDate, localToday, type Problem, unique } from '#text';
 import type { Redactor } from '../redact/redact.ts';
-import { addDays, asProblem, isDate, localToday, type Problem } from '../text/index.ts';
 import { FactFiles, readMemoryFile } from './fact-files.ts';
-import type { Folder, TextFile } from './folder.ts';
 import { replayMissedChanges } from './journal.ts';
-import { DAYS, datesAmong, dayFile, LEDGER } from './layout.ts';
 import { redactorFor } from './redactor.ts';
 
 /** Looking at the last few days by name is cheaper than listing years of them. */
@@ -18,13 +15,14 @@ const DAYS_PROBED = 7;
 export class Store {
   readonly redact: Redactor;
   readonly today = localToday();
-  /** Files that were passed over while reading. */
-  readonly warnings: Problem[] = [];
   protected readonly loadedDays = new Map<string, { day: Day; found: TextFile | undefined }>();
   protected loadedLedger?: Ledger;
   protected loadedFacts?: { facts: Facts; files: FactFiles };
 
-  constructor(readonly folder: Folder) {
+  constructor(
+    readonly folder: Folder,
+    readonly warnings: Problem[] = [],
+  ) {
     this.redact = redactorFor(folder);
   }
 
@@ -53,7 +51,12 @@ export class Store {
   /** Oldest first. */
   dates(): string[] {
     const unsaved = [...this.loadedDays].flatMap(([date, { day }]) => (day.changes.length > 0 ? date : []));
-    return [...new Set([...datesAmong(this.folder.list(DAYS)), ...unsaved])].sort();
+    return unique([...datesAmong(this.folder.list(DAYS)), ...unsaved]).sort();
+  }
+
+  /** All that can be read, oldest first. */
+  days(): Day[] {
+    return this.dates().flatMap((date) => this.dayIfReadable(date) ?? []);
   }
 
   /** The days that have a file, newest first. A teammate to the east may be in tomorrow. */
@@ -106,7 +109,7 @@ export class Store {
   /** Every item and fact. Facts that were typed without a date come first. It reads all days. */
   allItems(): Item[] {
     const factDates = this.tolerate(() => this.facts.all().map(({ date }) => date)) ?? [];
-    return this.itemsOn([...new Set([...factDates, ...this.dates()])].sort());
+    return this.itemsOn(unique([...factDates, ...this.dates()]).sort());
   }
 
   /** Without what was forgotten, and with any secret masked that a person typed. */
@@ -126,10 +129,13 @@ export class Store {
     try {
       return read();
     } catch (error) {
-      const problem = asProblem(error);
-      if (!this.warnings.some(({ message }) => message === problem.message)) this.warnings.push(problem);
+      this.warn(asProblem(error));
       return undefined;
     }
+  }
+
+  warn(problem: Problem): void {
+    if (!this.warnings.some(({ message }) => message === problem.message)) this.warnings.push(problem);
   }
 
   protected openFacts(): { facts: Facts; files: FactFiles } {
@@ -147,7 +153,7 @@ export class Store {
   /** With a file and its copies gone, the diary still has each fact as it was first worded. */
   private recoverFacts(facts: Facts): void {
     const present = new Set(facts.all().map(({ id }) => id));
-    const logged = this.dates().flatMap((date) => this.dayIfReadable(date)?.matching(/ fact=1 /g) ?? []);
+    const logged = this.days().flatMap((day) => day.matching(/ fact=1 /g));
     for (const line of logged) if (isLive(line, this.today) && !present.has(line.id)) facts.restore(line);
   }
 }

@@ -1,36 +1,40 @@
 // Changing a store: under its lock, the ledger first, then the diary and the facts. Each step is safe to repeat.
-import { condense } from '../facts/condense.ts';
-import { Facts, type FactTexts, type NewFact } from '../facts/facts.ts';
-import { withTurn } from '../facts/recent-work.ts';
-import { type Item, isHandEdited, isLive } from '../format/item.ts';
-import { formatEntries, type LedgerEntry, ledgerEntry, type Operation } from '../format/ledger.ts';
-import { isDate, Problem, stampOf } from '../text/index.ts';
-import { ChangedMeanwhile, type Folder } from './folder.ts';
+import { condense, type Fact, Facts, type FactTexts, type NewFact, SESSIONS_SHOWN, withTurn } from '#facts';
+import { type Item, isHandEdited, isLive, type LedgerEntry, ledgerEntry, type Operation } from '#format';
+import { dayFile, type Folder, LEDGER, LONG_MEMORY } from '#system';
+import { formatJsonLines, isDate, Problem, stampOf } from '#text';
 import { recordChanges } from './journal.ts';
-import { dayFile, LEDGER, LOCAL, LONG_MEMORY } from './layout.ts';
-import { acquireLock, type Lock } from './lock.ts';
+import { recentSessions } from './sessions.ts';
 import { Store } from './store.ts';
-
-const ATTEMPTS = 4;
-export const COMMAND_WAIT_MS = 40_000;
 
 /** How an item ends: done, corrected or dropped, or merely over. */
 export type Ending = { ticked: true } | { replacedBy: string } | { lapsed: true };
 
+export class OverCap extends Problem {}
+
 export class Transaction extends Store {
-  hasNewFacts = false;
+  private hasNewFacts = false;
   private unsavedEntries: LedgerEntry[] = [];
-  private newEntries: Item[] = [];
+  /** The entries that Recent work has yet to take in, oldest first. */
+  newEntries: Item[] = [];
 
   constructor(
     folder: Folder,
-    readonly lock: Lock,
+    warnings: Problem[],
+    readonly assertHeld: () => void,
+    readonly cap: () => number,
   ) {
-    super(folder);
+    super(folder, warnings);
   }
 
   record(op: Operation, id: string, to?: string): void {
     if (op === 'paused' || op === 'resumed' || !this.ledger.has(op, id)) this.adopt([ledgerEntry(op, id, to)]);
+  }
+
+  /** Writes tombstones at once. */
+  seal(op: 'skipped' | 'forgotten', ids: readonly string[]): void {
+    for (const id of ids) this.record(op, id);
+    this.saveLedger();
   }
 
   /** Takes in entries that another clone wrote. */
@@ -49,10 +53,11 @@ export class Transaction extends Store {
   /** Ends a fact or a line of the diary. A fact leaves its file, and the diary keeps its last wording. */
   end(item: Item, ending: Ending): void {
     const fact = this.facts.get(item.id);
-    if (!fact) {
-      this.day(item.date).mark(item.id, ending);
-      return;
-    }
+    if (fact) this.endFact(fact, ending);
+    else this.day(item.date).mark(item.id, ending);
+  }
+
+  private endFact(fact: Fact, ending: Ending): void {
     const [shown = fact] = this.shown([fact]);
     const stamp = isDate(fact.date) && fact.date >= this.ledger.prunedBefore ? {} : stampOf(Date.now());
     const line: Item = { ...shown, by: isHandEdited(fact) ? 'hand' : fact.by, ...stamp, ...ending };
@@ -72,15 +77,11 @@ export class Transaction extends Store {
     this.facts.isChanged = true;
   }
 
-  /** Brings its session's line under Recent work up to date. */
-  noteRecentWork(entry: Item): void {
-    this.newEntries.push(entry);
-  }
-
-  /** Makes Recent work again from these entries, oldest first. */
-  setRecentWork(entries: readonly Item[]): void {
+  /** Makes Recent work again from the diary. */
+  renewRecentWork(): void {
+    const entries = recentSessions(this, SESSIONS_SHOWN).flatMap(({ opening, last }) => [last, opening]);
     this.openFacts().files.recent = [];
-    this.newEntries = [...entries];
+    this.newEntries = this.shown(entries.reverse()).filter(({ replacedBy }) => !replacedBy);
   }
 
   /** Writes the ledger and the days that have changed. */
@@ -90,14 +91,14 @@ export class Transaction extends Store {
       const { day, found } = loaded;
       if (day.changes.length === 0) continue;
       recordChanges(this.folder, day);
-      loaded.found = this.folder.rewrite(dayFile(date), day.toString(), found, this.lock.assertHeld);
+      loaded.found = this.folder.rewrite(dayFile(date), day.toString(), found, this.assertHeld);
       day.changes = [];
     }
   }
 
   /** Writes everything. The facts are condensed only if they or the cap have changed, unless `always` is set. */
-  save(cap: number, { always = false } = {}): void {
-    const { facts, files } = this.openFacts();
+  save({ always = false } = {}): void {
+    const [{ facts, files }, cap] = [this.openFacts(), this.cap()];
     const isDue = always || facts.isChanged || !files.isUntouched || files.latest?.cap !== cap;
     if (isDue) this.removeEndedFacts();
     files.recent = this.newEntries.reduce(withTurn, files.recent);
@@ -106,24 +107,30 @@ export class Transaction extends Store {
     if (this.hasNewFacts) this.saveLedger();
     else this.saveLog();
     if (isDue) this.saveFacts(cap);
-    else files.writeRecentWork(cap, this.lock.assertHeld);
+    else files.writeRecentWork(cap, this.assertHeld);
+    this.saveLog();
+  }
+
+  /** After turns. A file of facts that cannot be written does not hold the diary up, unless a turn has a fact for it. */
+  condense(): void {
+    if (this.hasNewFacts) this.save();
+    else if (this.newEntries.length > 0) this.tolerate(() => this.save());
     this.saveLog();
   }
 
   private saveLedger(): void {
     if (this.unsavedEntries.length === 0) return;
-    this.lock.assertHeld();
-    this.folder.appendLines(LEDGER, formatEntries(this.unsavedEntries), { durable: true });
+    this.assertHeld();
+    this.folder.appendLines(LEDGER, formatJsonLines(this.unsavedEntries), { flush: true });
     this.unsavedEntries = [];
   }
 
   private saveFacts(cap: number): void {
     const { facts, files } = this.openFacts();
-    if (!condense(facts, cap)) {
-      const cause = `Your own lines in ${LONG_MEMORY} exceed its cap of ${cap} bytes; they were all kept.`;
-      this.warnings.push(new Problem(cause, 'Shorten them, or raise `carryover config longMemoryBytes`.'));
-    }
-    files.write(facts.texts(), facts.excerpt(), cap, this.lock.assertHeld);
+    const cause = `Your own lines in ${LONG_MEMORY} exceed its cap of ${cap} bytes; they were all kept.`;
+    const fix = 'Shorten them, or raise `carryover config longMemoryBytes`.';
+    if (!condense(facts, cap)) this.warn(new OverCap(cause, fix));
+    files.write(facts.texts(), facts.excerpt(), cap, this.assertHeld);
     this.loadedFacts = undefined;
     this.hasNewFacts = false;
   }
@@ -134,25 +141,5 @@ export class Transaction extends Store {
       else if (!isLive(fact, this.today))
         this.tolerate(() => this.end(fact, fact.ticked ? { ticked: true } : { lapsed: true }));
     }
-  }
-}
-
-/** Runs `work` under the lock, and again from the start if a person saved a file in the middle of it. */
-export function transact<Result>(
-  folder: Folder,
-  work: (store: Transaction) => Result,
-  waitMs = COMMAND_WAIT_MS,
-): Result {
-  const lock = acquireLock(folder, LOCAL.lock, waitMs);
-  try {
-    for (let attempt = 1; ; attempt++) {
-      try {
-        return work(new Transaction(folder, lock));
-      } catch (error) {
-        if (!(error instanceof ChangedMeanwhile) || attempt === ATTEMPTS) throw error;
-      }
-    }
-  } finally {
-    lock.release();
   }
 }

@@ -1,11 +1,9 @@
 // Where work stopped: one file per branch, with an entry per worktree, so that parallel sessions keep their own.
 import { join } from 'node:path';
 import * as v from 'valibot';
-import { type Work, workSchema } from '../diary/work.ts';
-import { shortHash } from '../text/index.ts';
-import { Folder, statOf } from './folder.ts';
-import { askGit, type Checkout, findCheckout } from './git.ts';
-import { LOCAL } from './layout.ts';
+import { type Work, workSchema } from '#diary';
+import { askGit, type Checkout, Folder, findCheckout, LOCAL, modifiedAt, statOf } from '#system';
+import { shortHash } from '#text';
 import type { Project } from './project.ts';
 
 const fileSchema = v.array(workSchema);
@@ -23,27 +21,30 @@ export const workOnBranch = (folder: Folder, branch?: string): Work[] =>
   folder.readState(fileName(branch), fileSchema) ?? [];
 
 /** This worktree's, or else that of another which had the branch before. */
-export function readWork(folder: Folder, branch: string | undefined, worktree: string): Work | undefined {
+function readWork(folder: Folder, branch: string | undefined, worktree: string): Work | undefined {
   const all = workOnBranch(folder, branch);
   return all.find((work) => work.worktree === worktree) ?? all[0];
 }
+
+const NO_WORK = { at: 0, isScripted: true, checks: [], uncommitted: [], files: [] };
+
+/** The state that a turn or a check in this worktree goes on from. */
+export const workIn = (folder: Folder, branch: string | undefined, worktree: string): Work =>
+  readWork(folder, branch, worktree) ?? { ...NO_WORK, branch, worktree };
 
 export function writeWork(folder: Folder, work: Work): void {
   const others = workOnBranch(folder, work.branch).filter(({ worktree }) => worktree !== work.worktree);
   folder.writeState(fileName(work.branch), [work, ...others].slice(0, WORKTREES_KEPT));
 }
 
-/** An import writes several branches at once, so the file that was written last need not hold the last turn. */
-function latestWork(folder: Folder): Work | undefined {
-  const files = folder.list(LOCAL.work).flatMap((name) => (name.endsWith('.json') ? `${LOCAL.work}/${name}` : []));
-  const dated = files.map((name) => ({ name, at: folder.stat(name)?.mtimeMs ?? 0 })).sort((a, b) => b.at - a.at);
+/** This branch's, or else the latest anywhere. An import writes several at once, so the newest file need not hold it. */
+export function nearestWork(folder: Folder, branch: string | undefined, worktree: string): Work | undefined {
+  const own = readWork(folder, branch, worktree);
+  const names = own ? [] : folder.walk(LOCAL.work).filter((name) => name.endsWith('.json'));
+  const dated = names.map((name) => ({ name, at: modifiedAt(folder.root, name) })).sort((a, b) => b.at - a.at);
   const works = dated.slice(0, BRANCHES_COMPARED).flatMap(({ name }) => folder.readState(name, fileSchema) ?? []);
-  return works.sort((a, b) => b.at - a.at)[0];
+  return own ?? works.sort((a, b) => b.at - a.at)[0];
 }
-
-/** This branch's, or else the latest anywhere. */
-export const nearestWork = (folder: Folder, branch: string | undefined, worktree: string): Work | undefined =>
-  readWork(folder, branch, worktree) ?? latestWork(folder);
 
 /** Rewrites every state that `change` alters; undefined removes one. */
 export function editAllWork(folder: Folder, change: (work: Work) => Work | undefined): void {
@@ -55,8 +56,6 @@ export function editAllWork(folder: Folder, change: (work: Work) => Work | undef
   }
 }
 
-export const modifiedAt = ({ worktree }: Project, file: string): number => statOf(join(worktree, file))?.mtimeMs ?? 0;
-
 /** The project's own, or else those of the folders in it, each with its path from the root. */
 function checkoutsIn({ checkout, worktree }: Project): [Checkout, string][] {
   if (checkout) return [[checkout, '']];
@@ -67,7 +66,7 @@ function checkoutsIn({ checkout, worktree }: Project): [Checkout, string][] {
 /** When HEAD last moved in any repository inside a project that is none itself. */
 export function lastCommitInside(project: Project): number {
   const inside = project.checkout ? [] : checkoutsIn(project);
-  return Math.max(0, ...inside.map(([{ gitDir }]) => statOf(join(gitDir, 'logs/HEAD'))?.mtimeMs ?? 0));
+  return Math.max(0, ...inside.map(([{ gitDir }]) => modifiedAt(gitDir, 'logs/HEAD')));
 }
 
 /** The files that differ from HEAD and were written after that time. Undefined if git cannot tell. */
@@ -79,7 +78,7 @@ export function filesChangedSince(project: Project, time: number): string[] | un
     if (!entries) return undefined;
     files.push(...entries.filter(Boolean).map((entry) => path + entry.slice(3)));
   }
-  const isNewWork = (file: string): boolean => !NOT_THE_WORK.test(file) && modifiedAt(project, file) > time;
+  const isNewWork = (file: string): boolean => !NOT_THE_WORK.test(file) && modifiedAt(project.worktree, file) > time;
   return checkouts.length > 0 ? files.filter(isNewWork) : undefined;
 }
 

@@ -20,14 +20,11 @@ export function cut<Text extends string>(text: Text, limit: number): Text {
   return `${kept.replace(/[,;:]$/, '')}…` as Text;
 }
 
-/** Bounds a long text by leaving out its middle: openings and conclusions say the most. */
-export function keepEnds(text: string, limit: number): string {
-  if (text.length <= limit) return text;
-  const half = Math.floor((limit - 3) / 2);
-  return `${text.slice(0, half)}\n…\n${text.slice(-half)}`.toWellFormed();
-}
-
 export const count = (amount: number, noun: string): string => `${amount} ${noun}${amount === 1 ? '' : 's'}`;
+
+/** Those that are not zero, each with its noun. */
+export const counts = (amounts: Record<string, number>): string[] =>
+  Object.entries(amounts).flatMap(([noun, amount]) => (amount > 0 ? count(amount, noun) : []));
 
 /** "a, b, c and 4 more" */
 export function listSome(names: readonly string[], most: number): string {
@@ -65,13 +62,13 @@ export function shorten(text: string, limit: number): string {
   return `${head} […] ${ending.trimStart()}`;
 }
 
-/** The longest that any of these may be, if the short ones stay whole and all must fit in `room`. */
-export function fairShare(lengths: readonly number[], room: number): number {
-  let left = room;
-  for (const [index, length] of lengths.toSorted((a, b) => a - b).entries()) {
-    const share = Math.floor(left / (lengths.length - index));
-    if (length > share) return share;
-    left -= length;
+/** The longest that a part of weight 1 may be, if the short ones stay whole and all must fit in `room`. */
+export function fairShare(parts: readonly { length: number; weight?: number }[], room: number): number {
+  const weighed = parts.map(({ length, weight = 1 }) => ({ length, weight }));
+  let [left, weights] = [room, weighed.reduce((sum, { weight }) => sum + weight, 0)];
+  for (const { length, weight } of weighed.sort((a, b) => a.length / a.weight - b.length / b.weight)) {
+    if (length / weight > left / weights) return Math.floor(left / weights);
+    [left, weights] = [left - length, weights - weight];
   }
   return Infinity;
 }

@@ -15,6 +15,15 @@ export const problemLine = ({ message, fix }: Problem): string => `${message} ${
 
 export const errorCode = (error: unknown): string => (error as NodeJS.ErrnoException | undefined)?.code ?? '';
 
+/** For what is good to have, and no reason to fail. */
+export function ifPossible<Result>(action: () => Result): Result | undefined {
+  try {
+    return action();
+  } catch {
+    return undefined;
+  }
+}
+
 const SYSTEM_FIXES: Record<string, string> = {
   ENOSPC: 'Free some disk space; waiting turns are then caught up.',
   EDQUOT: 'Free some disk space; waiting turns are then caught up.',

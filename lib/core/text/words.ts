@@ -42,12 +42,5 @@ const stem = (word: string): string => (word.length <= 3 ? word : word.replace(/
 /** Content words without their commonest English endings, for comparing two short texts. */
 export const wordSet = (text: string): Set<string> => new Set(contentWords(text).map(stem));
 
-export function sharedCount(some: ReadonlySet<string>, others: ReadonlySet<string>): number {
-  let shared = 0;
-  for (const word of some) if (others.has(word)) shared++;
-  return shared;
-}
-
-/** The share of `part` that is found in `whole`. */
-export const coverage = (part: ReadonlySet<string>, whole: ReadonlySet<string>): number =>
-  part.size === 0 ? 0 : sharedCount(part, whole) / part.size;
+export const sharedCount = (some: ReadonlySet<string>, others: ReadonlySet<string>): number =>
+  [...some].filter((word) => others.has(word)).length;

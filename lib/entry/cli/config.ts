@@ -1,89 +1,63 @@
 // The commands that govern what is kept: `config`, `pause`, `resume` and `condense`.
-import { catchUp } from '../../core/capture/capture.ts';
-import { setPaused } from '../../core/capture/kept-out.ts';
-import { pruneOldDays } from '../../core/capture/prune.ts';
+import { catchUp, pruneOldDays, setPaused } from '#capture';
+import { DEFINITIONS, isSettingKey, noteOpenDays, type Project, type SettingKey, settingsPath } from '#store';
+import { LONG_MEMORY } from '#system';
+import { count, Problem, parseJson, UsageProblem } from '#text';
 import { readState, updateState } from '../../core/curator/state.ts';
-import type { Folder } from '../../core/store/folder.ts';
-import { resolveProblem } from '../../core/store/health.ts';
-import { LONG_MEMORY } from '../../core/store/layout.ts';
-import { noteOpenDays } from '../../core/store/open-lines.ts';
-import { recentEntries } from '../../core/store/sessions.ts';
-import { DEFINITIONS, isSettingKey, type SettingKey, saveSetting, settingsFile } from '../../core/store/settings.ts';
-import { transact } from '../../core/store/transaction.ts';
-import { count, Problem, UsageProblem } from '../../core/text/index.ts';
 import { refreshIndex } from '../../features/search/search-index.ts';
-import { type JsonFlag, openProject, print, printJson, printWarnings, refreshDerived } from './shared.ts';
+import { type JsonFlag, print, printJson, requireSetUp } from './shared.ts';
 
-export async function config(key: string | undefined, text: string | undefined, { json }: JsonFlag): Promise<void> {
+export function config(project: Project, key: string | undefined, text: string | undefined, { json }: JsonFlag): void {
+  const { memory, settings } = project;
   if (key !== undefined && !isSettingKey(key))
     throw new UsageProblem('There is no such setting.', `Choose from ${Object.keys(DEFINITIONS).join(', ')}.`);
-  const isPersonal = key !== undefined && DEFINITIONS[key].scope === 'person';
-  const { project, settings } = await openProject(isPersonal ? 'personal' : text === undefined ? 'read' : 'write');
-  if (key === undefined) {
-    const lines = Object.entries(settings).map(([name, value]) => `${name} = ${JSON.stringify(value)}`);
-    return json ? printJson(settings) : print(...lines);
-  }
-  if (text === undefined) return json ? printJson(settings[key]) : print(String(settings[key]));
-  const value = parseValue(key, text);
-  saveSetting(project, key, value);
-  if (key === 'curator.enabled' && !value) resolveProblem(project, 'curator');
-  if (key.startsWith('curator.') && key !== 'curator.dailyCalls' && value !== settings[key]) endWait(project.memory);
-  if (key === 'curator.command' && value && project.marker && !settings['curator.enabled']) {
-    const cause = 'The curator is off in this project, so only `carryover curate` runs the command.';
-    printWarnings([new Problem(cause, 'To have it run by itself: `carryover config curator.enabled true`.')]);
-  }
-  if (key === 'longMemoryBytes' && project.memory.stat(LONG_MEMORY)) {
-    transact(project.memory, (store) => {
-      store.save(Number(value), { always: true });
-      printWarnings(store.warnings);
-    });
-  }
-  const [folder, name] = settingsFile(project, DEFINITIONS[key].scope);
-  return json ? printJson(value) : print(`Set ${key} in ${folder.path(name)}.`);
+  const isPersonal = key && DEFINITIONS[key].scope === 'person';
+  if (!isPersonal && (text !== undefined || memory.list('').length === 0)) requireSetUp(project);
+  const value = key && (text === undefined ? settings[key] : change(project, key, text));
+  if (json) printJson(value ?? settings);
+  else if (!key) print(...Object.entries(settings).map(([name, each]) => `${name} = ${JSON.stringify(each)}`));
+  else print(text === undefined ? `${value}` : `Set ${key} in ${settingsPath(project, DEFINITIONS[key].scope)}.`);
 }
 
-/** The change may be the cure for the curator's failures, so it need not sit out their wait. */
-function endWait(memory: Folder): void {
-  if (readState(memory).failures > 0) transact(memory, () => updateState(memory, () => ({ lastCallAt: 0 })));
-}
-
-function parseValue(key: SettingKey, text: string): unknown {
+function change(project: Project, key: SettingKey, text: string): unknown {
+  const { memory, settings: before } = project;
   const { fallback, accepts, expects } = DEFINITIONS[key];
-  const value = typeof fallback !== 'string' && /^(?:true|false|0|[1-9]\d*)$/.test(text) ? JSON.parse(text) : text;
-  if (accepts(value)) return value;
-  throw new UsageProblem(`${key} must be ${expects}.`, `For example: carryover config ${key} ${fallback}`);
+  const value = typeof fallback === 'string' ? text : parseJson(text);
+  const example = `For example: carryover config ${key} ${fallback}`;
+  if (!accepts(value)) throw new UsageProblem(`${key} must be ${expects}.`, example);
+  project.set(key, value);
+  if (key === 'curator.enabled' && !value) project.health.update('curator');
+  // The change may be the cure for the curator's failures, so it need not sit out their wait.
+  const mayCure = key.startsWith('curator.') && key !== 'curator.dailyCalls' && value !== before[key];
+  if (mayCure && readState(memory).failures > 0) memory.transact(() => updateState(memory, { lastCallAt: 0 }));
+  if (key === 'curator.command' && value && project.marker && !before['curator.enabled']) {
+    const cause = 'The curator is off in this project, so only `carryover curate` runs the command.';
+    memory.warnings.push(new Problem(cause, 'To have it run by itself: `carryover config curator.enabled true`.'));
+  }
+  if (key === 'longMemoryBytes' && memory.stat(LONG_MEMORY)) memory.transact((store) => store.save({ always: true }));
+  return value;
 }
 
-export async function pause(): Promise<void> {
-  const { project } = await openProject('write');
+export function pause(project: Project): void {
   const already = setPaused(project, true) ? '' : 'already ';
-  await refreshDerived(project);
   print(`Capture is ${already}paused: turns made before \`carryover resume\` are never captured.`);
 }
 
-export async function resume(): Promise<void> {
-  const { project, settings } = await openProject('write');
+export function resume(project: Project): void {
   // Turns of the pause that got no Stop are marked as skipped now.
-  catchUp(project, settings);
-  const wasPaused = setPaused(project, false);
-  await refreshDerived(project);
-  print(wasPaused ? 'Capture is on again.' : 'Capture was not paused.');
+  catchUp(project);
+  print(setPaused(project, false) ? 'Capture is on again.' : 'Capture was not paused.');
 }
 
-export async function condense({ rebuild = false }: { rebuild?: boolean }): Promise<void> {
-  const { project, settings } = await openProject('write');
-  const cap = settings.longMemoryBytes;
-  const summary = transact(project.memory, (store) => {
-    const pruned = pruneOldDays(store, settings.retentionDays);
-    if (rebuild) store.setRecentWork(recentEntries(store));
-    store.save(cap, { always: true });
+export function condense(project: Project, { rebuild }: { rebuild?: boolean }): void {
+  project.memory.transact((store) => {
+    const pruned = pruneOldDays(store, project.settings.retentionDays);
+    if (rebuild) store.renewRecentWork();
+    store.save({ always: true });
     noteOpenDays(store);
-    printWarnings(store.warnings);
-    const size = `${store.folder.stat(LONG_MEMORY)?.size} of ${cap} bytes`;
+    const size = `${store.folder.stat(LONG_MEMORY)?.size} of ${store.cap()} bytes`;
     const pruning = pruned > 0 ? ` Pruned ${count(pruned, 'daily file')}.` : '';
-    return `${LONG_MEMORY} holds ${count(store.facts.in('page').length, 'item')} in ${size}.${pruning}`;
+    print(`${LONG_MEMORY} holds ${count(store.facts.in('page').length, 'item')} in ${size}.${pruning}`);
   });
-  await refreshDerived(project);
-  if (rebuild) await refreshIndex(project);
-  print(summary);
+  if (rebuild) refreshIndex(project);
 }

@@ -1,27 +1,22 @@
 // Whether each host's settings run our hooks, whether those work and did run, and how the memory and the curator stand.
 import { accessSync, constants, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { execaSync } from 'execa';
-import { listTurns } from '../../core/capture/kept-out.ts';
+import { type HookEntry, type HostSetup, listTurns, pastTranscripts, type Wiring } from '#hosts';
+import { allCursors, type Project, readCursor, readQueue } from '#store';
+import { DAYS, dayFile, Folder, LOCAL, LOCAL_FOLDER, LONG_MEMORY, MEMORY_FOLDER, PROGRAM_FOLDER } from '#system';
+import { byTime, count, formatJsonLines, listSome, stampOf, uniqueBy } from '#text';
 import { dollars, isRunning, readState, retryTime } from '../../core/curator/state.ts';
-import type { HookEntry, HostSetup, Wiring } from '../../core/hosts/host.ts';
 import { HooksOff, setupNamed } from '../../core/hosts/setups.ts';
-import { allCursors, readCursor } from '../../core/store/cursors.ts';
-import { Folder, ifPossible, realPath, statOf } from '../../core/store/folder.ts';
-import { noteStrayCopies, readHealth } from '../../core/store/health.ts';
-import { DAYS, dayFile, LOCAL, LONG_MEMORY, MEMORY_FOLDER, PROGRAM_FOLDER } from '../../core/store/layout.ts';
-import { INERT_VARIABLE, installedProgram } from '../../core/store/program.ts';
-import { type Project, personId } from '../../core/store/project.ts';
-import { readQueue } from '../../core/store/queue.ts';
-import type { Settings } from '../../core/store/settings.ts';
-import { Store } from '../../core/store/store.ts';
-import { asProblem, byTime, count, listSome, Problem, problemLine, stampOf } from '../../core/text/index.ts';
+import { modifiedAt, realPath, statOf } from '../../core/system/files.ts';
+import { INERT_VARIABLE, installedProgram } from '../../core/system/program.ts';
+import { asProblem, ifPossible, Problem, problemLine } from '../../core/text/problem.ts';
 import { missingDriver } from '../../features/sync/track.ts';
 import { readInstalled } from '../install/installed.ts';
 import { holdsProgram, outdatedIn, readProgram } from '../install/program-files.ts';
 import { hasEntry, hookedEvents, treeOf, withWiring } from '../install/settings-file.ts';
-import { type JsonFlag, openProject, print, printJson, styled } from './shared.ts';
+import { type JsonFlag, print, printJson, styled } from './shared.ts';
 
 const COLOURS = { error: 'red', warning: 'yellow', note: 'dim' } as const;
 const INIT = 'Run `carryover init`.';
@@ -34,42 +29,39 @@ class NoCurator extends Problem {}
 /** What the host's version rules out. */
 class Limit extends Problem {}
 
-export async function run({ json }: JsonFlag): Promise<void> {
-  const problems: Problem[] = [];
-  const { project, settings } = await openProject('write', (ignored) => problems.push(...ignored));
-  const store = new Store(project.memory);
-  const sizeOf = (name: string): number => store.tolerate(() => store.folder.stat(name)?.size) ?? 0;
-  const dates = store.tolerate(() => store.dates()) ?? [];
-  const items = store.tolerate(() => store.allItems()) ?? [];
+const levelOf = (problem: Problem): keyof typeof COLOURS =>
+  problem instanceof Broken || problem instanceof NoCurator ? 'error' : problem instanceof Limit ? 'note' : 'warning';
+
+export function run(project: Project, { json }: JsonFlag): void {
+  const { memory, settings } = project;
+  const store = memory.open();
+  const sizeOf = (name: string): number => store.tolerate(() => memory.stat(name)?.size) ?? 0;
+  const [dates = [], items = []] = [store.tolerate(() => store.dates()), store.tolerate(() => store.allItems())];
   const [last] = items.filter(({ section, time }) => section === 'done' && time).sort((a, b) => byTime(b, a));
-  const cursors = store.tolerate(() => allCursors(project.memory)) ?? [];
-  noteStrayCopies(project);
-  const health = readHealth(project).sort((a, b) => (a.at < b.at ? 1 : -1));
-  problems.push(...missingDriver(project), ...store.warnings);
+  const cursors = store.tolerate(() => allCursors(memory)) ?? [];
+  project.health.noteStrayCopies();
+  const health = project.health.read().sort((a, b) => (a.at < b.at ? 1 : -1));
+  const problems = [...missingDriver(project), ...memory.warnings.splice(0)];
   try {
-    for (const name of ['', DAYS, dirname(LOCAL.marker)].filter((name) => store.folder.stat(name)))
-      accessSync(`${store.folder.path(name)}/.`, constants.W_OK);
+    for (const name of ['', DAYS, LOCAL_FOLDER])
+      if (memory.stat(name)) accessSync(`${memory.path(name)}/.`, constants.W_OK);
     problems.unshift(...checkSetUp(project));
   } catch (error) {
     problems.push(new Broken(asProblem(error).message, asProblem(error).fix));
   }
-  const kinds: Record<string, typeof Problem> = { capture: Broken, transcript: Broken, curator: NoCurator };
-  for (const { area, cause, fix, resolved, shown } of health)
-    if (!resolved && !(shown && ['restored', 'input'].includes(area)))
-      problems.push(new (kinds[area] ?? Problem)(cause, fix));
-  const levelOf = (problem: Problem): keyof typeof COLOURS => {
-    if (problem instanceof Broken || (problem instanceof NoCurator && settings['curator.enabled'])) return 'error';
-    return problem instanceof Limit ? 'note' : 'warning';
-  };
-  const distinct = [...new Map(problems.map((problem) => [problem.message, problem])).values()];
+  const kinds: Record<string, typeof Problem> = { capture: Broken, transcript: Broken };
+  if (settings['curator.enabled']) kinds.curator = NoCurator;
+  const current = health.filter(({ area, resolved, shown }) => !resolved && !(shown && /restored|input/.test(area)));
+  problems.push(...current.map(({ area, cause, fix }) => new (kinds[area] ?? Problem)(cause, fix)));
+  const distinct = uniqueBy(problems, ({ message }) => message);
   const listed = (level: string): object[] =>
     distinct.flatMap((problem) => (levelOf(problem) === level ? { cause: problem.message, fix: problem.fix } : []));
-  const curator = curatorStatus(project, settings);
+  const curator = curatorStatus(project);
   const report = {
     ok: listed('error').length === 0,
     root: project.root,
     hosts: project.marker?.hosts ?? [],
-    paused: store.tolerate(() => store.ledger.wasPaused(personId(project), Infinity)) ?? false,
+    paused: store.tolerate(() => store.ledger.isPaused(project.personId)) ?? false,
     lastCapture: last ? `${last.date} ${last.time}` : null,
     lastError: health.map(({ at, cause, fix, resolved }) => ({ at, cause, fix, resolved }))[0] ?? null,
     days: dates.length,
@@ -77,15 +69,14 @@ export async function run({ json }: JsonFlag): Promise<void> {
     logBytes: dates.reduce((sum, date) => sum + sizeOf(dayFile(date)), 0),
     longMemoryBytes: sizeOf(LONG_MEMORY),
     longMemoryCap: settings.longMemoryBytes,
-    skippedLines: cursors.reduce((sum, { skippedLines }) => sum + skippedLines, 0),
+    skippedLines: cursors.reduce((sum, { skippedLines }) => sum + (skippedLines ?? 0), 0),
     curator: curator.figures,
   };
   if (!report.ok) process.exitCode = 1;
-  if (json) return printJson({ ...report, errors: listed('error'), warnings: listed('warning') });
   const { at, cause, resolved } = report.lastError ?? {};
   const isBroken = problems.some((problem) => problem instanceof Broken);
   const capture = isBroken ? styled('red', 'broken') : styled('green', report.paused ? 'paused' : 'working');
-  print(
+  const lines = [
     `Project      ${report.root}`,
     `Capture      ${capture} (${report.hosts.join(', ') || 'plugin'})`,
     `Last capture ${report.lastCapture ?? 'none yet'}`,
@@ -95,10 +86,11 @@ export async function run({ json }: JsonFlag): Promise<void> {
     `Transcripts  ${count(report.skippedLines, 'line')} skipped`,
     `Curator      ${curator.summary}`,
     ...distinct.map((it) => `${styled(COLOURS[levelOf(it)], `${levelOf(it)}:`)} ${problemLine(it)}`),
-  );
+  ];
+  json ? printJson({ ...report, errors: listed('error'), warnings: listed('warning') }) : print(...lines);
 }
 
-function curatorStatus({ memory }: Project, settings: Settings): { summary: string; figures: object } {
+function curatorStatus({ memory, settings }: Project): { summary: string; figures: object } {
   const { 'curator.enabled': enabled, 'curator.dailyCalls': dailyCalls } = settings;
   const state = readState(memory);
   const { callsToday, calls, costToday, cost, turnsSetAside, consolidatedOn = null } = state;
@@ -173,7 +165,7 @@ function tryHooks(root: string, setup: HostSetup, entries: readonly HookEntry[])
   try {
     scratch.writeState(`${MEMORY_FOLDER}/${LOCAL.marker}`, { root: scratch.root, author: '', hosts: [] });
     const lines = setup.sampleTurn(PROMPT, REPLY, new Date().toISOString());
-    scratch.write('turn.jsonl', lines.map((line) => `${JSON.stringify(line)}\n`).join(''));
+    scratch.write('turn.jsonl', formatJsonLines(lines));
     run('stop', { transcript_path: scratch.path('turn.jsonl') });
     return run('session-start', { source: 'startup' });
   } finally {
@@ -182,13 +174,11 @@ function tryHooks(root: string, setup: HostSetup, entries: readonly HookEntry[])
 }
 
 /** A host can have many reasons not to run the hooks, and tells us none. */
-function* checkSessions({ memory, root, worktree }: Project, setup: HostSetup): Generator<Problem> {
-  const { host, title, nextStep, pastTranscripts } = setup;
+function* checkSessions({ memory, root, worktree }: Project, { host, title, nextStep }: HostSetup): Generator<Problem> {
   const setUpAt = memory.stat(LOCAL.marker)?.mtimeMs ?? Infinity;
-  const cursors = pastTranscripts([root, worktree])
-    .map((path) => ({ path, changedAt: statOf(path)?.mtimeMs ?? 0 }))
-    .filter(({ changedAt }) => changedAt > setUpAt)
-    .sort((a, b) => b.changedAt - a.changedAt)
+  const cursors = pastTranscripts(root, worktree)
+    .filter((transcript) => transcript.host === host.name && modifiedAt(transcript.path) > setUpAt)
+    .sort((a, b) => modifiedAt(b.path) - modifiedAt(a.path))
     .slice(0, SESSIONS_COMPARED)
     .filter(({ path }) => readCursor(memory, path) || listTurns(host.name, path).length > 0)
     .map(({ path }) => readCursor(memory, path));

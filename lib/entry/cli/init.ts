@@ -1,12 +1,9 @@
 // The `init` and `uninstall` commands.
 import { dirname, resolve } from 'node:path';
+import { followMove, locateProject } from '#store';
+import { Folder, homeFolder, INSTALLED_PROGRAM, PROGRAM_FOLDER, realPath, statOf } from '#system';
+import { ifPossible, listSome, Problem, problemLine, UsageProblem, unique } from '#text';
 import { setupNamed } from '../../core/hosts/setups.ts';
-import { followMove, isTracking } from '../../core/store/backup.ts';
-import { Folder, homeFolder, ifPossible, realPath, statOf } from '../../core/store/folder.ts';
-import { INSTALLED_PROGRAM, PROGRAM_FOLDER } from '../../core/store/layout.ts';
-import { locateProject, memoryPath } from '../../core/store/project.ts';
-import { loadSettings, saveSetting } from '../../core/store/settings.ts';
-import { listSome, Problem, problemLine, UsageProblem } from '../../core/text/index.ts';
 import { migrate } from '../../features/migrate/migrate.ts';
 import { memoryToFetch, retireLocalBranch } from '../../features/sync/sync.ts';
 import { restoreOverwritten, startTracking, stopTracking } from '../../features/sync/track.ts';
@@ -35,28 +32,26 @@ export async function run(dir: string | undefined, flags: Flags): Promise<void> 
   const usual = wired.length > 0 || flags.plugin ? [] : ['claude'];
   const named = flags.host?.split(',').map((name) => name.trim().toLowerCase()) ?? usual;
   // All hosts share the program, so those that were wired before are renewed too.
-  const setups = [...new Set([...wired, ...named])].map(setupNamed);
+  const setups = unique([...wired, ...named]).map(setupNamed);
   const local = flags.local ?? (readInstalled(project).isLocal && !flags.track);
   const isVendored = flags.vendor || holdsProgram(new Folder(project.root));
   const options = { isLocal: local, isVendored };
   const wirings = setups.flatMap((setup) => setup.wiring(options));
 
   // An upgrade never turns the curator back on.
-  if (isFirstTime || !flags.model) saveSetting(project, 'curator.enabled', flags.model);
+  if (isFirstTime || !flags.model) project.set('curator.enabled', flags.model);
   const changed = install(project, setups, wirings, options);
   const hasClaude = setups.some(({ host }) => host.name === 'claude');
   const mod = hasClaude && !isVendored && ifPossible(() => installMod(project));
-  const { settings, warnings } = loadSettings(project);
-  await migrate(project, settings);
+  const ignored = project.loadSettings();
+  await migrate(project);
   retireLocalBranch(project);
-  const mended = await restoreOverwritten(project, settings);
-  if (flags.track || (!local && isTracking(project))) startTracking(project);
-  printWarnings([...warnings, ...mended, ...setUpWarnings(project.root, setups)]);
+  await restoreOverwritten(project);
+  if (flags.track || (!local && project.isTracking)) startTracking(project);
+  printWarnings([...ignored, ...project.warnings, ...setUpWarnings(project.root, setups)]);
   const places = [...new Set(changed.map((path) => path.replace(/(?<=\/(?:commands|skills)\/).*/, '')))].join(', ');
-  const { 'curator.enabled': isOn, 'curator.command': command, 'curator.dailyCalls': calls } = settings;
-  const payer = command
-    ? 'Your `curator.command` is run'
-    : 'The login that each session runs on pays (plan or API key)';
+  const { 'curator.enabled': isOn, 'curator.command': command, 'curator.dailyCalls': calls } = project.settings;
+  const payer = command ? 'Your `curator.command` is run' : 'The login that each session runs on pays (plan or key)';
   const lines = [
     places ? `Wrote ${places}${local ? ' (git ignores them all)' : ''}` : 'No hook or command needed changing.',
     isVendored
@@ -66,9 +61,9 @@ export async function run(dir: string | undefined, flags: Flags): Promise<void> 
       allowed && `The agent may run \`search\`, \`show\` and \`open\` without asking, by rules in ${path}.`,
       shortfall && problemLine(shortfall),
     ]),
-    isTracking(project)
+    project.isTracking
       ? 'Memory goes to .memory/, which git now tracks: whoever can read the repository can read it.'
-      : `Memory goes to ${memoryPath(project)}/. Git ignores it: it is private until you choose to share it (\`carryover sync\`).`,
+      : `Memory goes to ${project.memoryPath}/. Git ignores it: it is private until you choose to share it (\`carryover sync\`).`,
     isOn
       ? `The curator is on: in the background, a small model keeps what lasts from redacted turns. ${payer}: at most ${calls} calls a day. To stop it: \`carryover config curator.enabled false\`.`
       : 'No model is called. To have one keep what lasts: `carryover config curator.enabled true`.',
@@ -84,12 +79,12 @@ export async function run(dir: string | undefined, flags: Flags): Promise<void> 
 
 export async function remove(dir: string | undefined): Promise<void> {
   const project = locateProject(folderFrom(dir));
-  const changed = uninstall(project);
+  const [wasSetUp, changed] = [!!project.marker, uninstall(project)];
   stopTracking(project);
-  if (changed.length === 0 && !project.marker) return print(`Carryover was not set up in ${project.root}.`);
+  if (changed.length === 0 && !wasSetUp) return print(`Carryover was not set up in ${project.root}.`);
   print(
     `Carryover was removed from ${project.root}${changed.length > 0 ? `: ${listSome(changed, 4)}` : ''}.`,
-    `The memory is still in ${memoryPath(project)}/; delete that folder to be rid of it.`,
+    `The memory is still in ${project.memoryPath}/; delete that folder to be rid of it.`,
     `Once no project uses Carryover, you can delete its program too: ~/${dirname(INSTALLED_PROGRAM)}/.`,
   );
 }

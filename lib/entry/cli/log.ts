@@ -1,30 +1,24 @@
 // The commands that list items: `log` and `open`.
-import { openWork, readPresent } from '../../core/briefing/present.ts';
-import { describeItem } from '../../core/briefing/wording.ts';
-import { DROPPED, type Item, SECTIONS, statusOf, TRUNKS, titleOf } from '../../core/format/item.ts';
-import { Store } from '../../core/store/store.ts';
-import { dateFrom, localToday, printable, UsageProblem, weekdayOf } from '../../core/text/index.ts';
-import { itemJson, type JsonFlag, openProject, print, printJson, printWarnings, styled } from './shared.ts';
+import { describeItem, openWork, readPresent } from '#briefing';
+import { DROPPED, type Item, SECTIONS, statusOf, TRUNKS, titleOf } from '#format';
+import type { Project } from '#store';
+import { dateFrom, groupBy, localToday, printable, UsageProblem, weekdayOf } from '#text';
+import { itemJson, type JsonFlag, print, printJson, styled } from './shared.ts';
 
-export async function log(day: string | undefined, { all, json }: JsonFlag & { all?: boolean }): Promise<void> {
+export function log(project: Project, day: string | undefined, { all, json }: JsonFlag & { all?: boolean }): void {
   if (day && all) throw new UsageProblem('A day and --all were both given.', 'Give one of them.');
-  const asked = day === undefined ? undefined : dateFrom('The day', day, 'back');
-  const { project } = await openProject('read');
-  const store = new Store(project.memory);
-  const today = localToday();
-  const [latest = today] = store.latestDates();
+  const [store, asked] = [project.memory.open(), day === undefined ? undefined : dateFrom('The day', day, 'back')];
+  const [latest = store.today] = store.latestDates();
   const items = all ? store.allItems().filter(({ date }) => date) : store.itemsOn([asked ?? latest]);
-  printWarnings(store.warnings);
-  if (json) return printJson(items.map((item) => itemJson(item, today)));
-  if (items.length === 0) return print(asked ? `Nothing was logged on ${asked}.` : 'Nothing has been logged yet.');
-  const days = new Map<string, Item[]>(items.map((item) => [item.date, []]));
-  for (const item of items) days.get(item.date)?.push(item);
-  print([...days].map(([each, ofDay]) => dayText(each, ofDay, today, project.marker?.author)).join('\n\n'));
+  const days = [...groupBy(items, ({ date }) => date)];
+  const nothing = asked ? `Nothing was logged on ${asked}.` : 'Nothing has been logged yet.';
+  if (json) printJson(items.map(itemJson));
+  else print(days.map(([date, ofDay]) => dayText(date, ofDay, project.author)).join('\n\n') || nothing);
 }
 
-function dayText(date: string, items: readonly Item[], today: string, reader?: string): string {
+function dayText(date: string, items: readonly Item[], reader?: string): string {
   const lineOf = (item: Item): string => {
-    const status = item.replacedBy === DROPPED ? 'dropped' : statusOf(item, today);
+    const status = item.replacedBy === DROPPED ? 'dropped' : statusOf(item, localToday());
     const mark = status === 'current' ? '' : `[${status}] `;
     const from = item.author && item.author !== reader ? `[from ${item.author}] ` : '';
     const body = item.body ? `\n${printable(item.body).replace(/^/gm, ' '.repeat(8))}` : '';
@@ -37,14 +31,10 @@ function dayText(date: string, items: readonly Item[], today: string, reader?: s
   return [styled('bold', `${weekdayOf(date)} ${date}`), ...sections].join('\n');
 }
 
-export async function open({ json }: JsonFlag): Promise<void> {
-  const { project } = await openProject('read');
+export function open(project: Project, { json }: JsonFlag): void {
   const present = readPresent(project, true);
   const items = openWork(present);
-  printWarnings(present.store.warnings);
-  if (json) return printJson(items.map((item) => itemJson(item, present.store.today)));
-  if (items.length === 0) return print('No work is open.');
-  const branchNote = (branch: string): string | undefined => (TRUNKS.includes(branch) ? undefined : `on ${branch}`);
-  for (const item of items)
-    print(`${styled('dim', printable(item.id))}  ${describeItem(item, { ...present.viewpoint, branchNote })}`);
+  const viewpoint = { ...present.viewpoint, branchNote: (it: string) => (TRUNKS.includes(it) ? '' : `on ${it}`) };
+  const lines = items.map((item) => `${styled('dim', printable(item.id))}  ${describeItem(item, viewpoint)}`);
+  json ? printJson(items.map(itemJson)) : print(lines.join('\n') || 'No work is open.');
 }

@@ -1,13 +1,19 @@
 // The `carryover` command. A subcommand's file is loaded only when it is called. The function that is named like the
-// subcommand, or else `run`, gets the arguments and then the flags.
+// subcommand, or else `run`, gets the opened project, the arguments and then the flags.
 import { Command, CommanderError } from 'commander';
-import { SECTIONS } from '../../core/format/item.ts';
-import { VERSION } from '../../core/store/program.ts';
-import { asProblem, errorCode, UsageProblem } from '../../core/text/index.ts';
+import { SECTIONS } from '#format';
+import { VERSION } from '#system';
+import { asProblem, errorCode, UsageProblem } from '#text';
+import type { Purpose } from './shared.ts';
+import { printProblem, withProject } from './shared.ts';
 
-type Run = (...args: unknown[]) => unknown;
-type Load = () => Promise<object>;
-
+/** Any other command only reads. Those that have `none` find their project themselves. */
+const PURPOSES = {
+  none: ['init', 'uninstall', 'merge-driver', 'relay'],
+  personal: ['note', 'config'],
+  write: ['doctor', 'import', 'curate', 'sync', 'worker'],
+  change: ['condense', 'pause', 'resume', 'close', 'drop', 'save', 'start', 'resolve', 'verify'],
+};
 const WITHOUT_JSON = ['init', 'uninstall', 'condense', 'pause', 'resume'];
 /** By the name of the flag or argument. */
 const CHOICES: Record<string, readonly string[]> = {
@@ -17,9 +23,9 @@ const CHOICES: Record<string, readonly string[]> = {
 };
 
 /** A command without a summary is for Carryover's own use. */
-function define(parent: Command, usage: string, summary: string, load: Load, flags: Record<string, string> = {}): void {
+function define(parent: Command, usage: string, summary: string, load: () => Promise<object>, flags = {}): void {
   const command = parent.command(usage, { hidden: summary === '' }).description(summary);
-  for (const [flag, meaning] of Object.entries(flags)) command.option(flag, meaning);
+  for (const [flag, meaning] of Object.entries<string>(flags)) command.option(flag, meaning);
   if (summary && !WITHOUT_JSON.includes(command.name())) command.option('--json', 'print JSON');
   for (const input of [...command.options, ...command.registeredArguments]) {
     const choices = CHOICES[input.name()];
@@ -28,8 +34,10 @@ function define(parent: Command, usage: string, summary: string, load: Load, fla
   }
   if (/\.\.\.>$|^search/.test(usage)) takeSentencesAsWords(command);
   command.action(async (...args) => {
-    const loaded = (await load()) as Record<string, Run>;
-    await (loaded[command.name()] ?? loaded.run)?.(...args);
+    const loaded = (await load()) as Record<string, (...args: unknown[]) => unknown>;
+    const run = loaded[command.name()] ?? loaded.run;
+    const [purpose = 'read'] = Object.entries(PURPOSES).find(([, names]) => names.includes(command.name())) ?? [];
+    await (purpose === 'none' ? run?.(...args) : withProject(purpose as Purpose, (project) => run?.(project, ...args)));
   });
 }
 
@@ -125,8 +133,6 @@ process.stdout.on('error', (error) => process.exit(errorCode(error) === 'EPIPE' 
 
 export const finished = program.parseAsync().catch(async (error: unknown) => {
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
-  else {
-    (await import('./shared.ts')).printProblem(asProblem(error));
-    process.exitCode = error instanceof UsageProblem ? 2 : 1;
-  }
+  else process.exitCode = error instanceof UsageProblem ? 2 : 1;
+  if (!(error instanceof CommanderError)) printProblem(asProblem(error));
 });

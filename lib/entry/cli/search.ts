@@ -1,21 +1,20 @@
 // The commands that look something up: `search`, `show` and `reload`.
 import { isAbsolute, relative, resolve } from 'node:path';
-import { headlineOf, messagesOf } from '../../core/diary/exchange.ts';
-import { FACT_FILES, type Fact } from '../../core/facts/facts.ts';
-import { entryId, type Item, isTypedId, statusOf, titleOf, turnOf } from '../../core/format/item.ts';
-import { realPath, statOf } from '../../core/store/folder.ts';
-import { type Project, personalStore } from '../../core/store/project.ts';
-import { Store } from '../../core/store/store.ts';
-import { dateFrom, daysBetween, localToday, Problem, printable, UsageProblem } from '../../core/text/index.ts';
+import { headlineOf, messagesOf } from '#diary';
+import { FACT_FILES, type Fact } from '#facts';
+import { entryId, type Item, isTypedId, statusOf, titleOf, turnOf } from '#format';
+import type { Project, Store } from '#store';
+import { realPath, statOf } from '#system';
+import { dateFrom, daysBetween, localToday, Problem, printable, UsageProblem } from '#text';
 import { briefingWithHandoffs } from '../../features/handoff/read.ts';
 import { findItem, itemWithId, noSuchItem } from '../../features/notes/items.ts';
 import { briefOnTopic, type Hit, itemsElsewhere, search, withReplacements } from '../../features/search/search.ts';
 import { itemsIn, refreshIndex } from '../../features/search/search-index.ts';
-import { itemJson, type JsonFlag, openProject, print, printJson, printWarnings, styled } from './shared.ts';
+import { itemJson, type JsonFlag, print, printJson, styled } from './shared.ts';
 
 type SearchFlags = JsonFlag & Partial<Record<'limit' | 'since' | 'until' | 'section' | 'branch' | 'file', string>>;
 
-export async function run(words: string[], flags: SearchFlags): Promise<void> {
+export async function run(project: Project, words: string[], flags: SearchFlags): Promise<void> {
   const query = words.join(' ').trim();
   const since = flags.since && dateFrom('--since', flags.since, 'back');
   const until = flags.until && dateFrom('--until', flags.until, 'back');
@@ -23,15 +22,13 @@ export async function run(words: string[], flags: SearchFlags): Promise<void> {
     throw new UsageProblem('The query is empty.', 'Give some words or a day, as in `carryover search cart total`.');
   if (flags.limit !== undefined && !/^0*[1-9]\d*$/.test(flags.limit))
     throw new UsageProblem('--limit is not a whole number above 0.', 'Give one, as in --limit 20.');
-  const { project } = await openProject('read');
   const file = flags.file === undefined ? undefined : pathFrom(project, flags.file);
   const filter = { ...flags, limit: Number(flags.limit) || undefined, since, until, file };
-  const { hits, warnings, wantsIndex } = await search(project, query, filter);
-  printWarnings(warnings);
+  const { hits, wantsIndex } = await search(project, query, filter);
   if (flags.json) printJson(hits.map(hitJson));
   else print(hits.map((hit) => hitText(hit)).join('\n\n') || 'Nothing was found.');
   // The answer is out already; this only makes the next one quicker.
-  if (wantsIndex) await refreshIndex(project);
+  if (wantsIndex) refreshIndex(project);
 }
 
 /** A path that leads somewhere from here is taken from the project's root; any other is matched as it was typed. */
@@ -41,7 +38,7 @@ function pathFrom({ worktree }: Project, value: string): string {
   return (isFromHere ? relative(worktree, realPath(value)) : value).replaceAll('\\', '/').replace(/\/+$/, '');
 }
 
-const hitJson = (hit: Hit): object => ({ ...itemJson(hit, localToday()), source: hit.source, path: hit.path });
+const hitJson = (hit: Hit): object => ({ ...itemJson(hit), source: hit.source, path: hit.path });
 
 function hitText(hit: Hit, below = hit.passage && `… ${hit.passage}`): string {
   const status = statusOf(hit, localToday());
@@ -54,29 +51,26 @@ function hitText(hit: Hit, below = hit.passage && `… ${hit.passage}`): string 
 
 /** How far from a turn the rest of its session is looked for. */
 const SESSION_DAYS = 7;
-const REPLACED = / replaced=/g;
 
-export async function show(id: string, { json }: JsonFlag): Promise<void> {
-  const { project } = await openProject('read');
-  const own = new Store(project.memory);
+export async function show(project: Project, id: string, { json }: JsonFlag): Promise<void> {
+  const own = project.memory.open();
   const found = lookUp(own, id);
-  const item: Hit | undefined = found ?? itemWithId(await itemsElsewhere(project, own.warnings), id);
+  const item: Hit | undefined = found ?? itemWithId(await itemsElsewhere(project), id);
   if (!item && own.ledger.has('forgotten', id)) throw new Problem('That item was forgotten.', 'It cannot be shown.');
   if (!item) throw noSuchItem();
-  const store = found ? own : new Store(personalStore());
+  const store = found ? own : project.personal.open();
   const near = store.itemsOn(store.dates().filter((date) => Math.abs(daysBetween(date, item.date)) <= SESSION_DAYS));
   const items = near.filter((other) => turnOf(other.id) === turnOf(item.id));
   const entries = near.filter((other) => other.id.endsWith('.0'));
   const turns = entries.filter(({ session }) => session && session === item.session);
   const { sources = [], quote = '' } = item as Fact;
-  const ended = item.isFact ? store.dates().flatMap((date) => store.dayIfReadable(date)?.matching(REPLACED) ?? []) : [];
+  const ended = item.isFact ? store.days().flatMap((day) => day.matching(/ replaced=/g)) : [];
   const lineage = Object.entries({
     replaces: store.shown(ended.filter(({ replacedBy }) => replacedBy === item.id)),
     'derives from': entries.filter((entry) => entry.id !== item.id && sources.map(turnOf).includes(turnOf(entry.id))),
     'replaced by': withReplacements(item, store).reverse().slice(1),
   });
   const evidence = store.redact(quote) || null;
-  printWarnings(own.warnings);
   if (json) {
     const relatives = lineage.flatMap(([relation, others]) => others.map((each) => ({ relation, ...hitJson(each) })));
     const lists = { items: items.map(hitJson), turns: turns.map(hitJson), lineage: relatives };
@@ -111,14 +105,10 @@ function turnJson(entry: Item | undefined): object {
   return { goal, outcome, files: entry.files ?? [], exchange };
 }
 
-export async function reload(words: string[], { json }: JsonFlag): Promise<void> {
-  const { project } = await openProject('read');
+export async function reload(project: Project, words: string[], { json }: JsonFlag): Promise<void> {
   const topic = words.join(' ').trim();
-  const briefing = await (topic
-    ? briefOnTopic(project, topic)
-    : briefingWithHandoffs(project, { folder: process.cwd() }));
-  const { text, notice, leftOut, warnings } = briefing;
-  printWarnings(warnings);
+  const briefing = topic ? briefOnTopic(project, topic) : briefingWithHandoffs(project, { folder: process.cwd() });
+  const { text, notice, leftOut } = await briefing;
   if (json) printJson({ text, notice, leftOut });
   else if (text) print(text);
   else process.stderr.write(topic ? 'Memory holds nothing on that topic.\n' : 'Memory is empty so far.\n');

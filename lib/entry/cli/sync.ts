@@ -1,27 +1,28 @@
 import { createInterface } from 'node:readline/promises';
-import { withoutComment } from '../../core/format/line.ts';
-import { resolveProblem } from '../../core/store/health.ts';
-import { count, listSome, printable } from '../../core/text/index.ts';
+import { withoutComment } from '#format';
+import type { Project } from '#store';
+import { count, listSome, printable, unique } from '#text';
+import { refreshDerived } from '../../features/report/views.ts';
 import { refreshIndex } from '../../features/search/search-index.ts';
 import { kindOf } from '../../features/sync/merge.ts';
 import { BRANCH, sync } from '../../features/sync/sync.ts';
-import { type JsonFlag, openProject, print, printJson, printWarnings, refreshDerived } from './shared.ts';
+import { type JsonFlag, print, printJson } from './shared.ts';
 
-export async function run(asked: string | undefined, { yes, json }: JsonFlag & { yes?: boolean }): Promise<void> {
-  const { project } = await openProject('write');
+type Flags = JsonFlag & { yes?: boolean };
+
+export async function run(project: Project, asked: string | undefined, { yes, json }: Flags): Promise<void> {
   const outcome = await sync(project, asked, yes, process.stdin.isTTY);
   const { status, remote, commit, changes, failure, hadAgreed } = outcome;
-  const [received, changed] = [[...new Set(outcome.received)].sort(), [...changes.keys()].sort()];
+  const [received, changed] = [unique(outcome.received).sort(), [...changes.keys()].sort()];
   if (received.length > 0) await refreshDerived(project).then(() => refreshIndex(project));
-  printWarnings(outcome.warnings);
-  if (!failure && status !== 'needs-yes') resolveProblem(project, 'sync');
+  if (!failure && status !== 'needs-yes') project.health.update('sync');
   const summary = { status, remote: remote?.name ?? null, branch: BRANCH, commit: commit ?? null, received, changed };
   if (json) printJson(summary);
   else if (received.length > 0) print(`Updated ${listSome(received, 4)}.`);
   if (failure) throw failure;
   if (json) return;
   if (remote && !hadAgreed && changes.size > 0) print(...previewOf(outcome));
-  if (status === 'needs-yes' && (await confirm('Push it? [y/N] '))) return run(asked, { yes: true });
+  if (status === 'needs-yes' && (await confirm('Push it? [y/N] '))) return run(project, asked, { yes: true });
   const [name, version] = [printable(remote?.name ?? ''), `${BRANCH} at ${commit?.slice(0, 7)}`];
   if (status === 'pushed') print(`Pushed ${count(changes.size, 'file')} to ${name} (${version}).`);
   else if (status === 'unchanged') print(`In step with ${name} (${version}).`);

@@ -1,38 +1,27 @@
 // `carryover verify`: runs a check, and records its result in the diary and in the state of the work.
 import { randomUUID } from 'node:crypto';
-import { join, relative } from 'node:path';
+import { join } from 'node:path';
 import { execa } from 'execa';
-import { checkRef, describeRun, settles } from '../../core/diary/activity.ts';
-import { atCommit, type CheckRecord, newWork, withCheck } from '../../core/diary/work.ts';
-import { entryId, TEXT_LIMIT, turnId } from '../../core/format/item.ts';
+import { atCommit, type CheckRecord, checkRef, describeRun, settles, withCheck } from '#diary';
+import { entryId, TEXT_LIMIT, turnId } from '#format';
+import type { Project, Transaction } from '#store';
+import { openDiaryLines, readOpenLines, toOpenLine, workIn, writeOpenLines, writeWork } from '#store';
+import { type Head, MEMORY_FOLDER, pathWithin, readHead, realPath, shellQuote } from '#system';
+import { cut, oneLine, Problem, stampOf, UsageProblem } from '#text';
 import { checksOf, hidesExitCode } from '../../core/shell/commands.ts';
 import { errorLines, readResult } from '../../core/shell/results.ts';
-import { realPath } from '../../core/store/folder.ts';
-import { askGit, type Head, readHead } from '../../core/store/git.ts';
-import { MEMORY_FOLDER } from '../../core/store/layout.ts';
-import { openDiaryLines, readOpenLines, writeOpenLines } from '../../core/store/open-lines.ts';
-import { shellQuote } from '../../core/store/program.ts';
-import type { Project } from '../../core/store/project.ts';
-import { redactorFor } from '../../core/store/redactor.ts';
-import { saveSetting } from '../../core/store/settings.ts';
-import { type Transaction, transact } from '../../core/store/transaction.ts';
-import { readWork, writeWork } from '../../core/store/work-state.ts';
-import { cut, oneLine, Problem, stampOf, UsageProblem } from '../../core/text/index.ts';
-import { type JsonFlag, openProject, print, printJson, printWarnings, refreshDerived, styled } from './shared.ts';
+import { type JsonFlag, print, printJson, printWarnings, styled } from './shared.ts';
 
 /** Runners put their totals at the end of what they print. */
 const TAIL_KEPT = 256 * 1024;
 
-export async function run(words: string[], { json }: JsonFlag): Promise<void> {
-  const { project, settings } = await openProject('write');
-  const isGiven = words.length > 0;
+export async function run(project: Project, words: string[], { json }: JsonFlag): Promise<void> {
+  const [{ memory, settings }, isGiven] = [project, words.length > 0];
   const command = words.length > 1 ? words.map(quote).join(' ') : (words[0] ?? settings['verify.command']);
   if (!command) throw new UsageProblem('No check has been named yet.', 'Name it once: `carryover verify -- npm test`.');
-  const here = relative(project.worktree, realPath(process.cwd())).replaceAll('\\', '/');
-  const folder = isGiven ? here : settings['verify.folder'];
+  const folder = isGiven ? (pathWithin(project.worktree, realPath('.')) ?? '') : settings['verify.folder'];
   const head = readHead(project.checkout);
-  const status = ['status', '--porcelain', '--untracked-files=no', '--', `:!${MEMORY_FOLDER}`];
-  const wasDirty = !!head.commit && !!askGit(project.worktree, status);
+  const wasDirty = !!head.commit && !!project.git('status', '--porcelain', '-uno', '--', `:!${MEMORY_FOLDER}`);
   // A mistyped program is an error, and must not take the place of the remembered check.
   const needsShell = !isGiven || /^\w+=/.test(command) || (words.length === 1 && /[^\w./-]/.test(command));
   const [program = '', ...args] = needsShell ? [command] : words;
@@ -47,14 +36,12 @@ export async function run(words: string[], { json }: JsonFlag): Promise<void> {
   });
   const { failed, code } = await child;
   if (code === 'ENOENT') throw new Problem(`${program} was not found.`, 'Check the command after `--`.');
-  if (isGiven && redactorFor(project.memory)(command) === command) {
-    saveSetting(project, 'verify.command', command);
-    saveSetting(project, 'verify.folder', folder);
-  } else if (isGiven)
-    printWarnings([new Problem('It holds a secret, so it was not remembered.', 'Export that first.')]);
+  const hasSecret = isGiven && memory.redact(command) !== command;
+  if (hasSecret) printWarnings([new Problem('It holds a secret, so it was not remembered.', 'Export that first.')]);
+  if (isGiven && !hasSecret) project.set('verify.command', command);
+  if (isGiven && !hasSecret) project.set('verify.folder', folder);
   const ran = { ...head, command, folder, failed, output, wasDirty };
-  const record = transact(project.memory, (store) => recordCheck(store, project, ran));
-  await refreshDerived(project);
+  const record = memory.transact((store) => recordCheck(store, project, ran));
   const { passed, summary, commit = null } = record;
   if (!passed) process.exitCode = 1;
   if (json) return printJson({ command: record.command, folder: record.folder, passed, summary, commit });
@@ -72,7 +59,7 @@ const quote = (word: string): string =>
 type Ran = Head & { command: string; folder: string; failed: boolean; output: string; wasDirty: boolean };
 
 /** A failure is open work, until this or a session's run of the check passes. */
-function recordCheck(store: Transaction, { marker, worktree }: Project, ran: Ran): CheckRecord {
+function recordCheck(store: Transaction, { author, worktree }: Project, ran: Ran): CheckRecord {
   const { redact, folder: memory } = store;
   const { branch, commit, failed, wasDirty } = ran;
   const [command, output] = [redact(ran.command), redact(ran.output)];
@@ -94,13 +81,13 @@ function recordCheck(store: Transaction, { marker, worktree }: Project, ran: Ran
   for (const line of ended) store.end(line, passed ? { ticked: true } : { lapsed: true });
   const words = `Verify: ${describeRun({ label, passed, summary })}${folder && ` in ${folder}`}${atCommit(record)}.`;
   const place = passed ? ({ section: 'done' } as const) : ({ section: 'pending', kind: 'check', ref } as const);
-  const origin = { ...stampOf(at), by: 'tool', branch, author: marker?.author || undefined } as const;
+  const origin = { ...stampOf(at), by: 'tool', branch, author } as const;
   const text = redact(cut(words, TEXT_LIMIT));
   const line = store.day(origin.date).put({ id: entryId(turn), text, ...origin, ...place });
   store.saveLog();
   const open = readOpenLines(memory).filter(({ id }) => !ended.some((each) => each.id === id));
-  writeOpenLines(memory, passed ? open : [...open, { id: line.id, date: line.date, at, kind: 'check', ref, branch }]);
-  const work = readWork(memory, branch, worktree) ?? newWork(branch, worktree);
+  writeOpenLines(memory, passed ? open : [...open, toOpenLine(line, at)]);
+  const work = workIn(memory, branch, worktree);
   writeWork(memory, { ...work, worktree, commit: work.commit ?? commit, checks: withCheck(work.checks, record) });
   return record;
 }

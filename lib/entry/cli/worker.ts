@@ -1,41 +1,29 @@
 // The detached process that hooks leave slow work to. Nobody watches it, so failures go to the next start.
-import { catchUp } from '../../core/capture/capture.ts';
-import { pruneOldDays } from '../../core/capture/prune.ts';
+import { catchUp, pruneOldDays } from '#capture';
+import type { Work } from '#diary';
+import { type Area, editAllWork, noteOpenDays, type Project, removeSpentCursors } from '#store';
+import { branchTip, LOCAL, LOCAL_FOLDER, LONG_MEMORY, removeAbandonedClaims, TEMPORARY_SUFFIX } from '#system';
+import { DAY_MS } from '#text';
 import { curate } from '../../core/curator/ask.ts';
-import type { Work } from '../../core/diary/work.ts';
-import { removeSpentCursors } from '../../core/store/cursors.ts';
-import { TEMPORARY_SUFFIX } from '../../core/store/folder.ts';
-import { branchTip } from '../../core/store/git.ts';
-import { type Area, reportProblem, resolveProblem } from '../../core/store/health.ts';
 import { removeOldJournals } from '../../core/store/journal.ts';
-import { LOCAL, LOCAL_FOLDER, LONG_MEMORY } from '../../core/store/layout.ts';
-import { removeAbandonedClaims } from '../../core/store/lock.ts';
-import { noteOpenDays } from '../../core/store/open-lines.ts';
-import type { Project } from '../../core/store/project.ts';
-import type { Settings } from '../../core/store/settings.ts';
-import { Store } from '../../core/store/store.ts';
-import { transact } from '../../core/store/transaction.ts';
-import { editAllWork } from '../../core/store/work-state.ts';
-import { DAY_MS } from '../../core/text/index.ts';
 import { applyTombstones } from '../../features/forget/erase.ts';
+import { refreshDerived } from '../../features/report/views.ts';
 import { refreshIndex } from '../../features/search/search-index.ts';
 import { syncInBackground } from '../../features/sync/sync.ts';
-import { openProject, refreshDerived } from './shared.ts';
 
-export async function run(wanted: string[]): Promise<void> {
-  const { project, settings } = await openProject('write');
+export async function run(project: Project, wanted: string[]): Promise<void> {
   const attempt = async (area: Area, work: () => unknown): Promise<void> => {
     try {
       // The project may have been removed meanwhile, and must not be made again.
       if (project.memory.list('').length > 0) await work();
     } catch (error) {
-      reportProblem(project, area, error);
+      project.health.report(area, error);
     }
   };
-  if (wanted.includes('catch-up')) await attempt('capture', () => catchUp(project, settings));
-  if (wanted.includes('upkeep')) await attempt('upkeep', () => upkeep(project, settings));
-  if (wanted.includes('curate')) await attempt('curator', () => curate(project, settings));
-  if (wanted.includes('sync')) await attempt('sync', () => syncInBackground(project, settings));
+  if (wanted.includes('catch-up')) await attempt('capture', () => catchUp(project));
+  if (wanted.includes('upkeep')) await attempt('upkeep', () => upkeep(project));
+  if (wanted.includes('curate')) await attempt('curator', () => curate(project));
+  if (wanted.includes('sync')) await attempt('sync', () => syncInBackground(project));
   if (wanted.some((job) => job !== 'index')) await attempt('upkeep', () => refreshDerived(project));
   await attempt('upkeep', () => refreshIndex(project));
 }
@@ -47,21 +35,21 @@ const SESSION_KEPT_MS = 45 * DAY_MS;
 const isOver = ({ branch, at }: Work, { checkout }: Project): boolean =>
   Date.now() - at > SESSION_KEPT_MS && !!checkout && !!branch && !branchTip(checkout, branch);
 
-function upkeep(project: Project, settings: Settings): void {
-  const { memory } = project;
-  transact(memory, (store) => {
+function upkeep(project: Project): void {
+  const { memory, settings } = project;
+  memory.transact((store) => {
     pruneOldDays(store, settings.retentionDays);
     // Facts expire with time alone, and an editor may have saved forgotten text again.
-    if (memory.stat(LONG_MEMORY)) applyTombstones(store, settings.longMemoryBytes);
+    if (memory.stat(LONG_MEMORY)) applyTombstones(store);
     removeOldJournals(memory);
     removeSpentCursors(memory);
     editAllWork(memory, (work) => (isOver(work, project) ? undefined : work));
   });
-  noteOpenDays(new Store(memory));
+  noteOpenDays(memory.open());
   for (const name of memory.walk()) {
     const keptMs = name.endsWith(TEMPORARY_SUFFIX) ? DAY_MS : name.startsWith(`${LOCAL.sessions}/`) && SESSION_KEPT_MS;
     if (keptMs && Date.now() - (memory.stat(name)?.mtimeMs ?? Infinity) > keptMs) memory.remove(name);
   }
   removeAbandonedClaims(memory, LOCAL_FOLDER);
-  resolveProblem(project, 'upkeep');
+  project.health.update('upkeep');
 }

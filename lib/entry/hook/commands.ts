@@ -1,19 +1,13 @@
 // Answers the commands that a person types to the agent, and the three that the agent may call by itself.
-import { pageLines } from '../../core/briefing/page-part.ts';
-import { openWork, readPresent } from '../../core/briefing/present.ts';
+import { openWork, pageLines, readPresent } from '#briefing';
+import { stepsOf, type Turn } from '#diary';
+import { type Fact, isPersons } from '#facts';
+import { type Item, sessionPrefix, titleOf } from '#format';
+import { type Command, type Hook, type HookReply, TranscriptReader } from '#hosts';
+import { readCursor, readSessionState, type Store, updateSessionState } from '#store';
+import { sleep } from '#system';
+import { asProblem, cut, ifPossible, oneLine, Problem, printable, problemLine, UsageProblem } from '#text';
 import { BRIEFING_LIMIT, describeItem, escapeForPrompt, linesWithin, TAG } from '../../core/briefing/wording.ts';
-import type { Hook } from '../../core/capture/capture.ts';
-import { stepsOf, type Turn } from '../../core/diary/turn.ts';
-import { type Fact, isPersons } from '../../core/facts/facts.ts';
-import { type Item, sessionPrefix, titleOf } from '../../core/format/item.ts';
-import type { Command, HookReply } from '../../core/hosts/host.ts';
-import { TranscriptReader } from '../../core/hosts/transcript.ts';
-import { readCursor, readSessionState, updateSessionState } from '../../core/store/cursors.ts';
-import { ifPossible, sleep } from '../../core/store/folder.ts';
-import { addNews } from '../../core/store/health.ts';
-import { personalStore, personId } from '../../core/store/project.ts';
-import { Store } from '../../core/store/store.ts';
-import { asProblem, cut, oneLine, Problem, printable, problemLine, UsageProblem } from '../../core/text/index.ts';
 import { describe, forget, NothingToForget } from '../../features/forget/forget.ts';
 import { serveHandoff } from '../../features/handoff/instructions.ts';
 import { addNote, describeNoted, type Note, type Noted, typedNote } from '../../features/notes/add.ts';
@@ -52,15 +46,14 @@ export async function serveCommand(hook: Hook, { name, text }: Command): Promise
 /** The agent is told what a person would be shown. Its commands of one batch share the hook's room. */
 export async function serveAgent(hook: Hook, commands: readonly Command[]): Promise<string> {
   if (isOff()) return 'Carryover is off in this session.';
-  const answers: string[] = [];
+  const lines: { text: string }[] = [];
   for (const command of commands) {
     const { context = '', notice = '' } = (await serveCommand(hook, command)) ?? {};
     const answer = context.startsWith(`<${TAG}>`) ? context : escapeForPrompt(notice);
-    answers.push(...answer.split('\n'));
+    lines.push(...answer.split('\n').map((text) => ({ text })));
   }
-  const lines = answers.map((text) => ({ key: '', text }));
   const fitting = linesWithin(lines, BRIEFING_LIMIT, hook.host.measure).map(({ text }) => text);
-  return [...fitting, ...(fitting.length < answers.length ? ['Some lines did not fit.'] : [])].join('\n');
+  return fitting.join('\n') + (fitting.length < lines.length ? '\nSome lines did not fit.' : '');
 }
 
 async function serveRecall(hook: Hook, query: string): Promise<HookReply> {
@@ -72,10 +65,7 @@ async function serveRecall(hook: Hook, query: string): Promise<HookReply> {
 }
 
 async function serveReload(hook: Hook, topic: string): Promise<HookReply> {
-  if (!topic) {
-    const reply = await handBack(hook, 'fresh');
-    return { ...reply, context: reply.context || 'Carryover has no memory to hand back yet.' };
-  }
+  if (!topic) return { context: 'Carryover has no memory to hand back yet.', ...(await handBack(hook, 'fresh')) };
   const { text, given } = await briefOnTopic(hook.project, topic, hook.host);
   noteGiven(hook, given);
   return { context: text || 'Carryover has no memory on that topic.' };
@@ -86,13 +76,13 @@ const isAgent = ({ event }: Hook): boolean => !!event.toolCalls?.length;
 const readerOf = (hook: Hook): string => hook.event.session + (isAgent(hook) ? ` agent ${hook.event.agent}` : '');
 
 function tellPerson(hook: Hook, what: string): void {
-  if (isAgent(hook)) addNews(hook.project.memory, printable(oneLine(`the agent ${what}`)));
+  if (isAgent(hook)) hook.project.health.addNews(printable(oneLine(`the agent ${what}`)));
 }
 
 function save(hook: Hook, note: Note): Noted {
   if (isAgent(hook)) checkAgentsChange(hook, note.replaces ? [note.replaces] : [], note);
   const by = isAgent(hook) ? 'agent' : 'user';
-  const noted = addNote(hook.project, hook.settings, { ...note, by, session: sessionPrefix(hook.event.session) });
+  const noted = addNote(hook.project, { ...note, by, session: sessionPrefix(hook.event.session) });
   const instead = noted.replaced ? ` in place of “${cut(noted.replaced.text, 80)}”` : '';
   tellPerson(hook, `remembered “${cut(noted.item.text, LINE_LIMIT)}”${instead} (${noted.item.id})`);
   return noted;
@@ -102,7 +92,7 @@ async function serveRemember(hook: Hook, typed: string): Promise<HookReply> {
   const note = typedNote(typed);
   const noted = save(hook, note);
   await refreshDerived(hook.project);
-  const lines = [...describeNoted(noted, note, '/remember'), ...noted.warnings.map(problemLine)];
+  const lines = [...describeNoted(noted, note, '/remember'), ...hook.project.warnings.map(problemLine)];
   const context = `Carryover saved the note word for word, as ${noted.item.id}.`;
   return { context, notice: `Carryover: ${lines.join('\n')}` };
 }
@@ -110,7 +100,8 @@ async function serveRemember(hook: Hook, typed: string): Promise<HookReply> {
 async function serveMemories(hook: Hook, typed: string): Promise<HookReply> {
   const lines = typed ? change(hook, typed) : list(hook);
   if (typed) await refreshDerived(hook.project);
-  return { notice: printable(lines.join('\n')).replace(/^\n+/, ''), skipsModel: true };
+  const notice = printable([...lines, ...hook.project.warnings.map(problemLine)].join('\n'));
+  return { notice: notice.replace(/^\n+/, ''), skipsModel: true };
 }
 
 function list(hook: Hook): string[] {
@@ -128,17 +119,16 @@ function list(hook: Hook): string[] {
   });
   const under = (heading: string, items: readonly Item[]): string[] =>
     items.length > 0 ? [`\n${heading}`, ...items.map(numbered)] : [];
-  const personal = under('For all your projects', new Store(personalStore()).liveFacts());
+  const personal = under('For all your projects', hook.project.personal.open().liveFacts());
   const open = openWork(present).filter(({ id }) => !listed.includes(id));
   const lines = [...page, ...personal, ...under('Open work', open)];
   updateSessionState(hook.project.memory, readerOf(hook), { listed });
-  const last = lines.length > 0 ? USAGE : 'Long memory is empty, and no work is open.';
-  return [...lines, '', ...store.warnings.map(problemLine), last];
+  return [...lines, '', lines.length > 0 ? USAGE : 'Long memory is empty, and no work is open.'];
 }
 
 /** A number means the line that was last shown beside it in this session, whatever has changed since. */
 function change(hook: Hook, typed: string): string[] {
-  const { project, settings } = hook;
+  const { project } = hook;
   const [, verb = '', first, more = '', text] = CHANGE.exec(typed) ?? [];
   const action = ACTIONS[verb.toLowerCase()];
   if (!action || (text && action !== 'dropped')) throw new UsageProblem('That was not understood.', `Type ${USAGE}`);
@@ -152,15 +142,15 @@ function change(hook: Hook, typed: string): string[] {
   const last = isUntold ? ['The agent in this session has not been told; /reload-memory gives it memory afresh.'] : [];
   if (text) {
     const [replaces = ''] = ids;
-    const { isPersonal } = locateItem(project, replaces);
-    const { item, replaced, warnings } = save(hook, { text, replaces, isPersonal });
+    const isPersonal = locateItem(project, replaces).memory === project.personal;
+    const { item, replaced } = save(hook, { text, replaces, isPersonal });
     // A line that was written anew keeps its number.
     const renewed = listed.map((id) => (id === replaces ? item.id : id));
     updateSessionState(project.memory, readerOf(hook), { listed: renewed });
-    return [`No longer holds: ${replaced?.text}`, `Remembered: ${item.text}`, ...warnings.map(problemLine), ...last];
+    return [`No longer holds: ${replaced?.text}`, `Remembered: ${item.text}`, ...last];
   }
   if (isAgent(hook)) checkAgentsChange(hook, ids, { pin: action === 'pinned' });
-  const items = correct(project, settings, ids, action);
+  const items = correct(project, ids, action);
   for (const item of items) tellPerson(hook, `${action} “${cut(item.text, LINE_LIMIT)}”`);
   return [...items.map((item) => `${titleOf(action)}: ${item.text}`), ...last];
 }
@@ -168,16 +158,16 @@ function change(hook: Hook, typed: string): string[] {
 const YES = /^--yes(?:\s+|$)|\s--yes$/;
 const LOOKS_LIKE_ID = /^(?:[0-9a-f]{10}(?:\.\w+)?|handoff-\S+)$/;
 
-async function serveForget({ project, settings }: Hook, typed: string): Promise<HookReply> {
+async function serveForget({ project }: Hook, typed: string): Promise<HookReply> {
   const [, flag, rest = ''] = /^(?:--(text|session)(?:=|\s+|$))?(.*)$/s.exec(typed.replace(YES, '').trim()) ?? [];
   const value = rest.replace(/^["'“](.*)["'”]$/s, '$1');
   if (!value.trim()) throw new UsageProblem('There is nothing to look for.', 'Type /forget <id or text> [--yes].');
   const by = flag === 'session' ? flag : !flag && LOOKS_LIKE_ID.test(value) ? 'id' : 'text';
-  const outcome = await forget(project, settings, { by, value }, YES.test(typed)).catch((error) => {
+  const outcome = await forget(project, { by, value }, YES.test(typed)).catch((error) => {
     if (by !== 'id' || !(error instanceof NothingToForget)) throw error;
-    return forget(project, settings, { by: 'text', value }, YES.test(typed));
+    return forget(project, { by: 'text', value }, YES.test(typed));
   });
-  const problems = outcome.problems.map((problem) => `\n${problemLine(problem)}`).join('');
+  const problems = project.warnings.map((problem) => `\n${problemLine(problem)}`).join('');
   const report = (quotes: boolean): string =>
     `Carryover: ${describe(project.root, outcome, { confirm: 'Repeat the command with --yes.', most: 25, quotes })}${problems}`;
   // The model is not shown the texts: what it says next could carry them back into memory.
@@ -187,8 +177,8 @@ async function serveForget({ project, settings }: Hook, typed: string): Promise<
 /** The last turn, and whether it is still running. Reading it teaches the redactor the secrets that its tools saw. */
 function lastTurn({ host, event: { transcript: path = '' } }: Hook, store: Store): { turn?: Turn; isRunning: boolean } {
   const { position, lastTurns = [] } = readCursor(store.folder, path) ?? {};
-  const reader = new TranscriptReader({ host, path, redact: store.redact, locate: () => undefined }, position);
-  const turn = ifPossible(() => [...reader.turns()].at(-1));
+  const reader = new TranscriptReader({ host: host.name, path, tops: [] }, position);
+  const turn = ifPossible(() => [...reader.turns(store.redact)].at(-1));
   const wasStopped = !!turn && lastTurns.includes(turn.id) && !position?.isOpen;
   const wasWoken = turn?.steps.some(({ kind }, at) => kind === 'notice' && turn.steps[at - 1]?.kind === 'reply');
   return { turn, isRunning: !!turn && !wasStopped && !wasWoken };
@@ -197,10 +187,10 @@ function lastTurn({ host, event: { transcript: path = '' } }: Hook, store: Store
 /** Whatever the agent reads can talk it into a call. Throws unless it may make this change, which ends these items. */
 function checkAgentsChange(hook: Hook, ids: readonly string[], { pin, isPersonal }: Partial<Note>): void {
   const { project, event } = hook;
-  const store = new Store(project.memory);
+  const store = project.memory.open();
   const refusal = (why: string): Problem => new Problem(`Nothing was changed: ${why}.`, 'Leave it to the user.');
   if (pin) throw refusal('only the user can pin');
-  if (store.ledger.wasPaused(personId(project), Infinity)) throw refusal('the user has paused memory');
+  if (store.ledger.isPaused(project.personId)) throw refusal('the user has paused memory');
   if (!lastTurn(hook, store).isRunning) sleep(TRANSCRIPT_LAG_MS);
   const { turn, isRunning } = lastTurn(hook, store);
   const said = turn ? [turn.request, ...stepsOf(turn, 'remark').map(({ text }) => text)] : [];

@@ -3,24 +3,22 @@
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { Script } from 'node:vm';
-import { BUNDLES, CODE_CACHE, hookBundle } from '../../core/store/layout.ts';
+import { BUNDLES, CODE_CACHE, hookBundle } from '../../core/system/layout.ts';
+import { ifPossible } from '../../core/text/problem.ts';
 
 /** One run does not take every path, so the cache is saved again after the first few runs, and then now and again. */
 const FIRST_SAVES = 3;
 const CHANCE_OF_LATER_SAVE = 0.01;
 
-/** A hook ends before optimising pays back, and the optimiser takes 5 MiB. Flags of the regular expressions or the collector cannot be changed back safely. */
+/** A hook ends before optimising pays back, and the optimiser takes 5 MiB. Other flags cannot be changed back safely. */
 const SHORT_RUN = '--no-opt';
 const USUAL_RUN = '--opt';
 
-interface Bundle {
-  /** A hook's bundle has none, and runs as it loads. */
-  run?(): void;
-  /** A run that stopped early would leave a cache without the code that matters. */
-  hasWorked(): boolean;
-  /** What the command's bundle lends to the hooks' bundle. */
-  forHooks?(): unknown;
-}
+/**
+ * A hook's bundle runs as it loads; the command's has `run`, and lends `forHooks` to the others. A run that has not
+ * worked would leave a cache without the code that matters.
+ */
+type Bundle = { run?(): void; forHooks?(): unknown; hasWorked(): boolean };
 
 export function start(name: string): void {
   // The program finds its other files from here, also when a project's launcher started it.
@@ -71,18 +69,15 @@ function load(file: string, task: string): Bundle {
   const bundle: Bundle = script.runInThisContext()(requireBeside, {});
   const saves = script.cachedDataRejected ? 0 : (saved?.saves ?? 0);
   if (saves < FIRST_SAVES || Math.random() < CHANCE_OF_LATER_SAVE)
-    process.on('exit', () => bundle.hasWorked() && writeCache(cachePath, script, saves));
+    process.on('exit', () => bundle.hasWorked() && ifPossible(() => writeCache(cachePath, script, saves)));
   return bundle;
 }
 
 /** Not through node:v8, which takes as long to load as this saves. Where the binding is gone, nothing changes. */
 function tuneEngine(flags: string): void {
   process.noDeprecation = true;
-  try {
-    (process as unknown as { binding(name: string): typeof import('node:v8') }).binding('v8').setFlagsFromString(flags);
-  } catch {
-    // The hook is only slower.
-  }
+  const { binding } = process as unknown as { binding(name: string): typeof import('node:v8') };
+  ifPossible(() => binding('v8').setFlagsFromString(flags));
 }
 
 /**
@@ -90,13 +85,9 @@ function tuneEngine(flags: string): void {
  * copies takes less time than loading a module that computes checksums.
  */
 function readCache(path: string): { code: Buffer; saves: number } | undefined {
-  try {
-    const bytes = readFileSync(path);
-    const code = bytes.subarray(0, bytes.length >> 1);
-    return code.equals(bytes.subarray(code.length, -1)) ? { code, saves: bytes.at(-1) ?? 0 } : undefined;
-  } catch {
-    return undefined;
-  }
+  const bytes = ifPossible(() => readFileSync(path));
+  const code = bytes?.subarray(0, bytes.length >> 1);
+  return bytes && code?.equals(bytes.subarray(code.length, -1)) ? { code, saves: bytes.at(-1) ?? 0 } : undefined;
 }
 
 function writeCache(path: string, script: Script, saves: number): void {
@@ -105,15 +96,10 @@ function writeCache(path: string, script: Script, saves: number): void {
   const temporary = `${path}.${process.pid}`;
   // A cache is accepted only under the flags that it was made with.
   tuneEngine(USUAL_RUN);
-  try {
-    if (mkdirSync(folder, { recursive: true })) writeFileSync(join(folder, '.gitignore'), '*\n');
-    for (const name of readdirSync(folder)) {
-      if (name.startsWith(ownPrefix) && name !== basename(path)) rmSync(join(folder, name), { force: true });
-    }
-    const code = script.createCachedData();
-    writeFileSync(temporary, Buffer.concat([code, code, Buffer.of(Math.min(saves + 1, FIRST_SAVES))]));
-    renameSync(temporary, path);
-  } catch {
-    // Without it the next run is only slower.
-  }
+  if (mkdirSync(folder, { recursive: true })) writeFileSync(join(folder, '.gitignore'), '*\n');
+  for (const name of readdirSync(folder))
+    if (name.startsWith(ownPrefix) && name !== basename(path)) rmSync(join(folder, name), { force: true });
+  const code = script.createCachedData();
+  writeFileSync(temporary, Buffer.concat([code, code, Buffer.of(Math.min(saves + 1, FIRST_SAVES))]));
+  renameSync(temporary, path);
 }

@@ -1,18 +1,15 @@
 // Whether a command is ours. Only then is the code loaded that serves it.
 import { dirname, join } from 'node:path';
-import type { Hook } from '../../core/capture/capture.ts';
-import type { Command, HookEvent, HookReply } from '../../core/hosts/host.ts';
-import { commandPaths, isForeign, ownCommand, PLUGIN_PREFIX } from '../../core/hosts/slash-commands.ts';
-import { realPath } from '../../core/store/folder.ts';
-import { selfAndParents } from '../../core/store/git.ts';
-import { ownScript } from '../../core/store/program.ts';
-import type { Project } from '../../core/store/project.ts';
+import type { Command, Hook, HookEvent, HookReply } from '#hosts';
+import { commandPaths, isForeign, ownCommand, PLUGIN_PREFIX } from '#hosts';
+import type { Project } from '#store';
+import { ownScript, realPath, selfAndParents } from '#system';
 
 const INIT = `${PLUGIN_PREFIX}init`;
 
 /** Asked each time, since people write commands after `init` too. A session has those of the folders above it. */
 function isUsersOwn({ host, event, project }: Hook, name: string): boolean {
-  const above = event.folders.flatMap((folder) => [...selfAndParents(realPath(folder))]);
+  const above = event.folders.flatMap((folder) => selfAndParents(realPath(folder)));
   const folders = [project.root, ...above.filter((folder) => folder.startsWith(project.worktree))];
   return folders.some((folder) => commandPaths(host.name, name, folder).some(isForeign));
 }
@@ -31,12 +28,14 @@ export const asksForBriefing = (hook: Hook): boolean =>
 
 export async function answerCommand(hook: Hook): Promise<HookReply | undefined> {
   const command = ours(hook);
-  return command && (await import('./rare-work.ts')).serveCommand(hook, command);
+  const rare = command && (await import('./rare-work.ts'));
+  return command && rare?.serveCommand({ ...hook, project: rare.locateProject(hook.project.worktree) }, command);
 }
 
 export async function answerAgent(hook: Hook): Promise<string | undefined> {
-  const commands = hook.event.toolCalls?.flatMap(({ command }) => ours(hook, command, { isAgents: true }) ?? []);
-  return commands?.length ? (await import('./rare-work.ts')).serveAgent(hook, commands) : undefined;
+  const called = hook.event.toolCalls?.flatMap(({ command }) => ours(hook, command, { isAgents: true }) ?? []) ?? [];
+  const rare = called[0] && (await import('./rare-work.ts'));
+  return rare?.serveAgent({ ...hook, project: rare.locateProject(hook.project.worktree) }, called);
 }
 
 const passOn = (notice: string): HookReply => ({ notice, context: `Carryover's answer, for the user: ${notice}` });

@@ -1,7 +1,7 @@
 // A hook's input and output, within limits that keep the session from waiting.
 import { fstatSync, readSync, writeSync } from 'node:fs';
-import { sleep } from '../../core/store/folder.ts';
-import { errorCode, Problem } from '../../core/text/index.ts';
+import { sleep } from '#system';
+import { errorCode, ifPossible, Problem, parseJson } from '#text';
 
 const INPUT_LIMIT = 16 * 1024 * 1024;
 const INPUT_WAIT_MS = 2000;
@@ -10,57 +10,30 @@ const CHUNK = 64 * 1024;
 const ignored = (why: string): Problem =>
   new Problem(`A hook's input was ignored: ${why}.`, 'If this repeats, run `carryover init` to renew the hooks.');
 
-/** The bytes that have arrived: none at the end of the input, and undefined while the host is still silent. */
-type NextChunk = () => Buffer | undefined;
-
-interface PipeBinding {
-  Pipe: new (type: number) => { open(descriptor: number): number };
-  constants: { SOCKET: number };
-}
+type PipeBinding = { Pipe: new (type: number) => { open(descriptor: number): number }; constants: { SOCKET: number } };
 
 /** Opening a pipe as `process.stdin` would stops reads from blocking, without the 8 ms that Node's streams take to load. */
 function canReadDirectly(): boolean {
-  try {
-    const stats = fstatSync(0);
-    if (stats.isFile()) return true;
-    if (process.platform === 'win32' || !(stats.isFIFO() || stats.isSocket())) return false;
-    const { Pipe, constants } = (process as unknown as { binding(name: string): PipeBinding }).binding('pipe_wrap');
-    return new Pipe(constants.SOCKET).open(0) === 0;
-  } catch {
-    return false;
-  }
+  const stats = fstatSync(0);
+  if (process.platform === 'win32' || !(stats.isFIFO() || stats.isSocket())) return stats.isFile();
+  const { Pipe, constants } = (process as unknown as { binding(name: string): PipeBinding }).binding('pipe_wrap');
+  return new Pipe(constants.SOCKET).open(0) === 0;
 }
 
-function readDirectly(): Buffer | undefined {
-  const chunk = Buffer.allocUnsafe(CHUNK);
+/** The bytes that have arrived: none at the end of the input, and null while the host is still silent. */
+function readDirectly(chunk = Buffer.allocUnsafe(CHUNK)): Buffer | null {
   try {
     return chunk.subarray(0, readSync(0, chunk));
   } catch (error) {
-    return errorCode(error) === 'EAGAIN' ? undefined : Buffer.of();
+    return errorCode(error) === 'EAGAIN' ? null : Buffer.of();
   }
 }
 
-function readThroughStream(): NextChunk {
-  const arrived: Buffer[] = [];
-  const end = (): number => arrived.push(Buffer.of());
-  process.stdin
-    .on('data', (chunk: Buffer) => arrived.push(chunk))
-    .on('end', end)
-    .on('error', end);
-  return () => arrived.shift();
-}
-
-function parse(chunks: readonly Buffer[]): unknown {
-  try {
-    return JSON.parse(Buffer.concat(chunks).toString().trim());
-  } catch {
-    return undefined;
-  }
-}
+const readThroughStream = (): Buffer | null => process.stdin.read() ?? (process.stdin.readable ? null : Buffer.of());
 
 /** Resolves as soon as the payload is whole, whether or not the host closes the stream. */
 export async function readPayload(): Promise<unknown> {
-  const next = canReadDirectly() ? readDirectly : readThroughStream();
+  const next = ifPossible(canReadDirectly) ? readDirectly : readThroughStream;
   const chunks: Buffer[] = [];
   // Uptime, because the clock may jump.
   const deadline = process.uptime() + INPUT_WAIT_MS / 1000;
@@ -73,7 +46,7 @@ export async function readPayload(): Promise<unknown> {
       continue;
     }
     const mayBeWhole = size > sizeTried && (chunk || chunks.at(-1)?.subarray(-3).includes('}'));
-    const payload = mayBeWhole ? parse(chunks) : undefined;
+    const payload = mayBeWhole ? parseJson(Buffer.concat(chunks)) : undefined;
     if (payload !== undefined) return payload;
     if (chunk) throw ignored(size === 0 ? 'it was empty' : 'it was not JSON');
     if (mayBeWhole) sizeTried = size;

@@ -2,19 +2,14 @@
 import { rmdirSync } from 'node:fs';
 import { userInfo } from 'node:os';
 import { basename, dirname, join } from 'node:path';
-import { DEFAULT_CRITERIA, upgradeCriteria } from '../../core/curator/prompts.ts';
-import type { HostSetup, Wiring, WiringOptions } from '../../core/hosts/host.ts';
+import { commandPaths, type HostSetup, isForeign, SIGNATURE, type Wiring, type WiringOptions } from '#hosts';
+import { DEFINITIONS, type Project, restoreIfVanished } from '#store';
+import { Folder, readText, selfAndParents, type TextFile, VERSION } from '#system';
+import { cut, formatJson, ifPossible, joinSome, oneLine, Problem, unique } from '#text';
+import { DEFAULT_CRITERIA } from '../../core/curator/prompts.ts';
 import { SETUPS } from '../../core/hosts/setups.ts';
-import { commandPaths, isForeign, SIGNATURE } from '../../core/hosts/slash-commands.ts';
-import { restoreIfVanished } from '../../core/store/backup.ts';
-import { Folder, ifPossible, readIfPresent, type TextFile } from '../../core/store/folder.ts';
-import { askGit } from '../../core/store/git.ts';
-import { CONFIG, CRITERIA, IGNORE_FILE, LOCAL, PROGRAM_FOLDER } from '../../core/store/layout.ts';
-import { VERSION } from '../../core/store/program.ts';
-import { type Project, removeMarker, writeMarker } from '../../core/store/project.ts';
 import { fingerprintKey } from '../../core/store/redactor.ts';
-import { DEFINITIONS } from '../../core/store/settings.ts';
-import { cut, oneLine, Problem } from '../../core/text/index.ts';
+import { CONFIG, CRITERIA, IGNORE_FILE, LOCAL, PROGRAM_FOLDER } from '../../core/system/layout.ts';
 import { noteUpgrade, readInstalled } from './installed.ts';
 import { installForPerson, placeInProject, projectFiles, readProgram, uninstallMod } from './program-files.ts';
 import { emptyKeysIn, indentIn, treeOf, withWiring } from './settings-file.ts';
@@ -27,7 +22,7 @@ const STARTING_FILES = {
   // First of all, so that nothing can be staged in between.
   [IGNORE_FILE]: '*\n',
   [CRITERIA]: DEFAULT_CRITERIA,
-  [CONFIG]: `${JSON.stringify({ longMemoryBytes: DEFINITIONS.longMemoryBytes.fallback }, null, 2)}\n`,
+  [CONFIG]: formatJson({ longMemoryBytes: DEFINITIONS.longMemoryBytes.fallback }),
   // Formatters would reword the memory. Prettier passes over Markdown that does not ask, so all is called Markdown.
   '.prettierrc': '{ "parser": "markdown", "requirePragma": true }\n',
   'biome.json': IGNORE_ALL,
@@ -53,7 +48,7 @@ export function install(project: Project, setups: HostSetup[], wirings: Wiring[]
   if (!isVendored) installForPerson(program);
   setUpStore(project, setups);
   noteUpgrade(project, '');
-  project.memory.writeState(LOCAL.installed, { isLocal, found: [...new Set(foundNow)], version: VERSION });
+  project.memory.writeState(LOCAL.installed, { isLocal, found: unique(foundNow), version: VERSION });
   const personal = wirings.flatMap(({ path, isPersonal }) => (isPersonal || isLocal ? path : []));
   const ours = [PROGRAM_FOLDER, ...files.flatMap(({ path, text }) => (text ? path : []))];
   excludeFromGit(project, isLocal || setups.length === 0 ? [...personal, ...ours] : personal);
@@ -76,9 +71,9 @@ export function uninstall(project: Project): string[] {
   // A folder that holds anything is refused.
   for (const folder of foldersAbove(made)) if (!found.includes(folder)) ifPossible(() => rmdirSync(root.path(folder)));
   excludeFromGit(project, []);
-  if (project.checkout) new Folder(project.checkout.commonDir).remove('carryover');
+  project.gitFolder?.remove('');
   uninstallMod(project);
-  removeMarker(project);
+  project.setMarker(undefined);
   project.memory.remove(LOCAL.installed);
   return changed;
 }
@@ -108,8 +103,8 @@ function settingsEdit(root: Folder, wiring: Wiring, foundBefore: readonly string
     treeOf(original, allowsComments || entries.length === 0);
     const text = withWiring(original, wiring, kept);
     // A new file is indented like the project's own JSON, which is how the project's formatter wants it.
-    if (!before)
-      return { path, text: `${JSON.stringify(JSON.parse(text), null, indentIn(formatterFiles(root.root)))}\n` };
+    const indent = indentIn(formatterFiles(root.root));
+    if (!before) return { path, text: `${JSON.stringify(JSON.parse(text), null, indent)}\n` };
     const found = [...(isBare(original) ? [path] : []), ...emptyKeysIn(original).map((key) => `${path}#${key}`)];
     return { path, before, found, text: isBare(text) && !foundBefore.includes(path) ? undefined : text };
   } catch (error) {
@@ -120,9 +115,8 @@ function settingsEdit(root: Folder, wiring: Wiring, foundBefore: readonly string
 
 /** The deepest first, with the program's folder. */
 function foldersAbove(edits: readonly Edit[]): string[] {
-  const chain = (folder: string): string[] => (folder === '.' ? [] : [folder, ...chain(dirname(folder))]);
-  const folders = [PROGRAM_FOLDER, ...edits.map(({ path }) => dirname(path))].flatMap(chain);
-  return [...new Set(folders)].sort((a, b) => b.length - a.length);
+  const folders = [PROGRAM_FOLDER, ...edits.map(({ path }) => dirname(path))].flatMap(selfAndParents);
+  return unique(folders.filter((folder) => folder !== '.')).sort((a, b) => b.length - a.length);
 }
 
 const emptyFolders = (root: Folder, edits: readonly Edit[]): string[] =>
@@ -139,16 +133,15 @@ function applyEdits(root: Folder, edits: readonly Edit[]): string[] {
 
 /** Makes `.memory/`, and records this person's consent. */
 function setUpStore(project: Project, setups: readonly HostSetup[]): void {
-  const { memory, root, marker } = project;
+  const { memory, root, git } = project;
   restoreIfVanished(project);
   for (const [name, text] of Object.entries(STARTING_FILES)) if (!memory.stat(name)) memory.write(name, text);
   if (usesBiome1(root)) memory.remove('biome.json');
-  upgradeCriteria(memory);
   fingerprintKey(memory);
-  const inGit = askGit(root, ['var', 'GIT_AUTHOR_IDENT'])?.split(' <')[0] || askGit(root, ['config', 'user.name']);
+  const inGit = git('var', 'GIT_AUTHOR_IDENT')?.split(' <')[0] || git('config', 'user.name');
   // Some containers run as a user who has no name.
-  const author = marker?.author || cut(oneLine(inGit || ifPossible(() => userInfo().username) || ''), 60);
-  writeMarker(project, { root: project.base, author, hosts: setups.map(({ host }) => host.name) });
+  const author = project.author ?? cut(oneLine(inGit || ifPossible(() => userInfo().username) || ''), 60);
+  project.setMarker({ root: project.base, author, hosts: setups.map(({ host }) => host.name) });
 }
 
 /** Through .git/info/exclude, which is itself never tracked. */
@@ -163,12 +156,10 @@ function excludeFromGit({ checkout }: Project, paths: readonly string[]): void {
 }
 
 /** Biome takes a command's front matter for Markdown, and its formatter would break it. */
-const shieldsFor = (commands: string[]): string[] => [...new Set(commands.map((it) => `${dirname(it)}/biome.jsonc`))];
+const shieldsFor = (commands: string[]): string[] => unique(commands.map((it) => `${dirname(it)}/biome.jsonc`));
 
-function formatterFiles(root: string): string {
-  const names = ['biome.json', 'biome.jsonc', 'package.json', 'tsconfig.json', 'deno.json'];
-  return names.flatMap((name) => readIfPresent(join(root, name)) ?? []).join('\n');
-}
+const FORMATTER_FILES = ['biome.json', 'biome.jsonc', 'package.json', 'tsconfig.json', 'deno.json'];
+const formatterFiles = (root: string): string => joinSome(FORMATTER_FILES.map((name) => readText(root, name)));
 
 /** By the dependency, or else by the config's `$schema`. Version 2 takes a config in any folder; 1 rejects those. */
 const usesBiome1 = (root: string): boolean =>

@@ -1,10 +1,8 @@
 // What `init` noted of a project. Every start reads it.
 import * as v from 'valibot';
-import { ifPossible } from '../../core/store/folder.ts';
-import { addNews } from '../../core/store/health.ts';
-import { LOCAL } from '../../core/store/layout.ts';
-import { VERSION } from '../../core/store/program.ts';
-import type { Project } from '../../core/store/project.ts';
+import type { Project } from '#store';
+import { LOCAL, VERSION } from '#system';
+import { ifPossible } from '#text';
 
 const installedSchema = v.object({
   isLocal: v.boolean(),
@@ -23,6 +21,6 @@ export const readInstalled = ({ memory }: Project): v.InferOutput<typeof install
 export function noteUpgrade(project: Project, advice = ' Run `carryover init` here to get all of it.'): void {
   const installed = readInstalled(project);
   if (installed.version === VERSION) return;
-  ifPossible(() => addNews(project.memory, `Upgraded to ${VERSION}: ${CHANGES}${advice}`));
+  ifPossible(() => project.health.addNews(`Upgraded to ${VERSION}: ${CHANGES}${advice}`));
   ifPossible(() => project.memory.writeState(LOCAL.installed, { ...installed, version: VERSION }));
 }

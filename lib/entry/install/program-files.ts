@@ -1,13 +1,13 @@
 // Putting the program in place: once for each person, where `git clean` and linters do not reach, or in the project.
 import { readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { claudeHome } from '#hosts';
+import type { Project } from '#store';
+import { BUNDLES, CODE_CACHE, Folder, HINT_SCRIPT, INSTALLED_PROGRAM, LOCAL, PROGRAM_FOLDER } from '#system';
+import { ifPossible, Problem, shortHash } from '#text';
 import { modFiles } from '../../core/hosts/claude/plugin.ts';
-import { claudeHome, namesIn } from '../../core/hosts/past.ts';
-import { Folder, realPath, renameWithRetry, statOf, uniqueName } from '../../core/store/folder.ts';
-import { BUNDLES, CODE_CACHE, HINT_SCRIPT, INSTALLED_PROGRAM, LOCAL, PROGRAM_FOLDER } from '../../core/store/layout.ts';
-import { installedProgram, otherProgramFolders, ownScript, VERSION } from '../../core/store/program.ts';
-import type { Project } from '../../core/store/project.ts';
-import { Problem, shortHash } from '../../core/text/index.ts';
+import { pathsIn, realPath, renameWithRetry, statOf, uniqueName } from '../../core/system/files.ts';
+import { installedProgram, otherProgramFolders, ownScript, VERSION } from '../../core/system/program.ts';
 
 /** By name. */
 type Files = Map<string, Buffer>;
@@ -19,7 +19,7 @@ const isScript = (name: string): boolean => name.endsWith('.cjs');
 export function readProgram(): Files {
   const script = ownScript();
   const folder = isScript(script) ? dirname(script) : join(dirname(script), '../../../dist');
-  const names = namesIn(folder).filter((name) => PROGRAM_FILE.test(name));
+  const names = pathsIn(folder).flatMap((path) => (PROGRAM_FILE.test(path) ? basename(path) : []));
   if (!Object.values(BUNDLES).every((name) => names.includes(name)))
     throw new Problem(`The program is incomplete in ${folder}.`, 'Reinstall Carryover, or run `npm run build`.');
   // Every script is the loader, though a vendored program has a project's scripts in their place.
@@ -32,22 +32,19 @@ export const holdsProgram = (root: Folder): boolean => !!root.stat(`${PROGRAM_FO
 
 /** What belongs in the project's folder for the program. */
 export function projectFiles(program: Files, isVendored: boolean): Files {
-  const launcher = Object.entries(launcherFiles([...program.keys()].filter(isScript)));
-  const scripts = launcher.map(([name, text]) => [name, Buffer.from(text)] as const);
-  return new Map([...(isVendored ? program : []), ...scripts]);
+  const scripts = [...program.keys()].filter(isScript).map((name) => [name, SCRIPT] as const);
+  const texts = [...scripts, ...Object.entries(LAUNCHER_FILES)];
+  return new Map([...(isVendored ? program : []), ...texts.map(([name, text]) => [name, Buffer.from(text)] as const)]);
 }
 
 /** The files that are missing from the folder, or differ. */
 export const outdatedIn = (folder: string, files: Files): string[] =>
-  [...files].flatMap(([name, bytes]) => {
-    const path = join(folder, name);
-    return statOf(path)?.isFile() && readFileSync(path).equals(bytes) ? [] : name;
-  });
+  [...files].flatMap(([name, bytes]) => (ifPossible(() => readFileSync(join(folder, name)).equals(bytes)) ? [] : name));
 
 /** Leaves exactly `files` in the project's folder for the program. Returns that folder, if it changed. */
 export function placeInProject(root: Folder, files: Files): string[] {
   const outdated = outdatedIn(root.path(PROGRAM_FOLDER), files);
-  const isOurs = (name: string): boolean => PROGRAM_FILE.test(name) || name in launcherFiles([]);
+  const isOurs = (name: string): boolean => PROGRAM_FILE.test(name) || name in LAUNCHER_FILES;
   const stale = root.list(PROGRAM_FOLDER).filter((name) => isOurs(name) && !files.has(name));
   for (const [name, bytes] of files) if (outdated.includes(name)) root.write(`${PROGRAM_FOLDER}/${name}`, bytes);
   for (const name of [...stale, CODE_CACHE]) root.remove(`${PROGRAM_FOLDER}/${name}`);
@@ -153,10 +150,5 @@ elif [ -d "$git" ] && [ ! -e "$git/carryover/hinted" ] && mkdir -p "$git/carryov
 fi
 `;
 
-/** By name. `scripts` are the names of the program's own scripts. */
-const launcherFiles = (scripts: readonly string[]): Record<string, string> => ({
-  ...Object.fromEntries(scripts.map((name) => [name, SCRIPT])),
-  launcher: LAUNCHER,
-  [HINT_SCRIPT]: HINT,
-  '.gitattributes': '* text eol=lf\n*.packed binary linguist-vendored\n',
-});
+const ATTRIBUTES = '* text eol=lf\n*.packed binary linguist-vendored\n';
+const LAUNCHER_FILES = { launcher: LAUNCHER, [HINT_SCRIPT]: HINT, '.gitattributes': ATTRIBUTES };

@@ -1,7 +1,7 @@
 // Our entries in the text of a host's settings. All hosts share the shape hooks → event → groups → hooks.
 import { findNodeAtLocation, getNodeValue, type JSONPath, type Node, type ParseError, parseTree } from 'jsonc-parser';
-import { asFields, asList, asText, type Fields } from '../../core/hosts/fields.ts';
-import type { HookEntry, Wiring } from '../../core/hosts/host.ts';
+import type { HookEntry, Wiring } from '#hosts';
+import { asFields, asList, asText, type Fields } from '#text';
 import { runsOurHook } from '../../core/hosts/protocol.ts';
 import { ALLOWED } from '../../core/hosts/setups.ts';
 

@@ -1,21 +1,13 @@
 // Erases what the ledger's tombstones name. It needs nothing else, so it also serves after a crash or a merge.
 import { readFileSync } from 'node:fs';
-import { DAY_LAYOUT, type Day } from '../../core/diary/day.ts';
-import { detailLines, formatDetails, parseDetails } from '../../core/facts/details.ts';
-import { FACT_FILES, FACTS_LAYOUT } from '../../core/facts/facts.ts';
-import { type Item, isTypedId, turnOf, typedId } from '../../core/format/item.ts';
-import type { Ledger } from '../../core/format/ledger.ts';
-import { withMarks } from '../../core/format/line.ts';
-import { tombstoneOf, withoutForgotten } from '../../core/format/passages.ts';
-import { Sheet, splitFrontMatter } from '../../core/format/sheet.ts';
-import { TEMPORARY_SUFFIX } from '../../core/store/folder.ts';
-import * as layout from '../../core/store/layout.ts';
-import { keepQueued } from '../../core/store/queue.ts';
-import { recentEntries } from '../../core/store/sessions.ts';
-import type { Store } from '../../core/store/store.ts';
-import type { Transaction } from '../../core/store/transaction.ts';
-import { editAllWork } from '../../core/store/work-state.ts';
-import { normalizeWords, Problem } from '../../core/text/index.ts';
+import { DAY_LAYOUT, type Day } from '#diary';
+import { detailLines, FACT_FILES, FACTS_LAYOUT, formatDetails, parseDetails } from '#facts';
+import type { Item, Ledger } from '#format';
+import { isTypedId, Sheet, splitFrontMatter, tombstoneOf, turnOf, typedId, withMarks, withoutForgotten } from '#format';
+import { editAllWork, keepQueued, type Store, type Transaction } from '#store';
+import { TEMPORARY_SUFFIX } from '#system';
+import { normalizeWords, Problem } from '#text';
+import * as layout from '../../core/system/layout.ts';
 
 type NamedText = { name: string; text: string };
 type Labelled = Pick<Item, 'id' | 'branch' | 'author' | 'ref' | 'folder' | 'files'>;
@@ -110,10 +102,10 @@ function eraseFromFacts(store: Transaction): boolean {
   return FACT_FILES.filter((file) => eraseFromSheet(facts.sheet(file), ledger)).length + labelled.length > 0;
 }
 
-function eraseFromHandoff({ folder, ledger, lock }: Transaction, { name, text }: NamedText): boolean {
+function eraseFromHandoff({ folder, ledger, assertHeld }: Transaction, { name, text }: NamedText): boolean {
   const kept = withoutErased(name, text, ledger);
   if (kept === undefined) folder.remove(name);
-  else if (kept !== text) folder.rewrite(name, kept, folder.read(name), lock.assertHeld);
+  else if (kept !== text) folder.rewrite(name, kept, folder.read(name), assertHeld);
   return kept !== text;
 }
 
@@ -139,21 +131,21 @@ function eraseFromStore(store: Transaction): boolean {
   editAllWork(folder, (work) => ({ ...work, checks: work.checks.filter(isKept) }));
   keepQueued(folder, isKept);
   const inFacts = eraseFromFacts(store);
-  const inDays = store.dates().map((date) => store.tolerate(() => eraseFromDay(store, store.day(date))));
+  const inDays = store.days().map((day) => store.tolerate(() => eraseFromDay(store, day)));
   const inHandoffs = readHandoffFiles(store).map((file) => store.tolerate(() => eraseFromHandoff(store, file)));
-  store.setRecentWork(recentEntries(store));
+  store.renewRecentWork();
   return [inFacts, ...inDays, ...inHandoffs].includes(true);
 }
 
 /** Use it in place of `store.save`. If anything went, or `isForced`, every copy is cleared too. */
-export function applyTombstones(store: Transaction, cap: number, isForced = false): void {
+export function applyTombstones(store: Transaction, isForced = false): void {
   const { folder, ledger } = store;
   const hasErased = ledger.idsOf('forgotten').size > 0 && eraseFromStore(store);
   // Saving copies the text that it replaces, which may come from an editor's old buffer.
-  store.save(cap, { always: true });
+  store.save({ always: true });
   const copies = folder.walk(layout.LOCAL.revisions).map((name) => folder.read(name)?.text ?? '');
   if (!hasErased && !isForced && copies.every((it) => withoutErased(layout.LONG_MEMORY, it, ledger) === it)) return;
   clearDisposable(store);
   // This makes the copies again that restore a lost file.
-  store.save(cap, { always: true });
+  store.save({ always: true });
 }

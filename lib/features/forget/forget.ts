@@ -1,25 +1,15 @@
 // Forgetting: plan, write the tombstones, erase what they name, and look again.
 import { readFileSync, statSync } from 'node:fs';
-import { join, relative, resolve } from 'node:path';
-import { keepOutEverywhere, listTurns, pastTranscripts } from '../../core/capture/kept-out.ts';
-import type { Turn } from '../../core/diary/turn.ts';
-import type { Work } from '../../core/diary/work.ts';
-import { unescapeText } from '../../core/format/line.ts';
-import { codexHome } from '../../core/hosts/codex/config.ts';
-import { claudeHome, geminiHome, pathsIn, projectsFolder, slugOf } from '../../core/hosts/past.ts';
-import { refreshBackup } from '../../core/store/backup.ts';
-import { allCursors } from '../../core/store/cursors.ts';
-import { FILE_LIMIT, homeFolder, readIfPresent, uniqueName } from '../../core/store/folder.ts';
-import { askGit } from '../../core/store/git.ts';
-import { eraseHealth, reportProblem } from '../../core/store/health.ts';
-import { LOCAL, LONG_MEMORY } from '../../core/store/layout.ts';
-import { type Project, personalStore } from '../../core/store/project.ts';
-import { PERSONAL_CAP, type Settings, settingsFile } from '../../core/store/settings.ts';
-import { Store } from '../../core/store/store.ts';
-import { type Transaction, transact } from '../../core/store/transaction.ts';
-import { editAllWork } from '../../core/store/work-state.ts';
+import { join, resolve } from 'node:path';
+import { keepOutEverywhere } from '#capture';
+import type { Turn, Work } from '#diary';
+import { unescapeText } from '#format';
+import { claudeHome, codexHome, geminiHome, listTurns, pastTranscripts, projectsFolder, slugOf } from '#hosts';
+import type { Project, Store, Transaction } from '#store';
+import { allCursors, editAllWork, OverCap, refreshBackup, settingsPath } from '#store';
+import { FILE_LIMIT, homeFolder, LOCAL, LONG_MEMORY, pathsIn, pathWithin, readText, uniqueName } from '#system';
+import { asProblem, count, counts, cut, errorCode, oneLine, Problem, printable, UsageProblem, unique } from '#text';
 import { decode } from '../../core/text/encoding.ts';
-import { asProblem, count, cut, errorCode, oneLine, Problem, printable, UsageProblem } from '../../core/text/index.ts';
 import { refreshViews } from '../report/views.ts';
 import { applyTombstones } from './erase.ts';
 import { type FoundTurn, fold, holding, type Line, type Plan, planFor, type Target } from './plan.ts';
@@ -38,7 +28,7 @@ const wordsIn = (value: unknown, key = ''): string[] => {
 
 /** Turns that memory could still read: not captured yet, or open to `show` and the curator. By session, it gives all. */
 function findTurns(project: Project, store: Store, { by, value }: Target): (FoundTurn & { path: string })[] {
-  const known = by === 'id' ? [] : [...pastTranscripts(project), ...allCursors(project.memory)];
+  const known = by === 'id' ? [] : [...pastTranscripts(project.root, project.worktree), ...allCursors(project.memory)];
   const holds = holding(value);
   const isWanted = (turn: Turn): boolean => by === 'session' || wordsIn([turn.request, turn.steps]).some(holds);
   const byPath = new Map(known.map((each) => [each.path, { session: '', ...each }]));
@@ -56,74 +46,68 @@ function withoutMeant(work: Work, { holds, items }: Plan): Work | undefined {
   return { ...work, checks, files: work.files.filter(isKept), uncommitted: work.uncommitted.filter(isKept) };
 }
 
-function writeTombstones(store: Transaction, { tombstones }: Plan): void {
-  for (const id of tombstones) store.record('forgotten', id);
-  store.saveLog();
-}
-
-export async function forget(project: Project, settings: Settings, given: Target, isSure: boolean) {
+export async function forget(project: Project, given: Target, isSure: boolean) {
   const target = { by: given.by, value: oneLine(printable(given.value)) };
   if (!fold(target.value)) throw new UsageProblem(`The ${target.by} to forget is empty.`, HOW_TO_NAME);
-  const [reader, personal] = [new Store(project.memory), new Store(personalStore())];
+  const [reader, personal] = [project.memory.open(), project.personal.open()];
+  const knownProblems = project.warnings.length;
   // Transcripts can be long, so they are read before the lock is taken.
   const found = findTurns(project, reader, target);
   const planIn = (store: Store): Plan => {
     const plan = planFor(target, store, personal, found);
     if (target.by === 'text' || plan.tombstones.length > 0 || store.ledger.has('forgotten', target.value)) return plan;
     const fix = 'Find it with `carryover search <words>` or `carryover log --all --json`, or forget by --text.';
-    throw store.warnings[0] ?? new NothingToForget(`No ${target.by === 'id' ? 'item' : 'session'} has that id.`, fix);
+    throw (
+      store.warnings[knownProblems] ??
+      new NothingToForget(`No ${target.by === 'id' ? 'item' : 'session'} has that id.`, fix)
+    );
   };
   const begin = (store: Transaction): Plan => {
     const plan = planIn(store);
     markForgetting(project);
     editAllWork(store.folder, (work) => withoutMeant(work, plan));
-    writeTombstones(store, plan);
-    if (personal.folder.stat(LONG_MEMORY)) transact(personal.folder, (own) => writeTombstones(own, plan));
+    store.seal('forgotten', plan.tombstones);
+    if (project.personal.stat(LONG_MEMORY)) project.personal.transact((own) => own.seal('forgotten', plan.tombstones));
     keepOutEverywhere(plan.turns);
     return plan;
   };
-  const plan = isSure ? transact(project.memory, begin) : planIn(reader);
-  const problems = isSure ? await eraseForgotten(project, settings) : [];
+  const plan = isSure ? project.memory.transact(begin) : planIn(reader);
+  if (isSure) await eraseForgotten(project);
   const { redact } = reader;
   return {
     ...plan,
     items: plan.items.map((item) => ({ ...item, text: redact(item.text), body: item.body && redact(item.body) })),
     passages: plan.passages.map((passage) => ({ ...passage, text: cut(oneLine(redact(passage.text)), 600) })),
-    transcripts: [...new Set(found.flatMap(({ id, path }) => (plan.turns.includes(id) ? path : [])))],
-    problems: [...problems, ...reader.warnings, ...personal.warnings],
-    checked: isSure ? checkFiles(project, settings, plan, target) : undefined,
+    transcripts: unique(found.flatMap(({ id, path }) => (plan.turns.includes(id) ? path : []))),
+    isIncomplete: project.warnings.slice(knownProblems).some((problem) => !(problem instanceof OverCap)),
+    checked: isSure ? checkFiles(project, plan, target) : undefined,
   };
 }
 
 /** Call it under the lock, before the tombstones. While it is there, every command and session start goes on erasing. */
 export const markForgetting = ({ memory }: Project): void => memory.writeState(LOCAL.forgetting, { run: uniqueName() });
 
-/** Returns what is wrong with the files that could not be edited. */
-export async function eraseForgotten(project: Project, settings: Settings): Promise<Problem[]> {
-  const { memory } = project;
+/** A file that cannot be edited is a warning. */
+export async function eraseForgotten(project: Project): Promise<void> {
+  const { memory, personal } = project;
   const marker = memory.read(LOCAL.forgetting)?.text;
-  const problems = transact(memory, (store) => {
-    applyTombstones(store, settings.longMemoryBytes, true);
-    return store.warnings.filter(({ message }) => message.includes(memory.root));
-  });
-  const personal = personalStore();
-  if (personal.stat(LONG_MEMORY)) transact(personal, (store) => applyTombstones(store, PERSONAL_CAP, true));
-  eraseHealth(project);
+  memory.transact((store) => applyTombstones(store, true));
+  if (personal.stat(LONG_MEMORY)) personal.transact((store) => applyTombstones(store, true));
+  project.health.erase();
   await refreshViews(project);
-  transact(memory, () => {
+  memory.transact(() => {
     // After `uninstall` there is no copy, and none is wanted.
     if (project.marker) refreshBackup(project);
     // Another forget may have begun meanwhile.
     if (memory.read(LOCAL.forgetting)?.text === marker) memory.remove(LOCAL.forgetting);
   });
-  return problems;
 }
 
 /** Completes a forget that was interrupted. If it cannot, the command that came upon it still runs. */
-export async function finishForgetting(project: Project, settings: Settings): Promise<void> {
-  await eraseForgotten(project, settings).catch((error) => {
+export async function finishForgetting(project: Project): Promise<void> {
+  await eraseForgotten(project).catch((error) => {
     const { message, fix } = asProblem(error);
-    reportProblem(project, 'files', new Problem(`An interrupted forget is not finished yet: ${message}`, fix));
+    project.health.report('files', new Problem(`An interrupted forget is not finished yet: ${message}`, fix));
   });
 }
 
@@ -132,14 +116,14 @@ const INSTRUCTIONS = ['CLAUDE.md', 'CLAUDE.local.md', 'AGENTS.md', 'AGENTS.overr
 const filesIn = (folder: string): string[] => pathsIn(folder, { recursive: true });
 
 /** What the hosts read as their own memory: the notes that they write themselves, and their instructions. */
-function hostFiles({ root, worktree }: Project): { notes: string[]; instructions: string[] } {
+function hostFiles({ root, worktree, git }: Project): { notes: string[]; instructions: string[] } {
   const claudeFolders = [claudeHome(), join(root, '.claude'), join(worktree, '.claude')];
   const inClaude = (...names: string[]): string[] => claudeFolders.flatMap((top) => names.map((it) => join(top, it)));
-  const settings = inClaude('settings.json', 'settings.local.json').map(readIfPresent).join('\n');
+  const settings = inClaude('settings.json', 'settings.local.json').reduce((all, path) => all + readText(path), '');
   const chosen = settings.match(/(?<="autoMemoryDirectory"\s*:\s*")[^"]+/g) ?? [];
   const usual = [join(projectsFolder(), slugOf(root), 'memory'), join(codexHome(), 'memories')];
   const patterns = INSTRUCTIONS.map((name) => `*/${name}`);
-  const nested = askGit(worktree, ['ls-files', '-coz', '--exclude-standard', '--', ...patterns])?.split('\0') ?? [];
+  const nested = git('ls-files', '-coz', '--exclude-standard', '--', ...patterns)?.split('\0') ?? [];
   const homes = [root, worktree, codexHome(), geminiHome(), ...claudeFolders];
   const named = homes.flatMap((home) => INSTRUCTIONS.map((name) => join(home, name)));
   return {
@@ -149,11 +133,11 @@ function hostFiles({ root, worktree }: Project): { notes: string[]; instructions
 }
 
 /** Every file is read again, so that the report is true. `mayHold`: an agent's own notes, which may reword it. */
-function checkFiles(project: Project, settings: Settings, { holds }: Plan, { by }: Target) {
+function checkFiles(project: Project, { holds }: Plan, { by }: Target) {
   const { notes, instructions } = hostFiles(project);
   // The name of a file of ours may hold it too.
   const names = new Map([...notes, ...instructions].map((path) => [path, '']));
-  for (const folder of [project.memory, personalStore(), project.gitFolder ?? []].flat())
+  for (const folder of [project.memory, project.personal, project.gitFolder ?? []].flat())
     for (const name of folder.walk()) names.set(folder.path(name), name);
   const checked = { files: 0, holding: [] as string[], mayHold: [] as string[], unread: [] as string[] };
   for (const [path, name] of names) {
@@ -170,9 +154,8 @@ function checkFiles(project: Project, settings: Settings, { holds }: Plan, { by 
     }
   }
   // The values are searched, since the file escapes them and holds other projects' settings too.
-  const commands = Object.entries(settings).filter(([key]) => /\.(?:command|folder|model)$/.test(key));
-  const [folder, name] = settingsFile(project, 'own');
-  if (commands.some(([, value]) => holds(`${value}`))) checked.holding.push(folder.path(name));
+  const commands = Object.entries(project.settings).filter(([key]) => /\.(?:command|folder|model)$/.test(key));
+  if (commands.some(([, value]) => holds(`${value}`))) checked.holding.push(settingsPath(project, 'own'));
   return checked;
 }
 
@@ -187,8 +170,7 @@ type Wording = { confirm: string; quotes: boolean; most: number };
 
 export function describe(root: string, outcome: Outcome, { confirm, quotes, most }: Wording): string {
   const { items, related, passages, labels, files, turns, transcripts, checked } = outcome;
-  const amounts = { item: items.length, passage: passages.length, 'handoff file': files.length, label: labels };
-  const what = Object.entries(amounts).flatMap(([noun, amount]) => (amount > 0 ? count(amount, noun) : []));
+  const what = counts({ item: items.length, passage: passages.length, 'handoff file': files.length, label: labels });
   if (what.length + turns.length === 0 && !checked) return 'Nothing in memory matches.';
   const list = (title: string, all: readonly string[]): string[] => {
     const shown = all.length > most ? [...all.slice(0, most), `and ${all.length - most} more`] : all;
@@ -197,14 +179,14 @@ export function describe(root: string, outcome: Outcome, { confirm, quotes, most
   const quote = (text: string): string => (quotes && !checked ? `  ${cut(text, 160)}` : '');
   const placeOf = ({ id, date, section, isPersonal }: Line): string =>
     `${id}  ${date || 'long memory'} ${section}${isPersonal ? ', in all your projects' : ''}`;
-  const short = (path: string): string => (relative(root, path).startsWith('..') ? path : relative(root, path));
+  const short = (path: string): string => pathWithin(root, path) ?? path;
   const itemLines = items.map((item) => placeOf(item) + quote(item.text));
   const going = [...itemLines, ...passages.map(({ file, text }) => file + quote(text)), ...files];
   const { holding = [], mayHold = [], unread = [] } = checked ?? {};
   const isClean = [holding, mayHold, unread, related].flat().length === 0;
   const lines = [
     what.length > 0 ? `${checked ? 'Forgot' : 'This would forget'} ${what.join(', ')}:` : 'No line of memory matches.',
-    ...list('', [...new Set(going)]),
+    ...list('', unique(going)),
     turns.length > 0 && `${count(turns.length, 'turn')} ${checked ? 'will' : 'would'} never be read again.`,
     checked && "Rebuilt the views and the copy in git's folder. Cleared caches, backups and diagnostics.",
     checked && `Checked ${count(checked.files, 'file')} again${isClean ? ': no trace' : ''}.`,

@@ -1,12 +1,10 @@
 // What one forget would remove. Everything is found by an id or by its very words, never by likeness.
-import { FACT_FILES } from '../../core/facts/facts.ts';
-import { entryId, type Item, isTypedId, sessionPrefix, turnOf, wordsOf } from '../../core/format/item.ts';
-import { passagesIn, tombstoneOf } from '../../core/format/passages.ts';
-import { proseItems } from '../../core/format/sheet.ts';
-import { FACT_FILE_NAMES } from '../../core/store/fact-files.ts';
-import { dayFile, REVISIONS } from '../../core/store/layout.ts';
-import type { Store } from '../../core/store/store.ts';
-import { listSome, normalizeWords, oneLine, Problem } from '../../core/text/index.ts';
+import { FACT_FILES } from '#facts';
+import type { Item } from '#format';
+import { entryId, isTypedId, passagesIn, proseItems, sessionPrefix, tombstoneOf, turnOf, wordsOf } from '#format';
+import { FACT_FILE_NAMES, type Store } from '#store';
+import { dayFile, REVISIONS } from '#system';
+import { listSome, normalizeWords, oneLine, Problem, unique, uniqueBy } from '#text';
 import { topicOf } from '../handoff/handoff.ts';
 import { itemWithId } from '../notes/items.ts';
 import { editSheet, handoffTombstone, labelTombstone, readHandoffFiles, sourceTombstone } from './erase.ts';
@@ -66,11 +64,11 @@ function passagesHolding(wanted: string, passages: readonly Passage[]): Passage[
 
 const allWordsOf = (line: Line): string => [wordsOf(line), line.quote, ...(line.when ?? [])].join('\n');
 const turnsOf = ({ id, sources = [] }: Line): string[] => (isTypedId(id) ? [] : [id, ...sources].map(turnOf));
-const oncePerId = (lines: readonly Line[]): Line[] => [...new Map(lines.map((line) => [line.id, line])).values()];
+const oncePerId = (lines: readonly Line[]): Line[] => uniqueBy(lines, ({ id }) => id);
 
 /** A fact comes twice, since its line in the diary may have other words. `prose` is in stretches of neighbours. */
 function contentsOf(store: Store, isPersonal: boolean): { lines: Line[]; paragraphs: Line[]; prose: Passage[][] } {
-  const days = store.dates().flatMap((date) => store.dayIfReadable(date) ?? []);
+  const days = store.days();
   const factSheets = FACT_FILES.map((it) => ({ name: FACT_FILE_NAMES[it], date: '', sheet: store.facts.sheet(it) }));
   const sheets = [...days.map(({ date, sheet }) => ({ name: dayFile(date), date, sheet })), ...factSheets];
   const texts = readHandoffFiles(store);
@@ -90,7 +88,7 @@ function contentsOf(store: Store, isPersonal: boolean): { lines: Line[]; paragra
 /** The one name that is `given` or starts with it. */
 function completeSessionId(given: string, names: readonly string[]): string | undefined {
   if (names.includes(given)) return given;
-  const fitting = given.length < 4 ? [] : [...new Set(names.filter((name) => name.startsWith(given)))];
+  const fitting = given.length < 4 ? [] : unique(names.filter((name) => name.startsWith(given)));
   if (fitting.length <= 1) return fitting[0];
   throw new Problem(`Several ids start that way: ${listSome(fitting, 5)}.`, 'Give the whole id.');
 }
@@ -153,7 +151,7 @@ export function planFor(target: Target, store: Store, personal: Store, found: re
     (files.includes(file) && !elsewhere.has(text) && /\S \S.{20}/.test(text)) ||
     paragraphs.some((line) => isWithin(store.redact(text), normalizeWords(line.text), 1));
   const holders = isText ? prose.flatMap((stretch) => passagesHolding(target.value, stretch)) : [];
-  const passages = [...new Set([...holders, ...prose.flat().filter(isGoing)])];
+  const passages = unique([...holders, ...prose.flat().filter(isGoing)]);
 
   const traces = going.flatMap(({ text, by, quote = '' }) => (by === 'tool' ? [] : [text, quote]));
   const hasTrace = quoting([...traces, ...passages.map(({ text }) => text)]);
@@ -165,7 +163,7 @@ export function planFor(target: Target, store: Store, personal: Store, found: re
   const touched = new Set(meant.flatMap(turnsOf));
   const related = isText ? [] : oncePerId(staying.filter((line) => turnsOf(line).some((turn) => touched.has(turn))));
   const sealed = [...going, ...(isText ? found : [])].flatMap((it) => (isTypedId(it.id) ? [] : turnOf(it.id)));
-  const turns = [...new Set([...wholeTurns, ...touched, ...sealed])];
+  const turns = unique([...wholeTurns, ...touched, ...sealed]);
   const hashes = [...passages.map(({ text }) => tombstoneOf(text)), ...handoffs.map((it) => handoffTombstone(it.text))];
   const tombstones = [items.map(({ id }) => id), labels, turns, [...sources].map(sourceTombstone), hashes].flat();
   return { items, related, passages, labels: labels.length, turns, files, tombstones, holds };

@@ -1,14 +1,10 @@
 // A handoff's file: its front matter, and the five sections of its body under whatever headings people give them.
 // It loads the parsers, so hooks reach it only through `import()`.
 import type { MarkedToken } from 'marked';
-import { withoutForgotten } from '../../core/format/passages.ts';
+import { withoutForgotten } from '#format';
+import type { Store } from '#store';
+import { cut, dedupeKey, fairShare, normalizeWords, oneLine, Problem, shortHash, stampOf } from '#text';
 import { formatFrontMatter, markdownBlocks, parseValue } from '../../core/store/front-matter.ts';
-import type { Store } from '../../core/store/store.ts';
-import { cut, fairShare, oneLine } from '../../core/text/cut.ts';
-import { shortHash } from '../../core/text/hash.ts';
-import { Problem } from '../../core/text/problem.ts';
-import { stampOf } from '../../core/text/time.ts';
-import { dedupeKey, normalizeWords } from '../../core/text/words.ts';
 import type { Digest, HandoffFile, HandoffStatus, Revision } from './handoff.ts';
 
 /** `updated` is the time of the last change by a command, and `checksum` tells whether the body was edited since. */
@@ -84,8 +80,7 @@ export const stamped = ({ redact }: Store, document: Document): string =>
   formatDocument({ ...document, updated: now(), checksum: checksumOf(redact(document.body)) });
 
 /** Without secrets, and without what was forgotten: forgetting cannot edit the host's own files. */
-export function readableText(file: HandoffFile, store: Store, name = file.name): string {
-  const { folder, path, isReadOnly } = file;
+export function readableText({ folder, name, path, isReadOnly }: HandoffFile, store: Store): string {
   const text = folder.read(name)?.text ?? '';
   if (text.includes('\0')) throw new Problem(`${path} is not text, and was ignored.`, 'Save it as UTF-8, or move it.');
   return isReadOnly ? withoutForgotten(store.redact(text), store.ledger) : store.redact(text);
@@ -117,8 +112,7 @@ function findingsIn(body: string, description: string): string[] {
     ...labelled('Wrong turn', wrongTurns.slice(-FINDINGS.wrongTurns)),
     ...labelled('Likeliest cause', textsOf(body, 'Root causes').slice(0, 1)),
   ];
-  const lengths = findings.map(({ length }) => length);
-  return findings.map((text) => cut(text, Math.min(320, fairShare(lengths, FINDINGS.length))));
+  return findings.map((text) => cut(text, Math.min(320, fairShare(findings, FINDINGS.length))));
 }
 
 const NAMES = {

@@ -1,7 +1,6 @@
 // What a handoff is. Its earlier texts and rivals are named by their content, so clones never disagree about one.
-import type { Folder } from '../../core/store/folder.ts';
-import { REVISIONS } from '../../core/store/layout.ts';
-import { shortHash, UsageProblem } from '../../core/text/index.ts';
+import { type Folder, REVISIONS } from '#system';
+import { shortHash, UsageProblem } from '#text';
 
 export const STATUSES = ['IN PROGRESS', 'PLANNED', 'RESOLVED'] as const;
 export type HandoffStatus = (typeof STATUSES)[number];
@@ -14,15 +13,15 @@ export type HandoffFile = { folder: Folder; name: string; topic: string; path: s
 /** What depends on a handoff's file alone. It is redacted. */
 export interface Digest {
   description: string;
+  date: string;
+  body: string;
   status: HandoffStatus;
   author?: string;
   commit?: string;
   revisions: Revision[];
-  date: string;
   touchedAt: number;
   cited: string[];
   findings: string[];
-  body: string;
 }
 
 /** `stale` says why it is. `rivals` are the paths of texts that another clone saved at the same time. */

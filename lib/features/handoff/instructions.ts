@@ -1,10 +1,10 @@
 // What an agent is told when the user asks it for a handoff, and the draft that it is given.
-import { BRIEFING_LIMIT, escapeForPrompt } from '../../core/briefing/wording.ts';
-import type { Hook } from '../../core/capture/capture.ts';
-import { type Item, turnOf, wordsOf } from '../../core/format/item.ts';
-import { programOf } from '../../core/store/program.ts';
-import { Store } from '../../core/store/store.ts';
-import { contentWords } from '../../core/text/index.ts';
+import { BRIEFING_LIMIT, escapeForPrompt } from '#briefing';
+import { type Item, turnOf, wordsOf } from '#format';
+import type { Hook } from '#hosts';
+import type { Store } from '#store';
+import { programOf } from '#system';
+import { contentWords } from '#text';
 import type { Title } from './document.ts';
 import { topicFrom } from './handoff.ts';
 import { readHandoffs } from './read.ts';
@@ -70,7 +70,7 @@ Then tell the user its path and any warning. Start no other work.`;
 
 /** What memory has is quoted if it fits. Otherwise the agent is given the command that prints it. */
 export async function serveHandoff({ project, host, event }: Hook, words: string): Promise<{ context: string }> {
-  const [program, store] = [programOf(project, event.folders[0]), new Store(project.memory)];
+  const [program, store] = [programOf(project, event.folders[0]), project.memory.open()];
   const handoffs = await readHandoffs(project, { host, transcript: event.transcript });
   const topic = words && words.split(/\s+/).length <= LONGEST_TOPIC_WORDS && topicFrom(words, store.redact);
   const old = handoffs.find((handoff) => handoff.topic === topic);

@@ -1,21 +1,17 @@
 // Finding and listing handoffs: the store's own, and those in the host's folder of notes on the project.
 import * as v from 'valibot';
-import { type Audience, type Briefing, gatherBriefing } from '../../core/briefing/briefing.ts';
-import type { ActiveHandoff } from '../../core/briefing/work-part.ts';
-import { DEFAULT_HOST } from '../../core/hosts/index.ts';
-import { Folder, ifPossible, realPath, versionOf } from '../../core/store/folder.ts';
-import { HANDOFFS, LOCAL, REVISIONS } from '../../core/store/layout.ts';
-import { programOf, VERSION } from '../../core/store/program.ts';
-import { isInProject, memoryPath, type Project } from '../../core/store/project.ts';
-import { Store } from '../../core/store/store.ts';
-import { count, cut, daysBetween, listSome, type Problem } from '../../core/text/index.ts';
+import { type Audience, type Briefing, gatherBriefing } from '#briefing';
+import { DEFAULT_HOST } from '#hosts';
+import type { Project, Store } from '#store';
+import { Folder, HANDOFFS, LOCAL, programOf, REVISIONS, realPath, VERSION, versionOf } from '#system';
+import { count, cut, daysBetween, ifPossible, listSome } from '#text';
 import { type Digest, type Handoff, type HandoffFile, isHandoffName, rivalsOf, STATUSES, topicOf } from './handoff.ts';
 
 const CACHE = `${LOCAL.cache}/handoffs.json`;
 const STALE_DAYS = 30;
 
 /** A `transcript` shows where the host keeps its notes. With `isCached`, a handoff whose file is unchanged has no body. */
-type Lookup = Pick<Audience, 'host'> & { transcript?: string; warnings?: Problem[]; isCached?: boolean };
+type Lookup = Pick<Audience, 'host' | 'transcript'> & { isCached?: boolean };
 
 /** One for each topic. The store's own takes the place of the host's. */
 export function handoffFiles(project: Project, store: Store, lookup: Lookup = {}): HandoffFile[] {
@@ -25,14 +21,14 @@ export function handoffFiles(project: Project, store: Store, lookup: Lookup = {}
       return { folder, name, topic: topicOf(base), path: `${root}/${name}`, isReadOnly: folder !== project.memory };
     });
   const notes = (lookup.host ?? DEFAULT_HOST).notesFolder?.(project.root, lookup.transcript);
-  const files = filesIn(project.memory, `${HANDOFFS}/`, memoryPath(project));
+  const files = filesIn(project.memory, `${HANDOFFS}/`, project.memoryPath);
   if (notes) files.push(...filesIn(new Folder(realPath(notes)), '', realPath(notes)));
   return files.filter((file) => files.find(({ topic }) => topic === file.topic) === file);
 }
 
 /** The most relevant first: in progress, planned, stale, resolved; and among equals, the latest. */
 export async function readHandoffs(project: Project, lookup: Lookup = {}): Promise<Handoff[]> {
-  const [{ memory }, store] = [project, new Store(project.memory)];
+  const [{ memory }, store] = [project, project.memory.open()];
   const cached = (lookup.isCached && memory.readState(CACHE, v.record(v.string(), v.any()))) || {};
   const earlierTexts = store.tolerate(() => memory.list(REVISIONS)) ?? [];
   const digests: Record<string, Digest> = {};
@@ -43,13 +39,12 @@ export async function readHandoffs(project: Project, lookup: Lookup = {}): Promi
     const digest: Digest | undefined = cached[key] ?? store.tolerate(() => load?.(file, store));
     if (!digest) continue;
     digests[key] = { ...digest, body: '' };
-    const rivals = rivalsOf(file.topic, digest.revisions, earlierTexts).map((name) => `${memoryPath(project)}/${name}`);
+    const rivals = rivalsOf(file.topic, digest.revisions, earlierTexts).map((name) => `${project.memoryPath}/${name}`);
     handoffs.push({ ...file, ...digest, rivals, stale: whyStale(project, digest, store.today) });
   }
   // A store that cannot be written is only slower.
   const hasChanged = `${Object.keys(digests)}` !== `${Object.keys(cached)}`;
   if (lookup.isCached && hasChanged) ifPossible(() => memory.writeState(CACHE, digests));
-  lookup.warnings?.push(...store.warnings);
   const rankOf = ({ status, stale }: Handoff): number => (stale ? 1.5 : STATUSES.indexOf(status));
   return handoffs.sort((a, b) => rankOf(a) - rankOf(b) || b.touchedAt - a.touchedAt);
 }
@@ -57,32 +52,29 @@ export async function readHandoffs(project: Project, lookup: Lookup = {}): Promi
 function whyStale(project: Project, { status, date, cited }: Digest, today: string): string | undefined {
   if (status === 'RESOLVED') return undefined;
   // A handoff may be about the work in either tree.
-  const trees = [project, { ...project, worktree: project.root }];
-  const gone = cited.filter((path) => !trees.some((tree) => isInProject(tree, path)));
+  const gone = cited.filter((path) => !project.hasFile(path) && !project.hasFile(path, project.root));
   if (gone.length > 0) return `${listSome(gone, 2)} ${gone.length === 1 ? 'is' : 'are'} gone`;
   return daysBetween(date, today) >= STALE_DAYS ? `untouched for ${daysBetween(date, today)} days` : undefined;
 }
 
 /** Such as `IN PROGRESS, 2 revisions, 2026-03-20; from Ana; stale: …`. */
 export function standingOf(project: Project, { status, revisions, date, author, stale, rivals }: Handoff): string {
-  const marks = [author && author !== project.marker?.author && `from ${author}`, stale && `stale: ${stale}`];
+  const marks = [author && author !== project.author && `from ${author}`, stale && `stale: ${stale}`];
   const rivalry = rivals.map((path) => `a rival revision is in ${path}`);
   const state = `${status}, ${count(revisions.length, 'revision')}, ${date}`;
   return [state, ...marks, ...rivalry].filter(Boolean).join('; ');
 }
 
-/** Worded for the briefing. Nothing in memory shows that a bug was fixed, so the agent is told once how to say it. */
-async function activeHandoffs(project: Project, lookup: Lookup = {}): Promise<ActiveHandoff[]> {
-  const all = await readHandoffs(project, { ...lookup, isCached: true });
+/** Nothing in memory shows that a bug was fixed, so the agent is told once how to say it. */
+export async function briefingWithHandoffs(project: Project, audience: Audience = {}): Promise<Briefing> {
+  const all = await readHandoffs(project, { ...audience, isCached: true });
   const active = all.filter(({ status }) => status !== 'RESOLVED');
   const firstOwn = active.find(({ isReadOnly }) => !isReadOnly);
   const howToResolve = ({ topic }: Handoff): string =>
     `If its fix is in, run \`${programOf(project)} handoff resolve ${topic} --commit <sha>\`.`;
-  return active.map((each) => ({
+  const worded = active.map((each) => ({
     line: `${cut(each.description, 200)} (${standingOf(project, each)}): ${each.path}`,
     findings: [...(each === firstOwn ? [howToResolve(each)] : []), ...(each.stale ? [] : each.findings)],
   }));
+  return gatherBriefing(project, worded, audience);
 }
-
-export const briefingWithHandoffs = (project: Project, audience: Audience & Lookup = {}): Promise<Briefing> =>
-  gatherBriefing(project, (warnings) => activeHandoffs(project, { ...audience, warnings }), audience);

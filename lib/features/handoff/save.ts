@@ -1,9 +1,8 @@
 // Changing a handoff: saving a text, and moving it from one status to the next.
-import { withoutForgotten } from '../../core/format/passages.ts';
-import { HANDOFFS, REVISIONS } from '../../core/store/layout.ts';
-import { isInProject, type Project } from '../../core/store/project.ts';
-import { transact } from '../../core/store/transaction.ts';
-import { cut, oneLine, Problem, UsageProblem } from '../../core/text/index.ts';
+import { withoutForgotten } from '#format';
+import type { Project } from '#store';
+import { HANDOFFS, REVISIONS } from '#system';
+import { cut, oneLine, Problem, UsageProblem, unique } from '#text';
 import { describe, keepWrongTurns, now, parseDocument, readableText, remarksOn, stamped } from './document.ts';
 import { type Handoff, type HandoffStatus, hashOfRival, hashOfText, revisionFile, rivalsOf } from './handoff.ts';
 import { withoutHints } from './instructions.ts';
@@ -14,8 +13,8 @@ const PATH = /(?<![\w/.-])(?!node_modules\/|\.memory\/)[\w/.-]{1,200}\.[a-z]\w*/
 
 /** Returns what the writer should know. */
 export function saveHandoff(project: Project, topic: string, input: string, why = ''): string[] {
-  return transact(project.memory, (store) => {
-    const { folder, redact, lock } = store;
+  return project.memory.transact((store) => {
+    const { folder, redact, assertHeld } = store;
     const offered = withoutHints(redact(input));
     const kept = withoutForgotten(offered, store.ledger);
     const given = parseDocument(kept);
@@ -33,20 +32,22 @@ export function saveHandoff(project: Project, topic: string, input: string, why 
     const merged = rivals.length > 0 ? rivals.map(hashOfRival) : undefined;
     const revision = { at: now(), reason, previous: hashOfText(oldText), merged };
     // First, so that a crash between the two writes loses nothing.
-    if (isRevision) folder.write(revisionFile(topic, revision.previous), oldText, lock.assertHeld);
+    if (isRevision) folder.write(revisionFile(topic, revision.previous), oldText, assertHeld);
     const status = (isRevision && old.status) || 'PLANNED';
     // A description that was only taken from the old text must not outlive the diagnosis that it repeats.
     const chosen = [given.description, old.description].find((text) => text && text !== describe(old.body, topic));
     const revised = {
       description: chosen ?? describe(body, topic),
-      author: project.marker?.author,
+      author: project.author,
       commit: status === 'RESOLVED' ? old.commit : undefined,
-      cited: [...new Set(body.match(PATH))].filter((path) => isInProject(project, path)).slice(0, MOST_CITED),
+      cited: unique(body.match(PATH))
+        .filter((path) => project.hasFile(path))
+        .slice(0, MOST_CITED),
       revisions: isRevision ? [...old.revisions, revision] : [],
       foreign: given.foreign.length > 0 || !isRevision ? given.foreign : old.foreign,
     };
     // Once more as a whole: joining the parts can bring a name and its value together.
-    folder.rewrite(name, redact(stamped(store, { ...revised, status, body })), found, lock.assertHeld);
+    folder.rewrite(name, redact(stamped(store, { ...revised, status, body })), found, assertHeld);
     return [
       ...restored.map((text) => `The new text lacked a wrong turn, which was kept: ${cut(text, 120)}`),
       ...(kept === offered ? [] : ['Passages that were forgotten earlier were left out. To keep them, reword them.']),
@@ -58,9 +59,9 @@ export function saveHandoff(project: Project, topic: string, input: string, why 
 
 export function setStatus(project: Project, file: Handoff, status: HandoffStatus, commit?: string): void {
   if (file.isReadOnly) throw new Problem(`${file.path} is the host's, and read-only.`, 'Pipe it into `handoff save`.');
-  transact(project.memory, (store) => {
+  project.memory.transact((store) => {
     const found = store.folder.read(file.name);
     const text = stamped(store, { ...parseDocument(found?.text ?? ''), status, commit });
-    if (found) store.folder.rewrite(file.name, text, found, store.lock.assertHeld);
+    if (found) store.folder.rewrite(file.name, text, found, store.assertHeld);
   });
 }

@@ -2,21 +2,15 @@
 import { hash } from 'node:crypto';
 import { readFileSync, statSync } from 'node:fs';
 import { basename, dirname, join, parse, resolve, sep } from 'node:path';
-import { capture } from '../../core/capture/capture.ts';
-import { splitOpening } from '../../core/diary/exchange.ts';
-import { BODY_LIMIT, DROPPED, entryId, type Item, passageId, turnId, turnOf } from '../../core/format/item.ts';
-import { withoutForgotten } from '../../core/format/passages.ts';
-import { codexFiles, geminiFiles, geminiHome, headOf, pathsIn } from '../../core/hosts/past.ts';
+import { Capture } from '#capture';
+import { splitOpening } from '#diary';
+import { BODY_LIMIT, DROPPED, entryId, type Item, passageId, turnId, turnOf, withoutForgotten } from '#format';
+import { codexFiles, geminiFiles, geminiHome, headOf, pastTranscripts } from '#hosts';
+import { type Project, readCursor, type Transaction } from '#store';
+import { askGit, FILE_LIMIT, modifiedAt, pathsIn, realPath } from '#system';
+import { addDays, count, cut, normalizeWords, oneLine, Problem, stampOf, unique } from '#text';
 import { SETUPS } from '../../core/hosts/setups.ts';
-import { readCursor } from '../../core/store/cursors.ts';
-import { FILE_LIMIT, realPath } from '../../core/store/folder.ts';
-import { askGit } from '../../core/store/git.ts';
-import type { Project } from '../../core/store/project.ts';
-import type { Settings } from '../../core/store/settings.ts';
-import { Store } from '../../core/store/store.ts';
-import { type Transaction, transact } from '../../core/store/transaction.ts';
 import { decode } from '../../core/text/encoding.ts';
-import { addDays, count, cut, normalizeWords, oneLine, Problem, stampOf } from '../../core/text/index.ts';
 import { isGeneratedView } from '../report/views.ts';
 import { type NoteRecord, readRecords } from './records.ts';
 
@@ -43,20 +37,18 @@ const whyUnreadable = (paths: readonly string[]): Problem[] =>
   });
 
 /** Oldest first, so that later work can end what earlier work left open. */
-export function pastSessions({ root, checkout }: Project, warn: (problems: Problem[]) => void): string[] {
-  const worktrees = (checkout && askGit(root, ['worktree', 'list', '--porcelain'])?.match(/(?<=^worktree ).*/gm)) || [];
-  const roots = [...new Set([root, ...worktrees.map((path) => resolve(path))])];
+export function pastSessions({ root, checkout, memory, git }: Project): string[] {
+  const worktrees = (checkout && git('worktree', 'list', '--porcelain')?.match(/(?<=^worktree ).*/gm)) || [];
+  const roots = unique([root, ...worktrees.map((path) => resolve(path))]);
   // Older versions of Gemini CLI named a project's folder by this hash.
   const older = roots.flatMap((path) => pathsIn(join(geminiHome(), 'tmp', hash('sha256', path), 'chats')));
   const all = new Set([...codexFiles(), ...geminiFiles(roots), ...older]);
-  warn(whyUnreadable([...all].filter((path) => !all.has(path.replace(/\.jsonl\.zst$|\.json$/, '.jsonl')))));
-  const paths = [...new Set(SETUPS.flatMap((setup) => setup.pastTranscripts(roots)))];
-  return paths.sort((a, b) => statSync(a).mtimeMs - statSync(b).mtimeMs);
+  const unconverted = [...all].filter((path) => !all.has(path.replace(/\.jsonl\.zst$|\.json$/, '.jsonl')));
+  memory.warnings.push(...whyUnreadable(unconverted));
+  return unique(pastTranscripts(...roots).map(({ path }) => path)).sort((a, b) => modifiedAt(a) - modifiedAt(b));
 }
 
-type Options = { settings: Settings; shouldCurate: boolean; onProgress(share: number): void };
-
-export function importFile(project: Project, path: string, { settings, shouldCurate, onProgress }: Options): Imported {
+export function importFile(project: Project, path: string, shouldCurate?: boolean): Imported {
   const stats = statSync(path, { throwIfNoEntry: false });
   const fix = 'Give Markdown notes, a transcript of Claude Code, Codex or Gemini CLI, or a folder of them.';
   if (!stats?.isFile()) throw new Problem(`${path} ${stats ? 'holds no notes or sessions' : 'does not exist'}.`, fix);
@@ -70,10 +62,10 @@ export function importFile(project: Project, path: string, { settings, shouldCur
   const known = readCursor(project.memory, path) ?? readCursor(project.memory, realPath(path));
   const { session = '', worktree = project.root, isOff = false } = known ?? {};
   const transcript = { host, path: known?.path ?? path, session, worktree, isOff };
-  const options = { hasEnded: true, shouldCurate, onProgress: (bytes: number) => onProgress(bytes / stats.size) };
-  const { turns, items, reader } = capture(project, settings, transcript, { ...options, mode: 'import' });
-  const lines = reader?.skippedLines ?? 0;
-  return { file: path, turns, items, skipped: lines > 0 ? [`${count(lines, 'line')} could not be read`] : [] };
+  const capture = new Capture(project, transcript, { mode: 'import', hasEnded: true, shouldCurate });
+  capture.run();
+  const lines = capture.reader.skippedLines;
+  return { file: path, ...capture.added, skipped: lines > 0 ? [`${count(lines, 'line')} could not be read`] : [] };
 }
 
 /** A secret's fingerprint differs from clone to clone, and a box within a record may have been ticked since. */
@@ -90,7 +82,7 @@ function importNotes(project: Project, path: string) {
     throw new Problem(`${path} is not text in UTF-8, or is over 16 MB.`, 'Save it as UTF-8, or split it.');
   if (isGeneratedView(file.text) || realPath(path).startsWith(project.memory.root + sep))
     return { items: 0, skipped: [], remarks: ['Carryover wrote it, from what is in memory already.'] };
-  const { redact, ledger } = new Store(project.memory);
+  const { redact, ledger } = project.memory.open();
   // To Markdown, a bullet before a no-break space is none.
   const text = redact(file.text.replaceAll('\u00a0', ' '));
   const records = readRecords(withoutForgotten(text, ledger), parse(path).name).flatMap(inPieces);
@@ -98,7 +90,7 @@ function importNotes(project: Project, path: string) {
   const undated = records.filter(({ date }) => !date).length;
   const lastChange = undated > 0 ? lastChangeOf(path) : '';
   const kept = records.filter(({ date = lastChange }) => date >= ledger.prunedBefore);
-  const items = transact(project.memory, (store) => addRecords(store, kept, lastChange, project.marker?.author));
+  const items = project.memory.transact((store) => addRecords(store, kept, lastChange, project.author));
   const remark = `${count(undated, 'record')} without a clear date went under the file's last change, ${lastChange}.`;
   const skipped = kept.length < records.length ? [`${records.length - kept.length} from days that were pruned`] : [];
   return { items, skipped, remarks: items > 0 && undated > 0 ? [remark] : [] };
@@ -113,7 +105,7 @@ function inPieces(record: NoteRecord): NoteRecord[] {
 /** Returns how many were new. A day still lists a turn whose lines a person has deleted. */
 function addRecords(store: Transaction, records: readonly NoteRecord[], lastChange: string, author?: string): number {
   const logged = new Map(store.allItems().map((item) => [turnOf(item.id), item]));
-  const turns = new Set(store.dates().flatMap((date) => store.dayIfReadable(date)?.sheet.field('turns')?.split(',')));
+  const turns = new Set(store.days().flatMap(({ sheet }) => sheet.field('turns')?.split(',')));
   let added = 0;
   for (const { text, date: ownDate, section = 'encountered' } of records) {
     const [date, saidOnce, isDone] = [ownDate ?? lastChange, turnFor(text), section === 'done'];

@@ -1,8 +1,7 @@
 // A notes file as records. What stands under one heading stays together, unless a part has its own day, section or box.
 import { Lexer, type MarkedToken } from 'marked';
-import { BODY_LIMIT, SECTIONS, type Section } from '../../core/format/item.ts';
-import { splitFrontMatter } from '../../core/format/sheet.ts';
-import { addDays, isDate, localToday, normalizeWords } from '../../core/text/index.ts';
+import { BODY_LIMIT, SECTIONS, type Section, splitFrontMatter } from '#format';
+import { addDays, isDate, localToday, normalizeWords } from '#text';
 
 export type NoteRecord = { text: string; date?: string; section?: Section };
 /** A heading, which has a `depth`, with the parts under it; a list entry with its own; or any other block. */

@@ -1,13 +1,11 @@
 // Format 1, where an item's state was spread over its line, later lines, the ledger and long memory, as format 2.
 // The result depends on the files alone, so clones that upgrade on different days agree.
-import { Day } from '../../core/diary/day.ts';
-import { Facts } from '../../core/facts/facts.ts';
-import { DROPPED, FORMAT, type Item, isTypedId, turnOf, wordsHash } from '../../core/format/item.ts';
-import { formatEntries, Ledger } from '../../core/format/ledger.ts';
+import { Day } from '#diary';
+import { Facts } from '#facts';
+import { DROPPED, type Entry, FORMAT, type Item, isTypedId, Ledger, turnOf, wordsHash } from '#format';
+import { dateOfFile, dayFile, FACT_DETAILS, LEDGER, LONG_MEMORY, MORE_FACTS } from '#system';
+import { addDays, dedupeKey, formatJsonLines, normalizeWords, shortHash, unique } from '#text';
 import { COMMENT, decodeValue, formatFactLine, withMarks, withoutComment } from '../../core/format/line.ts';
-import type { Entry } from '../../core/format/sheet.ts';
-import { dateOfFile, dayFile, FACT_DETAILS, LEDGER, LONG_MEMORY, MORE_FACTS } from '../../core/store/layout.ts';
-import { addDays, dedupeKey, normalizeWords, shortHash } from '../../core/text/index.ts';
 import { isOldFile, needsConverting } from './is-due.ts';
 
 const TURN_LIST = /^<!-- turns[\s\w]*-->[ \t\r]*\n?/gm;
@@ -58,7 +56,7 @@ function readLine(entry: Entry) {
   const keys: Record<string, string[] | undefined> = {};
   for (const [, key = '', value = ''] of unknownKeys.map((pair) => OLD_KEY.exec(pair) ?? []))
     keys[key] = value.split(',').map(decodeValue);
-  const item: Item = { ...entry.item, sources: sources && [...new Set(sources.map(turnOf))] };
+  const item: Item = { ...entry.item, sources: sources && unique(sources.map(turnOf)) };
   item.unknownKeys = unknownKeys.filter((pair) => !OLD_KEY.test(pair));
   if (!COMMENT.test(entry.raw)) item.id = `${shortHash(`${date} ${normalizeWords(text) || text}`, 10)}.hand`;
   const isReworded = hash !== undefined && hash !== oldHash(text) && hash !== wordsHash({ text });
@@ -96,7 +94,7 @@ function convertFacts(files: ReadonlyMap<string, string>, logged: ReadonlyMap<st
     const fact = placed.get(id);
     // For a clone that still has the fact, and no common version to show that it has ended here.
     if ((item.ticked || item.replacedBy) && !ledger.has('deleted', id))
-      endings += formatEntries([{ op: 'deleted', id, at: `${date}T00:00:00Z`, to }]);
+      endings += formatJsonLines([{ op: 'deleted', id, at: `${date}T00:00:00Z`, to }]);
     if (fact && hasEnded(item)) facts.remove(id);
     if (hasEnded(item) || (!fact && restated.has(id))) continue;
     // What the last consolidation saw and passed over has the rank 0.

@@ -1,12 +1,8 @@
-// Whether a store holds files of format 1. Every hook asks, so a stamp tells when all of them were last looked at.
-import { join } from 'node:path';
-import { FORMAT } from '../../core/format/item.ts';
-import { readField } from '../../core/format/sheet.ts';
-import { isTracking } from '../../core/store/backup.ts';
-import { type Folder, ifPossible, statOf } from '../../core/store/folder.ts';
-import { mainCheckout } from '../../core/store/git.ts';
-import { DAYS, datesAmong, dayFile, LOCAL, LOCAL_FOLDER, LONG_MEMORY } from '../../core/store/layout.ts';
-import { type Project, personalStore } from '../../core/store/project.ts';
+import { FORMAT, readField } from '#format';
+import type { Memory, Project } from '#store';
+import type { Folder } from '#system';
+import { DAYS, datesAmong, dayFile, LOCAL, LOCAL_FOLDER, LONG_MEMORY, mainGitDir, modifiedAt } from '#system';
+import { ifPossible } from '#text';
 
 /** Present from before the first file is converted until after the last. It holds the old texts. */
 export const UNDER_WAY = `${LOCAL.backups}/converting`;
@@ -36,10 +32,8 @@ function isDueIn(folder: Folder, changedByGitAt = 0): boolean {
   return false;
 }
 
-export function dueStores(project: Project): Folder[] {
-  const { checkout, memory } = project;
-  const indexAt = checkout && isTracking(project) ? statOf(join(mainCheckout(checkout).gitDir, 'index'))?.mtimeMs : 0;
-  return [memory, personalStore()].filter((each) => ifPossible(() => isDueIn(each, each === memory ? indexAt : 0)));
+export function dueStores(project: Project): Memory[] {
+  const { checkout, memory, personal } = project;
+  const indexAt = checkout && project.isTracking ? modifiedAt(mainGitDir(checkout), 'index') : 0;
+  return [memory, personal].filter((each) => ifPossible(() => isDueIn(each, each === memory ? indexAt : 0)));
 }
-
-export const isMigrationDue = (project: Project): boolean => dueStores(project).length > 0;

@@ -1,60 +1,56 @@
 // Converts a store in place. Each old file is copied first, and the copies are what is converted, so a run that
 // is killed is taken up with the same result.
-import { renameSync } from 'node:fs';
-import { upgradeCriteria } from '../../core/curator/prompts.ts';
+import { chmodSync, renameSync } from 'node:fs';
+import { DAY_LAYOUT } from '#diary';
+import { formatDiaryLine, formatFactLine, Sheet, withMarks } from '#format';
+import type { Project, Transaction } from '#store';
+import { backupOf, noteOpenDays, openDiaryLines, readMemoryFile, toOpenLine, writeOpenLines } from '#store';
+import { Folder, OWNER_ONLY, type TextFile, uniqueName } from '#system';
+import { asProblem, ifPossible, normalizeWords, Problem, shortHash } from '#text';
+import { DEFAULT_CRITERIA } from '../../core/curator/prompts.ts';
 import { markCurated } from '../../core/curator/turns.ts';
-import { DAY_LAYOUT } from '../../core/diary/day.ts';
-import { formatDiaryLine, formatFactLine, withMarks } from '../../core/format/line.ts';
-import { Sheet } from '../../core/format/sheet.ts';
-import { isTracking } from '../../core/store/backup.ts';
-import { readMemoryFile } from '../../core/store/fact-files.ts';
-import { Folder, OWNER_ONLY, type TextFile, uniqueName } from '../../core/store/folder.ts';
-import { addNews } from '../../core/store/health.ts';
-import { FACT_DETAILS, HANDOFFS, LEDGER, LOCAL, LONG_MEMORY, MORE_FACTS } from '../../core/store/layout.ts';
-import { noteOpenDays, openDiaryLines, writeOpenLines } from '../../core/store/open-lines.ts';
-import type { Project } from '../../core/store/project.ts';
-import { recentEntries } from '../../core/store/sessions.ts';
-import { PERSONAL_CAP, type Settings } from '../../core/store/settings.ts';
-import { type Transaction, transact } from '../../core/store/transaction.ts';
-import { asProblem, Problem } from '../../core/text/index.ts';
+import { CRITERIA, FACT_DETAILS, HANDOFFS, LEDGER, LOCAL, LONG_MEMORY, MORE_FACTS } from '../../core/system/layout.ts';
 import { refreshDerived } from '../report/views.ts';
 import { convertFiles, oldHash } from './convert.ts';
 import { dueStores, needsConverting, UNDER_WAY, versionedFiles } from './is-due.ts';
 
+/** Hashes of the words of earlier defaults, so that line endings and formatters do not count as edits. */
+const EARLIER_CRITERIA = ['652f64028efa', '57ec495df56d'];
+
 /** Brings the project's store and the person's own to today's format. */
-export async function migrate(project: Project, settings: Settings): Promise<void> {
-  for (const folder of dueStores(project)) {
-    const isOwn = folder === project.memory;
-    migrateStore(folder, isOwn ? settings.longMemoryBytes : PERSONAL_CAP, project.marker && project.memory);
+export async function migrate(project: Project): Promise<void> {
+  for (const memory of dueStores(project)) {
+    try {
+      memory.transact((store) => convertStore(store) && finish(project, store));
+    } catch (error) {
+      const { message, fix } = asProblem(error);
+      throw new Problem(`${memory.root} is in an older format, and could not be converted: ${message}`, fix);
+    }
     // What git has overwritten must first come back from the copy in its folder.
-    if (isOwn && project.marker && !isTracking(project)) await refreshDerived(project);
+    if (memory === project.memory && project.marker && !project.isTracking) await refreshDerived(project);
   }
 }
 
-function migrateStore(folder: Folder, cap: number, forNews?: Folder): void {
-  try {
-    transact(folder, (store) => {
-      if (!convertStore(store)) return;
-      const backups = folder.path(LOCAL.backups);
-      if (forNews) addNews(forNews, `${folder.root} was converted to a new format. Its old files are in ${backups}.`);
-      renameSync(folder.path(UNDER_WAY), `${backups}/format-1-${uniqueName()}`);
-      store.setRecentWork(recentEntries(store));
-      store.tolerate(() => store.save(cap));
-      noteOpenDays(store);
-      // So that a later turn can still close a failing check or a task.
-      const open = openDiaryLines(store).filter(({ ref }) => ref);
-      const places = open.map(({ id, date, kind, ref, branch }) => ({ id, date, kind, ref, branch, at: 0 }));
-      writeOpenLines(folder, places);
-    });
-  } catch (error) {
-    const { message, fix } = asProblem(error);
-    throw new Problem(`${folder.root} is in an older format, and could not be converted: ${message}`, fix);
-  }
+function finish(project: Project, store: Transaction): void {
+  const { folder } = store;
+  const backups = folder.path(LOCAL.backups);
+  const news = `${folder.root} was converted to a new format. Its old files are in ${backups}.`;
+  if (project.marker) project.health.addNews(news);
+  renameSync(folder.path(UNDER_WAY), `${backups}/format-1-${uniqueName()}`);
+  // The first release left these readable by all.
+  ifPossible(() => chmodSync(folder.path(LOCAL.key), 0o600));
+  ifPossible(() => chmodSync(backupOf(project)?.root ?? '', OWNER_ONLY));
+  store.renewRecentWork();
+  store.tolerate(() => store.save());
+  noteOpenDays(store);
+  // So that a later turn can still close a failing check or a task.
+  const open = openDiaryLines(store).flatMap((line) => (line.ref ? toOpenLine(line) : []));
+  writeOpenLines(folder, open);
 }
 
 /** Returns false if another process has done it meanwhile. */
 function convertStore(store: Transaction): boolean {
-  const { folder, lock } = store;
+  const { folder, assertHeld } = store;
   const backup = new Folder(folder.path(UNDER_WAY), OWNER_ONLY);
   const names = [FACT_DETAILS, MORE_FACTS, LEDGER, ...versionedFiles(folder)];
   // A file that cannot be read, or written back, is left out.
@@ -65,14 +61,14 @@ function convertStore(store: Transaction): boolean {
   folder.remove(LOCAL.format);
   for (const name of names.filter(isOld)) {
     if ((backup.stat(name)?.mtimeMs ?? 0) > (folder.stat(name)?.ctimeMs ?? 0)) continue;
-    backup.write(name, withSecretsMasked(name, found.get(name)?.text ?? '', store), lock.assertHeld);
+    backup.write(name, withSecretsMasked(name, found.get(name)?.text ?? '', store), assertHeld);
   }
   if (!backup.stat('')) return false;
   const sources = new Map(names.map((name) => [name, (backup.read(name) ?? found.get(name))?.text ?? '']));
   for (const [name, text] of convertFiles(sources)) {
     const file = found.get(name);
     const isFinished = text === (file?.text ?? '') || (backup.stat(name) && !isOld(name));
-    if (!isFinished && found.has(name)) folder.rewrite(name, text, file, lock.assertHeld);
+    if (!isFinished && found.has(name)) folder.rewrite(name, text, file, assertHeld);
   }
   markCurated(folder, [...sources.values()].join('').match(/(?<=<!-- id=)\w+(?=\.0 [^>]* seen=1 )/g) ?? []);
   renewOtherFiles(store);
@@ -105,5 +101,7 @@ function renewOtherFiles(store: Transaction): void {
       const text = file && !/<private/i.test(file.text) && (name.endsWith('.md') ? redact : renewWork)(file.text);
       if (text && text !== file.text) folder.rewrite(name, text, file);
     });
-  store.tolerate(() => upgradeCriteria(folder));
+  const criteria = store.tolerate(() => folder.read(CRITERIA));
+  const isUnedited = EARLIER_CRITERIA.includes(shortHash(normalizeWords(criteria?.text ?? ''), 12));
+  if (isUnedited) store.tolerate(() => folder.rewrite(CRITERIA, DEFAULT_CRITERIA, criteria));
 }

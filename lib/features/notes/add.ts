@@ -1,23 +1,17 @@
 // A note: something that a person, or the agent, wants kept word for word.
-import type { Fact, NewFact } from '../../core/facts/facts.ts';
-import { type Item, isLive, passageId, SECTIONS, TEXT_LIMIT, turnId, turnOf } from '../../core/format/item.ts';
-import { readHead } from '../../core/store/git.ts';
-import type { Project } from '../../core/store/project.ts';
-import { redactorFor } from '../../core/store/redactor.ts';
-import type { Settings } from '../../core/store/settings.ts';
-import { type Transaction, transact } from '../../core/store/transaction.ts';
+import type { Fact, NewFact } from '#facts';
+import { type Item, isLive, passageId, SECTIONS, TEXT_LIMIT, turnId, turnOf } from '#format';
+import type { Project, Transaction } from '#store';
+import { readHead } from '#system';
+import { dateFrom, Problem, sharedCount, stampOf, UsageProblem, wordSet } from '#text';
 import { count, listSome, oneLine, printable } from '../../core/text/cut.ts';
-import { Problem, UsageProblem } from '../../core/text/problem.ts';
-import { dateFrom, stampOf } from '../../core/text/time.ts';
-import { sharedCount, wordSet } from '../../core/text/words.ts';
-import { alreadyReplaced, findItem, noSuchItem, storeFor } from './items.ts';
+import { alreadyReplaced, findItem, noSuchItem } from './items.ts';
 
 /** `rival` is an earlier fact on the same subject, which still stands and may say otherwise. */
-export type Noted = { item: NewFact; replaced?: Item; rival?: Item; warnings: Problem[] };
+export type Noted = { item: NewFact; replaced?: Item; rival?: Item };
 
-export function addNote(project: Project, settings: Settings, note: Note): Noted {
-  const { folder, cap } = storeFor(project, settings, note.isPersonal);
-  return transact(folder, (store) => {
+export function addNote(project: Project, note: Note): Noted {
+  return (note.isPersonal ? project.personal : project.memory).transact((store) => {
     const old = note.replaces === undefined ? undefined : findItem(store, note.replaces);
     if (note.replaces !== undefined && !old) throw noSuchItem();
     if (old?.replacedBy) throw alreadyReplaced(old);
@@ -31,16 +25,16 @@ export function addNote(project: Project, settings: Settings, note: Note): Noted
     else if (!same) store.addFact(fresh);
     if (old) store.end(old, { replacedBy: item.id });
     const wasOnPage = before.filter(({ file, by, id }) => file === 'page' && by === 'user' && id !== old?.id);
-    store.save(cap);
-    const rival = old ? undefined : rivalOf(item, store.liveFacts());
-    return { item, replaced: old, rival, warnings: [...store.warnings, ...notHandedBack(store, item, wasOnPage)] };
+    store.save();
+    warnIfNotHandedBack(store, item, wasOnPage);
+    return { item, replaced: old, rival: old ? undefined : rivalOf(item, store.liveFacts()) };
   });
 }
 
 /** A note that replaces an item changes only its words, unless a flag says otherwise. */
 function toFact(project: Project, store: Transaction, note: Note, turn: string, old?: Item): NewFact {
   // The personal store does not know this project's secrets.
-  const raw = note.isPersonal && project.marker ? redactorFor(project.memory)(note.text) : note.text;
+  const raw = note.isPersonal && project.marker ? project.memory.redact(note.text) : note.text;
   const text = store.redact(oneLine(store.redact(raw)));
   if (!text || text === '[private]') throw new UsageProblem('The note is empty.', 'Give a text outside <private>.');
   const tooLong = `The note has ${text.length} characters, and an item holds ${TEXT_LIMIT}; nothing was saved.`;
@@ -62,7 +56,7 @@ function toFact(project: Project, store: Transaction, note: Note, turn: string, 
     replaces: old && [old.id],
     session: note.session,
     branch: hasBranch ? (old?.branch ?? readHead(project.checkout).branch) : undefined,
-    author: (!note.isPersonal && project.marker?.author) || undefined,
+    author: note.isPersonal ? undefined : project.author,
   };
   if (old?.section !== 'done' || section !== 'done' || old.isFact) return fact;
   const { date, time, tz, session, files, commit } = old;
@@ -105,14 +99,14 @@ export function describeNoted({ item, replaced, rival }: Noted, { isPersonal }: 
 }
 
 /** Whoever takes the trouble to write a note expects it back. */
-function notHandedBack(store: Transaction, note: NewFact, wasOnPage: readonly Fact[]): Problem[] {
-  if (!isLive(note, store.today))
-    return [new Problem('The note has expired already, so it is only logged.', 'Give a later date to get it back.')];
+function warnIfNotHandedBack(store: Transaction, note: NewFact, wasOnPage: readonly Fact[]): void {
+  const expired = new Problem('The note has expired already, so it is only logged.', 'Give a later date.');
+  if (!isLive(note, store.today)) store.warn(expired);
   const ids = new Set([...wasOnPage, note].map(({ id }) => id));
   const leftOut = [...ids].filter((id) => store.facts.get(id)?.file === 'rest');
   const cause = `Long memory is full, and has no room for ${count(leftOut.length, 'note')}: ${listSome(leftOut, 3)}.`;
   const fix = 'They hold all the same, in facts.md. Delete lines from long_memory.md, or raise `longMemoryBytes`.';
-  return leftOut.length > 0 ? [new Problem(cause, fix)] : [];
+  if (leftOut.length > 0) store.warn(new Problem(cause, fix));
 }
 
 /** `expires` is a date. A personal note is for all of this person's projects. */

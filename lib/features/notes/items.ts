@@ -1,10 +1,7 @@
 // Finding the item that a command is about, in the project's store or the person's own, and putting it right.
-import { DROPPED, entryId, type Item, turnOf, wordsOf } from '../../core/format/item.ts';
-import { type Project, personalStore } from '../../core/store/project.ts';
-import { PERSONAL_CAP, type Settings } from '../../core/store/settings.ts';
-import { Store, withFact } from '../../core/store/store.ts';
-import { type Transaction, transact } from '../../core/store/transaction.ts';
-import { listSome, oneLine, Problem } from '../../core/text/index.ts';
+import { DROPPED, entryId, type Item, isDropped, turnOf, wordsOf } from '#format';
+import { type Memory, type Project, type Store, type Transaction, withFact } from '#store';
+import { groupBy, listSome, oneLine, Problem, unique } from '#text';
 
 const SHORTEST_PREFIX = 6;
 const FINDING_IDS =
@@ -32,11 +29,10 @@ export function findItem(store: Store, id: string): Item | undefined {
 }
 
 /** Looks in the project, and then among the person's notes for all projects. Throws if it is nowhere. */
-export function locateItem(project: Project, id: string): { item: Item; store: Store; isPersonal: boolean } {
-  for (const folder of [project.memory, personalStore()]) {
-    const store = new Store(folder);
-    const item = findItem(store, id);
-    if (item) return { item, store, isPersonal: folder !== project.memory };
+export function locateItem(project: Project, id: string): { item: Item; memory: Memory } {
+  for (const memory of [project.memory, project.personal]) {
+    const item = findItem(memory.open(), id);
+    if (item) return { item, memory };
   }
   throw noSuchItem(id);
 }
@@ -49,24 +45,15 @@ export const alreadyReplaced = ({ id, replacedBy = '' }: Item): Problem =>
     ? new Problem(`${id} has been dropped.`, 'Save what is right as a new note.')
     : new Problem(`${id} was already replaced by ${replacedBy}.`, 'Name that item; /memories shows what holds now.');
 
-/** The project's store or the person's own, with the cap on its page. */
-export const storeFor = ({ memory }: Project, settings: Settings, isPersonal = false) =>
-  isPersonal ? { folder: personalStore(), cap: PERSONAL_CAP } : { folder: memory, cap: settings.longMemoryBytes };
-
 export type Correction = 'closed' | 'dropped' | 'pinned';
 export const ENDINGS = { closed: { ticked: true }, dropped: { replacedBy: DROPPED } } as const;
 
 /** Checks every id first, so that a slip in one of them changes nothing. Returns the items as they were before. */
-export function correct(project: Project, settings: Settings, ids: readonly string[], how: Correction): Item[] {
-  const found = [...new Set(ids)].map((id) => locateItem(project, id));
-  const targets = found.map(({ item, store, isPersonal }) => ({ item: targetOf(how, item, store), isPersonal }));
-  for (const isPersonal of new Set(targets.map((target) => target.isPersonal))) {
-    const { folder, cap } = storeFor(project, settings, isPersonal);
-    transact(folder, (store) => {
-      for (const target of targets) if (target.isPersonal === isPersonal) apply(how, target.item, store);
-      store.save(cap);
-    });
-  }
+export function correct(project: Project, ids: readonly string[], how: Correction): Item[] {
+  const found = unique(ids).map((id) => locateItem(project, id));
+  const targets = found.map(({ item, memory }) => ({ item: targetOf(how, item, memory.open()), memory }));
+  for (const [memory, own] of groupBy(targets, ({ memory }) => memory))
+    memory.change((store) => own.map(({ item }) => apply(how, item, store)));
   return targets.map(({ item }) => item);
 }
 
@@ -83,7 +70,7 @@ function targetOf(how: Correction, item: Item, store: Store): Item {
   if (how === 'closed' && section === 'pending') return latestWording(item, store);
   if (how === 'closed') throw new Problem(`${id} is under ${section}, and only pending items close.`, fix);
   // Dropping an old wording would leave the new one standing, unknown to the person.
-  if (replacedBy && (how === 'pinned' || !replacedBy.startsWith('dropped:'))) throw alreadyReplaced(item);
+  if (replacedBy && (how === 'pinned' || !isDropped(item))) throw alreadyReplaced(item);
   if (how === 'pinned' && ticked) throw new Problem(`${id} has been closed.`, 'Save its words as a pinned note.');
   return item;
 }

@@ -2,16 +2,12 @@
 import { createHash } from 'node:crypto';
 import { basename } from 'node:path';
 import { Marked } from 'marked';
-import { openWork, type Present } from '../../core/briefing/present.ts';
-import { FACT_FILES, type Fact } from '../../core/facts/facts.ts';
-import { type Item, titleOf } from '../../core/format/item.ts';
-import { proseItems, type Sheet } from '../../core/format/sheet.ts';
-import { LONG_MEMORY } from '../../core/store/layout.ts';
-import { programOf } from '../../core/store/program.ts';
-import { personalStore } from '../../core/store/project.ts';
-import type { Settings } from '../../core/store/settings.ts';
-import { Store } from '../../core/store/store.ts';
-import { oneLine } from '../../core/text/index.ts';
+import { openWork, type Present } from '#briefing';
+import { FACT_FILES, type Fact } from '#facts';
+import { type Item, proseItems, type Sheet, titleOf } from '#format';
+import type { Store } from '#store';
+import { LONG_MEMORY, programOf } from '#system';
+import { oneLine } from '#text';
 import { briefingWithHandoffs, readHandoffs, standingOf } from '../handoff/read.ts';
 import { decisionsAmong } from './views.ts';
 
@@ -53,13 +49,12 @@ const factRows = (store: Store, facts = store.liveFacts()): Row[] =>
     return rowsIn(store, sheet, '', own).map((row) => ({ ...row, file }));
   });
 
-export async function pageHtml(present: Present, settings: Settings): Promise<string> {
+export async function pageHtml(present: Present): Promise<string> {
   const { project, store } = present;
-  const { marker } = project;
   const { frame, script, style } = await import('./assets.mjs');
   const [open, items] = [openWork(present).map(({ id }) => id), store.allItems()];
   const decisions = decisionsAmong(items).map(({ item }) => item.id);
-  const [handoffs, personal] = [await readHandoffs(project, store), factRows(new Store(personalStore()))];
+  const [handoffs, personal] = [await readHandoffs(project), factRows(project.personal.open())];
   const days = new Map<string, Row[]>(store.dates().map((date) => [date, []]));
   for (const item of items) days.get(item.date)?.push({ ...item, file: undefined });
   const rows = [
@@ -73,7 +68,7 @@ export async function pageHtml(present: Present, settings: Settings): Promise<st
     ...personal.map((row) => ({ ...row, file: 'personal', heading: 'For all your projects' })),
     ...[...days].flatMap(([date, items]) => rowsIn(store, store.dayIfReadable(date)?.sheet, date, items)),
   ];
-  const data = { today: store.today, program: programOf(project), author: marker?.author, open, decisions, rows };
+  const data = { today: store.today, program: programOf(project), author: project.author, open, decisions, rows };
   // A raw line is not redacted, and the rest is of no use to the page.
   const unwanted = ['raw', 'unknownKeys', 'hash', 'session', 'steps'];
   const json = JSON.stringify(data, (key, value) => (unwanted.includes(key) ? undefined : value));
@@ -81,7 +76,7 @@ export async function pageHtml(present: Present, settings: Settings): Promise<st
     ...{ script, style, scriptHash: digest(script), styleHash: digest(style), today: store.today },
     name: escapeHtml(basename(project.root)),
     bytes: `${store.tolerate(() => store.folder.stat(LONG_MEMORY))?.size ?? 0}`,
-    cap: `${settings.longMemoryBytes}`,
+    cap: `${project.settings.longMemoryBytes}`,
     briefing: escapeHtml((await briefingWithHandoffs(project)).text || 'The next session is handed nothing so far.'),
     texts: handoffs.map(({ topic, body }) => `<template id="${topic}.md">${markdown.parse(body)}</template>`).join(''),
     data: `<script id="data" type="application/json">${json.replaceAll('<', '\\u003c')}</script>`,

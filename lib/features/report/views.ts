@@ -1,14 +1,9 @@
 // The two Markdown views, and keeping them fresh. They carry no time of writing, so they change only with the memory.
-import { describeState, openWork, type Present, readPresent } from '../../core/briefing/present.ts';
-import { type Item, isLive, OPEN_DAYS, titleOf, turnOf, wordsOf } from '../../core/format/item.ts';
-import { escapeText } from '../../core/format/line.ts';
-import { refreshBackup } from '../../core/store/backup.ts';
-import { type Folder, ifPossible, type TextFile } from '../../core/store/folder.ts';
-import { LOCAL, VIEWS } from '../../core/store/layout.ts';
-import { acquireLock, type Lock } from '../../core/store/lock.ts';
-import type { Project } from '../../core/store/project.ts';
-import { COMMAND_WAIT_MS, transact } from '../../core/store/transaction.ts';
-import { byTime, code, daysBetween, oneLine, printable } from '../../core/text/index.ts';
+import { describeState, openWork, type Present, readPresent } from '#briefing';
+import { escapeText, type Item, isDropped, isLive, OPEN_DAYS, titleOf, turnOf, wordsOf } from '#format';
+import { backUp, COMMAND_WAIT_MS, type Project } from '#store';
+import { acquireLock, type Folder, LOCAL, type Lock, type TextFile, VIEWS } from '#system';
+import { byTime, code, daysBetween, ifPossible, oneLine, printable, uniqueBy } from '#text';
 import type { Handoff, HandoffStatus } from '../handoff/handoff.ts';
 import { readHandoffs } from '../handoff/read.ts';
 
@@ -21,7 +16,7 @@ const OMISSION = 'These are the latest, and those in long memory. `carryover rep
 /** After a command has changed the memory: brings the views and the copy in git's folder up to date. */
 export async function refreshDerived(project: Project): Promise<void> {
   await refreshViews(project);
-  transact(project.memory, () => refreshBackup(project));
+  backUp(project);
 }
 
 /** A view that is kept in the store is read and written under one lock, or it could bring back what `forget` erased. */
@@ -91,7 +86,7 @@ export function progressOf(present: Present, newestFirst: readonly Item[], hando
   const ageOf = ({ date }: Item | Handoff): number => daysBetween(date, present.store.today);
   const [open, live] = [openWork(present).reverse(), newestFirst.filter((item) => isLive(item, present.store.today))];
   const entries = new Set(live.filter(({ section, by }) => section === 'done' && by !== 'tool'));
-  const lastOfBranches = [...new Map([...entries].reverse().map((entry) => [entry.branch, entry])).values()];
+  const lastOfBranches = uniqueBy([...entries].reverse(), ({ branch }) => branch);
   const isUnfinished = ({ partial, text }: Item): boolean => partial || text.includes(' → Interrupted ');
   const brokenOff = lastOfBranches.filter((entry) => isUnfinished(entry) && ageOf(entry) <= OPEN_DAYS);
   // A check that passes again is told by the turn that made it pass.
@@ -152,7 +147,7 @@ export function decisionsAmong(items: readonly Item[]): Decision[] {
   const decided = items.filter(({ section }) => section === 'decided');
   const worded = new Set(decided.flatMap(({ by, sources = [] }) => (by === 'model' ? sources : [])));
   return decided
-    .filter(({ replacedBy }) => !replacedBy?.startsWith('dropped:'))
+    .filter((item) => !isDropped(item))
     .filter(({ id, by, isFact }) => isFact || by !== 'agent' || !worded.has(turnOf(id)))
     .map((item) => ({ ...splitDecision(wordsOf(item)), item, replacement: byId.get(item.replacedBy ?? '') }));
 }

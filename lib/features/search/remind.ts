@@ -1,15 +1,12 @@
 // Reminders: the facts that bear on a prompt or on what the agent is doing, and what a past session concluded.
-import { describeItem, frame } from '../../core/briefing/wording.ts';
-import type { Hook } from '../../core/capture/capture.ts';
-import { type Item, isLive, sessionPrefix, TRUNKS, turnOf } from '../../core/format/item.ts';
-import { ownCommand } from '../../core/hosts/slash-commands.ts';
+import { describeItem, frame } from '#briefing';
+import { asPattern, type Item, isLive, sessionPrefix, TRUNKS, turnOf } from '#format';
+import { type Hook, ownCommand } from '#hosts';
+import { readSessionState, type SessionState, type Store, updateSessionState } from '#store';
+import { readHead } from '#system';
+import { ifPossible, shorten, unique } from '#text';
 import { alreadyRedacted } from '../../core/redact/redact.ts';
 import { errorLines } from '../../core/shell/results.ts';
-import { readSessionState, type SessionState, updateSessionState } from '../../core/store/cursors.ts';
-import { readHead } from '../../core/store/git.ts';
-import { asPattern } from '../../core/store/sessions.ts';
-import { Store } from '../../core/store/store.ts';
-import { keepEnds, shorten } from '../../core/text/index.ts';
 import { type Match, Ranking, withSegments } from './search-index.ts';
 import { subjectTerms } from './terms.ts';
 
@@ -33,7 +30,7 @@ export function remind(hook: Hook): string | undefined {
 /** A failed command's output is only compared. Nothing of it is stored or handed back. */
 export function remindOfActions(hook: Hook): string | undefined {
   const calls = hook.event.toolCalls ?? [];
-  const errors = calls.map(({ failure }) => (failure ? errorLines(keepEnds(failure, LIMITS.output)) : '')).join(' ');
+  const errors = calls.map(({ failure }) => (failure ? errorLines(shorten(failure, LIMITS.output)) : '')).join(' ');
   return reminderFor(hook, `${errors} ${calls.map(({ words }) => words).join(' ')}`, errors.trim() !== '');
 }
 
@@ -42,24 +39,19 @@ const readerOf = ({ event }: Hook): string => (event.agent ? `${event.session} $
 
 /** Records that the session now has these items. False if the store cannot be written. */
 export function noteGiven(hook: Hook, ids: readonly string[], change: Partial<SessionState> = {}): boolean {
-  try {
-    const given = new Set([...readSessionState(hook.project.memory, readerOf(hook)).given, ...ids]);
-    updateSessionState(hook.project.memory, readerOf(hook), { ...change, given: [...given] });
-    return true;
-  } catch {
-    return false;
-  }
+  const given = unique([...readSessionState(hook.project.memory, readerOf(hook)).given, ...ids]);
+  return !!ifPossible(() => updateSessionState(hook.project.memory, readerOf(hook), { ...change, given }));
 }
 
 function reminderFor(hook: Hook, asked: string, wantsPassages: boolean): string | undefined {
   const { project, event } = hook;
-  const terms = subjectTerms(keepEnds(asked, LIMITS.asked)).slice(0, LIMITS.terms);
+  const terms = subjectTerms(shorten(asked, LIMITS.asked)).slice(0, LIMITS.terms);
   if (terms.length === 0) return undefined;
   const own = event.agent ? '' : sessionPrefix(event.session);
   const { given, reminded = 0 } = readSessionState(project.memory, readerOf(hook));
   const barOf = ({ free, perPoint }: typeof BUDGETS.passage): number => (reminded - free) / perPoint;
   const budget = event.prompt ? BUDGETS.prompt : BUDGETS.action;
-  const store = new Store(project.memory);
+  const store = project.memory.open();
   // A subagent is handed the page when it starts.
   const isNew = (item: Item & { file?: string }): boolean =>
     !given.includes(item.id) && item.session !== own && !(event.agent && item.file === 'page');
@@ -80,7 +72,7 @@ function reminderFor(hook: Hook, asked: string, wantsPassages: boolean): string 
   // Asking git whether a branch was merged would take longer than all the rest.
   const branchNote = (branch: string): string | undefined =>
     TRUNKS.includes(branch) || branch === readHead(project.checkout).branch ? undefined : `branch ${branch}`;
-  const viewpoint = { today: store.today, author: project.marker?.author, branchNote };
+  const viewpoint = { today: store.today, author: project.author, branchNote };
   const text = frame(PREFACE, items.map((item) => `- ${describeItem(item, viewpoint, 2 * LIMITS.passage)}`).join('\n'));
   const ids = items.map(({ id }) => id);
   // A reminder that cannot be recorded would come every time.

@@ -1,16 +1,10 @@
 // The index: the files that it covers, bringing it up to date, and answering a question from it.
 import { closeSync, openSync } from 'node:fs';
-import { FACT_FILES, type Fact, type FactFile } from '../../core/facts/facts.ts';
-import { splitRecentWork } from '../../core/facts/recent-work.ts';
-import type { Item } from '../../core/format/item.ts';
-import { proseItems } from '../../core/format/sheet.ts';
-import { FACT_FILE_NAMES, readMemoryFile } from '../../core/store/fact-files.ts';
-import { type Folder, ifPossible, versionOf } from '../../core/store/folder.ts';
-import { DAYS, datesAmong, dayFile, FACT_DETAILS, LEDGER, LOCAL } from '../../core/store/layout.ts';
-import type { Project } from '../../core/store/project.ts';
-import { Store } from '../../core/store/store.ts';
-import { transact } from '../../core/store/transaction.ts';
-import { addDays, hash32 } from '../../core/text/index.ts';
+import { FACT_FILES, type Fact, type FactFile, splitRecentWork } from '#facts';
+import { type Item, proseItems } from '#format';
+import { FACT_FILE_NAMES, type Project, readMemoryFile, Store } from '#store';
+import { DAYS, datesAmong, dayFile, FACT_DETAILS, type Folder, LEDGER, LOCAL, versionOf } from '#system';
+import { addDays, groupBy, hash32, ifPossible } from '#text';
 import { type Document, Segment, type Table } from './segment.ts';
 
 /** Its number rises with any change to the terms or the layout. */
@@ -21,12 +15,9 @@ const isFactFile = (source: string): source is FactFile => source === 'page' || 
 
 /** The facts make one segment, and so does each quarter of the diary, so that a change rebuilds little. Newest first. */
 function sourcesBySegment(store: Store): Map<string, string[]> {
-  const segments = new Map<string, string[]>([['facts', [...FACT_FILES]]]);
-  for (const date of store.tolerate(() => datesAmong(store.folder.names(DAYS)).reverse()) ?? []) {
-    const quarter = `${date.slice(0, 4)}-${Math.ceil(Number(date.slice(5, 7)) / 3)}`;
-    if (!segments.get(quarter)?.push(date)) segments.set(quarter, [date]);
-  }
-  return segments;
+  const dates = store.tolerate(() => datesAmong(store.folder.names(DAYS)).reverse()) ?? [];
+  const quarterOf = (date: string): string => `${date.slice(0, 4)}-${Math.ceil(Number(date.slice(5, 7)) / 3)}`;
+  return new Map([['facts', [...FACT_FILES]], ...groupBy(dates, quarterOf)]);
 }
 
 function measureSource(store: Store, source: string): { version: string; size: number } {
@@ -68,9 +59,9 @@ export function withSegments<Result>(folder: Folder, use: (open: (name: string) 
 }
 
 /** Search works without an index, so one that cannot be written is no failure. */
-export async function refreshIndex({ memory: folder }: Project): Promise<void> {
+export function refreshIndex({ memory: folder }: Project): void {
   // A project that has been removed meanwhile must not be made again.
-  const locked = <Result>(work: () => Result) => ifPossible(() => folder.stat('') && transact(folder, work));
+  const locked = <Result>(work: () => Result) => ifPossible(() => folder.stat('') && folder.transact(work));
   // Forgetting writes the ledger under the lock, so its words cannot come back through an index that was begun before.
   const ledgerVersion = (): string => (folder.stat(LOCAL.forgetting) ? '' : `at ${versionOf(folder.stat(LEDGER))}`);
   for (const [name, sources] of sourcesBySegment(new Store(folder))) {

@@ -1,14 +1,12 @@
 // Searching everything: the diary, the facts, handoffs and personal notes, for a command or for an agent.
-import { type Briefing, prefaceOn } from '../../core/briefing/briefing.ts';
-import { readPresent } from '../../core/briefing/present.ts';
-import { BRIEFING_LIMIT, describeItem, escapeForPrompt, frame, linesWithin } from '../../core/briefing/wording.ts';
-import { type Item, isLive, statusOf, wordsOf } from '../../core/format/item.ts';
-import { DEFAULT_HOST } from '../../core/hosts/index.ts';
+import type { Briefing } from '#briefing';
+import { BRIEFING_LIMIT, describeItem, escapeForPrompt, frame, linesWithin, prefaceOn, readPresent } from '#briefing';
+import { type Item, isLive, statusOf, wordsOf } from '#format';
+import { DEFAULT_HOST } from '#hosts';
+import { type Project, type Store, withFact } from '#store';
+import { programOf, startWorker } from '#system';
+import { asSentence, byTime, count, cut, dateFrom, localToday, oneLine } from '#text';
 import { alreadyRedacted } from '../../core/redact/redact.ts';
-import { programOf, startWorker } from '../../core/store/program.ts';
-import { type Project, personalStore } from '../../core/store/project.ts';
-import { Store, withFact } from '../../core/store/store.ts';
-import { asSentence, byTime, count, cut, dateFrom, localToday, oneLine, type Problem } from '../../core/text/index.ts';
 import { readHandoffs } from '../handoff/read.ts';
 import { findItem } from '../notes/items.ts';
 import { byScore, itemsIn, type Match, Ranking, withSegments } from './search-index.ts';
@@ -22,18 +20,19 @@ const SPAN_FLAG = /--(since|until)[ =]+(\S+)/g;
 type Filter = Partial<Record<'since' | 'until' | 'section' | 'branch' | 'file', string> & { limit: number }>;
 /** `passage` is the sentence of its body that matches best. */
 export type Hit = Item & { source?: 'personal' | 'handoff'; path?: string; passage?: string };
-type Results = { hits: Hit[]; warnings: Problem[]; wantsIndex?: boolean };
+type Results = { hits: Hit[]; wantsIndex?: boolean };
 
 /** The handoffs and the personal notes. */
-export async function itemsElsewhere(project: Project, warnings: Problem[]): Promise<Hit[]> {
-  const handoffs = (await readHandoffs(project, { warnings })).map((handoff): Hit => {
+export async function itemsElsewhere(project: Project): Promise<Hit[]> {
+  const handoffs = (await readHandoffs(project)).map((handoff): Hit => {
     const { topic, status, description, date, path, author } = handoff;
     const text = alreadyRedacted(asSentence(`Handoff ${topic} (${status})${description && `: ${description}`}`));
     const standing = { section: 'pending', by: 'agent', isFact: true, ticked: status === 'RESOLVED' } as const;
     const body = alreadyRedacted(handoff.body);
     return { id: `handoff-${topic}`, date, time: '', text, body, author, ...standing, source: 'handoff', path };
   });
-  return [...handoffs, ...new Store(personalStore()).allItems().map((item): Hit => ({ ...item, source: 'personal' }))];
+  const notes = project.personal.open().allItems();
+  return [...handoffs, ...notes.map((item): Hit => ({ ...item, source: 'personal' }))];
 }
 
 /** The best match first. With no words, or only the name of a day, it lists what passes the filter, the latest first. */
@@ -43,15 +42,14 @@ export async function search(project: Project, query: string, given: Filter = {}
   const { limit = day || !query ? LIMITS.listed : LIMITS.found } = filter;
   const hasDate = (date: string): boolean => date >= (filter.since ?? '') && date <= (filter.until ?? date);
   const passes = (item: Item): boolean => hasDate(item.date) && fits(item, filter);
-  const store = new Store(project.memory);
-  const { warnings } = store;
+  const store = project.memory.open();
   const hits = new Map<string, Hit>();
   if (day || !query) {
     for (const date of store.dates().filter(hasDate).reverse())
       if (hits.size < limit) for (const item of store.itemsOn([date]).filter(passes)) hits.set(item.id, item);
-    return { hits: [...hits.values()].sort(byTime).reverse().slice(0, limit), warnings };
+    return { hits: [...hits.values()].sort(byTime).reverse().slice(0, limit) };
   }
-  const extra = await itemsElsewhere(project, warnings);
+  const extra = await itemsElsewhere(project);
   const most = filter.section || filter.branch || filter.file ? Infinity : limit + LIMITS.spare;
   return withSegments(store.folder, (open) => {
     const ranking = new Ranking(store, { terms: searchTerms(query), hasDate, extra }, open);
@@ -66,7 +64,7 @@ export async function search(project: Project, query: string, given: Filter = {}
     }
     const unindexed = [...ranking.outdated.values()].reduce((sum, { size }) => sum + size, 0);
     const shown = [...hits.values()].slice(0, limit).map((hit) => ({ ...hit, passage: passageOf(hit, ranking) }));
-    return { hits: shown, warnings, wantsIndex: !!project.marker && unindexed > LIMITS.unindexed };
+    return { hits: shown, wantsIndex: !!project.marker && unindexed > LIMITS.unindexed };
   });
 }
 
@@ -114,7 +112,7 @@ export async function recall(project: Project, typed: string, host = DEFAULT_HOS
 }
 
 /** The notice lists the hits for the person. Each keeps its id, which `show` and `drop` take. */
-function answer(project: Project, { hits, warnings, wantsIndex }: Results, host = DEFAULT_HOST): Briefing {
+function answer(project: Project, { hits, wantsIndex }: Results, host = DEFAULT_HOST): Briefing {
   if (wantsIndex) startWorker(project, ['index']);
   const { viewpoint } = readPresent(project);
   const all = hits.map((hit) => {
@@ -127,10 +125,10 @@ function answer(project: Project, { hits, warnings, wantsIndex }: Results, host 
   });
   const preface = `${prefaceOn(viewpoint.today)} \`${programOf(project)} show <id>\` gives one whole, with its session.`;
   const room = BRIEFING_LIMIT - host.measure(frame(preface, `\nLeft out: ${all.length} more.`));
-  const lines = linesWithin(all, room, host.measure) as typeof all;
+  const lines = linesWithin(all, room, host.measure);
   const leftOut = all.length - lines.length;
-  if (lines.length === 0) return { text: '', notice: '', given: [], leftOut, warnings };
+  if (lines.length === 0) return { text: '', notice: '', given: [], leftOut };
   const body = lines.map(({ text }) => text).join('\n') + (leftOut > 0 ? `\nLeft out: ${leftOut} more.` : '');
   const notice = [`Carryover: ${count(lines.length, 'item')} found`, ...lines.map(({ brief }) => brief)].join('\n');
-  return { text: frame(preface, body), notice, given: lines.map(({ key }) => key), leftOut, warnings };
+  return { text: frame(preface, body), notice, given: lines.map(({ key }) => key), leftOut };
 }

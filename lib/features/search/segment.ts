@@ -2,9 +2,9 @@
 // `start <four letters>` to terms. Its file has a count of buckets, their offsets, and then the buckets, each a JSON
 // list of keys and values, so that a reader parses only what it asks for.
 import { readSync } from 'node:fs';
-import type { Fact } from '../../core/facts/facts.ts';
-import { type Item, turnOf, wordsOf } from '../../core/format/item.ts';
-import { hash32 } from '../../core/text/index.ts';
+import type { Fact } from '#facts';
+import { type Item, turnOf, wordsOf } from '#format';
+import { hash32 } from '#text';
 import { countTerms } from './terms.ts';
 
 /** The tables, each with the usual length of its documents. `turns` has the source turns of each fact. */

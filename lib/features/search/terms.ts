@@ -1,6 +1,6 @@
 // Text as the terms by which it is found. Any change here needs a new INDEX_FOLDER.
 import { stemmer } from 'stemmer';
-import { contentWords } from '../../core/text/index.ts';
+import { contentWords, unique } from '#text';
 
 /** Scripts without spaces, from Thai to Hangul. Ranges compile much faster than Unicode classes. */
 const UNSPACED = '[\\u0e00-\\u0eff\\u3041-\\u30fa\\u30fc-\\ud7ff\\uf900-\\ufaff]';
@@ -62,13 +62,13 @@ function isEveryday(part: string): boolean {
 export function searchTerms(query: string): string[] {
   const words = wordsIn(query);
   const telling = words.filter((word) => /^[A-Z]{2,}$/.test(word) || !isStopWord(word));
-  return [...new Set((telling.length > 0 ? telling : words).flatMap(partsOf).map(stemOf))];
+  return unique((telling.length > 0 ? telling : words).flatMap(partsOf).map(stemOf));
 }
 
 /** The terms that say what a text is about, in order. */
 export function subjectTerms(text: string): string[] {
   const parts = new Set(wordsIn(text).flatMap(partsOf));
-  return [...new Set([...parts].filter((part) => !isEveryday(part)).map(stemOf))];
+  return unique([...parts].filter((part) => !isEveryday(part)).map(stemOf));
 }
 
 /** With `wanted`, it saves time by passing over words that cannot hold one of those terms. */

@@ -1,10 +1,9 @@
 // Memory as commits, by git's plumbing: nothing here touches an index, a working file or HEAD, and no hook runs.
 import { execaSync } from 'execa';
-import { FORMAT } from '../../core/format/item.ts';
-import { formatOf } from '../../core/format/sheet.ts';
-import { FILE_LIMIT } from '../../core/store/folder.ts';
+import { assertKnownFormat } from '#format';
+import { FILE_LIMIT } from '#system';
+import { cut, errorCode, oneLine, Problem } from '#text';
 import { decode } from '../../core/text/encoding.ts';
-import { cut, errorCode, oneLine, Problem } from '../../core/text/index.ts';
 import { type Files, kindOf } from './merge.ts';
 
 export const GIT_TIMEOUT_MS = 300_000;
@@ -68,7 +67,7 @@ export class Git {
       const end = start + Number(rest.toString('utf8', 0, start).split(' ')[2]);
       const { text, isLossy } = decode(rest.subarray(start, end));
       rest = rest.subarray(end + 1);
-      if (formatOf(text) > FORMAT) throw new Problem(`The shared ${name} has a newer format.`, 'Upgrade Carryover.');
+      assertKnownFormat(`The shared ${name}`, text);
       if (!isLossy && !text.includes('\0')) files.set(name, text);
     }
     return files;

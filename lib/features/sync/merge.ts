@@ -1,25 +1,15 @@
 // The files that travel, and merging another version of them into the store: under its lock, and safe to repeat.
 // All sides are masked and erased from first, so that neither is taken for an edit, and the result is fit to share.
+import { mergeDays } from '#diary';
+import { condense, Facts, type FactTexts, mergeFacts } from '#facts';
+import { COMMENT, isHandEdited, Ledger, parseEntries, unescapeText, wordsOf } from '#format';
+import { DEFINITIONS, type Ending, FACT_FILE_NAMES, noteOpenDays, type Project, Transaction } from '#store';
+import { CONFIG, CRITERIA, dateOfFile, dayFile, type Folder, HANDOFFS, LEDGER, REVISIONS } from '#system';
+import { formatJson, formatJsonLines, isDate, unique } from '#text';
 import { DEFAULT_CRITERIA } from '../../core/curator/prompts.ts';
-import { mergeDays } from '../../core/diary/day.ts';
-import { condense } from '../../core/facts/condense.ts';
-import { Facts, type FactTexts } from '../../core/facts/facts.ts';
-import { mergeFacts } from '../../core/facts/merge.ts';
-import { isHandEdited, wordsOf } from '../../core/format/item.ts';
-import { formatEntries, Ledger, parseEntries } from '../../core/format/ledger.ts';
-import { COMMENT, unescapeText } from '../../core/format/line.ts';
 import { mapThree, mergeFrontMatter, mergeProse, pick, type Three } from '../../core/format/merge.ts';
 import { readField, splitFrontMatter } from '../../core/format/sheet.ts';
-import { FACT_FILE_NAMES } from '../../core/store/fact-files.ts';
-import type { Folder } from '../../core/store/folder.ts';
-import { CONFIG, CRITERIA, dateOfFile, dayFile, HANDOFFS, LEDGER, REVISIONS } from '../../core/store/layout.ts';
-import { noteOpenDays } from '../../core/store/open-lines.ts';
-import type { Project } from '../../core/store/project.ts';
 import { redactorFor } from '../../core/store/redactor.ts';
-import { recentEntries } from '../../core/store/sessions.ts';
-import { DEFINITIONS, type Settings, saveSetting } from '../../core/store/settings.ts';
-import { type Ending, Transaction } from '../../core/store/transaction.ts';
-import { isDate } from '../../core/text/index.ts';
 import { applyTombstones, withoutErased } from '../forget/erase.ts';
 import { markForgetting } from '../forget/forget.ts';
 import { formatDocument, parseDocument } from '../handoff/document.ts';
@@ -46,8 +36,8 @@ export const withoutRevision = (text: string) => text.replace(/^(\s*---.*\n(?:(?
 
 /** Sorted and without repeats. By default without one person's pauses and pruning, which are no business of others. */
 export function ledgerOf(text = '', leftOut = ['paused', 'resumed', 'skipped', 'pruned']): string {
-  const lines = parseEntries(text).flatMap((entry) => (leftOut.includes(entry.op) ? [] : formatEntries([entry])));
-  return [...new Set(lines)].sort().join('');
+  const lines = parseEntries(text).flatMap((entry) => (leftOut.includes(entry.op) ? [] : formatJsonLines([entry])));
+  return unique(lines).sort().join('');
 }
 
 /** Two revisions of a handoff cannot be spliced: the later stays, and the other is returned as its rival, with a path. */
@@ -106,22 +96,22 @@ function maskPiece(piece: string, redact: (text: string) => string): string {
 
 /** A file that a side lacks says nothing. With `author`, what was written here and bears no name gets that one. */
 type Incoming = { theirs: Files; base?: Files; names?: string[]; author?: string; sharesAll?: boolean };
-type Merge = Incoming & { store: Transaction; cap: number; merged: Map<string, string>; received: string[] };
+type Merge = Incoming & { store: Transaction; merged: Map<string, string>; received: string[] };
 
 const ENDINGS: Record<string, Ending> = { closed: { ticked: true }, lapsed: { lapsed: true } };
 
-export function mergeIncoming(store: Transaction, project: Project, settings: Settings, incoming: Incoming): Merge {
-  const { folder, lock, ledger } = store;
+export function mergeIncoming(store: Transaction, project: Project, incoming: Incoming): Merge {
+  const [{ folder, warnings, assertHeld, ledger }, { settings }] = [store, project];
   const { base, theirs, names = [...theirs.keys()] } = incoming;
   // The cap is the one setting that travels, since the page could not be the same for everyone without it.
   const { fallback, accepts } = DEFINITIONS.longMemoryBytes;
   const capIn = (files?: Files) => [Number(files?.get(CONFIG)?.match(/"longMemoryBytes": *(\d+)/)?.[1])].find(accepts);
   const baseCap = capIn(base) ?? fallback;
   const cap = pick([baseCap, settings.longMemoryBytes, capIn(theirs) ?? baseCap], Math.max);
-  const merged = new Map([[CONFIG, `{\n  "longMemoryBytes": ${cap}\n}\n`]]);
+  const merged = new Map([[CONFIG, formatJson({ longMemoryBytes: cap })]]);
   const received = cap === settings.longMemoryBytes ? [] : [CONFIG];
-  if (received.length > 0) saveSetting(project, 'longMemoryBytes', cap);
-  store.save(cap);
+  if (received.length > 0) project.set('longMemoryBytes', cap);
+  store.save();
 
   const [ownLedger, theirLedger] = [folder.read(LEDGER)?.text ?? '', theirs.get(LEDGER) ?? ''];
   const known = new Set(ownLedger.split('\n'));
@@ -132,18 +122,18 @@ export function mergeIncoming(store: Transaction, project: Project, settings: Se
   store.saveLog();
   for (const name of names.filter((each) => kindOf(each) !== 'state')) {
     const isPruned = settings.retentionDays > 0 && (dateOfFile(name) ?? store.today) < ledger.prunedBefore;
-    if (!isPruned) mergeFile({ ...incoming, store, cap, merged, received }, name);
+    if (!isPruned) mergeFile({ ...incoming, store, merged, received }, name);
   }
 
-  const merge = { ...incoming, store: new Transaction(folder, lock), cap, merged, received };
+  const merge = { ...incoming, store: new Transaction(folder, warnings, assertHeld, store.cap), merged, received };
   const ledgers = [new Ledger(ownLedger), new Ledger(theirLedger)] as const;
   mergeFactFiles(merge, ...ledgers);
   if (received.some(dateOfFile)) noteOpenDays(merge.store);
-  if (received.some(dateOfFile)) merge.store.setRecentWork(recentEntries(merge.store));
+  if (received.some(dateOfFile)) merge.store.renewRecentWork();
   // Either side may have built on something before it heard that it was forgotten.
   const isErasingDue = ledgers.some((each) => each.idsOf('forgotten').size < ledger.idsOf('forgotten').size);
-  if (isErasingDue) applyTombstones(merge.store, cap);
-  else merge.store.save(cap);
+  if (isErasingDue) applyTombstones(merge.store);
+  else merge.store.save();
   merged.set(LEDGER, ledgerOf(folder.read(LEDGER)?.text));
   return merge;
 }
@@ -177,7 +167,7 @@ function mergeFile(merge: Merge, name: string): void {
   if (rival) merge.merged.set(...rival);
   const isUnsigned = author && kindOf(name) === 'handoff' && !other && !parseDocument(text).author;
   const changed = accept(isUnsigned ? formatDocument({ ...parseDocument(text), author }) : text);
-  if (changed) store.folder.rewrite(name, changed, found, store.lock.assertHeld);
+  if (changed) store.folder.rewrite(name, changed, found, store.assertHeld);
 }
 
 function mergeFactFiles(merge: Merge, ownLedger: Ledger, theirLedger: Ledger): void {
@@ -211,7 +201,7 @@ function mergeFactFiles(merge: Merge, ownLedger: Ledger, theirLedger: Ledger): v
     if (how && store.facts.get(fact.id)) store.end(fact, ENDINGS[how] ?? { replacedBy: how });
     if (!isHandEdited(fact)) store.record('deleted', fact.id);
   }
-  condense(facts, merge.cap);
+  condense(facts, store.cap());
   const after = facts.texts();
   const [page, rest, details] = (['page', 'rest', 'details'] as const).map((name) => sides[name].accept(after[name]));
   if (page ?? rest ?? details) store.setFacts({ ...after, page: page ?? own.page, rest: rest ?? own.rest });

@@ -1,18 +1,11 @@
 // Fetch, merge, commit, push. The store's lock is held for the merge alone, never while git is at work.
-
 import { resolve } from 'node:path';
 import * as v from 'valibot';
-import { Ledger } from '../../core/format/ledger.ts';
-import { refreshBackup } from '../../core/store/backup.ts';
-import { Folder, ifPossible, sleep, statOf, versionOf } from '../../core/store/folder.ts';
-import { askGit, branchTip } from '../../core/store/git.ts';
-import { reportProblem, resolveProblem } from '../../core/store/health.ts';
-import { CRITERIA, DAYS, HANDOFFS, LEDGER, LOCAL, LONG_MEMORY, REVISIONS } from '../../core/store/layout.ts';
-import { acquireLock } from '../../core/store/lock.ts';
-import type { Project } from '../../core/store/project.ts';
-import { loadSettings, type Settings, saveSetting } from '../../core/store/settings.ts';
-import { transact } from '../../core/store/transaction.ts';
-import { Problem, shortHash, UsageProblem } from '../../core/text/index.ts';
+import { Ledger } from '#format';
+import { type Project, readSettings, refreshBackup } from '#store';
+import { acquireLock, branchTip, Folder, sleep, statOf, versionOf } from '#system';
+import { ifPossible, Problem, shortHash, UsageProblem, unique } from '#text';
+import { CRITERIA, DAYS, HANDOFFS, LEDGER, LOCAL, LONG_MEMORY, REVISIONS } from '../../core/system/layout.ts';
 import { withoutErased } from '../forget/erase.ts';
 import { eraseForgotten } from '../forget/forget.ts';
 import { convertFiles } from '../migrate/convert.ts';
@@ -49,7 +42,7 @@ export async function sync(project: Project, asked?: string, yes = false, mayPro
     retireLocalBranch(project);
     const run: Run = { project, git, received: [], ...consent(project, remote, yes) };
     const result = remote ? exchange(run, remote, yes || run.hadAgreed) : saveLocally(run);
-    if (project.memory.stat(LOCAL.forgetting)) await eraseForgotten(project, loadSettings(project).settings);
+    if (project.memory.stat(LOCAL.forgetting)) await eraseForgotten(project);
     return { ...run, ...result, remote };
   } finally {
     lock.release();
@@ -106,7 +99,7 @@ function commitOn(run: Run, parent: Version, remote?: Remote) {
   const stampOf = (name: string): string => `${terms} ${versionOf(memory.stat(name))}`;
   const folders = [HANDOFFS, REVISIONS, ...(sharesAll ? [DAYS] : [])];
   const own = folders.flatMap((folder) => memory.list(folder).map((name) => `${folder}/${name}`));
-  const names = [...new Set([...STATE_FILES, CRITERIA, ...own, ...parent.objects.keys()])].filter((name) => {
+  const names = unique([...STATE_FILES, CRITERIA, ...own, ...parent.objects.keys()]).filter((name) => {
     const object = parent.objects.get(name);
     const isInStep = object === base.objects.get(name) && inStep[name] === `${stampOf(name)} ${object}`;
     return kindOf(name) === 'state' || (!isInStep && kindOf(name));
@@ -115,10 +108,9 @@ function commitOn(run: Run, parent: Version, remote?: Remote) {
   const theirs = convertFiles(before);
   theirs.set(LEDGER, ledgerOf(theirs.get(LEDGER)));
   const sides = remote && { theirs, base: base === parent ? theirs : convertFiles(git.read(base, names)) };
-  const incoming = { theirs: new Map(), ...sides, names, sharesAll, author: remote && project.marker?.author };
-  const { merged, store, stamps } = transact(memory, (opened) => {
-    // An earlier try may have changed the cap.
-    const merge = mergeIncoming(opened, project, loadSettings(project).settings, incoming);
+  const incoming = { theirs: new Map(), ...sides, names, sharesAll, author: remote && project.author };
+  const { merged, store, stamps } = memory.transact((opened) => {
+    const merge = mergeIncoming(opened, project, incoming);
     run.received.push(...merge.received);
     // Restoring an older copy would look like undoing what has just come in.
     if (merge.received.length > 0) refreshBackup(project);
@@ -135,22 +127,21 @@ function commitOn(run: Run, parent: Version, remote?: Remote) {
   if (commit && changes.size === 0) git.run(['update-ref', '--no-deref', LOCAL_REF, commit]);
   for (const [index, name] of names.entries()) inStep[name] = `${stamps[index]} ${objects.get(name)}`;
   memory.writeState(LOCAL.merged, { bases: { ...bases, ...(remote && { [remote.refs]: commit }) }, inStep });
-  return { commit, changes, before, warnings: store.warnings };
+  return { commit, changes, before };
 }
 
 /** `sync.auto`: nobody is there to ask, so it never prompts and never makes a first push. */
-export async function syncInBackground(project: Project, settings: Settings): Promise<void> {
-  if (!settings['sync.auto']) return;
+export async function syncInBackground(project: Project): Promise<void> {
+  if (!project.settings['sync.auto']) return;
   const { status, remote, failure } = await sync(project);
   const cause = `The memory has not been pushed to ${remote?.name}: the first push needs your yes.`;
   const problem = status === 'needs-yes' ? new Problem(cause, 'Run `carryover sync` to see what it shares.') : failure;
-  if (problem) reportProblem(project, 'sync', problem);
-  else resolveProblem(project, 'sync');
+  project.health.update('sync', problem);
 }
 
 /** For `init`. It goes by what git has fetched already. */
-export function memoryToFetch({ root, checkout, memory }: Project): string[] {
-  const refs = checkout && !memory.stat(LOCAL.merged) && askGit(root, ['for-each-ref', `refs/remotes/*/${BRANCH}`]);
+export function memoryToFetch({ git, checkout, memory }: Project): string[] {
+  const refs = checkout && !memory.stat(LOCAL.merged) && git('for-each-ref', `refs/remotes/*/${BRANCH}`);
   return refs ? ['This repository has shared memory to fetch: run `carryover sync`.'] : [];
 }
 
@@ -167,7 +158,7 @@ const readAgreements = ({ gitFolder }: Project) => gitFolder?.readState(AGREEMEN
 /** The one asked for; else the one first shared with, `origin`, or the only one. */
 function chooseRemote(git: Git, project: Project, asked?: string) {
   const listed = [...`${git.run(['remote', '-v'])}`.matchAll(/^(.+?)\t(.*) \((fetch|push)\)/gm)];
-  const names = [...new Set(listed.map(([, name]) => name))];
+  const names = unique(listed.map(([, name]) => name));
   const isKnown = (text = ''): boolean => names.includes(text) || text.includes(':') || (!!text && !!statOf(text));
   const obvious = names.find((name) => name === 'origin' || names.length === 1);
   const chosen = asked ?? [readAgreements(project)?.usual, obvious].find(isKnown);
@@ -192,10 +183,10 @@ function consent(project: Project, remote: Remote | undefined, yes?: boolean) {
   const { agreed = [], usual = isPlain ? remote?.target : undefined } = readAgreements(project) ?? {};
   const agreementTo = (level: string): string => shortHash(`${project.root}\n${remote?.address}\n${level}`, 16);
   const [all, facts] = [agreementTo('all'), agreementTo('facts')];
-  const { chosen, warnings } = loadSettings(project);
+  const { chosen, warnings } = readSettings(project);
   // It was the default once, and whoever agreed to it keeps it.
   const keepsAll = !chosen['sync.share'] && warnings.length === 0 && agreed.includes(all);
-  if (keepsAll) saveSetting(project, 'sync.share', 'all');
+  if (keepsAll) project.set('sync.share', 'all');
   const sharesAll = keepsAll || chosen['sync.share'] === 'all';
   const hadAgreed = agreed.includes(all) || (!sharesAll && agreed.includes(facts));
   const now = [...agreed.filter((each) => each !== all && each !== facts), sharesAll ? all : facts];

@@ -2,25 +2,14 @@
 // When git overwrites it, the lines of the backup that no commit or stash holds are merged back.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { mergeDetails } from '../../core/facts/details.ts';
-import { mergeFactFile } from '../../core/facts/merge.ts';
-import { joinRecentWork, splitRecentWork } from '../../core/facts/recent-work.ts';
-import { FORMAT, isHandEdited, isLive } from '../../core/format/item.ts';
-import { Ledger } from '../../core/format/ledger.ts';
-import { mapThree, type Three } from '../../core/format/merge.ts';
-import { formatOf, readField, splitFrontMatter } from '../../core/format/sheet.ts';
-import { backupOf, changedSinceBackup, isTracking, refreshBackup } from '../../core/store/backup.ts';
-import { Folder, statOf, TEMPORARY_SUFFIX } from '../../core/store/folder.ts';
-import { askGit, IGNORE_ALL, isTrackedByGit, mainCheckout } from '../../core/store/git.ts';
-import { reportProblem } from '../../core/store/health.ts';
-import * as layout from '../../core/store/layout.ts';
-import { programOf } from '../../core/store/program.ts';
-import { type Project, personId } from '../../core/store/project.ts';
-import type { Settings } from '../../core/store/settings.ts';
-import { Store } from '../../core/store/store.ts';
-import { type Transaction, transact } from '../../core/store/transaction.ts';
+import { joinRecentWork, mergeDetails, mergeFactFile, splitRecentWork } from '#facts';
+import type { Three } from '#format';
+import { assertKnownFormat, isHandEdited, isLive, Ledger, mapThree, readField, splitFrontMatter } from '#format';
+import { backUp, backupOf, changedSinceBackup, type Project, refreshBackup, Store, type Transaction } from '#store';
+import { askGit, Folder, IGNORE_ALL, isTrackedByGit, mainGitDir, programOf, statOf, TEMPORARY_SUFFIX } from '#system';
+import { asProblem, Problem, UsageProblem } from '#text';
+import * as layout from '../../core/system/layout.ts';
 import { decode, encode } from '../../core/text/encoding.ts';
-import { asProblem, Problem, UsageProblem } from '../../core/text/index.ts';
 import { withoutErased } from '../forget/erase.ts';
 import { eraseForgotten } from '../forget/forget.ts';
 import { convertFiles } from '../migrate/convert.ts';
@@ -31,14 +20,14 @@ const { FACT_DETAILS, HANDOFFS, IGNORE_FILE, LEDGER, LOCAL, LOCAL_FOLDER, MEMORY
 const DRIVER = 'merge.carryover';
 
 export function missingDriver(project: Project): Problem[] {
-  if (!isTracking(project) || askGit(project.root, ['config', `${DRIVER}.driver`])) return [];
+  if (!project.isTracking || project.git('config', `${DRIVER}.driver`)) return [];
   return [new Problem(`Git tracks ${MEMORY_FOLDER}/, but would merge it as plain text here.`, 'Run `carryover init`.')];
 }
 
 /** Git's configuration is not cloned, so each teammate's `init` comes here too. */
 export function startTracking(project: Project): void {
-  const { root, checkout } = project;
-  if (!isTracking(project) && askGit(root, ['check-ignore', '--no-index', MEMORY_FOLDER]) !== undefined) {
+  const { root, checkout, git } = project;
+  if (!project.isTracking && askGit(root, ['check-ignore', '--no-index', MEMORY_FOLDER]) !== undefined) {
     const fix = `Remove the rule that \`git check-ignore -v ${MEMORY_FOLDER}\` shows, and run \`carryover init --track\` again.`;
     throw new Problem(`Git is told to ignore ${MEMORY_FOLDER}, so it cannot be tracked.`, fix);
   }
@@ -47,21 +36,19 @@ export function startTracking(project: Project): void {
   addLines(project, '.gitattributes', ['*.md merge=carryover', '*.jsonl merge=carryover']);
   // Git runs it in whichever worktree is merging, and only the main one is sure to have the program.
   const inMain = `node "$(git rev-parse --git-common-dir)/../${layout.PROGRAM_FOLDER}/cli.cjs"`;
-  const inRoot = programOf({ ...project, worktree: root }).replaceAll('%', '%%');
+  const inRoot = programOf({ root, worktree: root }).replaceAll('%', '%%');
   // When a driver fails, git keeps one side and no trace of the other. Conflict markers keep both.
   const driver = `${checkout?.commonDir === join(root, '.git') ? inMain : inRoot} merge-driver %O %A %B %P || git merge-file %A %O %B`;
-  if (askGit(root, ['config', '--local', `${DRIVER}.driver`, driver]) === undefined)
+  if (git('config', '--local', `${DRIVER}.driver`, driver) === undefined)
     throw new Problem("Git's merge driver could not be set.", 'Check that `git config --local --list` works here.');
   // The views show this checkout's state, and would change with every commit.
   addLines(project, IGNORE_FILE, [`${LOCAL_FOLDER}/`, ...Object.values(layout.VIEWS), `*${TEMPORARY_SUFFIX}`]);
   // Or the change would be taken for one that git had made.
-  transact(project.memory, () => refreshBackup(project));
+  backUp(project);
 }
 
 /** The tracked files are the team's, and stay. Without the driver, git merges them as text. */
-export function stopTracking({ root, checkout }: Project): void {
-  if (checkout) askGit(root, ['config', '--local', '--remove-section', DRIVER]);
-}
+export const stopTracking = ({ git }: Project): unknown => git('config', '--local', '--remove-section', DRIVER);
 
 function addLines({ memory }: Project, name: string, wanted: readonly string[]): void {
   const found = memory.read(name);
@@ -77,37 +64,35 @@ const NOW_TRACKED = 'Git no longer ignores .memory/, so it is no longer private.
 const PUT_BACK = "Changes in .memory/ that no commit holds had been undone, and were put back from git's folder.";
 const ADVICE = 'Look at `git status .memory` before you commit. To remove an item for good, use `carryover forget`.';
 
-/** Returns what the user is to be told, which the next start tells them too. */
-export async function restoreOverwritten(project: Project, settings: Settings): Promise<Problem[]> {
-  const { memory, checkout } = project;
-  const backup = backupOf(project);
-  if (!backup || !checkout || changedSinceBackup(project).length === 0) return [];
-  if (GIT_OPERATIONS.some((name) => statOf(join(mainCheckout(checkout).gitDir, name)))) return [];
-  let message: Problem | undefined;
-  try {
-    message = transact(memory, (store) => {
+/** What it has to tell is a warning, and the next start tells it too. */
+export async function restoreOverwritten(project: Project): Promise<void> {
+  const [{ memory, checkout }, backup] = [project, backupOf(project)];
+  if (!backup || !checkout || changedSinceBackup(project).length === 0) return;
+  if (GIT_OPERATIONS.some((name) => statOf(join(mainGitDir(checkout), name)))) return;
+  const restore = async (): Promise<Problem | undefined> => {
+    const message = memory.transact((store) => {
       const wasPrivate = !isTrackedByGit(backup);
       const theirs = lostFiles(project, backup, wasPrivate);
-      const merged = theirs.size > 0 ? mergeIncoming(store, project, settings, { theirs }) : undefined;
-      endMovedFacts(merged?.store ?? store, settings.longMemoryBytes);
+      const merged = theirs.size > 0 ? mergeIncoming(store, project, { theirs }) : undefined;
+      endMovedFacts(merged?.store ?? store);
       refreshBackup(project);
       if (wasPrivate || merged?.received.length) return new Problem(wasPrivate ? NOW_TRACKED : PUT_BACK, ADVICE);
     });
-    if (message && memory.stat(LOCAL.forgetting)) await eraseForgotten(project, settings);
-  } catch (error) {
-    message = asProblem(error);
-  }
-  if (message) reportProblem(project, 'restored', message);
-  return message ? [message] : [];
+    if (message && memory.stat(LOCAL.forgetting)) await eraseForgotten(project);
+    return message;
+  };
+  const message = await restore().catch(asProblem);
+  if (message) project.health.report('restored', message);
+  if (message) memory.warnings.push(message);
 }
 
 /** Git merges the two files of facts apart, so a fact that one branch ended is back if another has moved it. */
-function endMovedFacts(store: Transaction, cap: number): void {
+function endMovedFacts(store: Transaction): void {
   for (const fact of store.facts.all().filter(({ id }) => store.ledger.has('deleted', id))) {
     const line = !isHandEdited(fact) && store.dayIfReadable(fact.date)?.find(fact.id);
     if (line && !isLive(line, store.today)) store.facts.remove(fact.id);
   }
-  if (store.facts.isChanged) store.save(cap);
+  if (store.facts.isChanged) store.save();
 }
 
 /** The program changes one of these with each write. A person's edit, even a committed one, leaves them as they were. */
@@ -143,7 +128,7 @@ function lostFiles(project: Project, backup: Folder, wasPrivate: boolean): Files
     else if (name.endsWith('.md') && isUnseen(body)) lost.set(name, frontMatter + pieces.join(''));
   }
   // No stash excuses a lost tombstone, and no branch a lost pause: what they keep out must not be back meanwhile.
-  const isPaused = (text = ''): boolean => new Ledger(text).wasPaused(personId(project), Infinity);
+  const isPaused = (text = ''): boolean => new Ledger(text).isPaused(project.personId);
   const isPauseLost = isPaused(saved.get(LEDGER)) && !isPaused(memory.read(LEDGER)?.text);
   const isLost = (line: string): boolean =>
     line.includes('"deleted"') ? !seen.has(line) : !committed.has(line) || (isPauseLost && /paused|resumed/.test(line));
@@ -160,7 +145,7 @@ export function mergeForGit(basePath: string, oursPath: string, theirsPath: stri
   const read = (file: string): string => {
     const { text, isLossy } = decode(readFileSync(file));
     if (isLossy) throw new Problem(`${path} was not merged.`, 'Save it as UTF-8 on both branches.');
-    if (formatOf(text) > FORMAT) throw new Problem(`${path} has a newer format.`, 'Upgrade Carryover.');
+    assertKnownFormat(path, text);
     return withoutErased(name, withoutRevision(convertFiles(new Map([[name, text]])).get(name) ?? ''), ledger) ?? '';
   };
   const { text, rival } = mergeOneFile(name, [read(basePath) || undefined, read(oursPath), read(theirsPath)]);

@@ -2,7 +2,7 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import { expect } from 'vitest';
-import { shellQuote } from '../../../lib/core/store/program.ts';
+import { shellQuote } from '../../../lib/core/system/program.ts';
 import { programPath } from './network.ts';
 
 /** Keys that arrive together are taken for a paste, in which Enter does not submit. */

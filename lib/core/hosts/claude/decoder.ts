@@ -1,7 +1,7 @@
 // Claude Code's transcript: which lines are a person's words, which the agent's, and which neither.
-import { withoutElement } from '../../text/index.ts';
-import { asFields, asList, asNumber, asText, type Fields, parseJson, passedOver, taskStep, textOf } from '../fields.ts';
+import { asFields, asList, asNumber, asText, type Fields, parseJson, withoutElement } from '#text';
 import type { Decoder } from '../host.ts';
+import { passedOver, taskStep, textOf } from '../protocol.ts';
 import type { TranscriptEvent } from '../turn-builder.ts';
 
 /** `cwd` is where the shell was before the call. The result's line has where it ended up. */
@@ -26,7 +26,7 @@ const NOT_TYPED =
 const INJECTED = ['system-reminder', 'ide_opened_file', 'ide_selection', 'ide_diagnostics'];
 
 export function createDecoder(path: string): Decoder {
-  const calls = new Map<string, ToolCall>();
+  const calls = new Map<unknown, ToolCall>();
   /** A slash command is a request only if the model answers it; `/model` and `/clear` are not. */
   let heldCommand: TranscriptEvent[] = [];
   /** The reply to a `!` shell line belongs to no request. */
@@ -48,22 +48,16 @@ export function createDecoder(path: string): Decoder {
       if (type !== 'tool_use') continue;
       isAside = false;
       const call = { name: asText(name), input: asFields(input), cwd: asText(line.cwd) };
-      if (REPORTED.includes(call.name)) calls.set(asText(id), call);
+      if (REPORTED.includes(call.name)) calls.set(id, call);
       events.push({ kind: 'tool' });
     }
     return events;
   }
 
-  function fromResult(block: Fields, details: unknown): TranscriptEvent[] {
-    const call = calls.get(asText(block.tool_use_id));
-    calls.delete(asText(block.tool_use_id));
-    return resultEvents(call, block, asFields(details), path);
-  }
-
   function fromUser(line: Fields): TranscriptEvent[] {
     const { content } = asFields(line.message);
     const results = asList(content).filter(({ type }) => type === 'tool_result');
-    if (results.length > 0) return results.flatMap((block) => fromResult(block, line.toolUseResult));
+    if (results[0]) return results.flatMap((block) => resultEvents(calls, block, asFields(line.toolUseResult), path));
     const raw = textOf(content).trim();
     const relayed = /^<channel [^>]*>(.*?)(?:<\/channel>)?$/s.exec(raw)?.[1];
     const text = INJECTED.reduce(withoutElement, relayed ?? raw).trim();
@@ -134,11 +128,8 @@ export function createDecoder(path: string): Decoder {
   };
 }
 
-function elementText(text: string, tag: string): string | undefined {
-  const start = text.indexOf(`<${tag}>`);
-  const end = text.lastIndexOf(`</${tag}>`);
-  return start >= 0 && end > start ? text.slice(start + tag.length + 2, end) : undefined;
-}
+const elementText = (text: string, tag: string): string | undefined =>
+  new RegExp(`<${tag}>(.*)</${tag}>`, 's').exec(text)?.[1];
 
 function commandEvent({ input, cwd }: ToolCall, output: string, result: Fields, failed: boolean): TranscriptEvent {
   // A command sent to the background has no outcome yet.
@@ -160,13 +151,13 @@ function answerEvents(input: Fields, result: Fields): TranscriptEvent[] {
   });
 }
 
-function subagentEvents(path: string, id = ''): TranscriptEvent[] {
-  const ownPath = `${path.replace(/\.jsonl$/, '')}/subagents/agent-${id}.jsonl`;
-  return /^[\w-]+$/.test(id) ? [{ kind: 'subagent', path: ownPath }] : [];
-}
+const subagentEvents = (path: string, id = ''): TranscriptEvent[] =>
+  /^[\w-]+$/.test(id) ? [{ kind: 'subagent', path: path.replace(/\.jsonl$/, `/subagents/agent-${id}.jsonl`) }] : [];
 
 /** What a tool did, going by its call and its result. `path` is the transcript's. */
-function resultEvents(call: ToolCall | undefined, block: Fields, result: Fields, path: string): TranscriptEvent[] {
+function resultEvents(calls: Map<unknown, ToolCall>, block: Fields, result: Fields, path: string): TranscriptEvent[] {
+  const call = calls.get(block.tool_use_id);
+  calls.delete(block.tool_use_id);
   const output = textOf(block.content);
   const failed = block.is_error === true;
   const isRefused = failed && output.startsWith(REFUSAL);

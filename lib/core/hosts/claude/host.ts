@@ -1,11 +1,21 @@
 import { basename, dirname, join } from 'node:path';
-import { readIfPresent } from '../../store/folder.ts';
-import { asFields, asNumber, asText, type Fields, textOf } from '../fields.ts';
+import { readText } from '#system';
+import { asFields, asNumber, asText, type Fields } from '#text';
 import type { HookEvent, HookName, Host, Registration, ToolUse } from '../host.ts';
 import { projectsFolder, slugOf } from '../past.ts';
-import { commandIn, commonEvent, EVENTS, jsonReply, registrations, runsOurHook, wordsOfCall } from '../protocol.ts';
+import {
+  commandIn,
+  commonEvent,
+  EVENTS,
+  jsonReply,
+  registrations,
+  runsOurHook,
+  textOf,
+  wordsOfCall,
+} from '../protocol.ts';
 import { createDecoder, NOTICE, SHELLS } from './decoder.ts';
 
+export const SHARED_SETTINGS = '.claude/settings.json';
 const OWN_EVENTS = { 'slash-command': 'UserPromptExpansion', 'after-tools': 'PostToolBatch' };
 export const EVENT_NAMES: Partial<Record<HookName, string>> = { ...EVENTS, ...OWN_EVENTS };
 export const REGISTRATIONS: Registration[] = [
@@ -49,10 +59,8 @@ function parseEvent(input: unknown, environment: NodeJS.ProcessEnv): HookEvent {
 }
 
 /** The shared file counts only in the folder where the session was started. */
-function projectSettings(root: string, { CLAUDE_PROJECT_DIR = root }: NodeJS.ProcessEnv): string {
-  const paths = [join(CLAUDE_PROJECT_DIR, '.claude/settings.json'), join(root, '.claude/settings.local.json')];
-  return paths.map(readIfPresent).join('\n');
-}
+const projectSettings = (root: string): string =>
+  readText(root, '.claude/settings.local.json') + readText(process.env.CLAUDE_PROJECT_DIR ?? root, SHARED_SETTINGS);
 
 export const claude: Host = {
   name: 'claude',
@@ -62,11 +70,9 @@ export const claude: Host = {
   measure: (injected) => injected.length,
   hasSkillCalls: true,
   createDecoder,
-  runsProjectHooks: (root, environment) => runsOurHook(projectSettings(root, environment)),
-  commandInPrompt(prompt, root, environment) {
-    const command = prompt.startsWith('/') ? commandIn(prompt) : undefined;
-    return command && !projectSettings(root, environment).includes('/slash-command.cjs') ? command : undefined;
-  },
+  runsProjectHooks: (root) => runsOurHook(projectSettings(root)),
+  commandInPrompt: (prompt, root) =>
+    prompt.startsWith('/') && !projectSettings(root).includes('/slash-command.cjs') ? commandIn(prompt) : undefined,
   notesFolder(root, transcript = '') {
     const isOwn = dirname(transcript).endsWith(slugOf(root));
     return join(isOwn ? dirname(transcript) : join(projectsFolder(), slugOf(root)), 'memory');

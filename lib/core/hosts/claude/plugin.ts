@@ -1,5 +1,7 @@
 // The text files of the Claude Code plugin and of the mod. Each wants a `cli.cjs` beside its hooks.json.
+import { formatJson } from '#text';
 import type { Registration } from '../host.ts';
+import type { SlashCommand } from '../slash-commands.ts';
 import { commandFile, PLUGIN_PREFIX, PROGRAM, SLASH_COMMANDS } from '../slash-commands.ts';
 import { modSource } from './assets.mjs';
 import { claude, REGISTRATIONS } from './host.ts';
@@ -24,8 +26,6 @@ The plugin needs Node 20.19 or later, and does nothing in a project until you ty
 After that, \`${PROGRAM} --help\` lists the other commands.
 `;
 
-const json = (value: object): string => `${JSON.stringify(value, null, 2)}\n`;
-
 /** With `args` no shell is involved, so it works on any system, wherever the plugin is kept. */
 function hookGroup({ hook, flag, matcher }: Registration): object {
   const args = [`${BUNDLES}/${hook}.cjs`, claude.name, '--plugin', ...(flag ? [flag] : [])];
@@ -34,18 +34,16 @@ function hookGroup({ hook, flag, matcher }: Registration): object {
 
 /** By path from the mod's root. */
 export const modFiles = (manifest: object, hooks?: object): Record<string, string> => ({
-  '.claude-plugin/plugin.json': json({ ...manifest, author: { name: 'Carryover' } }),
-  'hooks/hooks.json': json({ hooks, modules: ['./mod.ts'] }),
+  '.claude-plugin/plugin.json': formatJson({ ...manifest, author: { name: 'Carryover' } }),
+  'hooks/hooks.json': formatJson({ hooks, modules: ['./mod.ts'] }),
   'hooks/mod.ts': modSource,
 });
 
 export function pluginFiles({ version, description, license }: Record<string, string>): Record<string, string> {
   const groupsOf = (event: string): object[] => REGISTRATIONS.filter((each) => each.event === event).map(hookGroup);
   const hooks = Object.fromEntries(REGISTRATIONS.map(({ event }) => [event, groupsOf(event)]));
-  const commands = [INIT, ...SLASH_COMMANDS].map((command) => [
-    `commands/${command.name}.md`,
-    commandFile(command, '', command === INIT ? `node "${BUNDLES}/cli.cjs"` : PROGRAM),
-  ]);
+  const fileOf = (it: SlashCommand) => commandFile(it, '', it === INIT ? `node "${BUNDLES}/cli.cjs"` : PROGRAM);
+  const commands = [INIT, ...SLASH_COMMANDS].map((command) => [`commands/${command.name}.md`, fileOf(command)]);
   const manifest = { name: PLUGIN_PREFIX.slice(0, -1), version, description, license };
   return { ...modFiles(manifest, hooks), 'README.md': README, ...Object.fromEntries(commands) };
 }

@@ -1,11 +1,18 @@
 // Codex: its hooks' payloads, and its rollout files.
-
 import { fileURLToPath } from 'node:url';
-import { ifPossible } from '../../store/folder.ts';
-import { asFields, asList, asNumber, asText, type Fields, parseJson, textOf } from '../fields.ts';
+import { asFields, asList, asNumber, asText, type Fields, ifPossible, parseJson } from '#text';
 import type { Decoder, Host, ToolUse } from '../host.ts';
 import { recentLine } from '../lines.ts';
-import { commandIn, commonEvent, EVENTS, jsonReply, registrations, shellUse, wordsOfCall } from '../protocol.ts';
+import {
+  commandIn,
+  commonEvent,
+  EVENTS,
+  jsonReply,
+  registrations,
+  shellUse,
+  textOf,
+  wordsOfCall,
+} from '../protocol.ts';
 import type { TranscriptEvent } from '../turn-builder.ts';
 
 export const REGISTRATIONS = registrations(EVENTS, ['session-start', 'prompt']);
@@ -66,12 +73,12 @@ function editEvents({ status, changes }: Fields): TranscriptEvent[] {
 }
 
 /** Sessions begun by earlier versions have these events instead, even when resumed, and no outcomes of commands. */
-const OLDER_ITEMS = new Map([
-  ['user_message', 'UserMessage'],
-  ['agent_message', 'AgentMessage'],
-  ['patch_apply_end', 'FileChange'],
-  ['context_compacted', 'ContextCompaction'],
-]);
+const OLDER_ITEMS: Record<string, string> = {
+  user_message: 'UserMessage',
+  agent_message: 'AgentMessage',
+  patch_apply_end: 'FileChange',
+  context_compacted: 'ContextCompaction',
+};
 
 /** Completed items are read, and not the model's tool calls, which are mostly scripts. */
 function createDecoder(): Decoder {
@@ -116,7 +123,7 @@ function createDecoder(): Decoder {
     }
     if (line.type !== 'event_msg') return [];
     const type = asText(payload.type);
-    const [at, older] = [Date.parse(asText(line.timestamp)), OLDER_ITEMS.get(type)];
+    const [at, older] = [Date.parse(asText(line.timestamp)), OLDER_ITEMS[type]];
     if (older) return fromItem({ ...payload, type: older, content: payload.message }, payload, at);
     if (type === 'item_completed') return fromItem(asFields(payload.item), payload, at);
     if (type === 'task_complete' && payload.error) return [{ kind: 'halt', reason: 'error' }];

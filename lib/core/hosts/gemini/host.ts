@@ -1,10 +1,18 @@
 // Gemini CLI: its hooks' payloads, and its transcripts.
-
-import { withoutElement } from '../../text/index.ts';
-import { asFields, asList, asNumber, asText, type Fields, parseJson, passedOver, taskStep, textOf } from '../fields.ts';
+import { asFields, asList, asNumber, asText, type Fields, parseJson, withoutElement } from '#text';
 import type { Decoder, HookEvent, Host, ToolUse } from '../host.ts';
 import { recentLine } from '../lines.ts';
-import { commandIn, commonEvent, jsonReply, registrations, shellUse, wordsOfCall } from '../protocol.ts';
+import {
+  commandIn,
+  commonEvent,
+  jsonReply,
+  passedOver,
+  registrations,
+  shellUse,
+  taskStep,
+  textOf,
+  wordsOfCall,
+} from '../protocol.ts';
 import type { Prompt, TranscriptEvent } from '../turn-builder.ts';
 
 /** PreCompress is left out: it fires before every model request, and the transcript loses nothing to a compression. */
@@ -23,7 +31,7 @@ const CONTEXT_WINDOW = 1_048_576;
 export const withoutMentions = (text: string): string => text.replace(/(?<!\\)@/g, '\\@');
 
 /** For `/name text` the terminal UI loads the skill, then submits the bare text: only the transcript has the name. */
-function skillJustLoaded(transcript: string | undefined): string | undefined {
+function skillJustLoaded(transcript = ''): string | undefined {
   const last = recentLine(transcript, (line) => line.startsWith('{"id"'));
   const [call] = asList(asFields(parseJson(last)).content);
   const { id, response } = asFields(call?.functionResponse);
@@ -42,15 +50,10 @@ function parseEvent(input: unknown): HookEvent {
   const event = commonEvent(input, toolUse);
   const prompt = typedPart(event.prompt ?? '');
   const skill = prompt ? skillJustLoaded(event.transcript) : undefined;
-  return {
-    ...event,
-    // A resumed session comes back without what hooks had injected.
-    start: 'fresh',
-    dropsContext: asFields(input).source === 'clear',
-    prompt,
-    command: skill ? { name: skill, text: prompt === `Use the skill ${skill}` ? '' : prompt } : commandIn(prompt),
-    contextWindow: CONTEXT_WINDOW,
-  };
+  const command = skill ? { name: skill, text: prompt === `Use the skill ${skill}` ? '' : prompt } : commandIn(prompt);
+  const dropsContext = event.start === 'cleared';
+  // A resumed session comes back without what hooks had injected, so every start is a fresh one.
+  return { ...event, start: 'fresh', dropsContext, prompt, command, contextWindow: CONTEXT_WINDOW };
 }
 
 export const gemini: Host = {

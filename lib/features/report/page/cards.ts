@@ -1,7 +1,6 @@
 // What each card holds, the results of a search among them.
-import { wordsOf } from '../../../core/format/item.ts';
-import { count } from '../../../core/text/cut.ts';
-import { addDays, daysBetween, weekdayOf } from '../../../core/text/time.ts';
+import { wordsOf } from '#format';
+import { addDays, count, daysBetween, weekdayOf } from '#text';
 import { searchTerms } from '../../search/terms.ts';
 import type { Row } from '../html.ts';
 import { byId, data, drawRow, element, find, pagedList } from './rows.ts';

@@ -1,5 +1,5 @@
 // The page's script. The address alone decides what is shown, so Back, reload and bookmarks work.
-import { daysBetween, isDate } from '../../../core/text/time.ts';
+import { daysBetween, isDate } from '#text';
 import { dates, showCards, showDays, showResults } from './cards.ts';
 import { byId, data, find } from './rows.ts';
 

@@ -1,5 +1,5 @@
 // How a row is drawn, wherever it appears. Strings only ever become text, so nothing remembered is read as HTML.
-import { statusOf, TRUNKS, titleOf } from '../../../core/format/item.ts';
+import { isDropped, statusOf, TRUNKS, titleOf } from '#format';
 import type { Row } from '../html.ts';
 
 type Child = Node | string | false | undefined;
@@ -52,8 +52,6 @@ function commandButtons(row: Row, output: HTMLElement): HTMLElement {
     element('button', [label], { onclick: () => copy(`${data.program} ${command}`) });
   return element('span.commands', Object.entries(commands).map(button));
 }
-
-const isDropped = ({ replacedBy }: Row): boolean => !!replacedBy?.startsWith('dropped:');
 
 export function drawRow(row: Row): HTMLElement {
   if (row.file === 'handoff') return drawHandoff(row);

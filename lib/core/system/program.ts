@@ -1,8 +1,7 @@
 // Running Carryover itself: as a one-shot worker that outlives a hook, or by the agent. There is no daemon.
 import { dirname, join, relative } from 'node:path';
-import { homeFolder, realPath, statOf } from './folder.ts';
+import { homeFolder, realPath, statOf } from './files.ts';
 import { INSTALLED_PROGRAM, PROGRAM_FOLDER } from './layout.ts';
-import type { Project } from './project.ts';
 
 /** Set by the build. */
 declare const CARRYOVER_VERSION: string | undefined;
@@ -21,6 +20,7 @@ export function otherProgramFolders({ HOME, HOMEDRIVE, HOMEPATH = '' } = process
 export const INERT_VARIABLE = 'CARRYOVER_INERT';
 
 export type Job = 'catch-up' | 'curate' | 'upkeep' | 'index' | 'sync';
+type Places = { root: string; worktree: string };
 
 /** The running script: a bundle beside the others, or a source file in a checkout. */
 export const ownScript = (): string => realPath(process.argv[1] ?? '.');
@@ -32,11 +32,11 @@ function cliArguments(): string[] {
   return [...process.execArgv, join(root, 'lib/entry/cli/main.ts')];
 }
 
-export function startWorker(project: Project, jobs: readonly Job[]): void {
+export function startWorker({ root: cwd }: Places, jobs: readonly Job[]): void {
   if (jobs.length === 0) return;
   // Not execa, and not imported at the top: loading either would slow every hook run.
   const { spawn } = process.getBuiltinModule('node:child_process');
-  const options = { cwd: project.root, detached: true, stdio: 'ignore', windowsHide: true } as const;
+  const options = { cwd, detached: true, stdio: 'ignore', windowsHide: true } as const;
   const worker = spawn(process.execPath, [...cliArguments(), 'worker', ...new Set(jobs)], options);
   worker.on('error', () => undefined).unref();
 }
@@ -45,7 +45,7 @@ export const shellQuote = (word: string): string =>
   /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`;
 
 /** How an agent in the folder `from` can run Carryover, which may not be on its PATH. */
-export function programOf({ root, worktree }: Project, from = worktree): string {
+export function programOf({ root, worktree }: Places, from = worktree): string {
   const own = join(worktree, PROGRAM_FOLDER, 'cli.cjs');
   if (statOf(own)) return `node ${shellQuote(relative(realPath(from), own).replaceAll('\\', '/'))}`;
   const folders = [join(root, PROGRAM_FOLDER), installedProgram(), dirname(ownScript())];

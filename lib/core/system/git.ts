@@ -1,7 +1,8 @@
 // What git says about a checkout. Its own files are read where possible: starting git is slow for a hook.
 import { basename, dirname, join, resolve } from 'node:path';
 import { withoutTokens } from '../redact/redact.ts';
-import { type Folder, homeFolder, readIfPresent, realPath, statOf } from './folder.ts';
+import { homeFolder, readText, realPath, selfAndParents, statOf } from './files.ts';
+import type { Folder } from './folder.ts';
 import { IGNORE_FILE } from './layout.ts';
 
 export interface Checkout {
@@ -13,15 +14,7 @@ export interface Checkout {
   commonDir: string;
 }
 
-export interface Head {
-  branch?: string;
-  commit?: string;
-}
-
-export function* selfAndParents(start: string): Generator<string> {
-  for (let folder = start, previous = ''; folder !== previous; previous = folder, folder = dirname(folder))
-    yield folder;
-}
+export type Head = { branch?: string; commit?: string };
 
 export function findCheckout(start: string): Checkout | undefined {
   for (const worktree of selfAndParents(start)) {
@@ -31,21 +24,17 @@ export function findCheckout(start: string): Checkout | undefined {
     // A repository of dotfiles does not make every folder at home one project.
     if (worktree !== start && worktree === realPath(homeFolder())) return undefined;
     if (!stats.isFile()) return { worktree, main: worktree, gitDir: dotGit, commonDir: dotGit };
-    const target = /^gitdir: (.+)/.exec(readIfPresent(dotGit) ?? '')?.[1];
+    const target = /^gitdir: (.+)/.exec(readText(dotGit))?.[1];
     if (!target) continue;
     const gitDir = resolve(worktree, target.trim());
-    const commonDir = realPath(resolve(gitDir, readIfPresent(join(gitDir, 'commondir'))?.trim() ?? '.'));
+    const commonDir = realPath(resolve(gitDir, readText(gitDir, 'commondir').trim()));
     return { worktree, main: basename(commonDir) === '.git' ? dirname(commonDir) : worktree, gitDir, commonDir };
   }
   return undefined;
 }
 
-export const mainCheckout = (checkout: Checkout): Checkout =>
-  checkout.worktree === checkout.main ? checkout : { ...checkout, worktree: checkout.main, gitDir: checkout.commonDir };
-
-/** A linked worktree of a bare clone or of a submodule. */
-export const lacksMainWorktree = ({ gitDir, commonDir }: Checkout): boolean =>
-  basename(commonDir) !== '.git' && realPath(gitDir) !== commonDir;
+/** Git's folder for the main working tree. */
+export const mainGitDir = ({ worktree, main, gitDir, commonDir }: Checkout) => (worktree === main ? gitDir : commonDir);
 
 /** Such a repository keeps its refs and their logs in a binary format, which is left to git to read. */
 const hasReftable = ({ commonDir }: Checkout): boolean => statOf(join(commonDir, 'reftable')) !== undefined;
@@ -54,38 +43,29 @@ export function branchTip(checkout: Checkout, branch: string): string | undefine
   const { commonDir, worktree } = checkout;
   if (branch.includes('..')) return undefined;
   if (hasReftable(checkout)) return askGit(worktree, ['rev-parse', '--verify', '--quiet', `refs/heads/${branch}`]);
-  const loose = readIfPresent(join(commonDir, 'refs/heads', branch))?.trim();
-  const packed = loose ? '' : (readIfPresent(join(commonDir, 'packed-refs')) ?? '');
+  const loose = readText(commonDir, 'refs/heads', branch).trim();
+  const packed = loose ? '' : readText(commonDir, 'packed-refs');
   const end = packed.indexOf(` refs/heads/${branch}\n`);
   const tip = end < 0 ? loose : packed.slice(packed.lastIndexOf('\n', end) + 1, end);
   return tip && /^[0-9a-f]{40,64}$/.test(tip) ? tip : undefined;
 }
 
 export function readHead(checkout: Checkout | undefined): Head {
-  const head = checkout && readIfPresent(join(checkout.gitDir, 'HEAD'))?.trim();
-  if (!checkout || !head) return {};
-  if (!head.startsWith('ref: refs/heads/')) return { commit: /^[0-9a-f]+$/.test(head) ? head : undefined };
-  const branch = head.slice('ref: refs/heads/'.length);
-  return branch === '.invalid'
-    ? askHead(checkout)
-    : { branch: withoutTokens(branch), commit: branchTip(checkout, branch) };
-}
-
-/** With a reftable, the file HEAD is only a placeholder. */
-function askHead({ worktree }: Checkout): Head {
-  const both = askGit(worktree, ['rev-parse', 'HEAD', '--symbolic-full-name', 'HEAD']);
-  // Before the first commit, only the name is there.
-  const [commit, ref] = both?.split('\n') ?? [undefined, askGit(worktree, ['symbolic-ref', 'HEAD'])];
-  const branch = /^refs\/heads\/(.+)/.exec(ref ?? '')?.[1];
-  return { branch: branch && withoutTokens(branch), commit };
+  const head = checkout && readText(checkout.gitDir, 'HEAD').trim();
+  if (!head) return {};
+  const ask = (...args: string[]): string | undefined => askGit(checkout.worktree, args);
+  // With a reftable, the file HEAD is only a placeholder.
+  const branch = hasReftable(checkout) ? ask('branch', '--show-current') : /^ref: refs\/heads\/(.+)/.exec(head)?.[1];
+  if (branch) return { branch: withoutTokens(branch), commit: branchTip(checkout, branch) };
+  return { commit: hasReftable(checkout) ? ask('rev-parse', 'HEAD') : /^[0-9a-f]+$/.exec(head)?.[0] };
 }
 
 /** A branch that was created and never moved has nothing to merge, so git would call it merged. */
 export function hasMoved(checkout: Checkout, branch: string): boolean {
   const log = hasReftable(checkout)
-    ? askGit(checkout.worktree, ['rev-list', '-g', '-2', `refs/heads/${branch}`, '--']) || undefined
-    : readIfPresent(join(checkout.commonDir, 'logs/refs/heads', branch));
-  return log === undefined || log.trimEnd().includes('\n');
+    ? askGit(checkout.worktree, ['rev-list', '-g', '-2', `refs/heads/${branch}`, '--'])
+    : readText(checkout.commonDir, 'logs/refs/heads', branch);
+  return !log || log.trimEnd().includes('\n');
 }
 
 /** Asks git a quick question. Undefined if git fails, is slow or is not installed. */

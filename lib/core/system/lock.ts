@@ -2,14 +2,16 @@
 // which fails while an owner is inside. A dead owner is removed by name, so two rescuers cannot evict a live one.
 import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
-import { errorCode, Problem, shortHash } from '../text/index.ts';
-import { type Folder, ifPossible, readIfPresent, sleep, statOf, TEMPORARY_SUFFIX, uniqueName } from './folder.ts';
+import { errorCode, ifPossible, Problem, shortHash } from '#text';
+import { readText, sleep, statOf, uniqueName } from './files.ts';
+import { type Folder, TEMPORARY_SUFFIX } from './folder.ts';
 
 /** An owner that shows no sign of life for this long has stalled. It finds out before its next write. */
 const STALLED_MS = 30_000;
 const LONGEST_PAUSE_MS = 15;
 /** After holding the lock this long, a process lets those who wait go first. */
 const LONG_HOLD_MS = 1000;
+const RETRY = 'Try again shortly; nothing was lost.';
 
 let shouldGiveWay = false;
 
@@ -17,32 +19,30 @@ export class LockBusy extends Problem {}
 
 const renew = (ownerFile: string): void => fs.utimesSync(ownerFile, Date.now() / 1000, Date.now() / 1000);
 
-export class Lock {
-  private readonly takenAt = process.uptime();
+/** `assertHeld` throws if the lock was taken over, and otherwise renews it. */
+export type Lock = { assertHeld(): void; release(): void };
 
-  constructor(private readonly ownerFile: string) {}
-
-  /** Throws if the lock was taken over; otherwise renews it. */
-  readonly assertHeld = (): void => {
-    try {
-      renew(this.ownerFile);
-    } catch {
-      throw new LockBusy('This process stalled, and another took the memory over.', 'Try again; nothing was lost.');
-    }
+function heldAs(ownerFile: string): Lock {
+  const takenAt = process.uptime();
+  return {
+    assertHeld() {
+      if (statOf(ownerFile)) renew(ownerFile);
+      else throw new LockBusy('This process stalled, and another took the memory over.', RETRY);
+    },
+    release() {
+      shouldGiveWay = (process.uptime() - takenAt) * 1000 > LONG_HOLD_MS;
+      ifPossible(() => fs.unlinkSync(ownerFile));
+      // This fails if the next owner is already inside.
+      ifPossible(() => fs.rmdirSync(dirname(ownerFile)));
+    },
   };
-
-  release(): void {
-    shouldGiveWay = (process.uptime() - this.takenAt) * 1000 > LONG_HOLD_MS;
-    ifPossible(() => fs.unlinkSync(this.ownerFile));
-    // This fails if the next owner is already inside.
-    ifPossible(() => fs.rmdirSync(dirname(this.ownerFile)));
-  }
 }
 
 /** Linux tells when a process began, which exposes a reused pid. Empty elsewhere; undefined for a zombie. */
 function startOf(pid: number): string | undefined {
-  const stat = process.platform === 'linux' ? readIfPresent(`/proc/${pid}/stat`) : undefined;
-  const fields = stat?.slice(stat.lastIndexOf(')') + 2).split(' ') ?? [];
+  const fields = readText(`/proc/${pid}/stat`)
+    .replace(/^.*\) /s, '')
+    .split(' ');
   return fields[0] === 'Z' ? undefined : (fields[19] ?? '');
 }
 
@@ -91,8 +91,7 @@ export function acquireLock(folder: Folder, name: string, waitMs: number, stalle
     fs.closeSync(fs.openSync(join(prepared, owner), 'w'));
     // Counting sleeps instead of reading the clock keeps a clock that jumps from ending or extending the wait.
     for (let waited = 0, tries = 0; !tryRename(prepared, path); tries++) {
-      if (tries > 1 && waited >= waitMs)
-        throw new LockBusy('Another Carryover process is holding the memory.', 'Try again shortly; nothing was lost.');
+      if (tries > 1 && waited >= waitMs) throw new LockBusy('Another Carryover process is holding the memory.', RETRY);
       // Another process may get there first.
       ifPossible(() => evictAbsentOwners(folder, path, stalledMs));
       const pause = tries === 0 ? 0 : LONGEST_PAUSE_MS * (0.2 + 0.8 * Math.random());
@@ -105,7 +104,7 @@ export function acquireLock(folder: Folder, name: string, waitMs: number, stalle
     fs.rmSync(prepared, { recursive: true, force: true });
     throw error;
   }
-  return new Lock(join(path, owner));
+  return heldAs(join(path, owner));
 }
 
 function tryRename(prepared: string, path: string): boolean {

@@ -1,0 +1,6 @@
+// What a session is handed.
+export * from './briefing.ts';
+export * from './guidance.ts';
+export * from './page-part.ts';
+export * from './present.ts';
+export * from './wording.ts';
