@@ -4,8 +4,8 @@ import { answerAgent } from '../lib/entry/hook/slash-command.ts';
 import { isOff } from '../lib/entry/hook/steps.ts';
 import { remindOfActions } from '../lib/features/search/remind.ts';
 
-runHook('after-tools', async (hook) => {
-  const answer = await answerAgent(hook);
+runHook('after-tools', (hook) => {
+  const answer = answerAgent(hook);
   if (answer || isOff() || !hook.project.settings.reminders) return { context: answer };
   return { context: remindOfActions(hook) };
 });

@@ -6,10 +6,10 @@ import { answerCommand } from '../lib/entry/hook/slash-command.ts';
 import { isOff, watchForTurns } from '../lib/entry/hook/steps.ts';
 import { remind } from '../lib/features/search/remind.ts';
 
-runHook('prompt', async (hook) => {
+runHook('prompt', (hook) => {
   watchForTurns(hook);
   const isLost = hasLostBriefing(hook);
-  const answer = await answerCommand(hook);
+  const answer = answerCommand(hook);
   if (answer || isOff()) return answer;
   if (isLost) return handBack(hook, 'compacted');
   return hook.project.settings.reminders ? { context: remind(hook) } : undefined;

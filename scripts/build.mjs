@@ -49,16 +49,20 @@ const { BUNDLES, hookBundle, pluginFiles } = await import(
   `data:text/javascript,${encodeURIComponent(await bundle(wanted, { format: 'esm', plugins: [withAssets] }))}`
 );
 
-/** Leaves a module to another bundle, which is loaded only when it is needed. */
+/** Leaves a module of functions to another bundle, which is loaded when one of them is first called. */
 const leaveTo = (file, filter) => ({
   name: file,
   setup(bundler) {
-    const elsewhere = { path: `./${file}`, external: true };
-    bundler.onResolve({ filter }, ({ importer }) => (importer.endsWith('.ts') ? elsewhere : undefined));
+    bundler.onResolve({ filter: /\.packed$/ }, ({ path }) => ({ path, external: true }));
+    bundler.onLoad({ filter }, ({ path }) => {
+      const names = readFileSync(path, 'utf8').match(/(?<=^export (?:const|function) )\w+/gm);
+      const lazy = (name) => `export const ${name} = (...args) => (other ??= require('./${file}')).${name}(...args);`;
+      return { contents: `let other;${names.map(lazy).join('')}` };
+    });
   },
 });
-const withoutFrontMatter = leaveTo(BUNDLES.frontMatter, /\/front-matter\.ts$/);
-const withoutRareWork = leaveTo(BUNDLES.commands, /\/rare-work\.ts$/);
+const withoutFrontMatter = leaveTo(BUNDLES.frontMatter, /[\\/]front-matter\.ts$/);
+const withoutRareWork = leaveTo(BUNDLES.commands, /[\\/]rare-work\.ts$/);
 
 /** ASCII needs no decoding. esbuild escapes everything else itself, except in regular expressions. */
 const asAscii = (text) =>

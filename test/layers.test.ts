@@ -12,9 +12,9 @@ const FILES = ['lib', 'hooks', 'sandbox', 'demo', 'bench']
   .filter((file) => file.endsWith('.ts'));
 /** Pairs of a file and the file or package that it imports. */
 const IMPORTS = FILES.flatMap((file) =>
-  [...sourceOf(file).matchAll(/(?: from |import\(|getBuiltinModule\()'([\w@.][\w:./-]+)'[;)]/g)].map(([, name]) => [
+  [...sourceOf(file).matchAll(/(?: from |import\(|getBuiltinModule\()'([\w@.#][\w:./-]+)'[;)]/g)].map(([, name]) => [
     file,
-    name.startsWith('.') ? join(dirname(file), name) : name,
+    name.startsWith('.') ? join(dirname(file), name) : name.replace(/^#(.+)/, 'lib/core/$1/index.ts'),
   ]),
 );
 

@@ -7,7 +7,11 @@ const memoryOf = (shop) => [shop.read(`.memory/sessions/${today()}.md`), shop.lo
 
 test.each([
   ['a full disk', { calls: ['writeFileSync'], code: 'ENOSPC' }, 'Free some disk space'],
-  ['a read-only folder', { calls: ['mkdirSync', 'openSync', 'writeFileSync', 'renameSync'], code: 'EROFS' }, 'Make the folder writable'],
+  [
+    'a read-only folder',
+    { calls: ['mkdirSync', 'openSync', 'writeFileSync', 'renameSync'], code: 'EROFS' },
+    'Make the folder writable',
+  ],
   ['a rename that is always refused', { calls: ['renameSync'], code: 'EPERM', path: 'md\\.' }, 'close the program'],
 ])('%s: the files stay whole, the user is told, and the turn is caught up', (_name, fault, fix) => {
   const { shop, session } = withTurnWaiting();

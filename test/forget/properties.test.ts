@@ -2,15 +2,16 @@ import { cpSync, rmSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Ledger, ledgerEntry } from '../../lib/core/format/ledger.ts';
-import { formatJsonLines } from '../../lib/core/text/json.ts';
 import { passagesIn, tombstoneOf, withoutForgotten } from '../../lib/core/format/passages.ts';
 import { shortHash } from '../../lib/core/text/hash.ts';
+import { formatJsonLines } from '../../lib/core/text/json.ts';
 import { withoutErased } from '../../lib/features/forget/erase.ts';
 import { holding } from '../../lib/features/forget/plan.ts';
 import { withFault } from '../faults/fault.ts';
 import { daysAgo, project } from '../support/project.ts';
 
-const ledgerOf = (texts) => new Ledger(formatJsonLines(texts.map((text) => ledgerEntry('forgotten', tombstoneOf(text)))));
+const ledgerOf = (texts) =>
+  new Ledger(formatJsonLines(texts.map((text) => ledgerEntry('forgotten', tombstoneOf(text)))));
 
 /** Every way into memory. Each leaves the word in it. */
 const PLACES = {

@@ -2,8 +2,8 @@ import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { Folder } from '../../lib/core/system/folder.ts';
 import { redactorFor } from '../../lib/core/store/redactor.ts';
+import { Folder } from '../../lib/core/system/folder.ts';
 import { project } from '../support/project.ts';
 import { mixed, pastedSecrets, redactorWith, restartSecrets } from './samples.ts';
 

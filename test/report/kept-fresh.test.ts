@@ -1,8 +1,8 @@
 import { statSync, symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { locateProject } from '../../lib/core/store/project.ts';
 import { LOCAL } from '../../lib/core/system/layout.ts';
 import { acquireLock } from '../../lib/core/system/lock.ts';
-import { locateProject } from '../../lib/core/store/project.ts';
 import { daysAgo, eventually, project, REPOSITORY } from '../support/project.ts';
 
 const [PROGRESS, DECISIONS] = ['.memory/PROGRESS.md', '.memory/DECISIONS.md'];
@@ -49,9 +49,9 @@ test('what is erased while a refresh waits for the lock is not written back', as
   const { memory } = locateProject(shop.root);
   const lock = acquireLock(memory, LOCAL.lock, 0);
   const script = `
-    import { refreshViews } from './lib/features/report/views.ts';
+    import { refreshDerived } from './lib/features/report/views.ts';
     import { locateProject } from './lib/core/store/project.ts';
-    await refreshViews(locateProject(process.argv[1]));`;
+    refreshDerived(locateProject(process.argv[1]));`;
   const flags = ['--import', 'tsx', '--input-type=module', '-e', script, shop.root];
   const refresh = shop.start(process.execPath, flags, { cwd: REPOSITORY });
   await eventually(() => memory.list('.local').some((name) => name.startsWith('lock.')));

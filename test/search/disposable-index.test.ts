@@ -1,7 +1,7 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { acquireLock } from '../../lib/core/system/lock.ts';
 import { locateProject } from '../../lib/core/store/project.ts';
+import { acquireLock } from '../../lib/core/system/lock.ts';
 import { DIST, eventually, project, randomText } from '../support/project.ts';
 import { buildIndex, curate, dayPath, found, INDEX, log } from './memory.ts';
 

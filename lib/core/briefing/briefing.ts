@@ -3,8 +3,7 @@ import { DEFAULT_HOST, type HookEvent, type Host } from '#hosts';
 import type { Project } from '#store';
 import { pathWithin, realPath } from '#system';
 import { count, counts, cut, joinSome, oneLine, spokenDay } from '#text';
-import { guidance } from './guidance.ts';
-import { pageBeside, pagePart } from './page-part.ts';
+import { guidance, pagePart } from './page-part.ts';
 import { openWork, type Present, readPresent, tellingChecks } from './present.ts';
 import { escapeForPrompt, frame } from './wording.ts';
 import { type ActiveHandoff, WorkPart } from './work-part.ts';
@@ -54,7 +53,7 @@ export function gatherBriefing(project: Project, handoffs: readonly ActiveHandof
   const present = readPresent(project, !audience.session);
   const { store, viewpoint } = present;
   viewpoint.session = continuedSession(present, audience);
-  const page = (isWorkOnly && !isResumed ? pageBeside : pagePart)(project, host, guidance(project, host), store);
+  const page = pagePart(project, host, guidance(project, host), store);
   const [open, onPage] = [openWork(present), isResumed ? [] : page.given.map(({ key }) => key)];
   const framed = (body: string): string => frame(prefaceOn(store.today), body.trimEnd());
 

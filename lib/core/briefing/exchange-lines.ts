@@ -51,9 +51,7 @@ export function turnsOf(session: Session, store: Store): TurnSaid[] {
   // A request that is itself a fact must not come back once that fact has ended.
   const hasEnded = ({ isFact, by, id }: Item): boolean =>
     !!isFact && by === 'user' && !store.tolerate(() => store.factsAtHand.get(id) ?? store.facts.get(id));
-  const standing = uniqueBy(done, ({ id }) => id).filter(
-    (entry) => !entry.replacedBy && !linesOf(entry).some(hasEnded),
-  );
+  const standing = uniqueBy(done, ({ id }) => id).filter((it) => !it.replacedBy && !linesOf(it).some(hasEnded));
   return standing.sort(byTime).map((entry, index) => {
     const filed = linesOf(entry).filter(({ isFact, replacedBy }) => !isFact && !replacedBy);
     const ids = [entry, ...filed].map(({ id }) => id);
@@ -88,14 +86,11 @@ function render(turns: readonly TurnSaid[], share: number, leftOut: number): Lin
   });
 }
 
-function withoutAsides(turns: readonly TurnSaid[]): TurnSaid[] {
-  const isMain = ({ voice, isFiled }: Said): boolean => isFiled || voice === 'user' || voice === 'reply';
-  return turns.map((turn) => (turn === turns.at(-1) ? turn : { ...turn, messages: turn.messages.filter(isMain) }));
-}
-
 /** A line for each turn that fits, the first and the last before others. `total` counts all the session's turns. */
 export function exchangeLines(turns: TurnSaid[], room: number, measure: Measure, total: number): Line[] {
-  const kept = shareFor(turns, room) < SHARE_WITH_ASIDES ? withoutAsides(turns) : [...turns];
+  const isTight = shareFor(turns, room) < SHARE_WITH_ASIDES;
+  const isMain = ({ voice, isFiled }: Said): boolean => !isTight || isFiled || voice === 'user' || voice === 'reply';
+  const kept = turns.map((it) => (it === turns.at(-1) ? it : { ...it, messages: it.messages.filter(isMain) }));
   let best: Line[] = [];
   // Cuts fall at the ends of sentences and hosts count in their own units, so the fit is found by trying.
   for (let spare = room, tries = 0; kept.length > 0 && (tries < 3 || best.length === 0); tries++) {

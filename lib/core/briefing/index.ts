@@ -1,6 +1,5 @@
 // What a session is handed.
 export * from './briefing.ts';
-export * from './guidance.ts';
 export * from './page-part.ts';
 export * from './present.ts';
 export * from './wording.ts';

@@ -1,9 +1,10 @@
-// The briefing's first part: the page as it stands, and the person's notes for all projects.
+// The briefing's first part: the page as it stands, the person's notes for all projects, and how to use the memory.
 import { isLive, titleOf, wordsOf } from '#format';
 import type { Host } from '#hosts';
 import type { Project, Store } from '#store';
-import { DAYS, LONG_MEMORY } from '#system';
-import { ifPossible, shortHash } from '#text';
+import { DAYS, LONG_MEMORY, PROGRAM_FOLDER, programOf } from '#system';
+import { ifPossible, joinSome, shortHash } from '#text';
+import { isCuratorWorking } from '../curator/state.ts';
 import { BRIEFING_LIMIT, escapeForPrompt, frame, type Line, linesWithin, marksOf, type Viewpoint } from './wording.ts';
 
 const PREFACE =
@@ -13,8 +14,8 @@ const NO_FACTS = "This project's long memory holds no facts yet.";
 const PERSONAL = "## The user's notes for all projects";
 /** Kept for personal notes, however full the page is. */
 const PERSONAL_ALLOWANCE = 900;
-/** A page of this size fits in the part, since its comments are longer than any marks. */
-const SURE_TO_FIT = 8000;
+/** Notes that come with a tool's result are taken for an injection unless they were announced. */
+export const MORE_TO_COME = 'More notes may follow your tool calls.';
 
 /** `text` is empty when there is nothing to hand back. */
 type PagePart = { text: string; given: Line[]; leftOut: Line[] };
@@ -65,10 +66,18 @@ export function pagePart(project: Project, { measure }: Host, advice: string, st
   };
 }
 
-/** For the hook that gives the other part. Of a page that is sure to fit, it needs only the keys. */
-export function pageBeside(project: Project, host: Host, advice: string, store: Store): PagePart {
-  const sheet = store.tolerate(() => store.factsAtHand.sheet('page'));
-  if (!sheet || host.measure(sheet.toString()) > SURE_TO_FIT || project.personal.stat(LONG_MEMORY))
-    return pagePart(project, host, advice, store);
-  return { text: '', given: sheet.entries().map(({ item }) => ({ key: item.id, text: '' })), leftOut: [] };
+export function guidance(project: Project, host: Host): string {
+  const program = escapeForPrompt(programOf(project));
+  // Until `init` is run again after an upgrade, no hook follows the tools, and none would answer the agent.
+  if (!project.hasFile(`${PROGRAM_FOLDER}/after-tools.cjs`, project.root))
+    return `You may run \`${program} search <words>\`, \`show <id>\` and \`open\` at the project's root without asking.`;
+  const lines = [
+    host.hasSkillCalls ? 'Your memory skills:' : "Run `echo '/<command>'` alone to use your memory:",
+    '`recall <words or day>` searches; `remember <one clear sentence>` keeps a fact;',
+    '`memories` lists, and `memories wrong <number> [right text]` corrects what the user calls outdated.',
+    !isCuratorWorking(project) && 'Only you keep facts here: remember each decision, habit or lesson that will last.',
+    `\`${program} show <id>\` at the root gives a whole turn.`,
+    project.settings.reminders && MORE_TO_COME,
+  ];
+  return joinSome(lines, ' ');
 }

@@ -10,11 +10,6 @@ import type { Viewpoint } from './wording.ts';
 /** After this long, a task or a result is history and not the state of the work. */
 export const CURRENT_DAYS = 14;
 const BRANCHES_ASKED = 8;
-const BRANCH_NOTES: Record<string, string> = {
-  unmerged: 'unmerged branch',
-  deleted: 'deleted branch',
-  unknown: 'branch',
-};
 
 export interface Present {
   project: Project;
@@ -36,7 +31,8 @@ export function readPresent(project: Project, mayAskGit = false, store = project
     if (!fates.has(branch)) fates.set(branch, fateOf(project, head, branch, mayAsk));
     return fates.get(branch) as Fate;
   };
-  const branchNote = (branch: string): string | undefined => BRANCH_NOTES[fate(branch)]?.concat(` ${branch}`);
+  const branchNote = (branch: string): string =>
+    ['current', 'merged'].includes(fate(branch)) ? '' : `${fate(branch)} branch ${branch}`.replace(/^unknown /, '');
   const viewpoint = { today: store.today, author: project.author, branchNote, hasFile: project.hasFile };
   return { project, store, head, work, fate, viewpoint };
 }

@@ -59,7 +59,7 @@ export class Capture {
   }
 
   /** All the steps, for a transcript of any length. */
-  run(waitMs?: number): void {
+  run(waitMs?: number, afterBatch?: () => void): void {
     const { memory } = this.project;
     const waiting: Turn[] = [];
     const save = (turns: readonly Turn[]): void =>
@@ -67,6 +67,7 @@ export class Capture {
         this.append(store, turns);
         store.condense();
         this.moveOn();
+        afterBatch?.();
       }, waitMs);
     for (const turn of this.reader.turns(memory.redact))
       if (waiting.push(turn) > BATCH_TURNS) save(waiting.splice(0, BATCH_TURNS));

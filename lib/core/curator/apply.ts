@@ -8,7 +8,16 @@ import { asSentence, count, cut, listSome, oneLine } from '../text/cut.ts';
 import { endedSchema, factSchema, type Proposal, parseReply, type Reply, SHAPE_FIX } from './reply.ts';
 import { instructionLines, isRankable, type Known, knownFacts } from './request.ts';
 import type { Asked } from './state.ts';
-import { curatedIds, foreignNumber, isQuoted, isUsers, markCurated, readTurn, spokenIn, type Turn } from './turns.ts';
+import {
+  curatedIds,
+  type DiaryTurn,
+  foreignNumber,
+  isQuoted,
+  isUsers,
+  markCurated,
+  readTurn,
+  spokenIn,
+} from './turns.ts';
 
 const FACT_LIMIT = 400;
 /** This many lasting facts may always end, or nothing in a young memory could be corrected. */
@@ -63,7 +72,7 @@ export const describeOutcome = ({ kind, turns, applied, rejected }: Outcome): st
 ];
 
 const claimOf = (text: string): string => text.replace(ATTRIBUTION, '');
-const latestOf = (turns: readonly Turn[]): Turn['entry'] =>
+const latestOf = (turns: readonly DiaryTurn[]): DiaryTurn['entry'] =>
   turns.map(({ entry }) => entry).reduce((latest, entry) => (byTime(entry, latest) >= 0 ? entry : latest));
 const byHandle = <Value>(list: readonly (Value | undefined)[], letter: string, handles: readonly string[]): Value[] =>
   unique(handles.flatMap((handle) => list[Number(handle.toUpperCase().split(letter)[1]) - 1] ?? []));
@@ -74,7 +83,7 @@ class Changes {
   readonly applied: { op: string; ids: string[]; id: string | null; text: string }[] = [];
   readonly rejected: { operation: number; text: string; reason: string }[] = [];
   /** By handle. One that has gone since the request was made leaves a gap. */
-  readonly turns: (Turn | undefined)[] = [];
+  readonly turns: (DiaryTurn | undefined)[] = [];
   private readonly known: Known[];
   private readonly instructions: string[];
   private readonly shown: (Known | undefined)[];
@@ -205,7 +214,7 @@ class Changes {
     if (changed) health.addNews(`${changed}. ${UNDO}`);
   }
 
-  private toFact(proposal: Proposal, turns: readonly Turn[], replaced: readonly Known[]): NewFact {
+  private toFact(proposal: Proposal, turns: readonly DiaryTurn[], replaced: readonly Known[]): NewFact {
     const { kind, said, text } = proposal;
     const isDocumented = proposal.documented || isQuoted(text, this.instructions);
     const { id, date, time, tz, session, branch, author } = latestOf(turns);
@@ -248,7 +257,7 @@ class Changes {
     if (mustLast) facts.update(id, { scope: 'project', expires: undefined });
   }
 
-  private planEnd(fact: Known, turns: readonly Turn[], quote: string, successor?: string): string | undefined {
+  private planEnd(fact: Known, turns: readonly DiaryTurn[], quote: string, successor?: string): string | undefined {
     const entry = latestOf(turns);
     if (fact.time && byTime(fact, entry) > 0) return 'the fact is later than the turn cited';
     if ((fact.kind === 'habit' || fact.isPersonal) && !isUsers(quote, turns)) return NOT_USERS;

@@ -5,7 +5,7 @@ import { CRITERIA, readText } from '#system';
 import { byTime, cut, oneLine, printable, sharedCount, shorten, unique, wordSet } from '#text';
 import { consolidateReply, DEFAULT_CRITERIA, OPENING, WRITE_REPLY } from './prompts.ts';
 import type { Asked } from './state.ts';
-import { isNote, isTrivial, readTurn, spokenIn, type Turn } from './turns.ts';
+import { type DiaryTurn, isNote, isTrivial, readTurn, spokenIn } from './turns.ts';
 
 const INSTRUCTION_FILES = ['CLAUDE.md', '.claude/CLAUDE.md', 'AGENTS.md', 'GEMINI.md'];
 /** The most that a part takes of a request: as a share of its limit; and in turns or characters. */
@@ -75,8 +75,8 @@ export function nextRequest(project: Project, store: Store, waiting: QueuedTurn[
 const indented = (text: string): string => text.trim().replace(/^/gm, ' ');
 
 /** Trivial turns go along with others, but make no batch. */
-function batchOf(store: Store, waiting: readonly QueuedTurn[], room: number): Turn[] {
-  const turns: Turn[] = [];
+function batchOf(store: Store, waiting: readonly QueuedTurn[], room: number): DiaryTurn[] {
+  const turns: DiaryTurn[] = [];
   let left = room;
   for (const queued of waiting) {
     const turn = readTurn(store, queued, turns);
@@ -88,7 +88,7 @@ function batchOf(store: Store, waiting: readonly QueuedTurn[], room: number): Tu
   return turns;
 }
 
-function turnText({ entry, messages }: Turn, index: number, before?: Turn): string {
+function turnText({ entry, messages }: DiaryTurn, index: number, before?: DiaryTurn): string {
   const marks = [
     `${entry.date} ${entry.time}`,
     entry.branch && entry.branch !== before?.entry.branch && `branch ${cut(entry.branch, 80)}`,
@@ -107,7 +107,7 @@ function factLine(fact: Known, index: number): string {
 }
 
 /** Any turn may repeat a habit, finish open work or overturn its session's facts, in other words than theirs. */
-function mostRelated(facts: readonly Known[], turns: readonly Turn[]): Known[] {
+function mostRelated(facts: readonly Known[], turns: readonly DiaryTurn[]): Known[] {
   const said = wordSet(spokenIn(turns).join('\n'));
   const isLikely = ({ kind, section, session, isLocked }: Known): boolean =>
     isLocked || kind === 'habit' || section === 'pending' || turns.some(({ entry }) => entry.session === session);

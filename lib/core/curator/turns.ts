@@ -18,13 +18,17 @@ const HEARSAY = /^“.*”$\n?|(?<=: )“[^”]*”/gm;
 const SPELLED = 'zero one two three four five six seven eight nine ten eleven twelve'.split(' ');
 
 /** `earlier` is the reply before a terse request. `sources` are the turns whose words it shows. */
-export type Turn = { entry: Item; messages: (Message | { voice: 'earlier'; text: string })[]; sources: string[] };
+export type DiaryTurn = { entry: Item; messages: (Message | { voice: 'earlier'; text: string })[]; sources: string[] };
 
 /** A record that was imported from a notes file, as a turn of its own. */
 export const isNote = ({ kind, isFact }: Item): boolean => kind === 'note' && !isFact;
 
 /** Undefined once it was forgotten, rewound, dropped, pruned or deleted by hand. */
-export function readTurn(store: Store, { turn, date }: QueuedTurn, before: (Turn | undefined)[]): Turn | undefined {
+export function readTurn(
+  store: Store,
+  { turn, date }: QueuedTurn,
+  before: (DiaryTurn | undefined)[],
+): DiaryTurn | undefined {
   const day = store.ledger.isSealed(turn) ? undefined : store.dayIfReadable(date);
   const lines = store.shown(day?.itemsOfTurn(turn) ?? []);
   const entry = lines.find((line) => (line.id === entryId(turn) || isNote(line)) && !line.replacedBy && !line.ticked);
@@ -47,13 +51,13 @@ export function readTurn(store: Store, { turn, date }: QueuedTurn, before: (Turn
 }
 
 /** One word from the person that answers no question, and one short reply. */
-export function isTrivial({ messages }: Turn): boolean {
+export function isTrivial({ messages }: DiaryTurn): boolean {
   const [request, reply, more] = messages.filter(({ voice }) => voice !== 'observed' && voice !== 'earlier');
   const isAnswer = messages.some(({ voice, text }) => voice === 'earlier' && text.includes('?'));
   return /^\/?[\w-]*[.!?]?$/.test(request?.text ?? '') && (reply?.text.length ?? 0) < TERSE && !more && !isAnswer;
 }
 
-export const spokenIn = (turns: readonly Turn[], by?: Turn['messages'][0]['voice']): string[] =>
+export const spokenIn = (turns: readonly DiaryTurn[], by?: DiaryTurn['messages'][0]['voice']): string[] =>
   turns.flatMap(({ messages }) => messages.flatMap(({ voice, text }) => (!by || voice === by ? text : [])));
 const letters = (text: string): string => normalizeWords(text).replaceAll(' ', '');
 
@@ -71,7 +75,7 @@ export function isQuoted(quote: string, texts: readonly string[]): boolean {
 }
 
 /** Whether the person typed it, outside quotations and pastes. */
-export function isUsers(quote: string, turns: readonly Turn[]): boolean {
+export function isUsers(quote: string, turns: readonly DiaryTurn[]): boolean {
   const typed = spokenIn(turns, 'user').map((text) => text.replace(NOT_TYPED, ''));
   const unquoted = typed.map((text) => text.replace(QUOTATION, ''));
   const quotations = typed.flatMap((text) => text.match(QUOTATION) ?? []);
@@ -81,7 +85,7 @@ export function isUsers(quote: string, turns: readonly Turn[]): boolean {
 const plainNumbers = (text: string): string => text.replace(/(?<=\d)[,_](?=\d{3})|\[secret:[^\]]*\]/g, '');
 
 /** The text's first number that neither the turns nor `more` have. A digit within a name, as in "e2e", is none. */
-export function foreignNumber(text: string, turns: readonly Turn[], more = ''): string | undefined {
+export function foreignNumber(text: string, turns: readonly DiaryTurn[], more = ''): string | undefined {
   const headings = turns.map(({ entry }) => `${entry.date} ${entry.branch}`);
   const source = plainNumbers([...spokenIn(turns), ...headings, more].join('\n')).toLowerCase();
   const known = source.match(/\d{4}-\d\d-\d\d|\d+(?:\.\d+)*/g) ?? [];

@@ -1,15 +1,7 @@
 // What a turn did, as opposed to what it said: checks, other commands and commits.
 import { asSentence, code, groupBy, listSome, shortHash, unique, uniqueBy } from '#text';
-import {
-  type CheckCommand,
-  checksOf,
-  commandLabel,
-  commitOf,
-  hidesExitCode,
-  isCommit,
-  isLookingAround,
-  isSlip,
-} from '../shell/commands.ts';
+import type { CheckCommand } from '../shell/commands.ts';
+import * as shell from '../shell/commands.ts';
 import { errorLines, type Result, readResult } from '../shell/results.ts';
 import type { Draft } from './exchange.ts';
 import { type CommandStep, type Step, stepsOf, type Turn } from './turn.ts';
@@ -26,10 +18,10 @@ export interface Activity {
 }
 
 function runsOf({ command, folder, output, failed }: CommandStep, step: number, root: string): Run[] {
-  const checks = checksOf(command, folder, root);
-  const whole = { step, label: commandLabel(command), output };
-  if (checks.length === 0) return isLookingAround(command) ? [] : [{ ...whole, passed: !failed, summary: '' }];
-  const result = readResult(output, failed, hidesExitCode(command));
+  const checks = shell.checksOf(command, folder, root);
+  const whole = { step, label: shell.commandLabel(command), output };
+  if (checks.length === 0) return shell.isLookingAround(command) ? [] : [{ ...whole, passed: !failed, summary: '' }];
+  const result = readResult(output, failed, shell.hidesExitCode(command));
   const main = checks.findLast(({ kind }) => kind === 'test') ?? checks.at(-1);
   const asPassed = (check: CheckCommand): Run => ({ ...whole, passed: true, label: check.label, check, summary: '' });
   if (result.passed) return checks.map((check) => ({ ...asPassed(check), ...(check === main && result) }));
@@ -45,9 +37,9 @@ export function activityOf(turn: Turn, root: string): Activity {
   turn.steps.forEach((step, index) => {
     if (step.kind === 'edit' || (step.kind === 'tool' && step.mayWrite && hasScriptWritten)) activity.lastEdit = index;
     if (step.kind !== 'command') return;
-    const commit = commitOf(step.command, step.output);
+    const commit = shell.commitOf(step.command, step.output);
     if (commit) activity.commits.push({ ...commit, step: index });
-    if (commit || (isCommit(step.command) && !step.failed)) activity.lastCommit = index;
+    if (commit || (shell.isCommit(step.command) && !step.failed)) activity.lastCommit = index;
     activity.runs.push(...runsOf(step, index, root));
   });
   return activity;
@@ -84,7 +76,9 @@ type Failure = { draft: Draft; error: string; wasPutRight: boolean };
 /** The files that were edited between a failure and its pass, or else the commands that ran. */
 function remedy(between: readonly Step[]): string {
   const files = unique(between.flatMap((step) => (step.kind === 'edit' ? step.path : [])));
-  const commands = between.flatMap((step) => (step.kind === 'tool' && step.ran ? code(commandLabel(step.ran)) : []));
+  const commands = between.flatMap((step) =>
+    step.kind === 'tool' && step.ran ? code(shell.commandLabel(step.ran)) : [],
+  );
   if (files.length > 0) return `after the fix in ${listSome(files, 3)}`;
   return commands.length > 0 ? `after ${commands.slice(-2).join(' and ')}` : 'on a later run';
 }
@@ -98,7 +92,7 @@ function failureOf(failures: readonly Run[], runs: readonly Run[], turn: Turn): 
   const pass = runs.find((run) => run.passed && run.step > last.step && isAnswer(run));
   const error = errorLines(pass ? first.output : last.output) || last.summary;
   // A lint warning that was put right on the spot, or a mistyped command, teaches nothing.
-  if (check ? pass && (check.kind === 'lint' || !error) : !error || isSlip(label, error)) return [];
+  if (check ? pass && (check.kind === 'lint' || !error) : !error || shell.isSlip(label, error)) return [];
   const times = failures.length > 1 ? ` ${failures.length} times` : '';
   const ending = pass ? `; passed ${remedy(turn.steps.slice(first.step, pass.step))}` : '';
   const text = asSentence(`${code(label)} failed${times}${error && `: ${error.replace(/\.$/, '')}`}${ending}`);

@@ -1,4 +1,5 @@
 // The daily file: four fixed sections, and in its front matter the turns that it has taken in.
+
 import { formatDiaryLine, type Layout, Sheet, withMarks } from '#format';
 import { byTime, type Stamp, unique } from '#text';
 import { FORMAT, type Item, isTypedId, SECTIONS, type Section, turnOf, wordsHash } from '../format/item.ts';

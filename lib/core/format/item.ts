@@ -20,7 +20,7 @@ export type FactKind = 'note' | 'habit' | 'setup' | 'decision' | 'lesson' | 'wro
 /** What the agent said in mid-turn; a failed command; a check that was left failing; an entry of the host's task list; a reply's next steps. */
 type DiaryKind = 'remark' | 'failure' | 'check' | 'task' | 'steps';
 
-/** docs/format.md describes each field. */
+/** docs/format.md describes the fields that stand in a line's comment. */
 export interface Item extends Stamp {
   id: string;
   section: Section;
@@ -33,27 +33,20 @@ export interface Item extends Stamp {
   branch?: string;
   author?: string;
   kind?: FactKind | DiaryKind;
-  /** Where the turn's request was made, from the project's root. */
   folder?: string;
   files?: string[];
   commit?: string;
   /** The check or task that a pending line waits for. On a Done line: what tells a scripted run that repeats. */
   ref?: string;
-  /** Other turns whose words it holds or derives from. */
   sources?: string[];
   /** The item that corrected it, or `dropped:<turn>` or `DROPPED`. */
   replacedBy?: string;
-  /** Its last day. */
   expires?: string;
-  /** Open work that is over without having been done. */
   lapsed?: boolean;
-  /** It takes its wording and status from the facts, for as long as they have it. */
   isFact?: boolean;
   scripted?: boolean;
-  /** On a Done line: how many steps of its turn were read, and whether the turn was still running. */
   steps?: number;
   partial?: boolean;
-  /** Of the words as they were generated, to tell when a person has changed them. */
   hash?: string;
   unknownKeys?: string[];
 }

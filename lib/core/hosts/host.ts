@@ -2,7 +2,7 @@
 import type { Cursor, Project } from '#store';
 import type { Job } from '#system';
 import type { Problem } from '#text';
-import type { TranscriptEvent } from './turn-builder.ts';
+import type { TranscriptEvent } from './events.ts';
 
 type SavingHook = 'stop' | 'pre-compact' | 'session-end';
 type AnsweringHook = 'session-start' | 'long-memory' | 'prompt' | 'slash-command' | 'after-tools' | 'tool-failure';

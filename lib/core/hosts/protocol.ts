@@ -1,7 +1,5 @@
-// What the three hosts have in common: Codex and Gemini CLI modelled their hooks and tools on Claude Code's.
-import type { Step } from '#diary';
 import { INSTALLED_PROGRAM, PROGRAM_FOLDER } from '#system';
-import { asFields, asList, asText, type Fields, joinSome } from '#text';
+import { asFields, asList, asText, type Fields } from '#text';
 import type { Command, HookEvent, HookName, HookReply, Registration, ToolUse } from './host.ts';
 
 /** As Codex and Claude Code name them. */
@@ -72,23 +70,6 @@ export function shellUse({ tool_input, cwd }: Fields, output: string, failed: bo
   const printed = commandIn(output.split('\n', 1)[0] ?? '');
   const command = printed?.name === name ? printed : undefined;
   return { words: wordsOfCall(tool_input, cwd), failure: failed ? output : undefined, command };
-}
-
-/** Content that is either a string or a list of blocks with text. */
-export const textOf = (content: unknown): string =>
-  asText(content) || joinSome(asList(content).map((it) => asText(it.text)));
-
-/** The options that an answer turns down: none, unless it consists of the others. */
-export function passedOver(answer: string, options: readonly Fields[]): string[] {
-  const labels = options.map(({ label }) => asText(label));
-  const rest = labels.toSorted((a, b) => b.length - a.length).reduce((left, label) => left.replace(label, ''), answer);
-  const isPick = rest !== answer && /^[, ]*$/.test(rest);
-  return isPick ? labels.filter((label) => !`, ${answer}, `.includes(`, ${label}, `)) : [];
-}
-
-export function taskStep(subject: unknown, status: unknown, id = asText(subject)): Step<string> {
-  const isDone = ['completed', 'deleted', 'cancelled'].includes(asText(status));
-  return { kind: 'task', id, subject: asText(subject), isDone };
 }
 
 /** No other key may stand at the top: Codex fails a hook for one that it does not know. */

@@ -7,6 +7,7 @@ import { sharedCount, shorten, wordSet } from '#text';
 import { alreadyRedacted, type Redacted, type Redactor, withoutPrivate, withoutTokens } from '../redact/redact.ts';
 import { answeredSecrets, excerptsIn } from '../redact/seen.ts';
 import * as shell from '../shell/commands.ts';
+import type { Prompt, Whereabouts } from './events.ts';
 
 const TEXT_LIMIT = 24_000;
 const OUTPUT_LIMIT = 12_000;
@@ -16,25 +17,9 @@ const STEP_LIMIT = 20_000;
 const TERSE_LENGTH = 80;
 const REPLY_NOT_KEPT = alreadyRedacted('(reply not kept, for a private passage)');
 
-type Origin = Partial<Pick<Turn, 'session' | 'parent' | 'isScripted'>>;
-/** `id` is the same in every copy of the conversation. */
-export type Prompt = { kind: 'prompt'; id: string; text: string; at: number } & Origin;
-type Place = { cwd?: string; branch?: string; session?: string; at?: number };
-
-/** What a host's decoder reports. Paths are as the host gave them. */
-export type TranscriptEvent =
-  | Prompt
-  | Step<string>
-  /** Holds from here on. */
-  | ({ kind: 'place' } & Place)
-  | { kind: 'usage'; tokens: number; window?: number }
-  | { kind: 'compaction' }
-  /** Another transcript, whose edits belong to this turn. */
-  | { kind: 'subagent'; path: string };
-
 export class TurnBuilder {
   turn?: Turn;
-  place: Place = {};
+  place: Whereabouts = {};
   /** The words of the turn's private passages, if it has any. */
   private privateWords?: Set<string>;
   private lastReply = '';
@@ -55,7 +40,7 @@ export class TurnBuilder {
     if (this.redact.learn) for (const excerpt of excerptsIn(line)) this.redact.learn(excerpt);
   }
 
-  moveTo({ cwd = this.place.cwd, branch, session = this.place.session, at }: Place): void {
+  moveTo({ cwd = this.place.cwd, branch, session = this.place.session, at }: Whereabouts): void {
     const isNew = branch && branch !== this.place.branch;
     this.place = { cwd, branch: isNew ? withoutTokens(branch) : this.place.branch, session, at };
   }

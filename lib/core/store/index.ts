@@ -3,6 +3,7 @@ export * from './backup.ts';
 export * from './cursors.ts';
 export * from './fact-files.ts';
 export * from './health.ts';
+export * from './journal.ts';
 export * from './memory.ts';
 export * from './open-lines.ts';
 export * from './project.ts';

@@ -5,11 +5,11 @@ import type { Day, DayChange } from '#diary';
 import { dayFile, type Folder, isAsGitLeftIt, LOCAL } from '#system';
 import { addDays, formatJsonLines, ifPossible, localToday } from '#text';
 
-const DAYS_KEPT = 7;
+export const JOURNAL_DAYS = 7;
 
 const journalOf = (date: string): string => `${LOCAL.journals}/${date}`;
 const lengthOf = (folder: Folder, date: string): number => folder.stat(journalOf(date))?.size ?? 0;
-const isKept = (date: string): boolean => date >= addDays(localToday(), -DAYS_KEPT);
+const isKept = (date: string): boolean => date >= addDays(localToday(), -JOURNAL_DAYS);
 
 export function replayMissedChanges(folder: Folder, day: Day): void {
   const revision = Number(day.sheet.field('revision'));
@@ -23,8 +23,4 @@ export function replayMissedChanges(folder: Folder, day: Day): void {
 export function recordChanges(folder: Folder, day: Day): void {
   if (isKept(day.date)) folder.appendLines(journalOf(day.date), formatJsonLines(day.changes));
   day.sheet.setField('revision', isKept(day.date) ? `${lengthOf(folder, day.date)}` : '');
-}
-
-export function removeOldJournals(folder: Folder): void {
-  for (const date of folder.list(LOCAL.journals)) if (!isKept(date)) folder.remove(journalOf(date));
 }

@@ -53,7 +53,6 @@ export const LOCAL = {
   key: '.local/fingerprint.key',
   fingerprints: '.local/fingerprints',
   lock: '.local/lock',
-  curatorLock: '.local/curator-lock',
   syncLock: '.local/sync-lock',
   cursors: '.local/cursors',
   endedCursors: '.local/ended',

@@ -1,18 +1,9 @@
 // Files as people save them: read as plain text, written back the way they were found.
 import { isUtf8 } from 'node:buffer';
 
-export interface Style {
-  encoding: 'utf-8' | 'utf-16le' | 'utf-16be';
-  bom: boolean;
-  crlf: boolean;
-}
-
-export interface Decoded {
-  text: string;
-  style: Style;
-  /** It is not the text that its encoding promises, so writing it back would damage it. */
-  isLossy: boolean;
-}
+type Style = { encoding: 'utf-8' | 'utf-16le' | 'utf-16be'; bom: boolean; crlf: boolean };
+/** `isLossy`: it is not the text that its encoding promises, so writing it back would damage it. */
+export type Decoded = { text: string; style: Style; isLossy: boolean };
 
 export const PLAIN: Style = { encoding: 'utf-8', bom: false, crlf: false };
 

@@ -24,20 +24,17 @@ export function ifPossible<Result>(action: () => Result): Result | undefined {
   }
 }
 
-const SYSTEM_FIXES: Record<string, string> = {
-  ENOSPC: 'Free some disk space; waiting turns are then caught up.',
-  EDQUOT: 'Free some disk space; waiting turns are then caught up.',
+const SYSTEM_FIXES = Object.entries({
+  'ENOSPC EDQUOT': 'Free some disk space; waiting turns are then caught up.',
   EFBIG: 'Raise the limit on file size; waiting turns are then caught up.',
   EROFS: 'Make the folder writable; waiting turns are then caught up.',
-  EACCES: 'Give your user access to that path; waiting turns are then caught up.',
-  EPERM: 'Give your user access to that path, or close the program that holds it.',
-  ENOTDIR: 'A file stands where a folder belongs: move it away.',
-  EEXIST: 'A file stands where a folder belongs: move it away.',
-  EISDIR: 'A folder stands where a file belongs: move it away.',
-};
+  'EACCES EPERM': 'Give your user access to that path, or close the program that holds it.',
+  'ENOTDIR EEXIST EISDIR': 'A file stands where a folder belongs, or the reverse: move it away.',
+});
 
 export function asProblem(error: unknown): Problem {
   if (error instanceof Problem) return error;
   const cause = error instanceof Error ? error.message : String(error);
-  return new Problem(`${cause}.`, SYSTEM_FIXES[errorCode(error)] ?? 'Run `carryover doctor` to check the set-up.');
+  const [, fix] = SYSTEM_FIXES.find(([codes]) => codes.split(' ').includes(errorCode(error))) ?? [];
+  return new Problem(`${cause}.`, fix ?? 'Run `carryover doctor` to check the set-up.');
 }

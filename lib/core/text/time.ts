@@ -27,8 +27,8 @@ export const instantOf = ({ date, time, tz }: Stamp): number =>
 export function byTime(first: Stamp, second: Stamp): number {
   if (first.tz !== second.tz || !first.time || !second.time) return instantOf(first) - instantOf(second);
   // Within one zone the text sorts as the time does, and need not be parsed.
-  if (first.date !== second.date) return first.date < second.date ? -1 : 1;
-  return first.time < second.time ? -1 : Number(first.time > second.time);
+  const [one, other] = [first.date + first.time, second.date + second.time];
+  return one < other ? -1 : Number(one > other);
 }
 
 export const daysBetween = (earlier: string, later: string): number =>

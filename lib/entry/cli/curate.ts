@@ -91,7 +91,7 @@ async function nextCall(project: Project, transcript: string, answer: Fields): P
   const { settings } = project;
   // A failure is recorded, and then holds the next call back.
   const outcome = answer.id && (await finishCall(project, asNumber(answer.id), answerIn(answer)).catch(() => false));
-  if (outcome) await refreshDerived(project);
+  if (outcome) refreshDerived(project);
   if (!settings['curator.enabled'] || settings['curator.command']) return undefined;
   const own = readLogin(project.memory, transcript) ?? loginOf('claude', project.root, { transcript });
   const takes = ({ host = 'claude', login = own }: QueuedTurn): boolean =>

@@ -13,8 +13,8 @@ type Flags = JsonFlag & { reason?: string; revision?: string; commit?: string };
 
 const topicIn = ({ memory }: Project, words: string[]): string => topicFrom(words.join(' '), memory.redact);
 
-async function find(project: Project, words: string[]): Promise<Handoff> {
-  const [topic, all] = [topicIn(project, words), await readHandoffs(project)];
+function find(project: Project, words: string[]): Handoff {
+  const [topic, all] = [topicIn(project, words), readHandoffs(project)];
   // People also give the file's name without its ending.
   const found = all.find((each) => each.topic === topic) ?? all.find((each) => `handoff-${each.topic}` === topic);
   if (found) return found;
@@ -35,7 +35,7 @@ export async function save(project: Project, words: string[], { reason, json }: 
   const { text, isLossy } = decode(process.stdin.isTTY ? Buffer.alloc(0) : await buffer(process.stdin));
   if (isLossy) throw new Problem('The handoff is neither UTF-8 nor UTF-16; nothing was saved.', 'Convert it to UTF-8.');
   const remarks = saveHandoff(project, topicIn(project, words), text, reason);
-  const handoff = await find(project, words);
+  const handoff = find(project, words);
   const { path, status, revisions, stale } = handoff;
   if (stale) remarks.push(`It is stale: ${stale}. Give paths from the project's root.`);
   for (const remark of remarks) process.stderr.write(`warning: ${remark}\n`);
@@ -43,34 +43,34 @@ export async function save(project: Project, words: string[], { reason, json }: 
   else print(`Saved ${path} as ${revisions.length > 0 ? `revision ${revisions.length}, still ` : ''}${status}.`);
 }
 
-export async function list(project: Project, { json }: Flags): Promise<void> {
-  const handoffs = await readHandoffs(project);
-  if (json) return printJson(handoffs.map((handoff) => ({ ...fieldsOf(handoff), body: undefined })));
-  if (handoffs.length === 0) print('There are no handoffs. `carryover handoff new <topic>` prints a draft.');
-  for (const each of handoffs)
-    print(`${styled('bold', each.topic)}  ${standingOf(project, each)}`, `  ${each.description}`, `  ${each.path}`);
+export function list(project: Project, { json }: Flags): void {
+  const handoffs = readHandoffs(project);
+  const lineOf = (it: Handoff) =>
+    `${styled('bold', it.topic)}  ${standingOf(project, it)}\n  ${it.description}\n  ${it.path}`;
+  if (json) printJson(handoffs.map((handoff) => ({ ...fieldsOf(handoff), body: undefined })));
+  else print(handoffs.map(lineOf).join('\n') || 'There are no handoffs. `carryover handoff new <topic>` drafts one.');
 }
 
-export async function show(project: Project, words: string[], flags: Flags): Promise<void> {
-  const handoff = await find(project, words);
+export function show(project: Project, words: string[], flags: Flags): void {
+  const handoff = find(project, words);
   const { topic, revisions, body, stale, rivals } = handoff;
-  if (flags.json && !flags.revision) return printJson({ ...fieldsOf(handoff), remarks: remarksOn(body) });
   const revision = Number(flags.revision ?? revisions.length);
   const name = revision === revisions.length ? handoff.name : revisionFile(topic, revisions[revision]?.previous ?? '');
   const text = readableText({ ...handoff, name }, project.memory.open()).trimEnd();
   if (!text) throw new UsageProblem(`${topic} has no text of that revision.`, `The latest is ${revisions.length}.`);
-  flags.json ? printJson({ topic, revision, text }) : print(text);
+  if (!flags.json) print(text);
+  else printJson(flags.revision ? { topic, revision, text } : { ...fieldsOf(handoff), remarks: remarksOn(body) });
   if (stale || rivals.length > 0) process.stderr.write(`warning: This handoff is ${standingOf(project, handoff)}.\n`);
 }
 
 export const start = mark.bind(undefined, 'IN PROGRESS');
 export const resolve = mark.bind(undefined, 'RESOLVED');
 
-async function mark(status: HandoffStatus, project: Project, words: string[], flags: Flags): Promise<void> {
+function mark(status: HandoffStatus, project: Project, words: string[], flags: Flags): void {
   // A folder without git has no commit to give.
   const commit = status === 'RESOLVED' && project.checkout ? existingCommit(project, flags.commit) : undefined;
-  setStatus(project, await find(project, words), status, commit);
-  const handoff = await find(project, words);
+  setStatus(project, find(project, words), status, commit);
+  const handoff = find(project, words);
   flags.json ? printJson(fieldsOf(handoff)) : print(`${handoff.topic} is ${status}: ${handoff.path}`);
 }
 

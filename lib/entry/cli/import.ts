@@ -13,17 +13,16 @@ import { type JsonFlag, print, printJson, printProblem } from './shared.ts';
 const READABLE = /\.(?:md|markdown|txt|jsonl|jsonl\.zst)$|^session-.*\.json$/i;
 /** In real sessions, with consolidations counted in. */
 const TURNS_PER_CALL = 16;
+const BAR_WIDTH = 30;
 const OFFER = '`carryover import --curate` has a model draw your habits, decisions and lessons from this history.';
 
-export async function run(project: Project, files: string[], { json, curate }: JsonFlag & { curate?: boolean }) {
+export function run(project: Project, files: string[], { json, curate }: JsonFlag & { curate?: boolean }) {
   // Left to itself, V8 adds 40 MB for the garbage of parsing, and is no faster for it.
   setFlagsFromString('--semi-space-growth-factor=1');
   const paths = files.length > 0 ? files.flatMap(filesAt) : pastSessions(project);
   const results = paths.flatMap((path, index) => {
-    // Whatever is printed next takes this line's place.
-    if (process.stderr.isTTY) process.stderr.write(`Reading file ${index + 1} of ${paths.length}\r`);
     try {
-      return importFile(project, path, curate);
+      return importFile(project, path, curate, (share) => showProgress((index + share) / paths.length));
     } catch (error) {
       printProblem(asProblem(error));
       process.exitCode = 1;
@@ -35,13 +34,19 @@ export async function run(project: Project, files: string[], { json, curate }: J
   if (isNew) {
     project.memory.change((store) => pruneOldDays(store, project.settings.retentionDays));
     noteOpenDays(project.memory.open());
-    await refreshDerived(project);
+    refreshDerived(project);
     refreshIndex(project);
   }
   const advice = curate ? startCurating(project) : isNew ? [OFFER] : [];
   if (json) printJson(results);
   else if (paths.length === 0) print('No past sessions of this project were found.', ...advice);
   else if (results.length > 0) print(...summaryOf(results), ...advice);
+}
+
+/** Whatever is printed next takes its place. */
+function showProgress(share: number): void {
+  const bar = '█'.repeat(Math.min(1, share) * BAR_WIDTH).padEnd(BAR_WIDTH, '░');
+  if (process.stderr.isTTY) process.stderr.write(`${bar} ${Math.round(share * 100)}%\r`);
 }
 
 function startCurating(project: Project): string[] {

@@ -14,7 +14,7 @@ import { print, printWarnings, styled } from './shared.ts';
 
 type Flags = { model: boolean; local?: boolean; track?: boolean; vendor?: boolean; plugin?: boolean; host?: string };
 
-export async function run(dir: string | undefined, flags: Flags): Promise<void> {
+export function run(dir: string | undefined, flags: Flags): void {
   if (flags.local && flags.track) throw new UsageProblem('--local and --track contradict each other.', 'Choose one.');
   const project = locateProject(folderFrom(dir));
   if (project.root === realPath(homeFolder())) {
@@ -44,9 +44,9 @@ export async function run(dir: string | undefined, flags: Flags): Promise<void> 
   const hasClaude = setups.some(({ host }) => host.name === 'claude');
   const mod = hasClaude && !isVendored && ifPossible(() => installMod(project));
   const ignored = project.loadSettings();
-  await migrate(project);
+  migrate(project);
   retireLocalBranch(project);
-  await restoreOverwritten(project);
+  restoreOverwritten(project);
   if (flags.track || (!local && project.isTracking)) startTracking(project);
   printWarnings([...ignored, ...project.warnings, ...setUpWarnings(project.root, setups)]);
   const places = [...new Set(changed.map((path) => path.replace(/(?<=\/(?:commands|skills)\/).*/, '')))].join(', ');
@@ -77,16 +77,16 @@ export async function run(dir: string | undefined, flags: Flags): Promise<void> 
   );
 }
 
-export async function remove(dir: string | undefined): Promise<void> {
+export function remove(dir: string | undefined): void {
   const project = locateProject(folderFrom(dir));
   const [wasSetUp, changed] = [!!project.marker, uninstall(project)];
   stopTracking(project);
-  if (changed.length === 0 && !wasSetUp) return print(`Carryover was not set up in ${project.root}.`);
-  print(
+  const report = [
     `Carryover was removed from ${project.root}${changed.length > 0 ? `: ${listSome(changed, 4)}` : ''}.`,
     `The memory is still in ${project.memoryPath}/; delete that folder to be rid of it.`,
     `Once no project uses Carryover, you can delete its program too: ~/${dirname(INSTALLED_PROGRAM)}/.`,
-  );
+  ];
+  print(changed.length > 0 || wasSetUp ? report.join('\n') : `Carryover was not set up in ${project.root}.`);
 }
 
 function folderFrom(value = '.'): string {

@@ -7,12 +7,12 @@ import { correct, ENDINGS } from '../../features/notes/items.ts';
 import { refreshDerived } from '../../features/report/views.ts';
 import { itemJson, type JsonFlag, print, printJson, requireSetUp } from './shared.ts';
 
-export async function note(project: Project, words: string[], flags: NoteFlags & JsonFlag): Promise<void> {
+export function note(project: Project, words: string[], flags: NoteFlags & JsonFlag): void {
   const given = noteFrom(words.join(' '), flags);
   if (!given.isPersonal) requireSetUp(project);
   const noted = addNote(project, given);
   flags.json ? printJson(itemJson(noted.item)) : print(...describeNoted(noted, given, 'carryover note'));
-  if (!given.isPersonal) await refreshDerived(project);
+  if (!given.isPersonal) refreshDerived(project);
 }
 
 function end(how: keyof typeof ENDINGS, project: Project, ids: string[], { json }: JsonFlag): void {

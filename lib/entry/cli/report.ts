@@ -11,23 +11,23 @@ import { itemJson, type JsonFlag, print, printJson, printWarnings } from './shar
 
 type View = keyof typeof VIEWS | 'html';
 
-export async function run(project: Project, view: View, { out, json }: JsonFlag & { out?: string }): Promise<void> {
+export function run(project: Project, view: View, { out, json }: JsonFlag & { out?: string }): void {
   const { memory } = project;
-  const render = async () => ({ progress, decisions, html: pageHtml })[view](readPresent(project), json);
+  const render = () => ({ progress, decisions, html: pageHtml })[view](readPresent(project), json);
   const foreign = view !== 'html' && views.readView(memory, VIEWS[view]) === 'foreign' && `.memory/${VIEWS[view]}`;
   if (foreign) printWarnings([new Problem(`${foreign} is your own, so it is not kept fresh.`, 'Move it away.')]);
-  if (out !== undefined) exportView(memory, out, await render());
-  else if (view !== 'html') process.stdout.write(await render());
-  else await views.whileLocked(memory, async (lock) => memory.write(LOCAL.page, await render(), lock.assertHeld));
+  if (out !== undefined) exportView(memory, out, render());
+  else if (view !== 'html') process.stdout.write(render());
+  else memory.transact(({ assertHeld }) => memory.write(LOCAL.page, render(), assertHeld));
   const path = out === undefined ? view === 'html' && memory.path(LOCAL.page) : resolve(out);
   if (path) json ? printJson({ path }) : print(`Wrote ${path}`);
 }
 
 const jsonText = (value: unknown): string => `${JSON.stringify(value, (_key, field: unknown) => field ?? null, 2)}\n`;
 
-async function progress(present: Present, json?: boolean): Promise<string> {
+function progress(present: Present, json?: boolean): string {
   const { project, store, head, work } = present;
-  const found = views.progressOf(present, store.allItems().sort(byTime).reverse(), await readHandoffs(project));
+  const found = views.progressOf(present, store.allItems().sort(byTime).reverse(), readHandoffs(project));
   if (!json) return views.progressMarkdown(present, found);
   const checks = (work?.checks ?? []).map(({ turn, at, isEditedSince, wasDirty, ...promised }) => promised);
   const { handoffs, ...lists } = found;

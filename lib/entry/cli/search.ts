@@ -14,7 +14,7 @@ import { itemJson, type JsonFlag, print, printJson, styled } from './shared.ts';
 
 type SearchFlags = JsonFlag & Partial<Record<'limit' | 'since' | 'until' | 'section' | 'branch' | 'file', string>>;
 
-export async function run(project: Project, words: string[], flags: SearchFlags): Promise<void> {
+export function run(project: Project, words: string[], flags: SearchFlags): void {
   const query = words.join(' ').trim();
   const since = flags.since && dateFrom('--since', flags.since, 'back');
   const until = flags.until && dateFrom('--until', flags.until, 'back');
@@ -24,7 +24,7 @@ export async function run(project: Project, words: string[], flags: SearchFlags)
     throw new UsageProblem('--limit is not a whole number above 0.', 'Give one, as in --limit 20.');
   const file = flags.file === undefined ? undefined : pathFrom(project, flags.file);
   const filter = { ...flags, limit: Number(flags.limit) || undefined, since, until, file };
-  const { hits, wantsIndex } = await search(project, query, filter);
+  const { hits, wantsIndex } = search(project, query, filter);
   if (flags.json) printJson(hits.map(hitJson));
   else print(hits.map((hit) => hitText(hit)).join('\n\n') || 'Nothing was found.');
   // The answer is out already; this only makes the next one quicker.
@@ -52,10 +52,10 @@ function hitText(hit: Hit, below = hit.passage && `… ${hit.passage}`): string 
 /** How far from a turn the rest of its session is looked for. */
 const SESSION_DAYS = 7;
 
-export async function show(project: Project, id: string, { json }: JsonFlag): Promise<void> {
+export function show(project: Project, id: string, { json }: JsonFlag): void {
   const own = project.memory.open();
   const found = lookUp(own, id);
-  const item: Hit | undefined = found ?? itemWithId(await itemsElsewhere(project), id);
+  const item: Hit | undefined = found ?? itemWithId(itemsElsewhere(project), id);
   if (!item && own.ledger.has('forgotten', id)) throw new Problem('That item was forgotten.', 'It cannot be shown.');
   if (!item) throw noSuchItem();
   const store = found ? own : project.personal.open();
@@ -71,12 +71,8 @@ export async function show(project: Project, id: string, { json }: JsonFlag): Pr
     'replaced by': withReplacements(item, store).reverse().slice(1),
   });
   const evidence = store.redact(quote) || null;
-  if (json) {
-    const relatives = lineage.flatMap(([relation, others]) => others.map((each) => ({ relation, ...hitJson(each) })));
-    const lists = { items: items.map(hitJson), turns: turns.map(hitJson), lineage: relatives };
-    const entry = entries.find((each) => items.includes(each));
-    return printJson({ ...hitJson(item), quote: evidence, ...turnJson(entry), ...lists });
-  }
+  const relatives = lineage.flatMap(([relation, others]) => others.map((each) => ({ relation, ...hitJson(each) })));
+  const lists = { items: items.map(hitJson), turns: turns.map(hitJson), lineage: relatives };
   const whole = (each: Hit): string => hitText(each, each.body);
   const parts = Object.entries({
     quote: evidence ? [`  ${printable(evidence)}`] : [],
@@ -84,8 +80,9 @@ export async function show(project: Project, id: string, { json }: JsonFlag): Pr
     ...Object.fromEntries(lineage.map(([relation, others]) => [relation, others.map(whole)])),
     'its session': turns.length > 1 ? turns.map((turn) => hitText(turn)) : [],
   });
-  print(whole(item));
-  for (const [title, texts] of parts) if (texts.length > 0) print('', styled('bold', titleOf(title)), ...texts);
+  const lines = parts.flatMap(([title, texts]) => (texts[0] ? ['', styled('bold', titleOf(title)), ...texts] : []));
+  const turn = turnJson(entries.find((each) => items.includes(each)));
+  json ? printJson({ ...hitJson(item), quote: evidence, ...turn, ...lists }) : print(whole(item), ...lines);
 }
 
 /** A turn's id stands for its entry. Prose has an id only when it is read as such. */
@@ -105,10 +102,10 @@ function turnJson(entry: Item | undefined): object {
   return { goal, outcome, files: entry.files ?? [], exchange };
 }
 
-export async function reload(project: Project, words: string[], { json }: JsonFlag): Promise<void> {
+export function reload(project: Project, words: string[], { json }: JsonFlag): void {
   const topic = words.join(' ').trim();
   const briefing = topic ? briefOnTopic(project, topic) : briefingWithHandoffs(project, { folder: process.cwd() });
-  const { text, notice, leftOut } = await briefing;
+  const { text, notice, leftOut } = briefing;
   if (json) printJson({ text, notice, leftOut });
   else if (text) print(text);
   else process.stderr.write(topic ? 'Memory holds nothing on that topic.\n' : 'Memory is empty so far.\n');

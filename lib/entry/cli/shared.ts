@@ -22,13 +22,13 @@ export async function withProject(purpose: Purpose, work: (project: Project) => 
   try {
     if (dueStores(project).length > 0) {
       (await import('../install/program-files.ts')).upgradeHooksProgram(project);
-      await (await import('../../features/migrate/migrate.ts')).migrate(project);
+      (await import('../../features/migrate/migrate.ts')).migrate(project);
     }
-    if (project.isTracking) await (await import('../../features/sync/track.ts')).restoreOverwritten(project);
+    if (project.isTracking) (await import('../../features/sync/track.ts')).restoreOverwritten(project);
     if (project.marker && project.memory.stat(LOCAL.forgetting))
-      await (await import('../../features/forget/forget.ts')).finishForgetting(project);
+      (await import('../../features/forget/forget.ts')).finishForgetting(project);
     await work(project);
-    if (purpose === 'change') await refreshDerived(project);
+    if (purpose === 'change') refreshDerived(project);
   } finally {
     printWarnings(project.warnings);
   }

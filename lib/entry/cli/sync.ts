@@ -11,10 +11,10 @@ import { type JsonFlag, print, printJson } from './shared.ts';
 type Flags = JsonFlag & { yes?: boolean };
 
 export async function run(project: Project, asked: string | undefined, { yes, json }: Flags): Promise<void> {
-  const outcome = await sync(project, asked, yes, process.stdin.isTTY);
+  const outcome = sync(project, asked, yes, process.stdin.isTTY);
   const { status, remote, commit, changes, failure, hadAgreed } = outcome;
   const [received, changed] = [unique(outcome.received).sort(), [...changes.keys()].sort()];
-  if (received.length > 0) await refreshDerived(project).then(() => refreshIndex(project));
+  if (received.length > 0) for (const refresh of [refreshDerived, refreshIndex]) refresh(project);
   if (!failure && status !== 'needs-yes') project.health.update('sync');
   const summary = { status, remote: remote?.name ?? null, branch: BRANCH, commit: commit ?? null, received, changed };
   if (json) printJson(summary);
@@ -31,7 +31,7 @@ export async function run(project: Project, asked: string | undefined, { yes, js
 }
 
 /** Every line that the remote does not have yet. The diary would be too long to read here. */
-function previewOf({ remote, changes, before, status, sharesAll }: Awaited<ReturnType<typeof sync>>): string[] {
+function previewOf({ remote, changes, before, status, sharesAll }: ReturnType<typeof sync>): string[] {
   const verb = status === 'pushed' ? 'has shared' : 'will share';
   const title = `The first push ${verb} this with everyone who can read ${remote?.address}:`;
   const known = new Set([...before.values()].join('\n').split('\n'));

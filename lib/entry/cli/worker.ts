@@ -1,11 +1,11 @@
 // The detached process that hooks leave slow work to. Nobody watches it, so failures go to the next start.
 import { catchUp, pruneOldDays } from '#capture';
 import type { Work } from '#diary';
-import { type Area, editAllWork, noteOpenDays, type Project, removeSpentCursors } from '#store';
-import { branchTip, LOCAL, LOCAL_FOLDER, LONG_MEMORY, removeAbandonedClaims, TEMPORARY_SUFFIX } from '#system';
+import { type Area, editAllWork, JOURNAL_DAYS, noteOpenDays, type Project, removeSpentCursors } from '#store';
+import { branchTip, modifiedAt, removeAbandonedClaims, TEMPORARY_SUFFIX } from '#system';
 import { DAY_MS } from '#text';
 import { curate } from '../../core/curator/ask.ts';
-import { removeOldJournals } from '../../core/store/journal.ts';
+import { LOCAL, LOCAL_FOLDER, LONG_MEMORY } from '../../core/system/layout.ts';
 import { applyTombstones } from '../../features/forget/erase.ts';
 import { refreshDerived } from '../../features/report/views.ts';
 import { refreshIndex } from '../../features/search/search-index.ts';
@@ -28,12 +28,14 @@ export async function run(project: Project, wanted: string[]): Promise<void> {
   await attempt('upkeep', () => refreshIndex(project));
 }
 
-/** By then the host has deleted the session's transcript. */
-const SESSION_KEPT_MS = 45 * DAY_MS;
+/** By then the host has deleted a session's transcript. */
+const SESSION_DAYS = 45;
+/** The days after which a file that has not changed is of no more use, by a part of its name. */
+const DAYS_KEPT = { [TEMPORARY_SUFFIX]: 1, [LOCAL.journals]: JOURNAL_DAYS + 2, [LOCAL.sessions]: SESSION_DAYS };
 
 /** For a while, the state of a deleted branch still tells the next session where work stopped. */
 const isOver = ({ branch, at }: Work, { checkout }: Project): boolean =>
-  Date.now() - at > SESSION_KEPT_MS && !!checkout && !!branch && !branchTip(checkout, branch);
+  Date.now() - at > SESSION_DAYS * DAY_MS && !!checkout && !!branch && !branchTip(checkout, branch);
 
 function upkeep(project: Project): void {
   const { memory, settings } = project;
@@ -41,14 +43,13 @@ function upkeep(project: Project): void {
     pruneOldDays(store, settings.retentionDays);
     // Facts expire with time alone, and an editor may have saved forgotten text again.
     if (memory.stat(LONG_MEMORY)) applyTombstones(store);
-    removeOldJournals(memory);
-    removeSpentCursors(memory);
     editAllWork(memory, (work) => (isOver(work, project) ? undefined : work));
+    removeSpentCursors(memory);
   });
   noteOpenDays(memory.open());
   for (const name of memory.walk()) {
-    const keptMs = name.endsWith(TEMPORARY_SUFFIX) ? DAY_MS : name.startsWith(`${LOCAL.sessions}/`) && SESSION_KEPT_MS;
-    if (keptMs && Date.now() - (memory.stat(name)?.mtimeMs ?? Infinity) > keptMs) memory.remove(name);
+    const [, days] = Object.entries(DAYS_KEPT).find(([part]) => name.includes(part)) ?? [];
+    if (days && Date.now() - modifiedAt(memory.root, name) > days * DAY_MS) memory.remove(name);
   }
   removeAbandonedClaims(memory, LOCAL_FOLDER);
   project.health.update('upkeep');

@@ -1,4 +1,5 @@
 // Answers the commands that a person types to the agent, and the three that the agent may call by itself.
+
 import { openWork, pageLines, readPresent } from '#briefing';
 import { stepsOf, type Turn } from '#diary';
 import { type Fact, isPersons } from '#facts';
@@ -8,7 +9,8 @@ import { readCursor, readSessionState, type Store, updateSessionState } from '#s
 import { sleep } from '#system';
 import { asProblem, cut, ifPossible, oneLine, Problem, printable, problemLine, UsageProblem } from '#text';
 import { BRIEFING_LIMIT, describeItem, escapeForPrompt, linesWithin, TAG } from '../../core/briefing/wording.ts';
-import { describe, forget, NothingToForget } from '../../features/forget/forget.ts';
+import { describe, forget, nothingToForget } from '../../features/forget/forget.ts';
+import type { Target } from '../../features/forget/plan.ts';
 import { serveHandoff } from '../../features/handoff/instructions.ts';
 import { addNote, describeNoted, type Note, type Noted, typedNote } from '../../features/notes/add.ts';
 import { type Correction, correct, locateItem } from '../../features/notes/items.ts';
@@ -25,7 +27,7 @@ const TRANSCRIPT_LAG_MS = 400;
 /** The verb; then numbers from the list, or ids; then the right text. */
 const CHANGE = /^(done|wrong|pin)\s+(\d+|\w+\.\w+)(?:((?:[\s,&]+(?:and\s+)?(?:\d+|\w{10}\.\w+))*)\.?|[:,]?\s+(.+))$/is;
 const ACTIONS: Record<string, Correction> = { done: 'closed', wrong: 'dropped', pin: 'pinned' };
-const COMMANDS: Record<string, (hook: Hook, text: string) => Promise<HookReply>> = {
+const COMMANDS: Record<string, (hook: Hook, text: string) => HookReply> = {
   'reload-memory': serveReload,
   remember: serveRemember,
   memories: serveMemories,
@@ -34,9 +36,9 @@ const COMMANDS: Record<string, (hook: Hook, text: string) => Promise<HookReply>>
   handoff: serveHandoff,
 };
 
-export async function serveCommand(hook: Hook, { name, text }: Command): Promise<HookReply | undefined> {
+export function serveCommand(hook: Hook, { name, text }: Command): HookReply | undefined {
   try {
-    return await COMMANDS[name]?.(hook, text.trim());
+    return COMMANDS[name]?.(hook, text.trim());
   } catch (error) {
     const notice = `Carryover: ${problemLine(asProblem(error))}`;
     return { context: `${notice} Tell the user this, and do nothing else.`, notice, skipsModel: name === 'memories' };
@@ -44,11 +46,11 @@ export async function serveCommand(hook: Hook, { name, text }: Command): Promise
 }
 
 /** The agent is told what a person would be shown. Its commands of one batch share the hook's room. */
-export async function serveAgent(hook: Hook, commands: readonly Command[]): Promise<string> {
+export function serveAgent(hook: Hook, commands: readonly Command[]): string {
   if (isOff()) return 'Carryover is off in this session.';
   const lines: { text: string }[] = [];
   for (const command of commands) {
-    const { context = '', notice = '' } = (await serveCommand(hook, command)) ?? {};
+    const { context = '', notice = '' } = serveCommand(hook, command) ?? {};
     const answer = context.startsWith(`<${TAG}>`) ? context : escapeForPrompt(notice);
     lines.push(...answer.split('\n').map((text) => ({ text })));
   }
@@ -56,17 +58,18 @@ export async function serveAgent(hook: Hook, commands: readonly Command[]): Prom
   return fitting.join('\n') + (fitting.length < lines.length ? '\nSome lines did not fit.' : '');
 }
 
-async function serveRecall(hook: Hook, query: string): Promise<HookReply> {
+function serveRecall(hook: Hook, query: string): HookReply {
   if (!query) throw new UsageProblem('There is nothing to look for.', 'Give some words, as in /recall cart total.');
-  const { text, notice, given } = await recall(hook.project, query, hook.host);
+  const { text, notice, given } = recall(hook.project, query, hook.host);
   noteGiven(hook, given);
   const nothing = 'Carryover found nothing in memory for that query.';
   return { context: text || nothing, notice: notice || nothing };
 }
 
-async function serveReload(hook: Hook, topic: string): Promise<HookReply> {
-  if (!topic) return { context: 'Carryover has no memory to hand back yet.', ...(await handBack(hook, 'fresh')) };
-  const { text, given } = await briefOnTopic(hook.project, topic, hook.host);
+function serveReload(hook: Hook, topic: string): HookReply {
+  const whole = !topic && handBack(hook, 'fresh');
+  if (whole) return { ...whole, context: whole.context || 'Carryover has no memory to hand back yet.' };
+  const { text, given } = briefOnTopic(hook.project, topic, hook.host);
   noteGiven(hook, given);
   return { context: text || 'Carryover has no memory on that topic.' };
 }
@@ -88,18 +91,18 @@ function save(hook: Hook, note: Note): Noted {
   return noted;
 }
 
-async function serveRemember(hook: Hook, typed: string): Promise<HookReply> {
+function serveRemember(hook: Hook, typed: string): HookReply {
   const note = typedNote(typed);
   const noted = save(hook, note);
-  await refreshDerived(hook.project);
+  refreshDerived(hook.project);
   const lines = [...describeNoted(noted, note, '/remember'), ...hook.project.warnings.map(problemLine)];
   const context = `Carryover saved the note word for word, as ${noted.item.id}.`;
   return { context, notice: `Carryover: ${lines.join('\n')}` };
 }
 
-async function serveMemories(hook: Hook, typed: string): Promise<HookReply> {
+function serveMemories(hook: Hook, typed: string): HookReply {
   const lines = typed ? change(hook, typed) : list(hook);
-  if (typed) await refreshDerived(hook.project);
+  if (typed) refreshDerived(hook.project);
   const notice = printable([...lines, ...hook.project.warnings.map(problemLine)].join('\n'));
   return { notice: notice.replace(/^\n+/, ''), skipsModel: true };
 }
@@ -158,15 +161,14 @@ function change(hook: Hook, typed: string): string[] {
 const YES = /^--yes(?:\s+|$)|\s--yes$/;
 const LOOKS_LIKE_ID = /^(?:[0-9a-f]{10}(?:\.\w+)?|handoff-\S+)$/;
 
-async function serveForget({ project }: Hook, typed: string): Promise<HookReply> {
+function serveForget({ project }: Hook, typed: string): HookReply {
   const [, flag, rest = ''] = /^(?:--(text|session)(?:=|\s+|$))?(.*)$/s.exec(typed.replace(YES, '').trim()) ?? [];
   const value = rest.replace(/^["'“](.*)["'”]$/s, '$1');
   if (!value.trim()) throw new UsageProblem('There is nothing to look for.', 'Type /forget <id or text> [--yes].');
   const by = flag === 'session' ? flag : !flag && LOOKS_LIKE_ID.test(value) ? 'id' : 'text';
-  const outcome = await forget(project, { by, value }, YES.test(typed)).catch((error) => {
-    if (by !== 'id' || !(error instanceof NothingToForget)) throw error;
-    return forget(project, { by: 'text', value }, YES.test(typed));
-  });
+  const forgetBy = (by: Target['by']) => forget(project, { by, value }, YES.test(typed));
+  const outcome = forgetBy(by) ?? (by === 'id' ? forgetBy('text') : undefined);
+  if (!outcome) throw nothingToForget(by);
   const problems = project.warnings.map((problem) => `\n${problemLine(problem)}`).join('');
   const report = (quotes: boolean): string =>
     `Carryover: ${describe(project.root, outcome, { confirm: 'Repeat the command with --yes.', most: 25, quotes })}${problems}`;

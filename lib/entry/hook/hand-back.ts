@@ -1,35 +1,26 @@
 // Handing the briefing to a running session, and telling the person what they should know.
-import type { Briefing } from '#briefing';
-import { type Hook, type HookEvent, type HookReply, searchForCompaction } from '#hosts';
-import { type Project, readSessionState, updateSessionState } from '#store';
+import { type Hook, type HookReply, searchForCompaction } from '#hosts';
+import { type Project, readSessionState, type SessionState, updateSessionState } from '#store';
 import { PROGRAM_FOLDER, personalData } from '#system';
 import { ifPossible, joinSome, shortHash } from '#text';
 import { isCuratorFailing } from '../../core/curator/state.ts';
 import { briefingWithHandoffs } from '../../features/handoff/read.ts';
 
-export async function handBack(hook: Hook, start = hook.event.start): Promise<HookReply> {
-  const { project, event } = hook;
-  if (event.dropsContext) {
-    updateSessionState(project.memory, event.session, { needsBriefing: true });
-    return {};
-  }
-  const briefing = await brief(hook, start).catch((error: unknown) => project.health.report('briefing', error));
-  const [problems, news] = [project.health.takeUnseen(), event.isScripted ? [] : project.health.takeNews()];
-  const curator = isCuratorFailing(project) && 'Carryover: the curator cannot run; `carryover doctor` says why.';
-  return { context: briefing?.text, notice: joinSome([briefing?.notice, ...problems, ...news, curator]) };
-}
-
-async function brief({ project, host, event }: Hook, start: HookEvent['start']): Promise<Briefing> {
-  const state = readSessionState(project.memory, event.session);
+export function handBack({ project, host, event }: Hook, start = event.start): HookReply | undefined {
+  const { memory, health } = project;
+  const state = readSessionState(memory, event.session);
+  // A store that cannot be written can still be read from. Capture reports it.
+  const note = (change: Partial<SessionState>) => ifPossible(() => updateSessionState(memory, event.session, change));
+  if (event.dropsContext) return note({ needsBriefing: true }) && {};
   const { given, reminded } = start === 'resumed' ? state : { given: [], reminded: 0 };
   const place = { folder: event.folders.at(-1), isWorkOnly: !host.takesAnyLength };
-  const briefing = await briefingWithHandoffs(project, { ...event, ...place, host, given, start });
-  project.health.update('files', project.memory.warnings[0]);
+  const briefing = briefingWithHandoffs(project, { ...event, ...place, host, given, start });
+  health.update('files', memory.warnings[0]);
   const wasNudged = state.wasNudged && start !== 'compacted';
-  const change = { given: [...given, ...briefing.given], needsBriefing: false, wasNudged, reminded };
-  // A store that cannot be written can still be read from. Capture reports it.
-  ifPossible(() => updateSessionState(project.memory, event.session, change));
-  return briefing;
+  note({ given: [...given, ...briefing.given], needsBriefing: false, wasNudged, reminded });
+  const [problems, news] = [health.takeUnseen(), event.isScripted ? [] : health.takeNews()];
+  const curator = isCuratorFailing(project) && 'Carryover: the curator cannot run; `carryover doctor` says why.';
+  return { context: briefing.text, notice: joinSome([briefing.notice, ...problems, ...news, curator]) };
 }
 
 /** Whether the host has dropped its context since the last prompt, with no chance to hand the briefing back. */

@@ -2,34 +2,33 @@
 import { type Hook, type HookEvent, type HookName, type HookReply, type Host, hostNamed } from '#hosts';
 import { changedSinceBackup, followMove, locateProject, type Project, restoreIfVanished } from '#store';
 import { INERT_VARIABLE, startWorker } from '#system';
-import { asProblem, ifPossible, Problem, problemLine } from '#text';
+import { asProblem, ifPossible, joinSome, Problem, problemLine, unique } from '#text';
 import { dueStores } from '../../features/migrate/is-due.ts';
+import { repair } from './rare-work.ts';
 import { readPayload, writeReply } from './stdio.ts';
 import { isOff } from './steps.ts';
 
 type Reply = HookReply | undefined;
-type Steps = (hook: Hook) => Reply | Promise<Reply>;
+type Steps = (hook: Hook) => Reply;
 /** Runs instead of the steps where this person has not run `init`. */
-type Greeting = (project: Project, event: HookEvent, isPlugin: boolean) => Reply | Promise<Reply>;
+type Greeting = (project: Project, event: HookEvent, isPlugin: boolean) => Reply;
 
 const SAVING_HOOKS: HookName[] = ['stop', 'pre-compact', 'session-end'];
 
 /** Whether this process has acted in a project that is set up. */
 export let hasWorked = false;
 
-export function runHook(name: HookName, steps: Steps, greet?: Greeting): void {
+export async function runHook(name: HookName, steps: Steps, greet?: Greeting): Promise<void> {
   const host = hostNamed(process.argv[2]);
-  const respond = async (): Promise<void> => {
+  try {
     const event = process.env[INERT_VARIABLE] ? undefined : await readEvent(host);
-    const reply = event && (await replyTo(name, host, event, steps, greet));
-    writeReply(host.formatReply(name, reply ?? {}, event));
-  };
-  respond()
-    .catch(() => undefined)
-    .finally(() => process.exit(0));
+    writeReply(host.formatReply(name, (event && replyTo(name, host, event, steps, greet)) ?? {}, event));
+  } finally {
+    process.exit(0);
+  }
 }
 
-async function replyTo(name: HookName, host: Host, event: HookEvent, steps: Steps, greet?: Greeting): Promise<Reply> {
+function replyTo(name: HookName, host: Host, event: HookEvent, steps: Steps, greet?: Greeting): Reply {
   const project = findProject(event.folders);
   const isPlugin = process.argv.includes('--plugin');
   if (event.stranger) return standBack(project, event.stranger);
@@ -40,26 +39,20 @@ async function replyTo(name: HookName, host: Host, event: HookEvent, steps: Step
   const [{ transcript: path, session }, { worktree }, jobs] = [event, project, []];
   const transcript = path ? { host: host.name, path, session, worktree, isOff: isOff() } : undefined;
   try {
-    await prepare(project, name);
-    return await steps({ host, event, project, transcript, jobs });
+    restoreIfVanished(project);
+    followMove(project);
+    const [ignored] = project.loadSettings();
+    if (ignored || name === 'session-start') project.health.update('settings', ignored);
+    if (dueStores(project)[0] || ifPossible(() => changedSinceBackup(project)[0])) repair(worktree);
+    return steps({ host, event, project, transcript, jobs });
   } catch (error) {
     project.health.report(SAVING_HOOKS.includes(name) ? 'capture' : 'briefing', error);
     // The step that shows problems was not reached, and will not be until this one is fixed.
-    return name === 'session-start' ? { notice: `Carryover: ${problemLine(asProblem(error))}` } : undefined;
+    const problems = name === 'session-start' && project.health.takeUnseen();
+    return problems ? { notice: joinSome(unique([`Carryover: ${problemLine(asProblem(error))}`, ...problems])) } : {};
   } finally {
     startWorker(project, jobs);
   }
-}
-
-/** Undoes what git, a move or an older version has done to the memory. */
-async function prepare(project: Project, name: HookName): Promise<void> {
-  restoreIfVanished(project);
-  followMove(project);
-  const [ignored] = project.loadSettings();
-  if (ignored || name === 'session-start') project.health.update('settings', ignored);
-  if (dueStores(project).length === 0 && !ifPossible(() => changedSinceBackup(project)[0])) return;
-  const { locateProject, migrate, restoreOverwritten } = await import('./rare-work.ts');
-  for (const repair of [migrate, restoreOverwritten]) await repair(locateProject(project.worktree));
 }
 
 function standBack({ marker, health }: Project, stranger: string): undefined {

@@ -4,6 +4,7 @@ import type { Command, Hook, HookEvent, HookReply } from '#hosts';
 import { commandPaths, isForeign, ownCommand, PLUGIN_PREFIX } from '#hosts';
 import type { Project } from '#store';
 import { ownScript, realPath, selfAndParents } from '#system';
+import { serveAgent, serveCommand } from './rare-work.ts';
 
 const INIT = `${PLUGIN_PREFIX}init`;
 
@@ -26,16 +27,14 @@ function ours(hook: Hook, command = hook.event.command, { isAgents = false } = {
 export const asksForBriefing = (hook: Hook): boolean =>
   ours(hook)?.name === 'reload-memory' && !hook.event.command?.text.trim();
 
-export async function answerCommand(hook: Hook): Promise<HookReply | undefined> {
+export function answerCommand(hook: Hook): HookReply | undefined {
   const command = ours(hook);
-  const rare = command && (await import('./rare-work.ts'));
-  return command && rare?.serveCommand({ ...hook, project: rare.locateProject(hook.project.worktree) }, command);
+  return command && serveCommand(hook, command);
 }
 
-export async function answerAgent(hook: Hook): Promise<string | undefined> {
-  const called = hook.event.toolCalls?.flatMap(({ command }) => ours(hook, command, { isAgents: true }) ?? []) ?? [];
-  const rare = called[0] && (await import('./rare-work.ts'));
-  return rare?.serveAgent({ ...hook, project: rare.locateProject(hook.project.worktree) }, called);
+export function answerAgent(hook: Hook): string | undefined {
+  const called = hook.event.toolCalls?.flatMap(({ command }) => ours(hook, command, { isAgents: true }) ?? []);
+  return called?.length ? serveAgent(hook, called) : undefined;
 }
 
 const passOn = (notice: string): HookReply => ({ notice, context: `Carryover's answer, for the user: ${notice}` });

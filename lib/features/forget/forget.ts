@@ -5,20 +5,19 @@ import { keepOutEverywhere } from '#capture';
 import type { Turn, Work } from '#diary';
 import { unescapeText } from '#format';
 import { claudeHome, codexHome, geminiHome, listTurns, pastTranscripts, projectsFolder, slugOf } from '#hosts';
-import type { Project, Store, Transaction } from '#store';
-import { allCursors, editAllWork, OverCap, refreshBackup, settingsPath } from '#store';
-import { FILE_LIMIT, homeFolder, LOCAL, LONG_MEMORY, pathsIn, pathWithin, readText, uniqueName } from '#system';
+import { allCursors, editAllWork, OverCap, type Project, type Store, settingsPath, type Transaction } from '#store';
+import { FILE_LIMIT, homeFolder, LOCAL, LONG_MEMORY, pathsIn, pathWithin, readText } from '#system';
 import { asProblem, count, counts, cut, errorCode, oneLine, Problem, printable, UsageProblem, unique } from '#text';
 import { decode } from '../../core/text/encoding.ts';
-import { refreshViews } from '../report/views.ts';
+import { renewDerived } from '../report/views.ts';
 import { applyTombstones } from './erase.ts';
 import { type FoundTurn, fold, holding, type Line, type Plan, planFor, type Target } from './plan.ts';
 
 /** `transcripts` are the host's files that hold it. A preview has no `checked`. Texts are redacted. */
-export type Outcome = Awaited<ReturnType<typeof forget>>;
+export type Outcome = NonNullable<ReturnType<typeof forget>>;
 
-export class NothingToForget extends Problem {}
-
+const FINDING = 'Find it with `carryover search <words>` or `carryover log --all --json`, or forget by --text.';
+export const nothingToForget = (by: string) => new Problem(`No ${by === 'id' ? 'item' : by} has that id.`, FINDING);
 export const HOW_TO_NAME = 'Give an id, --text <text> or --session <id>.';
 
 const wordsIn = (value: unknown, key = ''): string[] => {
@@ -46,33 +45,31 @@ function withoutMeant(work: Work, { holds, items }: Plan): Work | undefined {
   return { ...work, checks, files: work.files.filter(isKept), uncommitted: work.uncommitted.filter(isKept) };
 }
 
-export async function forget(project: Project, given: Target, isSure: boolean) {
+function begin(project: Project, store: Transaction, plan?: Plan): Plan | undefined {
+  if (!plan) return undefined;
+  markForgetting(project);
+  editAllWork(store.folder, (work) => withoutMeant(work, plan));
+  store.seal('forgotten', plan.tombstones);
+  if (project.personal.stat(LONG_MEMORY)) project.personal.transact((own) => own.seal('forgotten', plan.tombstones));
+  keepOutEverywhere(plan.turns);
+  return plan;
+}
+
+/** Undefined if nothing has the id that was given. */
+export function forget(project: Project, given: Target, isSure: boolean) {
   const target = { by: given.by, value: oneLine(printable(given.value)) };
   if (!fold(target.value)) throw new UsageProblem(`The ${target.by} to forget is empty.`, HOW_TO_NAME);
   const [reader, personal] = [project.memory.open(), project.personal.open()];
   const knownProblems = project.warnings.length;
   // Transcripts can be long, so they are read before the lock is taken.
   const found = findTurns(project, reader, target);
-  const planIn = (store: Store): Plan => {
+  const planIn = (store: Store): Plan | undefined => {
     const plan = planFor(target, store, personal, found);
-    if (target.by === 'text' || plan.tombstones.length > 0 || store.ledger.has('forgotten', target.value)) return plan;
-    const fix = 'Find it with `carryover search <words>` or `carryover log --all --json`, or forget by --text.';
-    throw (
-      store.warnings[knownProblems] ??
-      new NothingToForget(`No ${target.by === 'id' ? 'item' : 'session'} has that id.`, fix)
-    );
+    return target.by === 'text' || plan.tombstones[0] || store.ledger.has('forgotten', target.value) ? plan : undefined;
   };
-  const begin = (store: Transaction): Plan => {
-    const plan = planIn(store);
-    markForgetting(project);
-    editAllWork(store.folder, (work) => withoutMeant(work, plan));
-    store.seal('forgotten', plan.tombstones);
-    if (project.personal.stat(LONG_MEMORY)) project.personal.transact((own) => own.seal('forgotten', plan.tombstones));
-    keepOutEverywhere(plan.turns);
-    return plan;
-  };
-  const plan = isSure ? project.memory.transact(begin) : planIn(reader);
-  if (isSure) await eraseForgotten(project);
+  const plan = isSure ? project.memory.transact((store) => begin(project, store, planIn(store))) : planIn(reader);
+  if (!plan) return undefined;
+  if (isSure) eraseForgotten(project);
   const { redact } = reader;
   return {
     ...plan,
@@ -85,30 +82,28 @@ export async function forget(project: Project, given: Target, isSure: boolean) {
 }
 
 /** Call it under the lock, before the tombstones. While it is there, every command and session start goes on erasing. */
-export const markForgetting = ({ memory }: Project): void => memory.writeState(LOCAL.forgetting, { run: uniqueName() });
+export const markForgetting = ({ memory }: Project): void => memory.write(LOCAL.forgetting, '');
 
 /** A file that cannot be edited is a warning. */
-export async function eraseForgotten(project: Project): Promise<void> {
+export function eraseForgotten(project: Project): void {
   const { memory, personal } = project;
-  const marker = memory.read(LOCAL.forgetting)?.text;
-  memory.transact((store) => applyTombstones(store, true));
-  if (personal.stat(LONG_MEMORY)) personal.transact((store) => applyTombstones(store, true));
-  project.health.erase();
-  await refreshViews(project);
-  memory.transact(() => {
-    // After `uninstall` there is no copy, and none is wanted.
-    if (project.marker) refreshBackup(project);
-    // Another forget may have begun meanwhile.
-    if (memory.read(LOCAL.forgetting)?.text === marker) memory.remove(LOCAL.forgetting);
+  memory.transact((store) => {
+    applyTombstones(store, true);
+    if (personal.stat(LONG_MEMORY)) personal.transact((own) => applyTombstones(own, true));
+    project.health.erase();
+    renewDerived(project, store);
+    memory.remove(LOCAL.forgetting);
   });
 }
 
 /** Completes a forget that was interrupted. If it cannot, the command that came upon it still runs. */
-export async function finishForgetting(project: Project): Promise<void> {
-  await eraseForgotten(project).catch((error) => {
+export function finishForgetting(project: Project): void {
+  try {
+    eraseForgotten(project);
+  } catch (error) {
     const { message, fix } = asProblem(error);
     project.health.report('files', new Problem(`An interrupted forget is not finished yet: ${message}`, fix));
-  });
+  }
 }
 
 const INSTRUCTIONS = ['CLAUDE.md', 'CLAUDE.local.md', 'AGENTS.md', 'AGENTS.override.md', 'GEMINI.md'];

@@ -1,5 +1,4 @@
 // A handoff's file: its front matter, and the five sections of its body under whatever headings people give them.
-// It loads the parsers, so hooks reach it only through `import()`.
 import type { MarkedToken } from 'marked';
 import { withoutForgotten } from '#format';
 import type { Store } from '#store';

@@ -5,6 +5,7 @@ import { DEFAULT_HOST } from '#hosts';
 import type { Project, Store } from '#store';
 import { Folder, HANDOFFS, LOCAL, programOf, REVISIONS, realPath, VERSION, versionOf } from '#system';
 import { count, cut, daysBetween, ifPossible, listSome } from '#text';
+import { loadHandoff } from './document.ts';
 import { type Digest, type Handoff, type HandoffFile, isHandoffName, rivalsOf, STATUSES, topicOf } from './handoff.ts';
 
 const CACHE = `${LOCAL.cache}/handoffs.json`;
@@ -27,7 +28,7 @@ export function handoffFiles(project: Project, store: Store, lookup: Lookup = {}
 }
 
 /** The most relevant first: in progress, planned, stale, resolved; and among equals, the latest. */
-export async function readHandoffs(project: Project, lookup: Lookup = {}): Promise<Handoff[]> {
+export function readHandoffs(project: Project, lookup: Lookup = {}): Handoff[] {
   const [{ memory }, store] = [project, project.memory.open()];
   const cached = (lookup.isCached && memory.readState(CACHE, v.record(v.string(), v.any()))) || {};
   const earlierTexts = store.tolerate(() => memory.list(REVISIONS)) ?? [];
@@ -35,8 +36,7 @@ export async function readHandoffs(project: Project, lookup: Lookup = {}): Promi
   const handoffs: Handoff[] = [];
   for (const file of handoffFiles(project, store, lookup)) {
     const key = `${VERSION} ${file.topic} ${versionOf(store.tolerate(() => file.folder.stat(file.name)))}`;
-    const load = cached[key] ? undefined : (await import('./document.ts')).loadHandoff;
-    const digest: Digest | undefined = cached[key] ?? store.tolerate(() => load?.(file, store));
+    const digest: Digest | undefined = cached[key] ?? store.tolerate(() => loadHandoff(file, store));
     if (!digest) continue;
     digests[key] = { ...digest, body: '' };
     const rivals = rivalsOf(file.topic, digest.revisions, earlierTexts).map((name) => `${project.memoryPath}/${name}`);
@@ -66,8 +66,8 @@ export function standingOf(project: Project, { status, revisions, date, author, 
 }
 
 /** Nothing in memory shows that a bug was fixed, so the agent is told once how to say it. */
-export async function briefingWithHandoffs(project: Project, audience: Audience = {}): Promise<Briefing> {
-  const all = await readHandoffs(project, { ...audience, isCached: true });
+export function briefingWithHandoffs(project: Project, audience: Audience = {}): Briefing {
+  const all = readHandoffs(project, { ...audience, isCached: true });
   const active = all.filter(({ status }) => status !== 'RESOLVED');
   const firstOwn = active.find(({ isReadOnly }) => !isReadOnly);
   const howToResolve = ({ topic }: Handoff): string =>

@@ -48,7 +48,7 @@ export function pastSessions({ root, checkout, memory, git }: Project): string[]
   return unique(pastTranscripts(...roots).map(({ path }) => path)).sort((a, b) => modifiedAt(a) - modifiedAt(b));
 }
 
-export function importFile(project: Project, path: string, shouldCurate?: boolean): Imported {
+export function importFile(project: Project, path: string, shouldCurate = false, onProgress = (_share: number) => {}) {
   const stats = statSync(path, { throwIfNoEntry: false });
   const fix = 'Give Markdown notes, a transcript of Claude Code, Codex or Gemini CLI, or a folder of them.';
   if (!stats?.isFile()) throw new Problem(`${path} ${stats ? 'holds no notes or sessions' : 'does not exist'}.`, fix);
@@ -56,14 +56,14 @@ export function importFile(project: Project, path: string, shouldCurate?: boolea
   if (unreadable) throw unreadable;
   const head = headOf(path);
   const isNotes = !head.trim() || !(/\.jsonl?$/i.test(path) || /^\s*\{\s*"/.test(head));
-  if (isNotes) return { file: path, turns: 0, ...importNotes(project, path) };
+  if (isNotes) return { file: path, turns: 0, ...importNotes(project, path) } as Imported;
   const host = SETUPS.find((setup) => setup.recognises(head))?.host.name;
   if (!host) throw new Problem(`${path} is not a transcript that Carryover can read.`, fix);
   const known = readCursor(project.memory, path) ?? readCursor(project.memory, realPath(path));
   const { session = '', worktree = project.root, isOff = false } = known ?? {};
   const transcript = { host, path: known?.path ?? path, session, worktree, isOff };
   const capture = new Capture(project, transcript, { mode: 'import', hasEnded: true, shouldCurate });
-  capture.run();
+  capture.run(undefined, () => onProgress(capture.reader.position.end / (stats.size || 1)));
   const lines = capture.reader.skippedLines;
   return { file: path, ...capture.added, skipped: lines > 0 ? [`${count(lines, 'line')} could not be read`] : [] };
 }

@@ -18,7 +18,7 @@ import { dueStores, needsConverting, UNDER_WAY, versionedFiles } from './is-due.
 const EARLIER_CRITERIA = ['652f64028efa', '57ec495df56d'];
 
 /** Brings the project's store and the person's own to today's format. */
-export async function migrate(project: Project): Promise<void> {
+export function migrate(project: Project): void {
   for (const memory of dueStores(project)) {
     try {
       memory.transact((store) => convertStore(store) && finish(project, store));
@@ -27,7 +27,7 @@ export async function migrate(project: Project): Promise<void> {
       throw new Problem(`${memory.root} is in an older format, and could not be converted: ${message}`, fix);
     }
     // What git has overwritten must first come back from the copy in its folder.
-    if (memory === project.memory && project.marker && !project.isTracking) await refreshDerived(project);
+    if (memory === project.memory && project.marker && !project.isTracking) refreshDerived(project);
   }
 }
 

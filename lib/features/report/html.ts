@@ -9,6 +9,7 @@ import type { Store } from '#store';
 import { LONG_MEMORY, programOf } from '#system';
 import { oneLine } from '#text';
 import { briefingWithHandoffs, readHandoffs, standingOf } from '../handoff/read.ts';
+import { frame, script, style } from './assets.mjs';
 import { decisionsAmong } from './views.ts';
 
 /** An item, a paragraph of a person's own, or a handoff. A line of the diary has no `file`. */
@@ -49,12 +50,11 @@ const factRows = (store: Store, facts = store.liveFacts()): Row[] =>
     return rowsIn(store, sheet, '', own).map((row) => ({ ...row, file }));
   });
 
-export async function pageHtml(present: Present): Promise<string> {
+export function pageHtml(present: Present): string {
   const { project, store } = present;
-  const { frame, script, style } = await import('./assets.mjs');
   const [open, items] = [openWork(present).map(({ id }) => id), store.allItems()];
   const decisions = decisionsAmong(items).map(({ item }) => item.id);
-  const [handoffs, personal] = [await readHandoffs(project), factRows(project.personal.open())];
+  const [handoffs, personal] = [readHandoffs(project), factRows(project.personal.open())];
   const days = new Map<string, Row[]>(store.dates().map((date) => [date, []]));
   for (const item of items) days.get(item.date)?.push({ ...item, file: undefined });
   const rows = [
@@ -77,7 +77,7 @@ export async function pageHtml(present: Present): Promise<string> {
     name: escapeHtml(basename(project.root)),
     bytes: `${store.tolerate(() => store.folder.stat(LONG_MEMORY))?.size ?? 0}`,
     cap: `${project.settings.longMemoryBytes}`,
-    briefing: escapeHtml((await briefingWithHandoffs(project)).text || 'The next session is handed nothing so far.'),
+    briefing: escapeHtml(briefingWithHandoffs(project).text || 'The next session is handed nothing so far.'),
     texts: handoffs.map(({ topic, body }) => `<template id="${topic}.md">${markdown.parse(body)}</template>`).join(''),
     data: `<script id="data" type="application/json">${json.replaceAll('<', '\\u003c')}</script>`,
   };

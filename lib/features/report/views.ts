@@ -1,8 +1,8 @@
 // The two Markdown views, and keeping them fresh. They carry no time of writing, so they change only with the memory.
 import { describeState, openWork, type Present, readPresent } from '#briefing';
 import { escapeText, type Item, isDropped, isLive, OPEN_DAYS, titleOf, turnOf, wordsOf } from '#format';
-import { backUp, COMMAND_WAIT_MS, type Project } from '#store';
-import { acquireLock, type Folder, LOCAL, type Lock, type TextFile, VIEWS } from '#system';
+import { type Project, refreshBackup, type Transaction } from '#store';
+import { type Folder, type TextFile, VIEWS } from '#system';
 import { byTime, code, daysBetween, ifPossible, oneLine, printable, uniqueBy } from '#text';
 import type { Handoff, HandoffStatus } from '../handoff/handoff.ts';
 import { readHandoffs } from '../handoff/read.ts';
@@ -13,42 +13,31 @@ const DAYS_READ = 5;
 const LATEST_DECISIONS = 30;
 const OMISSION = 'These are the latest, and those in long memory. `carryover report decisions` prints them all.';
 
-/** After a command has changed the memory: brings the views and the copy in git's folder up to date. */
-export async function refreshDerived(project: Project): Promise<void> {
-  await refreshViews(project);
-  backUp(project);
-}
+/** After a command has changed the memory. */
+export const refreshDerived = (project: Project): void => project.memory.transact((it) => renewDerived(project, it));
 
-/** A view that is kept in the store is read and written under one lock, or it could bring back what `forget` erased. */
-export async function whileLocked(folder: Folder, work: (lock: Lock) => Promise<void>): Promise<void> {
-  const lock = acquireLock(folder, LOCAL.lock, COMMAND_WAIT_MS);
-  await work(lock).finally(() => lock.release());
+/** The views and the copy in git's folder. Without the lock, they could bring back what `forget` has erased. */
+export function renewDerived(project: Project, store: Transaction): void {
+  const [present, dates] = [readPresent(project, false, store), store.dates()];
+  const [facts, read] = [store.liveFacts(), dates.slice(-DAYS_READ)];
+  const items = [...facts.filter(({ date }) => !read.includes(date)), ...store.itemsOn(read)].sort(byTime).reverse();
+  // The host's own handoffs are this person's, and out of reach of `forget`; these files may be shared.
+  const handoffs = readHandoffs(project, { isCached: true }).filter(({ isReadOnly }) => !isReadOnly);
+  const onPage = new Set(facts.flatMap(({ id, file }) => (file === 'page' ? id : [])));
+  const standing = decisionsAmong(items).filter(({ item }) => isLive(item, store.today));
+  const shown = standing.filter(({ item }, index) => index < LATEST_DECISIONS || onPage.has(item.id));
+  const isWhole = shown.length === standing.length && read.length === dates.length;
+  const keep = (name: string, text: string): void => {
+    const found = readView(project.memory, name);
+    if (found === 'foreign' || (found ? found.text === text : items.length + handoffs.length === 0)) return;
+    // Nothing of the old text is kept, so bytes that could not be read are no loss.
+    project.memory.rewrite(name, text, found && { ...found, isLossy: false }, store.assertHeld);
+  };
+  keep(VIEWS.progress, progressMarkdown(present, progressOf(present, items, handoffs)));
+  keep(VIEWS.decisions, decisionsMarkdown(shown, store.today, isWhole ? [] : [OMISSION]));
+  // After `uninstall` there is no copy, and none is wanted.
+  if (project.marker) refreshBackup(project);
 }
-
-/** Takes the store's lock, so call it without. */
-export const refreshViews = (project: Project): Promise<void> =>
-  whileLocked(project.memory, async (lock) => {
-    const present = readPresent(project);
-    const { store } = present;
-    const dates: string[] = [];
-    for (const date of store.latestDates()) if (dates.unshift(date) > DAYS_READ) break;
-    const [facts, read] = [store.liveFacts(), dates.slice(-DAYS_READ)];
-    const items = [...facts.filter(({ date }) => !read.includes(date)), ...store.itemsOn(read)].sort(byTime).reverse();
-    // The host's own handoffs are this person's, and out of reach of `forget`; these files may be shared.
-    const handoffs = (await readHandoffs(project, { isCached: true })).filter(({ isReadOnly }) => !isReadOnly);
-    const onPage = new Set(facts.flatMap(({ id, file }) => (file === 'page' ? id : [])));
-    const standing = decisionsAmong(items).filter(({ item }) => isLive(item, store.today));
-    const shown = standing.filter(({ item }, index) => index < LATEST_DECISIONS || onPage.has(item.id));
-    const isWhole = shown.length === standing.length && read.length === dates.length;
-    const keep = (name: string, text: string): void => {
-      const found = readView(project.memory, name);
-      if (found === 'foreign' || (found ? found.text === text : items.length + handoffs.length === 0)) return;
-      // Nothing of the old text is kept, so bytes that could not be read are no loss.
-      project.memory.rewrite(name, text, found && { ...found, isLossy: false }, lock.assertHeld);
-    };
-    keep(VIEWS.progress, progressMarkdown(present, progressOf(present, items, handoffs)));
-    keep(VIEWS.decisions, decisionsMarkdown(shown, store.today, isWhole ? [] : [OMISSION]));
-  });
 
 /** `foreign`: a person's own file, or a link or a folder, has the view's name. */
 export function readView(folder: Folder, name: string): TextFile | 'foreign' | undefined {

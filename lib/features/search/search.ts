@@ -23,8 +23,8 @@ export type Hit = Item & { source?: 'personal' | 'handoff'; path?: string; passa
 type Results = { hits: Hit[]; wantsIndex?: boolean };
 
 /** The handoffs and the personal notes. */
-export async function itemsElsewhere(project: Project): Promise<Hit[]> {
-  const handoffs = (await readHandoffs(project)).map((handoff): Hit => {
+export function itemsElsewhere(project: Project): Hit[] {
+  const handoffs = readHandoffs(project).map((handoff): Hit => {
     const { topic, status, description, date, path, author } = handoff;
     const text = alreadyRedacted(asSentence(`Handoff ${topic} (${status})${description && `: ${description}`}`));
     const standing = { section: 'pending', by: 'agent', isFact: true, ticked: status === 'RESOLVED' } as const;
@@ -36,7 +36,7 @@ export async function itemsElsewhere(project: Project): Promise<Hit[]> {
 }
 
 /** The best match first. With no words, or only the name of a day, it lists what passes the filter, the latest first. */
-export async function search(project: Project, query: string, given: Filter = {}): Promise<Results> {
+export function search(project: Project, query: string, given: Filter = {}): Results {
   const day = /^(?:today|yesterday|\d{4}-\d\d-\d\d)$/i.test(query) && dateFrom('The day', query.toLowerCase(), 'back');
   const filter = day ? { ...given, since: day, until: day } : given;
   const { limit = day || !query ? LIMITS.listed : LIMITS.found } = filter;
@@ -49,7 +49,7 @@ export async function search(project: Project, query: string, given: Filter = {}
       if (hits.size < limit) for (const item of store.itemsOn([date]).filter(passes)) hits.set(item.id, item);
     return { hits: [...hits.values()].sort(byTime).reverse().slice(0, limit) };
   }
-  const extra = await itemsElsewhere(project);
+  const extra = itemsElsewhere(project);
   const most = filter.section || filter.branch || filter.file ? Infinity : limit + LIMITS.spare;
   return withSegments(store.folder, (open) => {
     const ranking = new Ranking(store, { terms: searchTerms(query), hasDate, extra }, open);
@@ -98,17 +98,17 @@ function fits(item: Item, { section = item.section, branch = item.branch, file }
 }
 
 /** Only what still holds. */
-export async function briefOnTopic(project: Project, topic: string, host = DEFAULT_HOST): Promise<Briefing> {
-  const results = await search(project, topic, { limit: LIMITS.topic });
+export function briefOnTopic(project: Project, topic: string, host = DEFAULT_HOST): Briefing {
+  const results = search(project, topic, { limit: LIMITS.topic });
   const hits = results.hits.filter((hit) => hit.source === 'handoff' || isLive(hit, localToday()));
   return answer(project, { ...results, hits }, host);
 }
 
 /** The best matches, with what has ended marked as such. `typed` may hold `--since` and `--until`. */
-export async function recall(project: Project, typed: string, host = DEFAULT_HOST): Promise<Briefing> {
+export function recall(project: Project, typed: string, host = DEFAULT_HOST): Briefing {
   const span = Array.from(typed.matchAll(SPAN_FLAG), ([, key, day = '']) => [key, dateFrom(`--${key}`, day, 'back')]);
   const filter: Filter = Object.fromEntries(span);
-  return answer(project, await search(project, typed.replace(SPAN_FLAG, '').trim(), filter), host);
+  return answer(project, search(project, typed.replace(SPAN_FLAG, '').trim(), filter), host);
 }
 
 /** The notice lists the hits for the person. Each keeps its id, which `show` and `drop` take. */

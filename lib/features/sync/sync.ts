@@ -30,7 +30,7 @@ type Run = ReturnType<typeof consent> & { project: Project; git: Git; received: 
 type Result = ReturnType<typeof commitOn> & { status: string; failure?: Problem };
 
 /** With `yes`, the person agrees to a first push. With `mayPrompt`, git may ask for a login. */
-export async function sync(project: Project, asked?: string, yes = false, mayPrompt = false) {
+export function sync(project: Project, asked?: string, yes = false, mayPrompt = false) {
   if (!project.checkout) throw new Problem('Sync needs a git repository.', `Run \`git init\` in ${project.root}.`);
   const git = new Git(project.root, mayPrompt);
   const remote = chooseRemote(git, project, asked);
@@ -42,7 +42,7 @@ export async function sync(project: Project, asked?: string, yes = false, mayPro
     retireLocalBranch(project);
     const run: Run = { project, git, received: [], ...consent(project, remote, yes) };
     const result = remote ? exchange(run, remote, yes || run.hadAgreed) : saveLocally(run);
-    if (project.memory.stat(LOCAL.forgetting)) await eraseForgotten(project);
+    if (project.memory.stat(LOCAL.forgetting)) eraseForgotten(project);
     return { ...run, ...result, remote };
   } finally {
     lock.release();
@@ -131,9 +131,9 @@ function commitOn(run: Run, parent: Version, remote?: Remote) {
 }
 
 /** `sync.auto`: nobody is there to ask, so it never prompts and never makes a first push. */
-export async function syncInBackground(project: Project): Promise<void> {
+export function syncInBackground(project: Project): void {
   if (!project.settings['sync.auto']) return;
-  const { status, remote, failure } = await sync(project);
+  const { status, remote, failure } = sync(project);
   const cause = `The memory has not been pushed to ${remote?.name}: the first push needs your yes.`;
   const problem = status === 'needs-yes' ? new Problem(cause, 'Run `carryover sync` to see what it shares.') : failure;
   project.health.update('sync', problem);

@@ -7,11 +7,11 @@ import type { Three } from '#format';
 import { assertKnownFormat, isHandEdited, isLive, Ledger, mapThree, readField, splitFrontMatter } from '#format';
 import { backUp, backupOf, changedSinceBackup, type Project, refreshBackup, Store, type Transaction } from '#store';
 import { askGit, Folder, IGNORE_ALL, isTrackedByGit, mainGitDir, programOf, statOf, TEMPORARY_SUFFIX } from '#system';
-import { asProblem, Problem, UsageProblem } from '#text';
+import { Problem, UsageProblem } from '#text';
 import * as layout from '../../core/system/layout.ts';
 import { decode, encode } from '../../core/text/encoding.ts';
 import { withoutErased } from '../forget/erase.ts';
-import { eraseForgotten } from '../forget/forget.ts';
+import { finishForgetting } from '../forget/forget.ts';
 import { convertFiles } from '../migrate/convert.ts';
 import { Git } from './git.ts';
 import { type Files, kindOf, ledgerOf, mergeDocument, mergeIncoming, piecesOf, withoutRevision } from './merge.ts';
@@ -65,25 +65,23 @@ const PUT_BACK = "Changes in .memory/ that no commit holds had been undone, and 
 const ADVICE = 'Look at `git status .memory` before you commit. To remove an item for good, use `carryover forget`.';
 
 /** What it has to tell is a warning, and the next start tells it too. */
-export async function restoreOverwritten(project: Project): Promise<void> {
+export function restoreOverwritten(project: Project): void {
   const [{ memory, checkout }, backup] = [project, backupOf(project)];
   if (!backup || !checkout || changedSinceBackup(project).length === 0) return;
   if (GIT_OPERATIONS.some((name) => statOf(join(mainGitDir(checkout), name)))) return;
-  const restore = async (): Promise<Problem | undefined> => {
-    const message = memory.transact((store) => {
-      const wasPrivate = !isTrackedByGit(backup);
-      const theirs = lostFiles(project, backup, wasPrivate);
-      const merged = theirs.size > 0 ? mergeIncoming(store, project, { theirs }) : undefined;
-      endMovedFacts(merged?.store ?? store);
-      refreshBackup(project);
-      if (wasPrivate || merged?.received.length) return new Problem(wasPrivate ? NOW_TRACKED : PUT_BACK, ADVICE);
-    });
-    if (message && memory.stat(LOCAL.forgetting)) await eraseForgotten(project);
-    return message;
+  const warnedBefore = memory.warnings.length;
+  const restore = (store: Transaction): void => {
+    const wasPrivate = !isTrackedByGit(backup);
+    const theirs = lostFiles(project, backup, wasPrivate);
+    const merged = theirs.size > 0 ? mergeIncoming(store, project, { theirs }) : undefined;
+    endMovedFacts(merged?.store ?? store);
+    refreshBackup(project);
+    if (wasPrivate || merged?.received[0]) store.warn(new Problem(wasPrivate ? NOW_TRACKED : PUT_BACK, ADVICE));
   };
-  const message = await restore().catch(asProblem);
-  if (message) project.health.report('restored', message);
-  if (message) memory.warnings.push(message);
+  memory.open().tolerate(() => memory.transact(restore));
+  const told = memory.warnings.slice(warnedBefore).at(-1);
+  if (memory.stat(LOCAL.forgetting)) finishForgetting(project);
+  if (told) project.health.report('restored', told);
 }
 
 /** Git merges the two files of facts apart, so a fact that one branch ended is back if another has moved it. */

@@ -1,18 +1,10 @@
 import { basename, dirname, join } from 'node:path';
 import { readText } from '#system';
 import { asFields, asNumber, asText, type Fields } from '#text';
+import { textOf } from '../events.ts';
 import type { HookEvent, HookName, Host, Registration, ToolUse } from '../host.ts';
 import { projectsFolder, slugOf } from '../past.ts';
-import {
-  commandIn,
-  commonEvent,
-  EVENTS,
-  jsonReply,
-  registrations,
-  runsOurHook,
-  textOf,
-  wordsOfCall,
-} from '../protocol.ts';
+import { commandIn, commonEvent, EVENTS, jsonReply, registrations, runsOurHook, wordsOfCall } from '../protocol.ts';
 import { createDecoder, NOTICE, SHELLS } from './decoder.ts';
 
 export const SHARED_SETTINGS = '.claude/settings.json';

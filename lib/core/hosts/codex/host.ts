@@ -1,19 +1,11 @@
 // Codex: its hooks' payloads, and its rollout files.
 import { fileURLToPath } from 'node:url';
 import { asFields, asList, asNumber, asText, type Fields, ifPossible, parseJson } from '#text';
+import type { TranscriptEvent } from '../events.ts';
+import { textOf } from '../events.ts';
 import type { Decoder, Host, ToolUse } from '../host.ts';
 import { recentLine } from '../lines.ts';
-import {
-  commandIn,
-  commonEvent,
-  EVENTS,
-  jsonReply,
-  registrations,
-  shellUse,
-  textOf,
-  wordsOfCall,
-} from '../protocol.ts';
-import type { TranscriptEvent } from '../turn-builder.ts';
+import { commandIn, commonEvent, EVENTS, jsonReply, registrations, shellUse, wordsOfCall } from '../protocol.ts';
 
 export const REGISTRATIONS = registrations(EVENTS, ['session-start', 'prompt']);
 

@@ -1,19 +1,10 @@
 // Gemini CLI: its hooks' payloads, and its transcripts.
 import { asFields, asList, asNumber, asText, type Fields, parseJson, withoutElement } from '#text';
+import type { Prompt, TranscriptEvent } from '../events.ts';
+import { passedOver, taskStep, textOf } from '../events.ts';
 import type { Decoder, HookEvent, Host, ToolUse } from '../host.ts';
 import { recentLine } from '../lines.ts';
-import {
-  commandIn,
-  commonEvent,
-  jsonReply,
-  passedOver,
-  registrations,
-  shellUse,
-  taskStep,
-  textOf,
-  wordsOfCall,
-} from '../protocol.ts';
-import type { Prompt, TranscriptEvent } from '../turn-builder.ts';
+import { commandIn, commonEvent, jsonReply, registrations, shellUse, wordsOfCall } from '../protocol.ts';
 
 /** PreCompress is left out: it fires before every model request, and the transcript loses nothing to a compression. */
 export const REGISTRATIONS = registrations({
