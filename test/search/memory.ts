@@ -21,9 +21,14 @@ export function log(project, age, section, text, fields = {}) {
   return item.id;
 }
 
-/** Adds facts of the curator's that stay off the page, and returns their ids. */
+/** Adds facts of the curator's, which by default stay off the page, and returns their ids. */
 export function curate(project, texts, fields = {}) {
-  const facts = texts.map((text) => itemOf(30, 'decided', text, { by: 'model', scope: 'task', ...fields }));
+  const fieldsAt = (index) => ({
+    by: 'model',
+    scope: 'task',
+    ...(typeof fields === 'function' ? fields(index) : fields),
+  });
+  const facts = texts.map((text, index) => itemOf(30, 'decided', text, fieldsAt(index)));
   locateProject(project.root).memory.transact((store) => {
     for (const fact of facts) store.addFact(fact);
     store.save();

@@ -53,7 +53,7 @@ export function applyReply(project: Project, asked: Asked, answer: unknown): Out
     changes.endAll();
     const isVoid = asked.kind === 'write' && applied.length === 0 && rejected.length > 0;
     if (!isVoid) {
-      store.save();
+      store.save({ always: true });
       changes.tell(reply);
       // A turn that has grown meanwhile has more to say.
       const read = asked.turns.filter(({ steps }, at) => turns[at]?.entry.steps === steps).map(({ turn }) => turn);

@@ -36,10 +36,9 @@ function inOrderOfWorth(facts: readonly Fact[]): Set<Fact> {
 }
 
 /** Returns false if the person's own lines alone exceed the cap. They stay all the same. */
-export function condense(facts: Facts, cap: number): boolean {
+export function condense(facts: Facts, cap: number, among = facts.all()): boolean {
   const page = facts.sheet('page');
-  const all = facts.all();
-  const movable = all.filter((fact) => !isFixed(fact));
+  const movable = among.filter((fact) => !isFixed(fact));
   const costOf = ({ raw }: Fact): number => bytes(raw) + 1;
   const headings = new Set(page.parts.map(({ under }) => under));
   let room = cap - bytes(page.toString().replace(/^revision:.*\n/m, '')) - REVISION_BYTES;

@@ -1,6 +1,7 @@
 // What holds now. A fact's words stand in long_memory.md (the page) or in facts.md (the rest); in neither, it has ended.
-import { type Entry, FORMAT, formatFactLine, type Item, isHandEdited, type Layout, Sheet, wordsHash } from '#format';
-import { addDays, uniqueBy } from '#text';
+import type { Entry, Item, Layout } from '#format';
+import { FORMAT, formatFactLine, isHandEdited, isTypedId, Sheet, wordsHash } from '#format';
+import { addDays, unique, uniqueBy } from '#text';
 import { type Details, detailLines, detailsLine, formatDetails, parseDetails } from './details.ts';
 
 const HABITS = 'how we work';
@@ -11,6 +12,9 @@ export const FACTS_LAYOUT: Layout = {
 };
 /** How long a fact that is scoped to its task holds. The diary still has it afterwards. */
 const TASK_DAYS = 90;
+/** A single change looks at about this many of the facts that are off the page. */
+const LATEST = 200;
+const DATED_LINE = /^- \d{4}-\d\d-\d\d/gm;
 const OPEN_BOX = /^[-*+•] \[ ?\]/gm;
 const TITLES = { page: 'Long memory', rest: 'More facts' };
 
@@ -50,6 +54,7 @@ export class Facts {
   private readonly sheets: Partial<Record<FactFile, Sheet>> = {};
   /** One change asks for all the facts several times, and there may be thousands. */
   private parsed: Partial<Record<FactFile, { text: string; facts: Fact[] }>> = {};
+  private readonly addedIds: string[] = [];
   private loadedDetails?: Map<string, string>;
 
   /** Each file is read when it is first needed. */
@@ -69,11 +74,23 @@ export class Facts {
 
   /** The open work, found without parsing the other lines. */
   open(): Fact[] {
-    const facts = FACT_FILES.flatMap((file) => {
-      const sheet = this.sheet(file);
-      return [...sheet.entries('pending'), ...sheet.matching(OPEN_BOX)].map((entry) => this.toFact(entry, file));
-    });
-    return uniqueBy(facts, ({ id }) => id);
+    return this.found((sheet) => [...sheet.entries('pending'), ...sheet.matching(OPEN_BOX)]);
+  }
+
+  /** Those of these days, found without parsing the other lines. */
+  on(dates: readonly string[]): Fact[] {
+    const dated = new RegExp(`^.{0,9}(?:${dates.join('|')})`, 'gm');
+    return this.found((sheet) => sheet.matching(dated)).filter(({ date }) => dates.includes(date));
+  }
+
+  /** The page, what was just added, and the latest of the rest: all that one change can bring onto the page. */
+  latest(): Fact[] {
+    const text = this.sheet('rest').toString();
+    const openings = text.match(DATED_LINE) ?? [];
+    if (openings.length <= LATEST) return this.all();
+    const dates = unique(openings.sort().slice(-LATEST)).map((opening) => opening.slice('- '.length));
+    const added = this.addedIds.flatMap((id) => this.get(id) ?? []);
+    return uniqueBy([...this.in('page'), ...added, ...this.on(dates)], ({ id }) => id);
   }
 
   /** The page's first. One that a person has copied into both files counts once. */
@@ -94,6 +111,7 @@ export class Facts {
   /** It joins the rest, and condensing then gives it its place. */
   add(fact: NewFact): void {
     this.sheet('rest').partNamed(headingFor(fact)).text += `${formatFactLine(fact)}\n`;
+    this.addedIds.push(fact.id);
     const expires = fact.expires ?? (fact.scope === 'task' ? addDays(fact.date, TASK_DAYS) : undefined);
     this.setDetails({ ...fact, expires, hash: fact.by === 'hand' ? undefined : wordsHash(fact) });
   }
@@ -125,15 +143,23 @@ export class Facts {
 
   /** Without the details of facts that have ended. */
   texts(): FactTexts {
-    const ids = new Set(this.all().map(({ id }) => id));
+    const [page, rest] = [this.sheet('page').toString(), this.sheet('rest').toString()];
+    const ids = new Set((page + rest).match(/(?<=<!--\s*id=)[\w.-]+/g));
+    // A typed line's id is a hash of its words, and only parsing tells it.
+    if ([...this.details.keys()].some(isTypedId)) for (const { id } of this.all()) ids.add(id);
     const details = formatDetails([...this.details].flatMap(([id, line]) => (ids.has(id) ? line : [])));
-    return { page: this.sheet('page').toString(), rest: this.sheet('rest').toString(), details };
+    return { page, rest, details };
   }
 
   excerpt(): Excerpt {
     const open = this.open().filter(({ file }) => file === 'rest');
     const details = [...this.in('page'), ...open].flatMap(({ id }) => this.details.get(id) ?? []);
     return { rest: `## Pending\n${open.map(({ raw }) => `${raw}\n`).join('')}`, details: formatDetails(details) };
+  }
+
+  private found(entriesOf: (sheet: Sheet) => Entry[]): Fact[] {
+    const facts = FACT_FILES.flatMap((file) => entriesOf(this.sheet(file)).map((entry) => this.toFact(entry, file)));
+    return uniqueBy(facts, ({ id }) => id);
   }
 
   private get details(): Map<string, string> {

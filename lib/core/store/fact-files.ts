@@ -35,7 +35,7 @@ export class FactFiles {
   /** A file is missing or empty, and there is no copy of it. */
   readonly isLost?: boolean;
   /** Whether the facts are as they were last condensed. */
-  readonly isUntouched: boolean;
+  isUntouched: boolean;
   readonly latest?: v.InferOutput<typeof latestSchema>;
   private readonly found = new Map<keyof FactTexts, TextFile | undefined>();
   private readonly texts: Partial<FactTexts>;

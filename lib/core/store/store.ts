@@ -3,7 +3,7 @@ import { Day } from '#diary';
 import { type Fact, Facts, type FactTexts } from '#facts';
 import { DROPPED, type Item, isHandEdited, isLive, Ledger, withoutForgotten } from '#format';
 import { DAYS, datesAmong, dayFile, type Folder, LEDGER, type TextFile } from '#system';
-import { addDays, asProblem, isDate, localToday, type Problem, unique } from '#text';
+import { addDays, asProblem, compareText, isDate, localToday, type Problem, unique } from '#text';
 import type { Redactor } from '../redact/redact.ts';
 import { FactFiles, readMemoryFile } from './fact-files.ts';
 import { replayMissedChanges } from './journal.ts';
@@ -44,8 +44,8 @@ export class Store {
   }
 
   /** The facts that hold, safe to show. */
-  liveFacts(): Fact[] {
-    return this.shown(this.tolerate(() => this.facts.all()) ?? []).filter((fact) => isLive(fact, this.today));
+  liveFacts(which: 'all' | 'latest' = 'all'): Fact[] {
+    return this.shown(this.tolerate(() => this.facts[which]()) ?? []).filter((fact) => isLive(fact, this.today));
   }
 
   /** Oldest first. */
@@ -93,23 +93,23 @@ export class Store {
    * The items of these days, oldest day first, safe to show. A line with a fact's id is that fact, and a fact of one of
    * these days is there even if its line is not, as in a clone that shares only facts.
    */
-  itemsOn(dates: readonly string[]): Item[] {
-    const facts = new Map(this.tolerate(() => this.facts.all())?.map((fact) => [fact.id, fact]));
-    const byDate = new Map(dates.map((date): [string, Item[]] => [date, []]));
-    for (const [date, items] of byDate) {
-      for (const line of this.dayIfReadable(date)?.items ?? []) {
-        items.push(withFact(line, facts.get(line.id)));
-        facts.delete(line.id);
-      }
-    }
-    for (const fact of facts.values()) byDate.get(fact.date)?.push(fact);
-    return this.shown([...byDate.values()].flat());
+  itemsOn(dates: readonly string[], facts = this.tolerate(() => this.facts.on(dates))): Item[] {
+    const unlogged = new Map(facts?.map((fact) => [fact.id, fact]));
+    const lines = dates.flatMap((date) => this.dayIfReadable(date)?.items ?? []);
+    const items = lines.map((line) => {
+      // A person may have changed the date on a fact's own line.
+      const mayStand = facts && line.isFact && isLive(line, this.today);
+      const fact = unlogged.get(line.id) ?? (mayStand ? this.facts.get(line.id) : undefined);
+      unlogged.delete(line.id);
+      return withFact(line, fact);
+    });
+    return this.shown([...items, ...unlogged.values()].sort((a, b) => compareText(a.date, b.date)));
   }
 
   /** Every item and fact. Facts that were typed without a date come first. It reads all days. */
   allItems(): Item[] {
-    const factDates = this.tolerate(() => this.facts.all().map(({ date }) => date)) ?? [];
-    return this.itemsOn(unique([...factDates, ...this.dates()]).sort());
+    const facts = this.tolerate(() => this.facts.all());
+    return this.itemsOn(this.dates(), facts);
   }
 
   /** Without what was forgotten, and with any secret masked that a person typed. */

@@ -74,7 +74,7 @@ export class Transaction extends Store {
   setFacts(texts: FactTexts): void {
     const { files } = this.openFacts();
     this.loadedFacts = { files, facts: new Facts((name) => texts[name]) };
-    this.facts.isChanged = true;
+    files.isUntouched = false;
   }
 
   /** Makes Recent work again from the diary. */
@@ -96,17 +96,20 @@ export class Transaction extends Store {
     }
   }
 
-  /** Writes everything. The facts are condensed only if they or the cap have changed, unless `always` is set. */
+  /** Writes everything. All facts are looked at if `always` is set, or the cap or a file was changed from outside. */
   save({ always = false } = {}): void {
-    const [{ facts, files }, cap] = [this.openFacts(), this.cap()];
-    const isDue = always || facts.isChanged || !files.isUntouched || files.latest?.cap !== cap;
-    if (isDue) this.removeEndedFacts();
+    const { facts, files } = this.openFacts();
+    const cap = this.cap();
+    const isThorough = always || !files.isUntouched || files.latest?.cap !== cap;
+    const weighed = (): Fact[] => (isThorough ? facts.all() : facts.latest());
+    const isDue = isThorough || facts.isChanged;
+    if (isDue) this.removeEnded(weighed());
     files.recent = this.newEntries.reduce(withTurn, files.recent);
     this.newEntries = [];
     // A turn that the diary has is not read again, so a new fact must be safe before its turn is.
     if (this.hasNewFacts) this.saveLedger();
     else this.saveLog();
-    if (isDue) this.saveFacts(cap);
+    if (isDue) this.saveFacts(cap, weighed());
     else files.writeRecentWork(cap, this.assertHeld);
     this.saveLog();
   }
@@ -125,18 +128,18 @@ export class Transaction extends Store {
     this.unsavedEntries = [];
   }
 
-  private saveFacts(cap: number): void {
+  private saveFacts(cap: number, weighed: Fact[]): void {
     const { facts, files } = this.openFacts();
     const cause = `Your own lines in ${LONG_MEMORY} exceed its cap of ${cap} bytes; they were all kept.`;
     const fix = 'Shorten them, or raise `carryover config longMemoryBytes`.';
-    if (!condense(facts, cap)) this.warn(new OverCap(cause, fix));
+    if (!condense(facts, cap, weighed)) this.warn(new OverCap(cause, fix));
     files.write(facts.texts(), facts.excerpt(), cap, this.assertHeld);
     this.loadedFacts = undefined;
     this.hasNewFacts = false;
   }
 
-  private removeEndedFacts(): void {
-    for (const fact of this.facts.all()) {
+  private removeEnded(facts: readonly Fact[]): void {
+    for (const fact of facts) {
       if (this.ledger.has('forgotten', fact.id)) this.facts.remove(fact.id);
       else if (!isLive(fact, this.today))
         this.tolerate(() => this.end(fact, fact.ticked ? { ticked: true } : { lapsed: true }));

@@ -24,12 +24,13 @@ export const localToday = (): string => stampOf(Date.now()).date;
 export const instantOf = ({ date, time, tz }: Stamp): number =>
   Date.parse(`${date}T${time || '23:59'}:00${tz ?? 'Z'}`) || Date.parse(date) || 0;
 
-export function byTime(first: Stamp, second: Stamp): number {
-  if (first.tz !== second.tz || !first.time || !second.time) return instantOf(first) - instantOf(second);
-  // Within one zone the text sorts as the time does, and need not be parsed.
-  const [one, other] = [first.date + first.time, second.date + second.time];
-  return one < other ? -1 : Number(one > other);
-}
+export const compareText = (one: string, other: string): number => (one < other ? -1 : Number(one > other));
+
+/** Within one zone the text sorts as the time does, and need not be parsed. */
+export const byTime = (first: Stamp, second: Stamp): number =>
+  first.tz === second.tz && first.time && second.time
+    ? compareText(first.date + first.time, second.date + second.time)
+    : instantOf(first) - instantOf(second);
 
 export const daysBetween = (earlier: string, later: string): number =>
   earlier === later ? 0 : Math.round((Date.parse(later) - Date.parse(earlier)) / DAY_MS);

@@ -16,7 +16,7 @@ export function addNote(project: Project, note: Note): Noted {
     if (note.replaces !== undefined && !old) throw noSuchItem();
     if (old?.replacedBy) throw alreadyReplaced(old);
     const fresh = toFact(project, store, note, turnId(crypto.randomUUID()), old);
-    const before = store.facts.all();
+    const before = store.facts.latest();
     const same = before.find((fact) => fact.id !== old?.id && isRepeatedBy(fact, fresh));
     const item = same ? { ...same, pin: same.pin || fresh.pin } : fresh;
     if (same && fresh.pin) store.facts.move(same, 'page', 'pinned');
@@ -27,7 +27,7 @@ export function addNote(project: Project, note: Note): Noted {
     const wasOnPage = before.filter(({ file, by, id }) => file === 'page' && by === 'user' && id !== old?.id);
     store.save();
     warnIfNotHandedBack(store, item, wasOnPage);
-    return { item, replaced: old, rival: old ? undefined : rivalOf(item, store.liveFacts()) };
+    return { item, replaced: old, rival: old ? undefined : rivalOf(item, store.liveFacts('latest')) };
   });
 }
 

@@ -19,7 +19,7 @@ export const refreshDerived = (project: Project): void => project.memory.transac
 /** The views and the copy in git's folder. Without the lock, they could bring back what `forget` has erased. */
 export function renewDerived(project: Project, store: Transaction): void {
   const [present, dates] = [readPresent(project, false, store), store.dates()];
-  const [facts, read] = [store.liveFacts(), dates.slice(-DAYS_READ)];
+  const [facts, read] = [store.liveFacts('latest'), dates.slice(-DAYS_READ)];
   const items = [...facts.filter(({ date }) => !read.includes(date)), ...store.itemsOn(read)].sort(byTime).reverse();
   // The host's own handoffs are this person's, and out of reach of `forget`; these files may be shared.
   const handoffs = readHandoffs(project, { isCached: true }).filter(({ isReadOnly }) => !isReadOnly);

@@ -1,0 +1,32 @@
+import { expect, test } from 'vitest';
+import { curate, log } from '../search/memory.ts';
+import { daysAgo, project } from '../support/project.ts';
+
+/** More facts than a single change looks at, one for each of many days. */
+function withManyFacts() {
+  const shop = project();
+  shop.carryover('config', 'longMemoryBytes', '1500');
+  const texts = Array.from({ length: 260 }, (_, age) => `Shelf ${age} holds its own stock.`);
+  const ids = curate(shop, texts, (age) => ({ scope: 'project', date: daysAgo(age) }));
+  return { shop, ids };
+}
+
+test('after single changes among many facts, the page is as a full condensing leaves it', () => {
+  const { shop, ids } = withManyFacts();
+  const note = shop.note('Keep prices in integer cents.');
+  shop.carryover('drop', ids[0], ids[1], ids[259]);
+  shop.carryover('drop', note.id);
+  const page = shop.longMemory;
+  shop.carryover('condense');
+  expect(shop.longMemory).toBe(page);
+  expect(shop.items().filter(({ status }) => status === 'current')).toHaveLength(257);
+  expect(shop.read('.memory/facts.jsonl').trim().split('\n')).toHaveLength(257);
+});
+
+test('an old line that is pinned reaches the page at once, and an old day shows its facts as standing', () => {
+  const { shop, ids } = withManyFacts();
+  const id = log(shop, 400, 'decided', 'The till never goes below zero.');
+  shop.session().slash('memories', `pin ${id}`);
+  expect(shop.longMemory).toMatch(/## Pinned\n.*never goes below zero/);
+  expect(shop.json('log', daysAgo(250))).toMatchObject([{ id: ids[250], status: 'current' }]);
+});
