@@ -64,6 +64,17 @@ const leaveTo = (file, filter) => ({
 const withoutFrontMatter = leaveTo(BUNDLES.frontMatter, /[\\/]front-matter\.ts$/);
 const withoutRareWork = leaveTo(BUNDLES.commands, /[\\/]rare-work\.ts$/);
 
+/** Most commands that could start a program never do, so execa is set up when it is first called. */
+const withLateExeca = {
+  name: 'execa',
+  setup(bundler) {
+    const late = (name) => `export const ${name} = (...args) => require('execa').${name}(...args);`;
+    const contents = ['execa', 'execaSync'].map(late).join('');
+    bundler.onResolve({ filter: /^execa$/, namespace: 'file' }, ({ path }) => ({ path, namespace: 'late' }));
+    bundler.onLoad({ filter: /./, namespace: 'late' }, () => ({ contents, resolveDir: root }));
+  },
+};
+
 /** ASCII needs no decoding. esbuild escapes everything else itself, except in regular expressions. */
 const asAscii = (text) =>
   text.replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
@@ -89,7 +100,7 @@ const LOADER = `
   if (process.mainModule === module) start(require('node:path').basename(__filename, '.cjs'));`;
 
 const [commandsCode, frontMatter, loader, ...hooksCode] = await Promise.all([
-  bundle(COMMANDS, { plugins: [withoutFrontMatter, withAssets] }),
+  bundle(COMMANDS, { plugins: [withoutFrontMatter, withLateExeca, withAssets] }),
   bundle(`export * from './lib/core/store/front-matter.ts';`),
   // An old Node must get far enough to be told that it is too old.
   bundle(LOADER, { target: 'node12', banner: { js: '#!/usr/bin/env node' } }),
