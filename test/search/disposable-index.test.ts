@@ -52,7 +52,7 @@ test.each([
   expect(shop.session().prompt('Try Redis').context).toContain('drops carts');
 });
 
-test('a search of a large memory leaves an index, and works where it cannot', () => {
+test('a search of a large memory leaves an index, and works where it cannot', async () => {
   const shop = project();
   for (let age = 1; age < 45; age++) log(shop, age, 'done', `Redis ${age} → Done.`, { body: FILLER });
   rmSync(shop.path('.memory/.local/cache'), { recursive: true, force: true });
@@ -61,7 +61,7 @@ test('a search of a large memory leaves an index, and works where it cannot', ()
   expect(blocked).toMatchObject({ code: 0, stderr: '' });
   rmSync(shop.path('.memory/.local/cache'));
   expect(shop.carryover('search', 'redis', '--json')).toBe(blocked.stdout);
-  expect(segmentsOf(shop)).not.toEqual([]);
+  await eventually(() => shop.exists(`${INDEX}/facts`));
   expect(shop.carryover('search', 'redis', '--json')).toBe(blocked.stdout);
 });
 

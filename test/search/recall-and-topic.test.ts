@@ -13,7 +13,7 @@ test('/recall gives dated matches with their ids, and marks what no longer holds
   expect(context.match(/<\/carryover-memory>/g)).toHaveLength(1);
   expect(session.prompt('Store sessions in Postgres').context).toBe('');
   expect(session.slash('recall', 'kubernetes').context).toContain('found nothing');
-  expect(session.slash('recall', '').notice).toContain('/recall cart total');
+  expect(session.slash('recall', '').notice).toContain('Give some words');
 });
 
 test('a briefing on a topic holds what is current about it, of any age, and nothing else', () => {

@@ -77,7 +77,9 @@ export function run(dir: string | undefined, flags: Flags): void {
   );
 }
 
-export function remove(dir: string | undefined): void {
+export { remove as uninstall };
+
+function remove(dir: string | undefined): void {
   const project = locateProject(folderFrom(dir));
   const [wasSetUp, changed] = [!!project.marker, uninstall(project)];
   stopTracking(project);

@@ -1,9 +1,12 @@
-// The commands that list items: `log` and `open`.
+// The commands that list items and change them: `log`, `open`, `note`, `close` and `drop`.
 import { describeItem, openWork, readPresent } from '#briefing';
 import { DROPPED, type Item, SECTIONS, statusOf, TRUNKS, titleOf } from '#format';
 import type { Project } from '#store';
 import { dateFrom, groupBy, localToday, printable, UsageProblem, weekdayOf } from '#text';
-import { itemJson, type JsonFlag, print, printJson, styled } from './shared.ts';
+import { addNote, describeNoted, type NoteFlags, noteFrom } from '../../features/notes/add.ts';
+import { correct, ENDINGS } from '../../features/notes/items.ts';
+import { refreshDerived } from '../../features/report/views.ts';
+import { itemJson, type JsonFlag, print, printJson, requireSetUp, styled } from './shared.ts';
 
 export function log(project: Project, day: string | undefined, { all, json }: JsonFlag & { all?: boolean }): void {
   if (day && all) throw new UsageProblem('A day and --all were both given.', 'Give one of them.');
@@ -38,3 +41,22 @@ export function open(project: Project, { json }: JsonFlag): void {
   const lines = items.map((item) => `${styled('dim', printable(item.id))}  ${describeItem(item, viewpoint)}`);
   json ? printJson(items.map(itemJson)) : print(lines.join('\n') || 'No work is open.');
 }
+
+export function note(project: Project, words: string[], flags: NoteFlags & JsonFlag): void {
+  const given = noteFrom(words.join(' '), flags);
+  if (!given.isPersonal) requireSetUp(project);
+  const noted = addNote(project, given);
+  flags.json ? printJson(itemJson(noted.item)) : print(...describeNoted(noted, given, 'carryover note'));
+  if (!given.isPersonal) refreshDerived(project);
+}
+
+function end(how: keyof typeof ENDINGS, project: Project, ids: string[], { json }: JsonFlag): void {
+  const items = correct(project, ids, how);
+  const ended = items.map((item) => itemJson({ ...item, ...ENDINGS[how] }));
+  const hadEnded = (item: Item): unknown => (how === 'closed' ? item.ticked : item.replacedBy);
+  if (json) printJson(ids.length === 1 ? ended[0] : ended);
+  else print(...items.map((item) => `${hadEnded(item) ? `Already ${how}` : titleOf(how)}: ${printable(item.text)}`));
+}
+
+export const close = end.bind(undefined, 'closed');
+export const drop = end.bind(undefined, 'dropped');

@@ -2,33 +2,28 @@
 import { isAbsolute, relative, resolve } from 'node:path';
 import { headlineOf, messagesOf } from '#diary';
 import { FACT_FILES, type Fact } from '#facts';
-import { entryId, type Item, isTypedId, statusOf, titleOf, turnOf } from '#format';
+import { entryId, type Item, isTypedId, SECTIONS, statusOf, titleOf, turnOf } from '#format';
 import type { Project, Store } from '#store';
 import { realPath, statOf } from '#system';
-import { dateFrom, daysBetween, localToday, Problem, printable, UsageProblem } from '#text';
+import { daysBetween, localToday, Problem, printable, UsageProblem } from '#text';
 import { briefingWithHandoffs } from '../../features/handoff/read.ts';
+import { oneOf } from '../../features/notes/add.ts';
 import { findItem, itemWithId, noSuchItem } from '../../features/notes/items.ts';
 import { briefOnTopic, type Hit, itemsElsewhere, search, withReplacements } from '../../features/search/search.ts';
-import { itemsIn, refreshIndex } from '../../features/search/search-index.ts';
+import { itemsIn } from '../../features/search/search-index.ts';
 import { itemJson, type JsonFlag, print, printJson, styled } from './shared.ts';
 
 type SearchFlags = JsonFlag & Partial<Record<'limit' | 'since' | 'until' | 'section' | 'branch' | 'file', string>>;
 
 export function run(project: Project, words: string[], flags: SearchFlags): void {
-  const query = words.join(' ').trim();
-  const since = flags.since && dateFrom('--since', flags.since, 'back');
-  const until = flags.until && dateFrom('--until', flags.until, 'back');
-  if (!query && !since && !until)
-    throw new UsageProblem('The query is empty.', 'Give some words or a day, as in `carryover search cart total`.');
   if (flags.limit !== undefined && !/^0*[1-9]\d*$/.test(flags.limit))
     throw new UsageProblem('--limit is not a whole number above 0.', 'Give one, as in --limit 20.');
+  const section = flags.section && oneOf('--section', flags.section, SECTIONS);
   const file = flags.file === undefined ? undefined : pathFrom(project, flags.file);
-  const filter = { ...flags, limit: Number(flags.limit) || undefined, since, until, file };
-  const { hits, wantsIndex } = search(project, query, filter);
+  const filter = { ...flags, limit: Number(flags.limit) || undefined, section, file };
+  const hits = search(project, words.join(' ').trim(), filter);
   if (flags.json) printJson(hits.map(hitJson));
   else print(hits.map((hit) => hitText(hit)).join('\n\n') || 'Nothing was found.');
-  // The answer is out already; this only makes the next one quicker.
-  if (wantsIndex) refreshIndex(project);
 }
 
 /** A path that leads somewhere from here is taken from the project's root; any other is matched as it was typed. */

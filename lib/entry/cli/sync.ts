@@ -8,6 +8,8 @@ import { kindOf } from '../../features/sync/merge.ts';
 import { BRANCH, sync } from '../../features/sync/sync.ts';
 import { type JsonFlag, print, printJson } from './shared.ts';
 
+export { mergeForGit as 'merge-driver' } from '../../features/sync/track.ts';
+
 type Flags = JsonFlag & { yes?: boolean };
 
 export async function run(project: Project, asked: string | undefined, { yes, json }: Flags): Promise<void> {

@@ -59,7 +59,6 @@ export function serveAgent(hook: Hook, commands: readonly Command[]): string {
 }
 
 function serveRecall(hook: Hook, query: string): HookReply {
-  if (!query) throw new UsageProblem('There is nothing to look for.', 'Give some words, as in /recall cart total.');
   const { text, notice, given } = recall(hook.project, query, hook.host);
   noteGiven(hook, given);
   const nothing = 'Carryover found nothing in memory for that query.';

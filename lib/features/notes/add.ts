@@ -135,7 +135,7 @@ export function typedNote(typed: string, flags: NoteFlags = {}): Note {
   return flag ? typedNote(typed.replace(pattern, '').trim(), { ...flags, [name]: value }) : noteFrom(typed, flags);
 }
 
-function oneOf<Choice extends string>(name: string, value: string, choices: readonly Choice[]): Choice {
+export function oneOf<Choice extends string>(name: string, value: string, choices: readonly Choice[]): Choice {
   const choice = choices.find((each) => each === value.toLowerCase());
   if (choice) return choice;
   throw new UsageProblem(`${name} has an unknown value.`, `Choose from ${choices.join(', ')}.`);

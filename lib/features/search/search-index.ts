@@ -169,12 +169,4 @@ export class Ranking {
     const item = fresh ?? (isOutdated ? this.store.tolerate(() => this.store.facts.get(id)) : stored);
     return item && this.store.shown([item])[0];
   }
-
-  /** Asks instead for the terms in memory that begin with the question's: `authentication` for `auth`. */
-  completeTerms(): void {
-    this.question.terms = this.question.terms.flatMap((term) => {
-      const known = this.segments.flatMap((segment) => segment.get<string[]>(`start ${term.slice(0, 4)}`) ?? []);
-      return known.filter((longer) => longer.startsWith(term));
-    });
-  }
 }

@@ -2,10 +2,10 @@
 import type { Briefing } from '#briefing';
 import { BRIEFING_LIMIT, describeItem, escapeForPrompt, frame, linesWithin, prefaceOn, readPresent } from '#briefing';
 import { type Item, isLive, statusOf, wordsOf } from '#format';
-import { DEFAULT_HOST } from '#hosts';
+import { DEFAULT_HOST, type Host } from '#hosts';
 import { type Project, type Store, withFact } from '#store';
 import { programOf, startWorker } from '#system';
-import { asSentence, byTime, count, cut, dateFrom, localToday, oneLine } from '#text';
+import { asSentence, byTime, count, cut, dateFrom, localToday, oneLine, UsageProblem } from '#text';
 import { alreadyRedacted } from '../../core/redact/redact.ts';
 import { readHandoffs } from '../handoff/read.ts';
 import { findItem } from '../notes/items.ts';
@@ -15,12 +15,12 @@ import { searchTerms } from './terms.ts';
 /** `spare` matches beyond those asked for get their context's share. Over `unindexed` bytes, refreshing the index pays. */
 const LIMITS = { found: 10, topic: 40, listed: 100, spare: 30, unindexed: 200_000, passage: 400, noticeLine: 200 };
 const SPAN_FLAG = /--(since|until)[ =]+(\S+)/g;
+const DAY = /^(?:today|yesterday|\d{4}-\d\d-\d\d)$/i;
 
-/** `file` is a file or a folder, from the project's root or by the end of its path. */
+/** `since` and `until` are as they were typed. `file` is a file or a folder, from the project's root or by the end of its path. */
 type Filter = Partial<Record<'since' | 'until' | 'section' | 'branch' | 'file', string> & { limit: number }>;
 /** `passage` is the sentence of its body that matches best. */
 export type Hit = Item & { source?: 'personal' | 'handoff'; path?: string; passage?: string };
-type Results = { hits: Hit[]; wantsIndex?: boolean };
 
 /** The handoffs and the personal notes. */
 export function itemsElsewhere(project: Project): Hit[] {
@@ -36,35 +36,35 @@ export function itemsElsewhere(project: Project): Hit[] {
 }
 
 /** The best match first. With no words, or only the name of a day, it lists what passes the filter, the latest first. */
-export function search(project: Project, query: string, given: Filter = {}): Results {
-  const day = /^(?:today|yesterday|\d{4}-\d\d-\d\d)$/i.test(query) && dateFrom('The day', query.toLowerCase(), 'back');
-  const filter = day ? { ...given, since: day, until: day } : given;
-  const { limit = day || !query ? LIMITS.listed : LIMITS.found } = filter;
-  const hasDate = (date: string): boolean => date >= (filter.since ?? '') && date <= (filter.until ?? date);
+export function search(project: Project, query: string, filter: Filter = {}): Hit[] {
+  if (DAY.test(query)) return search(project, '', { ...filter, since: query, until: query });
+  const since = filter.since && dateFrom('--since', filter.since.toLowerCase(), 'back');
+  const until = filter.until && dateFrom('--until', filter.until.toLowerCase(), 'back');
+  if (!query && !since && !until)
+    throw new UsageProblem('There is nothing to look for.', 'Give some words or a day, such as: cart total.');
+  const { limit = query ? LIMITS.found : LIMITS.listed } = filter;
+  const hasDate = (date: string): boolean => date >= (since ?? '') && date <= (until ?? date);
   const passes = (item: Item): boolean => hasDate(item.date) && fits(item, filter);
   const store = project.memory.open();
   const hits = new Map<string, Hit>();
-  if (day || !query) {
+  if (!query) {
     for (const date of store.dates().filter(hasDate).reverse())
       if (hits.size < limit) for (const item of store.itemsOn([date]).filter(passes)) hits.set(item.id, item);
-    return { hits: [...hits.values()].sort(byTime).reverse().slice(0, limit) };
+    return [...hits.values()].sort(byTime).reverse().slice(0, limit);
   }
   const extra = itemsElsewhere(project);
   const most = filter.section || filter.branch || filter.file ? Infinity : limit + LIMITS.spare;
   return withSegments(store.folder, (open) => {
     const ranking = new Ranking(store, { terms: searchTerms(query), hasDate, extra }, open);
-    const mostFacts = filter.since || filter.until ? Infinity : most;
-    const rank = (): Match[] => [...ranking.facts(mostFacts, 'lines'), ...ranking.lines(most)].sort(byScore);
-    const exact = rank();
-    if (exact.length === 0) ranking.completeTerms();
-    for (const match of exact.length > 0 ? exact : rank()) {
+    const matches = [...ranking.facts(since || until ? Infinity : most, 'lines'), ...ranking.lines(most)];
+    for (const match of matches.sort(byScore)) {
       if (hits.size >= limit) break;
       const item = itemFor(match, ranking, store);
       for (const each of item ? withReplacements(item, store) : []) if (passes(each)) hits.set(each.id, each);
     }
     const unindexed = [...ranking.outdated.values()].reduce((sum, { size }) => sum + size, 0);
-    const shown = [...hits.values()].slice(0, limit).map((hit) => ({ ...hit, passage: passageOf(hit, ranking) }));
-    return { hits: shown, wantsIndex: !!project.marker && unindexed > LIMITS.unindexed };
+    if (project.marker && unindexed > LIMITS.unindexed) startWorker(project, ['index']);
+    return [...hits.values()].slice(0, limit).map((hit) => ({ ...hit, passage: passageOf(hit, ranking) }));
   });
 }
 
@@ -99,21 +99,18 @@ function fits(item: Item, { section = item.section, branch = item.branch, file }
 
 /** Only what still holds. */
 export function briefOnTopic(project: Project, topic: string, host = DEFAULT_HOST): Briefing {
-  const results = search(project, topic, { limit: LIMITS.topic });
-  const hits = results.hits.filter((hit) => hit.source === 'handoff' || isLive(hit, localToday()));
-  return answer(project, { ...results, hits }, host);
+  const holds = (hit: Hit): boolean => hit.source === 'handoff' || isLive(hit, localToday());
+  return answer(project, search(project, topic, { limit: LIMITS.topic }).filter(holds), host);
 }
 
 /** The best matches, with what has ended marked as such. `typed` may hold `--since` and `--until`. */
 export function recall(project: Project, typed: string, host = DEFAULT_HOST): Briefing {
-  const span = Array.from(typed.matchAll(SPAN_FLAG), ([, key, day = '']) => [key, dateFrom(`--${key}`, day, 'back')]);
-  const filter: Filter = Object.fromEntries(span);
+  const filter: Filter = Object.fromEntries(Array.from(typed.matchAll(SPAN_FLAG), ([, key, day]) => [key, day]));
   return answer(project, search(project, typed.replace(SPAN_FLAG, '').trim(), filter), host);
 }
 
 /** The notice lists the hits for the person. Each keeps its id, which `show` and `drop` take. */
-function answer(project: Project, { hits, wantsIndex }: Results, host = DEFAULT_HOST): Briefing {
-  if (wantsIndex) startWorker(project, ['index']);
+function answer(project: Project, hits: readonly Hit[], host: Host): Briefing {
   const { viewpoint } = readPresent(project);
   const all = hits.map((hit) => {
     const status = statusOf(hit, viewpoint.today);
