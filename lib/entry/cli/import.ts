@@ -3,7 +3,7 @@ import { setFlagsFromString } from 'node:v8';
 import { pruneOldDays } from '#capture';
 import { noteOpenDays, type Project } from '#store';
 import { pathsIn, startWorker } from '#system';
-import { asProblem, count } from '#text';
+import { asProblem, count, counts } from '#text';
 import { queueHistory } from '../../core/curator/turns.ts';
 import { type Imported, importFile, pastSessions } from '../../features/import/files.ts';
 import { refreshDerived } from '../../features/report/views.ts';
@@ -13,6 +13,8 @@ import { type JsonFlag, print, printJson, printProblem } from './shared.ts';
 const READABLE = /\.(?:md|markdown|txt|jsonl|jsonl\.zst)$|^session-.*\.json$/i;
 /** In real sessions, with consolidations counted in. */
 const TURNS_PER_CALL = 16;
+/** With more new items than this, the index is left to the worker. */
+const MOST_INDEXED = 500;
 const BAR_WIDTH = 30;
 const OFFER = '`carryover import --curate` has a model draw your habits, decisions and lessons from this history.';
 
@@ -30,14 +32,16 @@ export function run(project: Project, files: string[], { json, curate }: JsonFla
     }
   });
   if (process.stderr.isTTY) process.stderr.clearLine(0);
-  const isNew = results.some(({ items }) => items > 0);
-  if (isNew) {
+  const added = totalOf(results, 'items');
+  if (added > 0) {
     project.memory.change((store) => pruneOldDays(store, project.settings.retentionDays));
     noteOpenDays(project.memory.open());
     refreshDerived(project);
-    refreshIndex(project);
+    // Meanwhile, search reads the days that the index lacks.
+    if (added > MOST_INDEXED) startWorker(project, ['index']);
+    else refreshIndex(project);
   }
-  const advice = curate ? startCurating(project) : isNew ? [OFFER] : [];
+  const advice = curate ? startCurating(project) : added > 0 ? [OFFER] : [];
   if (json) printJson(results);
   else if (paths.length === 0) print('No past sessions of this project were found.', ...advice);
   else if (results.length > 0) print(...summaryOf(results), ...advice);
@@ -65,10 +69,12 @@ function filesAt(file: string): string[] {
   return paths.length > 0 ? paths.sort() : [resolve(file)];
 }
 
+const totalOf = (results: readonly Imported[], key: 'turns' | 'items'): number =>
+  results.reduce((sum, result) => sum + result[key], 0);
+
 function summaryOf(results: readonly Imported[]): string[] {
-  const total = (key: 'turns' | 'items'): number => results.reduce((sum, result) => sum + result[key], 0);
-  const turns = total('turns') > 0 ? `${count(total('turns'), 'turn')}, ` : '';
-  const news = total('items') > 0 || turns ? `${turns}${count(total('items'), 'new item')}` : 'nothing new';
+  const news =
+    counts({ turn: totalOf(results, 'turns'), 'new item': totalOf(results, 'items') }).join(', ') || 'nothing new';
   const notesOn = ({ file, skipped, remarks = [] }: Imported) => [...remarks, ...skipped].map((it) => `${file}: ${it}`);
   return [`Read ${count(results.length, 'file')}: ${news}.`, ...results.flatMap(notesOn)];
 }
