@@ -60,8 +60,9 @@ export class Git {
 
   read({ objects }: Version, wanted: readonly string[]): Files {
     const names = wanted.filter((name) => objects.has(name));
-    let rest = this.run(['cat-file', '--batch'], names.map((name) => `${objects.get(name)}\n`).join(''));
     const files = new Map<string, string>();
+    if (names.length === 0) return files;
+    let rest = this.run(['cat-file', '--batch'], names.map((name) => `${objects.get(name)}\n`).join(''));
     for (const name of names) {
       const start = rest.indexOf('\n') + 1;
       const end = start + Number(rest.toString('utf8', 0, start).split(' ')[2]);

@@ -4,12 +4,23 @@ import { mergeDays } from '#diary';
 import { condense, Facts, type FactTexts, mergeFacts } from '#facts';
 import { COMMENT, isHandEdited, Ledger, parseEntries, unescapeText, wordsOf } from '#format';
 import { DEFINITIONS, type Ending, FACT_FILE_NAMES, noteOpenDays, type Project, Transaction } from '#store';
-import { CONFIG, CRITERIA, dateOfFile, dayFile, type Folder, HANDOFFS, LEDGER, REVISIONS } from '#system';
 import { formatJson, formatJsonLines, isDate, unique } from '#text';
 import { DEFAULT_CRITERIA } from '../../core/curator/prompts.ts';
 import { mapThree, mergeFrontMatter, mergeProse, pick, type Three } from '../../core/format/merge.ts';
 import { readField, splitFrontMatter } from '../../core/format/sheet.ts';
 import { redactorFor } from '../../core/store/redactor.ts';
+import {
+  CONFIG,
+  CRITERIA,
+  dateOfFile,
+  dayFile,
+  FACT_DETAILS,
+  HANDOFFS,
+  LEDGER,
+  LONG_MEMORY,
+  MORE_FACTS,
+  REVISIONS,
+} from '../../core/system/layout.ts';
 import { applyTombstones, withoutErased } from '../forget/erase.ts';
 import { markForgetting } from '../forget/forget.ts';
 import { formatDocument, parseDocument } from '../handoff/document.ts';
@@ -60,11 +71,8 @@ export const piecesOf = (text: string): string[] => text.split(/^(?=[-*+] |#)/m)
 
 const isPrivateOpen = (text = ''): boolean => text.split(/<private\b/i).length > text.split(/<\/private\b/i).length;
 
-/**
- * `unmask` puts the originals back into a text that was merged from the masked one. In a piece that is already
- * `published`, a value that is private to this person stays: it may be a teammate's own word.
- */
-function mask(text: string, folder: Folder, published: ReadonlySet<string>) {
+/** `unmask` puts the originals back into a text that was merged from the masked one. */
+function mask(text: string, scan: (piece: string) => string) {
   // A `<private>` that is never closed swallows no other item.
   const reach = COMMENT.test(text) ? text.toLowerCase().lastIndexOf('</private') : Infinity;
   const pieces: string[] = [];
@@ -73,8 +81,7 @@ function mask(text: string, folder: Folder, published: ReadonlySet<string>) {
     pieces.push(start <= reach && isPrivateOpen(pieces.at(-1)) ? pieces.pop() + piece : piece);
     start += piece.length;
   }
-  const [strict, lenient] = [redactorFor(folder), redactorFor(folder, text)];
-  const masked = pieces.map((piece) => maskPiece(piece, published.has(piece.trim()) ? lenient : strict));
+  const masked = pieces.map(scan);
   const putBack = (merged: string, original: string, index: number): string => {
     const piece = masked[index]?.trim() ?? '';
     if (piece === original.trim()) return merged;
@@ -127,7 +134,7 @@ export function mergeIncoming(store: Transaction, project: Project, incoming: In
 
   const merge = { ...incoming, store: new Transaction(folder, warnings, assertHeld, store.cap), merged, received };
   const ledgers = [new Ledger(ownLedger), new Ledger(theirLedger)] as const;
-  mergeFactFiles(merge, ...ledgers);
+  if (names.includes(FACT_DETAILS)) mergeFactFiles(merge, ...ledgers);
   if (received.some(dateOfFile)) noteOpenDays(merge.store);
   if (received.some(dateOfFile)) merge.store.renewRecentWork();
   // Either side may have built on something before it heard that it was forgotten.
@@ -141,11 +148,19 @@ export function mergeIncoming(store: Transaction, project: Project, incoming: In
 /** `accept` takes the merged text, and returns what the person's own file should hold, if that has changed. */
 function sidesOf({ store, base, theirs, merged, received }: Merge, name: string, own: string) {
   const erase = (text = ''): string => withoutErased(name, withoutRevision(text), store.ledger) ?? '';
-  const shared = (kindOf(name) === 'state' ? STATE_FILES : [name]).flatMap((it) => [base?.get(it), theirs.get(it)]);
-  const published = new Set(shared.flatMap((text = '') => piecesOf(text).map((piece) => piece.trim())));
-  const scan = (text?: string) => (name.endsWith('.md') ? mask(erase(text), store.folder, published) : undefined);
-  const [was = '', other = ''] = [base?.get(name), theirs.get(name)].map((text) => erase(scan(text)?.masked ?? text));
-  const { masked = erase(own), unmask = String } = scan(own) ?? {};
+  // Condensing moves lines between the two files of facts.
+  const places = kindOf(name) === 'state' ? [LONG_MEMORY, MORE_FACTS] : [name];
+  const piecesIn = (files?: Files) =>
+    new Set(places.flatMap((place) => piecesOf(files?.get(place) ?? '').map((piece) => piece.trim())));
+  const [scanned, published] = [piecesIn(own ? base : undefined), piecesIn(theirs)];
+  const scan = (piece: string): string => {
+    if (scanned.has(piece.trim()) || name === FACT_DETAILS) return piece;
+    // Once it is published, a value that is private to this person stays: it may be a teammate's own word.
+    return maskPiece(piece, published.has(piece.trim()) ? redactorFor(store.folder, piece) : store.redact);
+  };
+  const { masked, unmask } = mask(erase(own), scan);
+  const was = erase(base?.get(name));
+  const other = erase(mask(erase(theirs.get(name)), scan).masked);
   const accept = (text: string): string | undefined => {
     merged.set(name, text);
     if (text !== masked && (other !== was || !own)) received.push(name);
@@ -175,10 +190,13 @@ function mergeFactFiles(merge: Merge, ownLedger: Ledger, theirLedger: Ledger): v
   const own = store.facts.texts();
   const sideOf = (name: keyof FactTexts) => sidesOf(merge, FACT_FILE_NAMES[name], own[name]);
   const sides = { page: sideOf('page'), rest: sideOf('rest'), details: sideOf('details') };
-  const [base, ours] = [new Facts((name) => sides[name].was), new Facts((name) => sides[name].ours)];
-  const theirs = new Facts((name) => sides[name].other || sides[name].was);
-  const texts = mergeFacts([base.texts(), ours.texts(), theirs.texts()]);
-  const facts = new Facts((name) => texts[name]);
+  const isNews = Object.values(sides).some(({ was, other }) => other !== was);
+  const base = new Facts((name) => sides[name].was);
+  const ours = new Facts((name) => sides[name].ours);
+  const theirs = isNews ? new Facts((name) => sides[name].other || sides[name].was) : base;
+  const texts = isNews && mergeFacts([base.texts(), ours.texts(), theirs.texts()]);
+  const facts = texts ? new Facts((name) => texts[name]) : ours;
+  const held = new Map(ours.all().map((fact) => [fact.id, fact]));
   const shared = new Map(theirs.all().map((fact) => [fact.id, fact]));
   const byWords = new Map(theirs.all().map((fact) => [wordsOf(fact), fact]));
   for (const fact of facts.all()) {
@@ -187,7 +205,7 @@ function mergeFactFiles(merge: Merge, ownLedger: Ledger, theirLedger: Ledger): v
     // unless what the branch knows may have come from this clone, in a sync that could not merge the facts.
     const [lacking, having] = shared.has(id) ? [ownLedger, theirLedger] : [theirLedger, ownLedger];
     const isBack = having.has('deleted', id) && (!shared.has(id) || sides.page.was !== '');
-    const ending = isBack || (shared.has(id) && ours.get(id)) ? undefined : lacking.find('deleted', id);
+    const ending = isBack || (shared.has(id) && held.has(id)) ? undefined : lacking.find('deleted', id);
     // A rewording outlives a deleted line, but not a close, a drop or a correction.
     if (ending && (ending.to || !isHandEdited(fact))) facts.remove(id);
     // Words that the branch has keep their author. Any others that were typed or reworded here are this person's.
@@ -195,7 +213,7 @@ function mergeFactFiles(merge: Merge, ownLedger: Ledger, theirLedger: Ledger): v
     if (author && (isHandEdited(fact) || !fact.author)) facts.update(id, { author: signed.author });
   }
   const kept = new Set(facts.all().map(({ id }) => id));
-  for (const fact of [...base.all(), ...ours.all()].filter(({ id }) => !kept.has(id))) {
+  for (const fact of [...base.all(), ...held.values()].filter(({ id }) => !kept.has(id))) {
     // The diary says how a fact ended, even where only facts are shared.
     const how = store.ledger.find('deleted', fact.id)?.to;
     if (how && store.facts.get(fact.id)) store.end(fact, ENDINGS[how] ?? { replacedBy: how });

@@ -1,11 +1,12 @@
 // Fetch, merge, commit, push. The store's lock is held for the merge alone, never while git is at work.
 import { resolve } from 'node:path';
 import * as v from 'valibot';
+import { splitRecentWork } from '#facts';
 import { Ledger } from '#format';
 import { type Project, readSettings, refreshBackup } from '#store';
 import { acquireLock, branchTip, Folder, sleep, statOf, versionOf } from '#system';
 import { ifPossible, Problem, shortHash, UsageProblem, unique } from '#text';
-import { CRITERIA, DAYS, HANDOFFS, LEDGER, LOCAL, LONG_MEMORY, REVISIONS } from '../../core/system/layout.ts';
+import { CONFIG, CRITERIA, DAYS, HANDOFFS, LEDGER, LOCAL, LONG_MEMORY, REVISIONS } from '../../core/system/layout.ts';
 import { withoutErased } from '../forget/erase.ts';
 import { eraseForgotten } from '../forget/forget.ts';
 import { convertFiles } from '../migrate/convert.ts';
@@ -96,14 +97,19 @@ function commitOn(run: Run, parent: Version, remote?: Remote) {
   const base = remote ? baseOf(run, parent, remote, bases[remote.refs]) : parent;
   // When one of these changes, all files are looked at again.
   const terms = `${remote?.refs} ${sharesAll} ${countTombstones(memory.read(LEDGER)?.text)}`;
-  const stampOf = (name: string): string => `${terms} ${versionOf(memory.stat(name))}`;
+  // Recent work changes with every turn, and stays here.
+  const pageHash = (): string => shortHash(splitRecentWork(memory.read(LONG_MEMORY)?.text ?? '').page, 16);
+  const stampOf = (name: string) => `${terms} ${name === LONG_MEMORY ? pageHash() : versionOf(memory.stat(name))}`;
   const folders = [HANDOFFS, REVISIONS, ...(sharesAll ? [DAYS] : [])];
   const own = folders.flatMap((folder) => memory.list(folder).map((name) => `${folder}/${name}`));
-  const names = unique([...STATE_FILES, CRITERIA, ...own, ...parent.objects.keys()]).filter((name) => {
+  const changed = unique([...STATE_FILES, CRITERIA, ...own, ...parent.objects.keys()]).filter((name) => {
     const object = parent.objects.get(name);
-    const isInStep = object === base.objects.get(name) && inStep[name] === `${stampOf(name)} ${object}`;
-    return kindOf(name) === 'state' || (!isInStep && kindOf(name));
+    return kindOf(name) && (object !== base.objects.get(name) || inStep[name] !== `${stampOf(name)} ${object}`);
   });
+  const names = unique([
+    ...(changed.some((name) => kindOf(name) === 'state') ? STATE_FILES : [LEDGER, CONFIG]),
+    ...changed,
+  ]);
   const before = git.read(parent, names);
   const theirs = convertFiles(before);
   theirs.set(LEDGER, ledgerOf(theirs.get(LEDGER)));
