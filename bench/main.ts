@@ -37,6 +37,12 @@ function setUp(): Scratch {
   return scratch;
 }
 
+const importOf = (scratch: Scratch, path: string) =>
+  runOnce(scratch, {
+    command: carryover(scratch, 'import', path),
+    didItsJob: ({ stdout }) => stdout.includes('new item'),
+  });
+
 function benchmark(scratch: Scratch, { name, bytes, turns, turnsToday = 0 }: (typeof SIZES)[number]): void {
   const random = new Random(2);
   if (turns > 0) writeHistory(scratch, turns);
@@ -46,18 +52,20 @@ function benchmark(scratch: Scratch, { name, bytes, turns, turnsToday = 0 }: (ty
   for (let part = days; part > 0; part--) {
     growTranscript(session.at(Date.now() - part * 86_400_000), (bytes * (days + 1 - part)) / days, random);
   }
-  const importing = runOnce(scratch, {
-    command: carryover(scratch, 'import', session.path),
-    didItsJob: ({ stdout }) => stdout.includes('new item'),
-  });
+  const importing = importOf(scratch, session.path);
   const speed = statSync(session.path).size / MB / (importing.milliseconds / 1000);
   console.log(`\n${name}\n`);
   row('', 'Over bare Node', 'Time', 'Peak memory');
   row('---', '---', '---', '---');
   if (turnsToday > 0) {
     session.at(Date.now());
-    for (let turn = 0; turn < turnsToday; turn++) appendTurn(session, random, 0);
-    scratch.carryover('import', session.path);
+    // A tenth as many go into an old day first, which shows how the cost grows.
+    for (const amount of [turnsToday / 10, turnsToday]) {
+      const ofOneDay = amount === turnsToday ? session : scratch.session().at(Date.now() - 30 * 86_400_000);
+      for (let turn = 0; turn < amount; turn++) appendTurn(ofOneDay, random, 0);
+      const { milliseconds, mebibytes: peak } = importOf(scratch, ofOneDay.path);
+      row(`import, ${amount} turns of one day`, '', `${milliseconds.toFixed(0)} ms`, mebibytes(peak));
+    }
   }
   // As the end of a session does.
   scratch.carryover('worker', 'upkeep', 'index');

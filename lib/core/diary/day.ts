@@ -26,7 +26,7 @@ export class Day {
   /** Since it was read or saved. */
   changes: DayChange[] = [];
   /** A turn stays listed when a person deletes its lines, so that a replay does not bring them back. */
-  private turns: string;
+  readonly turns: Set<string>;
   private readonly lastStamps = new Map<Section, Stamp | undefined>();
   private readonly unsorted = new Set<Section>();
 
@@ -37,7 +37,8 @@ export class Day {
     const clean = withoutConflicts(text, (sides) => mergeDays(date, sides));
     const empty = `---\nformat: ${FORMAT}\ndate: ${date}\n---\n# ${date}\n`;
     this.sheet = new Sheet(/\S/.test(clean) ? clean : empty, DAY_LAYOUT, date);
-    this.turns = this.sheet.field('turns') ?? unique(clean.match(/(?<=<!-- id=)[0-9a-f]{10}/g) ?? []).join(',');
+    const listed = this.sheet.field('turns');
+    this.turns = new Set(listed === undefined ? clean.match(/(?<=<!-- id=)[0-9a-f]{10}/g) : listed.match(/\w+/g));
   }
 
   /** Parses the whole day. */
@@ -46,7 +47,7 @@ export class Day {
   }
 
   hasTurn(turn: string): boolean {
-    return this.turns.includes(turn);
+    return this.turns.has(turn);
   }
 
   find(id: string): Item | undefined {
@@ -72,12 +73,8 @@ export class Day {
     const staysInPlace = existing?.item.section === item.section;
     if (existing) this.sheet.replace(existing, staysInPlace ? raw : undefined);
     if (!staysInPlace) this.append(item, raw);
-    this.addTurn(turnOf(item.id));
+    this.turns.add(turnOf(item.id));
     return item;
-  }
-
-  addTurn(turn: string): void {
-    if (!this.hasTurn(turn)) this.turns += this.turns ? `,${turn}` : turn;
   }
 
   /** Changes a line's box or the fields of its comment, and leaves its words as they are. */
@@ -112,7 +109,7 @@ export class Day {
     this.unsorted.clear();
     this.sheet.addMissingHeadings();
     if (!this.sheet.field('format')) this.sheet.setField('format', `${FORMAT}`);
-    this.sheet.setField('turns', this.turns.replace(/[^0-9a-f]+/g, ','));
+    this.sheet.setField('turns', [...this.turns].join(','));
     return this.sheet.toString();
   }
 

@@ -155,9 +155,10 @@ export class Sheet {
     return part && index >= 0 ? this.entryAround(part, index) : undefined;
   }
 
+  /** From the end, where the lines are that a new turn closes. */
   find(id: string): Entry | undefined {
-    for (const part of this.parts) {
-      const index = part.text.indexOf(`id=${id} `);
+    for (const part of this.parts.toReversed()) {
+      const index = part.text.lastIndexOf(`id=${id} `);
       const entry = index < 0 ? undefined : this.entryAround(part, index);
       if (entry?.item.id === id) return entry;
     }

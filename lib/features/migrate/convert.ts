@@ -44,7 +44,7 @@ function readDay(name: string, text: string) {
   const date = dateOfFile(name);
   if (!date || name !== dayFile(date) || !needsConverting(name, text)) return undefined;
   const [day, isWhollyOld] = [new Day(date, text.replace(TURN_LIST, '')), isOldFile(name, text)];
-  for (const [turn] of `${text.match(TURN_LIST)}`.matchAll(/[0-9a-f]{10}/g)) day.addTurn(turn);
+  for (const [turn] of `${text.match(TURN_LIST)}`.matchAll(/[0-9a-f]{10}/g)) day.turns.add(turn);
   day.sheet.setField('format', `${FORMAT}`);
   const entries = day.sheet.entries().filter(({ part, raw }) => part.under || COMMENT.test(raw));
   return { day, lines: entries.map(readLine).filter(({ keys }) => isWhollyOld || keys.w) };
