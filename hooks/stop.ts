@@ -8,9 +8,9 @@ runHook('stop', (hook) => {
   const reader = withCapture(hook, { lastReply: hook.event.lastReply }, (capture) => {
     const turns = [...capture.reader.turns(memory.redact)];
     memory.transact((store) => {
-      capture.append(store, turns);
+      const appended = capture.append(store, turns);
       store.condense();
-      capture.moveOn();
+      capture.moveOn(appended);
     }, HOOK_WAIT_MS);
   });
   // Git can undo tracked files at any moment, so their backup cannot wait for the session's end.

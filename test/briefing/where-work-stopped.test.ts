@@ -70,7 +70,7 @@ test('drift: new commits, a revert, a missing file and an old result', () => {
 test('drift: a commit that is gone, and another branch', () => {
   const { shop, commit } = afterFriday();
   shop.git('commit', '--amend', '-qm', 'Add the basket');
-  expect(topOf(shop.briefing)).toContain(`${commit.slice(0, 7)} is gone from this branch`);
+  expect(topOf(shop.briefing)).toContain(`${commit.slice(0, 7)} is not part of this branch`);
   shop.git('reflog', 'expire', '--expire=now', '--all');
   shop.git('gc', '-q', '--prune=now');
   expect(topOf(shop.briefing)).toContain(`${commit.slice(0, 7)} is gone from this repository`);

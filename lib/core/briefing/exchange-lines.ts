@@ -17,16 +17,15 @@ const ROOM_FOR_BOTH_ENDS = 250;
 const SHARE_WITH_ASIDES = 1000;
 const LABELS = { user: 'User', meanwhile: 'Agent, meanwhile', reply: 'Agent', observed: 'Observed' };
 /** How much of the common share a message may have. The last turn is where the work stands. */
-const WEIGHTS = { user: 1, meanwhile: 0.5, reply: 1, observed: 0.5, lastTurn: 2 };
+const WEIGHTS = { user: 1, meanwhile: 0.5, reply: 1, observed: 0.5, filed: 1, lastTurn: 2 };
 
-/** `isFiled`: it opens by saying that it is a finding or a decision. */
-type Said = Message & { isFiled?: boolean };
+type Said = Message & { weight: number };
 /** `ids` are those of the lines that it stands for. */
 export type TurnSaid = { entry: Item; messages: Said[]; ids: string[] };
 
 /** The paragraphs that were filed rejoin the exchange. A failed command says something only about the last turn. */
 function withFiled(entry: Item, filed: readonly Item[], isLast: boolean): Said[] {
-  const messages: Said[] = messagesOf(entry);
+  const messages: (Message & { isFiled?: boolean })[] = messagesOf(entry);
   for (const message of messages) message.text = message.text.replace(/\*\*| \(not committed\)/g, '');
   for (const line of filed) {
     const holder = messages.find(({ text }) => text.includes(line.text.slice(0, 40)));
@@ -37,7 +36,12 @@ function withFiled(entry: Item, filed: readonly Item[], isLast: boolean): Said[]
     else if (line.sources && messages[0]) messages[0].text += ` (${line.text})`;
     else if (isLast && line.by === 'tool') messages.push({ voice: 'observed', text: `[tool output] ${line.text}` });
   }
-  return messages;
+  const factor = isLast ? WEIGHTS.lastTurn : 1;
+  return messages.map(({ voice, text, isFiled }) => ({
+    voice,
+    text,
+    weight: WEIGHTS[isFiled ? 'filed' : voice] * factor,
+  }));
 }
 
 /** The session's first request and its latest turns, without what was dropped, rewound or corrected. */
@@ -59,22 +63,16 @@ export function turnsOf(session: Session, store: Store): TurnSaid[] {
   });
 }
 
-const weightOf = ({ voice, isFiled }: Said, isLast: boolean): number =>
-  (isFiled ? 1 : WEIGHTS[voice]) * (isLast ? WEIGHTS.lastTurn : 1);
-
 /** The largest share at which all fits, going by lengths alone. */
 function shareFor(turns: readonly TurnSaid[], room: number): number {
-  const parts = turns.flatMap(({ messages }, index) =>
-    messages.map((message) => ({ length: message.text.length, weight: weightOf(message, index === turns.length - 1) })),
-  );
+  const parts = turns.flatMap(({ messages }) => messages.map(({ text, weight }) => ({ length: text.length, weight })));
   return fairShare(parts, room - 10 * (turns.length + parts.length));
 }
 
 function render(turns: readonly TurnSaid[], share: number, leftOut: number): Line[] {
   return turns.map(({ entry, messages }, index) => {
-    const lines = messages.map((message, at) => {
-      const { voice, text } = message;
-      const limit = Math.floor(share * weightOf(message, index === turns.length - 1));
+    const lines = messages.map(({ voice, text, weight }, at) => {
+      const limit = Math.floor(share * weight);
       // The next request may be the answer to a closing question.
       const kept = limit >= ROOM_FOR_BOTH_ENDS || /[?？]$/.test(text) ? shorten(text, limit) : cut(text, limit);
       const label = messages[at - 1]?.voice === voice ? '' : `${LABELS[voice]}: `;
@@ -88,9 +86,8 @@ function render(turns: readonly TurnSaid[], share: number, leftOut: number): Lin
 
 /** A line for each turn that fits, the first and the last before others. `total` counts all the session's turns. */
 export function exchangeLines(turns: TurnSaid[], room: number, measure: Measure, total: number): Line[] {
-  const isTight = shareFor(turns, room) < SHARE_WITH_ASIDES;
-  const isMain = ({ voice, isFiled }: Said): boolean => !isTight || isFiled || voice === 'user' || voice === 'reply';
-  const kept = turns.map((it) => (it === turns.at(-1) ? it : { ...it, messages: it.messages.filter(isMain) }));
+  const withoutAsides = (turn: TurnSaid) => ({ ...turn, messages: turn.messages.filter(({ weight }) => weight >= 1) });
+  const kept = shareFor(turns, room) < SHARE_WITH_ASIDES ? turns.map(withoutAsides) : [...turns];
   let best: Line[] = [];
   // Cuts fall at the ends of sentences and hosts count in their own units, so the fit is found by trying.
   for (let spare = room, tries = 0; kept.length > 0 && (tries < 3 || best.length === 0); tries++) {

@@ -38,10 +38,9 @@ export function pageLines(store: Store, viewpoint: Viewpoint): Line[] {
       const lead = `${/^\d+[.)]/.exec(raw)?.[0] ?? '-'}${fact.section === 'pending' ? ' [ ]' : ''} ${fact.date}`.trim();
       return toLine(`${lead} ${marksOf(fact, viewpoint)}${wordsOf(fact).replaceAll('\n', '\n  ')}`, fact.id);
     });
-    const heading = part.under ? `## ${titleOf(part.under)}` : part.heading.trimEnd();
-    const isOurs = part.under !== '' || /^# long memory$/i.test(heading);
-    const isNeeded = lines.length > 0 ? heading !== '' && (!isOurs || part.under) : !isOurs && heading.startsWith('##');
-    return isNeeded ? [toLine(`\n${isOurs ? heading : store.redact(heading)}`), ...lines] : lines;
+    const typed = /^# long memory\s*$/i.test(part.heading) ? '' : part.heading.trimEnd();
+    const heading = part.under ? lines[0] && `## ${titleOf(part.under)}` : store.redact(typed);
+    return heading ? [toLine(`\n${heading}`), ...lines] : lines;
   });
 }
 

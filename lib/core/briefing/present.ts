@@ -1,10 +1,10 @@
 // The checkout as it is now, and the work that is open in it. The briefing, `open` and the views all start here.
-import { atCommit, type CheckRecord, isSameCommit, type Work } from '#diary';
 import { canLapse, type Item, isLive, TRUNKS } from '#format';
-import { nearestWork, openDiaryLines, type Project, type Store, type Transaction } from '#store';
+import type { CheckRecord, Project, Store, Transaction, Work } from '#store';
+import { atCommit, nearestWork, openDiaryLines } from '#store';
 import { type Head, readHead } from '#system';
 import { byTime, code, daysBetween, ifPossible, listSome, stampOf, weekdayOf } from '#text';
-import { checkedOnDisk, driftSince, type Fate, fateOf } from './repository.ts';
+import { checkedOnDisk, driftSince, type Fate, fateOf, isSameCommit } from './repository.ts';
 import type { Viewpoint } from './wording.ts';
 
 /** After this long, a task or a result is history and not the state of the work. */
@@ -62,12 +62,9 @@ function describeCheck(check: CheckRecord, head: string | undefined): string {
 }
 
 export const tellingChecks = (work: Work | undefined, today: string): CheckRecord[] =>
-  (work?.checks ?? []).filter(({ kind, passed, folder, isEditedSince, date }, _, checks) => {
+  (work?.checks ?? []).filter(({ kind, isEditedSince, date }, _, checks) => {
     const hasRunAtRoot = checks.some((later) => later.kind === kind && !later.folder && !later.isEditedSince);
-    if ((isEditedSince && hasRunAtRoot) || daysBetween(date, today) > CURRENT_DAYS) return false;
-    // Once tests have been run, the build matters only while it is known to fail.
-    const isTested = checks.some((test) => test.kind === 'test' && test.folder === folder);
-    return kind !== 'build' || !isTested || !(passed || isEditedSince);
+    return !(isEditedSince && hasRunAtRoot) && daysBetween(date, today) <= CURRENT_DAYS;
   });
 
 /** The state of the repository, in sentences. `commits` are those that recent turns made. */

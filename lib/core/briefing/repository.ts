@@ -1,8 +1,7 @@
 // What git says has happened since memory last saw the checkout.
 import { join } from 'node:path';
-import { isSameCommit, type Work } from '#diary';
 import { TRUNKS } from '#format';
-import { filesChangedSince, lastCommitInside, type Project, workOnBranch } from '#store';
+import { filesChangedSince, lastCommitInside, type Project, type Work, workOnBranch } from '#store';
 import { branchTip, type Head, hasMoved, modifiedAt, statOf } from '#system';
 import { count, cut, joinSome, listSome } from '#text';
 
@@ -10,6 +9,8 @@ export type Fate = 'current' | 'merged' | 'unmerged' | 'deleted' | 'unknown';
 
 const FILES_COMPARED = 20;
 
+export const isSameCommit = (first?: string, second?: string): boolean =>
+  !first || !second || first.startsWith(second) || second.startsWith(first);
 const short = (commit: string): string => commit.slice(0, 7);
 /** Stored names go on git's command line, where they must not pass for options. */
 const isCommitName = (text: string | undefined): text is string => /^[0-9a-f]{7,64}$/.test(text ?? '');
@@ -59,18 +60,17 @@ export function checkedOnDisk(work: Work, project: Project): Work {
 export function driftSince(work: Work, head: Head, project: Project, commits: readonly string[]): unknown[] {
   const { commit } = work;
   const hasSwitched = project.checkout && work.branch && work.branch !== head.branch;
-  const absence = hasSwitched ? 'is not part of this branch' : 'is gone from this branch (reset, amended or rebased)';
   const hasMovedOn = isCommitName(commit) && !isSameCommit(commit, head.commit);
   const isHere = work.worktree === project.worktree || !hasSwitched;
   const missing = isHere ? work.files.filter((file) => !statOf(join(project.worktree, file))) : [];
   return [
     hasSwitched && `the checkout is now on ${head.branch ? `another branch, ${head.branch}` : 'a detached HEAD'}.`,
-    ...(hasMovedOn ? historySince(project, commit, absence, [commit, ...commits]) : []),
+    ...(hasMovedOn ? historySince(project, commit, commits) : []),
     missing[0] && `${listSome(missing, 2)} no longer ${missing.length === 1 ? 'exists' : 'exist'}.`,
   ].filter(Boolean);
 }
 
-function historySince({ git, memory }: Project, seen: string, absence: string, remembered: string[]): unknown[] {
+function historySince({ git, memory }: Project, seen: string, commits: readonly string[]): unknown[] {
   const counts = git('rev-list', '--left-right', '--count', `${seen}...HEAD`);
   const canTell = counts || git('rev-parse', '--verify', 'HEAD');
   if (!counts) return [canTell ? `commit ${short(seen)} is gone from this repository.` : 'HEAD has moved.'];
@@ -78,10 +78,10 @@ function historySince({ git, memory }: Project, seen: string, absence: string, r
   const log = (gained && git('log', '--no-show-signature', '-z', '-100', '--format=%h %s%n%b', `${seen}..HEAD`)) || '';
   const subjects = log.split('\0', 3).map((message) => cut(memory.redact(message.split('\n')[0] ?? ''), 80));
   const reverts = log.match(/(?<=This reverts commit )[0-9a-f]+/g) ?? [];
-  const reverted = reverts.filter((commit) => remembered.some((known) => isSameCommit(known, commit)));
+  const reverted = reverts.filter((commit) => [seen, ...commits].some((known) => isSameCommit(known, commit)));
   return [
     gained > 0 && `${count(gained, 'new commit')}, latest first: ${joinSome(subjects, '; ')}.`,
-    lost > 0 && `commit ${short(seen)} ${absence}.`,
+    lost > 0 && `commit ${short(seen)} is not part of this branch.`,
     ...reverted.slice(0, 3).map((commit) => `commit ${short(commit)} was reverted.`),
   ];
 }

@@ -1,17 +1,19 @@
 // Appends a turn's entry to the diary, and marks the earlier lines that it ends. No other line of the day is read.
-import { checkRef, type Draft, type Entry, finalChecks, settles, stepsOf, type Turn } from '#diary';
+import { type CheckRun, checkRef, type Draft, type Entry, settles, stepsOf, type Turn } from '#diary';
 import { entryId, type Item, isHandEdited, passageId, sessionPrefix, TEXT_LIMIT, turnOf } from '#format';
-import { type Ending, type OpenLine, type Transaction, toOpenLine } from '#store';
+import { type Cursor, type Ending, type OpenLine, type Transaction, toOpenLine } from '#store';
 import { cut, oneLine, type Stamp, shortHash, uniqueBy } from '#text';
 
 const RUNS = / \((\d+) runs\)$/;
 const MOST_TASKS = 20;
 
-/** `before` is the turn's entry from an earlier capture, and `open` are the lines that stay open after it. */
+/** `before` is the turn's entry from an earlier capture, and `open` are the lines that were open until now. */
 type Place = Stamp & { author?: string; before?: Item; open: readonly OpenLine[] };
+/** Each task that a turn touched, as it left it, by its `ref`. */
+type Tasks = Map<string, { subject: string; isDone: boolean }>;
 
-/** Returns how many lines were added, and those that are open work. */
-export function appendEntry(store: Transaction, turn: Turn, entry: Entry, { before, open, ...place }: Place) {
+/** Returns how many lines were added, and those that are open now. */
+export function appendEntry(store: Transaction, turn: Turn, entry: Entry, { before, ...place }: Place) {
   const { date, time, tz } = before ?? place;
   const day = store.day(date);
   const [session, scripted] = [turn.session && sessionPrefix(turn.session), turn.isScripted || undefined];
@@ -26,8 +28,9 @@ export function appendEntry(store: Transaction, turn: Turn, entry: Entry, { befo
   });
   const progress = { steps: turn.steps.length, partial: turn.isInProgress };
   const done = { ...toItem(entry.done, entryId(turn.id)), folder: turn.folder, ...progress };
-  const tasks = taskDrafts(turn, open);
-  const drafts = !before && collapseRun(store, done) ? [] : [...entry.filed, ...tasks];
+  const tasks = tasksOf(turn);
+  const open = endOpenLines(store, place.open, { ...turn, session, tasks, checks: entry.activity.checks });
+  const drafts = !before && collapseRun(store, done) ? [] : [...entry.filed, ...taskDrafts(tasks, open)];
   const items = drafts.map((draft) => toItem(draft));
   // A task whose words were withheld counts as open without a line, so that the host's next list does not log it.
   const filed = uniqueBy(items, ({ id }) => id).filter(({ text }) => text);
@@ -46,7 +49,7 @@ export function appendEntry(store: Transaction, turn: Turn, entry: Entry, { befo
   if (rule) store.tolerate(() => addRule(store, rule));
   store.newEntries.push(done);
   const opened = items.flatMap((item) => (item.section === 'pending' ? toOpenLine(item, turn.at || 0) : []));
-  return { added: Math.max(0, 1 + filed.length - logged.length), opened };
+  return { lines: Math.max(0, 1 + filed.length - logged.length), open: [...open, ...opened] };
 }
 
 function addRule(store: Transaction, rule: Item): void {
@@ -67,33 +70,31 @@ function collapseRun(store: Transaction, done: Item): boolean {
   return true;
 }
 
-/** Task numbers start again in each session. */
-const taskRef = (turn: Turn, id: string): string => shortHash(/^\d+$/.test(id) ? `${turn.session} ${id}` : id, 6);
-
-/** Each task that the turn touched, as it left it. */
-function tasksOf(turn: Turn): Map<string, { subject: string; isDone: boolean }> {
-  const tasks = new Map<string, { subject: string; isDone: boolean }>();
+function tasksOf(turn: Turn): Tasks {
+  const tasks: Tasks = new Map();
   for (const { id, subject, isDone } of stepsOf(turn, 'task')) {
-    const ref = taskRef(turn, id);
+    // Task numbers start again in each session.
+    const ref = shortHash(/^\d+$/.test(id) ? `${turn.session} ${id}` : id, 6);
     tasks.set(ref, { subject: oneLine(subject) || (tasks.get(ref)?.subject ?? ''), isDone });
   }
   return tasks;
 }
 
-const taskDrafts = (turn: Turn, open: readonly OpenLine[]): Draft[] =>
-  [...tasksOf(turn)]
+const taskDrafts = (tasks: Tasks, open: readonly OpenLine[]): Draft[] =>
+  [...tasks]
     .filter(([ref, { isDone }]) => !isDone && !open.some((line) => line.ref === ref))
     .slice(0, MOST_TASKS)
     .map(([ref, { subject }]) => ({ section: 'pending', text: subject, by: 'agent', kind: 'task', ref }));
 
+/** A turn, or a run of `verify`. `session` is as the diary names it. */
+type News = Pick<Turn, 'id' | 'at' | 'branch' | 'session'> & { checks: CheckRun[]; tasks?: Tasks };
+
 /** Returns the lines that stay open. */
-export function endOpenLines(store: Transaction, turn: Turn, entry: Entry, open: readonly OpenLine[]): OpenLine[] {
-  const session = turn.session && sessionPrefix(turn.session);
-  const [tasks, checks] = [tasksOf(turn), finalChecks(entry.activity)];
+export function endOpenLines(store: Transaction, open: readonly OpenLine[], { checks, ...turn }: News): OpenLine[] {
   const endingOf = ({ kind, ref = '', ...line }: OpenLine): Ending | undefined => {
     // The diary now says more than those next steps did.
-    if (kind === 'steps') return line.session === session ? { lapsed: true } : undefined;
-    if (kind === 'task') return tasks.get(ref)?.isDone ? { ticked: true } : undefined;
+    if (kind === 'steps') return turn.session && line.session === turn.session ? { lapsed: true } : undefined;
+    if (kind === 'task') return turn.tasks?.get(ref)?.isDone ? { ticked: true } : undefined;
     if (line.branch !== turn.branch) return undefined;
     if (checks.some(({ passed, check }) => passed && settles(check, ref))) return { ticked: true };
     return checks.some(({ check }) => checkRef(check) === ref) ? { lapsed: true } : undefined;
@@ -107,13 +108,18 @@ export function endOpenLines(store: Transaction, turn: Turn, entry: Entry, open:
   });
 }
 
-/** The person took these turns back by rewinding the conversation. What they have edited since stands. */
-export function dropRewound(store: Transaction, rewound: readonly { id: string; date: string }[], by: string): void {
-  for (const { id, date } of rewound) {
-    for (const item of store.dayIfReadable(date)?.itemsOfTurn(id) ?? []) {
-      const fact = item.isFact ? store.facts.get(item.id) : undefined;
-      if (!isHandEdited(fact ?? item) && !fact?.pin && !item.replacedBy)
-        store.end(item, { replacedBy: `dropped:${by}` });
-    }
+/**
+ * A request that follows the same message as an earlier one has taken that one back, and all after it. What the person
+ * has edited since stands. Returns whether the last of `turns` is such a request.
+ */
+export function dropRewound(store: Transaction, turns: NonNullable<Cursor['turnsRead']>): boolean {
+  const last = turns.at(-1);
+  const first = turns.findIndex(({ parent }) => parent && parent === last?.parent);
+  const rewound = turns.slice(first, -1);
+  for (const item of rewound.flatMap(({ id, date }) => store.dayIfReadable(date)?.itemsOfTurn(id) ?? [])) {
+    const fact = item.isFact ? store.facts.get(item.id) : undefined;
+    const stands = isHandEdited(fact ?? item) || fact?.pin;
+    if (!stands && !item.replacedBy) store.end(item, { replacedBy: `dropped:${last?.id}` });
   }
+  return rewound.length > 0;
 }

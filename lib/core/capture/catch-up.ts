@@ -7,9 +7,8 @@ import { DAY_MS } from '#text';
 import { Capture, HOOK_WAIT_MS } from './capture.ts';
 import { noteRun } from './kept-out.ts';
 
+/** The prompt hook watches any other again as soon as it is used. */
 const SESSIONS_WATCHED = 24;
-/** Sessions with no transcript yet. The prompt hook watches one again as soon as it is used. */
-const UNUSED_SESSIONS_WATCHED = 6;
 
 /** Notes a transcript before its first Stop, so that a first turn which never gets one is found. */
 export function watchTranscript(project: Project, transcript: Transcript): void {
@@ -25,7 +24,6 @@ export function catchUp(project: Project, { isInHook = false, running = '' } = {
   const latestFirst = activeCursors(project.memory)
     .map((cursor) => ({ cursor, stats: statSync(cursor.path, { throwIfNoEntry: false }) }))
     .sort((a, b) => (b.stats?.mtimeMs ?? b.cursor.watchedAt ?? 0) - (a.stats?.mtimeMs ?? a.cursor.watchedAt ?? 0));
-  const unused = latestFirst.flatMap(({ cursor, stats }) => (stats ? [] : cursor)).slice(UNUSED_SESSIONS_WATCHED);
   for (const [rank, { cursor, stats }] of [...latestFirst.entries()].reverse()) {
     const hasEnded = rank >= SESSIONS_WATCHED || (!!stats && Date.now() - stats.mtimeMs > 7 * DAY_MS);
     try {
@@ -33,7 +31,7 @@ export function catchUp(project: Project, { isInHook = false, running = '' } = {
         const capture = new Capture(project, cursor, { mode: 'late', hasEnded, isInProgress: cursor.path === running });
         if (isInHook && capture.leaveBacklog()) hasBacklog = true;
         else capture.run(isInHook ? HOOK_WAIT_MS : undefined);
-      } else if (hasEnded || unused.includes(cursor)) writeCursor(project.memory, cursor, true);
+      } else if (hasEnded) writeCursor(project.memory, cursor, true);
     } catch (error) {
       project.health.report('capture', error);
       if (error instanceof LockBusy) return true;

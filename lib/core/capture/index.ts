@@ -1,4 +1,5 @@
 // Taking turns into memory, and keeping them out.
+export * from './append.ts';
 export * from './capture.ts';
 export * from './catch-up.ts';
 export * from './kept-out.ts';

@@ -47,7 +47,7 @@ export function noteRun(project: Project, { host, path, isOff }: Run, cursor: Cu
 }
 
 /**
- * Lets one transcript's turns through, in order. One that stays out gets a tombstone, and the turn after it loses the
+ * Lets one transcript's turns through. One that stays out gets a tombstone, and the turn after it loses the
  * reply that it would take its meaning from. `isLive`: they have only just happened, whatever their clock says.
  */
 export function turnFilter({ personId }: Project, store: Transaction, cursor: Cursor, isLive: boolean) {
@@ -57,12 +57,7 @@ export function turnFilter({ personId }: Project, store: Transaction, cursor: Cu
   const isSealed = (id: string): boolean => ledger.isSealed(id) || keptOut.isSealed(id);
   const hasSealed = (): boolean => ledger.idsOf('skipped').size + ledger.idsOf('forgotten').size > 0;
   return (turn: Turn): boolean => {
-    const { lastTurns = [] } = cursor;
-    const previous = lastTurns[lastTurns.includes(turn.id) ? lastTurns.indexOf(turn.id) - 1 : 1];
-    if (!lastTurns.includes(turn.id)) cursor.lastTurns = [previous ?? '', turn.id];
-    if (previous ? isSealed(previous) : hasSealed()) turn.previousReply = alreadyRedacted('');
-    turn.previous = previous || undefined;
-
+    if (turn.previous ? isSealed(turn.previous) : hasSealed()) turn.previousReply = alreadyRedacted('');
     const isOff = offRun ? !offRun.earlier.includes(turn.id) : cursor.isOff;
     const isPaused = (isLive && ledger.isPaused(personId)) || ledger.isPaused(personId, turn.at);
     if (!isPaused && !isOff && !isSealed(turn.id)) return true;

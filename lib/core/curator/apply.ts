@@ -1,23 +1,14 @@
 // What a reply does to the facts. The model proposes, and these checks decide. The diary's entries are never touched.
 import { isPersons, type NewFact } from '#facts';
 import { OPEN_DAYS, turnOf } from '#format';
-import { keepQueued, type Project, type Transaction, writeTask } from '#store';
+import { curatedIds, keepQueued, markCurated, type Project, type Transaction, writeTask } from '#store';
 import { LOCAL } from '#system';
 import { addDays, byTime, dedupeKey, Problem, shortHash, unique } from '#text';
 import { asSentence, count, cut, listSome, oneLine } from '../text/cut.ts';
 import { endedSchema, factSchema, type Proposal, parseReply, type Reply, SHAPE_FIX } from './reply.ts';
 import { instructionLines, isRankable, type Known, knownFacts } from './request.ts';
 import type { Asked } from './state.ts';
-import {
-  curatedIds,
-  type DiaryTurn,
-  foreignNumber,
-  isQuoted,
-  isUsers,
-  markCurated,
-  readTurn,
-  spokenIn,
-} from './turns.ts';
+import { type DiaryTurn, foreignNumber, isQuoted, isUsers, readTurn, spokenIn } from './turns.ts';
 
 const FACT_LIMIT = 400;
 /** This many lasting facts may always end, or nothing in a young memory could be corrected. */

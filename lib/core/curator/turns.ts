@@ -1,8 +1,7 @@
 // Turns as the diary has them, and the evidence in them. Tool output is left out, so none of it can become a fact.
 import { type Message, messagesOf } from '#diary';
 import { entryId, type Item, turnOf, wordsOf } from '#format';
-import { enqueue, keepQueued, type QueuedTurn, readQueue, type Store } from '#store';
-import { type Folder, LOCAL } from '#system';
+import { curatedIds, enqueue, keepQueued, type QueuedTurn, readQueue, type Store } from '#store';
 import { normalizeWords, shorten } from '#text';
 
 /** A request this short may be an answer to the reply before it. */
@@ -93,10 +92,6 @@ export function foreignNumber(text: string, turns: readonly DiaryTurn[], more = 
   const numbers = plainNumbers(text).match(/\b\d{4}-\d\d-\d\d|(?<=\bv|\b)\d+(?:\.\d+)*/g) ?? [];
   return numbers.find((number) => !known.some((each) => `${each}.`.startsWith(`${number}.`)) && !isSpelled(number));
 }
-
-/** The turns that the curator has read, and the conflicts that it has reported. */
-export const curatedIds = (folder: Folder): Set<string> => new Set(folder.read(LOCAL.curated)?.text.split('\n'));
-export const markCurated = (folder: Folder, ids: string[]) => folder.appendLines(LOCAL.curated, `${ids.join('\n')}\n`);
 
 /** Queues this person's turns that no curator has read, and returns how many wait. Call it under the lock. */
 export function queueHistory(store: Store, author: string | undefined): number {

@@ -2,11 +2,11 @@
 import { type Item, type Section, TEXT_LIMIT } from '#format';
 import { asSentence, cut, listSome, oneLine, shorten } from '#text';
 import { isForgetting } from '../shell/commands.ts';
-import { type Activity, activityOf, describeRun, failureDrafts, finalChecks } from './activity.ts';
+import { type Activity, activityOf, describeRun, failureDrafts, openCheckDraft } from './activity.ts';
 import { isMeantToLast, sectionOf } from './cues.ts';
 import { composeEntry, type Draft, type Message, splitOpening } from './exchange.ts';
 import { paragraphsOf } from './paragraphs.ts';
-import { editedFiles, isAnswered, type Step, stepsOf, type Turn } from './turn.ts';
+import { isAnswered, type Step, stepsOf, type Turn } from './turn.ts';
 
 export interface Entry {
   done: Draft & Pick<Item, 'files' | 'commit'>;
@@ -20,6 +20,7 @@ export interface Entry {
 const FINDING_LENGTH = 200;
 const FILED_LIMIT = 1500;
 const MOST_FILED = 12;
+const CHECKS_LISTED = 3;
 const FILES_LISTED = 12;
 /** These only move memory around; logging them would feed it back to itself. */
 const OWN_COMMAND = /^[/$](?:carryover:)?(?:reload-memory|remember|recall|forget|memories)\b|^\/carryover:init\b/;
@@ -124,13 +125,11 @@ function conversationOf(turn: Turn): { messages: Message[]; filed: Draft[] } {
 }
 
 function describeActivity(turn: Turn, activity: Activity): string {
-  const files = editedFiles(turn);
+  const { files } = activity;
   const isLoose = turn.branch && !turn.isInProgress && activity.lastEdit > activity.lastCommit;
-  const checks = finalChecks(activity).filter(({ step }) => step > activity.lastEdit);
-  // That the build passed goes without saying once the tests have.
-  const telling = checks.filter(({ passed, check }) => !passed || check.kind === 'test');
+  const checks = activity.checks.filter(({ isEditedSince }) => !isEditedSince);
   const commits = activity.commits.map(({ sha, subject }) => sha.slice(0, 7) + (subject && ` (${cut(subject, 70)})`));
-  const sentences = (telling.length > 0 ? telling : checks).slice(-2).map((run) => `${describeRun(run)}.`);
+  const sentences = checks.slice(-CHECKS_LISTED).map((run) => `${describeRun(run)}.`);
   if (files[0]) sentences.unshift(`Changed ${cut(listSome(files, 5), 400)}${isLoose ? ' (not committed)' : ''}.`);
   if (commits[0]) sentences.push(`Commit ${listSome(commits, 3)}.`);
   return oneLine(sentences.join(' '));
@@ -141,9 +140,10 @@ export function entryOf(turn: Turn, root: string): Entry | undefined {
   if (isLeftOut(turn)) return undefined;
   const activity = activityOf(turn, root);
   const { messages, filed } = conversationOf(turn);
-  const [files, commit] = [editedFiles(turn).slice(0, FILES_LISTED), activity.commits.at(-1)?.sha.slice(0, 7)];
+  const [files, commit] = [activity.files.slice(0, FILES_LISTED), activity.commits.at(-1)?.sha.slice(0, 7)];
   const words = composeEntry(messages, describeActivity(turn, activity));
   const done = { ...words, section: 'done', by: 'agent', files: files[0] ? files : undefined, commit } as const;
   const rule = !turn.isScripted && isMeantToLast(turn.request) ? turn.request : undefined;
-  return { done, filed: [...filed.slice(0, MOST_FILED), ...failureDrafts(activity, turn)], rule, activity };
+  const failing = activity.checks.filter(({ passed }) => !passed).map(openCheckDraft);
+  return { done, filed: [...filed.slice(0, MOST_FILED), ...failureDrafts(activity, turn), ...failing], rule, activity };
 }

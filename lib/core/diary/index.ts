@@ -4,4 +4,3 @@ export * from './day.ts';
 export * from './entry.ts';
 export * from './exchange.ts';
 export * from './turn.ts';
-export * from './work.ts';

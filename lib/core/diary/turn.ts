@@ -1,5 +1,3 @@
-// A turn, as every host's transcript is reduced to it.
-import { unique } from '#text';
 import type { Redacted } from '../redact/redact.ts';
 
 export type Step<Text extends string = Redacted> =
@@ -20,8 +18,6 @@ export type Step<Text extends string = Redacted> =
   /** Background work reported back, or another program's Stop hook objected, and the turn goes on. */
   | { kind: 'notice'; isHook?: boolean }
   | { kind: 'halt'; reason: 'interrupted' | 'error' };
-
-export type CommandStep = Extract<Step, { kind: 'command' }>;
 
 export interface Turn {
   id: string;
@@ -54,6 +50,3 @@ export const stepsOf = <Kind extends Step['kind']>(turn: Turn, kind: Kind): Extr
   turn.steps.filter((step): step is Extract<Step, { kind: Kind }> => step.kind === kind);
 
 export const isAnswered = (turn: Turn): boolean => turn.steps.at(-1)?.kind === 'reply';
-
-export const editedFiles = (turn: Turn): Redacted[] =>
-  unique([...stepsOf(turn, 'edit').map(({ path }) => path), ...(turn.changedOnDisk ?? [])]);

@@ -59,6 +59,9 @@ export function checksOf(command: string, startFolder = '', root = ''): CheckCom
   });
 }
 
+/** Of several on one line, the one that the output's counts belong to. */
+export const mainCheck = (checks: CheckCommand[]) => checks.findLast(({ kind }) => kind === 'test') ?? checks.at(-1);
+
 /** After a pipe, `||` or `;`, the exit code is another command's. */
 export const hidesExitCode = (command: string): boolean =>
   /[|;\n]/.test(command.trim().replace(/"[^"]*"|'[^']*'|\\\n|^cd [^;\n]*[;\n]/g, ''));
@@ -78,7 +81,7 @@ export const isForgetting = (command: string): boolean => /(?:carryover|cli\.cjs
 export const isWorthReading = (command: string): boolean =>
   isCommit(command) || isForgetting(command) || checksOf(command).length > 0;
 
-export function commitOf(command: string, output: string): { sha: string; subject: string } | undefined {
+export function commitOf({ command, output }: { command: string; output: string }) {
   const [, sha, subject = ''] = (isCommit(command) && /^\[[^\]\n]{1,200} ([0-9a-f]{7,40})\] ?(.*)/m.exec(output)) || [];
   return sha ? { sha, subject } : undefined;
 }

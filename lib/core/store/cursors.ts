@@ -27,10 +27,8 @@ const schema = v.object({
   skippedLines: v.optional(v.number()),
   /** When its session began, which may be well before the transcript exists. */
   watchedAt: v.optional(v.number()),
-  /** The ids of the last two turns that were read. */
-  lastTurns: v.optional(v.array(v.string())),
-  /** The latest turns that stand, each with the message that its request follows. It shows a rewind. */
-  history: v.optional(v.array(v.object({ id: v.string(), date: v.string(), parent: v.string() }))),
+  /** The latest turns that were read, each with its day in the diary and the message that its request follows. */
+  turnsRead: v.optional(v.array(v.object({ id: v.string(), date: v.string(), parent: v.optional(v.string()) }))),
   position: positionSchema,
 });
 

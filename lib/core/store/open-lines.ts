@@ -28,7 +28,8 @@ export const toOpenLine = (item: Item, at = 0): OpenLine => v.parse(lineSchema, 
 
 export function writeOpenLines(folder: Folder, lines: readonly OpenLine[]): void {
   const current = lines.filter(({ date }) => daysBetween(date, localToday()) <= OPEN_DAYS);
-  folder.writeState(LOCAL.openLines, current.slice(-LINES_KEPT));
+  if (current.length === 0) folder.remove(LOCAL.openLines);
+  else folder.writeState(LOCAL.openLines, current.slice(-LINES_KEPT));
 }
 
 function openOn(store: Store, date: string): Item[] {

@@ -9,7 +9,6 @@ const queuedSchema = v.object({
   turn: v.string(),
   date: v.string(),
   host: v.optional(v.string()),
-  path: v.optional(v.string()),
   /** Unknown for history. */
   login: v.optional(loginSchema),
   /** It was imported, and waits behind the turns that were not. */
@@ -32,12 +31,11 @@ export const loginFile = (transcript: string): string =>
 export const readLogin = (folder: Folder, transcript?: string): Login | undefined =>
   transcript ? folder.readState(loginFile(transcript), loginSchema) : undefined;
 
-/** Call it under the lock. A turn that is already waiting keeps its place. */
-export function enqueue(folder: Folder, entries: readonly QueuedTurn[]): void {
+/** Call it under the lock. A turn that is already waiting keeps its place. New turns take their transcript's login. */
+export function enqueue(folder: Folder, entries: readonly QueuedTurn[], transcript?: string): void {
   if (entries.length === 0) return;
-  const stamp = ({ path, ...entry }: QueuedTurn): QueuedTurn =>
-    entry.isHistory ? entry : { login: readLogin(folder, path), ...entry };
-  folder.appendLines(LOCAL.queue, formatJsonLines(entries.map(stamp)));
+  const login = readLogin(folder, transcript);
+  folder.appendLines(LOCAL.queue, formatJsonLines(entries.map((it) => (it.isHistory ? it : { login, ...it }))));
   if ((folder.stat(LOCAL.queue)?.size ?? 0) <= QUEUE_BYTES) return;
   const newer = formatJsonLines(readQueue(folder)).slice(-QUEUE_BYTES / 2);
   folder.write(LOCAL.queue, newer.slice(newer.indexOf('\n') + 1));
@@ -54,3 +52,7 @@ export function readQueue(folder: Folder): QueuedTurn[] {
 export function keepQueued(folder: Folder, isKept: (entry: QueuedTurn) => boolean): void {
   if (folder.stat(LOCAL.queue)) folder.write(LOCAL.queue, formatJsonLines(readQueue(folder).filter(isKept)));
 }
+
+/** The turns that the curator has read, and the conflicts that it has reported. */
+export const curatedIds = (folder: Folder): Set<string> => new Set(folder.read(LOCAL.curated)?.text.split('\n'));
+export const markCurated = (folder: Folder, ids: string[]) => folder.appendLines(LOCAL.curated, `${ids.join('\n')}\n`);

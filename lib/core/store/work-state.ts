@@ -1,12 +1,58 @@
 // Where work stopped: one file per branch, with an entry per worktree, so that parallel sessions keep their own.
 import { join } from 'node:path';
 import * as v from 'valibot';
-import { type Work, workSchema } from '#diary';
+import type { CheckRun } from '#diary';
 import { askGit, type Checkout, Folder, findCheckout, LOCAL, modifiedAt, statOf } from '#system';
 import { shortHash } from '#text';
+import type { Redacted, Redactor } from '../redact/redact.ts';
 import type { Project } from './project.ts';
 
+const [text, flag] = [v.string(), v.boolean()];
+const redacted = text as unknown as v.GenericSchema<Redacted>;
+const optionalText = v.optional(text);
+
+const checkSchema = v.object({
+  turn: text,
+  /** test, lint or build */
+  kind: text,
+  /** From the project's root; empty for the root itself. */
+  folder: text,
+  command: redacted,
+  passed: flag,
+  summary: redacted,
+  date: text,
+  /** When it had ended. */
+  at: v.optional(v.number()),
+  commit: optionalText,
+  isEditedSince: flag,
+  /** It ran on changes that the commit lacks. Only `verify` asks git. */
+  wasDirty: v.optional(flag),
+});
+
+const workSchema = v.object({
+  branch: optionalText,
+  worktree: text,
+  /** When the last turn began and ended, and its session. */
+  at: v.number(),
+  endedAt: v.optional(v.number()),
+  session: optionalText,
+  /** The session that ended last, which a start after `/clear` goes on from. */
+  closed: v.optional(v.object({ session: text, at: v.number() })),
+  isScripted: flag,
+  /** HEAD, as memory last saw it. */
+  commit: optionalText,
+  checks: v.array(checkSchema),
+  /** Files edited since the last commit. */
+  uncommitted: v.array(redacted),
+  /** Files edited lately, committed or not. */
+  files: v.array(redacted),
+});
+
+export type CheckRecord = v.InferOutput<typeof checkSchema>;
+export type Work = v.InferOutput<typeof workSchema>;
+
 const fileSchema = v.array(workSchema);
+const CHECKS_KEPT = 8;
 const WORKTREES_KEPT = 8;
 const BRANCHES_COMPARED = 8;
 const CHECKOUTS_ASKED = 12;
@@ -14,23 +60,35 @@ const CHANGES_READ = 200;
 /** Memory, and the hosts' own settings. */
 const NOT_THE_WORK = /^\.(?:memory|claude|codex|gemini|agents)\//;
 
+export const atCommit = ({ commit, wasDirty }: CheckRecord): string =>
+  commit ? ` at ${commit.slice(0, 7)}${wasDirty ? ' with uncommitted changes' : ''}` : '';
+
+/** What a record takes from the run itself. */
+export function resultOf(
+  { check: { kind, folder }, label, passed, summary, isEditedSince }: CheckRun,
+  redact: Redactor,
+) {
+  return { kind, folder, command: redact(label), passed, summary: redact(summary), isEditedSince };
+}
+
+/** The last result of each kind is kept for each folder. */
+export function withCheck(checks: readonly CheckRecord[], check: CheckRecord): CheckRecord[] {
+  const others = checks.filter(({ kind, folder }) => kind !== check.kind || folder !== check.folder);
+  return [check, ...others].slice(0, CHECKS_KEPT);
+}
+
 const fileName = (branch = ''): string => `${LOCAL.work}/${shortHash(branch, 12)}.json`;
 
 /** Newest first. */
 export const workOnBranch = (folder: Folder, branch?: string): Work[] =>
   folder.readState(fileName(branch), fileSchema) ?? [];
 
-/** This worktree's, or else that of another which had the branch before. */
-function readWork(folder: Folder, branch: string | undefined, worktree: string): Work | undefined {
+/** What a turn or a check in this worktree goes on from: its own state, or that of another which had the branch before. */
+export function workIn(folder: Folder, branch: string | undefined, worktree: string): Work {
   const all = workOnBranch(folder, branch);
-  return all.find((work) => work.worktree === worktree) ?? all[0];
+  const none = { branch, worktree, at: 0, isScripted: true, checks: [], uncommitted: [], files: [] };
+  return all.find((work) => work.worktree === worktree) ?? all[0] ?? none;
 }
-
-const NO_WORK = { at: 0, isScripted: true, checks: [], uncommitted: [], files: [] };
-
-/** The state that a turn or a check in this worktree goes on from. */
-export const workIn = (folder: Folder, branch: string | undefined, worktree: string): Work =>
-  readWork(folder, branch, worktree) ?? { ...NO_WORK, branch, worktree };
 
 export function writeWork(folder: Folder, work: Work): void {
   const others = workOnBranch(folder, work.branch).filter(({ worktree }) => worktree !== work.worktree);
@@ -39,11 +97,11 @@ export function writeWork(folder: Folder, work: Work): void {
 
 /** This branch's, or else the latest anywhere. An import writes several at once, so the newest file need not hold it. */
 export function nearestWork(folder: Folder, branch: string | undefined, worktree: string): Work | undefined {
-  const own = readWork(folder, branch, worktree);
-  const names = own ? [] : folder.walk(LOCAL.work).filter((name) => name.endsWith('.json'));
+  if (workOnBranch(folder, branch).length > 0) return workIn(folder, branch, worktree);
+  const names = folder.walk(LOCAL.work).filter((name) => name.endsWith('.json'));
   const dated = names.map((name) => ({ name, at: modifiedAt(folder.root, name) })).sort((a, b) => b.at - a.at);
   const works = dated.slice(0, BRANCHES_COMPARED).flatMap(({ name }) => folder.readState(name, fileSchema) ?? []);
-  return own ?? works.sort((a, b) => b.at - a.at)[0];
+  return works.sort((a, b) => b.at - a.at)[0];
 }
 
 /** Rewrites every state that `change` alters; undefined removes one. */
@@ -82,7 +140,7 @@ export function filesChangedSince(project: Project, time: number): string[] | un
   return checkouts.length > 0 ? files.filter(isNewWork) : undefined;
 }
 
-const taskSchema = v.object({ session: v.string(), turn: v.string(), task: v.string(), state: v.string() });
+const taskSchema = v.object({ session: text, turn: text, task: text, state: text });
 /** `session` is as the diary names it. The texts must be redacted. */
 export type Task = v.InferOutput<typeof taskSchema>;
 

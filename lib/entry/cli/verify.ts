@@ -2,13 +2,14 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { atCommit, type CheckRecord, checkRef, describeRun, settles, withCheck } from '#diary';
+import { endOpenLines } from '#capture';
+import { type CheckRun, checkRef, describeRun } from '#diary';
 import { entryId, TEXT_LIMIT, turnId } from '#format';
 import type { Project, Transaction } from '#store';
-import { openDiaryLines, readOpenLines, toOpenLine, workIn, writeOpenLines, writeWork } from '#store';
+import { atCommit, readOpenLines, resultOf, toOpenLine, withCheck, workIn, writeOpenLines, writeWork } from '#store';
 import { type Head, MEMORY_FOLDER, pathWithin, readHead, realPath, shellQuote } from '#system';
 import { cut, oneLine, Problem, stampOf, UsageProblem } from '#text';
-import { checksOf, hidesExitCode } from '../../core/shell/commands.ts';
+import { checksOf, hidesExitCode, mainCheck } from '../../core/shell/commands.ts';
 import { errorLines, readResult } from '../../core/shell/results.ts';
 import { type JsonFlag, print, printJson, printWarnings, styled } from './shared.ts';
 
@@ -40,13 +41,17 @@ export async function run(project: Project, words: string[], { json }: JsonFlag)
   if (hasSecret) printWarnings([new Problem('It holds a secret, so it was not remembered.', 'Export that first.')]);
   if (isGiven && !hasSecret) project.set('verify.command', command);
   if (isGiven && !hasSecret) project.set('verify.folder', folder);
-  const ran = { ...head, command, folder, failed, output, wasDirty };
-  const record = memory.transact((store) => recordCheck(store, project, ran));
+  const result = runOf(memory.redact(command), folder, memory.redact(output), failed);
+  const record = memory.transact((store) => recordCheck(store, project, result, { ...head, wasDirty }));
   const { passed, summary, commit = null } = record;
   if (!passed) process.exitCode = 1;
   if (json) return printJson({ command: record.command, folder: record.folder, passed, summary, commit });
-  const result = describeRun({ label: record.command, passed, summary });
-  print(styled(passed ? 'green' : 'red', `Recorded: ${result}${atCommit(record)}.`));
+  print(
+    styled(
+      passed ? 'green' : 'red',
+      `Recorded: ${describeRun({ label: record.command, passed, summary })}${atCommit(record)}.`,
+    ),
+  );
 }
 
 /** A remembered command runs in the platform's shell, and cmd.exe knows only double quotes. */
@@ -55,38 +60,30 @@ const quote = (word: string): string =>
     ? word.replace(/^.*[\s"&|<>^()].*$/s, (all) => `"${all.replaceAll('"', '""')}"`)
     : shellQuote(word);
 
-/** `head` and `wasDirty` are as they were when the check began. */
-type Ran = Head & { command: string; folder: string; failed: boolean; output: string; wasDirty: boolean };
-
-/** A failure is open work, until this or a session's run of the check passes. */
-function recordCheck(store: Transaction, { author, worktree }: Project, ran: Ran): CheckRecord {
-  const { redact, folder: memory } = store;
-  const { branch, commit, failed, wasDirty } = ran;
-  const [command, output] = [redact(ran.command), redact(ran.output)];
-  const checks = checksOf(command, ran.folder);
-  const unknown = { kind: 'test', label: cut(oneLine(command), 90), folder: ran.folder } as const;
-  const check = checks.findLast(({ kind }) => kind === 'test') ?? checks.at(-1) ?? unknown;
+function runOf(command: string, folder: string, output: string, failed: boolean): CheckRun {
+  const check = mainCheck(checksOf(command, folder)) ?? { kind: 'test', label: cut(oneLine(command), 90), folder };
   const counted = readResult(output, failed, hidesExitCode(command));
   // A pipe can hide a failure, but stray words in the output must not invent one.
   const passed = !failed && (counted.passed || !!counted.isUnknown || !hidesExitCode(command));
   const lastLine = cut(oneLine(output.trim().split('\n').at(-1) ?? ''), 120);
-  const summary = redact(counted.summary || (!passed && errorLines(output)) || lastLine);
-  const [{ kind, folder, label }, at, turn, ref] = [check, Date.now(), turnId(randomUUID()), checkRef(check)];
-  const result = { turn, kind, folder, command: redact(label), passed, summary, date: store.today, at };
-  const record = { ...result, commit, isEditedSince: false, wasDirty };
+  const summary = counted.summary || (!passed && errorLines(output)) || lastLine;
+  return { check, label: check.label, passed, summary, isEditedSince: false };
+}
 
-  const ended = openDiaryLines(store)
-    .filter((line) => line.kind === 'check' && line.branch === branch)
-    .filter((line) => (passed ? settles(check, line.ref ?? '') : line.ref === ref));
-  for (const line of ended) store.end(line, passed ? { ticked: true } : { lapsed: true });
-  const words = `Verify: ${describeRun({ label, passed, summary })}${folder && ` in ${folder}`}${atCommit(record)}.`;
-  const place = passed ? ({ section: 'done' } as const) : ({ section: 'pending', kind: 'check', ref } as const);
-  const origin = { ...stampOf(at), by: 'tool', branch, author } as const;
-  const text = redact(cut(words, TEXT_LIMIT));
-  const line = store.day(origin.date).put({ id: entryId(turn), text, ...origin, ...place });
+/** A failure is open work, until this or a session's run of the check passes. `head` is as the check found it. */
+function recordCheck(store: Transaction, project: Project, ran: CheckRun, head: Head & { wasDirty: boolean }) {
+  const { memory, author, worktree } = project;
+  const { branch, commit, wasDirty } = head;
+  const [turn, at] = [turnId(randomUUID()), Date.now()];
+  const ref = checkRef(ran.check);
+  const record = { ...resultOf(ran, store.redact), turn, date: store.today, at, commit, wasDirty };
+  const open = endOpenLines(store, readOpenLines(memory), { id: turn, at, branch, checks: [ran] });
+  const words = `Verify: ${describeRun(ran)}${record.folder && ` in ${record.folder}`}${atCommit(record)}.`;
+  const line = { id: entryId(turn), text: store.redact(cut(words, TEXT_LIMIT)), ...stampOf(at), branch, author };
+  const place = ran.passed ? ({ section: 'done' } as const) : ({ section: 'pending', kind: 'check', ref } as const);
+  const logged = store.day(line.date).put({ ...line, ...place, by: 'tool' });
   store.saveLog();
-  const open = readOpenLines(memory).filter(({ id }) => !ended.some((each) => each.id === id));
-  writeOpenLines(memory, passed ? open : [...open, toOpenLine(line, at)]);
+  writeOpenLines(memory, ran.passed ? open : [...open, toOpenLine(logged, at)]);
   const work = workIn(memory, branch, worktree);
   writeWork(memory, { ...work, worktree, commit: work.commit ?? commit, checks: withCheck(work.checks, record) });
   return record;

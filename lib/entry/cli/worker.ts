@@ -1,7 +1,7 @@
 // The detached process that hooks leave slow work to. Nobody watches it, so failures go to the next start.
 import { catchUp, pruneOldDays } from '#capture';
-import type { Work } from '#diary';
-import { type Area, editAllWork, JOURNAL_DAYS, noteOpenDays, type Project, removeSpentCursors } from '#store';
+import type { Area, Project, Work } from '#store';
+import { editAllWork, JOURNAL_DAYS, noteOpenDays, removeSpentCursors } from '#store';
 import { branchTip, modifiedAt, removeAbandonedClaims, TEMPORARY_SUFFIX } from '#system';
 import { DAY_MS } from '#text';
 import { curate } from '../../core/curator/ask.ts';

@@ -2,10 +2,11 @@
 import { readFileSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { keepOutEverywhere } from '#capture';
-import type { Turn, Work } from '#diary';
+import type { Turn } from '#diary';
 import { unescapeText } from '#format';
 import { claudeHome, codexHome, geminiHome, listTurns, pastTranscripts, projectsFolder, slugOf } from '#hosts';
-import { allCursors, editAllWork, OverCap, type Project, type Store, settingsPath, type Transaction } from '#store';
+import type { Project, Store, Transaction, Work } from '#store';
+import { allCursors, editAllWork, OverCap, settingsPath } from '#store';
 import { FILE_LIMIT, homeFolder, LOCAL, LONG_MEMORY, pathsIn, pathWithin, readText } from '#system';
 import { asProblem, count, counts, cut, errorCode, oneLine, Problem, printable, UsageProblem, unique } from '#text';
 import { decode } from '../../core/text/encoding.ts';

@@ -3,12 +3,11 @@
 import { chmodSync, renameSync } from 'node:fs';
 import { DAY_LAYOUT } from '#diary';
 import { formatDiaryLine, formatFactLine, Sheet, withMarks } from '#format';
-import type { Project, Transaction } from '#store';
-import { backupOf, noteOpenDays, openDiaryLines, readMemoryFile, toOpenLine, writeOpenLines } from '#store';
+import { backupOf, markCurated, type Project, readMemoryFile, type Transaction } from '#store';
 import { Folder, OWNER_ONLY, type TextFile, uniqueName } from '#system';
 import { asProblem, ifPossible, normalizeWords, Problem, shortHash } from '#text';
 import { DEFAULT_CRITERIA } from '../../core/curator/prompts.ts';
-import { markCurated } from '../../core/curator/turns.ts';
+import { noteOpenDays, openDiaryLines, toOpenLine, writeOpenLines } from '../../core/store/open-lines.ts';
 import { CRITERIA, FACT_DETAILS, HANDOFFS, LEDGER, LOCAL, LONG_MEMORY, MORE_FACTS } from '../../core/system/layout.ts';
 import { refreshDerived } from '../report/views.ts';
 import { convertFiles, oldHash } from './convert.ts';
