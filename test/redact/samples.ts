@@ -289,6 +289,14 @@ const WAYS: [() => string, string[]][] = [
       'System.getenv().getOrDefault("DB_PASSWORD", "§")',
     ],
   ],
+  ...[LOWER + UPPER, LOWER, UPPER].map((alphabet): [() => string, string[]] => [
+    () => drawn(alphabet, 16),
+    ['db-password-replica: §', 'db_password_replica: §', 'dbPasswordReplica: "§"', 'authTokenGithub: "§"'],
+  ]),
+  // As random letters sometimes fall: into what could be a name, or into runs that no one could say.
+  [() => 'Kovu Rabe Timo Zelu'.replaceAll(' ', ''), ['db-password-replica: §']],
+  [() => 'Kqzx Rbvt Tmwp Zlcd'.replaceAll(' ', ''), ['api-token-ci: §', 'STRIPE_KEY_EU=§', 'password: § fails']],
+  [chosen, ['db-password-replica: §', 'db-pass-ro: §']],
   [chosen, ['dbPasswordReadonly: "§"', 'DB_PASS_RO=§', 'KEYCLOAK_PASSWORD_ADMIN=§', 'KEY_STORE_PASS_RO=§']],
 ];
 
@@ -301,6 +309,7 @@ export const pastedSecrets = (): { way: string; secret: string; text: string }[]
   );
 
 export const HARMLESS = [
+  'password-reset: confirmation\npassword-encoder: BCryptPasswordEncoder\npassword-strength: medium',
   'passwordField = "email", passwordInput: "#login2", tokenColor = "#ff00aa", keyCode: "Digit1"',
   'const passwordBox = inputs2; passengerName = "Agent007"; tokenizerModel = "cl100k_base"',
   'CACHE_KEY_PREFIX=orders PASS_THROUGH=always BYPASS_CACHE=level2 S3_KEY_LAYOUT=ordersByCustomerV2',

@@ -34,18 +34,20 @@ function accepts(candidate: Candidate): boolean {
   const isSetting = sign === '=' && /^(?:[A-Z\d_]+|--.*)$/.test(name) && !NAME_OR_CALL.test(value);
   const isData = isQuoted || isSetting;
   if (!isData && (isCode(value) || isVariable(candidate))) return false;
+  const isOdd = isNoWord(value) || looksGenerated(value);
   if (isPasswordName(name) || (isSetting && name === 'PASS')) {
     if (/[\n|]/.test(sign)) return looksChosen(value) && !/[:=]/.test(value);
     // In prose and in code a bare word after "password:" is rarely the password. In YAML it is.
     const endsLine = /^[ \t]*(?:\r?\n|$)/.test(after);
-    return isData || sign.includes('=') || isNoWord(value) || (endsLine && value.length >= 6);
+    return isData || sign.includes('=') || isOdd || (endsLine && value.length >= 6);
   }
   if (sign.includes('\n') || /\s/.test(value)) return isOpaque(value);
   if (CREDENTIAL.test(name)) {
     const isRun = isData && /^(?:[a-z]{12,}|[A-Za-z]{16,})$/.test(value);
-    return isRun || (value.length >= (isSetting ? 6 : 8) && isNoWord(value) && !/^[\d_,.]+$/.test(value));
+    return isRun || (value.length >= (isSetting ? 6 : 8) && isOdd && !/^[\d_,.]+$/.test(value));
   }
-  if (/^(?:pass|creds|auth)$/i.test(name)) return isOpaque(value) || (looksChosen(value) && !/^test/i.test(value));
+  if (/^(?:pass|creds|auth)$|-pass$/i.test(name))
+    return isOpaque(value) || (looksChosen(value) && !/^test/i.test(value));
   const isIssuedKey = /^[A-Z\d_]+_(?:KEY|AUTH|CREDS)$|signature$/i.test(name) || /[?&]$/.test(candidate.before);
   const isRandom = looksIssued(value) || looksGenerated(value);
   return isOpaque(value) || (isIssuedKey && isRandom && !/cache|idempot|public|primary|sort/i.test(name));
@@ -70,8 +72,11 @@ function acceptsQualified(candidate: Candidate): boolean {
   if (isAboutASecret(candidate) || /^[\d_.,]+[a-z]{0,2}$|\s/.test(value)) return false;
   const isSetting = /^[A-Z\d_]+$/.test(qualifier) && /passw|pwd/i.test(name);
   // Code is full of names such as `tokenColor` and `passwordBox`, so there the value must say more.
-  const mayBeChosen = qualifier.startsWith('_') || (/pass|pw|key/i.test(name) && (isQuoted || sign === '='));
-  const isTelling = looksGenerated(value) || looksIssued(value) || (mayBeChosen && looksChosen(value));
+  const isData = isQuoted || sign === '=' || !isCamelCase;
+  const mayBeChosen = qualifier.startsWith('_') || (isData && /pass|pw|key/i.test(name));
+  // Random letters may happen to form words, or be of one case.
+  const isRun = isData && !/^key$/i.test(name) && /^(?!.*(?:passw|token|secret))[a-z\d]{16,}$/i.test(value);
+  const isTelling = isRun || looksGenerated(value) || looksIssued(value) || (mayBeChosen && looksChosen(value));
   return (isSetting || isTelling) && accepts(candidate);
 }
 

@@ -27,28 +27,26 @@ export const isNoWord = (text: string): boolean => /\d|.[!@#$%^&*+=?~]/.test(tex
 export const looksChosen = (text: string): boolean =>
   text.length >= 6 && /[A-Za-z]/.test(text) && isNoWord(text.replace(/\?$/, '')) && !isTechnicalTerm(text);
 
-function entropy(text: string): number {
-  const counts = new Map<string, number>();
-  for (const character of text) counts.set(character, (counts.get(character) ?? 0) + 1);
-  return [...counts.values()].reduce((sum, seen) => sum - (seen / text.length) * Math.log2(seen / text.length), 0);
-}
+const isPronounceable = (run: string): boolean => /[aeiouy]/.test(run) && !/[^aeiouy]{4}/i.test(run);
 
 /** Names are made of words, however they are joined; a random string seldom forms one. */
 function looksRandom(text: string): boolean {
   if (text.length < 12) return false;
   const sample = text.slice(0, 200);
   const runs = sample.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g) ?? [];
-  const words = runs.filter((run) => run.length > 2 && /[aeiouy]/.test(run) && !/[^aeiouy]{4}/i.test(run));
+  const words = runs.filter((run) => run.length > 2 && isPronounceable(run));
   const wordShare = words.join('').length / sample.length;
   // The more often it changes between cases and digits, the more chance words it may hold.
   const changes = runs.length / sample.length;
-  return changes >= 0.25 && wordShare < changes * 1.6 && entropy(sample) >= 3;
+  return changes >= 0.25 && wordShare < changes * 1.6 && new Set(sample).size >= 8;
 }
 
-/** Too short to tell by itself, but enough beside a name such as `STRIPE_KEY`. A name has longer runs of lower case. */
-export const looksGenerated = (text: string): boolean =>
-  /^(?=.*[a-z])(?=.*[A-Z])[\w+/=-]{16,200}$/.test(text) &&
-  (looksRandom(text) || (/^[A-Za-z\d]+$/.test(text) && text.replace(/[A-Z]?[a-z]{3,}/g, '').length > text.length / 3));
+/** Too short to tell by itself, but enough beside a name such as `STRIPE_KEY`. A name is mostly longer words. */
+export function looksGenerated(text: string): boolean {
+  if (!/^(?=.*[a-z])(?=.*[A-Z])[\w+/=-]{16,200}$/.test(text)) return false;
+  const rest = text.replace(/[A-Z]?[a-z]{3,}/g, (run) => (isPronounceable(run) ? '' : run));
+  return looksRandom(text) || (/^[A-Za-z\d]+$/.test(text) && rest.length > text.length / 3);
+}
 
 /** Random in both cases, which commit hashes, checksums and UUIDs are not. */
 export const isOpaque = (text: string): boolean =>
