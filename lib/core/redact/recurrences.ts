@@ -26,16 +26,13 @@ export class KnownValues {
   /** Most words are passed over for their length. */
   private readonly lengths = new Set<number>();
   private readonly byWord = new Map<string, Set<string>>();
-  private loaded = '';
 
   /** Without a keeper they last as long as this object, and need no key. */
   constructor(private readonly keeper: Keeper = { seed: () => 0, digest: (value) => `${hash32(value)}` }) {}
 
   /** Takes in the lines that `save` was given. */
   load(lines: string): void {
-    const fresh = lines.startsWith(this.loaded) ? lines.slice(this.loaded.length) : lines;
-    this.loaded = lines;
-    for (const line of fresh.split('\n').slice(-MOST_REMEMBERED)) this.add(line);
+    for (const line of lines.split('\n').slice(-MOST_REMEMBERED)) this.add(line);
   }
 
   remember(whole: string, kind: string): void {

@@ -36,7 +36,6 @@ const TOKEN_NAME =
 const CONTEXT = 48;
 const MOST_PASSES = 4;
 
-const patterns = new Map<Rule, RegExp>();
 const REST_OF_WORD = new RegExp(`^${BARE_CHARACTER}*`);
 
 export function createRedactor(secrets: Secrets, turnWords?: KnownValues): Redactor {
@@ -115,10 +114,8 @@ export function withoutPrivate(text: string): { kept: string; passages: string[]
 }
 
 function applyRule(text: string, rule: Rule, mask: Mask): string {
-  const pattern = patterns.get(rule) ?? new RegExp(rule.source, rule.isCaseSensitive ? 'dg' : 'dgi');
-  patterns.set(rule, pattern);
+  const pattern = new RegExp(rule.source, rule.isCaseSensitive ? 'dg' : 'dgi');
   let [kept, from] = ['', 0];
-  pattern.lastIndex = 0;
   for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
     const { start, end, isQuoted, isUnended } = spanOf(match);
     const [before, after] = [textBefore(text, match.index), text.slice(end, end + CONTEXT)];
