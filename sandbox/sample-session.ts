@@ -2,11 +2,20 @@
 import { randomUUID } from 'node:crypto';
 import { appendFileSync, mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { EVENT_NAMES } from '../lib/core/hosts/claude/host.ts';
 import type { HookName } from '../lib/core/hosts/host.ts';
 import { slugOf } from '../lib/core/hosts/past.ts';
 
 const LINE_GAP_MS = 10;
+
+export const EVENT_NAMES: Partial<Record<HookName, string>> = {
+  'session-start': 'SessionStart',
+  prompt: 'UserPromptSubmit',
+  'slash-command': 'UserPromptExpansion',
+  'after-tools': 'PostToolBatch',
+  stop: 'Stop',
+  'pre-compact': 'PreCompact',
+  'session-end': 'SessionEnd',
+};
 
 export interface Result {
   code: number | null;

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { EVENT_NAMES } from '../../lib/core/hosts/claude/host.ts';
+import { EVENT_NAMES } from '../../sandbox/sample-session.ts';
 import { project, REPOSITORY } from '../support/project.ts';
 
 test("this checkout's own settings run the hooks from source, here for a scratch project", () => {

@@ -114,7 +114,7 @@ test('a damaged cache is rebuilt; a damaged or missing program, or no Node, is n
   rmSync(join(shop.home, '.local/lib'), { recursive: true });
   expect(shop.cli(['doctor'])).toMatchObject({
     code: 1,
-    stdout: expect.stringMatching(/current lacks .*carryover init/),
+    stdout: expect.stringMatching(/error: .*its program is missing.*carryover init/),
   });
   shop.carryover('init');
   expect(start(shop)).toContain('The paging is in');

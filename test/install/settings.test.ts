@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import matter from 'gray-matter';
 import { expect, test } from 'vitest';
-import { ALLOWED, geminiSetup } from '../../lib/core/hosts/setups.ts';
+import { ALLOWED, setupNamed, wiringsOf } from '../../lib/core/hosts/setups.ts';
 import { SLASH_COMMANDS } from '../../lib/core/hosts/slash-commands.ts';
 import { emptyKeysIn, withWiring } from '../../lib/entry/install/settings-file.ts';
 import { DIST, project } from '../support/project.ts';
@@ -35,17 +35,17 @@ test('adding and removing our entries leaves any settings as they were', () => {
     fc.array(fc.constant(theirs), { maxLength: 2 }),
   );
   const permissions = fc.record({ allow: fc.subarray(['Read']), deny: fc.constant(['Bash']) }, { requiredKeys: [] });
-  const [{ entries }] = geminiSetup.wiring({});
+  const [wiring] = wiringsOf(setupNamed('gemini'), {});
   const settings = fc.record(
     { before: fc.jsonValue(), hooks, permissions, after: fc.jsonValue() },
     { requiredKeys: [] },
   );
   const property = fc.property(settings, fc.constantFrom(0, 2, '\t'), (value, indent) => {
     const text = JSON.stringify(value, null, indent);
-    const wired = withWiring(text, { entries, allowed: ALLOWED }, emptyKeysIn(text));
+    const wired = withWiring(text, { ...wiring, allowed: ALLOWED });
     expect(JSON.parse(wired).hooks.SessionEnd).toHaveLength(1);
     expect(JSON.parse(wired).permissions.allow.slice(-3)).toEqual(ALLOWED);
-    expect(withWiring(wired, { entries: [] }, emptyKeysIn(text))).toBe(text);
+    expect(withWiring(wired, { ...wiring, hooks: {} }, emptyKeysIn(text, wiring.path))).toBe(text);
   });
   fc.assert(property, { seed: 1, numRuns: 60 });
 });

@@ -1,4 +1,4 @@
-import { EVENT_NAMES } from '../../lib/core/hosts/claude/host.ts';
+import { EVENT_NAMES } from '../../sandbox/sample-session.ts';
 
 /** Runs a hook's command as it stands in the project's settings, from the folder that the session started in. */
 export function runRegistered(shop, session, hook, env = {}) {

@@ -1,15 +1,12 @@
 // What the core needs from a coding agent. Only this folder knows any host's names and fields.
+import type { Step, Turn } from '#diary';
 import type { Cursor, Project } from '#store';
 import type { Job } from '#system';
-import type { Problem } from '#text';
-import type { TranscriptEvent } from './events.ts';
 
 type SavingHook = 'stop' | 'pre-compact' | 'session-end';
 type AnsweringHook = 'session-start' | 'long-memory' | 'prompt' | 'slash-command' | 'after-tools' | 'tool-failure';
 /** The scripts in hooks/. */
 export type HookName = SavingHook | AnsweringHook;
-/** One script on one of the host's events. `matcher` names the tools that the event is wanted for. */
-export type Registration = { hook: HookName; event: string; flag?: string; matcher?: string };
 /** `/name text`, as a person types it or the agent calls it. */
 export type Command = { name: string; text: string };
 
@@ -65,6 +62,21 @@ export type Transcript = Pick<Cursor, 'host' | 'path' | 'session' | 'worktree' |
 /** What each step of a running hook is given. Its `jobs` are started in one detached worker as it ends. */
 export type Hook = { host: Host; event: HookEvent; project: Project; transcript?: Transcript; jobs: Job[] };
 
+type Origin = Partial<Pick<Turn, 'session' | 'parent' | 'isScripted'>>;
+/** `id` is the same in every copy of the conversation. */
+export type Prompt = { kind: 'prompt'; id: string; text: string; at: number } & Origin;
+/** It holds from here on. */
+export type Whereabouts = { cwd?: string; branch?: string; session?: string; at?: number };
+
+/** Paths are as the host gave them. A subagent's is that of another transcript, whose edits belong to this turn. */
+export type TranscriptEvent =
+  | Prompt
+  | Step<string>
+  | ({ kind: 'place' } & Whereabouts)
+  | { kind: 'usage'; tokens: number; window?: number }
+  | { kind: 'compaction' }
+  | { kind: 'subagent'; path: string };
+
 /** Turns one line of a transcript into events. It may keep state, and must cope with starting in mid-file. */
 export type Decoder = (line: Buffer) => TranscriptEvent[];
 
@@ -72,7 +84,7 @@ export type Decoder = (line: Buffer) => TranscriptEvent[];
 export interface Host {
   name: string;
   /** Throws if the payload is not this host's. */
-  parseEvent(payload: unknown, environment: NodeJS.ProcessEnv): HookEvent;
+  parseEvent(payload: unknown): HookEvent;
   formatReply(hook: HookName, reply: HookReply, event?: HookEvent): string;
   /** The length of injected text, in the unit that the host limits. */
   measure(text: string): number;
@@ -89,37 +101,4 @@ export interface Host {
   commandInPrompt?(prompt: string, root: string): Command | undefined;
   /** The folder of the host's own notes on a project, given one of that project's transcripts or its root. */
   notesFolder?(root: string, transcript?: string): string;
-}
-
-/** `command` is for this machine's shell. `group` is one element of the event's list in the host's settings. */
-export type HookEntry = Registration & { command: string; group: object };
-/** `path` is from the project's root. A personal file is kept out of git. */
-type SettingsFile = { path: string; isPersonal: boolean; allowsComments?: boolean };
-export type WiringOptions = { isLocal: boolean; isVendored: boolean };
-
-/** What to put into one of a host's settings files. */
-export interface Wiring extends SettingsFile {
-  entries: HookEntry[];
-  /** Commands that the agent may run without asking. */
-  allowed?: string[];
-  /** What was left out for the sake of an old or unknown version of the host. */
-  shortfall?: Problem;
-}
-
-/** The part of a host that only commands load. */
-export interface HostSetup {
-  host: Host;
-  title: string;
-  settingsFiles: readonly SettingsFile[];
-  wiring(options: WiringOptions): Wiring[];
-  /** Slash commands or skills: their text, by path from the project's root. */
-  commandFiles(): Record<string, string>;
-  /** What the person must do before the host runs the hooks. */
-  nextStep: string;
-  /** What in the person's own configuration keeps the host from running the project's hooks. */
-  obstacles(root: string): Problem[];
-  /** Whether a transcript that starts with this text is this host's. */
-  recognises(head: string): boolean;
-  /** The lines of a transcript of one turn, for trying the hooks out. */
-  sampleTurn(prompt: string, reply: string, timestamp: string): object[];
 }

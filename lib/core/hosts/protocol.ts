@@ -1,16 +1,8 @@
+// What all hosts write alike, in their hooks' payloads and replies and in their transcripts.
 import { INSTALLED_PROGRAM, PROGRAM_FOLDER } from '#system';
-import { asFields, asList, asText, type Fields } from '#text';
-import type { Command, HookEvent, HookName, HookReply, Registration, ToolUse } from './host.ts';
+import { asFields, asList, asText, type Fields, joinSome } from '#text';
+import type { Command, HookEvent, HookReply, ToolUse, TranscriptEvent } from './host.ts';
 
-/** As Codex and Claude Code name them. */
-export const EVENTS = {
-  'session-start': 'SessionStart',
-  prompt: 'UserPromptSubmit',
-  'after-tools': 'PostToolUse',
-  stop: 'Stop',
-  'pre-compact': 'PreCompact',
-  'session-end': 'SessionEnd',
-};
 const STARTS: Record<string, HookEvent['start']> = { clear: 'cleared', resume: 'resumed', compact: 'compacted' };
 /** The parts of a tool's input that say what it is about. */
 const TELLING_INPUT = 'pattern query glob file_path notebook_path path dir_path command old_string new_string';
@@ -43,14 +35,6 @@ export function wordsOfCall(input: unknown, cwd: unknown): string {
   return parts.filter(Boolean).join('\n').replaceAll(asText(cwd), '');
 }
 
-/** Hosts limit each hook's output and not their sum, so each hook that can brief gets `long-memory` beside it. */
-export const registrations = (events: Partial<Record<HookName, string>>, briefers: HookName[] = []): Registration[] =>
-  (Object.entries(events) as [HookName, string][]).flatMap(([hook, event]): Registration[] => {
-    // The flag changes nothing, but to Codex a command without it would be a new one, to be trusted again.
-    const briefer = { hook, event, flag: '--work-only' };
-    return briefers.includes(hook) ? [briefer, { hook: 'long-memory', event }] : [{ hook, event }];
-  });
-
 /** Whether a command, or a file of settings, runs one of our hooks, as this version or an earlier one registers them. */
 export const runsOurHook = (text: string): boolean =>
   text.includes(`${INSTALLED_PROGRAM}/`) || new RegExp(`${PROGRAM_FOLDER}/(?!cli\\.cjs)`).test(text);
@@ -78,4 +62,20 @@ export function jsonReply(hookEventName: string | undefined, { context, notice, 
   if (!context && !notice) return '';
   const hookSpecificOutput = context ? { hookEventName, additionalContext: context } : undefined;
   return JSON.stringify({ hookSpecificOutput, systemMessage: notice || undefined });
+}
+
+/** Content that is either a string or a list of blocks with text. */
+export const textOf = (content: unknown) => asText(content) || joinSome(asList(content).map((it) => asText(it.text)));
+
+/** The options that an answer turns down: none, unless it consists of the others. */
+export function passedOver(answer: string, options: readonly Fields[]): string[] {
+  const labels = options.map(({ label }) => asText(label));
+  const rest = labels.toSorted((a, b) => b.length - a.length).reduce((left, label) => left.replace(label, ''), answer);
+  const isPick = rest !== answer && /^[, ]*$/.test(rest);
+  return isPick ? labels.filter((label) => !`, ${answer}, `.includes(`, ${label}, `)) : [];
+}
+
+export function taskStep(subject: unknown, status: unknown, id = asText(subject)): TranscriptEvent {
+  const isDone = ['completed', 'deleted', 'cancelled'].includes(asText(status));
+  return { kind: 'task', id, subject: asText(subject), isDone };
 }

@@ -113,13 +113,9 @@ export function commandFile(command: SlashCommand, signature = SIGNATURE, progra
   ].join('\n');
 }
 
-function skillFile(command: SlashCommand): string {
+export function skillFile(command: SlashCommand): string {
   const { name, description, hint } = command;
   const byItself = command.agentsUse ? ` To use it yourself, run \`echo '/${name} <arguments>'\`.` : '';
   const summary = `${description}. Takes ${hint}. Load it only when the user asks for it.${byItself}`;
   return `---\nname: ${name}\ndescription: ${summary}\n---\n\n${SIGNATURE}\n\n${commandBody(command)}`;
 }
-
-/** The commands as skills, in the folder that Codex and Gemini CLI both read. */
-export const skillFiles = (): Record<string, string> =>
-  Object.fromEntries(SLASH_COMMANDS.map((command) => [`.agents/skills/${command.name}/SKILL.md`, skillFile(command)]));

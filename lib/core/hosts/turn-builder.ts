@@ -7,7 +7,7 @@ import { sharedCount, shorten, wordSet } from '#text';
 import { alreadyRedacted, type Redacted, type Redactor, withoutPrivate, withoutTokens } from '../redact/redact.ts';
 import { answeredSecrets, excerptsIn } from '../redact/seen.ts';
 import * as shell from '../shell/commands.ts';
-import type { Prompt, Whereabouts } from './events.ts';
+import type { Prompt, Whereabouts } from './host.ts';
 
 const TEXT_LIMIT = 24_000;
 const OUTPUT_LIMIT = 12_000;

@@ -3,34 +3,29 @@ import { accessSync, constants, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { execaSync } from 'execa';
-import { type HookEntry, type HostSetup, listTurns, pastTranscripts, type Wiring } from '#hosts';
+import { type HookName, listTurns, pastTranscripts } from '#hosts';
 import { allCursors, type Project, readCursor, readQueue } from '#store';
-import { DAYS, dayFile, Folder, LOCAL, LOCAL_FOLDER, LONG_MEMORY, MEMORY_FOLDER, PROGRAM_FOLDER } from '#system';
-import { byTime, count, formatJsonLines, listSome, stampOf, uniqueBy } from '#text';
+import { Folder, INERT_VARIABLE, modifiedAt, realPath } from '#system';
+import { asProblem, byTime, count, formatJsonLines, ifPossible, Problem, problemLine, stampOf, uniqueBy } from '#text';
 import { dollars, isRunning, readState, retryTime } from '../../core/curator/state.ts';
-import { HooksOff, setupNamed } from '../../core/hosts/setups.ts';
-import { modifiedAt, realPath, statOf } from '../../core/system/files.ts';
-import { INERT_VARIABLE, installedProgram } from '../../core/system/program.ts';
-import { asProblem, ifPossible, Problem, problemLine } from '../../core/text/problem.ts';
+import {
+  allowsComments,
+  Broken,
+  type HostSetup,
+  launchCommand,
+  setupNamed,
+  wiringsOf,
+} from '../../core/hosts/setups.ts';
+import { DAYS, dayFile, LOCAL, LOCAL_FOLDER, LONG_MEMORY, MEMORY_FOLDER } from '../../core/system/layout.ts';
 import { missingDriver } from '../../features/sync/track.ts';
 import { readInstalled } from '../install/installed.ts';
-import { holdsProgram, outdatedIn, readProgram } from '../install/program-files.ts';
-import { hasEntry, hookedEvents, treeOf, withWiring } from '../install/settings-file.ts';
+import { holdsProgram, hooksAreOutdated } from '../install/program-files.ts';
+import { treeOf, withWiring } from '../install/settings-file.ts';
 import { type JsonFlag, print, printJson, styled } from './shared.ts';
 
-const COLOURS = { error: 'red', warning: 'yellow', note: 'dim' } as const;
 const INIT = 'Run `carryover init`.';
 const SESSIONS_COMPARED = 10;
-const [PROMPT, REPLY] = ['Rename the sample helper', 'The sample helper has its new name.'];
-
-/** It stops capture, which a plain problem may not. */
-class Broken extends Problem {}
-class NoCurator extends Problem {}
-/** What the host's version rules out. */
-class Limit extends Problem {}
-
-const levelOf = (problem: Problem): keyof typeof COLOURS =>
-  problem instanceof Broken || problem instanceof NoCurator ? 'error' : problem instanceof Limit ? 'note' : 'warning';
+const SAMPLE = 'Rename the sample helper';
 
 export function run(project: Project, { json }: JsonFlag): void {
   const { memory, settings } = project;
@@ -49,16 +44,16 @@ export function run(project: Project, { json }: JsonFlag): void {
   } catch (error) {
     problems.push(new Broken(asProblem(error).message, asProblem(error).fix));
   }
-  const kinds: Record<string, typeof Problem> = { capture: Broken, transcript: Broken };
-  if (settings['curator.enabled']) kinds.curator = NoCurator;
   const current = health.filter(({ area, resolved, shown }) => !resolved && !(shown && /restored|input/.test(area)));
-  problems.push(...current.map(({ area, cause, fix }) => new (kinds[area] ?? Problem)(cause, fix)));
+  for (const { area, cause, fix } of current)
+    problems.push(area === 'capture' || area === 'transcript' ? new Broken(cause, fix) : new Problem(cause, fix));
+  const curatorFailure = settings['curator.enabled'] && current.find(({ area }) => area === 'curator')?.cause;
   const distinct = uniqueBy(problems, ({ message }) => message);
-  const listed = (level: string): object[] =>
-    distinct.flatMap((problem) => (levelOf(problem) === level ? { cause: problem.message, fix: problem.fix } : []));
+  const errors = distinct.filter((problem) => problem instanceof Broken || problem.message === curatorFailure);
+  const warnings = distinct.filter((problem) => !errors.includes(problem));
   const curator = curatorStatus(project);
   const report = {
-    ok: listed('error').length === 0,
+    ok: errors.length === 0,
     root: project.root,
     hosts: project.marker?.hosts ?? [],
     paused: store.tolerate(() => store.ledger.isPaused(project.personId)) ?? false,
@@ -71,6 +66,8 @@ export function run(project: Project, { json }: JsonFlag): void {
     longMemoryCap: settings.longMemoryBytes,
     skippedLines: cursors.reduce((sum, { skippedLines }) => sum + (skippedLines ?? 0), 0),
     curator: curator.figures,
+    errors: errors.map(({ message, fix }) => ({ cause: message, fix })),
+    warnings: warnings.map(({ message, fix }) => ({ cause: message, fix })),
   };
   if (!report.ok) process.exitCode = 1;
   const { at, cause, resolved } = report.lastError ?? {};
@@ -85,9 +82,10 @@ export function run(project: Project, { json }: JsonFlag): void {
     `Long memory  ${report.longMemoryBytes} of ${report.longMemoryCap} bytes`,
     `Transcripts  ${count(report.skippedLines, 'line')} skipped`,
     `Curator      ${curator.summary}`,
-    ...distinct.map((it) => `${styled(COLOURS[levelOf(it)], `${levelOf(it)}:`)} ${problemLine(it)}`),
+    ...errors.map((problem) => `${styled('red', 'error:')} ${problemLine(problem)}`),
+    ...warnings.map((problem) => `${styled('yellow', 'warning:')} ${problemLine(problem)}`),
   ];
-  json ? printJson({ ...report, errors: listed('error'), warnings: listed('warning') }) : print(...lines);
+  json ? printJson(report) : print(...lines);
 }
 
 function curatorStatus({ memory, settings }: Project): { summary: string; figures: object } {
@@ -114,73 +112,65 @@ function curatorStatus({ memory, settings }: Project): { summary: string; figure
 
 function* checkSetUp(project: Project): Generator<Problem> {
   const root = new Folder(project.root);
-  const isVendored = holdsProgram(root);
   const setups = (project.marker?.hosts ?? []).map(setupNamed);
   // With no host wired, the hooks are the plugin's.
-  for (const { obstacles } of setups.length > 0 ? setups : [setupNamed('claude')])
-    yield* obstacles(root.root).map((it) => (it instanceof HooksOff ? new Broken(it.message, it.fix) : it));
-  if (setups.length === 0) return;
-  const folder = isVendored ? root.path(PROGRAM_FOLDER) : installedProgram();
-  const outdated = outdatedIn(folder, readProgram()).filter((name) => !(isVendored && name.endsWith('.cjs')));
-  const missing = outdated.filter((name) => !statOf(join(folder, name)));
-  if (missing.length > 0) yield new Broken(`${folder} lacks ${listSome(missing, 3)}.`, INIT);
-  else if (outdated.length > 0) yield new Problem('The hooks here are of another version than this command.', INIT);
+  yield* (setups.length > 0 ? setups : [setupNamed('claude')]).flatMap((setup) => setup.obstacle(root.root) ?? []);
+  if (setups.length > 0 && hooksAreOutdated(root))
+    yield new Problem('The program that the hooks run is incomplete, or of another version than this command.', INIT);
   for (const setup of setups) {
-    yield* checkWiring(root, setup, setup.wiring({ isLocal: readInstalled(project).isLocal, isVendored }));
+    yield* checkWiring(root, setup, readInstalled(project).isLocal);
     yield* checkSessions(project, setup);
   }
 }
 
-function* checkWiring(root: Folder, setup: HostSetup, wirings: Wiring[]): Generator<Problem> {
-  const files = wirings.map((wiring) => {
-    const text = ifPossible(() => root.read(wiring.path)?.text.trim()) || '{}';
-    const isValid = ifPossible(() => treeOf(text, !!wiring.allowsComments));
-    const main = wiring.entries.filter(({ hook }) => hook === 'stop' || hook === 'session-start');
-    return { ...wiring, text, main, isWired: isValid && main.every(({ event }) => hookedEvents(text).includes(event)) };
+function* checkWiring(root: Folder, setup: HostSetup, isLocal: boolean): Generator<Problem> {
+  const files = wiringsOf(setup, { isLocal, isVendored: holdsProgram(root) }).map((wiring) => {
+    const text = ifPossible(() => root.read(wiring.path)?.text) ?? '';
+    const isValid = ifPossible(() => treeOf(text, allowsComments(wiring.path)));
+    return { ...wiring, text, isWired: isValid && text.includes('/stop.cjs') && text.includes('/session-start.cjs') };
   });
   const Kind = files.some(({ isWired }) => isWired) ? Problem : Broken;
-  for (const { path, text, isWired, shortfall, ...wanted } of files) {
-    if (!isWired) yield new Kind(`${path} has no Carryover hook to save turns, or is not valid JSON.`, INIT);
-    else if (ifPossible(() => withWiring(text, wanted, [])) !== text)
-      yield new Problem(`${path} has hooks for another version of Carryover or ${setup.title}.`, INIT);
-    if (shortfall) yield new Limit(shortfall.message, shortfall.fix);
+  for (const { text, isWired, ...wiring } of files) {
+    if (!isWired) yield new Kind(`${wiring.path} has no Carryover hook to save turns, or is not valid JSON.`, INIT);
+    else if (ifPossible(() => withWiring(text, wiring)) !== text)
+      yield new Problem(`${wiring.path} has hooks for another version of Carryover or ${setup.title}.`, INIT);
   }
-  // Only commands that we would write are run: whoever can commit can put others in the settings.
-  const trusted = files.find(({ text, main, isWired }) => isWired && main.every((entry) => hasEntry(text, entry)));
-  const started = trusted ? tryHooks(root.root, setup, trusted.main) : PROMPT;
+  if (Kind === Broken) return;
+  const started = tryHooks(root, setup);
   const fix = /"systemMessage":"(.*?)"}/.exec(started)?.[1] ?? 'Run `carryover init`, and check that `node -v` works.';
-  if (!started.includes(PROMPT)) yield new Broken(`${setup.title}'s hooks did not save a sample turn.`, fix);
+  if (!started.includes(SAMPLE)) yield new Broken(`${setup.title}'s hooks did not save a sample turn.`, fix);
 }
 
-/** Runs the registered commands on one turn in a scratch folder, and returns what the next start prints. */
-function tryHooks(root: string, setup: HostSetup, entries: readonly HookEntry[]): string {
+/** Saves one turn in a scratch folder, and returns what the next start prints. */
+function tryHooks(root: Folder, setup: HostSetup): string {
   const scratch = new Folder(realPath(mkdtempSync(join(tmpdir(), 'carryover-doctor-'))));
-  const run = (name: string, fields: object): string => {
-    const { event, command = '' } = entries.find(({ hook }) => hook === name) ?? {};
-    const input = JSON.stringify({ hook_event_name: event, session_id: name, cwd: scratch.root, ...fields });
-    const env = { CLAUDE_PROJECT_DIR: root, CARRYOVER: undefined, [INERT_VARIABLE]: undefined };
+  const run = (hook: HookName, fields: object): string => {
+    // Not the command in the settings, which whoever can commit can change.
+    const args = ['-c', launchCommand(setup, hook, holdsProgram(root))];
+    const input = JSON.stringify({ session_id: hook, cwd: scratch.root, ...fields });
+    const env = { CLAUDE_PROJECT_DIR: root.root, CARRYOVER: undefined, [INERT_VARIABLE]: undefined };
     const shell = process.platform === 'win32' ? 'powershell' : '/bin/sh';
-    return execaSync(shell, ['-c', command], { cwd: root, env, input, timeout: 30_000, reject: false }).stdout ?? '';
+    return execaSync(shell, args, { cwd: root.root, env, input, timeout: 30_000, reject: false }).stdout ?? '';
   };
   try {
     scratch.writeState(`${MEMORY_FOLDER}/${LOCAL.marker}`, { root: scratch.root, author: '', hosts: [] });
-    const lines = setup.sampleTurn(PROMPT, REPLY, new Date().toISOString());
+    const lines = setup.sampleLines(SAMPLE).map((line) => ({ timestamp: new Date(), ...line }));
     scratch.write('turn.jsonl', formatJsonLines(lines));
-    run('stop', { transcript_path: scratch.path('turn.jsonl') });
-    return run('session-start', { source: 'startup' });
+    run('stop', { transcript_path: scratch.path('turn.jsonl'), last_assistant_message: 'It has its new name.' });
+    return run('session-start', { hook_event_name: 'SessionStart' });
   } finally {
     rmSync(scratch.root, { recursive: true, force: true });
   }
 }
 
 /** A host can have many reasons not to run the hooks, and tells us none. */
-function* checkSessions({ memory, root, worktree }: Project, { host, title, nextStep }: HostSetup): Generator<Problem> {
+function* checkSessions({ memory, root, worktree }: Project, { name, title, nextStep }: HostSetup): Generator<Problem> {
   const setUpAt = memory.stat(LOCAL.marker)?.mtimeMs ?? Infinity;
   const cursors = pastTranscripts(root, worktree)
-    .filter((transcript) => transcript.host === host.name && modifiedAt(transcript.path) > setUpAt)
+    .filter((transcript) => transcript.host === name && modifiedAt(transcript.path) > setUpAt)
     .sort((a, b) => modifiedAt(b.path) - modifiedAt(a.path))
     .slice(0, SESSIONS_COMPARED)
-    .filter(({ path }) => readCursor(memory, path) || listTurns(host.name, path).length > 0)
+    .filter(({ path }) => readCursor(memory, path) || listTurns(name, path).length > 0)
     .map(({ path }) => readCursor(memory, path));
   const missed = cursors.filter((cursor) => !cursor).length;
   const latest = `${title}'s latest ${count(cursors.length, 'session')} here`;

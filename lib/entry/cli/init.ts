@@ -2,8 +2,8 @@
 import { dirname, resolve } from 'node:path';
 import { followMove, locateProject } from '#store';
 import { Folder, homeFolder, INSTALLED_PROGRAM, PROGRAM_FOLDER, realPath, statOf } from '#system';
-import { ifPossible, listSome, Problem, problemLine, UsageProblem, unique } from '#text';
-import { setupNamed } from '../../core/hosts/setups.ts';
+import { ifPossible, listSome, Problem, UsageProblem, unique } from '#text';
+import { setupNamed, wiringsOf } from '../../core/hosts/setups.ts';
 import { migrate } from '../../features/migrate/migrate.ts';
 import { memoryToFetch, retireLocalBranch } from '../../features/sync/sync.ts';
 import { restoreOverwritten, startTracking, stopTracking } from '../../features/sync/track.ts';
@@ -33,34 +33,30 @@ export function run(dir: string | undefined, flags: Flags): void {
   const named = flags.host?.split(',').map((name) => name.trim().toLowerCase()) ?? usual;
   // All hosts share the program, so those that were wired before are renewed too.
   const setups = unique([...wired, ...named]).map(setupNamed);
-  const local = flags.local ?? (readInstalled(project).isLocal && !flags.track);
+  const isLocal = flags.local ?? (readInstalled(project).isLocal && !flags.track);
   const isVendored = flags.vendor || holdsProgram(new Folder(project.root));
-  const options = { isLocal: local, isVendored };
-  const wirings = setups.flatMap((setup) => setup.wiring(options));
+  const wirings = setups.flatMap((setup) => wiringsOf(setup, { isLocal, isVendored }));
 
   // An upgrade never turns the curator back on.
   if (isFirstTime || !flags.model) project.set('curator.enabled', flags.model);
-  const changed = install(project, setups, wirings, options);
-  const hasClaude = setups.some(({ host }) => host.name === 'claude');
+  const changed = install(project, setups, wirings, { isLocal, isVendored });
+  const hasClaude = setups.some(({ name }) => name === 'claude');
   const mod = hasClaude && !isVendored && ifPossible(() => installMod(project));
   const ignored = project.loadSettings();
   migrate(project);
   retireLocalBranch(project);
   restoreOverwritten(project);
-  if (flags.track || (!local && project.isTracking)) startTracking(project);
+  if (flags.track || (!isLocal && project.isTracking)) startTracking(project);
   printWarnings([...ignored, ...project.warnings, ...setUpWarnings(project.root, setups)]);
-  const places = [...new Set(changed.map((path) => path.replace(/(?<=\/(?:commands|skills)\/).*/, '')))].join(', ');
+  const places = unique(changed.map((path) => path.replace(/(?<=\/(?:commands|skills)\/).*/, ''))).join(', ');
   const { 'curator.enabled': isOn, 'curator.command': command, 'curator.dailyCalls': calls } = project.settings;
   const payer = command ? 'Your `curator.command` is run' : 'The login that each session runs on pays (plan or key)';
   const lines = [
-    places ? `Wrote ${places}${local ? ' (git ignores them all)' : ''}` : 'No hook or command needed changing.',
+    places ? `Wrote ${places}${isLocal ? ' (git ignores them all)' : ''}` : 'No hook or command needed changing.',
     isVendored
       ? `The program is kept in ${PROGRAM_FOLDER}/. To drop it from the repository: \`git rm -rf ${PROGRAM_FOLDER}\`, then \`carryover init\`.`
       : `The program is in ~/${dirname(INSTALLED_PROGRAM)}/, for all your projects${mod ? `, and its mod for Claude Code in ${mod}` : ''}.`,
-    ...wirings.flatMap(({ path, allowed, shortfall }) => [
-      allowed && `The agent may run \`search\`, \`show\` and \`open\` without asking, by rules in ${path}.`,
-      shortfall && problemLine(shortfall),
-    ]),
+    ...wirings.flatMap(({ remarks }) => remarks ?? []),
     project.isTracking
       ? 'Memory goes to .memory/, which git now tracks: whoever can read the repository can read it.'
       : `Memory goes to ${project.memoryPath}/. Git ignores it: it is private until you choose to share it (\`carryover sync\`).`,
@@ -71,7 +67,7 @@ export function run(dir: string | undefined, flags: Flags): void {
   ];
   print(
     styled('bold', `Carryover is ${isFirstTime ? 'set up' : 'up to date'} in ${project.root}`),
-    ...lines.flatMap((line) => (line ? `  ${line}` : [])),
+    ...lines.map((line) => `  ${line}`),
     ...setups.map(({ nextStep }) => `Next: ${nextStep}`),
     'From then on each turn is saved, and each session starts with a briefing. `carryover import` adds past sessions.',
   );

@@ -62,7 +62,7 @@ function standBack({ marker, health }: Project, stranger: string): undefined {
 
 async function readEvent(host: Host): Promise<HookEvent | undefined> {
   try {
-    return host.parseEvent(await readPayload(), process.env);
+    return host.parseEvent(await readPayload());
   } catch (error) {
     const project = locateProject();
     const unknown = new Problem("A hook's input was ignored: it had an unknown shape.", 'Upgrade Carryover.');

@@ -1,21 +1,22 @@
 // Setting a project up, upgrading it, and taking Carryover out again. All edits are worked out before any is written.
 import { rmdirSync } from 'node:fs';
 import { userInfo } from 'node:os';
-import { basename, dirname, join } from 'node:path';
-import { commandPaths, type HostSetup, isForeign, SIGNATURE, type Wiring, type WiringOptions } from '#hosts';
+import { basename, dirname } from 'node:path';
+import { commandPaths, isForeign, SIGNATURE } from '#hosts';
 import { DEFINITIONS, type Project, restoreIfVanished } from '#store';
 import { Folder, readText, selfAndParents, type TextFile, VERSION } from '#system';
-import { cut, formatJson, ifPossible, joinSome, oneLine, Problem, unique } from '#text';
+import { cut, formatJson, groupBy, ifPossible, joinSome, oneLine, Problem, unique } from '#text';
 import { DEFAULT_CRITERIA } from '../../core/curator/prompts.ts';
-import { SETUPS } from '../../core/hosts/setups.ts';
+import { PERSONAL_SETTINGS } from '../../core/hosts/claude/host.ts';
+import { allowsComments, type HostSetup, SETUPS, type Wiring, type WiringOptions } from '../../core/hosts/setups.ts';
 import { fingerprintKey } from '../../core/store/redactor.ts';
 import { CONFIG, CRITERIA, IGNORE_FILE, LOCAL, PROGRAM_FOLDER } from '../../core/system/layout.ts';
 import { noteUpgrade, readInstalled } from './installed.ts';
 import { installForPerson, placeInProject, projectFiles, readProgram, uninstallMod } from './program-files.ts';
 import { emptyKeysIn, indentIn, treeOf, withWiring } from './settings-file.ts';
 
-/** Without `text`, it removes the file. `found` is what of the file `uninstall` would otherwise take for ours. */
-type Edit = { path: string; before?: TextFile; text?: string; found?: string[] };
+/** Without `text`, it removes the file. */
+type Edit = { path: string; before?: TextFile; text?: string };
 
 const IGNORE_ALL = '{ "root": false, "files": { "includes": ["!**"] } }\n';
 const STARTING_FILES = {
@@ -34,25 +35,18 @@ export function install(project: Project, setups: HostSetup[], wirings: Wiring[]
   const root = new Folder(project.root);
   const program = readProgram();
   const { found } = readInstalled(project);
-  const commands = commandsOf(setups, project.root);
-  const shields = shieldsFor(commands.flatMap(({ path, rival }) => (rival ? [] : path)));
-  const mayUseBiome2 = formatterFiles(project.root) !== '' && !usesBiome1(project.root);
   const settings = wirings.map((wiring) => settingsEdit(root, wiring, found));
-  const files = ownEdits(root, [
-    ...commands.map(({ path, text, rival }) => ({ path, text: rival ? undefined : text })),
-    ...shields.map((path) => ({ path, text: mayUseBiome2 ? `// ${SIGNATURE}\n${IGNORE_ALL}` : undefined })),
-  ]);
-  const edits = [...settings, ...files];
-  const foundNow = [...found, ...emptyFolders(root, edits), ...settings.flatMap((edit) => edit.found ?? [])];
+  const files = commandEdits(root, setups);
 
   if (!isVendored) installForPerson(program);
   setUpStore(project, setups);
   noteUpgrade(project, '');
-  project.memory.writeState(LOCAL.installed, { isLocal, found: unique(foundNow), version: VERSION });
-  const personal = wirings.flatMap(({ path, isPersonal }) => (isPersonal || isLocal ? path : []));
+  const foundNow = unique([...found, ...settings.flatMap(emptyPartsOf)]);
+  project.memory.writeState(LOCAL.installed, { isLocal, found: foundNow, version: VERSION });
+  const personal = wirings.flatMap(({ path }) => (path === PERSONAL_SETTINGS || isLocal ? path : []));
   const ours = [PROGRAM_FOLDER, ...files.flatMap(({ path, text }) => (text ? path : []))];
   excludeFromGit(project, isLocal || setups.length === 0 ? [...personal, ...ours] : personal);
-  return [...placeInProject(root, projectFiles(program, isVendored)), ...applyEdits(root, edits)];
+  return [...placeInProject(root, projectFiles(program, isVendored)), ...applyEdits(root, [...settings, ...files])];
 }
 
 /** Returns the paths that changed. The memory stays, and so does the program that the person's other projects run. */
@@ -61,15 +55,13 @@ export function uninstall(project: Project): string[] {
   restoreIfVanished(project);
   const root = new Folder(project.root);
   const { found } = readInstalled(project);
-  const commands = commandsOf(SETUPS, project.root).map(({ path }) => path);
-  const settingsFiles = SETUPS.flatMap((setup) => setup.settingsFiles);
-  const wired = settingsFiles.filter(({ path }) => root.read(path)?.text.includes('/carryover/'));
-  const files = [...commands, ...shieldsFor(commands)].map((path) => ({ path }));
-  const edits = [...wired.map((file) => settingsEdit(root, { ...file, entries: [] }, found)), ...ownEdits(root, files)];
-  const changed = [...placeInProject(root, new Map()), ...applyEdits(root, edits)];
-  const made = edits.filter(({ path }) => changed.includes(path));
-  // A folder that holds anything is refused.
-  for (const folder of foldersAbove(made)) if (!found.includes(folder)) ifPossible(() => rmdirSync(root.path(folder)));
+  const settings = [PERSONAL_SETTINGS, ...SETUPS.map(({ settingsFile }) => settingsFile)]
+    .filter((path) => root.read(path)?.text.includes('/carryover/'))
+    .map((path) => settingsEdit(root, { path, hooks: {} }, found));
+  const files = commandEdits(root, SETUPS).map(({ path, before }) => ({ path, before }));
+  const changed = [...placeInProject(root, new Map()), ...applyEdits(root, [...settings, ...files])];
+  // The folders that are left empty go too. Any other is refused.
+  for (const path of changed.flatMap(selfAndParents)) if (path !== '.') ifPossible(() => rmdirSync(root.path(path)));
   excludeFromGit(project, []);
   project.gitFolder?.remove('');
   uninstallMod(project);
@@ -80,47 +72,51 @@ export function uninstall(project: Project): string[] {
 
 /** Hosts may share a command's file. Ours gives way to a `rival` of the same name that the user wrote. */
 function commandsOf(setups: readonly HostSetup[], root: string): (Edit & { rival?: string })[] {
-  const files = new Map(setups.flatMap((setup) => Object.entries(setup.commandFiles())));
+  const files = new Map(setups.flatMap((setup) => Object.entries(setup.commandFiles)));
   return [...files].map(([path, text]) => {
     const name = basename(path.replace('/SKILL.md', ''), '.md');
-    const readers = setups.filter((setup) => path in setup.commandFiles());
-    const elsewhere = readers.flatMap(({ host }) => commandPaths(host.name, name, root));
-    return { path, text, rival: [join(root, path), ...elsewhere].find(isForeign) };
+    const readers = setups.filter((setup) => path in setup.commandFiles);
+    const elsewhere = readers.flatMap((host) => commandPaths(host.name, name, root));
+    const rival = elsewhere.find(isForeign);
+    return rival ? { path, rival } : { path, text };
   });
 }
 
-const ownEdits = (root: Folder, edits: readonly Edit[]): Edit[] =>
-  edits.filter(({ path }) => !isForeign(root.path(path))).map((edit) => ({ ...edit, before: root.read(edit.path) }));
+/** Biome takes a command's front matter for Markdown, and its formatter would break it, so each folder has a shield. */
+function commandEdits(root: Folder, setups: readonly HostSetup[]): Edit[] {
+  const commands = commandsOf(setups, root.root);
+  const mayUseBiome2 = formatterFiles(root.root) !== '' && !usesBiome1(root.root);
+  const shields = [...groupBy(commands, ({ path }) => dirname(path))].map(([folder, inside]) => {
+    const isNeeded = mayUseBiome2 && inside.some(({ text }) => text);
+    return { path: `${folder}/biome.jsonc`, text: isNeeded ? `// ${SIGNATURE}\n${IGNORE_ALL}` : undefined };
+  });
+  const ours = [...commands, ...shields].filter(({ path }) => !isForeign(root.path(path)));
+  return ours.map((edit) => ({ ...edit, before: root.read(edit.path) }));
+}
 
-function settingsEdit(root: Folder, wiring: Wiring, foundBefore: readonly string[]): Edit {
-  const { path, entries, allowsComments = false } = wiring;
+const isBare = (text: string): boolean => /^\s*(?:\{\s*\}\s*)?$/.test(text);
+
+/** What `uninstall` would take for ours, unless it is noted that the person had it. */
+function emptyPartsOf({ path, before }: Edit): string[] {
+  if (!before) return [];
+  return isBare(before.text) ? [path] : emptyKeysIn(before.text, path);
+}
+
+function settingsEdit(root: Folder, wiring: Wiring, found: readonly string[]): Edit {
+  const { path, hooks } = wiring;
   const before = root.read(path);
   const original = before?.text.trim() ? before.text : '{}\n';
-  const kept = foundBefore.flatMap((name) => (name.startsWith(`${path}#`) ? name.slice(path.length + 1) : []));
-  const isBare = (text: string): boolean => /^\s*\{\s*\}\s*$/.test(text);
   try {
-    // The host would ignore a file with comments that it does not allow, and our hooks with it.
-    treeOf(original, allowsComments || entries.length === 0);
-    const text = withWiring(original, wiring, kept);
+    treeOf(original, allowsComments(path) || Object.keys(hooks).length === 0);
+    const text = withWiring(original, wiring, found);
+    if (before) return { path, before, text: isBare(text) && !found.includes(path) ? undefined : text };
     // A new file is indented like the project's own JSON, which is how the project's formatter wants it.
-    const indent = indentIn(formatterFiles(root.root));
-    if (!before) return { path, text: `${JSON.stringify(JSON.parse(text), null, indent)}\n` };
-    const found = [...(isBare(original) ? [path] : []), ...emptyKeysIn(original).map((key) => `${path}#${key}`)];
-    return { path, before, found, text: isBare(text) && !foundBefore.includes(path) ? undefined : text };
+    return { path, text: `${JSON.stringify(JSON.parse(text), null, indentIn(formatterFiles(root.root)))}\n` };
   } catch (error) {
     const cause = `${root.path(path)} ${(error as Error).message}; nothing was changed.`;
     throw new Problem(cause, 'Correct the file, then run the command again.');
   }
 }
-
-/** The deepest first, with the program's folder. */
-function foldersAbove(edits: readonly Edit[]): string[] {
-  const folders = [PROGRAM_FOLDER, ...edits.map(({ path }) => dirname(path))].flatMap(selfAndParents);
-  return unique(folders.filter((folder) => folder !== '.')).sort((a, b) => b.length - a.length);
-}
-
-const emptyFolders = (root: Folder, edits: readonly Edit[]): string[] =>
-  foldersAbove(edits).filter((folder) => root.stat(folder) && root.names(folder).length === 0);
 
 function applyEdits(root: Folder, edits: readonly Edit[]): string[] {
   const changes = edits.filter(({ before, text }) => before?.text !== text);
@@ -141,7 +137,7 @@ function setUpStore(project: Project, setups: readonly HostSetup[]): void {
   const inGit = git('var', 'GIT_AUTHOR_IDENT')?.split(' <')[0] || git('config', 'user.name');
   // Some containers run as a user who has no name.
   const author = project.author ?? cut(oneLine(inGit || ifPossible(() => userInfo().username) || ''), 60);
-  project.setMarker({ root: project.base, author, hosts: setups.map(({ host }) => host.name) });
+  project.setMarker({ root: project.base, author, hosts: setups.map(({ name }) => name) });
 }
 
 /** Through .git/info/exclude, which is itself never tracked. */
@@ -154,9 +150,6 @@ function excludeFromGit({ checkout }: Project, paths: readonly string[]): void {
   const text = block + (before?.text ?? '').replace(/^# carryover\n[\s\S]*?^# end carryover\n/m, '');
   if (text || before) applyEdits(folder, [{ path: 'info/exclude', before, text }]);
 }
-
-/** Biome takes a command's front matter for Markdown, and its formatter would break it. */
-const shieldsFor = (commands: string[]): string[] => unique(commands.map((it) => `${dirname(it)}/biome.jsonc`));
 
 const FORMATTER_FILES = ['biome.json', 'biome.jsonc', 'package.json', 'tsconfig.json', 'deno.json'];
 const formatterFiles = (root: string): string => joinSome(FORMATTER_FILES.map((name) => readText(root, name)));

@@ -6,7 +6,7 @@ import { ifPossible } from '#text';
 
 const installedSchema = v.object({
   isLocal: v.boolean(),
-  /** Folders, settings files and keys in them (`file#hooks.Stop`) that were there before us, and that `uninstall` leaves. */
+  /** Settings files, and keys in them (`file#hooks.Stop`), that were there empty before us, and that `uninstall` leaves. */
   found: v.array(v.string()),
   version: v.optional(v.string()),
 });

@@ -38,8 +38,14 @@ export function projectFiles(program: Files, isVendored: boolean): Files {
 }
 
 /** The files that are missing from the folder, or differ. */
-export const outdatedIn = (folder: string, files: Files): string[] =>
+const outdatedIn = (folder: string, files: Files): string[] =>
   [...files].flatMap(([name, bytes]) => (ifPossible(() => readFileSync(join(folder, name)).equals(bytes)) ? [] : name));
+
+/** Whether the project's hooks run another version than this one, or a copy with parts missing. */
+export function hooksAreOutdated(root: Folder): boolean {
+  const folder = holdsProgram(root) ? root.path(PROGRAM_FOLDER) : installedProgram();
+  return !outdatedIn(folder, readProgram()).every(isScript);
+}
 
 /** Leaves exactly `files` in the project's folder for the program. Returns that folder, if it changed. */
 export function placeInProject(root: Folder, files: Files): string[] {
@@ -72,12 +78,12 @@ export function installForPerson(program: Files): void {
 
 /** Before a command converts the memory, which the hooks of an older program could then not read. */
 export function upgradeHooksProgram({ root, marker }: Project): void {
-  const program = readProgram();
-  if (marker && holdsProgram(new Folder(root)) && !outdatedIn(join(root, PROGRAM_FOLDER), program).every(isScript)) {
+  const folder = new Folder(root);
+  if (marker && holdsProgram(folder) && hooksAreOutdated(folder)) {
     const cause = `The memory needs converting, and the hooks in ${PROGRAM_FOLDER}/ are of another version.`;
     throw new Problem(cause, 'Run `carryover init` to upgrade both.');
   }
-  if (statOf(installedProgram())) installForPerson(program);
+  if (statOf(installedProgram())) installForPerson(readProgram());
 }
 
 const MOD_NAME = 'carryover-mod';

@@ -1,9 +1,8 @@
 // Our entries in the text of a host's settings. All hosts share the shape hooks → event → groups → hooks.
 import { findNodeAtLocation, getNodeValue, type JSONPath, type Node, type ParseError, parseTree } from 'jsonc-parser';
-import type { HookEntry, Wiring } from '#hosts';
 import { asFields, asList, asText, type Fields } from '#text';
 import { runsOurHook } from '../../core/hosts/protocol.ts';
-import { ALLOWED } from '../../core/hosts/setups.ts';
+import { ALLOWED, type Wiring } from '../../core/hosts/setups.ts';
 
 const RULES = ['permissions', 'allow'];
 
@@ -11,48 +10,40 @@ const eventsIn = (text: string): string[] => Object.keys(asFields(valueAt(text, 
 const groupsOf = (text: string, event: string): Fields[] => asList(valueAt(text, ['hooks', event]));
 const rulesIn = (text: string): string[] => [valueAt(text, RULES)].flat().map(asText);
 const isOurs = ({ command }: Fields): boolean => runsOurHook(asText(command));
-
-const placeOf = (text: string, { event, group }: HookEntry): number =>
+const placeOf = (text: string, event: string, group: object): number =>
   groupsOf(text, event).findIndex((each) => JSON.stringify(each) === JSON.stringify(group));
-export const hasEntry = (text: string, entry: HookEntry): boolean => placeOf(text, entry) >= 0;
 
-/** The events that have one of our hooks, of any version. */
-export const hookedEvents = (text: string): string[] =>
-  eventsIn(text).filter((event) => groupsOf(text, event).some(({ hooks }) => asList(hooks).some(isOurs)));
-
-/** Of the keys that we may add to, those that hold nothing, as `hooks.Stop`. */
-export const emptyKeysIn = (text: string): string[] =>
+/** Of the keys that we may add to, those that hold nothing, as `file#hooks.Stop`. */
+export const emptyKeysIn = (text: string, file: string): string[] =>
   [...eventsIn(text).map((event) => ['hooks', event]), ['hooks'], RULES, ['permissions']]
     .filter((path) => ['[]', '{}'].includes(JSON.stringify(valueAt(text, path))))
-    .map((path) => path.join('.'));
-
-type Wanted = Pick<Wiring, 'entries' | 'allowed'>;
+    .map((path) => `${file}#${path.join('.')}`);
 
 /** A rule or group that is all ours, or our one hook in a group that is shared. */
-function firstStale(text: string, { entries, allowed = [] }: Wanted): JSONPath | undefined {
+function firstStale(text: string, { hooks, allowed = [] }: Wiring): JSONPath | undefined {
   const rule = rulesIn(text).findIndex((each) => ALLOWED.includes(each) && !allowed.includes(each));
   if (rule >= 0) return [...RULES, rule];
-  for (const event of hookedEvents(text)) {
-    const current = entries.filter((entry) => entry.event === event).map((entry) => placeOf(text, entry));
+  for (const event of eventsIn(text)) {
+    const current = hooks[event]?.map((group) => placeOf(text, event, group));
     for (const [place, group] of groupsOf(text, event).entries()) {
-      const hooks = asList(group.hooks);
-      if (current.includes(place) || !hooks.some(isOurs)) continue;
-      return ['hooks', event, place, ...(hooks.every(isOurs) ? [] : ['hooks', hooks.findIndex(isOurs)])];
+      const handlers = asList(group.hooks);
+      if (current?.includes(place) || !handlers.some(isOurs)) continue;
+      return ['hooks', event, place, ...(handlers.every(isOurs) ? [] : ['hooks', handlers.findIndex(isOurs)])];
     }
   }
   return undefined;
 }
 
 /** Leaves our hooks and rules exactly as given. Keys that this empties go too, unless they are in `kept`. */
-export function withWiring(original: string, wanted: Wanted, kept: readonly string[]): string {
+export function withWiring(original: string, wiring: Wiring, kept: readonly string[] = []): string {
   let text = original;
-  for (let stale = firstStale(text, wanted); stale; stale = firstStale(text, wanted)) text = remove(text, stale);
-  for (const entry of wanted.entries)
-    if (!hasEntry(text, entry)) text = append(text, ['hooks', entry.event], entry.group);
-  for (const rule of wanted.allowed ?? []) if (!rulesIn(text).includes(rule)) text = append(text, RULES, rule);
-  const theirs = [...kept, ...emptyKeysIn(original)];
-  const emptied = (): string | undefined => emptyKeysIn(text).find((key) => !theirs.includes(key));
-  for (let key = emptied(); key; key = emptied()) text = remove(text, key.split('.'));
+  for (let stale = firstStale(text, wiring); stale; stale = firstStale(text, wiring)) text = remove(text, stale);
+  for (const [event, groups] of Object.entries(wiring.hooks))
+    for (const group of groups) if (placeOf(text, event, group) < 0) text = append(text, ['hooks', event], group);
+  for (const rule of wiring.allowed ?? []) if (!rulesIn(text).includes(rule)) text = append(text, RULES, rule);
+  const theirs = [...kept, ...emptyKeysIn(original, wiring.path)];
+  const emptied = () => emptyKeysIn(text, wiring.path).find((key) => !theirs.includes(key));
+  for (let key = emptied(); key; key = emptied()) text = remove(text, key.replace(/.*#/, '').split('.'));
   return text;
 }
 

@@ -1,8 +1,7 @@
 // Claude Code's transcript: which lines are a person's words, which the agent's, and which neither.
 import { asFields, asList, asNumber, asText, type Fields, parseJson, withoutElement } from '#text';
-import type { TranscriptEvent } from '../events.ts';
-import { passedOver, taskStep, textOf } from '../events.ts';
-import type { Decoder } from '../host.ts';
+import type { Decoder, TranscriptEvent } from '../host.ts';
+import { passedOver, taskStep, textOf } from '../protocol.ts';
 
 /** `cwd` is where the shell was before the call. The result's line has where it ended up. */
 type ToolCall = { name: string; input: Fields; cwd: string };

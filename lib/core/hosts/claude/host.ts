@@ -1,25 +1,19 @@
 import { basename, dirname, join } from 'node:path';
 import { readText } from '#system';
 import { asFields, asNumber, asText, type Fields } from '#text';
-import { textOf } from '../events.ts';
-import type { HookEvent, HookName, Host, Registration, ToolUse } from '../host.ts';
+import type { HookEvent, Host, ToolUse } from '../host.ts';
 import { projectsFolder, slugOf } from '../past.ts';
-import { commandIn, commonEvent, EVENTS, jsonReply, registrations, runsOurHook, wordsOfCall } from '../protocol.ts';
+import { commandIn, commonEvent, jsonReply, runsOurHook, textOf, wordsOfCall } from '../protocol.ts';
 import { createDecoder, NOTICE, SHELLS } from './decoder.ts';
 
 export const SHARED_SETTINGS = '.claude/settings.json';
-const OWN_EVENTS = { 'slash-command': 'UserPromptExpansion', 'after-tools': 'PostToolBatch' };
-export const EVENT_NAMES: Partial<Record<HookName, string>> = { ...EVENTS, ...OWN_EVENTS };
-export const REGISTRATIONS: Registration[] = [
-  ...registrations(EVENT_NAMES, ['session-start', 'slash-command']),
-  { hook: 'long-memory', event: 'SubagentStart' },
-];
+export const PERSONAL_SETTINGS = '.claude/settings.local.json';
 
 /** These run the hooks in Claude Code's settings too, but keep other transcripts and take other replies. */
-function strangerIn(payload: Fields, environment: NodeJS.ProcessEnv): string | undefined {
+function strangerIn(payload: Fields): string | undefined {
   if (payload.workspace_roots || payload.cursor_version) return 'Cursor';
   // Claude Code inherits the variable when it is started from Copilot's shell, but sends no time.
-  const isCopilot = environment.COPILOT_CLI && payload.timestamp;
+  const isCopilot = process.env.COPILOT_CLI && payload.timestamp;
   return isCopilot || basename(asText(payload.transcript_path)) === 'events.jsonl' ? 'Copilot CLI' : undefined;
 }
 
@@ -34,31 +28,31 @@ function toolUse({ tool_name, tool_input, tool_response, error, is_interrupt, cw
   return { words: wordsOfCall(tool_input, cwd), failure: failed ? output : undefined, command };
 }
 
-function parseEvent(input: unknown, environment: NodeJS.ProcessEnv): HookEvent {
+function parseEvent(input: unknown): HookEvent {
   const payload = asFields(input);
   const event = commonEvent(input, toolUse);
   const [name, text] = [asText(payload.command_name), asText(payload.command_args)];
   return {
     ...event,
     // The agent may have moved to a worktree, or out of the project altogether.
-    folders: event.folders.concat(environment.CLAUDE_PROJECT_DIR || []),
-    isScripted: environment.CLAUDE_CODE_ENTRYPOINT?.startsWith('sdk-'),
+    folders: event.folders.concat(process.env.CLAUDE_PROJECT_DIR || []),
+    isScripted: process.env.CLAUDE_CODE_ENTRYPOINT?.startsWith('sdk-'),
     prompt: NOTICE.test(event.prompt ?? '') ? '' : event.prompt,
     command: name ? { name, text } : undefined,
     contextWindow: asNumber(asFields(payload.context_window).context_window_size) || undefined,
-    stranger: strangerIn(payload, environment),
+    stranger: strangerIn(payload),
   };
 }
 
 /** The shared file counts only in the folder where the session was started. */
 const projectSettings = (root: string): string =>
-  readText(root, '.claude/settings.local.json') + readText(process.env.CLAUDE_PROJECT_DIR ?? root, SHARED_SETTINGS);
+  readText(root, PERSONAL_SETTINGS) + readText(process.env.CLAUDE_PROJECT_DIR ?? root, SHARED_SETTINGS);
 
 export const claude: Host = {
   name: 'claude',
   parseEvent,
   formatReply: (hook, reply, event) =>
-    hook === 'pre-compact' ? (reply.compactionAdvice ?? '') : jsonReply(event?.name ?? EVENT_NAMES[hook], reply),
+    hook === 'pre-compact' ? (reply.compactionAdvice ?? '') : jsonReply(event?.name, reply),
   measure: (injected) => injected.length,
   hasSkillCalls: true,
   createDecoder,

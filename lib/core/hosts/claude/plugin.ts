@@ -1,10 +1,8 @@
 // The text files of the Claude Code plugin and of the mod. Each wants a `cli.cjs` beside its hooks.json.
 import { formatJson } from '#text';
-import type { Registration } from '../host.ts';
-import type { SlashCommand } from '../slash-commands.ts';
-import { commandFile, PLUGIN_PREFIX, PROGRAM, SLASH_COMMANDS } from '../slash-commands.ts';
+import { CLAUDE_EVENTS } from '../setups.ts';
+import { commandFile, PLUGIN_PREFIX, PROGRAM, SLASH_COMMANDS, type SlashCommand } from '../slash-commands.ts';
 import { modSource } from './assets.mjs';
-import { claude, REGISTRATIONS } from './host.ts';
 
 const BUNDLES = `\${CLAUDE_PLUGIN_ROOT}/hooks`;
 
@@ -27,10 +25,9 @@ After that, \`${PROGRAM} --help\` lists the other commands.
 `;
 
 /** With `args` no shell is involved, so it works on any system, wherever the plugin is kept. */
-function hookGroup({ hook, flag, matcher }: Registration): object {
-  const args = [`${BUNDLES}/${hook}.cjs`, claude.name, '--plugin', ...(flag ? [flag] : [])];
-  return { matcher, hooks: [{ type: 'command', command: 'node', args, timeout: 30 }] };
-}
+const hookGroup = (hook: string): object => ({
+  hooks: [{ type: 'command', command: 'node', args: [`${BUNDLES}/${hook}.cjs`, 'claude', '--plugin'], timeout: 30 }],
+});
 
 /** By path from the mod's root. */
 export const modFiles = (manifest: object, hooks?: object): Record<string, string> => ({
@@ -40,10 +37,9 @@ export const modFiles = (manifest: object, hooks?: object): Record<string, strin
 });
 
 export function pluginFiles({ version, description, license }: Record<string, string>): Record<string, string> {
-  const groupsOf = (event: string): object[] => REGISTRATIONS.filter((each) => each.event === event).map(hookGroup);
-  const hooks = Object.fromEntries(REGISTRATIONS.map(({ event }) => [event, groupsOf(event)]));
+  const hooks = Object.entries(CLAUDE_EVENTS).map(([event, scripts]) => [event, scripts.map(hookGroup)]);
   const fileOf = (it: SlashCommand) => commandFile(it, '', it === INIT ? `node "${BUNDLES}/cli.cjs"` : PROGRAM);
   const commands = [INIT, ...SLASH_COMMANDS].map((command) => [`commands/${command.name}.md`, fileOf(command)]);
   const manifest = { name: PLUGIN_PREFIX.slice(0, -1), version, description, license };
-  return { ...modFiles(manifest, hooks), 'README.md': README, ...Object.fromEntries(commands) };
+  return { ...modFiles(manifest, Object.fromEntries(hooks)), 'README.md': README, ...Object.fromEntries(commands) };
 }

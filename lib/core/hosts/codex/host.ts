@@ -1,13 +1,9 @@
 // Codex: its hooks' payloads, and its rollout files.
 import { fileURLToPath } from 'node:url';
 import { asFields, asList, asNumber, asText, type Fields, ifPossible, parseJson } from '#text';
-import type { TranscriptEvent } from '../events.ts';
-import { textOf } from '../events.ts';
-import type { Decoder, Host, ToolUse } from '../host.ts';
+import type { Decoder, Host, ToolUse, TranscriptEvent } from '../host.ts';
 import { recentLine } from '../lines.ts';
-import { commandIn, commonEvent, EVENTS, jsonReply, registrations, shellUse, wordsOfCall } from '../protocol.ts';
-
-export const REGISTRATIONS = registrations(EVENTS, ['session-start', 'prompt']);
+import { commandIn, commonEvent, jsonReply, shellUse, textOf, wordsOfCall } from '../protocol.ts';
 
 function toolUse(payload: Fields): ToolUse {
   const { tool_name, tool_input, tool_response, tool_use_id, transcript_path, cwd } = payload;

@@ -1,22 +1,8 @@
 // Gemini CLI: its hooks' payloads, and its transcripts.
 import { asFields, asList, asNumber, asText, type Fields, parseJson, withoutElement } from '#text';
-import type { Prompt, TranscriptEvent } from '../events.ts';
-import { passedOver, taskStep, textOf } from '../events.ts';
-import type { Decoder, HookEvent, Host, ToolUse } from '../host.ts';
+import type { Decoder, HookEvent, Host, Prompt, ToolUse, TranscriptEvent } from '../host.ts';
 import { recentLine } from '../lines.ts';
-import { commandIn, commonEvent, jsonReply, registrations, shellUse, wordsOfCall } from '../protocol.ts';
-
-/** PreCompress is left out: it fires before every model request, and the transcript loses nothing to a compression. */
-export const REGISTRATIONS = registrations({
-  'session-start': 'SessionStart',
-  prompt: 'BeforeAgent',
-  'after-tools': 'AfterTool',
-  stop: 'AfterAgent',
-  'session-end': 'SessionEnd',
-});
-
-/** Assumed, since the host reports none. */
-const CONTEXT_WINDOW = 1_048_576;
+import { commandIn, commonEvent, jsonReply, passedOver, shellUse, taskStep, textOf, wordsOfCall } from '../protocol.ts';
 
 /** Unescaped, `@path` in a prompt makes the host send that file. */
 export const withoutMentions = (text: string): string => text.replace(/(?<!\\)@/g, '\\@');
@@ -44,7 +30,7 @@ function parseEvent(input: unknown): HookEvent {
   const command = skill ? { name: skill, text: prompt === `Use the skill ${skill}` ? '' : prompt } : commandIn(prompt);
   const dropsContext = event.start === 'cleared';
   // A resumed session comes back without what hooks had injected, so every start is a fresh one.
-  return { ...event, start: 'fresh', dropsContext, prompt, command, contextWindow: CONTEXT_WINDOW };
+  return { ...event, start: 'fresh', dropsContext, prompt, command };
 }
 
 export const gemini: Host = {
