@@ -1,15 +1,14 @@
 // Before each prompt: remind the agent of the facts that bear on it. For hosts that lack the events, this is also where
 // a command is answered and a lost briefing is handed back.
-import { handBack, hasLostBriefing } from '../lib/entry/hook/hand-back.ts';
 import { runHook } from '../lib/entry/hook/run-hook.ts';
-import { answerCommand } from '../lib/entry/hook/slash-command.ts';
-import { isOff, watchForTurns } from '../lib/entry/hook/steps.ts';
+import { answerCommands } from '../lib/entry/hook/slash-command.ts';
+import { handBack, hasLostBriefing, isOff, watchForTurns } from '../lib/entry/hook/steps.ts';
 import { remind } from '../lib/features/search/remind.ts';
 
 runHook('prompt', (hook) => {
   watchForTurns(hook);
   const isLost = hasLostBriefing(hook);
-  const answer = answerCommand(hook);
+  const answer = answerCommands(hook);
   if (answer || isOff()) return answer;
   if (isLost) return handBack(hook, 'compacted');
   return hook.project.settings.reminders ? { context: remind(hook) } : undefined;

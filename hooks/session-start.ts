@@ -1,8 +1,7 @@
 // At startup, resume, clear, fork and after a compaction: save what was missed, then hand the memory back.
 import type { Hook } from '#hosts';
-import { handBack, inviteOnce } from '../lib/entry/hook/hand-back.ts';
-import { runHook } from '../lib/entry/hook/run-hook.ts';
-import { catchUpMissedTurns, curateIfDue, isOff, noteLogin, watchForTurns } from '../lib/entry/hook/steps.ts';
+import { inviteOnce, runHook } from '../lib/entry/hook/run-hook.ts';
+import { catchUpMissedTurns, curateIfDue, handBack, isOff, noteLogin, watchForTurns } from '../lib/entry/hook/steps.ts';
 import { noteUpgrade } from '../lib/entry/install/installed.ts';
 
 function start(hook: Hook) {

@@ -8,9 +8,9 @@ import {
   keepWrongTurns,
   parseDocument,
   remarksOn,
+  STATUSES,
   textsOf,
 } from '../../lib/features/handoff/document.ts';
-import { STATUSES } from '../../lib/features/handoff/handoff.ts';
 
 const SEEDED = { seed: 4, numRuns: 600 };
 const MARKUP = [

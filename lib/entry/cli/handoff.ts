@@ -2,10 +2,10 @@ import { buffer } from 'node:stream/consumers';
 import type { Project } from '#store';
 import { Problem, UsageProblem } from '#text';
 import { decode } from '../../core/text/encoding.ts';
-import { readableText, remarksOn } from '../../features/handoff/document.ts';
-import { type Handoff, type HandoffStatus, revisionFile, topicFrom } from '../../features/handoff/handoff.ts';
+import { type HandoffStatus, remarksOn } from '../../features/handoff/document.ts';
+import type { Handoff } from '../../features/handoff/handoff.ts';
+import { readableText, readHandoffs, revisionFile, standingOf, topicFrom } from '../../features/handoff/handoff.ts';
 import { draftHandoff } from '../../features/handoff/instructions.ts';
-import { readHandoffs, standingOf } from '../../features/handoff/read.ts';
 import { saveHandoff, setStatus } from '../../features/handoff/save.ts';
 import { type JsonFlag, print, printJson, styled } from './shared.ts';
 
@@ -21,7 +21,7 @@ function find(project: Project, words: string[]): Handoff {
   throw new Problem(`There is no handoff on ${topic}.`, '`carryover handoff list` names those that there are.');
 }
 
-const fieldsOf = ({ folder, name, touchedAt, cited, findings, ...promised }: Handoff): object => promised;
+const fieldsOf = ({ folder, name, touchedAt, cited, findings, updated, checksum, foreign, ...shown }: Handoff) => shown;
 
 export { draft as new };
 

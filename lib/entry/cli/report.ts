@@ -4,7 +4,7 @@ import { describeState, type Present, readPresent } from '#briefing';
 import type { Project } from '#store';
 import { type Folder, LOCAL, pathWithin, realPath, statOf, VIEWS } from '#system';
 import { byTime, errorCode, Problem, UsageProblem } from '#text';
-import { readHandoffs } from '../../features/handoff/read.ts';
+import { readHandoffs } from '../../features/handoff/handoff.ts';
 import { pageHtml } from '../../features/report/html.ts';
 import * as views from '../../features/report/views.ts';
 import { itemJson, type JsonFlag, print, printJson, printWarnings } from './shared.ts';

@@ -6,7 +6,7 @@ import { entryId, type Item, isTypedId, SECTIONS, statusOf, titleOf, turnOf } fr
 import type { Project, Store } from '#store';
 import { realPath, statOf } from '#system';
 import { daysBetween, localToday, Problem, printable, UsageProblem } from '#text';
-import { briefingWithHandoffs } from '../../features/handoff/read.ts';
+import { briefingWithHandoffs } from '../../features/handoff/handoff.ts';
 import { oneOf } from '../../features/notes/add.ts';
 import { findItem, itemWithId, noSuchItem } from '../../features/notes/items.ts';
 import { briefOnTopic, type Hit, itemsElsewhere, search, withReplacements } from '../../features/search/search.ts';

@@ -17,8 +17,7 @@ import { type Correction, correct, locateItem } from '../../features/notes/items
 import { refreshDerived } from '../../features/report/views.ts';
 import { noteGiven } from '../../features/search/remind.ts';
 import { briefOnTopic, recall } from '../../features/search/search.ts';
-import { handBack } from './hand-back.ts';
-import { isOff } from './steps.ts';
+import { handBack, isOff } from './steps.ts';
 
 const USAGE = '/memories done 2 5 · /memories wrong 7 [the right text] · /memories pin 3';
 const LINE_LIMIT = 240;
@@ -36,7 +35,7 @@ const COMMANDS: Record<string, (hook: Hook, text: string) => HookReply> = {
   handoff: serveHandoff,
 };
 
-export function serveCommand(hook: Hook, { name, text }: Command): HookReply | undefined {
+function serveCommand(hook: Hook, { name, text }: Command): HookReply | undefined {
   try {
     return COMMANDS[name]?.(hook, text.trim());
   } catch (error) {
@@ -45,9 +44,10 @@ export function serveCommand(hook: Hook, { name, text }: Command): HookReply | u
   }
 }
 
-/** The agent is told what a person would be shown. Its commands of one batch share the hook's room. */
-export function serveAgent(hook: Hook, commands: readonly Command[]): string {
-  if (isOff()) return 'Carryover is off in this session.';
+/** A person types one command. The agent's of one batch share the hook's room, and it is told what a person is shown. */
+export function serveCommands(hook: Hook, commands: readonly Command[]): HookReply | undefined {
+  if (!isAgent(hook)) return commands[0] && serveCommand(hook, commands[0]);
+  if (isOff()) return { context: 'Carryover is off in this session.' };
   const lines: { text: string }[] = [];
   for (const command of commands) {
     const { context = '', notice = '' } = serveCommand(hook, command) ?? {};
@@ -55,7 +55,7 @@ export function serveAgent(hook: Hook, commands: readonly Command[]): string {
     lines.push(...answer.split('\n').map((text) => ({ text })));
   }
   const fitting = linesWithin(lines, BRIEFING_LIMIT, hook.host.measure).map(({ text }) => text);
-  return fitting.join('\n') + (fitting.length < lines.length ? '\nSome lines did not fit.' : '');
+  return { context: fitting.join('\n') + (fitting.length < lines.length ? '\nSome lines did not fit.' : '') };
 }
 
 function serveRecall(hook: Hook, query: string): HookReply {

@@ -1,10 +1,9 @@
 // Whether a command is ours. Only then is the code loaded that serves it.
 import { dirname, join } from 'node:path';
-import type { Command, Hook, HookEvent, HookReply } from '#hosts';
-import { commandPaths, isForeign, ownCommand, PLUGIN_PREFIX } from '#hosts';
-import type { Project } from '#store';
+import { type Command, commandPaths, type Hook, type HookReply, isForeign, ownCommand, PLUGIN_PREFIX } from '#hosts';
 import { ownScript, realPath, selfAndParents } from '#system';
-import { serveAgent, serveCommand } from './rare-work.ts';
+import { serve } from './rare-work.ts';
+import { isPlugin } from './steps.ts';
 
 const INIT = `${PLUGIN_PREFIX}init`;
 
@@ -15,32 +14,31 @@ function isUsersOwn({ host, event, project }: Hook, name: string): boolean {
   return folders.some((folder) => commandPaths(host.name, name, folder).some(isForeign));
 }
 
-/** Without the plugin's prefix. Undefined for somebody else's command, and for one that the agent may not call. */
-function ours(hook: Hook, command = hook.event.command, { isAgents = false } = {}): Command | undefined {
-  const own = ownCommand(command?.name);
-  if (!command || !own || (isAgents && !own.agentsUse)) return undefined;
-  // Under the plugin, a bare `/recall` is the project's own.
-  const isRival = command.name === own.name && (process.argv.includes('--plugin') || isUsersOwn(hook, own.name));
-  return isRival ? undefined : { ...command, name: own.name };
+/** What the person typed or the agent called, without the plugin's prefix, and without anybody else's commands. */
+function ownCommands(hook: Hook): Command[] {
+  const { command: typed, toolCalls = [] } = hook.event;
+  const called = toolCalls.flatMap(({ command }) => (ownCommand(command?.name)?.agentsUse ? command : []));
+  return (toolCalls.length > 0 ? called : [typed]).flatMap((command) => {
+    const name = ownCommand(command?.name)?.name;
+    if (!command || !name) return [];
+    // Under the plugin, a bare `/recall` is the project's own.
+    const isRival = command.name === name && (isPlugin() || isUsersOwn(hook, name));
+    return isRival ? [] : { ...command, name };
+  });
 }
 
 export const asksForBriefing = (hook: Hook): boolean =>
-  ours(hook)?.name === 'reload-memory' && !hook.event.command?.text.trim();
+  ownCommands(hook).some(({ name, text }) => name === 'reload-memory' && !text.trim());
 
-export function answerCommand(hook: Hook): HookReply | undefined {
-  const command = ours(hook);
-  return command && serveCommand(hook, command);
-}
-
-export function answerAgent(hook: Hook): string | undefined {
-  const called = hook.event.toolCalls?.flatMap(({ command }) => ours(hook, command, { isAgents: true }) ?? []);
-  return called?.length ? serveAgent(hook, called) : undefined;
+export function answerCommands(hook: Hook): HookReply | undefined {
+  const commands = ownCommands(hook);
+  return commands.length > 0 ? serve(hook, commands) : undefined;
 }
 
 const passOn = (notice: string): HookReply => ({ notice, context: `Carryover's answer, for the user: ${notice}` });
 
 /** The plugin runs in every project, and does nothing in one until this command is typed there. */
-export function answerInit({ worktree: cwd }: Project, { command }: HookEvent): HookReply | undefined {
+export function answerInit({ project: { worktree: cwd }, event: { command } }: Hook): HookReply | undefined {
   if (command?.name !== INIT) return undefined;
   const { spawnSync } = process.getBuiltinModule('node:child_process');
   const args = [join(dirname(ownScript()), 'cli.cjs'), 'init', '--plugin', ...(command.text.match(/\S+/g) ?? [])];
@@ -48,7 +46,7 @@ export function answerInit({ worktree: cwd }: Project, { command }: HookEvent): 
   return passOn(`${stdout}${stderr}`.trim());
 }
 
-export function answerBeforeInit(project: Project, event: HookEvent, isPlugin: boolean): HookReply | undefined {
-  if (!isPlugin || !event.command?.name.startsWith(PLUGIN_PREFIX)) return undefined;
-  return answerInit(project, event) ?? passOn(`Carryover is not set up in this project. To set it up, type /${INIT}.`);
+export function answerBeforeInit(hook: Hook): HookReply | undefined {
+  if (!isPlugin() || !hook.event.command?.name.startsWith(PLUGIN_PREFIX)) return undefined;
+  return answerInit(hook) ?? passOn(`Carryover is not set up in this project. To set it up, type /${INIT}.`);
 }

@@ -37,7 +37,7 @@ export async function readPayload(): Promise<unknown> {
   const chunks: Buffer[] = [];
   // Uptime, because the clock may jump.
   const deadline = process.uptime() + INPUT_WAIT_MS / 1000;
-  for (let size = 0, sizeTried = 0; process.uptime() < deadline; ) {
+  for (let size = 0; process.uptime() < deadline; ) {
     const chunk = next();
     if (chunk?.length) {
       size += chunk.length;
@@ -45,11 +45,10 @@ export async function readPayload(): Promise<unknown> {
       chunks.push(chunk);
       continue;
     }
-    const mayBeWhole = size > sizeTried && (chunk || chunks.at(-1)?.subarray(-3).includes('}'));
+    const mayBeWhole = chunk || chunks.at(-1)?.subarray(-3).includes('}');
     const payload = mayBeWhole ? parseJson(Buffer.concat(chunks)) : undefined;
     if (payload !== undefined) return payload;
     if (chunk) throw ignored(size === 0 ? 'it was empty' : 'it was not JSON');
-    if (mayBeWhole) sizeTried = size;
     await new Promise((resume) => setTimeout(resume, 1));
   }
   throw ignored('it did not arrive within 2 seconds');

@@ -1,17 +1,18 @@
 // The steps that the scripts in hooks/ are made of.
 import { Capture, type CaptureOptions, catchUp, HOOK_WAIT_MS, watchTranscript } from '#capture';
-import { type Hook, loginOf, type TranscriptReader, transcriptSize } from '#hosts';
-import { loginFile, readCursor, readSessionState, updateSessionState } from '#store';
+import { type Hook, type HookReply, loginOf, searchForCompaction, type TranscriptReader, transcriptSize } from '#hosts';
+import { loginFile, readCursor, readSessionState, type SessionState, updateSessionState } from '#store';
 import { LOCAL } from '#system';
 import { ifPossible, joinSome, Problem } from '#text';
-import type { Waiting } from '../../core/curator/state.ts';
-import { isCallDue } from '../../core/curator/state.ts';
+import { isCallDue, isCuratorFailing, type Waiting } from '../../core/curator/state.ts';
+import { briefingWithHandoffs } from '../../features/handoff/handoff.ts';
 
 /** For a host that does not report its window. A smaller guess would nudge a session that is far from full. */
 const LARGEST_WINDOW = 1_000_000;
 
 /** A session that was started with CARRYOVER=0 is neither recorded nor handed anything unasked. */
 export const isOff = (): boolean => process.env.CARRYOVER === '0';
+export const isPlugin = (): boolean => process.argv.includes('--plugin');
 
 /** Saves the session's new turns, and returns their reader. What it fails to save, or leaves, is caught up later. */
 export function withCapture(hook: Hook, options: Omit<CaptureOptions, 'mode'>, save?: (capture: Capture) => void) {
@@ -64,6 +65,34 @@ export function noteLogin({ project: { memory, root }, host, event }: Hook): voi
 export function curateIfDue({ project, event, jobs }: Hook, waiting: Waiting): void {
   const hasMod = process.env.CARRYOVER_MOD_SESSION === event.session && !project.settings['curator.command'];
   if (!hasMod && isCallDue(project, waiting)) jobs.push('curate');
+}
+
+/** The briefing, and what the person has not been told yet. */
+export function handBack({ project, host, event }: Hook, start = event.start): HookReply | undefined {
+  const { memory, health } = project;
+  const state = readSessionState(memory, event.session);
+  // A store that cannot be written can still be read from. Capture reports it.
+  const note = (change: Partial<SessionState>) => ifPossible(() => updateSessionState(memory, event.session, change));
+  if (event.dropsContext) return note({ needsBriefing: true }) && {};
+  const { given, reminded } = start === 'resumed' ? state : { given: [], reminded: 0 };
+  const place = { folder: event.folders.at(-1), isWorkOnly: !host.takesAnyLength };
+  const briefing = briefingWithHandoffs(project, { ...event, ...place, host, given, start });
+  health.update('files', memory.warnings[0]);
+  const wasNudged = state.wasNudged && start !== 'compacted';
+  note({ given: [...given, ...briefing.given], needsBriefing: false, wasNudged, reminded });
+  const [problems, news] = [health.takeUnseen(), event.isScripted ? [] : health.takeNews()];
+  const curator = isCuratorFailing(project) && 'Carryover: the curator cannot run; `carryover doctor` says why.';
+  return { context: briefing.text, notice: joinSome([briefing.notice, ...problems, ...news, curator]) };
+}
+
+/** Whether the host has dropped its context since the last prompt, with no chance to hand the briefing back. */
+export function hasLostBriefing({ host, project, event }: Hook): boolean {
+  const { needsBriefing, searchedTo = 0 } = readSessionState(project.memory, event.session);
+  if (!host.compactsSilently || !event.transcript) return needsBriefing;
+  const { isFound, end } = searchForCompaction(host, event.transcript, searchedTo);
+  // Noted, since this prompt may be a command, which is answered first.
+  updateSessionState(project.memory, event.session, { needsBriefing: needsBriefing || isFound, searchedTo: end });
+  return needsBriefing || isFound;
 }
 
 /** Tells the user, once between compactions, that the context is filling up. */

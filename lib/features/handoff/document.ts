@@ -1,10 +1,19 @@
 // A handoff's file: its front matter, and the five sections of its body under whatever headings people give them.
 import type { MarkedToken } from 'marked';
-import { withoutForgotten } from '#format';
-import type { Store } from '#store';
-import { cut, dedupeKey, fairShare, normalizeWords, oneLine, Problem, shortHash, stampOf } from '#text';
+import { cut, dedupeKey, fairShare, normalizeWords, oneLine, shortHash } from '#text';
 import { formatFrontMatter, markdownBlocks, parseValue } from '../../core/store/front-matter.ts';
-import type { Digest, HandoffFile, HandoffStatus, Revision } from './handoff.ts';
+
+/** Each status, with the words that people use for it. */
+const STATUS_WORDS = {
+  'IN PROGRESS': 'in[ _-]*progress|wip|started|active|blocked',
+  PLANNED: 'planned|open|to[ _-]*do|draft',
+  RESOLVED: 'resolved|done|completed?|closed|fixed|implemented|abandoned|superseded',
+};
+export type HandoffStatus = keyof typeof STATUS_WORDS;
+export const STATUSES = Object.keys(STATUS_WORDS) as HandoffStatus[];
+
+/** `previous` is the hash in the name of the text that it replaced, and `merged` those of the rivals that it settled. */
+export type Revision = { at: string; reason: string; previous?: string; merged?: string[] };
 
 /** `updated` is the time of the last change by a command, and `checksum` tells whether the body was edited since. */
 const TEXT_KEYS = ['description', 'status', 'author', 'commit', 'updated', 'checksum'] as const;
@@ -19,11 +28,6 @@ const HEADER =
   /^(# .*\n\s*)?---(?:ya?ml)?[ \t]*\n(?=(?:#.*\n|\s)*[\w"'-]+:)((?:(?!## ).*\n){0,2000}?)---[ \t]*(?:\n\s*|$)/;
 /** What the briefing has room for. */
 const FINDINGS = { length: 850, wrongTurns: 4, landmines: 3 };
-const STATUS_WORDS: Record<HandoffStatus, string> = {
-  'IN PROGRESS': 'in[ _-]*progress|wip|started|active|blocked',
-  RESOLVED: 'resolved|done|completed?|closed|fixed|implemented|abandoned|superseded',
-  PLANNED: 'planned|open|to[ _-]*do|draft',
-};
 
 /** A field that stands in the body, above any section or fence, such as `**Status:** in-progress`. */
 const fieldInBody = (key: string): RegExp =>
@@ -53,10 +57,9 @@ export function parseDocument(file: string): Document {
     return Array.isArray(parsed) ? parsed : (written(key).match(/(?<=^ *[-*+] ).*(?:\n +\w.*)*/gm) ?? []);
   };
   const stated = textOf('status') ?? '';
-  const status = Object.entries(STATUS_WORDS).find(([, words]) => new RegExp(`^\\W*(?:${words})\\b`, 'i').test(stated));
   return {
     ...Object.fromEntries(TEXT_KEYS.map((key) => [key, textOf(key)])),
-    status: status?.[0] as HandoffStatus | undefined,
+    status: STATUSES.find((each) => new RegExp(`^\\W*(?:${STATUS_WORDS[each]})\\b`, 'i').test(stated)),
     commit: /^\W*([0-9a-f]{4,64})\b/i.exec(textOf('commit') ?? '')?.[1],
     cited: listOf('cited').map(String),
     revisions: listOf('revisions').map(toRevision),
@@ -71,38 +74,9 @@ export function formatDocument(document: Document): string {
   return `${header}${document.foreign.map((field) => `${field}\n`).join('')}---\n\n${document.body}\n`;
 }
 
-const checksumOf = (body: string): string => shortHash(normalizeWords(body), 4);
+export const checksumOf = (body: string): string => shortHash(normalizeWords(body), 4);
 
-export const now = (): string => new Date().toISOString().replace(/\.\d+/, '');
-
-export const stamped = ({ redact }: Store, document: Document): string =>
-  formatDocument({ ...document, updated: now(), checksum: checksumOf(redact(document.body)) });
-
-/** Without secrets, and without what was forgotten: forgetting cannot edit the host's own files. */
-export function readableText({ folder, name, path, isReadOnly }: HandoffFile, store: Store): string {
-  const text = folder.read(name)?.text ?? '';
-  if (text.includes('\0')) throw new Problem(`${path} is not text, and was ignored.`, 'Save it as UTF-8, or move it.');
-  return isReadOnly ? withoutForgotten(store.redact(text), store.ledger) : store.redact(text);
-}
-
-export function loadHandoff(file: HandoffFile, store: Store): Digest | undefined {
-  const document = parseDocument(readableText(file, store));
-  const { body, status = 'PLANNED', author, commit, revisions, checksum, updated = '' } = document;
-  if (!body && !document.description) return undefined;
-  // Ten times a long handoff, so that a pasted log cannot hold a start up.
-  const opening = body.slice(0, 200_000);
-  const description = store.redact(document.description ?? describe(opening, file.topic));
-  // A clone or a restore gives every file a new time, so what the file says of itself is believed first.
-  const statedTime = ((!checksum || checksum === checksumOf(body)) && Date.parse(updated)) || Infinity;
-  const touchedAt = Math.min(file.folder.stat(file.name)?.mtimeMs ?? Date.now(), statedTime);
-  const seen = document.cited.filter((path) => body.includes(path));
-  const causes = textsOf(opening, 'Root causes').join(' ');
-  const cited = seen.length > 0 ? seen : (causes.match(/(?<![\w/.~-])[\w-]+\/[\w/.-]+\.\w+(?=:\d)/g) ?? []);
-  const [date, findings] = [stampOf(touchedAt).date, findingsIn(opening, description)];
-  return { description, status, author, commit, revisions, date, touchedAt, cited, findings, body };
-}
-
-function findingsIn(body: string, description: string): string[] {
+export function findingsIn(body: string, description: string): string[] {
   const [diagnosis, wrongTurns] = [textsOf(body, 'Diagnosis').join(' '), textsOf(body, 'Wrong turns')];
   const labelled = (label: string, texts: string[]): string[] => texts.map((text) => `${label}: ${text}`);
   const findings = [

@@ -6,8 +6,7 @@ import type { Store } from '#store';
 import { programOf } from '#system';
 import { contentWords } from '#text';
 import type { Title } from './document.ts';
-import { topicFrom } from './handoff.ts';
-import { readHandoffs } from './read.ts';
+import { readHandoffs, topicFrom } from './handoff.ts';
 
 const DRAFTED_PER_SECTION = 8;
 const GUIDANCE: Record<Title, string> = {

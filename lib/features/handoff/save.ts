@@ -1,15 +1,21 @@
 // Changing a handoff: saving a text, and moving it from one status to the next.
 import { withoutForgotten } from '#format';
-import type { Project } from '#store';
+import type { Project, Store } from '#store';
 import { HANDOFFS, REVISIONS } from '#system';
 import { cut, oneLine, Problem, UsageProblem, unique } from '#text';
-import { describe, keepWrongTurns, now, parseDocument, readableText, remarksOn, stamped } from './document.ts';
-import { type Handoff, type HandoffStatus, hashOfRival, hashOfText, revisionFile, rivalsOf } from './handoff.ts';
+import type { Document, HandoffStatus } from './document.ts';
+import { checksumOf, describe, formatDocument, keepWrongTurns, parseDocument, remarksOn } from './document.ts';
+import type { Handoff } from './handoff.ts';
+import { handoffFiles, hashOfRival, hashOfText, readableText, revisionFile, rivalsOf } from './handoff.ts';
 import { withoutHints } from './instructions.ts';
-import { handoffFiles } from './read.ts';
 
 const MOST_CITED = 12;
 const PATH = /(?<![\w/.-])(?!node_modules\/|\.memory\/)[\w/.-]{1,200}\.[a-z]\w*/gi;
+
+const now = (): string => new Date().toISOString().replace(/\.\d+/, '');
+
+const stamped = ({ redact }: Store, document: Document): string =>
+  formatDocument({ ...document, updated: now(), checksum: checksumOf(redact(document.body)) });
 
 /** Returns what the writer should know. */
 export function saveHandoff(project: Project, topic: string, input: string, why = ''): string[] {

@@ -8,7 +8,7 @@ import { type Item, proseItems, type Sheet, titleOf } from '#format';
 import type { Store } from '#store';
 import { LONG_MEMORY, programOf } from '#system';
 import { oneLine } from '#text';
-import { briefingWithHandoffs, readHandoffs, standingOf } from '../handoff/read.ts';
+import { briefingWithHandoffs, readHandoffs, standingOf } from '../handoff/handoff.ts';
 import { frame, script, style } from './assets.mjs';
 import { decisionsAmong } from './views.ts';
 

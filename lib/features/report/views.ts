@@ -4,8 +4,8 @@ import { escapeText, type Item, isDropped, isLive, OPEN_DAYS, titleOf, turnOf, w
 import { type Project, refreshBackup, type Transaction } from '#store';
 import { type Folder, type TextFile, VIEWS } from '#system';
 import { byTime, code, daysBetween, ifPossible, oneLine, printable, uniqueBy } from '#text';
-import type { Handoff, HandoffStatus } from '../handoff/handoff.ts';
-import { readHandoffs } from '../handoff/read.ts';
+import type { HandoffStatus } from '../handoff/document.ts';
+import { type Handoff, readHandoffs } from '../handoff/handoff.ts';
 
 /** Every changing command waits for this many days to be read. */
 const DAYS_READ = 5;

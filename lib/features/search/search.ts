@@ -7,7 +7,7 @@ import { type Project, type Store, withFact } from '#store';
 import { programOf, startWorker } from '#system';
 import { asSentence, byTime, count, cut, dateFrom, localToday, oneLine, UsageProblem } from '#text';
 import { alreadyRedacted } from '../../core/redact/redact.ts';
-import { readHandoffs } from '../handoff/read.ts';
+import { readHandoffs } from '../handoff/handoff.ts';
 import { findItem } from '../notes/items.ts';
 import { byScore, itemsIn, type Match, Ranking, withSegments } from './search-index.ts';
 import { searchTerms } from './terms.ts';
