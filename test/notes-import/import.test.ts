@@ -1,7 +1,7 @@
 import { utimesSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { WAYS_OF_SAVING } from '../handoff/ways-of-saving.ts';
-import { daysAgo, project, randomText, today } from '../support/project.ts';
+import { daysAgo, eventually, project, randomText, today } from '../support/project.ts';
 
 const [EARLIER, LATER] = [daysAgo(9), daysAgo(2)];
 const PROGRESS = `# Progress
@@ -128,6 +128,12 @@ test('a long record is split, with nothing lost and no secret on either side of 
   expect(words.at(-1)).toBe(markup);
   expect(shop.filesHolding(secret.slice(0, 12))).toEqual([]);
   expect(added(shop)).toBe(0);
+});
+
+test('a large import is indexed in the background', async () => {
+  const shop = imported(Array.from({ length: 600 }, (_, at) => `- ${LATER} Shipped parcel${at}x\n`).join(''));
+  await eventually(() => shop.exists('.memory/.local/cache/search-1/facts'));
+  expect(shop.json('search', 'parcel599x')).toHaveLength(1);
 });
 
 test('a file that is not text is refused with its cause', () => {

@@ -180,6 +180,21 @@ test('a remote with its own pushurl needs its own yes, and takes a second sync',
   expect(ana.git('--git-dir', '../fork.git', 'show', `${BRANCH}:long_memory.md`)).toContain('Refunds');
 });
 
+test('a turn that changes no fact leaves the files of facts unread, and a typed line is still found', () => {
+  const [ana] = team(['Ana']).clones;
+  ana.note('Prices are in cents');
+  syncInTurn(ana);
+  ana.session().turn('Add search', 'Search is in.').stop();
+  const trace = `const fs = require('fs'), read = fs.readFileSync;
+    fs.readFileSync = (...args) => (console.error(args[0]), read(...args));`;
+  ana.write('../trace.cjs', trace);
+  const { stdout, stderr } = ana.cli(['sync'], { env: { NODE_OPTIONS: `--require ${ana.path('../trace.cjs')}` } });
+  expect(stdout).toContain('In step');
+  expect(stderr).not.toMatch(/facts\.(?:md|jsonl)/);
+  type(ana, '- Typed by hand');
+  expect(ana.json('sync').changed).toContain('long_memory.md');
+});
+
 test('a partial clone connects a few times, and a later sync reads no day that has not changed', () => {
   const { clones, remote } = team(['Ana'], 'all');
   const [ana] = clones;
