@@ -1,4 +1,3 @@
-import { createInterface } from 'node:readline/promises';
 import { withoutComment } from '#format';
 import type { Project } from '#store';
 import { count, listSome, printable, unique } from '#text';
@@ -51,10 +50,8 @@ function previewOf({ remote, changes, before, status, sharesAll }: ReturnType<ty
 
 async function confirm(question: string): Promise<boolean> {
   if (!process.stdin.isTTY || !process.stdout.isTTY) return false;
-  const terminal = createInterface({ input: process.stdin, output: process.stdout });
-  // Ctrl-D and Ctrl-C close it without an answer.
-  const closed = new Promise<string>((done) => terminal.once('close', () => done('')));
-  const answer = await Promise.race([terminal.question(question).catch(() => ''), closed]);
-  terminal.close();
-  return /^y(?:es)?$/i.test(answer.trim());
+  process.stdout.write(question);
+  // A terminal gives one line at a time, and none after Ctrl-D.
+  for await (const line of process.stdin) return /^\s*y(?:es)?\s*$/i.test(`${line}`);
+  return false;
 }
