@@ -198,7 +198,7 @@ test('a session goes whole, with turns not captured yet; what another session sa
   const other = shop.session();
   other.user('Fix the cart total, it ignores quantity').edit('src/cart.ts').reply('Done again.').stop();
   session.turn('Write to Ottoline about the refund', 'I drafted the letter.');
-  shop.carryover('forget', '--session', session.id, '--yes');
+  shop.carryover('forget', '--session', session.id.slice(0, 6), '--yes');
   session.stop();
   expect(shop.items().map((item) => item.session)).toEqual([other.id.slice(0, 8)]);
   expect([...shop.filesHolding('bluebird'), ...shop.filesHolding('ottoline')]).toEqual([]);

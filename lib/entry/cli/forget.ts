@@ -1,13 +1,6 @@
 import type { Project } from '#store';
 import { Problem, UsageProblem } from '#text';
-import {
-  CANNOT_ERASE,
-  describe,
-  forget,
-  HOW_TO_NAME,
-  nothingToForget,
-  type Outcome,
-} from '../../features/forget/forget.ts';
+import { CANNOT_ERASE, describe, forget, HOW_TO_NAME, type Outcome } from '../../features/forget/forget.ts';
 import { itemJson, type JsonFlag, print, printJson } from './shared.ts';
 
 type Flags = JsonFlag & { text?: string; session?: string; yes?: boolean };
@@ -17,7 +10,6 @@ export function run(project: Project, id: string | undefined, { text, session, y
   const [by, other] = (['id', 'text', 'session'] as const).filter((name) => given[name] !== undefined);
   if (!by || other) throw new UsageProblem('Forget needs exactly one thing to look for.', HOW_TO_NAME);
   const outcome = forget(project, { by, value: given[by] ?? '' }, yes);
-  if (!outcome) throw nothingToForget(by);
   const wording = { quotes: true, confirm: 'Run it again with --yes.', most: yes ? 25 : Infinity };
   if (json) printJson(outcomeJson(outcome));
   else print(describe(project.root, outcome, wording));

@@ -9,8 +9,7 @@ import { readCursor, readSessionState, type Store, updateSessionState } from '#s
 import { sleep } from '#system';
 import { asProblem, cut, ifPossible, oneLine, Problem, printable, problemLine, UsageProblem } from '#text';
 import { BRIEFING_LIMIT, describeItem, escapeForPrompt, linesWithin, TAG } from '../../core/briefing/wording.ts';
-import { describe, forget, nothingToForget } from '../../features/forget/forget.ts';
-import type { Target } from '../../features/forget/plan.ts';
+import { describe, forget } from '../../features/forget/forget.ts';
 import { serveHandoff } from '../../features/handoff/instructions.ts';
 import { addNote, describeNoted, type Note, type Noted, typedNote } from '../../features/notes/add.ts';
 import { type Correction, correct, locateItem } from '../../features/notes/items.ts';
@@ -165,9 +164,7 @@ function serveForget({ project }: Hook, typed: string): HookReply {
   const value = rest.replace(/^["'“](.*)["'”]$/s, '$1');
   if (!value.trim()) throw new UsageProblem('There is nothing to look for.', 'Type /forget <id or text> [--yes].');
   const by = flag === 'session' ? flag : !flag && LOOKS_LIKE_ID.test(value) ? 'id' : 'text';
-  const forgetBy = (by: Target['by']) => forget(project, { by, value }, YES.test(typed));
-  const outcome = forgetBy(by) ?? (by === 'id' ? forgetBy('text') : undefined);
-  if (!outcome) throw nothingToForget(by);
+  const outcome = forget(project, { by, value }, YES.test(typed));
   const problems = project.warnings.map((problem) => `\n${problemLine(problem)}`).join('');
   const report = (quotes: boolean): string =>
     `Carryover: ${describe(project.root, outcome, { confirm: 'Repeat the command with --yes.', most: 25, quotes })}${problems}`;

@@ -15,10 +15,9 @@ import { applyTombstones } from './erase.ts';
 import { type FoundTurn, fold, holding, type Line, type Plan, planFor, type Target } from './plan.ts';
 
 /** `transcripts` are the host's files that hold it. A preview has no `checked`. Texts are redacted. */
-export type Outcome = NonNullable<ReturnType<typeof forget>>;
+export type Outcome = ReturnType<typeof forget>;
 
 const FINDING = 'Find it with `carryover search <words>` or `carryover log --all --json`, or forget by --text.';
-export const nothingToForget = (by: string) => new Problem(`No ${by === 'id' ? 'item' : by} has that id.`, FINDING);
 export const HOW_TO_NAME = 'Give an id, --text <text> or --session <id>.';
 
 const wordsIn = (value: unknown, key = ''): string[] => {
@@ -46,8 +45,7 @@ function withoutMeant(work: Work, { holds, items }: Plan): Work | undefined {
   return { ...work, checks, files: work.files.filter(isKept), uncommitted: work.uncommitted.filter(isKept) };
 }
 
-function begin(project: Project, store: Transaction, plan?: Plan): Plan | undefined {
-  if (!plan) return undefined;
+function begin(project: Project, store: Transaction, plan: Plan): Plan {
   markForgetting(project);
   editAllWork(store.folder, (work) => withoutMeant(work, plan));
   store.seal('forgotten', plan.tombstones);
@@ -56,7 +54,6 @@ function begin(project: Project, store: Transaction, plan?: Plan): Plan | undefi
   return plan;
 }
 
-/** Undefined if nothing has the id that was given. */
 export function forget(project: Project, given: Target, isSure: boolean) {
   const target = { by: given.by, value: oneLine(printable(given.value)) };
   if (!fold(target.value)) throw new UsageProblem(`The ${target.by} to forget is empty.`, HOW_TO_NAME);
@@ -64,12 +61,12 @@ export function forget(project: Project, given: Target, isSure: boolean) {
   const knownProblems = project.warnings.length;
   // Transcripts can be long, so they are read before the lock is taken.
   const found = findTurns(project, reader, target);
-  const planIn = (store: Store): Plan | undefined => {
+  const planIn = (store: Store): Plan => {
     const plan = planFor(target, store, personal, found);
-    return target.by === 'text' || plan.tombstones[0] || store.ledger.has('forgotten', target.value) ? plan : undefined;
+    if (target.by === 'text' || plan.tombstones[0] || store.ledger.has('forgotten', target.value)) return plan;
+    throw new Problem(`No ${target.by === 'id' ? 'item' : 'session'} has that id.`, FINDING);
   };
   const plan = isSure ? project.memory.transact((store) => begin(project, store, planIn(store))) : planIn(reader);
-  if (!plan) return undefined;
   if (isSure) eraseForgotten(project);
   const { redact } = reader;
   return {

@@ -4,7 +4,7 @@ import type { Item } from '#format';
 import { entryId, isTypedId, passagesIn, proseItems, sessionPrefix, tombstoneOf, turnOf, wordsOf } from '#format';
 import { FACT_FILE_NAMES, type Store } from '#store';
 import { dayFile, REVISIONS } from '#system';
-import { listSome, normalizeWords, oneLine, Problem, unique, uniqueBy } from '#text';
+import { groupBy, normalizeWords, oneLine, unique, uniqueBy } from '#text';
 import { topicOf } from '../handoff/handoff.ts';
 import { itemWithId } from '../notes/items.ts';
 import { editSheet, handoffTombstone, labelTombstone, readHandoffFiles, sourceTombstone } from './erase.ts';
@@ -85,23 +85,14 @@ function contentsOf(store: Store, isPersonal: boolean): { lines: Line[]; paragra
   };
 }
 
-/** The one name that is `given` or starts with it. */
-function completeSessionId(given: string, names: readonly string[]): string | undefined {
-  if (names.includes(given)) return given;
-  const fitting = given.length < 4 ? [] : unique(names.filter((name) => name.startsWith(given)));
-  if (fitting.length <= 1) return fitting[0];
-  throw new Problem(`Several ids start that way: ${listSome(fitting, 5)}.`, 'Give the whole id.');
-}
-
 /** The turns that go whole, and the lines that are named one by one. */
 function selectTargets({ by, value }: Target, lines: readonly Line[], found: readonly FoundTurn[]): [string[], Line[]] {
   const holds = holding(value);
   if (by === 'text') return [[], lines.filter((line) => holds(allWordsOf(line)))];
   if (by === 'session') {
-    const turns = [...lines, ...found];
-    const sessions = turns.map(({ session = '' }) => sessionPrefix(session));
-    const wanted = completeSessionId(sessionPrefix(value), sessions);
-    return [turns.flatMap(({ id }, index) => (sessions[index] === wanted ? turnOf(id) : [])), []];
+    const bySession = groupBy([...lines, ...found], ({ session = '' }) => sessionPrefix(session));
+    const sessions = Array.from(bySession, ([id, turns]) => ({ id, turns }));
+    return [itemWithId(sessions, sessionPrefix(value))?.turns.map(({ id }) => turnOf(id)) ?? [], []];
   }
   if (lines.some((line) => turnsOf(line).includes(value))) return [[value], []];
   const wanted = itemWithId(oncePerId(lines), value)?.id;
