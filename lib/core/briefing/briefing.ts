@@ -8,7 +8,7 @@ import { openWork, type Present, readPresent, tellingChecks } from './present.ts
 import { escapeForPrompt, frame } from './wording.ts';
 import { type ActiveHandoff, WorkPart } from './work-part.ts';
 
-export interface Audience extends Partial<Pick<HookEvent, 'session' | 'start' | 'transcript'>> {
+export interface Audience extends Partial<Pick<HookEvent, 'session' | 'start'>> {
   host?: Host;
   /** Another hook gives the page. */
   isWorkOnly?: boolean;

@@ -85,7 +85,7 @@ export interface Host {
   name: string;
   /** Throws if the payload is not this host's. */
   parseEvent(payload: unknown): HookEvent;
-  formatReply(hook: HookName, reply: HookReply, event?: HookEvent): string;
+  formatReply(reply: HookReply, event?: HookEvent): string;
   /** The length of injected text, in the unit that the host limits. */
   measure(text: string): number;
   /** One hook can hand back both parts of the briefing. */
@@ -99,6 +99,6 @@ export interface Host {
   runsProjectHooks?(root: string): boolean;
   /** The command that a prompt is, where no event for commands will report it. */
   commandInPrompt?(prompt: string, root: string): Command | undefined;
-  /** The folder of the host's own notes on a project, given one of that project's transcripts or its root. */
-  notesFolder?(root: string, transcript?: string): string;
+  /** The folder of the host's own notes on a project. */
+  notesFolder?(root: string): string;
 }

@@ -6,8 +6,8 @@ import { parse as parseJsonc } from 'jsonc-parser';
 import { parse as parseToml } from 'smol-toml';
 import { type Folder, pathsIn, readText } from '#system';
 import { asFields, asList, asNumber, asText, type Fields, ifPossible, Problem, parseJson, parseJsonLines } from '#text';
+import { claudeHome, codexHome, geminiHome } from './files.ts';
 import { withoutMentions } from './gemini/host.ts';
-import { claudeHome, codexHome, geminiHome } from './past.ts';
 import { geminiVariables, readFields } from './routing.ts';
 
 /** An empty `model` is the host's cheapest. `scratch` is a temporary folder, which holds `system` as INSTRUCTIONS. */

@@ -57,10 +57,10 @@ export function shellUse({ tool_input, cwd }: Fields, output: string, failed: bo
 }
 
 /** No other key may stand at the top: Codex fails a hook for one that it does not know. */
-export function jsonReply(hookEventName: string | undefined, { context, notice, skipsModel }: HookReply): string {
+export function jsonReply({ context, notice, skipsModel }: HookReply, event?: HookEvent): string {
   if (skipsModel) return JSON.stringify({ decision: 'block', reason: notice });
   if (!context && !notice) return '';
-  const hookSpecificOutput = context ? { hookEventName, additionalContext: context } : undefined;
+  const hookSpecificOutput = context ? { hookEventName: event?.name, additionalContext: context } : undefined;
   return JSON.stringify({ hookSpecificOutput, systemMessage: notice || undefined });
 }
 

@@ -3,9 +3,8 @@ import { join } from 'node:path';
 import type { Login } from '#store';
 import { homeFolder, readText } from '#system';
 import { asFields, asText, type Fields, parseJson, shortHash } from '#text';
+import { claudeHome, codexHome, geminiHome, headOf } from './files.ts';
 import type { HookEvent } from './host.ts';
-import { headOf } from './lines.ts';
-import { claudeHome, codexHome, geminiHome } from './past.ts';
 
 /** With a transcript, this process is one of the session's hooks. Without, only the project's files tell of it. */
 type Session = Pick<HookEvent, 'transcript' | 'isScripted'>;

@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import { HINT_SCRIPT, INSTALLED_PROGRAM, MEMORY_FOLDER, PROGRAM_FOLDER, readText, shellQuote } from '#system';
 import { joinSome, Problem, UsageProblem } from '#text';
 import { PERSONAL_SETTINGS, SHARED_SETTINGS } from './claude/host.ts';
+import { claudeHome, codexHome, geminiHome } from './files.ts';
 import type { HookName } from './host.ts';
-import { claudeHome, codexHome, geminiHome } from './past.ts';
 import { commandFile, PROGRAM, SLASH_COMMANDS, skillFile } from './slash-commands.ts';
 
 /** The scripts that run on each of a host's events. */

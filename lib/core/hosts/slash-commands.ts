@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { homeFolder, PROGRAM_FOLDER, readText } from '#system';
-import { claudeHome, codexHome, geminiHome } from './past.ts';
+import { claudeHome, codexHome, geminiHome } from './files.ts';
 
 /** Marks a command file as ours to replace and remove. */
 export const SIGNATURE = '<!-- Written by `carryover init`, which replaces this file while this line is in it. -->';

@@ -2,11 +2,10 @@ import { isAnswered, type Turn } from '#diary';
 import { type Position, START } from '#store';
 import { readBytes } from '#system';
 import { shortHash } from '#text';
-import type { Redactor } from '../redact/redact.ts';
-import { alreadyRedacted } from '../redact/redact.ts';
+import { alreadyRedacted, type Redactor } from '../redact/redact.ts';
+import { readLines } from './files.ts';
 import type { Host } from './host.ts';
 import { hostNamed } from './known.ts';
-import { readLines } from './lines.ts';
 import { TurnBuilder } from './turn-builder.ts';
 
 const ANCHOR_BYTES = 512;

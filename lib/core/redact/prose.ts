@@ -51,16 +51,14 @@ const OTHER_WORDS =
   'wachtwoord,hasło,haslo,lösenord,salasana,adgangskode,passord,heslo,jelszó,şifre,parola,lozinka,geslo,contrasenya,' +
   'kata sandi,mật khẩu,κωδικός,סיסמה,كلمة المرور,كلمة السر,पासवर्ड,รหัสผ่าน,비밀번호,암호,口令,パスワード,密码,密碼,пароль';
 
-const CHOSEN = rulesFor(isChosenLiteral, {
-  'the password,my password,as password': String.raw` (?:is|as) (?:the |my )?password(?<=(?:^|\s)(?<value>\S{6,80}) (?:is|as) (?:the |my )?password)`,
-  ' / ': String.raw`(?:login(?: is|:) |\w@)[\w.@-]{1,60}\x60? \/ (?![\w.+-]+@\w[\w-]*\.[a-z])${VALUE}`,
-  [OTHER_WORDS]: String.raw`(?:${OTHER_WORDS.replaceAll(',', '|')})[^\s\d:=：]{0,6}?(?: [^\s\d:=：]{1,20}){0,4}?(?: ?[:=：] ?| )(?=[!-~]{0,40}[\d!@#$%])${VALUE}`,
-});
-
 export const PROSE_RULES: readonly Rule[] = [
   told(`(?:(?<verb>${VERB})(?! (?:set|reset|changed) to)|${LINK})?`),
   told(`${QUALIFIER}(?:(?<verb>${VERB})| [—–=-]|:| to)`),
-  ...CHOSEN,
+  ...rulesFor(isChosenLiteral, {
+    'the password,my password,as password': String.raw` (?:is|as) (?:the |my )?password(?<=(?:^|\s)(?<value>\S{6,80}) (?:is|as) (?:the |my )?password)`,
+    ' / ': String.raw`(?:login(?: is|:) |\w@)[\w.@-]{1,60}\x60? \/ (?![\w.+-]+@\w[\w-]*\.[a-z])${VALUE}`,
+    [OTHER_WORDS]: String.raw`(?:${OTHER_WORDS.replaceAll(',', '|')})[^\s\d:=：]{0,6}?(?: [^\s\d:=：]{1,20}){0,4}?(?: ?[:=：] ?| )(?=[!-~]{0,40}[\d!@#$%])${VALUE}`,
+  }),
   {
     hints: ['|'],
     gate: /pass(?:w(?:or)?d|phrase)[\s*`]{0,40}\||\|[\s*`]{0,40}pass/,

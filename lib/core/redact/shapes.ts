@@ -48,38 +48,37 @@ export const VENDOR_RULES: readonly Rule[] = [
   vendor('jwt', 'eyj', /(?<![\w-])eyJ[\w-]{8}[\w-]*={0,2}\.[\w-]{8}[\w-]*(?:={0,2}\.[\w-]+)?/),
 ];
 
-/** The place alone says that it is a secret. */
-const PLACED = rulesFor(undefined, {
-  // Digits and then a path are a port.
-  '://': String.raw`:\/\/[^\s:/]{0,200}:(?!\d{1,5}(?![\w@!#$%^&*+=~-]))(?<exact>[^\s/"'\x60]{1,300}|[^\s@:"'\x60]{1,100})@(?=[\w[$])`,
-  '@tcp(': String.raw`\w:(?<exact>[^\s:]{1,100})@tcp\(`,
-  // A line of .pgpass: host, port, database, user and password.
-  ':543,:643,:*:,pgpass': String.raw`[\w*]:(?:\d{4,5}|\*):(?:[A-Za-z_][\w-]{0,62}|\*):(?:[A-Za-z_][\w.@-]{0,62}|\*):(?<exact>[^\s"'\x60]{4,200})`,
-  '</password>': String.raw`<password>(?<exact>[^<\n]{1,300})<\/`,
-  '--password-stdin,sudo -s,--with-token,secret set ,secret put ,secret create ': String.raw`echo (?:-n )?${VALUE} ?\|(?= ?sudo -S|[^\n|]{0,200}(?:--password-stdin|--with-token| secret (?:set|put|create) ))`,
-  "auth=(,basicauth(,identified by,password '": String.raw`(?:auth=?\(["'][^"'\n]{1,100}["'], ?|(?:identified by|password) (?='))${QUOTED_VALUE}`,
-  'pin is,pin code,pin:': String.raw`\bpin(?: code)?(?: is|:) (?<exact>\d{4,8})(?![\w-]|\.\d)`,
-});
-
 const isIssued = ({ value }: Candidate): boolean => looksIssued(value);
-const IN_URLS = rulesFor(isIssued, {
-  '://': String.raw`:\/\/(?<exact>[\w-]{20,200})@`,
-  // Providers of blockchain nodes put the key in the path.
-  'rpc,infura,alchemy,quiknode,chainstack': String.raw`(?:rpc\w{0,20}["']? ?[:=] ?["']?\w{2,5}:\/\/|:\/\/[\w.-]{0,60}(?:rpc|infura|alchemy|quiknode|chainstack))[\w.-]{0,80}(?:\/[\w-]{1,15}){0,3}\/(?!0x)(?<exact>[\w-]{20,100})(?![\w-]|\.\w)`,
-});
-
 const isStored = ({ value }: Candidate): boolean => isLiteral(value) && !value.startsWith('file:');
-const STORED = rulesFor(isStored, {
-  // Whatever its name, what is put into a store of secrets is one.
-  'secret set ,--secret-string,--secret-value,securestring': String.raw`(?: (?:--body|--value|-b)(?<=(?:secret set|SecureString)[^\n|&;]{1,200})|--secret-(?:string|value))(?:[ =]|(?=["']))${VALUE}`,
-});
-
 const ORACLE_PROGRAM = /(?:sql(?:plus|ldr)|(?:exp|imp)dp|rman|oracle|\bconn(?:ect)?\b).*$/i;
 const PACKAGE_NAME = /^[a-z\d]+(?:[.-][a-z\d]+)+$/;
 /** A sentence about a flag goes on with such a word. */
 const ABOUT_A_FLAG = /^(?:option|argument|parameter|switch|instead)|s$/;
 
-const SYNTAX_RULES: readonly Rule[] = [
+export const SHAPE_RULES: readonly Rule[] = [
+  ...PRIVATE_KEY_RULES,
+  ...VENDOR_RULES,
+  // The place alone says that it is a secret.
+  ...rulesFor(undefined, {
+    // Digits and then a path are a port.
+    '://': String.raw`:\/\/[^\s:/]{0,200}:(?!\d{1,5}(?![\w@!#$%^&*+=~-]))(?<exact>[^\s/"'\x60]{1,300}|[^\s@:"'\x60]{1,100})@(?=[\w[$])`,
+    '@tcp(': String.raw`\w:(?<exact>[^\s:]{1,100})@tcp\(`,
+    // A line of .pgpass: host, port, database, user and password.
+    ':543,:643,:*:,pgpass': String.raw`[\w*]:(?:\d{4,5}|\*):(?:[A-Za-z_][\w-]{0,62}|\*):(?:[A-Za-z_][\w.@-]{0,62}|\*):(?<exact>[^\s"'\x60]{4,200})`,
+    '</password>': String.raw`<password>(?<exact>[^<\n]{1,300})<\/`,
+    '--password-stdin,sudo -s,--with-token,secret set ,secret put ,secret create ': String.raw`echo (?:-n )?${VALUE} ?\|(?= ?sudo -S|[^\n|]{0,200}(?:--password-stdin|--with-token| secret (?:set|put|create) ))`,
+    "auth=(,basicauth(,identified by,password '": String.raw`(?:auth=?\(["'][^"'\n]{1,100}["'], ?|(?:identified by|password) (?='))${QUOTED_VALUE}`,
+    'pin is,pin code,pin:': String.raw`\bpin(?: code)?(?: is|:) (?<exact>\d{4,8})(?![\w-]|\.\d)`,
+  }),
+  ...rulesFor(isIssued, {
+    '://': String.raw`:\/\/(?<exact>[\w-]{20,200})@`,
+    // Providers of blockchain nodes put the key in the path.
+    'rpc,infura,alchemy,quiknode,chainstack': String.raw`(?:rpc\w{0,20}["']? ?[:=] ?["']?\w{2,5}:\/\/|:\/\/[\w.-]{0,60}(?:rpc|infura|alchemy|quiknode|chainstack))[\w.-]{0,80}(?:\/[\w-]{1,15}){0,3}\/(?!0x)(?<exact>[\w-]{20,100})(?![\w-]|\.\w)`,
+  }),
+  ...rulesFor(isStored, {
+    // Whatever its name, what is put into a store of secrets is one.
+    'secret set ,--secret-string,--secret-value,securestring': String.raw`(?: (?:--body|--value|-b)(?<=(?:secret set|SecureString)[^\n|&;]{1,200})|--secret-(?:string|value))(?:[ =]|(?=["']))${VALUE}`,
+  }),
   {
     // Oracle's user/password@database. With no program to say so, it must not be a package and its version.
     hints: ['@'],
@@ -118,8 +117,6 @@ const SYNTAX_RULES: readonly Rule[] = [
     isCaseSensitive: true,
   },
 ];
-
-export const SHAPE_RULES = [PRIVATE_KEY_RULES, VENDOR_RULES, PLACED, IN_URLS, STORED, SYNTAX_RULES].flat();
 
 /** A long random word with nothing to say what it is. Part of a URL or a file's name is not a word. */
 export const OPAQUE_RULE: Rule = {

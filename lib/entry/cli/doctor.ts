@@ -8,19 +8,12 @@ import { allCursors, type Project, readCursor, readQueue } from '#store';
 import { Folder, INERT_VARIABLE, modifiedAt, realPath } from '#system';
 import { asProblem, byTime, count, formatJsonLines, ifPossible, Problem, problemLine, stampOf, uniqueBy } from '#text';
 import { dollars, isRunning, readState, retryTime } from '../../core/curator/state.ts';
-import {
-  allowsComments,
-  Broken,
-  type HostSetup,
-  launchCommand,
-  setupNamed,
-  wiringsOf,
-} from '../../core/hosts/setups.ts';
+import { Broken, type HostSetup, launchCommand, setupNamed, type Wiring, wiringsOf } from '../../core/hosts/setups.ts';
 import { DAYS, dayFile, LOCAL, LOCAL_FOLDER, LONG_MEMORY, MEMORY_FOLDER } from '../../core/system/layout.ts';
 import { missingDriver } from '../../features/sync/track.ts';
+import { settingsEdit } from '../install/install.ts';
 import { readInstalled } from '../install/installed.ts';
 import { holdsProgram, hooksAreOutdated } from '../install/program-files.ts';
-import { treeOf, withWiring } from '../install/settings-file.ts';
 import { type JsonFlag, print, printJson, styled } from './shared.ts';
 
 const INIT = 'Run `carryover init`.';
@@ -117,25 +110,20 @@ function* checkSetUp(project: Project): Generator<Problem> {
   yield* (setups.length > 0 ? setups : [setupNamed('claude')]).flatMap((setup) => setup.obstacle(root.root) ?? []);
   if (setups.length > 0 && hooksAreOutdated(root))
     yield new Problem('The program that the hooks run is incomplete, or of another version than this command.', INIT);
+  const options = { isLocal: readInstalled(project).isLocal, isVendored: holdsProgram(root) };
   for (const setup of setups) {
-    yield* checkWiring(root, setup, readInstalled(project).isLocal);
+    yield* checkWiring(root, setup, wiringsOf(setup, options));
     yield* checkSessions(project, setup);
   }
 }
 
-function* checkWiring(root: Folder, setup: HostSetup, isLocal: boolean): Generator<Problem> {
-  const files = wiringsOf(setup, { isLocal, isVendored: holdsProgram(root) }).map((wiring) => {
-    const text = ifPossible(() => root.read(wiring.path)?.text) ?? '';
-    const isValid = ifPossible(() => treeOf(text, allowsComments(wiring.path)));
-    return { ...wiring, text, isWired: isValid && text.includes('/stop.cjs') && text.includes('/session-start.cjs') };
-  });
-  const Kind = files.some(({ isWired }) => isWired) ? Problem : Broken;
-  for (const { text, isWired, ...wiring } of files) {
-    if (!isWired) yield new Kind(`${wiring.path} has no Carryover hook to save turns, or is not valid JSON.`, INIT);
-    else if (ifPossible(() => withWiring(text, wiring)) !== text)
-      yield new Problem(`${wiring.path} has hooks for another version of Carryover or ${setup.title}.`, INIT);
-  }
-  if (Kind === Broken) return;
+/** By what `init` would change. */
+function* checkWiring(root: Folder, setup: HostSetup, wirings: Wiring[]): Generator<Problem> {
+  const edits = wirings.map((wiring) => ifPossible(() => settingsEdit(root, wiring, [])) ?? { path: wiring.path });
+  if (!edits.some(({ before }) => before?.text.includes('/stop.cjs')))
+    return yield new Broken(`${edits[0]?.path} has no Carryover hook to save turns, or is not valid JSON.`, INIT);
+  for (const { path } of edits.filter(({ before, text }) => !before || before.text !== text))
+    yield new Problem(`${path} lacks hooks, or has some for another version of Carryover or ${setup.title}.`, INIT);
   const started = tryHooks(root, setup);
   const fix = /"systemMessage":"(.*?)"}/.exec(started)?.[1] ?? 'Run `carryover init`, and check that `node -v` works.';
   if (!started.includes(SAMPLE)) yield new Broken(`${setup.title}'s hooks did not save a sample turn.`, fix);

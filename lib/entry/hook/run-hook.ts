@@ -20,7 +20,7 @@ export async function runHook(name: HookName, steps: Steps, greet?: Steps): Prom
   const host = hostNamed(process.argv[2]);
   try {
     const event = process.env[INERT_VARIABLE] ? undefined : await readEvent(host);
-    writeReply(host.formatReply(name, (event && replyTo(name, host, event, steps, greet)) ?? {}, event));
+    writeReply(host.formatReply((event && replyTo(name, host, event, steps, greet)) ?? {}, event));
   } finally {
     process.exit(0);
   }

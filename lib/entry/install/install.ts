@@ -102,11 +102,12 @@ function emptyPartsOf({ path, before }: Edit): string[] {
   return isBare(before.text) ? [path] : emptyKeysIn(before.text, path);
 }
 
-function settingsEdit(root: Folder, wiring: Wiring, found: readonly string[]): Edit {
+export function settingsEdit(root: Folder, wiring: Wiring, found: readonly string[]): Edit {
   const { path, hooks } = wiring;
   const before = root.read(path);
   const original = before?.text.trim() ? before.text : '{}\n';
   try {
+    // Our hooks can be taken out of a file whose comments the host refuses, but would not run in it.
     treeOf(original, allowsComments(path) || Object.keys(hooks).length === 0);
     const text = withWiring(original, wiring, found);
     if (before) return { path, before, text: isBare(text) && !found.includes(path) ? undefined : text };

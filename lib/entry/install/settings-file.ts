@@ -47,7 +47,7 @@ export function withWiring(original: string, wiring: Wiring, kept: readonly stri
   return text;
 }
 
-// JSON is edited by splicing, so that every byte that is not ours stays as it was.
+// JSON is edited by splicing, so that every byte that is not ours stays as it was. Each lookup parses the result again.
 
 /** Throws, saying where but never quoting, unless the text is JSON. */
 export function treeOf(text: string, allowsComments = true): Node {
@@ -67,11 +67,8 @@ const endOf = ({ offset, length }: Node): number => offset + length;
 const endOfText = (text: string, offset: number): number => text.slice(0, offset).trimEnd().length;
 export const indentIn = (text: string): string => /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ';
 
-function splice(text: string, start: number, end: number, insertion = ''): string {
-  const edited = text.slice(0, start) + insertion + text.slice(end);
-  treeOf(edited);
-  return edited;
-}
+const splice = (text: string, start: number, end: number, insertion = ''): string =>
+  text.slice(0, start) + insertion + text.slice(end);
 
 /** Adds a last element to the array at `path`, or with `key` a last property to the object. It is made if need be. */
 function append(text: string, path: string[], value: unknown, key?: string): string {

@@ -48,8 +48,8 @@ export function topicFrom(words: string, redact: (text: string) => string): stri
   throw new UsageProblem('The topic is empty, too long, a path or a secret.', 'Name it in a few words: cart-total.');
 }
 
-/** A `transcript` shows where the host keeps its notes. With `isCached`, a handoff whose file is unchanged has no body. */
-type Lookup = Pick<Audience, 'host' | 'transcript'> & { isCached?: boolean };
+/** With `isCached`, a handoff whose file is unchanged has no body. */
+type Lookup = Pick<Audience, 'host'> & { isCached?: boolean };
 
 /** One for each topic. The store's own takes the place of the host's. */
 export function handoffFiles(project: Project, store: Store, lookup: Lookup = {}): HandoffFile[] {
@@ -58,7 +58,7 @@ export function handoffFiles(project: Project, store: Store, lookup: Lookup = {}
       const name = prefix + base;
       return { folder, name, topic: topicOf(base), path: `${root}/${name}`, isReadOnly: folder !== project.memory };
     });
-  const notes = (lookup.host ?? DEFAULT_HOST).notesFolder?.(project.root, lookup.transcript);
+  const notes = (lookup.host ?? DEFAULT_HOST).notesFolder?.(project.root);
   const files = filesIn(project.memory, `${HANDOFFS}/`, project.memoryPath);
   if (notes) files.push(...filesIn(new Folder(realPath(notes)), '', realPath(notes)));
   return files.filter((file) => files.find(({ topic }) => topic === file.topic) === file);

@@ -70,7 +70,7 @@ Then tell the user its path and any warning. Start no other work.`;
 /** What memory has is quoted if it fits. Otherwise the agent is given the command that prints it. */
 export function serveHandoff({ project, host, event }: Hook, words: string): { context: string } {
   const [program, store] = [programOf(project, event.folders[0]), project.memory.open()];
-  const handoffs = readHandoffs(project, { host, transcript: event.transcript });
+  const handoffs = readHandoffs(project, { host });
   const topic = words && words.split(/\s+/).length <= LONGEST_TOPIC_WORDS && topicFrom(words, store.redact);
   const old = handoffs.find((handoff) => handoff.topic === topic);
   const active = handoffs.flatMap((each) => (each.status === 'RESOLVED' ? [] : `- ${each.topic}: ${each.description}`));

@@ -1,8 +1,8 @@
-import { basename, dirname, join } from 'node:path';
+import { basename, join } from 'node:path';
 import { readText } from '#system';
 import { asFields, asNumber, asText, type Fields } from '#text';
+import { projectsFolder, slugOf } from '../files.ts';
 import type { HookEvent, Host, ToolUse } from '../host.ts';
-import { projectsFolder, slugOf } from '../past.ts';
 import { commandIn, commonEvent, jsonReply, runsOurHook, textOf, wordsOfCall } from '../protocol.ts';
 import { createDecoder, NOTICE, SHELLS } from './decoder.ts';
 
@@ -51,16 +51,12 @@ const projectSettings = (root: string): string =>
 export const claude: Host = {
   name: 'claude',
   parseEvent,
-  formatReply: (hook, reply, event) =>
-    hook === 'pre-compact' ? (reply.compactionAdvice ?? '') : jsonReply(event?.name, reply),
+  formatReply: (reply, event) => reply.compactionAdvice ?? jsonReply(reply, event),
   measure: (injected) => injected.length,
   hasSkillCalls: true,
   createDecoder,
   runsProjectHooks: (root) => runsOurHook(projectSettings(root)),
   commandInPrompt: (prompt, root) =>
     prompt.startsWith('/') && !projectSettings(root).includes('/slash-command.cjs') ? commandIn(prompt) : undefined,
-  notesFolder(root, transcript = '') {
-    const isOwn = dirname(transcript).endsWith(slugOf(root));
-    return join(isOwn ? dirname(transcript) : join(projectsFolder(), slugOf(root)), 'memory');
-  },
+  notesFolder: (root) => join(projectsFolder(), slugOf(root), 'memory'),
 };

@@ -14,16 +14,6 @@ const INIT = {
   fallback: 'init --plugin',
 };
 
-const README = `# Carryover
-
-Session memory for coding agents, kept as Markdown in your project. Each turn is logged under \`.memory/\`, condensed,
-and handed back when a session starts.
-
-The plugin needs Node 20.19 or later, and does nothing in a project until you type \`/carryover:init\` there. Add
-\`--no-model\` to keep it from refining the memory with your Claude login. It has no network code of its own.
-After that, \`${PROGRAM} --help\` lists the other commands.
-`;
-
 /** With `args` no shell is involved, so it works on any system, wherever the plugin is kept. */
 const hookGroup = (hook: string): object => ({
   hooks: [{ type: 'command', command: 'node', args: [`${BUNDLES}/${hook}.cjs`, 'claude', '--plugin'], timeout: 30 }],
@@ -41,5 +31,5 @@ export function pluginFiles({ version, description, license }: Record<string, st
   const fileOf = (it: SlashCommand) => commandFile(it, '', it === INIT ? `node "${BUNDLES}/cli.cjs"` : PROGRAM);
   const commands = [INIT, ...SLASH_COMMANDS].map((command) => [`commands/${command.name}.md`, fileOf(command)]);
   const manifest = { name: PLUGIN_PREFIX.slice(0, -1), version, description, license };
-  return { ...modFiles(manifest, Object.fromEntries(hooks)), 'README.md': README, ...Object.fromEntries(commands) };
+  return { ...modFiles(manifest, Object.fromEntries(hooks)), ...Object.fromEntries(commands) };
 }

@@ -1,8 +1,8 @@
 // Codex: its hooks' payloads, and its rollout files.
 import { fileURLToPath } from 'node:url';
 import { asFields, asList, asNumber, asText, type Fields, ifPossible, parseJson } from '#text';
+import { recentLine } from '../files.ts';
 import type { Decoder, Host, ToolUse, TranscriptEvent } from '../host.ts';
-import { recentLine } from '../lines.ts';
 import { commandIn, commonEvent, jsonReply, shellUse, textOf, wordsOfCall } from '../protocol.ts';
 
 function toolUse(payload: Fields): ToolUse {
@@ -23,7 +23,7 @@ export const codex: Host = {
     const [prompt, lastReply] = [typedPart(event.prompt ?? ''), withoutDirectives(event.lastReply ?? '')];
     return { ...event, prompt, lastReply, command: commandIn(prompt) };
   },
-  formatReply: (_hook, reply, event) => jsonReply(event?.name, reply),
+  formatReply: jsonReply,
   measure: (injected) => Buffer.byteLength(injected),
   createDecoder,
 };

@@ -1,7 +1,7 @@
 // Gemini CLI: its hooks' payloads, and its transcripts.
 import { asFields, asList, asNumber, asText, type Fields, parseJson, withoutElement } from '#text';
+import { recentLine } from '../files.ts';
 import type { Decoder, HookEvent, Host, Prompt, ToolUse, TranscriptEvent } from '../host.ts';
-import { recentLine } from '../lines.ts';
 import { commandIn, commonEvent, jsonReply, passedOver, shellUse, taskStep, textOf, wordsOfCall } from '../protocol.ts';
 
 /** Unescaped, `@path` in a prompt makes the host send that file. */
@@ -36,10 +36,10 @@ function parseEvent(input: unknown): HookEvent {
 export const gemini: Host = {
   name: 'gemini',
   parseEvent,
-  formatReply(hook, reply, event) {
+  formatReply(reply, event) {
     // With no terminal, the briefing becomes part of the prompt.
-    const context = hook === 'session-start' ? withoutMentions(reply.context ?? '') : reply.context;
-    return jsonReply(event?.name, { ...reply, context });
+    const context = event?.name === 'SessionStart' ? withoutMentions(reply.context ?? '') : reply.context;
+    return jsonReply({ ...reply, context }, event);
   },
   measure: (injected) => injected.length,
   createDecoder,
