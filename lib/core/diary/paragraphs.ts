@@ -3,11 +3,11 @@ import { code, count, cut, withoutElement } from '#text';
 
 const CODE_LINES_KEPT = 3;
 const CODE_LINE_LIMIT = 160;
-/** So many lines in a row that look like a program's output are a pasted log. */
-const LOG_LINES = 5;
 const LOG_LINE =
-  /^\s*(?:\[?\d{4}[-/]\d\d[-/]\d\d|\[?\d\d:\d\d:\d\d|at \S.*[:(]|File ".*", line|\[?(?:TRACE|DEBUG|INFO|WARN|ERROR|FATAL)\b|npm (?:ERR|error|warn)|[{}[\]<│┌└├╭╰─]|"[^"]*": |\d+ *[|│]|[\w./-]+:\d+[:)])|[{};]$/;
-const FENCE = /^\s*(?:`{3,}[^`]*|~{3,}.*)$/;
+  /^[ \t]*(?:\[?\d{4}[-/]\d\d[-/]\d\d|\[?\d\d:\d\d:\d\d|at \S.*[:(]|File ".*", line|\[?(?:TRACE|DEBUG|INFO|WARN|ERROR|FATAL)\b|npm (?:ERR|error|warn)|[{}[\]<│┌└├╭╰─]|"[^"\n]*": |\d+ *[|│]|[\w./-]+:\d+[:)])|^.*[{};]$/;
+/** Five lines in a row that look like a program's output. */
+const PASTED_LOG = new RegExp(`((?=${LOG_LINE.source}).+(?:\\n(?=${LOG_LINE.source}).+){4,})`, 'm');
+const FENCE = /^[ \t]*(?:`{3,}[^`\n]*|~{3,}.*)$/m;
 const RULE = /^\s*(?:[-*_=] ?){2,}$|^[\s|:-]*\|[\s|:-]*$|^\s*[-=]$/;
 const HEADING = /^\s*#{1,6}\s+(.*)/;
 const LIST_OR_ROW = /^\s*(?:[-*+•]\s|\d{1,3}[.)]\s|\|)/;
@@ -15,35 +15,25 @@ const LIST_OR_ROW = /^\s*(?:[-*+•]\s|\d{1,3}[.)]\s|\|)/;
 const NOT_SAID = ['thinking', 'carryover-memory'];
 
 /** A few lines of code are a command or a value. Of more, the first line says what it was. */
-function cutCode(lines: readonly string[]): string[] {
-  const full = lines.map((line) => line.trim()).filter(Boolean);
-  const shown = (line = ''): string => code(cut(line, CODE_LINE_LIMIT));
-  const isCut = full.length > CODE_LINES_KEPT;
-  return isCut ? [`${shown(full[0])} [… ${count(full.length - 1, 'more line')}]`] : full.map(shown);
+function cutCode(block: string): string {
+  const lines = block.match(/\S(?:.*\S)?/g) ?? [];
+  const shown = (line = ''): string => `\n${code(cut(line, CODE_LINE_LIMIT))}`;
+  const isCut = lines.length > CODE_LINES_KEPT;
+  return isCut ? `${shown(lines[0])} [… ${count(lines.length - 1, 'more line')}]` : lines.map(shown).join('');
 }
 
-function withoutCode(lines: readonly string[]): string[] {
-  const kept: string[] = [];
-  for (let at = 0; at < lines.length; ) {
-    const isFenced = FENCE.test(lines[at] ?? '');
-    const isInside = (line: string): boolean => (isFenced ? !FENCE.test(line) : LOG_LINE.test(line));
-    let end = at + Number(isFenced);
-    while (end < lines.length && isInside(lines[end] ?? '')) end++;
-    if (isFenced || end - at >= LOG_LINES) {
-      // It belongs to the sentence that leads up to it.
-      while (kept.at(-1) === '') kept.pop();
-      kept.push(...cutCode(lines.slice(at + Number(isFenced), end)));
-      at = end + Number(isFenced);
-    } else kept.push(lines[at++] ?? '');
-  }
-  return kept;
+/** Splitting leaves code at every second place. It joins the sentence that leads up to it. */
+function withoutCode(markdown: string): string {
+  const parts = markdown.split(FENCE).flatMap((part, at) => (at % 2 === 1 ? part : part.split(PASTED_LOG)));
+  return parts.map((part, at) => (at % 2 === 1 ? cutCode(part) : part.trimEnd())).join('');
 }
 
 /** A heading keeps the paragraph below it, and a paragraph the list that follows it. */
 export function paragraphsOf(markdown: string): string[] {
   const paragraphs: string[] = [];
   let [isOpen, followsHeading] = [false, false];
-  for (const raw of withoutCode(NOT_SAID.reduce(withoutElement, markdown).split(/\r?\n/))) {
+  const said = NOT_SAID.reduce(withoutElement, markdown).replaceAll('\r\n', '\n');
+  for (const raw of withoutCode(said).split('\n')) {
     if (raw.trim() === '') isOpen = false;
     if (raw.trim() === '' || RULE.test(raw)) continue;
     const title = HEADING.exec(raw)?.[1]?.replaceAll('**', '').trim();

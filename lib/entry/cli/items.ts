@@ -37,7 +37,7 @@ function dayText(date: string, items: readonly Item[], reader?: string): string 
 export function open(project: Project, { json }: JsonFlag): void {
   const present = readPresent(project, true);
   const items = openWork(present);
-  const viewpoint = { ...present.viewpoint, branchNote: (it: string) => (TRUNKS.includes(it) ? '' : `on ${it}`) };
+  const viewpoint = { ...present, branchNote: (it: string) => (TRUNKS.includes(it) ? '' : `on ${it}`) };
   const lines = items.map((item) => `${styled('dim', printable(item.id))}  ${describeItem(item, viewpoint)}`);
   json ? printJson(items.map(itemJson)) : print(lines.join('\n') || 'No work is open.');
 }

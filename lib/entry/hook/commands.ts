@@ -107,14 +107,14 @@ function serveMemories(hook: Hook, typed: string): HookReply {
 
 function list(hook: Hook): string[] {
   const present = readPresent(hook.project);
-  const { store, viewpoint } = present;
+  const { store } = present;
   const listed: string[] = [];
   const numbered = (item: Item): string => {
     const credit = item.isFact && item.by === 'agent' ? ' (by the agent)' : '';
-    return `${String(listed.push(item.id)).padStart(3)}  ${describeItem(item, viewpoint, LINE_LIMIT).trim()}${credit}`;
+    return `${String(listed.push(item.id)).padStart(3)}  ${describeItem(item, present, LINE_LIMIT).trim()}${credit}`;
   };
   const facts = new Map(store.liveFacts().map((fact) => [fact.id, fact]));
-  const page = pageLines(store, viewpoint).map(({ key, text }) => {
+  const page = pageLines(store, present).map(({ key, text }) => {
     const fact = facts.get(key);
     return fact ? numbered(fact) : cut(text, LINE_LIMIT).replace(/^\n#+ |^/, (mark) => (mark ? '\n' : '     '));
   });

@@ -79,7 +79,7 @@ export function handBack({ project, host, event }: Hook, start = event.start): H
   const briefing = briefingWithHandoffs(project, { ...event, ...place, host, given, start });
   health.update('files', memory.warnings[0]);
   const wasNudged = state.wasNudged && start !== 'compacted';
-  note({ given: [...given, ...briefing.given], needsBriefing: false, wasNudged, reminded });
+  note({ given: briefing.given, needsBriefing: false, wasNudged, reminded });
   const [problems, news] = [health.takeUnseen(), event.isScripted ? [] : health.takeNews()];
   const curator = isCuratorFailing(project) && 'Carryover: the curator cannot run; `carryover doctor` says why.';
   return { context: briefing.text, notice: joinSome([briefing.notice, ...problems, ...news, curator]) };

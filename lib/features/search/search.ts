@@ -111,7 +111,7 @@ export function recall(project: Project, typed: string, host = DEFAULT_HOST): Br
 
 /** The notice lists the hits for the person. Each keeps its id, which `show` and `drop` take. */
 function answer(project: Project, hits: readonly Hit[], host: Host): Briefing {
-  const { viewpoint } = readPresent(project);
+  const viewpoint = readPresent(project);
   const all = hits.map((hit) => {
     const status = statusOf(hit, viewpoint.today);
     const marks = `${status === 'current' ? '' : `[${status}] `}${hit.source === 'personal' ? '[for all projects] ' : ''}`;
