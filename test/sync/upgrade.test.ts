@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { shortHash } from '../../lib/core/text/hash.ts';
 import { leftBy, stored } from '../released/fixture.ts';
-import { BRANCH, edit, LONG, sharedFiles, syncInTurn } from './team.ts';
+import { BRANCH, edit, LONG, sharedFiles, syncInTurn, team } from './team.ts';
 
 const RELEASE = '4fca862';
 
@@ -46,6 +46,17 @@ test.each([false, true])('clones upgrade on different days (the later one synced
   for (const text of ['Refunds', 'Tabs are banned', 'after 3 s', 'Mailgun']) expect(ben.longMemory).toContain(text);
   expect(ben.longMemory + ben.read('.memory/facts.md')).not.toMatch(/kestrel|webhook signing|after 2 s/);
   expect([ben, ana].map((clone) => clone.json('sync').status)).toEqual(['unchanged', 'unchanged']);
+});
+
+test('a day of format 1 that joins a converted branch adds its facts to those that are there', () => {
+  const { clones, remote } = team(['Ana']);
+  const [ana] = clones;
+  ana.note('Prices are in cents');
+  syncInTurn(ana, ana);
+  const name = 'sessions/2026-03-18.md';
+  remote.tamper((other) => other.write(name, stored(RELEASE, `memory/${name}`)));
+  syncInTurn(ana);
+  expect(remote.git('show', `${BRANCH}:long_memory.md`)).toMatch(/^(?=[\s\S]*in cents)(?=[\s\S]*Mailgun)/);
 });
 
 test('a yes to knowledge from when it left open work at home is asked for again', () => {

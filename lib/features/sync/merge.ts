@@ -1,26 +1,15 @@
 // The files that travel, and merging another version of them into the store: under its lock, and safe to repeat.
-// All sides are masked and erased from first, so that neither is taken for an edit, and the result is fit to share.
+// Masking and erasing come first, so that neither is taken for an edit, and the result is fit to share.
 import { mergeDays } from '#diary';
 import { condense, Facts, type FactTexts, mergeFacts } from '#facts';
 import { COMMENT, isHandEdited, Ledger, parseEntries, unescapeText, wordsOf } from '#format';
 import { DEFINITIONS, type Ending, FACT_FILE_NAMES, noteOpenDays, type Project, Transaction } from '#store';
+import { CONFIG, CRITERIA, dateOfFile, dayFile, FACT_DETAILS, HANDOFFS, LEDGER, REVISIONS } from '#system';
 import { formatJson, formatJsonLines, isDate, unique } from '#text';
 import { DEFAULT_CRITERIA } from '../../core/curator/prompts.ts';
 import { mapThree, mergeFrontMatter, mergeProse, pick, type Three } from '../../core/format/merge.ts';
 import { readField, splitFrontMatter } from '../../core/format/sheet.ts';
 import { redactorFor } from '../../core/store/redactor.ts';
-import {
-  CONFIG,
-  CRITERIA,
-  dateOfFile,
-  dayFile,
-  FACT_DETAILS,
-  HANDOFFS,
-  LEDGER,
-  LONG_MEMORY,
-  MORE_FACTS,
-  REVISIONS,
-} from '../../core/system/layout.ts';
 import { applyTombstones, withoutErased } from '../forget/erase.ts';
 import { markForgetting } from '../forget/forget.ts';
 import { formatDocument, parseDocument } from '../handoff/document.ts';
@@ -148,13 +137,13 @@ export function mergeIncoming(store: Transaction, project: Project, incoming: In
 /** `accept` takes the merged text, and returns what the person's own file should hold, if that has changed. */
 function sidesOf({ store, base, theirs, merged, received }: Merge, name: string, own: string) {
   const erase = (text = ''): string => withoutErased(name, withoutRevision(text), store.ledger) ?? '';
+  const piecesIn = (text = ''): string[] => piecesOf(text).map((piece) => piece.trim());
   // Condensing moves lines between the two files of facts.
-  const places = kindOf(name) === 'state' ? [LONG_MEMORY, MORE_FACTS] : [name];
-  const piecesIn = (files?: Files) =>
-    new Set(places.flatMap((place) => piecesOf(files?.get(place) ?? '').map((piece) => piece.trim())));
-  const [scanned, published] = [piecesIn(own ? base : undefined), piecesIn(theirs)];
+  const places = kindOf(name) === 'state' ? [FACT_FILE_NAMES.page, FACT_FILE_NAMES.rest] : [name];
+  const published = new Set(places.flatMap((place) => piecesIn(theirs.get(place))));
+  const scannedBefore = new Set(own ? places.flatMap((place) => piecesIn(base?.get(place))) : []);
   const scan = (piece: string): string => {
-    if (scanned.has(piece.trim()) || name === FACT_DETAILS) return piece;
+    if (scannedBefore.has(piece.trim()) || name === FACT_DETAILS) return piece;
     // Once it is published, a value that is private to this person stays: it may be a teammate's own word.
     return maskPiece(piece, published.has(piece.trim()) ? redactorFor(store.folder, piece) : store.redact);
   };

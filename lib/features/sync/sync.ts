@@ -102,14 +102,12 @@ function commitOn(run: Run, parent: Version, remote?: Remote) {
   const stampOf = (name: string) => `${terms} ${name === LONG_MEMORY ? pageHash() : versionOf(memory.stat(name))}`;
   const folders = [HANDOFFS, REVISIONS, ...(sharesAll ? [DAYS] : [])];
   const own = folders.flatMap((folder) => memory.list(folder).map((name) => `${folder}/${name}`));
-  const changed = unique([...STATE_FILES, CRITERIA, ...own, ...parent.objects.keys()]).filter((name) => {
-    const object = parent.objects.get(name);
-    return kindOf(name) && (object !== base.objects.get(name) || inStep[name] !== `${stampOf(name)} ${object}`);
-  });
-  const names = unique([
-    ...(changed.some((name) => kindOf(name) === 'state') ? STATE_FILES : [LEDGER, CONFIG]),
-    ...changed,
-  ]);
+  const isNews = (name: string): boolean => parent.objects.get(name) !== base.objects.get(name);
+  const isDue = (name: string) => isNews(name) || inStep[name] !== `${stampOf(name)} ${parent.objects.get(name)}`;
+  const due = [...STATE_FILES, CRITERIA, ...own, ...parent.objects.keys()].filter(kindOf).filter(isDue);
+  // A day that comes in an older format brings facts along.
+  const areFactsDue = due.some((name) => kindOf(name) === 'state' || isNews(name));
+  const names = unique([...(areFactsDue ? STATE_FILES : [LEDGER, CONFIG]), ...due]);
   const before = git.read(parent, names);
   const theirs = convertFiles(before);
   theirs.set(LEDGER, ledgerOf(theirs.get(LEDGER)));
