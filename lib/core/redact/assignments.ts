@@ -3,9 +3,6 @@ import { type Candidate, type Rule, VALUE } from './rule.ts';
 import { isCode, isNoWord, isOpaque, isPath, isStandIn, looksChosen, looksGenerated, looksIssued } from './values.ts';
 
 export const PASSWORD_WORDS = 'password|passphrase|passcode|mot de passe|contraseña|senha|passwort|kennwort|пароль';
-export const PASSWORD_HINTS = ['pass', 'pw', 'contraseña', 'senha', 'kennwort', 'пароль'];
-
-const HINTS = [...PASSWORD_HINTS, 'secret', 'token', 'key', 'cred', 'auth', 'sig'];
 const ENDING = String.raw`(?:[_-]?(?:prod|production|dev|staging|test|live|old|new|base|data|value|\d{1,2}))?`;
 const NAME = `(?<name>${PASSWORD_WORDS}|passwd|pass|pwd?|secret|token|credentials?|creds|key|auth|sig(?:nature)?)${ENDING}`;
 const CLOSING = String.raw`(?:\\?["'\x60]\]?|\*\*)?`;
@@ -85,22 +82,20 @@ const OR_ELSE = String.raw`["'], ?(?:default ?= ?)?|["'\])]{0,3} ?(?:\|\||\?[?:]
 
 export const ASSIGNMENT_RULES: readonly Rule[] = [
   {
-    hints: HINTS,
-    gate: /(?:pass(?!e[ds])|pw|ña|senha|wort|оль|secret|token|key|cred|auth|sig)[\w-]{0,18}[^\w\n]{0,24}[:=：|]/,
+    hints: /(?:pass(?!e[ds])|pw|ña|senha|wort|оль|secret|token|key|cred|auth|sig)[\w-]{0,18}[^\w\n]{0,24}[:=：|]/,
     source: String.raw`${NAME}${CLOSING}(?<sign>[ \t]{0,8}${SIGN}(?:(?: [|>]-?)?\r?\n[ \t]{0,12}(?!\w{1,40}:)|[ \t]{0,8})(?=\S)| {1,20}\| {1,20})${VALUE}`,
     accepts,
   },
   {
     // The name goes on to say whose secret it is: DB_PASS_READONLY, apiKeyStripe.
-    hints: ['pass', 'pw', 'secret', 'token', 'key'],
-    gate: /(?:pass(?!e[ds])|pw|secret|token|key)[\w-]{2,60}\W{0,3}[:=]/,
+    hints: /(?:pass(?!e[ds])|pw|secret|token|key)[\w-]{2,60}\W{0,3}[:=]/,
     source: String.raw`(?<name>pass(?:w(?:or)?d|phrase)?|pwd?|(?:(?:api|access|private|secret)[_-]?)?key|secret|token)(?<qualifier>[\w-]{2,60})${CLOSING}(?<sign> ?${SIGN} ?)${VALUE}`,
     accepts: acceptsQualified,
   },
   {
     // A default for when the variable is not set: in code, in a shell, or in a Terraform block.
-    hints: ['env', ':-', 'variable "'],
-    gate: /(?:pass|pw|secret|token|cred|key)\w{0,30}(?:["'\])]{0,3} ?(?:,|\|\||\?[?:]|or |\{)|\W{2,27}(?:unwrap_|get)?or|:-)/,
+    hints:
+      /(?:pass|pw|secret|token|cred|key)\w{0,30}(?:["'\])]{0,3} ?(?:,|\|\||\?[?:]|or |\{)|\W{2,27}(?:unwrap_|get)?or|:-)/,
     source: String.raw`${NAME}(?<qualifier>_[A-Z]{1,20})?(?:(?<=env\w{0,20}(?:(?:\.|::|\(\)\.)\w{1,12})?[.([]["']?\w{1,60})(?:${OR_ELSE})(?=["'])|(?<=\$\{\w{1,60}):-|(?<=variable "\w{1,60})" ?\{[^{}]{0,300}?\bdefault {0,20}= ?(?="))${VALUE}`,
     accepts: (candidate) => !isAboutASecret(candidate) && acceptsAsAssigned(candidate),
   },
@@ -111,15 +106,13 @@ export const ASSIGNMENT_RULES: readonly Rule[] = [
   },
   {
     // The name and the value are two fields or arguments, as in Kubernetes, XML settings and setters.
-    hints: ['value', 'define(', 'setpass', 'setenv', 'setapikey'],
-    gate: /value["']? ?[:=]|\(["']/,
+    hints: /value["']? ?[:=]|\(["']/,
     source: String.raw`${NAME}(?:["']?,?\s{1,24}["']?value["']? ?[:=] ?|(?<=(?:define|setenv)\(["']\w{1,60})["'], ?(?=["'])|(?<=set\w{1,20})\((?=["']))${VALUE}`,
     accepts: acceptsAsAssigned,
   },
   {
     // A command stores it: `aws configure set NAME value`, `npm config set NAME value`, `setx NAME value`.
-    hints: ['set ', 'setx ', 'setenv ', 'git config '],
-    gate: /\b(?:set(?:x|env)?|git config)(?: -\S+)? \S{0,100}(?:pass|pw|secret|token|cred|key|auth)/,
+    hints: /\b(?:set(?:x|env)?|git config)(?: -\S+)? \S{0,100}(?:pass|pw|secret|token|cred|key|auth)/,
     source: String.raw`${NAME}(?<=\b(?:set(?:x|env)?|git config)(?: -\S{1,20})? \S{1,120})["']? (?:--value[ =])?(?!-)${VALUE}`,
     // In a sentence, "set DB_PASSWORD" goes on with a word.
     accepts: (candidate) => (candidate.isQuoted || looksChosen(candidate.value)) && acceptsAsAssigned(candidate),

@@ -1,5 +1,5 @@
 // Secrets told in a sentence: "the password is …", "use … as the password", "my API key is …".
-import { PASSWORD_HINTS, PASSWORD_WORDS } from './assignments.ts';
+import { PASSWORD_WORDS } from './assignments.ts';
 import { type Candidate, type Rule, rulesFor, VALUE } from './rule.ts';
 import { isLiteral, isOpaque, isStandIn, isTechnicalTerm, looksChosen, looksIssued } from './values.ts';
 
@@ -36,12 +36,11 @@ function isInPasswordColumn({ value, match: { input, index } }: Candidate): bool
 }
 
 /** A word for a password; one that might be, with a verb; or one for a key, with a long word after it. */
-const GATE =
+const HINTS =
   /pass[wpc]|de passe|ña|senha|clave|wort|оль|(?:pass|pwd?|secret|cred[a-z]+)(?: is| was| are| for|['’]s)|(?:token|key|secret)[^\n]{1,120}?[\w+/-]{20}/;
 
 const told = (lead: string): Rule => ({
-  hints: [...PASSWORD_HINTS, 'secret', 'cred', 'clave es', 'token', 'key'],
-  gate: GATE,
+  hints: HINTS,
   source: `${NOUN}${lead} \\(?${USER}${VALUE}`,
   accepts: acceptsTold,
 });
@@ -60,8 +59,7 @@ export const PROSE_RULES: readonly Rule[] = [
     [OTHER_WORDS]: String.raw`(?:${OTHER_WORDS.replaceAll(',', '|')})[^\s\d:=：]{0,6}?(?: [^\s\d:=：]{1,20}){0,4}?(?: ?[:=：] ?| )(?=[!-~]{0,40}[\d!@#$%])${VALUE}`,
   }),
   {
-    hints: ['|'],
-    gate: /pass(?:w(?:or)?d|phrase)[\s*`]{0,40}\||\|[\s*`]{0,40}pass/,
+    hints: /pass(?:w(?:or)?d|phrase)[\s*`]{0,40}\||\|[\s*`]{0,40}pass/,
     source: String.raw`(?<![^\n|])[ \x60*]{0,40}(?<exact>[^\s|\x60*]{4,100})[ \x60*]{0,40}(?![^\r\n|])`,
     accepts: isInPasswordColumn,
   },
@@ -72,8 +70,7 @@ export const PROSE_RULES: readonly Rule[] = [
   },
   {
     // A label, and below it a block of code with one word in it.
-    hints: ['```'],
-    gate: /(?:pass|ña|senha|wort|оль|secret|token|key)[^\n]{0,60}\n\s{0,8}```\w{0,12}\s{1,9}\S{4,200}\s{1,9}```/,
+    hints: /(?:pass|ña|senha|wort|оль|secret|token|key)[^\n]{0,60}\n\s{0,8}```\w{0,12}\s{1,9}\S{4,200}\s{1,9}```/,
     source: String.raw`${NOUN}[^\n]{0,60}\n\s{0,8}\x60{3}\w{0,12}\r?\n[ \t]{0,8}(?<exact>\S{4,200})\s{1,9}\x60{3}`,
     accepts: ({ value, groups }) =>
       isLiteral(value) &&

@@ -93,7 +93,7 @@ export const withoutTokens = (name: string): string =>
 
 function applyRules(input: string, rules: readonly Rule[], mask: Mask): string {
   const lower = input.toLowerCase();
-  const mayMatch = ({ hints, gate }: Rule) => hints.some((it) => lower.includes(it)) && gate?.test(lower) !== false;
+  const mayMatch = ({ hints }: Rule) => ('test' in hints ? hints.test(lower) : hints.some((it) => lower.includes(it)));
   return rules.filter(mayMatch).reduce((text, rule) => applyRule(text, rule, mask), input);
 }
 

@@ -1,4 +1,5 @@
 // A rule finds where a secret may stand, and judges what stands there.
+// Most texts have none of a rule's hints, and so never pay for compiling its pattern.
 // Every repeat that can fail is bounded or starts at a word's edge, so that matching stays linear on any input.
 
 export interface Candidate {
@@ -16,10 +17,8 @@ export interface Candidate {
 export interface Rule {
   /** If absent, it is a password or a token, by the name that the match has for it. */
   kind?: string;
-  /** Lower-case fragments, one of which every match holds. Most texts have none, and so never compile the pattern. */
-  hints: readonly string[];
-  /** Where hints are everyday words: a rough form of the pattern, for lower-case text, that is quick to compile. */
-  gate?: RegExp;
+  /** For lower-case text: fragments, one of which every match holds, or a rough form that is quick to compile. */
+  hints: readonly string[] | RegExp;
   /** The secret is the group `exact` as it stands, or the group `value` unwrapped, or else the whole match. */
   source: string;
   isCaseSensitive?: boolean;

@@ -81,8 +81,7 @@ export const SHAPE_RULES: readonly Rule[] = [
   }),
   {
     // Oracle's user/password@database. With no program to say so, it must not be a package and its version.
-    hints: ['@'],
-    gate: /\w\/[^\s/@]{4,60}@/,
+    hints: /\w\/[^\s/@]{4,60}@/,
     source: String.raw`(?<![\w@/.-])\w{1,30}\/(?<exact>[^\s/@"'\x60]{4,60})@(?!v?\d+(?:\.\d+){0,2}(?![\w.])|(?:main|master|latest|sha256|[\da-f]{7,40})\b)(?=[\w/])`,
     accepts: ({ value, before }) =>
       !isStandIn(value) && (ORACLE_PROGRAM.test(before) || (looksChosen(value) && !PACKAGE_NAME.test(value))),
@@ -99,8 +98,7 @@ export const SHAPE_RULES: readonly Rule[] = [
   },
   {
     kind: 'cookie',
-    hints: ['cookie', 'curl '],
-    gate: /cookie\\?["']?[:=]|--cookie| -b/,
+    hints: /cookie\\?["']?[:=]|--cookie| -b/,
     source: String.raw`(?:cookie\\?["']?[:=] ?\\?["']?| (?:-b|--cookie)(?<=curl[^|]{0,600})[ =]\$?["']?)(?<exact>(?:[\w.-]{1,80}=[^\s"'\x60]{0,7}; ){0,20}[\w.-]{1,80}=[^\s"'\x60]{8}[^\s"'\x60]*(?: [\w.-]{1,80}=[^\s"'\x60]+){0,40})`,
   },
   {
@@ -111,8 +109,7 @@ export const SHAPE_RULES: readonly Rule[] = [
       (isQuoted || isNoWord(value) || (value.length >= (groups.password ? 6 : 12) && !ABOUT_A_FLAG.test(value))),
   },
   {
-    hints: ['mysql', 'mariadb', 'mongo', 'sshpass', 'curl ', 'login ', 'redis-cli', 'sqlcmd'],
-    gate: / -(?:[pau]|-user)/,
+    hints: / -(?:[pau]|-user)/,
     source: String.raw`(?: -p(?<=(?:mysql|mariadb)[^\n|&;]{0,200})| -p (?<=(?:mongo(?:sh|dump)|(?:docker|az|podman) login)[^\n|&;]{0,200})|sshpass -p ?| -P (?<=sqlcmd[^\n|&;]{0,200})| -a (?<=redis-cli[^\n|&;]{0,200})| (?:-u|--user)(?<=curl[^|]{0,300}) ?["']?[^\s:]{1,100}:)${VALUE}`,
     isCaseSensitive: true,
   },
