@@ -3,9 +3,7 @@ import { codex } from './codex/host.ts';
 import { gemini } from './gemini/host.ts';
 import type { Host } from './host.ts';
 
-const HOSTS: readonly Host[] = [claude, codex, gemini];
-
 /** A hook that is given no host's name was registered for this one. */
 export const DEFAULT_HOST = claude;
 
-export const hostNamed = (name: string | undefined): Host => HOSTS.find((host) => host.name === name) ?? DEFAULT_HOST;
+export const hostNamed = (name?: string): Host => [codex, gemini].find((it) => it.name === name) ?? DEFAULT_HOST;

@@ -100,7 +100,6 @@ function applyRules(input: string, rules: readonly Rule[], mask: Mask): string {
 /** Tags may nest. One that is never closed hides the rest, which is not taken for a private value: it may be any text. */
 export function withoutPrivate(text: string): { kept: string; passages: string[] } {
   const passages: string[] = [];
-  if (!text.includes('<')) return { kept: text, passages };
   let [kept, from, depth] = ['', 0, 0];
   for (const tag of text.matchAll(/<(\/?)private(?: {1,4}\w{1,20}="[^"<>]{0,80}")?\s{0,4}>/gi)) {
     const isOpening = tag[1] === '';

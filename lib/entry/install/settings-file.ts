@@ -88,10 +88,10 @@ function append(text: string, path: string[], value: unknown, key?: string): str
 function remove(text: string, path: JSONPath): string {
   const value = findNodeAtLocation(treeOf(text), path);
   const node = value?.parent?.type === 'property' ? value.parent : value;
-  if (!node?.parent?.children) throw new Error(`has a key twice at "${path.join('.')}"`);
-  const { parent } = node;
-  const place = node.parent.children.indexOf(node);
-  const [before, after] = [parent.children?.[place - 1], parent.children?.[place + 1]];
+  const parent = node?.parent;
+  if (!node || !parent?.children) throw new Error(`has a key twice at "${path.join('.')}"`);
+  const place = parent.children.indexOf(node);
+  const [before, after] = [parent.children[place - 1], parent.children[place + 1]];
   if (before) return splice(text, endOf(before), endOf(node));
   if (after) return splice(text, node.offset, after.offset);
   const start = endOfText(text, node.offset);
