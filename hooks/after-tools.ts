@@ -2,10 +2,6 @@
 import { runHook } from '../lib/entry/hook/run-hook.ts';
 import { answerCommands } from '../lib/entry/hook/slash-command.ts';
 import { isOff } from '../lib/entry/hook/steps.ts';
-import { remindOfActions } from '../lib/features/search/remind.ts';
+import { remind } from '../lib/features/search/remind.ts';
 
-runHook('after-tools', (hook) => {
-  const answer = answerCommands(hook);
-  if (answer || isOff() || !hook.project.settings.reminders) return answer;
-  return { context: remindOfActions(hook) };
-});
+runHook('after-tools', (hook) => answerCommands(hook) ?? (isOff() ? undefined : remind(hook)));

@@ -10,6 +10,5 @@ runHook('prompt', (hook) => {
   const isLost = hasLostBriefing(hook);
   const answer = answerCommands(hook);
   if (answer || isOff()) return answer;
-  if (isLost) return handBack(hook, 'compacted');
-  return hook.project.settings.reminders ? { context: remind(hook) } : undefined;
+  return isLost ? handBack(hook, 'compacted') : remind(hook);
 });

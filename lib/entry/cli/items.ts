@@ -1,12 +1,12 @@
 // The commands that list items and change them: `log`, `open`, `note`, `close` and `drop`.
 import { describeItem, openWork, readPresent } from '#briefing';
-import { DROPPED, type Item, SECTIONS, statusOf, TRUNKS, titleOf } from '#format';
+import { type Item, SECTIONS, TRUNKS, titleOf } from '#format';
 import type { Project } from '#store';
-import { dateFrom, groupBy, localToday, printable, UsageProblem, weekdayOf } from '#text';
+import { dateFrom, groupBy, printable, UsageProblem, weekdayOf } from '#text';
 import { addNote, describeNoted, type NoteFlags, noteFrom } from '../../features/notes/add.ts';
 import { correct, ENDINGS } from '../../features/notes/items.ts';
 import { refreshDerived } from '../../features/report/views.ts';
-import { itemJson, type JsonFlag, print, printJson, requireSetUp, styled } from './shared.ts';
+import { itemJson, type JsonFlag, markedText, print, printJson, requireSetUp, styled } from './shared.ts';
 
 export function log(project: Project, day: string | undefined, { all, json }: JsonFlag & { all?: boolean }): void {
   if (day && all) throw new UsageProblem('A day and --all were both given.', 'Give one of them.');
@@ -16,16 +16,13 @@ export function log(project: Project, day: string | undefined, { all, json }: Js
   const days = [...groupBy(items, ({ date }) => date)];
   const nothing = asked ? `Nothing was logged on ${asked}.` : 'Nothing has been logged yet.';
   if (json) printJson(items.map(itemJson));
-  else print(days.map(([date, ofDay]) => dayText(date, ofDay, project.author)).join('\n\n') || nothing);
+  else print(days.map(([date, ofDay]) => dayText(date, ofDay, project)).join('\n\n') || nothing);
 }
 
-function dayText(date: string, items: readonly Item[], reader?: string): string {
+function dayText(date: string, items: readonly Item[], project: Project): string {
   const lineOf = (item: Item): string => {
-    const status = item.replacedBy === DROPPED ? 'dropped' : statusOf(item, localToday());
-    const mark = status === 'current' ? '' : `[${status}] `;
-    const from = item.author && item.author !== reader ? `[from ${item.author}] ` : '';
     const body = item.body ? `\n${printable(item.body).replace(/^/gm, ' '.repeat(8))}` : '';
-    return `  ${item.time || '     '} ${mark}${printable(from + item.text)} ${styled('dim', `(${item.id})`)}${body}`;
+    return `  ${item.time || '     '} ${markedText(item, project)} ${styled('dim', `(${item.id})`)}${body}`;
   };
   const sections = SECTIONS.flatMap((section) => {
     const lines = items.filter((item) => item.section === section).map(lineOf);

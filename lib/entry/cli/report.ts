@@ -16,11 +16,11 @@ export function run(project: Project, view: View, { out, json }: JsonFlag & { ou
   const render = () => ({ progress, decisions, html: pageHtml })[view](readPresent(project), json);
   const foreign = view !== 'html' && views.readView(memory, VIEWS[view]) === 'foreign' && `.memory/${VIEWS[view]}`;
   if (foreign) printWarnings([new Problem(`${foreign} is your own, so it is not kept fresh.`, 'Move it away.')]);
-  if (out !== undefined) exportView(memory, out, render());
-  else if (view !== 'html') process.stdout.write(render());
-  else memory.transact(({ assertHeld }) => memory.write(LOCAL.page, render(), assertHeld));
-  const path = out === undefined ? view === 'html' && memory.path(LOCAL.page) : resolve(out);
-  if (path) json ? printJson({ path }) : print(`Wrote ${path}`);
+  if (out === undefined && view !== 'html') return print(render().trimEnd());
+  const path = out === undefined ? memory.path(LOCAL.page) : resolve(out);
+  if (out === undefined) memory.transact(({ assertHeld }) => memory.write(LOCAL.page, render(), assertHeld));
+  else exportView(memory, path, render());
+  json ? printJson({ path }) : print(`Wrote ${path}`);
 }
 
 const jsonText = (value: unknown): string => `${JSON.stringify(value, (_key, field: unknown) => field ?? null, 2)}\n`;
@@ -50,8 +50,7 @@ function decisions({ store }: Present, json?: boolean): string {
 }
 
 /** A slip of the hand may not replace the memory with a view of it. */
-function exportView(memory: Folder, out: string, text: string): void {
-  const path = resolve(out);
+function exportView(memory: Folder, path: string, text: string): void {
   const real = realPath(join(realPath(dirname(path)), basename(path)));
   const name = pathWithin(memory.root, real) ?? '';
   const isView = Object.values<string>(VIEWS).includes(name) && views.readView(memory, name) !== 'foreign';

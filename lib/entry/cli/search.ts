@@ -2,16 +2,16 @@
 import { isAbsolute, relative, resolve } from 'node:path';
 import { headlineOf, messagesOf } from '#diary';
 import { FACT_FILES, type Fact } from '#facts';
-import { entryId, type Item, isTypedId, SECTIONS, statusOf, titleOf, turnOf } from '#format';
+import { entryId, type Item, isTypedId, SECTIONS, titleOf, turnOf } from '#format';
 import type { Project, Store } from '#store';
 import { realPath, statOf } from '#system';
-import { daysBetween, localToday, Problem, printable, UsageProblem } from '#text';
+import { daysBetween, joinSome, Problem, printable, UsageProblem } from '#text';
 import { briefingWithHandoffs } from '../../features/handoff/handoff.ts';
 import { oneOf } from '../../features/notes/add.ts';
 import { findItem, itemWithId, noSuchItem } from '../../features/notes/items.ts';
 import { briefOnTopic, type Hit, itemsElsewhere, search, withReplacements } from '../../features/search/search.ts';
 import { itemsIn } from '../../features/search/search-index.ts';
-import { itemJson, type JsonFlag, print, printJson, styled } from './shared.ts';
+import { itemJson, type JsonFlag, markedText, print, printJson, styled } from './shared.ts';
 
 type SearchFlags = JsonFlag & Partial<Record<'limit' | 'since' | 'until' | 'section' | 'branch' | 'file', string>>;
 
@@ -23,7 +23,7 @@ export function run(project: Project, words: string[], flags: SearchFlags): void
   const filter = { ...flags, limit: Number(flags.limit) || undefined, section, file };
   const hits = search(project, words.join(' ').trim(), filter);
   if (flags.json) printJson(hits.map(hitJson));
-  else print(hits.map((hit) => hitText(hit)).join('\n\n') || 'Nothing was found.');
+  else print(hits.map((hit) => hitText(hit, project)).join('\n\n') || 'Nothing was found.');
 }
 
 /** A path that leads somewhere from here is taken from the project's root; any other is matched as it was typed. */
@@ -35,13 +35,11 @@ function pathFrom({ worktree }: Project, value: string): string {
 
 const hitJson = (hit: Hit): object => ({ ...itemJson(hit), source: hit.source, path: hit.path });
 
-function hitText(hit: Hit, below = hit.passage && `… ${hit.passage}`): string {
-  const status = statusOf(hit, localToday());
+function hitText(hit: Hit, project: Project, below = hit.passage && `… ${hit.passage}`): string {
   const when = `${hit.date} ${hit.time}`.trim() || 'undated';
-  const origins = [hit.source === 'personal' && 'personal', hit.by === 'tool' && 'tool output', hit.branch];
-  const head = [when, hit.path ?? hit.section, ...origins, hit.id].filter(Boolean).join('  ');
-  const words = `${status === 'current' || hit.path ? '' : `[${status}] `}${hit.text}${below ? `\n${below}` : ''}`;
-  return `${styled('dim', printable(head))}\n${printable(words).replace(/^(?=.)/gm, '  ')}`;
+  const head = [when, hit.path ?? hit.section, hit.source === 'personal' && 'personal', hit.branch, hit.id];
+  const words = joinSome([markedText(hit, project), printable(below ?? '')]);
+  return `${styled('dim', printable(joinSome(head, '  ')))}\n${words.replace(/^(?=.)/gm, '  ')}`;
 }
 
 /** How far from a turn the rest of its session is looked for. */
@@ -68,12 +66,12 @@ export function show(project: Project, id: string, { json }: JsonFlag): void {
   const evidence = store.redact(quote) || null;
   const relatives = lineage.flatMap(([relation, others]) => others.map((each) => ({ relation, ...hitJson(each) })));
   const lists = { items: items.map(hitJson), turns: turns.map(hitJson), lineage: relatives };
-  const whole = (each: Hit): string => hitText(each, each.body);
+  const whole = (each: Hit): string => hitText(each, project, each.body);
   const parts = Object.entries({
     quote: evidence ? [`  ${printable(evidence)}`] : [],
     'the rest of its turn': items.filter((other) => other.id !== item.id).map(whole),
     ...Object.fromEntries(lineage.map(([relation, others]) => [relation, others.map(whole)])),
-    'its session': turns.length > 1 ? turns.map((turn) => hitText(turn)) : [],
+    'its session': turns.length > 1 ? turns.map((turn) => hitText(turn, project)) : [],
   });
   const lines = parts.flatMap(([title, texts]) => (texts[0] ? ['', styled('bold', titleOf(title)), ...texts] : []));
   const turn = turnJson(entries.find((each) => items.includes(each)));

@@ -1,6 +1,7 @@
 // What the commands share: opening the project, and printing. Colour appears only on a terminal.
 import { styleText } from 'node:util';
-import { type Item, statusOf, turnOf } from '#format';
+import { marksOf } from '#briefing';
+import { DROPPED, type Item, statusOf, turnOf } from '#format';
 import { followMove, locateProject, type Project, restoreIfVanished } from '#store';
 import { LOCAL } from '#system';
 import { formatJson, localToday, Problem, printable } from '#text';
@@ -54,6 +55,12 @@ export function printProblem({ message, fix }: Problem, label: 'error' | 'warnin
 
 export function printWarnings(warnings: readonly Problem[]): void {
   for (const warning of warnings) printProblem(warning, 'warning');
+}
+
+/** Its first line, after its status and marks such as a teammate's name. */
+export function markedText(item: Item, { author }: Project, today = localToday()): string {
+  const status = item.replacedBy === DROPPED ? 'dropped' : statusOf(item, today);
+  return printable(`${status === 'current' ? '' : `[${status}] `}${marksOf(item, { today, author })}${item.text}`);
 }
 
 /** The fields that `--json` promises for an item. */

@@ -1,10 +1,10 @@
 // Reminders: the facts that bear on a prompt or on what the agent is doing, and what a past session concluded.
 import { describeItem, frame } from '#briefing';
 import { asPattern, type Item, isLive, sessionPrefix, TRUNKS, turnOf } from '#format';
-import { type Hook, ownCommand } from '#hosts';
-import { readSessionState, type SessionState, type Store, updateSessionState } from '#store';
+import { type Hook, type HookReply, ownCommand } from '#hosts';
+import { readSessionState, type Store, updateSessionState } from '#store';
 import { readHead } from '#system';
-import { ifPossible, shorten, unique } from '#text';
+import { ifPossible, localToday, shorten, unique } from '#text';
 import { alreadyRedacted } from '../../core/redact/redact.ts';
 import { errorLines } from '../../core/shell/results.ts';
 import { type Match, Ranking, withSegments } from './search-index.ts';
@@ -22,31 +22,39 @@ const BUDGETS = {
   passage: { free: 1000, perPoint: 200 },
 };
 
-export function remind(hook: Hook): string | undefined {
-  const { prompt = '' } = hook.event;
-  return ownCommand(/^\s*\/((?:carryover:)?[\w-]+)/.exec(prompt)?.[1]) ? undefined : reminderFor(hook, prompt, true);
-}
-
-/** A failed command's output is only compared. Nothing of it is stored or handed back. */
-export function remindOfActions(hook: Hook): string | undefined {
-  const calls = hook.event.toolCalls ?? [];
-  const errors = calls.map(({ failure }) => (failure ? errorLines(shorten(failure, LIMITS.output)) : '')).join(' ');
-  return reminderFor(hook, `${errors} ${calls.map(({ words }) => words).join(' ')}`, errors.trim() !== '');
-}
-
 /** A subagent has a context of its own. */
 const readerOf = ({ event }: Hook): string => (event.agent ? `${event.session} ${event.agent}` : event.session);
 
-/** Records that the session now has these items. False if the store cannot be written. */
-export function noteGiven(hook: Hook, ids: readonly string[], change: Partial<SessionState> = {}): boolean {
-  const given = unique([...readSessionState(hook.project.memory, readerOf(hook)).given, ...ids]);
-  return !!ifPossible(() => updateSessionState(hook.project.memory, readerOf(hook), { ...change, given }));
+/** Records that the session now has these items, in a reminder of this length. False if the store cannot be written. */
+export function noteGiven(hook: Hook, ids: readonly string[], length = 0): boolean {
+  const { given, reminded = 0 } = readSessionState(hook.project.memory, readerOf(hook));
+  const change = { given: unique([...given, ...ids]), reminded: reminded + length };
+  return !!ifPossible(() => updateSessionState(hook.project.memory, readerOf(hook), change));
 }
 
-function reminderFor(hook: Hook, asked: string, wantsPassages: boolean): string | undefined {
+/** For a prompt or for tool calls. A failed command's output is only compared, and never stored or handed back. */
+export function remind(hook: Hook): HookReply | undefined {
   const { project, event } = hook;
+  const { prompt, toolCalls: calls = [] } = event;
+  const isCommand = prompt && ownCommand(/^\s*\/((?:carryover:)?[\w-]+)/.exec(prompt)?.[1]);
+  if (isCommand || !project.settings.reminders) return undefined;
+  const errors = calls.map(({ failure }) => (failure ? errorLines(shorten(failure, LIMITS.output)) : '')).join(' ');
+  const asked = prompt || `${errors} ${calls.map(({ words }) => words).join(' ')}`;
   const terms = subjectTerms(shorten(asked, LIMITS.asked)).slice(0, LIMITS.terms);
-  if (terms.length === 0) return undefined;
+  const items = terms.length > 0 ? itemsFor(hook, terms, !!prompt || errors.trim() !== '') : [];
+  if (items.length === 0) return undefined;
+  // Asking git whether a branch was merged would take longer than all the rest.
+  const branchNote = (branch: string): string | undefined =>
+    TRUNKS.includes(branch) || branch === readHead(project.checkout).branch ? undefined : `branch ${branch}`;
+  const viewpoint = { today: localToday(), author: project.author, branchNote };
+  const text = frame(PREFACE, items.map((item) => `- ${describeItem(item, viewpoint, 2 * LIMITS.passage)}`).join('\n'));
+  const ids = items.map(({ id }) => id);
+  // A reminder that cannot be recorded would come every time.
+  return noteGiven(hook, ids, text.length) ? { context: text } : undefined;
+}
+
+function itemsFor(hook: Hook, terms: string[], wantsPassages: boolean): Item[] {
+  const { project, event } = hook;
   const own = event.agent ? '' : sessionPrefix(event.session);
   const { given, reminded = 0 } = readSessionState(project.memory, readerOf(hook));
   const barOf = ({ free, perPoint }: typeof BUDGETS.passage): number => (reminded - free) / perPoint;
@@ -57,7 +65,7 @@ function reminderFor(hook: Hook, asked: string, wantsPassages: boolean): string 
     !given.includes(item.id) && item.session !== own && !(event.agent && item.file === 'page');
   // Today changes with every turn, and is indexed when a session ends.
   const hasDate = (date: string): boolean => wantsPassages || date !== store.today;
-  const items = withSegments(store.folder, (open) => {
+  return withSegments(store.folder, (open) => {
     const ranking = new Ranking(store, { terms, isHurried: true, hasDate }, open);
     const isBehind = [...ranking.outdated].some(([source, { isRead }]) => !isRead && source !== store.today);
     const oncePerMinute = `index ${Math.floor(Date.now() / 60_000)}`;
@@ -69,14 +77,6 @@ function reminderFor(hook: Hook, asked: string, wantsPassages: boolean): string 
     const passages = best && best.score > barOf(BUDGETS.passage) ? conclusionsOf(best, ranking, store) : [];
     return [...standing.slice(0, budget.most), ...passages.filter(isNew)];
   });
-  // Asking git whether a branch was merged would take longer than all the rest.
-  const branchNote = (branch: string): string | undefined =>
-    TRUNKS.includes(branch) || branch === readHead(project.checkout).branch ? undefined : `branch ${branch}`;
-  const viewpoint = { today: store.today, author: project.author, branchNote };
-  const text = frame(PREFACE, items.map((item) => `- ${describeItem(item, viewpoint, 2 * LIMITS.passage)}`).join('\n'));
-  const ids = items.map(({ id }) => id);
-  // A reminder that cannot be recorded would come every time.
-  return ids.length > 0 && noteGiven(hook, ids, { reminded: reminded + text.length }) ? text : undefined;
 }
 
 /** A session's two lines that say most on the subject, or one and its last turn. A curated one has facts instead. */
