@@ -1,6 +1,6 @@
 // The commands that list items and change them: `log`, `open`, `note`, `close` and `drop`.
 import { describeItem, openWork, readPresent } from '#briefing';
-import { type Item, SECTIONS, TRUNKS, titleOf } from '#format';
+import { type Item, SECTIONS, titleOf } from '#format';
 import type { Project } from '#store';
 import { dateFrom, groupBy, printable, UsageProblem, weekdayOf } from '#text';
 import { addNote, describeNoted, type NoteFlags, noteFrom } from '../../features/notes/add.ts';
@@ -34,8 +34,7 @@ function dayText(date: string, items: readonly Item[], project: Project): string
 export function open(project: Project, { json }: JsonFlag): void {
   const present = readPresent(project, true);
   const items = openWork(present);
-  const viewpoint = { ...present, branchNote: (it: string) => (TRUNKS.includes(it) ? '' : `on ${it}`) };
-  const lines = items.map((item) => `${styled('dim', printable(item.id))}  ${describeItem(item, viewpoint)}`);
+  const lines = items.map((item) => `${styled('dim', printable(item.id))}  ${describeItem(item, present)}`);
   json ? printJson(items.map(itemJson)) : print(lines.join('\n') || 'No work is open.');
 }
 

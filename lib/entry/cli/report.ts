@@ -16,11 +16,11 @@ export function run(project: Project, view: View, { out, json }: JsonFlag & { ou
   const render = () => ({ progress, decisions, html: pageHtml })[view](readPresent(project), json);
   const foreign = view !== 'html' && views.readView(memory, VIEWS[view]) === 'foreign' && `.memory/${VIEWS[view]}`;
   if (foreign) printWarnings([new Problem(`${foreign} is your own, so it is not kept fresh.`, 'Move it away.')]);
-  if (out === undefined && view !== 'html') return print(render().trimEnd());
   const path = out === undefined ? memory.path(LOCAL.page) : resolve(out);
-  if (out === undefined) memory.transact(({ assertHeld }) => memory.write(LOCAL.page, render(), assertHeld));
-  else exportView(memory, path, render());
-  json ? printJson({ path }) : print(`Wrote ${path}`);
+  if (out !== undefined) exportView(memory, path, render());
+  else if (view === 'html') memory.transact(({ assertHeld }) => memory.write(LOCAL.page, render(), assertHeld));
+  else process.stdout.write(render());
+  if (out !== undefined || view === 'html') json ? printJson({ path }) : print(`Wrote ${path}`);
 }
 
 const jsonText = (value: unknown): string => `${JSON.stringify(value, (_key, field: unknown) => field ?? null, 2)}\n`;

@@ -7,7 +7,7 @@ import { type Item, sessionPrefix, titleOf } from '#format';
 import { type Command, type Hook, type HookReply, TranscriptReader } from '#hosts';
 import { readCursor, readSessionState, type Store, updateSessionState } from '#store';
 import { sleep } from '#system';
-import { asProblem, cut, ifPossible, oneLine, Problem, printable, problemLine, UsageProblem } from '#text';
+import { asProblem, cut, ifPossible, joinSome, oneLine, Problem, printable, problemLine, UsageProblem } from '#text';
 import { BRIEFING_LIMIT, describeItem, escapeForPrompt, linesWithin, TAG } from '../../core/briefing/wording.ts';
 import { describe, forget } from '../../features/forget/forget.ts';
 import { serveHandoff } from '../../features/handoff/instructions.ts';
@@ -34,9 +34,10 @@ const COMMANDS: Record<string, (hook: Hook, text: string) => HookReply> = {
   handoff: serveHandoff,
 };
 
-function serveCommand(hook: Hook, { name, text }: Command): HookReply | undefined {
+function serveCommand(hook: Hook, { name, text }: Command): HookReply {
   try {
-    return COMMANDS[name]?.(hook, text.trim());
+    const reply = COMMANDS[name]?.(hook, text.trim());
+    return { ...reply, notice: printable(joinSome([reply?.notice, ...hook.project.warnings.map(problemLine)])) };
   } catch (error) {
     const notice = `Carryover: ${problemLine(asProblem(error))}`;
     return { context: `${notice} Tell the user this, and do nothing else.`, notice, skipsModel: name === 'memories' };
@@ -49,7 +50,7 @@ export function serveCommands(hook: Hook, commands: readonly Command[]): HookRep
   if (isOff()) return { context: 'Carryover is off in this session.' };
   const lines: { text: string }[] = [];
   for (const command of commands) {
-    const { context = '', notice = '' } = serveCommand(hook, command) ?? {};
+    const { context = '', notice = '' } = serveCommand(hook, command);
     const answer = context.startsWith(`<${TAG}>`) ? context : escapeForPrompt(notice);
     lines.push(...answer.split('\n').map((text) => ({ text })));
   }
@@ -93,16 +94,14 @@ function serveRemember(hook: Hook, typed: string): HookReply {
   const note = typedNote(typed);
   const noted = save(hook, note);
   refreshDerived(hook.project);
-  const lines = [...describeNoted(noted, note, '/remember'), ...hook.project.warnings.map(problemLine)];
   const context = `Carryover saved the note word for word, as ${noted.item.id}.`;
-  return { context, notice: `Carryover: ${lines.join('\n')}` };
+  return { context, notice: `Carryover: ${describeNoted(noted, note, '/remember').join('\n')}` };
 }
 
 function serveMemories(hook: Hook, typed: string): HookReply {
   const lines = typed ? change(hook, typed) : list(hook);
   if (typed) refreshDerived(hook.project);
-  const notice = printable([...lines, ...hook.project.warnings.map(problemLine)].join('\n'));
-  return { notice: notice.replace(/^\n+/, ''), skipsModel: true };
+  return { notice: lines.join('\n').replace(/^\n+/, ''), skipsModel: true };
 }
 
 function list(hook: Hook): string[] {
@@ -163,11 +162,10 @@ function serveForget({ project }: Hook, typed: string): HookReply {
   const [, flag, rest = ''] = /^(?:--(text|session)(?:=|\s+|$))?(.*)$/s.exec(typed.replace(YES, '').trim()) ?? [];
   const value = rest.replace(/^["'“](.*)["'”]$/s, '$1');
   if (!value.trim()) throw new UsageProblem('There is nothing to look for.', 'Type /forget <id or text> [--yes].');
-  const by = flag === 'session' ? flag : !flag && LOOKS_LIKE_ID.test(value) ? 'id' : 'text';
-  const outcome = forget(project, { by, value }, YES.test(typed));
-  const problems = project.warnings.map((problem) => `\n${problemLine(problem)}`).join('');
+  const guessed = !flag && LOOKS_LIKE_ID.test(value) ? 'id' : 'text';
+  const outcome = forget(project, { by: flag === 'session' ? flag : guessed, value }, YES.test(typed));
   const report = (quotes: boolean): string =>
-    `Carryover: ${describe(project.root, outcome, { confirm: 'Repeat the command with --yes.', most: 25, quotes })}${problems}`;
+    `Carryover: ${describe(project.root, outcome, { confirm: 'Repeat the command with --yes.', most: 25, quotes })}`;
   // The model is not shown the texts: what it says next could carry them back into memory.
   return { context: report(false), notice: report(true) };
 }
