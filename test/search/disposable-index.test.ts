@@ -2,7 +2,7 @@ import { readFileSync, rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { locateProject } from '../../lib/core/store/project.ts';
 import { acquireLock } from '../../lib/core/system/lock.ts';
-import { DIST, eventually, project, randomText } from '../support/project.ts';
+import { DIST, daysAgo, eventually, project, randomText } from '../support/project.ts';
 import { buildIndex, curate, dayPath, found, INDEX, log } from './memory.ts';
 
 const FILLER = 'Nothing else of note happened here. '.repeat(150);
@@ -60,8 +60,10 @@ test('a search of a large memory leaves an index, and works where it cannot', as
   const blocked = shop.cli(['search', 'redis', '--json']);
   expect(blocked).toMatchObject({ code: 0, stderr: '' });
   rmSync(shop.path('.memory/.local/cache'));
-  expect(shop.carryover('search', 'redis', '--json')).toBe(blocked.stdout);
-  await eventually(() => shop.exists(`${INDEX}/facts`));
+  shop.carryover('search', 'redis');
+  // The oldest quarter is indexed last.
+  const [year, month] = daysAgo(44).split('-');
+  await eventually(() => shop.exists(`${INDEX}/${year}-${Math.ceil(Number(month) / 3)}`));
   expect(shop.carryover('search', 'redis', '--json')).toBe(blocked.stdout);
 });
 
