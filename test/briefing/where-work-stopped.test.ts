@@ -179,6 +179,15 @@ test('a rewound turn leaves no decision, open work or rule standing', () => {
   expect(shop.briefing).toMatch(/Add a session store.*signed cookies/s);
 });
 
+test('a request that is rewound twice leaves only its last wording, and the turns before it', () => {
+  const shop = project();
+  const session = shop.session().turn('Add a session store', 'Which one?');
+  const parentUuid = JSON.parse(shop.read(session.path).trim().split('\n').at(-1)).uuid;
+  session.turn('Use Redis', 'Redis is set up.').stop();
+  for (const store of ['Memcached', 'signed cookies']) session.user(`Use ${store}`, { parentUuid }).reply('Done.').stop();
+  expect(shop.items('done').map(({ status }) => status)).toEqual(['current', 'replaced', 'replaced', 'current']);
+});
+
 test('scheduled polls collapse, and displace nothing', () => {
   const shop = project();
   shop
@@ -208,6 +217,13 @@ test("a folder's outdated result gives way to a later run of the whole suite", (
   session.bash('cd web && npx vitest run', 'Tests  1 failed | 3 passed (4)', 1).edit('web/cart.ts');
   session.bash(`cd ${shop.root} && npm test`, 'Tests  43 passed (43)').reply('The total is right now.').stop();
   expect(topOf(shop.briefing).match(/Last test.*/g)).toEqual([expect.stringContaining('43 passed')]);
+});
+
+test('a build that was left failing is briefed beside the tests, also after later edits', () => {
+  const shop = project();
+  const session = shop.session().user('Prepare the release').bash('npm test', 'Tests  4 passed');
+  session.bash('npm run build', 'error TS2304: Cannot find name', 1).edit('cart.ts').reply('Half done.').stop();
+  expect(topOf(shop.briefing)).toMatch(/Last build.*failed.*out of date/);
 });
 
 test('on a new branch after an import, the last turn is the latest of any branch', () => {

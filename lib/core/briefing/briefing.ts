@@ -52,7 +52,7 @@ export function gatherBriefing(project: Project, handoffs: readonly ActiveHandof
   const recent = recentSessions(store, OTHER_SESSIONS + 1, work?.at ? stampOf(work.at).date : undefined);
   // A resumed session still has its own exchange, and the page as it was.
   const sessions = recent.filter(({ id }) => !isResumed || id !== present.session);
-  const onPage = isResumed ? [] : page.given.map(({ key }) => key);
+  const onPage = isResumed ? [] : page.given;
   const lead = chooseLead(present, sessions, pathWithin(project.worktree, realPath(folder)));
   const turns = lead ? turnsOf(lead, store) : [];
   const { task, lines } = stateOf(present, sessions, lead, turns);
@@ -62,7 +62,7 @@ export function gatherBriefing(project: Project, handoffs: readonly ActiveHandof
   part.add('Where work stopped', lines, ALLOWANCE.state);
   const moreOpen = part.add('Open work', openLines(present, open), ALLOWANCE.open);
   const moreHandoffs = part.add(HANDOFFS, handoffLines(handoffs, part), ALLOWANCE.handoffs);
-  const offPage = part.add('Long memory, continued', [...page.given, ...page.leftOut], ALLOWANCE.page);
+  const offPage = part.add('Long memory, continued', page.lines, ALLOWANCE.page);
   part.add('Also logged', looseLines(present, lead), ALLOWANCE.loose);
   if (lead) addSessions(part, present, sessions, lead, turns);
 

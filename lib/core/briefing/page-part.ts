@@ -17,8 +17,8 @@ const PERSONAL_ALLOWANCE = 900;
 /** Notes that come with a tool's result are taken for an injection unless they were announced. */
 export const MORE_TO_COME = 'More notes may follow your tool calls.';
 
-/** `text` is empty when there is nothing to hand back. */
-type PagePart = { text: string; given: Line[]; leftOut: Line[] };
+/** `text` is empty when there is nothing to hand back. `given` are the keys of those `lines` that it holds. */
+type PagePart = { text: string; lines: Line[]; given: string[] };
 
 const withoutComments = (text: string): string => text.replace(/ ?<!--[\s\S]*?-->/g, '');
 const isHeading = ({ text }: Line): boolean => /^\n?#{1,6} /.test(text);
@@ -57,12 +57,10 @@ export function pagePart(project: Project, { measure }: Host, advice: string, st
   const notes = textsOf(personal);
   const body = [...textsOf(page), ...(notes.length > 0 ? [`\n${PERSONAL}`, ...notes] : [])].join('\n');
   const lines = [...page, ...personal].filter((line) => !isHeading(line));
+  const given = lines.filter((line) => fitting.has(line)).map(({ key }) => key);
+  if (body) return { text: frame(PREFACE, `${body}\n\n${advice}`.trimEnd()), lines, given };
   const hasDiary = store.tolerate(() => store.folder.stat(DAYS));
-  return {
-    text: body ? frame(PREFACE, `${body}\n\n${advice}`.trimEnd()) : hasDiary ? frame(NO_FACTS, advice) : '',
-    given: lines.filter((line) => fitting.has(line)),
-    leftOut: lines.filter((line) => !fitting.has(line)),
-  };
+  return { text: hasDiary ? frame(NO_FACTS, advice) : '', lines, given };
 }
 
 export function guidance(project: Project, host: Host): string {

@@ -95,12 +95,12 @@ function checkedOnDisk(work: Work, project: Project): Work {
   const isDoubted = work.worktree === project.worktree && (vouches || work.files.some(isNewer));
   const dirty = isDoubted ? filesChangedSince(project, 0) : undefined;
   if (!dirty) return work;
-  const reverted = work.uncommitted.filter((file) => isNewer(file) && !dirty.includes(file));
-  const writes = [lastCommitInside(project), ...[...dirty, ...reverted].map((it) => modifiedAt(project.worktree, it))];
-  const wasEdited = (at = Infinity): boolean => Math.max(...writes) > at;
-  const checks = work.checks.map((check) => ({ ...check, isEditedSince: check.isEditedSince || wasEdited(check.at) }));
-  const files = new Set([...dirty.filter(isNewer).map(project.memory.redact), ...work.uncommitted]);
-  return { ...work, checks, uncommitted: [...files].filter((file) => !reverted.includes(file)) };
+  // A file that was put back as it was has been written too.
+  const writes = [...dirty, ...work.uncommitted.filter(isNewer)].map((file) => modifiedAt(project.worktree, file));
+  const lastWrite = Math.max(lastCommitInside(project), ...writes);
+  const checks = work.checks.map((it) => (lastWrite > (it.at ?? Infinity) ? { ...it, isEditedSince: true } : it));
+  const untouched = work.uncommitted.filter((file) => !isNewer(file));
+  return { ...work, checks, uncommitted: [...dirty.filter(isNewer).map(project.memory.redact), ...untouched] };
 }
 
 /** In sentences. `commits` are those that recent turns made, which may have been reverted. */

@@ -106,7 +106,7 @@ export class Capture {
     const { cursor, reader, added, project } = this;
     const { memory, health } = project;
     this.saveWork(logged);
-    writeOpenLines(memory, open);
+    if (logged.length > 0) writeOpenLines(memory, open);
     enqueue(memory, queued, cursor.path);
     added.turns += logged.length;
     for (const { lines } of logged) added.items += lines;

@@ -7,8 +7,9 @@ import { DAY_MS } from '#text';
 import { Capture, HOOK_WAIT_MS } from './capture.ts';
 import { noteRun } from './kept-out.ts';
 
-/** The prompt hook watches any other again as soon as it is used. */
 const SESSIONS_WATCHED = 24;
+/** How long a session with no transcript yet is watched. The prompt hook watches it again as soon as it is used. */
+const UNUSED_MS = 60 * 60_000;
 
 /** Notes a transcript before its first Stop, so that a first turn which never gets one is found. */
 export function watchTranscript(project: Project, transcript: Transcript): void {
@@ -21,11 +22,12 @@ export function watchTranscript(project: Project, transcript: Transcript): void 
 /** Returns whether a backlog is left for a worker. `running` is a transcript whose last turn is still under way. */
 export function catchUp(project: Project, { isInHook = false, running = '' } = {}): boolean {
   let hasBacklog = false;
-  const latestFirst = activeCursors(project.memory)
-    .map((cursor) => ({ cursor, stats: statSync(cursor.path, { throwIfNoEntry: false }) }))
-    .sort((a, b) => (b.stats?.mtimeMs ?? b.cursor.watchedAt ?? 0) - (a.stats?.mtimeMs ?? a.cursor.watchedAt ?? 0));
-  for (const [rank, { cursor, stats }] of [...latestFirst.entries()].reverse()) {
-    const hasEnded = rank >= SESSIONS_WATCHED || (!!stats && Date.now() - stats.mtimeMs > 7 * DAY_MS);
+  const watched = activeCursors(project.memory).map((cursor) => {
+    const stats = statSync(cursor.path, { throwIfNoEntry: false });
+    return { cursor, stats, idle: Date.now() - (stats?.mtimeMs ?? cursor.watchedAt ?? 0) };
+  });
+  for (const [at, { cursor, stats, idle }] of watched.sort((a, b) => b.idle - a.idle).entries()) {
+    const hasEnded = watched.length - at > SESSIONS_WATCHED || idle > (stats ? 7 * DAY_MS : UNUSED_MS);
     try {
       if (stats?.isFile() && stats.size !== cursor.position.end) {
         const capture = new Capture(project, cursor, { mode: 'late', hasEnded, isInProgress: cursor.path === running });

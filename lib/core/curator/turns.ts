@@ -23,11 +23,8 @@ export type DiaryTurn = { entry: Item; messages: (Message | { voice: 'earlier'; 
 export const isNote = ({ kind, isFact }: Item): boolean => kind === 'note' && !isFact;
 
 /** Undefined once it was forgotten, rewound, dropped, pruned or deleted by hand. */
-export function readTurn(
-  store: Store,
-  { turn, date }: QueuedTurn,
-  before: (DiaryTurn | undefined)[],
-): DiaryTurn | undefined {
+export function readTurn(store: Store, queued: QueuedTurn, before: (DiaryTurn | undefined)[]): DiaryTurn | undefined {
+  const { turn, date } = queued;
   const day = store.ledger.isSealed(turn) ? undefined : store.dayIfReadable(date);
   const lines = store.shown(day?.itemsOfTurn(turn) ?? []);
   const entry = lines.find((line) => (line.id === entryId(turn) || isNote(line)) && !line.replacedBy && !line.ticked);

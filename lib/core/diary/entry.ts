@@ -51,12 +51,6 @@ function answerOf(turn: Turn): number {
   return wasHeldUp && !spokeSince && first.text.length > last.text.length ? first.index : last.index;
 }
 
-function unanswered({ steps, isInProgress }: Turn): string {
-  const last = steps.at(-1);
-  if (isInProgress) return 'In progress.';
-  return `Interrupted ${last?.kind === 'halt' && last.reason === 'error' ? 'by an API error' : 'before it finished'}.`;
-}
-
 /** A heading or a label says too little as a line of its own, so its list joins it. */
 function toDraft(paragraph: string, section: Section, by: Draft['by']): Draft {
   const [first = '', ...rest] = paragraph.replaceAll('**', '').split('\n');
@@ -120,7 +114,8 @@ function conversationOf(turn: Turn): { messages: Message[]; filed: Draft[] } {
     else if (index === answer || (answer >= 0 && index === lastReply)) addReply(step.text);
     else if (answer < 0 || index < answer) addRemark(step.text, index === lastReply);
   });
-  if (answer < 0) messages.push({ voice: 'reply', text: unanswered(turn) });
+  const ending = turn.isInProgress ? 'In progress.' : 'Interrupted before it finished.';
+  if (answer < 0) messages.push({ voice: 'reply', text: ending });
   return { messages, filed };
 }
 

@@ -17,7 +17,8 @@ export type Step<Text extends string = Redacted> =
   | { kind: 'tool'; mayWrite?: boolean; ran?: Text }
   /** Background work reported back, or another program's Stop hook objected, and the turn goes on. */
   | { kind: 'notice'; isHook?: boolean }
-  | { kind: 'halt'; reason: 'interrupted' | 'error' };
+  /** The person or an API error stopped it. */
+  | { kind: 'halt' };
 
 export interface Turn {
   id: string;

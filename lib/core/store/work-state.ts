@@ -64,10 +64,8 @@ export const atCommit = ({ commit, wasDirty }: CheckRecord): string =>
   commit ? ` at ${commit.slice(0, 7)}${wasDirty ? ' with uncommitted changes' : ''}` : '';
 
 /** What a record takes from the run itself. */
-export function resultOf(
-  { check: { kind, folder }, label, passed, summary, isEditedSince }: CheckRun,
-  redact: Redactor,
-) {
+export function resultOf({ check, label, passed, summary, isEditedSince }: CheckRun, redact: Redactor) {
+  const { kind, folder } = check;
   return { kind, folder, command: redact(label), passed, summary: redact(summary), isEditedSince };
 }
 
@@ -97,7 +95,8 @@ export function writeWork(folder: Folder, work: Work): void {
 
 /** This branch's, or else the latest anywhere. An import writes several at once, so the newest file need not hold it. */
 export function nearestWork(folder: Folder, branch: string | undefined, worktree: string): Work | undefined {
-  if (workOnBranch(folder, branch).length > 0) return workIn(folder, branch, worktree);
+  const own = workIn(folder, branch, worktree);
+  if (own.at > 0 || own.checks.length > 0) return own;
   const names = folder.walk(LOCAL.work).filter((name) => name.endsWith('.json'));
   const dated = names.map((name) => ({ name, at: modifiedAt(folder.root, name) })).sort((a, b) => b.at - a.at);
   const works = dated.slice(0, BRANCHES_COMPARED).flatMap(({ name }) => folder.readState(name, fileSchema) ?? []);

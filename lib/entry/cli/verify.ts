@@ -46,12 +46,8 @@ export async function run(project: Project, words: string[], { json }: JsonFlag)
   const { passed, summary, commit = null } = record;
   if (!passed) process.exitCode = 1;
   if (json) return printJson({ command: record.command, folder: record.folder, passed, summary, commit });
-  print(
-    styled(
-      passed ? 'green' : 'red',
-      `Recorded: ${describeRun({ label: record.command, passed, summary })}${atCommit(record)}.`,
-    ),
-  );
+  const said = describeRun({ label: record.command, passed, summary });
+  print(styled(passed ? 'green' : 'red', `Recorded: ${said}${atCommit(record)}.`));
 }
 
 /** A remembered command runs in the platform's shell, and cmd.exe knows only double quotes. */

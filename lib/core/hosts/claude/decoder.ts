@@ -37,7 +37,7 @@ export function createDecoder(path: string): Decoder {
     const { model, usage, content } = asFields(line.message);
     if (model === '<synthetic>' && !line.isApiErrorMessage) return [];
     const events = heldCommand.splice(0);
-    if (line.isApiErrorMessage) return [...events, { kind: 'halt', reason: 'error' }];
+    if (line.isApiErrorMessage) return [...events, { kind: 'halt' }];
     const { input_tokens, cache_creation_input_tokens, cache_read_input_tokens } = asFields(usage);
     const tokens = asNumber(input_tokens) + asNumber(cache_creation_input_tokens) + asNumber(cache_read_input_tokens);
     if (tokens > 0) events.push({ kind: 'usage', tokens });
@@ -64,7 +64,7 @@ export function createDecoder(path: string): Decoder {
     if (NOTICE.test(text)) return fromNotice(text);
     if (line.isCompactSummary) heldCommand = [];
     if (line.isCompactSummary || line.isSidechain || (line.isMeta && relayed === undefined)) return [];
-    if (text.startsWith('[Request interrupted')) return [{ kind: 'halt', reason: 'interrupted' }];
+    if (text.startsWith('[Request interrupted')) return [{ kind: 'halt' }];
     if (NOT_TYPED.test(text)) {
       // `/goal` prints a line of its own, and then sets the agent to work.
       if (!text.startsWith('<local-command-stdout>')) heldCommand = [];

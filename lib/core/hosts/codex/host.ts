@@ -114,8 +114,8 @@ function createDecoder(): Decoder {
     const [at, older] = [Date.parse(asText(line.timestamp)), OLDER_ITEMS[type]];
     if (older) return fromItem({ ...payload, type: older, content: payload.message }, payload, at);
     if (type === 'item_completed') return fromItem(asFields(payload.item), payload, at);
-    if (type === 'task_complete' && payload.error) return [{ kind: 'halt', reason: 'error' }];
-    if (type === 'turn_aborted' && payload.turn_id === prompted) return [{ kind: 'halt', reason: 'interrupted' }];
+    if (type === 'task_complete' && payload.error) return [{ kind: 'halt' }];
+    if (type === 'turn_aborted' && payload.turn_id === prompted) return [{ kind: 'halt' }];
     if (type === 'task_started') {
       started = asText(payload.turn_id);
       isScripted = asFields(payload.turn_attribution).turn_trigger === 'exec';

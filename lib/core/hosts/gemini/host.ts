@@ -106,8 +106,8 @@ function promptIn({ id, timestamp, content, displayContent }: Fields, session?: 
 }
 
 function haltIn({ type, content }: Fields): TranscriptEvent[] {
-  if (type === 'info' && content === 'Request cancelled.') return [{ kind: 'halt', reason: 'interrupted' }];
-  return type === 'error' && textOf(content).includes('API Error') ? [{ kind: 'halt', reason: 'error' }] : [];
+  if (type === 'info' && content === 'Request cancelled.') return [{ kind: 'halt' }];
+  return type === 'error' && textOf(content).includes('API Error') ? [{ kind: 'halt' }] : [];
 }
 
 /**
