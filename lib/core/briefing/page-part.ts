@@ -38,9 +38,11 @@ export function pageLines(store: Store, viewpoint: Viewpoint): Line[] {
       const lead = `${/^\d+[.)]/.exec(raw)?.[0] ?? '-'}${fact.section === 'pending' ? ' [ ]' : ''} ${fact.date}`.trim();
       return toLine(`${lead} ${marksOf(fact, viewpoint)}${wordsOf(fact).replaceAll('\n', '\n  ')}`, fact.id);
     });
-    const typed = /^# long memory\s*$/i.test(part.heading) ? '' : part.heading.trimEnd();
-    const heading = part.under ? lines[0] && `## ${titleOf(part.under)}` : store.redact(typed);
-    return heading ? [toLine(`\n${heading}`), ...lines] : lines;
+    const heading = part.under ? `## ${titleOf(part.under)}` : store.redact(part.heading.trimEnd());
+    const isOurTitle = /^# long memory$/i.test(heading);
+    // A person's own heading may say something with nothing below it.
+    const isNeeded = lines.length > 0 ? heading && !isOurTitle : !part.under && heading.startsWith('##');
+    return isNeeded ? [toLine(`\n${heading}`), ...lines] : lines;
   });
 }
 
