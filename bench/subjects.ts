@@ -109,7 +109,7 @@ function commandSubjects(scratch: Scratch, random: Random): Subjects {
     search: command('"id"', 'search', madeUpTurn(random).request, '--json'),
     show: command('zebra', 'show', id),
     reload: command('User: ', 'reload'),
-    log: command('Done', 'log'),
+    log: command('  done  ', 'log'),
     note: withFresh(command('Remembered', 'note'), () => madeUpTurn(random).decision),
     close: withFresh(command('Closed', 'close'), newWork),
     drop: withFresh(command('Dropped', 'drop'), newWork),

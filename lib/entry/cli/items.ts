@@ -1,34 +1,21 @@
 // The commands that list items and change them: `log`, `open`, `note`, `close` and `drop`.
 import { describeItem, openWork, readPresent } from '#briefing';
-import { type Item, SECTIONS, titleOf } from '#format';
+import { type Item, titleOf } from '#format';
 import type { Project } from '#store';
-import { dateFrom, groupBy, printable, UsageProblem, weekdayOf } from '#text';
+import { dateFrom, printable, UsageProblem } from '#text';
 import { addNote, describeNoted, type NoteFlags, noteFrom } from '../../features/notes/add.ts';
 import { correct, ENDINGS } from '../../features/notes/items.ts';
 import { refreshDerived } from '../../features/report/views.ts';
-import { itemJson, type JsonFlag, markedText, print, printJson, requireSetUp, styled } from './shared.ts';
+import { itemJson, itemText, type JsonFlag, print, printJson, requireSetUp, styled } from './shared.ts';
 
 export function log(project: Project, day: string | undefined, { all, json }: JsonFlag & { all?: boolean }): void {
   if (day && all) throw new UsageProblem('A day and --all were both given.', 'Give one of them.');
   const [store, asked] = [project.memory.open(), day === undefined ? undefined : dateFrom('The day', day, 'back')];
   const [latest = store.today] = store.latestDates();
   const items = all ? store.allItems().filter(({ date }) => date) : store.itemsOn([asked ?? latest]);
-  const days = [...groupBy(items, ({ date }) => date)];
   const nothing = asked ? `Nothing was logged on ${asked}.` : 'Nothing has been logged yet.';
   if (json) printJson(items.map(itemJson));
-  else print(days.map(([date, ofDay]) => dayText(date, ofDay, project)).join('\n\n') || nothing);
-}
-
-function dayText(date: string, items: readonly Item[], project: Project): string {
-  const lineOf = (item: Item): string => {
-    const body = item.body ? `\n${printable(item.body).replace(/^/gm, ' '.repeat(8))}` : '';
-    return `  ${item.time || '     '} ${markedText(item, project)} ${styled('dim', `(${item.id})`)}${body}`;
-  };
-  const sections = SECTIONS.flatMap((section) => {
-    const lines = items.filter((item) => item.section === section).map(lineOf);
-    return lines.length > 0 ? [titleOf(section), ...lines] : [];
-  });
-  return [styled('bold', `${weekdayOf(date)} ${date}`), ...sections].join('\n');
+  else print(items.map((item) => itemText(item, project)).join('\n\n') || nothing);
 }
 
 export function open(project: Project, { json }: JsonFlag): void {

@@ -5,13 +5,13 @@ import { FACT_FILES, type Fact } from '#facts';
 import { entryId, type Item, isTypedId, SECTIONS, titleOf, turnOf } from '#format';
 import type { Project, Store } from '#store';
 import { realPath, statOf } from '#system';
-import { daysBetween, joinSome, Problem, printable, UsageProblem } from '#text';
+import { daysBetween, Problem, printable, UsageProblem } from '#text';
 import { briefingWithHandoffs } from '../../features/handoff/handoff.ts';
 import { oneOf } from '../../features/notes/add.ts';
 import { findItem, itemWithId, noSuchItem } from '../../features/notes/items.ts';
 import { briefOnTopic, type Hit, itemsElsewhere, search, withReplacements } from '../../features/search/search.ts';
 import { itemsIn } from '../../features/search/search-index.ts';
-import { itemJson, type JsonFlag, markedText, print, printJson, styled } from './shared.ts';
+import { itemJson, itemText, type JsonFlag, print, printJson, styled } from './shared.ts';
 
 type SearchFlags = JsonFlag & Partial<Record<'limit' | 'since' | 'until' | 'section' | 'branch' | 'file', string>>;
 
@@ -22,8 +22,8 @@ export function run(project: Project, words: string[], flags: SearchFlags): void
   const file = flags.file === undefined ? undefined : pathFrom(project, flags.file);
   const filter = { ...flags, limit: Number(flags.limit) || undefined, section, file };
   const hits = search(project, words.join(' ').trim(), filter);
-  if (flags.json) printJson(hits.map(hitJson));
-  else print(hits.map((hit) => hitText(hit, project)).join('\n\n') || 'Nothing was found.');
+  const texts = hits.map((hit) => itemText(hit, project, hit.passage ? `… ${hit.passage}` : ''));
+  flags.json ? printJson(hits.map(hitJson)) : print(texts.join('\n\n') || 'Nothing was found.');
 }
 
 /** A path that leads somewhere from here is taken from the project's root; any other is matched as it was typed. */
@@ -34,13 +34,6 @@ function pathFrom({ worktree }: Project, value: string): string {
 }
 
 const hitJson = (hit: Hit): object => ({ ...itemJson(hit), source: hit.source, path: hit.path });
-
-function hitText(hit: Hit, project: Project, below = hit.passage && `… ${hit.passage}`): string {
-  const when = `${hit.date} ${hit.time}`.trim() || 'undated';
-  const head = [when, hit.path ?? hit.section, hit.source === 'personal' && 'personal', hit.branch, hit.id];
-  const words = joinSome([markedText(hit, project), printable(below ?? '')]);
-  return `${styled('dim', printable(joinSome(head, '  ')))}\n${words.replace(/^(?=.)/gm, '  ')}`;
-}
 
 /** How far from a turn the rest of its session is looked for. */
 const SESSION_DAYS = 7;
@@ -66,12 +59,12 @@ export function show(project: Project, id: string, { json }: JsonFlag): void {
   const evidence = store.redact(quote) || null;
   const relatives = lineage.flatMap(([relation, others]) => others.map((each) => ({ relation, ...hitJson(each) })));
   const lists = { items: items.map(hitJson), turns: turns.map(hitJson), lineage: relatives };
-  const whole = (each: Hit): string => hitText(each, project, each.body);
+  const whole = (each: Hit): string => itemText(each, project);
   const parts = Object.entries({
     quote: evidence ? [`  ${printable(evidence)}`] : [],
     'the rest of its turn': items.filter((other) => other.id !== item.id).map(whole),
     ...Object.fromEntries(lineage.map(([relation, others]) => [relation, others.map(whole)])),
-    'its session': turns.length > 1 ? turns.map((turn) => hitText(turn, project)) : [],
+    'its session': turns.length > 1 ? turns.map((turn) => itemText(turn, project, '')) : [],
   });
   const lines = parts.flatMap(([title, texts]) => (texts[0] ? ['', styled('bold', titleOf(title)), ...texts] : []));
   const turn = turnJson(entries.find((each) => items.includes(each)));

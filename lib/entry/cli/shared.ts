@@ -4,9 +4,10 @@ import { marksOf } from '#briefing';
 import { DROPPED, type Item, statusOf, turnOf } from '#format';
 import { followMove, locateProject, type Project, restoreIfVanished } from '#store';
 import { LOCAL } from '#system';
-import { formatJson, localToday, Problem, printable } from '#text';
+import { formatJson, joinSome, localToday, Problem, printable } from '#text';
 import { dueStores } from '../../features/migrate/is-due.ts';
 import { refreshDerived } from '../../features/report/views.ts';
+import type { Hit } from '../../features/search/search.ts';
 
 /**
  * What a command needs of the project. Reading needs no consent to be recorded, so it also works after `uninstall` and
@@ -57,10 +58,15 @@ export function printWarnings(warnings: readonly Problem[]): void {
   for (const warning of warnings) printProblem(warning, 'warning');
 }
 
-/** Its first line, after its status and marks such as a teammate's name. */
-export function markedText(item: Item, { author }: Project, today = localToday()): string {
+/** Where it is from; and below that its status, marks such as a teammate's name, and its words. */
+export function itemText(item: Hit, { author }: Project, below: string = item.body ?? ''): string {
+  const today = localToday();
+  const when = `${item.date} ${item.time}`.trim() || 'undated';
+  const head = [when, item.path ?? item.section, item.source === 'personal' && 'personal', item.branch, item.id];
   const status = item.replacedBy === DROPPED ? 'dropped' : statusOf(item, today);
-  return printable(`${status === 'current' ? '' : `[${status}] `}${marksOf(item, { today, author })}${item.text}`);
+  const marks = (status === 'current' ? '' : `[${status}] `) + marksOf(item, { today, author });
+  const words = printable(joinSome([marks + item.text, below]));
+  return `${styled('dim', printable(joinSome(head, '  ')))}\n${words.replace(/^(?=.)/gm, '  ')}`;
 }
 
 /** The fields that `--json` promises for an item. */
