@@ -1,10 +1,11 @@
 // Generated memory and transcripts of any size.
+
 import { appendFileSync, statSync } from 'node:fs';
 import { Day } from '../lib/core/diary/day.ts';
 import { Facts } from '../lib/core/facts/facts.ts';
 import { entryId, type Item, passageId, turnId } from '../lib/core/format/item.ts';
-import { alreadyRedacted } from '../lib/core/redact/redact.ts';
 import { FACT_FILE_NAMES } from '../lib/core/store/fact-files.ts';
+import { alreadyRedacted } from '../lib/core/text/index.ts';
 import { addDays } from '../lib/core/text/time.ts';
 import { Random } from '../sandbox/random.ts';
 import type { SampleSession } from '../sandbox/sample-session.ts';

@@ -46,6 +46,6 @@ test('no files, and no folders, import each other in a circle', () => {
 });
 
 test('pure code imports only pure code', () => {
-  const isAllowed = (name) => PURE.test(name) || ['valibot', 'node:buffer', 'node:path'].includes(name);
+  const isAllowed = (name) => PURE.test(name) || ['valibot', 'stemmer', 'node:path'].includes(name);
   expect(IMPORTS.filter(([file, name]) => PURE.test(file) && !isAllowed(name))).toEqual([]);
 });

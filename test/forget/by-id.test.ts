@@ -83,6 +83,17 @@ test('a forgotten handoff does not come back through sync', () => {
   expect(remote.files().filter((name) => name.startsWith('handoffs'))).toEqual([]);
 });
 
+test("a paragraph's id takes that paragraph", () => {
+  const shop = project();
+  shop.write(
+    DAY,
+    '# Notes\n\nWe met Bluebird today. They want\na discount.\n\nLunch was late.\n\n## Decided\n- Ship it\n',
+  );
+  shop.carryover('forget', shop.json('search', 'bluebird')[0].id, '--yes');
+  expect([...shop.filesHolding('bluebird'), ...shop.filesHolding('discount')]).toEqual([]);
+  expect(shop.read(DAY)).toContain('Lunch was late.');
+});
+
 test('forgetting a Done item again takes no item whose id starts the same', () => {
   const shop = project();
   const lines = [

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { countTerms, searchTerms } from '../../lib/features/search/terms.ts';
+import { searchTerms } from '../../lib/core/text/words.ts';
+import { countTerms } from '../../lib/features/search/terms.ts';
 
 const matches = (query, text) => searchTerms(query).every((term) => countTerms(text).has(term));
 

@@ -6,8 +6,7 @@ import { Ledger, ledgerEntry } from '#format';
 import { listTurns, pastTranscripts } from '#hosts';
 import type { Cursor, Project, Store, Transaction } from '#store';
 import { modifiedAt, personalData, realPath } from '#system';
-import { formatJsonLines, ifPossible, shortHash } from '#text';
-import { alreadyRedacted } from '../redact/redact.ts';
+import { alreadyRedacted, formatJsonLines, ifPossible, shortHash } from '#text';
 
 type Run = Pick<Cursor, 'host' | 'path' | 'isOff'>;
 

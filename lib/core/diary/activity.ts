@@ -1,6 +1,5 @@
 // What a turn did, as opposed to what it said: checks, other commands and commits.
-import { asSentence, code, groupBy, listSome, shortHash, unique, uniqueBy } from '#text';
-import type { Redacted } from '../redact/redact.ts';
+import { asSentence, code, groupBy, listSome, type Redacted, shortHash, unique, uniqueBy } from '#text';
 import type { CheckCommand } from '../shell/commands.ts';
 import * as shell from '../shell/commands.ts';
 import { errorLines, type Result, readResult } from '../shell/results.ts';

@@ -1,4 +1,4 @@
-import type { Redacted } from '../redact/redact.ts';
+import type { Redacted } from '#text';
 
 export type Step<Text extends string = Redacted> =
   | { kind: 'reply'; text: Text }

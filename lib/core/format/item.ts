@@ -1,6 +1,5 @@
 // One line of memory, in the diary or among the facts.
-import { daysBetween, dedupeKey, type Stamp, shortHash } from '#text';
-import type { Redacted } from '../redact/redact.ts';
+import { daysBetween, dedupeKey, type Redacted, type Stamp, shortHash } from '#text';
 
 export const FORMAT = 2;
 export const SECTIONS = ['done', 'decided', 'encountered', 'pending'] as const;

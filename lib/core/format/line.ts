@@ -1,6 +1,5 @@
 // An item as a Markdown list entry, and back.
-import { ifPossible } from '#text';
-import { alreadyRedacted } from '../redact/redact.ts';
+import { alreadyRedacted, ifPossible } from '#text';
 import { type Item, PROVENANCES, type Section, typedId } from './item.ts';
 
 /** The keys of the comment, in the order of writing. Each is the name of a field, but for those in `RENAMED`. */

@@ -1,7 +1,7 @@
 // A memory file as front matter and parts under headings. Only the lines that are asked for are parsed, so finding,
 // adding or changing one costs about the same in a long file as in a short one.
-import { oneLine, Problem } from '#text';
-import { alreadyRedacted, type Redactor } from '../redact/redact.ts';
+import { alreadyRedacted, oneLine, Problem } from '#text';
+import type { Redactor } from '../redact/redact.ts';
 import { type Block, blocksOf, entryAround, fenceAt, lineAt, type Place } from './blocks.ts';
 import { FORMAT, type Item, isTypedId, type Section, titleOf, typedId } from './item.ts';
 

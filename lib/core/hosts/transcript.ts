@@ -1,8 +1,8 @@
 import { isAnswered, type Turn } from '#diary';
 import { type Position, START } from '#store';
 import { readBytes } from '#system';
-import { shortHash } from '#text';
-import { alreadyRedacted, type Redactor } from '../redact/redact.ts';
+import { alreadyRedacted, shortHash } from '#text';
+import type { Redactor } from '../redact/redact.ts';
 import { readLines } from './files.ts';
 import type { Host } from './host.ts';
 import { hostNamed } from './known.ts';

@@ -1,4 +1,4 @@
-import { printable } from '#text';
+import { printable, type Redacted } from '#text';
 import { ASSIGNMENT_RULES } from './assignments.ts';
 import { PROSE_RULES } from './prose.ts';
 import { KnownValues, type Recurrence } from './recurrences.ts';
@@ -6,9 +6,6 @@ import { BARE_CHARACTER, BARE_JUDGED, type Candidate, type Rule } from './rule.t
 import { isData } from './seen.ts';
 import { OPAQUE_RULE, SHAPE_RULES, VENDOR_RULES } from './shapes.ts';
 import { isStandIn } from './values.ts';
-
-/** Text that has been through `redact`. Items, and so every writer of memory, accept nothing else. */
-export type Redacted = string & { readonly isRedacted: true };
 
 export interface Redactor {
   (text: string): Redacted;
@@ -22,9 +19,6 @@ export interface Redactor {
 type Secrets = Pick<KnownValues, 'remember' | 'findIn'> & { fingerprint(secret: string): string };
 /** Gives what takes a secret's place. `candidate` is absent if the secret needs no fingerprint to be found again. */
 type Mask = (secret: string, kind: string, candidate?: Candidate) => string;
-
-/** For text that was redacted before it was stored, and for parts of redacted text. */
-export const alreadyRedacted = (text: string): Redacted => text as Redacted;
 
 /** Specific kinds come first: a later rule leaves a handle alone. */
 const RULES = [...SHAPE_RULES, ...ASSIGNMENT_RULES, ...PROSE_RULES, OPAQUE_RULE];

@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import * as v from 'valibot';
 import type { CheckRun } from '#diary';
 import { askGit, type Checkout, Folder, findCheckout, LOCAL, modifiedAt, statOf } from '#system';
-import { shortHash } from '#text';
-import type { Redacted, Redactor } from '../redact/redact.ts';
+import { type Redacted, shortHash } from '#text';
+import type { Redactor } from '../redact/redact.ts';
 import type { Project } from './project.ts';
 
 const [text, flag] = [v.string(), v.boolean()];

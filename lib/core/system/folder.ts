@@ -3,7 +3,7 @@ import * as fs from 'node:fs';
 import { dirname, sep } from 'node:path';
 import type * as v from 'valibot';
 import { ifPossible, Problem, parseAs } from '#text';
-import { type Decoded, decode, encode, PLAIN } from '../text/encoding.ts';
+import { type Decoded, decode, encode, PLAIN } from './encoding.ts';
 import { personalFolder, readBytes, readText, renameWithRetry, statOf, uniqueName, versionOf } from './files.ts';
 
 export const FILE_LIMIT = 16 * 1024 * 1024;

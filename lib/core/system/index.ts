@@ -1,4 +1,5 @@
 // The machine: files, git, locks, and where everything of ours is kept.
+export * from './encoding.ts';
 export * from './files.ts';
 export * from './folder.ts';
 export * from './git.ts';

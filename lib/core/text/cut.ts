@@ -1,3 +1,9 @@
+/** Text that has been through `redact`. Items, and so every writer of memory, accept nothing else. */
+export type Redacted = string & { readonly isRedacted: true };
+
+/** For text that was redacted before it was stored, and for parts of redacted text. */
+export const alreadyRedacted = (text: string): Redacted => text as Redacted;
+
 // biome-ignore lint/suspicious/noControlCharactersInRegex: terminal colour codes are what it removes
 export const TERMINAL_CODES = /\x1b\[[0-9;?]{0,40}[A-Za-z]/g;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: control and direction characters are what it removes

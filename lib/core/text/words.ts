@@ -1,8 +1,15 @@
+// Text as words, for comparing and for search. A change to the terms needs a new INDEX_FOLDER.
 // Ranges instead of \p{L}: Unicode classes take a millisecond each to compile, on every hook run.
+import { stemmer } from 'stemmer';
+import { unique } from './lists.ts';
+
 /** Any run of other characters but a single space, which needs no replacing. */
 const NOT_A_LETTER =
   /[^a-z0-9\u00c0-\u1fff\u3040-\ud7ff\uf900-\ufaff ][^a-z0-9\u00c0-\u1fff\u3040-\ud7ff\uf900-\ufaff]*| [^a-z0-9\u00c0-\u1fff\u3040-\ud7ff\uf900-\ufaff]+/g;
-const WORD_OR_CJK_RUN = /[a-z0-9\u00c0-\u1fff]+|[\u3040-\ud7ff\uf900-\ufaff]+/g;
+/** Scripts without spaces, from Thai to Hangul. */
+const UNSPACED = /[\u0e00-\u0eff\u3041-\u30fa\u30fc-\ud7ff\uf900-\ufaff]/;
+const WORDS = new RegExp(`[A-Za-z0-9\\u00c0-\\u0dff\\u0f00-\\u1fff]{1,80}|${UNSPACED.source}+`, 'g');
+const CAMEL_JOINT = /(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})/;
 
 const STOP_WORDS = new Set(
   (
@@ -27,20 +34,30 @@ const TELLING_SIGNS = /[<>=+#%$€£≤≥≠]|!(?==)|(?<![\w-])-(?=\d)/g;
 export const dedupeKey = (text: string): string =>
   (normalizeWords(text) || text) + (text.match(TELLING_SIGNS)?.join('') ?? '');
 
-/** The words that carry meaning, in order. Scripts without spaces give overlapping pairs of characters. */
-export function contentWords(text: string): string[] {
-  const words: string[] = [];
-  for (const run of text.toLowerCase().match(WORD_OR_CJK_RUN) ?? []) {
-    if (run.length > 2 && isCjk(run)) for (let at = 0; at < run.length - 1; at++) words.push(run.slice(at, at + 2));
-    else if (!STOP_WORDS.has(run)) words.push(run);
-  }
-  return words;
+/** Without accents and full-width forms. Letter case stays, because it marks the parts of an identifier. */
+export function wordsIn(text: string): string[] {
+  const withoutAccents = text.normalize('NFKD').replace(/[\u0300-\u036f]/g, '');
+  return withoutAccents.normalize().match(WORDS) ?? [];
 }
 
-const stem = (word: string): string => (word.length <= 3 ? word : word.replace(/(?:es|ed|ing|e|s)$/, ''));
+/** An identifier and then its parts; in a script without spaces, overlapping pairs of characters. */
+export function partsOf(word: string): string[] {
+  if (UNSPACED.test(word)) return Array.from({ length: word.length - 1 || 1 }, (_, at) => word.slice(at, at + 2));
+  const parts = word.split(CAMEL_JOINT);
+  return (parts.length > 1 ? [word, ...parts] : parts).map((part) => part.toLowerCase());
+}
 
-/** Content words without their commonest English endings, for comparing two short texts. */
-export const wordSet = (text: string): Set<string> => new Set(contentWords(text).map(stem));
+export const stemOf = (part: string): string => (/^[a-z]{3,}$/.test(part) ? stemmer(part) : part);
+export const isStopWord = (word: string): boolean => STOP_WORDS.has(word.toLowerCase());
+
+/** Words such as "the" count only in capitals (MIT, US), or when there are no others. */
+export function searchTerms(text: string): string[] {
+  const words = wordsIn(text);
+  const telling = words.filter((word) => /^[A-Z]{2,}$/.test(word) || !isStopWord(word));
+  return unique((telling.length > 0 ? telling : words).flatMap(partsOf).map(stemOf));
+}
+
+export const wordSet = (text: string): Set<string> => new Set(searchTerms(text));
 
 export const sharedCount = (some: ReadonlySet<string>, others: ReadonlySet<string>): number =>
   [...some].filter((word) => others.has(word)).length;

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { buffer, json as readJson } from 'node:stream/consumers';
 import { differenceOf, loginOf } from '#hosts';
 import { locateProject, type Project, type QueuedTurn, readLogin, readQueue } from '#store';
+import { decode } from '#system';
 import { asFields, asNumber, asText, count, type Fields, ifPossible, Problem, UsageProblem } from '#text';
 import { applyReply, describeOutcome, type Outcome } from '../../core/curator/apply.ts';
 import { SYSTEM } from '../../core/curator/prompts.ts';
@@ -9,7 +10,6 @@ import { replySchemaFor } from '../../core/curator/reply.ts';
 import { beginCall, finishCall, inOrder, requestFor } from '../../core/curator/run.ts';
 import { dollars, readState, updateState } from '../../core/curator/state.ts';
 import { type Answer, CLAUDE_MODEL, hostError } from '../../core/hosts/model-calls.ts';
-import { decode } from '../../core/text/encoding.ts';
 import { refreshDerived } from '../../features/report/views.ts';
 import { type JsonFlag, print, printJson, withProject } from './shared.ts';
 

@@ -1,7 +1,7 @@
 import { buffer } from 'node:stream/consumers';
 import type { Project } from '#store';
+import { decode } from '#system';
 import { Problem, UsageProblem } from '#text';
-import { decode } from '../../core/text/encoding.ts';
 import { type HandoffStatus, remarksOn } from '../../features/handoff/document.ts';
 import type { Handoff } from '../../features/handoff/handoff.ts';
 import { readableText, readHandoffs, revisionFile, standingOf, topicFrom } from '../../features/handoff/handoff.ts';

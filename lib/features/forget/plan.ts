@@ -1,6 +1,7 @@
 // What one forget would remove. Everything is found by an id or by its very words, never by likeness.
 import { FACT_FILES } from '#facts';
-import { entryId, type Item, isTypedId, passagesIn, sessionPrefix, tombstoneOf, turnOf, wordsOf } from '#format';
+import type { Item } from '#format';
+import { entryId, isTypedId, passagesIn, proseItems, sessionPrefix, tombstoneOf, turnOf, wordsOf } from '#format';
 import { FACT_FILE_NAMES, type Store } from '#store';
 import { dayFile, REVISIONS } from '#system';
 import { groupBy, normalizeWords, oneLine, unique, uniqueBy } from '#text';
@@ -65,21 +66,23 @@ const allWordsOf = (line: Line): string => [wordsOf(line), line.quote, ...(line.
 const turnsOf = ({ id, sources = [] }: Line): string[] => (isTypedId(id) ? [] : [id, ...sources].map(turnOf));
 const oncePerId = (lines: readonly Line[]): Line[] => uniqueBy(lines, ({ id }) => id);
 
-/** A fact comes twice, since its line in the diary may have other words. */
-const linesOf = (store: Store, isPersonal: boolean): Line[] =>
-  [...store.days().flatMap(({ items }) => items), ...store.facts.all()].map((item) => ({ ...item, isPersonal }));
-
-/** The handoffs, and what a person typed around the lists, in stretches of neighbours. */
-function proseOf(store: Store): Passage[][] {
-  const days = store.days().map(({ date, sheet }) => ({ name: dayFile(date), sheet }));
-  const factFiles = FACT_FILES.map((file) => ({ name: FACT_FILE_NAMES[file], sheet: store.facts.sheet(file) }));
+/** A fact comes twice, since its line in the diary may have other words. `prose` is in stretches of neighbours. */
+function contentsOf(store: Store, isPersonal: boolean): { lines: Line[]; paragraphs: Line[]; prose: Passage[][] } {
+  const days = store.days();
+  const factSheets = FACT_FILES.map((it) => ({ name: FACT_FILE_NAMES[it], date: '', sheet: store.facts.sheet(it) }));
+  const sheets = [...days.map(({ date, sheet }) => ({ name: dayFile(date), date, sheet })), ...factSheets];
   const texts = readHandoffFiles(store);
-  for (const { name, sheet } of [...days, ...factFiles])
+  for (const { name, sheet } of sheets)
     editSheet(sheet, (text, item) => {
       if (!item) texts.push({ name, text });
       return text;
     });
-  return texts.map(({ name, text }) => passagesIn(text).map((passage) => ({ file: name, text: passage.text })));
+  const toLine = (item: Item): Line => ({ ...item, isPersonal });
+  return {
+    lines: [...days.flatMap(({ items }) => items), ...store.facts.all()].map(toLine),
+    paragraphs: sheets.flatMap(({ sheet, date }) => proseItems(sheet, date, store.redact)).map(toLine),
+    prose: texts.map(({ name, text }) => passagesIn(text).map((passage) => ({ file: name, text: passage.text }))),
+  };
 }
 
 /** The turns that go whole, and the lines that are named one by one. */
@@ -116,8 +119,8 @@ const topicIn = (name: string): string =>
  * from the same turns, `turns` are never read again, and `holds` tells whether a text says what is being forgotten.
  */
 export function planFor(target: Target, store: Store, personal: Store, found: readonly FoundTurn[]) {
-  const lines = [...linesOf(store, false), ...linesOf(personal, true)];
-  const prose = [store, personal].flatMap(proseOf);
+  const [own, others] = [contentsOf(store, false), contentsOf(personal, true)];
+  const [lines, prose] = [own.lines.concat(others.lines), own.prose.concat(others.prose)];
   const [isText, id] = [target.by === 'text', target.by === 'id' ? target.value : ''];
   const [wholeTurns, meant] = selectTargets(target, lines, found);
   // The same request or the same failure on another day is another event.
@@ -127,14 +130,17 @@ export function planFor(target: Target, store: Store, personal: Store, found: re
   const [going, staying] = [lines.filter((line) => ids.has(line.id)), lines.filter((line) => !ids.has(line.id))];
   const items = oncePerId(going);
 
+  // Search also gives ids to a handoff, and to a paragraph that a person typed around the lists.
   const handoffs = readHandoffFiles(store).filter(({ name }) => `handoff-${topicIn(name)}` === id);
   const files = handoffs.map(({ name }) => name);
+  const paragraphs = own.paragraphs.filter((line) => line.id === id);
   const elsewhere = new Set(prose.flat().flatMap(({ file, text }) => (files.includes(file) ? [] : text)));
   const erasedWords = normalizeWords(isText ? '' : (meant.length > 0 ? meant : going).map(allWordsOf).join('\n'));
   const isGoing = ({ file, text }: Passage): boolean =>
     isQuoting(text) ||
     isWithin(text, erasedWords) ||
-    (files.includes(file) && !elsewhere.has(text) && /\S \S.{20}/.test(text));
+    (files.includes(file) && !elsewhere.has(text) && /\S \S.{20}/.test(text)) ||
+    paragraphs.some((line) => isWithin(store.redact(text), normalizeWords(line.text), 1));
   const holders = isText ? prose.flatMap((stretch) => passagesHolding(target.value, stretch)) : [];
   const passages = unique([...holders, ...prose.flat().filter(isGoing)]);
 

@@ -4,7 +4,8 @@ import { type Item, turnOf, wordsOf } from '#format';
 import type { Hook } from '#hosts';
 import type { Store } from '#store';
 import { programOf } from '#system';
-import { contentWords } from '#text';
+import { searchTerms } from '#text';
+import { countTerms } from '../search/terms.ts';
 import type { Title } from './document.ts';
 import { readHandoffs, topicFrom } from './handoff.ts';
 
@@ -33,10 +34,10 @@ function placeOf({ section, kind, text, replacedBy, ticked, lapsed }: Item): Tit
 
 /** From the items with half of the topic's words, and the rest of their turns: a cause seldom repeats the symptom. */
 export function draftHandoff(topic: string, store: Store): string {
-  const [words, items] = [contentWords(topic), store.allItems()];
+  const [terms, items] = [searchTerms(topic), store.allItems()];
   const isOnTopic = (item: Item): boolean => {
-    const text = `${wordsOf(item)} ${item.branch ?? ''}`.toLowerCase();
-    return words.filter((word) => text.includes(word)).length >= Math.max(1, words.length / 2);
+    const found = countTerms(`${wordsOf(item)} ${item.branch ?? ''}`, terms);
+    return terms.filter((term) => found.has(term)).length >= Math.max(1, terms.length / 2);
   };
   const turns = new Set(items.filter(isOnTopic).map(({ id }) => turnOf(id)));
   const related = items.filter(({ id }) => turns.has(turnOf(id)));

@@ -7,10 +7,9 @@ import { splitOpening } from '#diary';
 import { BODY_LIMIT, DROPPED, entryId, type Item, passageId, turnId, turnOf, withoutForgotten } from '#format';
 import { codexFiles, geminiFiles, geminiHome, headOf, pastTranscripts } from '#hosts';
 import { type Project, readCursor, type Transaction } from '#store';
-import { askGit, FILE_LIMIT, modifiedAt, pathsIn, realPath } from '#system';
+import { askGit, decode, FILE_LIMIT, modifiedAt, pathsIn, realPath } from '#system';
 import { addDays, count, cut, normalizeWords, oneLine, Problem, stampOf, unique } from '#text';
 import { SETUPS } from '../../core/hosts/setups.ts';
-import { decode } from '../../core/text/encoding.ts';
 import { isGeneratedView } from '../report/views.ts';
 import { type NoteRecord, readRecords } from './records.ts';
 

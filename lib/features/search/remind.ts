@@ -4,8 +4,7 @@ import { asPattern, type Item, isLive, sessionPrefix, TRUNKS, turnOf } from '#fo
 import { type Hook, type HookReply, ownCommand } from '#hosts';
 import { readSessionState, type Store, updateSessionState } from '#store';
 import { readHead } from '#system';
-import { ifPossible, localToday, shorten, unique } from '#text';
-import { alreadyRedacted } from '../../core/redact/redact.ts';
+import { alreadyRedacted, ifPossible, localToday, shorten, unique } from '#text';
 import { errorLines } from '../../core/shell/results.ts';
 import { type Match, Ranking, withSegments } from './search-index.ts';
 import { subjectTerms } from './terms.ts';

@@ -5,12 +5,11 @@ import { type Item, isLive, statusOf, wordsOf } from '#format';
 import { DEFAULT_HOST, type Host } from '#hosts';
 import { type Project, type Store, withFact } from '#store';
 import { programOf, startWorker } from '#system';
-import { asSentence, byTime, count, cut, dateFrom, localToday, oneLine, UsageProblem } from '#text';
-import { alreadyRedacted } from '../../core/redact/redact.ts';
+import { byTime, dateFrom, localToday, searchTerms, UsageProblem } from '#text';
+import { alreadyRedacted, asSentence, count, cut, oneLine } from '../../core/text/cut.ts';
 import { readHandoffs } from '../handoff/handoff.ts';
 import { findItem } from '../notes/items.ts';
 import { byScore, itemsIn, type Match, Ranking, withSegments } from './search-index.ts';
-import { searchTerms } from './terms.ts';
 
 /** `spare` matches beyond those asked for get their context's share. Over `unindexed` bytes, refreshing the index pays. */
 const LIMITS = { found: 10, topic: 40, listed: 100, spare: 30, unindexed: 200_000, passage: 400, noticeLine: 200 };

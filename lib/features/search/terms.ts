@@ -1,13 +1,5 @@
-// Text as the terms by which it is found. Any change here needs a new INDEX_FOLDER.
-import { stemmer } from 'stemmer';
-import { contentWords, unique } from '#text';
-
-/** Scripts without spaces, from Thai to Hangul. Ranges compile much faster than Unicode classes. */
-const UNSPACED = '[\\u0e00-\\u0eff\\u3041-\\u30fa\\u30fc-\\ud7ff\\uf900-\\ufaff]';
-const WORDS = new RegExp(`[A-Za-z0-9\\u00c0-\\u0dff\\u0f00-\\u1fff]{1,80}|${UNSPACED}+`, 'g');
-const IS_UNSPACED = new RegExp(UNSPACED);
-const ACCENTS = /[\u0300-\u036f]/g;
-const CAMEL_JOINT = /(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})/;
+// The terms that a reminder is asked for, and those that the index holds. A change needs a new INDEX_FOLDER.
+import { isStopWord, partsOf, stemOf, unique, wordsIn } from '#text';
 
 /** Words that say nothing about the subject of a request. Kept as text: building a set would cost a hook more. */
 const EVERYDAY = `
@@ -37,32 +29,11 @@ const GRAMMAR = /^(?:.|\d+)$|[\u3041-\u309f했습니다요는을를은에해하�
 /** The terms of each word that has been met, since stemming is slow. */
 const known = new Map<string, string[]>();
 
-/** Without accents and full-width forms. Letter case stays, because it marks the parts of an identifier. */
-const wordsIn = (text: string): string[] => text.normalize('NFKD').replace(ACCENTS, '').normalize().match(WORDS) ?? [];
-
-/** An identifier and then its parts; in a script without spaces, overlapping pairs of characters. */
-function partsOf(word: string): string[] {
-  if (IS_UNSPACED.test(word))
-    return Array.from({ length: word.length - 1 || 1 }, (_, start) => word.slice(start, start + 2));
-  const parts = word.split(CAMEL_JOINT);
-  return (parts.length > 1 ? [word, ...parts] : parts).map((part) => part.toLowerCase());
-}
-
-const stemOf = (part: string): string => (/^[a-z]{3,}$/.test(part) ? stemmer(part) : part);
-const isStopWord = (part: string): boolean => part < '\u0e00' && contentWords(part).length === 0;
-
 function isEveryday(part: string): boolean {
   if (GRAMMAR.test(part) || isStopWord(part)) return true;
   const stem = stemOf(part);
   const forms = [part, stem, `${stem}e`, stem.replace(/i$/, 'y'), part.replace(/(?:s|d|ed|ing|ly)$/, '')];
   return forms.some((form) => EVERYDAY.includes(` ${form} `));
-}
-
-/** Words such as "the" count only in capitals (MIT, US), or when there are no others. */
-export function searchTerms(query: string): string[] {
-  const words = wordsIn(query);
-  const telling = words.filter((word) => /^[A-Z]{2,}$/.test(word) || !isStopWord(word));
-  return unique((telling.length > 0 ? telling : words).flatMap(partsOf).map(stemOf));
 }
 
 /** The terms that say what a text is about, in order. */

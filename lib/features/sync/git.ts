@@ -1,9 +1,8 @@
 // Memory as commits, by git's plumbing: nothing here touches an index, a working file or HEAD, and no hook runs.
 import { execaSync } from 'execa';
 import { assertKnownFormat } from '#format';
-import { FILE_LIMIT } from '#system';
+import { decode, FILE_LIMIT } from '#system';
 import { cut, errorCode, oneLine, Problem } from '#text';
-import { decode } from '../../core/text/encoding.ts';
 import { type Files, kindOf } from './merge.ts';
 
 export const GIT_TIMEOUT_MS = 300_000;

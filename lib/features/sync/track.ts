@@ -6,10 +6,10 @@ import { joinRecentWork, mergeDetails, mergeFactFile, splitRecentWork } from '#f
 import type { Three } from '#format';
 import { assertKnownFormat, isHandEdited, isLive, Ledger, mapThree, readField, splitFrontMatter } from '#format';
 import { backUp, backupOf, changedSinceBackup, type Project, refreshBackup, Store, type Transaction } from '#store';
-import { askGit, Folder, IGNORE_ALL, isTrackedByGit, mainGitDir, programOf, statOf, TEMPORARY_SUFFIX } from '#system';
+import { decode, encode, Folder, programOf, statOf, TEMPORARY_SUFFIX } from '#system';
 import { Problem, UsageProblem } from '#text';
+import { askGit, IGNORE_ALL, isTrackedByGit, mainGitDir } from '../../core/system/git.ts';
 import * as layout from '../../core/system/layout.ts';
-import { decode, encode } from '../../core/text/encoding.ts';
 import { withoutErased } from '../forget/erase.ts';
 import { finishForgetting } from '../forget/forget.ts';
 import { convertFiles } from '../migrate/convert.ts';

@@ -1,7 +1,6 @@
 // What each card holds, the results of a search among them.
 import { wordsOf } from '#format';
-import { addDays, count, daysBetween, weekdayOf } from '#text';
-import { searchTerms } from '../../search/terms.ts';
+import { addDays, count, daysBetween, searchTerms, weekdayOf } from '#text';
 import type { Row } from '../html.ts';
 import { byId, data, drawRow, element, find, pagedList } from './rows.ts';
 
