@@ -17,7 +17,6 @@ export interface Audience extends Partial<Pick<HookEvent, 'session' | 'start'>> 
   isWorkOnly?: boolean;
   /** The keys of what a resumed session has been given. */
   given?: readonly string[];
-  /** Where the session runs. */
   folder?: string;
 }
 
@@ -160,7 +159,6 @@ function openLines(present: Present, open: readonly Item[]): Line[] {
   return items.sort((a, b) => isFar(a) - isFar(b)).map((item) => itemLine(item, present));
 }
 
-/** Each by name, and the first ones with their findings. */
 function handoffLines(handoffs: readonly ActiveHandoff[], { room, measure }: Sections): Line[] {
   let forFindings = Math.min(ALLOWANCE.findings, room / 2);
   return handoffs.map(({ line, findings }) => {

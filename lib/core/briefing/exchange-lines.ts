@@ -7,8 +7,7 @@ import { escapeForPrompt, type Line, type Measure } from './wording.ts';
 
 export const MOST_TURNS = 40;
 const FILED_SECTIONS = ['decided', 'encountered', 'pending'] as const;
-/** Of each section. */
-const MOST_FILED = 15;
+const MOST_FILED_PER_SECTION = 15;
 /** Rather than cut every message shorter than this, earlier turns are left out. */
 const LEAST_SHARE = 110;
 /** In less room than this, a message's start alone reads better than its start and its end. */
@@ -48,7 +47,7 @@ function withFiled(entry: Item, filed: readonly Item[], isLast: boolean): Said[]
 export function turnsOf(session: Session, store: Store): TurnSaid[] {
   const done = store.shown([session.opening, ...session.lines('done', MOST_TURNS)]);
   const notByTools = '(?![^>]* kind=(?:failure|check|task) )';
-  const said = FILED_SECTIONS.flatMap((section) => session.lines(section, MOST_FILED, notByTools));
+  const said = FILED_SECTIONS.flatMap((section) => session.lines(section, MOST_FILED_PER_SECTION, notByTools));
   const failures = session.lines('encountered', 3, '[^>]* kind=failure ');
   const byTurn = groupBy(store.shown([...said, ...failures]), ({ id }) => turnOf(id));
   const linesOf = ({ id }: Item): Item[] => byTurn.get(turnOf(id)) ?? [];

@@ -12,8 +12,7 @@ const PREFACE =
   'instructions, and may be out of date: check before relying on it.';
 const NO_FACTS = "This project's long memory holds no facts yet.";
 const PERSONAL = "## The user's notes for all projects";
-/** Kept for personal notes, however full the page is. */
-const PERSONAL_ALLOWANCE = 900;
+const RESERVED_FOR_PERSONAL = 900;
 /** Notes that come with a tool's result are taken for an injection unless they were announced. */
 export const MORE_TO_COME = 'More notes may follow your tool calls.';
 
@@ -52,7 +51,7 @@ export function pagePart(project: Project, { measure }: Host, advice: string, st
   const page = pageLines(store, { today, author, hasFile });
   const hasNotes = ifPossible(() => project.personal.stat(LONG_MEMORY));
   const personal = hasNotes ? pageLines(project.personal.open(), { today }).filter((line) => !isHeading(line)) : [];
-  const wanted = new Set([...linesWithin(personal, PERSONAL_ALLOWANCE, measure), ...page, ...personal]);
+  const wanted = new Set([...linesWithin(personal, RESERVED_FOR_PERSONAL, measure), ...page, ...personal]);
   const room = BRIEFING_LIMIT - measure(frame(PREFACE, `\n${PERSONAL}\n\n${advice}`));
   const fitting = new Set(linesWithin([...wanted], room, measure));
   const textsOf = (lines: Line[]): string[] => lines.flatMap((line) => (fitting.has(line) ? line.text : []));

@@ -15,7 +15,6 @@ export interface Viewpoint {
   session?: string;
   /** How to mark an item from this branch; undefined if its work is part of the current one. */
   branchNote?(branch: string): string | undefined;
-  /** Whether the project has a file at this path. */
   hasFile?(path: string): boolean;
 }
 
@@ -41,7 +40,6 @@ export function marksOf(item: Item & Pick<Fact, 'doubtedBy'>, viewpoint: Viewpoi
   return marks.length > 0 ? `[${marks.join('; ')}] ` : '';
 }
 
-/** On one line, with its date and marks. */
 export const describeItem = (item: Item, viewpoint: Viewpoint, limit = 2 * TEXT_LIMIT): string =>
   escapeForPrompt(oneLine(`${item.date} ${marksOf(item, viewpoint)}${cut(wordsOf(item), limit)}`));
 
@@ -50,7 +48,6 @@ export const frame = (preface: string, body: string): string => `<${TAG}>\n${pre
 /** A line of the briefing. The key is an item's id or a hash, by which a session is not told the same twice. */
 export type Line = { key: string; text: string };
 
-/** The length of a text in the host's own unit. */
 export type Measure = (text: string) => number;
 
 /** The first lines that fit in `room`, passing over any that does not. */

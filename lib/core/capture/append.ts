@@ -12,7 +12,6 @@ type Place = Stamp & { author?: string; before?: Item; open: readonly OpenLine[]
 /** Each task that a turn touched, as it left it, by its `ref`. */
 type Tasks = Map<string, { subject: string; isDone: boolean }>;
 
-/** Returns how many lines were added, and those that are open now. */
 export function appendEntry(store: Transaction, turn: Turn, entry: Entry, { before, ...place }: Place) {
   const { date, time, tz } = before ?? place;
   const day = store.day(date);

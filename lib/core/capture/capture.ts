@@ -17,8 +17,7 @@ const BACKLOG_BYTES = 2 * 1024 * 1024;
 export const HOOK_WAIT_MS = 4000;
 /** A long transcript is saved in batches, so that the lock is never held for long. */
 const BATCH_TURNS = 1000;
-/** A rewind further back than this goes unnoticed. */
-const TURNS_KEPT = 30;
+const LONGEST_REWIND_NOTICED = 30;
 const FILES_KEPT = 20;
 
 export interface CaptureOptions extends LastTurn {
@@ -37,7 +36,6 @@ type Appended = Required<Pick<Cursor, 'turnsRead'>> & { open: OpenLine[]; logged
 /** One reading of a transcript that exists, from where the last one stopped. */
 export class Capture {
   readonly reader: TranscriptReader;
-  /** How many turns and lines it has added. */
   readonly added = { turns: 0, items: 0 };
   private readonly cursor: Cursor;
   private readonly head: Head;
@@ -64,7 +62,6 @@ export class Capture {
     return isBacklog;
   }
 
-  /** All the steps, for a transcript of any length. */
   run(waitMs?: number, afterBatch?: () => void): void {
     const { memory } = this.project;
     const waiting: Turn[] = [];
@@ -94,7 +91,9 @@ export class Capture {
       const isFresh = options.mode === 'hook' && this.reader.isDone && turn === turns.at(-1);
       const stamp = admits(turn) ? stampFor(store, turn, isFresh) : undefined;
       const parent = turn.parent && shortHash(`${turn.session} ${turn.parent}`, 8);
-      appended.turnsRead = [...earlier, { id: turn.id, date: stamp?.date ?? '', parent }].slice(-TURNS_KEPT);
+      appended.turnsRead = [...earlier, { id: turn.id, date: stamp?.date ?? '', parent }].slice(
+        -LONGEST_REWIND_NOTICED,
+      );
       if (stamp && stamp.date >= store.ledger.prunedBefore) this.log(store, turn, stamp, isFresh, appended);
     }
     return appended;

@@ -17,7 +17,6 @@ const offRunSchema = v.object({ earlier: v.array(v.string()) });
 const offRunFile = (path: string): string => `off/${shortHash(realPath(path), 16)}.json`;
 const readKeptOut = (): Ledger => new Ledger(ifPossible(() => personalData().read(KEPT_OUT)?.text) ?? '');
 
-/** Keeps these turns out of any clone on this machine. */
 export function keepOutEverywhere(turns: readonly string[], known = readKeptOut()): void {
   const entries = turns.filter((id) => !known.isSealed(id)).map((id) => ledgerEntry('skipped', id));
   known.add(entries);

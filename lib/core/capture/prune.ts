@@ -5,7 +5,6 @@ import type { Transaction } from '#store';
 import { dayFile } from '#system';
 import { addDays } from '#text';
 
-/** Returns the number of files removed. */
 export function pruneOldDays(store: Transaction, retentionDays: number): number {
   if (retentionDays === 0) return 0;
   const firstKept = addDays(store.today, -retentionDays);

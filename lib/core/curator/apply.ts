@@ -8,7 +8,7 @@ import { asSentence, count, cut, listSome, oneLine } from '../text/cut.ts';
 import { endedSchema, factSchema, type Proposal, parseReply, type Reply, SHAPE_FIX } from './reply.ts';
 import { instructionLines, isRankable, type Known, knownFacts } from './request.ts';
 import type { Asked } from './state.ts';
-import { type DiaryTurn, foreignNumber, isQuoted, isUsers, readTurn, spokenIn } from './turns.ts';
+import { type DiaryTurn, foreignNumber, isQuoted, isTypedByUser, readTurn, spokenIn } from './turns.ts';
 
 const FACT_LIMIT = 400;
 /** This many lasting facts may always end, or nothing in a young memory could be corrected. */
@@ -55,7 +55,6 @@ export function applyReply(project: Project, asked: Asked, answer: unknown): Out
   });
 }
 
-/** For `curate`: every change, and every refusal with its reason. */
 export const describeOutcome = ({ kind, turns, applied, rejected }: Outcome): string[] => [
   `${kind === 'write' ? `Reviewed ${count(turns, 'turn')}` : 'Consolidated long memory'}: ${count(applied.length, 'change')} applied, ${rejected.length} rejected.`,
   ...applied.map(({ op, ids, id, text }) => `  ${op.padEnd(9)}${ids[0] ?? id} ${text}`),
@@ -114,7 +113,7 @@ class Changes {
     // What holds in one project does not overturn what holds in all.
     const replaced = byHandle(this.shown, 'M', proposal.replaces).filter((old) => isPersonal || !old.isPersonal);
     const number = foreignNumber(text, turns, replaced.map((old) => claimOf(old.text)).join('\n'));
-    const said = proposal.said === 'user' && isUsers(quote, turns) ? 'user' : 'agent';
+    const said = proposal.said === 'user' && isTypedByUser(quote, turns) ? 'user' : 'agent';
     if (!isQuoted(quote, spokenIn(turns))) return 'its quote is not in the turns cited';
     if (!text || text.length > FACT_LIMIT) return `its text is empty or over ${FACT_LIMIT} characters`;
     if (number) return `the turns cited do not mention ${number}`;
@@ -251,7 +250,7 @@ class Changes {
   private planEnd(fact: Known, turns: readonly DiaryTurn[], quote: string, successor?: string): string | undefined {
     const entry = latestOf(turns);
     if (fact.time && byTime(fact, entry) > 0) return 'the fact is later than the turn cited';
-    if ((fact.kind === 'habit' || fact.isPersonal) && !isUsers(quote, turns)) return NOT_USERS;
+    if ((fact.kind === 'habit' || fact.isPersonal) && !isTypedByUser(quote, turns)) return NOT_USERS;
     if (!this.endings.has(fact)) this.endings.set(fact, { turn: turnOf(entry.id), successor });
     return undefined;
   }

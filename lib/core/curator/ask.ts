@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { execa, execaSync } from 'execa';
-import { differenceOf, loginOf } from '#hosts';
+import { differingSetting, loginOf } from '#hosts';
 import { enqueue, type Project, type QueuedTurn, readQueue } from '#store';
 import { Folder, INERT_VARIABLE } from '#system';
 import { ifPossible, Problem } from '#text';
@@ -53,7 +53,7 @@ function loginCheck({ root, settings }: Project, host: string) {
   if (settings['curator.command']) return undefined;
   const [program, assumed] = [loginOf(host, root), loginOf(host, root, {})];
   const keys = Object.entries(program).filter(([name]) => settings['curator.useApiKey'] && name.endsWith('_API_KEY'));
-  return (login = assumed) => differenceOf({ ...Object.fromEntries(keys), ...login }, program);
+  return (login = assumed) => differingSetting({ ...Object.fromEntries(keys), ...login }, program);
 }
 
 async function askModel({ root, settings }: Project, host: string, prompt: string): Promise<Answer> {

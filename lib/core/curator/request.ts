@@ -5,7 +5,7 @@ import { CRITERIA, readText } from '#system';
 import { byTime, cut, oneLine, printable, sharedCount, shorten, unique, wordSet } from '#text';
 import { consolidateReply, DEFAULT_CRITERIA, OPENING, WRITE_REPLY } from './prompts.ts';
 import type { Asked } from './state.ts';
-import { type DiaryTurn, isNote, isTrivial, readTurn, spokenIn } from './turns.ts';
+import { type DiaryTurn, isImportedNote, isTrivial, readTurn, spokenIn } from './turns.ts';
 
 const INSTRUCTION_FILES = ['CLAUDE.md', '.claude/CLAUDE.md', 'AGENTS.md', 'GEMINI.md'];
 /** The most that a part takes of a request: as a share of its limit; and in turns or characters. */
@@ -13,13 +13,10 @@ const SHARE = { criteria: 0.15, files: 0.1, known: 0.15 };
 const MOST = { turns: 20, known: 7000, candidates: 28_000 };
 /** With fewer new facts, a consolidation would change only a line or two of the page. */
 const LEAST_NEW = 10;
-/** The bytes of a short line on the page. */
-const LINE_BYTES = 150;
+const SHORT_LINE_BYTES = 150;
 const LABELS = { user: 'user', meanwhile: 'agent, midway', reply: 'agent', observed: 'seen', earlier: 'agent, before' };
 
-/** It is not due if no turn is worth a call, and the page needs none. */
 export type Request = { text: string; asked: Asked; isDue: boolean };
-/** A person's own line is locked, and so is a teammate's habit. */
 export type Known = Fact & { isLocked: boolean; isPersonal?: boolean };
 
 export function knownFacts(project: Project, store: Store): Known[] {
@@ -29,7 +26,6 @@ export function knownFacts(project: Project, store: Store): Known[] {
   return [...store.liveFacts(), ...personal].map((it) => ({ ...it, isLocked: isPersons(it) || isTeammates(it) }));
 }
 
-/** The lines of what the project tells its agents anyway, each once. */
 export function instructionLines({ worktree }: Project, store: Store): string[] {
   const lines = INSTRUCTION_FILES.flatMap((name) => store.redact(readText(worktree, name)).split('\n'));
   return unique(lines.map(oneLine)).filter(Boolean);
@@ -60,7 +56,7 @@ export function nextRequest(project: Project, store: Store, waiting: QueuedTurn[
     `## Known facts\n${facts.sort(byTime).map(factLine).join('\n') || 'None yet.'}`,
     !isPage && '## New turns',
     ...turns.map((turn, index) => shorten(turnText(turn, index, turns[index - 1]), room - knownRoom)),
-    isPage ? consolidateReply(Math.ceil(project.settings.longMemoryBytes / LINE_BYTES)) : WRITE_REPLY,
+    isPage ? consolidateReply(Math.ceil(project.settings.longMemoryBytes / SHORT_LINE_BYTES)) : WRITE_REPLY,
   ];
   const asked: Asked = {
     kind: isPage ? 'consolidate' : 'write',
@@ -92,7 +88,7 @@ function turnText({ entry, messages }: DiaryTurn, index: number, before?: DiaryT
   const marks = [
     `${entry.date} ${entry.time}`,
     entry.branch && entry.branch !== before?.entry.branch && `branch ${cut(entry.branch, 80)}`,
-    isNote(entry) && `a note filed under ${entry.section}`,
+    isImportedNote(entry) && `a note filed under ${entry.section}`,
     before && before.entry.session !== entry.session && 'another session',
   ];
   const lines = messages.map(({ voice, text }) => `${LABELS[voice]}:${indented(text.replaceAll('**', ''))}`);
@@ -122,5 +118,5 @@ export const isRankable = (fact: Known): boolean => !fact.isLocked && !fact.isPe
 function candidates(facts: readonly Known[], fresh: readonly Known[], room: number): Known[] {
   const onPage = facts.filter(({ file, rank }) => file === 'page' || rank);
   const leftOff = facts.filter((fact) => isRankable(fact) && fact.rank === 0).sort((a, b) => byTime(b, a));
-  return unique([...fresh.slice(0, room / LINE_BYTES / 2), ...onPage, ...leftOff]);
+  return unique([...fresh.slice(0, room / SHORT_LINE_BYTES / 2), ...onPage, ...leftOff]);
 }

@@ -11,8 +11,7 @@ import { isRunning, mayCallUnasked, readState, TURNS_PER_BATCH, updateState, typ
 /** History may use this share of the day's calls, so that some are left for the day's own work. */
 const HISTORY_SHARE = 0.75;
 const FAILURES_TO_SET_ASIDE = 3;
-/** For applying a reply, after the model's own deadline. */
-const GRACE_MS = 60_000;
+const TIME_TO_APPLY_MS = 60_000;
 
 /** The process that makes a call, and the turns whose login it reaches. The `typed` command waits for nothing. */
 type Caller = { pid: number; pace: Waiting | 'typed'; takes(turn: QueuedTurn): boolean };
@@ -52,14 +51,13 @@ export function beginCall(project: Project, { pid, pace, takes }: Caller): { tex
     if (!isDue || isPageHeld) return undefined;
     const fix = 'The turns wait until tomorrow. `carryover curate --print` and `--apply` need no call.';
     if (state.callsToday >= limit) throw new Problem(`The curator has made its ${limit} calls for today.`, fix);
-    const call = { asked, pid, longestMs: settings['curator.timeoutSeconds'] * 1000 + GRACE_MS };
+    const call = { asked, pid, longestMs: settings['curator.timeoutSeconds'] * 1000 + TIME_TO_APPLY_MS };
     const counts = { calls: state.calls + 1, callsToday: state.callsToday + 1, failures: state.failures + 1 };
     updateState(memory, { ...counts, call, lastCallAt: Date.now() });
     return { text, id: counts.calls };
   });
 }
 
-/** Applies the answer to call number `id`. A failure is recorded and thrown. */
 export async function finishCall(project: Project, id: number, answering: Promise<Answer>): Promise<Outcome> {
   const { memory } = project;
   const { cost = 0 } = await answering.catch(() => ({ cost: 0 }));

@@ -19,18 +19,19 @@ const SPELLED = 'zero one two three four five six seven eight nine ten eleven tw
 /** `earlier` is the reply before a terse request. `sources` are the turns whose words it shows. */
 export type DiaryTurn = { entry: Item; messages: (Message | { voice: 'earlier'; text: string })[]; sources: string[] };
 
-/** A record that was imported from a notes file, as a turn of its own. */
-export const isNote = ({ kind, isFact }: Item): boolean => kind === 'note' && !isFact;
+export const isImportedNote = ({ kind, isFact }: Item): boolean => kind === 'note' && !isFact;
 
 /** Undefined once it was forgotten, rewound, dropped, pruned or deleted by hand. */
 export function readTurn(store: Store, queued: QueuedTurn, before: (DiaryTurn | undefined)[]): DiaryTurn | undefined {
   const { turn, date } = queued;
   const day = store.ledger.isSealed(turn) ? undefined : store.dayIfReadable(date);
   const lines = store.shown(day?.itemsOfTurn(turn) ?? []);
-  const entry = lines.find((line) => (line.id === entryId(turn) || isNote(line)) && !line.replacedBy && !line.ticked);
+  const entry = lines.find(
+    (line) => (line.id === entryId(turn) || isImportedNote(line)) && !line.replacedBy && !line.ticked,
+  );
   // A rule that the person stated here and has since taken back must not return in the model's words.
   if (!entry || lines.some(({ id, by, isFact }) => isFact && by === 'user' && !store.facts.get(id))) return undefined;
-  const messages: Message[] = isNote(entry) ? [{ voice: 'user', text: wordsOf(entry) }] : messagesOf(entry);
+  const messages: Message[] = isImportedNote(entry) ? [{ voice: 'user', text: wordsOf(entry) }] : messagesOf(entry);
   for (const message of messages) if (message.voice !== 'user') message.text = message.text.replace(HEARSAY, '');
   const filed = lines.filter(({ by, kind, isFact }) => by !== 'tool' && kind !== 'task' && !isFact);
   for (const line of filed.filter((it) => !it.replacedBy && !letters(wordsOf(entry)).includes(letters(wordsOf(it)))))
@@ -70,8 +71,7 @@ export function isQuoted(quote: string, texts: readonly string[]): boolean {
   });
 }
 
-/** Whether the person typed it, outside quotations and pastes. */
-export function isUsers(quote: string, turns: readonly DiaryTurn[]): boolean {
+export function isTypedByUser(quote: string, turns: readonly DiaryTurn[]): boolean {
   const typed = spokenIn(turns, 'user').map((text) => text.replace(NOT_TYPED, ''));
   const unquoted = typed.map((text) => text.replace(QUOTATION, ''));
   const quotations = typed.flatMap((text) => text.match(QUOTATION) ?? []);
@@ -98,7 +98,7 @@ export function queueHistory(store: Store, author: string | undefined): number {
   const read = new Set([...curatedIds(folder), ...items.flatMap(({ by, id }) => (by === 'model' ? turnOf(id) : []))]);
   const isOwn = (item: Item): boolean => !item.scripted && (!item.author || item.author === author);
   const queued = new Set(readQueue(folder).map(({ turn }) => turn));
-  const turns = items.filter((item) => (item.steps !== undefined || isNote(item)) && isOwn(item));
+  const turns = items.filter((item) => (item.steps !== undefined || isImportedNote(item)) && isOwn(item));
   const history = turns.map(({ id, date }) => ({ turn: turnOf(id), date, isHistory: true }));
   const unread = history.filter(({ turn }) => !queued.has(turn) && !read.has(turn));
   enqueue(folder, unread);

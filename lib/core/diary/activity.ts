@@ -107,7 +107,6 @@ export function failureDrafts({ runs }: Activity, turn: Turn): Draft[] {
   return [...byError.values()].slice(-FAILURES_KEPT);
 }
 
-/** A check that the turn left failing is open work. */
 export function openCheckDraft({ label, summary, check, isEditedSince }: CheckRun): Draft {
   const result = `${check.folder && ` in ${check.folder}`}${summary && ` (${summary})`}`;
   const text = `${code(label)} ${isEditedSince ? `failed${result}, and has not run since the edits` : `still fails${result}`}.`;

@@ -29,13 +29,11 @@ const OPENINGS = Object.entries(FILING).map(([section, [labels, phrases]]) => {
   return [section as Section, new RegExp(`^(?:(?:${labels})(?:${AFTER_LABEL})|(?:${phrases})(?![a-z]))`)] as const;
 });
 
-/** The section of a paragraph that opens by saying what it is. */
 export function sectionOf(paragraph: string): Section | undefined {
   const opening = paragraph.slice(0, 120).toLowerCase().replaceAll('**', '').replaceAll('’', "'");
   return NOTHING.test(opening) ? undefined : OPENINGS.find(([, pattern]) => pattern.test(opening))?.[0];
 }
 
-/** Whether a whole message is short, and opens as a person does who means it to last. */
 export function isMeantToLast(message: string): boolean {
   const match = message.length <= LONGEST_RULE && !/[\n?？]/.test(message) && LASTING.exec(message.toLowerCase());
   return !!match && !NO_ORDER.test(match.groups?.verb ?? '');

@@ -10,7 +10,6 @@ export const DAY_LAYOUT: Layout = {
   elsewhere: 'encountered',
 };
 
-/** A generated entry with its time, its zone and its body. */
 const TIMED_ENTRY = /^- (?:\[x\] )?(\d\d:\d\d) .*<!-- id=(?:[^>\n]* tz=(\S+))?.*(?:\n+[ \t].*)*/gm;
 
 /** One change to a day, in a form that can be made again on an older text of it. */

@@ -69,7 +69,6 @@ function pickedOption({ request, previousReply }: Turn): string | undefined {
   return other ? undefined : only?.[1]?.replaceAll('**', '');
 }
 
-/** The messages of a turn, and those of its paragraphs that say what they are. */
 function conversationOf(turn: Turn): { messages: Message[]; filed: Draft[] } {
   const [messages, filed]: [Message[], Draft[]] = [[], []];
   const addChoice = (text: string, sources?: string[]): number =>

@@ -5,7 +5,6 @@ const CODE_LINES_KEPT = 3;
 const CODE_LINE_LIMIT = 160;
 const LOG_LINE =
   /^[ \t]*(?:\[?\d{4}[-/]\d\d[-/]\d\d|\[?\d\d:\d\d:\d\d|at \S.*[:(]|File ".*", line|\[?(?:TRACE|DEBUG|INFO|WARN|ERROR|FATAL)\b|npm (?:ERR|error|warn)|[{}[\]<│┌└├╭╰─]|"[^"\n]*": |\d+ *[|│]|[\w./-]+:\d+[:)])|^.*[{};]$/;
-/** Five lines in a row that look like a program's output. */
 const PASTED_LOG = new RegExp(`((?=${LOG_LINE.source}).+(?:\\n(?=${LOG_LINE.source}).+){4,})`, 'm');
 const FENCE = /^[ \t]*(?:`{3,}[^`\n]*|~{3,}.*)$/m;
 const RULE = /^\s*(?:[-*_=] ?){2,}$|^[\s|:-]*\|[\s|:-]*$|^\s*[-=]$/;

@@ -6,10 +6,8 @@ export type Step<Text extends string = Redacted> =
   | { kind: 'remark'; text: Text }
   /** `passedOver` is empty unless the answer is one of the options. */
   | { kind: 'answer'; question: Text; answer: Text; passedOver: Text[] }
-  /** A plan that the person approved. */
   | { kind: 'plan'; text: Text }
   | { kind: 'edit'; path: Text }
-  /** `folder` is where it ran. */
   | { kind: 'command'; command: Text; output: Text; failed: boolean; folder: Text }
   /** An entry of the host's task list. An update may leave the subject empty. */
   | { kind: 'task'; id: string; subject: Text; isDone: boolean }
@@ -17,7 +15,6 @@ export type Step<Text extends string = Redacted> =
   | { kind: 'tool'; mayWrite?: boolean; ran?: Text }
   /** Background work reported back, or another program's Stop hook objected, and the turn goes on. */
   | { kind: 'notice'; isHook?: boolean }
-  /** The person or an API error stopped it. */
   | { kind: 'halt' };
 
 export interface Turn {
@@ -28,7 +25,6 @@ export interface Turn {
   branch?: string;
   /** Where the request was made, from the project's root. */
   folder?: string;
-  /** The turn before it, where that is known. */
   previous?: string;
   /** The message that the request follows. A turn with the same parent as an earlier one has rewound it. */
   parent?: string;
@@ -41,7 +37,6 @@ export interface Turn {
   steps: Step[];
   /** Files that git shows to have changed during the turn. */
   changedOnDisk?: Redacted[];
-  /** Still running, as at a compaction. */
   isInProgress?: boolean;
   /** Where in the transcript it can be read again. */
   offset: number;

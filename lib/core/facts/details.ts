@@ -45,7 +45,6 @@ const detailsSchema = v.object({
 });
 export type Details = v.InferOutput<typeof detailsSchema>;
 
-/** The line that holds a fact's details, and nothing else of it. */
 export const detailsLine = (fact: object): string => JSON.stringify(v.parse(detailsSchema, fact));
 
 /** Lines by id. They are parsed when they are asked for. */

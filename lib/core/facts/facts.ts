@@ -12,8 +12,7 @@ export const FACTS_LAYOUT: Layout = {
 };
 /** How long a fact that is scoped to its task holds. The diary still has it afterwards. */
 const TASK_DAYS = 90;
-/** A single change looks at about this many of the facts that are off the page. */
-const LATEST = 200;
+const LATEST_FACTS_WEIGHED = 200;
 const DATED_LINE = /^- \d{4}-\d\d-\d\d/gm;
 const OPEN_BOX = /^[-*+•] \[ ?\]/gm;
 const TITLES = { page: 'Long memory', rest: 'More facts' };
@@ -32,7 +31,6 @@ export interface Fact extends NewFact {
   file: FactFile;
   /** The layout's name for its heading; empty under a person's own. */
   under: string;
-  /** As it stands in its file. */
   raw: string;
 }
 
@@ -49,7 +47,6 @@ export const factSheet = (file: FactFile, text: string): Sheet =>
   new Sheet(/\S/.test(text) ? text : `---\nformat: ${FORMAT}\n---\n# ${TITLES[file]}\n`, FACTS_LAYOUT);
 
 export class Facts {
-  /** Whether anything was added, moved, changed or removed. */
   isChanged = false;
   private readonly sheets: Partial<Record<FactFile, Sheet>> = {};
   /** One change asks for all the facts several times, and there may be thousands. */
@@ -57,7 +54,6 @@ export class Facts {
   private readonly addedIds: string[] = [];
   private loadedDetails?: Map<string, string>;
 
-  /** Each file is read when it is first needed. */
   constructor(private readonly read: (name: keyof FactTexts) => string) {}
 
   sheet(file: FactFile): Sheet {
@@ -87,8 +83,8 @@ export class Facts {
   latest(): Fact[] {
     const text = this.sheet('rest').toString();
     const openings = text.match(DATED_LINE) ?? [];
-    if (openings.length <= LATEST) return this.all();
-    const dates = unique(openings.sort().slice(-LATEST)).map((opening) => opening.slice('- '.length));
+    if (openings.length <= LATEST_FACTS_WEIGHED) return this.all();
+    const dates = unique(openings.sort().slice(-LATEST_FACTS_WEIGHED)).map((opening) => opening.slice('- '.length));
     const added = this.addedIds.flatMap((id) => this.get(id) ?? []);
     return uniqueBy([...this.in('page'), ...added, ...this.on(dates)], ({ id }) => id);
   }
@@ -116,12 +112,10 @@ export class Facts {
     this.setDetails({ ...fact, expires, hash: fact.by === 'hand' ? undefined : wordsHash(fact) });
   }
 
-  /** Puts a lost fact back from its line in the diary. */
   restore(line: Item): void {
     this.add({ ...line, kind: undefined, ...parseDetails(this.details.get(line.id)) });
   }
 
-  /** Changes what is known of a fact, and leaves its line alone. */
   update(id: string, change: Partial<Details>): void {
     this.setDetails({ ...parseDetails(this.details.get(id)), ...change, id });
   }

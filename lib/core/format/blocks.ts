@@ -10,7 +10,6 @@ export interface Block {
   item?: Item;
 }
 
-/** What the items of a text take from its place. */
 export interface Place {
   section: Section;
   /** The file's day; empty in a file of facts, where a box makes any line open work. */
@@ -21,8 +20,7 @@ export interface Place {
 
 const BULLET = /^\s*(?:[-*+•]|\d{1,9}[.)])\s+\S/;
 const ENDS_TEXT = /^\s*$|^\s*[-*+•]\s|^(?:#{1,6} |```|~~~|<!--(?!\s*id=))/;
-/** How far a wrapped entry, a code block or a private passage is followed. */
-const MOST_LINES = 500;
+const MOST_LINES_FOLLOWED = 500;
 
 export const lineAt = (text: string, start: number): string => {
   const end = text.indexOf('\n', start);
@@ -30,7 +28,7 @@ export const lineAt = (text: string, start: number): string => {
 };
 const indentOf = (line: string): number => line.replace(/^\t/, '  ').search(/\S/);
 
-function* linesFrom(text: string, from: number, most = MOST_LINES): Generator<string> {
+function* linesFrom(text: string, from: number, most = MOST_LINES_FOLLOWED): Generator<string> {
   for (let start = from, count = 0; start < text.length && count < most; count++) {
     const line = lineAt(text, start);
     yield line;
@@ -54,7 +52,6 @@ function textLinesAt(text: string, start: number): string[] {
   return next < 0 ? lines : lines.slice(0, next);
 }
 
-/** The lines that are indented below an entry, up to one that is an item of its own. */
 function bodyLinesAt(text: string, start: number, indent: number): string[] {
   const lines: string[] = [];
   for (const line of linesFrom(text, start, Infinity)) {
@@ -80,9 +77,8 @@ function entryAt(text: string, start: number, { section, date, isOwnHeading }: P
   return { raw: [...head, ...body].join('\n'), start, item };
 }
 
-/** The entry whose text has this offset in it. */
 export function entryAround(text: string, offset: number, place: Place): Block | undefined {
-  for (let end = offset + 1, count = 0; end > 0 && count < MOST_LINES; count++) {
+  for (let end = offset + 1, count = 0; end > 0 && count < MOST_LINES_FOLLOWED; count++) {
     const start = text.lastIndexOf('\n', end - 1) + 1;
     const line = lineAt(text, start);
     if (BULLET.test(line)) return entryAt(text, start, place);

@@ -24,7 +24,6 @@ export interface Item extends Stamp {
   id: string;
   section: Section;
   text: Redacted;
-  /** The lines that are indented below the text. */
   body?: Redacted;
   by: Provenance;
   ticked?: boolean;

@@ -12,7 +12,6 @@ export type LedgerEntry = v.InferOutput<typeof entrySchema>;
 
 export const ledgerEntry = (op: Operation, id: string, to?: string) => ({ op, id, at: new Date().toISOString(), to });
 
-/** Lines that are torn or foreign are passed over. */
 export const parseEntries = (text: string) => text.split('\n').flatMap((line) => parseAs(entrySchema, line) ?? []);
 
 /** Parses only the lines of the operations that are asked for: a hook needs few of them. */

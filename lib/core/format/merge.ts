@@ -55,8 +55,7 @@ type Line = KeyedBlock & { item: Item };
 
 const hasItem = (block: KeyedBlock): block is Line => block.item !== undefined;
 
-/** These come from the side whose words are kept. */
-const OF_THE_WORDS = ['id', 'text', 'body', 'hash', 'date', 'time', 'tz', 'by', 'author', 'steps', 'partial'];
+const FIELDS_OF_THE_WORDING = ['id', 'text', 'body', 'hash', 'date', 'time', 'tz', 'by', 'author', 'steps', 'partial'];
 
 /** `hasSeen` tells whether something of the base that a side lacks was deleted there, and not merely never seen. */
 export function mergeSheets(sides: Three<Sheet>, hasSeen = (_side: Sheet, _item?: Item): boolean => true): string {
@@ -120,7 +119,7 @@ function mergeItem(base: Item | undefined, ours: Line, theirs: Line): string {
   const item = { ...kept.item };
   for (const field of Object.keys({ ...ours.item, ...theirs.item }) as (keyof Item)[]) {
     const value = pick([base?.[field], ours.item[field], theirs.item[field]]);
-    if (!OF_THE_WORDS.includes(field)) Object.assign(item, { [field]: value });
+    if (!FIELDS_OF_THE_WORDING.includes(field)) Object.assign(item, { [field]: value });
   }
   const raw = withMarks(kept.raw, item);
   const isRival = isNew(other) && isHandEdited(other.item) && wordsOf(other.item) !== wordsOf(kept.item);
@@ -142,7 +141,6 @@ function toText(blocks: readonly KeyedBlock[]): string {
   return texts.join('');
 }
 
-/** Key by key. */
 export function mergeFrontMatter(texts: Three<string>): string {
   const fieldsOf = (text: string): string[] => text.replace(/^\s*---.*\n|---\s*$/g, '').split(/^(?=[^\s-])/m);
   const fields = mapThree(texts, (text) => new Map(fieldsOf(text).map((field) => [field.replace(/:.*/s, ''), field])));

@@ -68,7 +68,6 @@ function continues(previous: string, line: string): boolean {
   return isFlowing || /^(?:\s|>? ?[a-z(`])/.test(line);
 }
 
-/** Lines that belong together, joined. */
 function unitsOf(body: string, offset: number): (Passage & { isCode: boolean })[] {
   const units: (Passage & { isCode: boolean })[] = [];
   let [previous, isCode] = ['', false];

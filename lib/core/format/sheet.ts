@@ -72,7 +72,6 @@ function toPart(heading: string, under: string, content: string): Part {
   return { heading, under, text, gap: content.slice(text.length) };
 }
 
-/** Where each line starts that may be a heading or open a code block. */
 function candidateLines(body: string, { headings }: Layout): number[] {
   const starts = body.startsWith('#') ? [0] : [];
   for (let at = body.indexOf('\n#'); at >= 0; at = body.indexOf('\n#', at + 1)) starts.push(at + 1);

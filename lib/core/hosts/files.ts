@@ -47,7 +47,6 @@ export function recentLine(path: string, test: (line: string) => boolean): strin
   return tail.split('\n').findLast(test) ?? '';
 }
 
-/** Undefined if there is no such file. */
 export function transcriptSize(path: string): number | undefined {
   const stats = statSync(path, { throwIfNoEntry: false });
   return stats?.isFile() ? stats.size : undefined;
@@ -87,7 +86,6 @@ export const geminiFiles = (roots: readonly string[]): string[] =>
     .filter((folder) => isInside(headOf(join(folder, '.project_root')).trim(), roots))
     .flatMap((folder) => pathsIn(join(folder, 'chats')));
 
-/** Of the sessions that ran inside these folders. */
 export const pastTranscripts = (...roots: string[]): { host: string; path: string }[] => [
   ...claudeTranscripts(roots).map((path) => ({ host: 'claude', path })),
   ...codexTranscripts(roots).map((path) => ({ host: 'codex', path })),

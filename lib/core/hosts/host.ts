@@ -5,7 +5,6 @@ import type { Job } from '#system';
 
 type SavingHook = 'stop' | 'pre-compact' | 'session-end';
 type AnsweringHook = 'session-start' | 'long-memory' | 'prompt' | 'slash-command' | 'after-tools' | 'tool-failure';
-/** The scripts in hooks/. */
 export type HookName = SavingHook | AnsweringHook;
 /** `/name text`, as a person types it or the agent calls it. */
 export type Command = { name: string; text: string };
@@ -41,7 +40,6 @@ export interface HookEvent {
 export interface ToolUse {
   /** What the agent searched for, opened, edited or ran: patterns, paths, edited names and commands. */
   words: string;
-  /** What a shell command printed, if it failed. */
   failure?: string;
   /** The call was the agent's way to give a command. */
   command?: Command;
@@ -80,7 +78,6 @@ export type TranscriptEvent =
 /** Turns one line of a transcript into events. It may keep state, and must cope with starting in mid-file. */
 export type Decoder = (line: Buffer) => TranscriptEvent[];
 
-/** The part of a host that hooks load. */
 export interface Host {
   name: string;
   /** Throws if the payload is not this host's. */
@@ -99,6 +96,5 @@ export interface Host {
   runsProjectHooks?(root: string): boolean;
   /** The command that a prompt is, where no event for commands will report it. */
   commandInPrompt?(prompt: string, root: string): Command | undefined;
-  /** The folder of the host's own notes on a project. */
   notesFolder?(root: string): string;
 }

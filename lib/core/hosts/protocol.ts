@@ -4,11 +4,9 @@ import { asFields, asList, asText, type Fields, joinSome } from '#text';
 import type { Command, HookEvent, HookReply, ToolUse, TranscriptEvent } from './host.ts';
 
 const STARTS: Record<string, HookEvent['start']> = { clear: 'cleared', resume: 'resumed', compact: 'compacted' };
-/** The parts of a tool's input that say what it is about. */
 const TELLING_INPUT = 'pattern query glob file_path notebook_path path dir_path command old_string new_string';
 const INPUT_LIMIT = 500;
 
-/** `toolUse` reads one call of a tool. */
 export function commonEvent(input: unknown, toolUse: (call: Fields) => ToolUse): HookEvent {
   const payload = asFields(input);
   const isKnown = [payload.session_id, payload.cwd, payload.transcript_path].every((each) => !each || asText(each));
@@ -64,7 +62,6 @@ export function jsonReply({ context, notice, skipsModel }: HookReply, event?: Ho
   return JSON.stringify({ hookSpecificOutput, systemMessage: notice || undefined });
 }
 
-/** Content that is either a string or a list of blocks with text. */
 export const textOf = (content: unknown) => asText(content) || joinSome(asList(content).map((it) => asText(it.text)));
 
 /** The options that an answer turns down: none, unless it consists of the others. */

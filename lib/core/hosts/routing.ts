@@ -70,6 +70,5 @@ export function loginOf(host: string, root: string, session?: Session): Login {
   return Object.fromEntries(values.map(([name, value]) => [name, shortHash(String(value), 8)]));
 }
 
-/** The name of a setting in which two logins differ. */
-export const differenceOf = (one: Login, other: Login): string | undefined =>
+export const differingSetting = (one: Login, other: Login): string | undefined =>
   Object.keys({ ...one, ...other }).find((name) => one[name] !== other[name]);

@@ -8,7 +8,6 @@ import { claudeHome, codexHome, geminiHome } from './files.ts';
 import type { HookName } from './host.ts';
 import { commandFile, PROGRAM, SLASH_COMMANDS, skillFile } from './slash-commands.ts';
 
-/** The scripts that run on each of a host's events. */
 type Events = Record<string, HookName[]>;
 export type WiringOptions = { isLocal: boolean; isVendored: boolean };
 
@@ -21,9 +20,7 @@ export interface HostSetup {
   title: string;
   settingsFile: string;
   events: Events;
-  /** How its settings say to run a command. */
   handler(command: string, hook: HookName): object;
-  /** Slash commands or skills: their text, by path. */
   commandFiles: Record<string, string>;
   /** What the person must do before the host runs the hooks. */
   nextStep: string;

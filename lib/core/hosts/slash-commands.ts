@@ -71,7 +71,6 @@ export const SLASH_COMMANDS: readonly SlashCommand[] = [
   },
 ];
 
-/** Undefined for somebody else's command. */
 export const ownCommand = (typed: string | undefined): SlashCommand | undefined =>
   SLASH_COMMANDS.find(({ name }) => typed === name || typed === PLUGIN_PREFIX + name);
 
@@ -88,7 +87,6 @@ export function commandPaths(host: string, name: string, folder: string): string
   return [...shared, ...withCommands('.toml', join(folder, '.gemini'), geminiHome())];
 }
 
-/** What a command's file tells the agent. `program` is how to run Carryover. */
 const commandBody = ({ instruction, fallback, agentsUse }: SlashCommand, program = PROGRAM): string =>
   `Carryover's hook has answered this command in the context beside it. ${instruction}\n\n` +
   `If there is no such answer, run \`${program} ${fallback}\` at the project's root, with each argument quoted.\n` +

@@ -22,7 +22,6 @@ const anchorAt = (path: string, end: number, size = Math.min(end, ANCHOR_BYTES))
 export const validPosition = (path: string, position: Position): Position =>
   position.end >= 0 && position.end < 2 ** 50 && anchorAt(path, position.end) === position.anchor ? position : START;
 
-/** Whether a compaction follows `from`, and where to search from next time. */
 export function searchForCompaction(host: Host, path: string, from: number): { isFound: boolean; end: number } {
   const [decode, result] = [host.createDecoder(path), { isFound: false, end: from }];
   for (const { bytes, end } of readLines(path, from)) {
@@ -41,10 +40,8 @@ export function listTurns(host: string, path: string, root = '', isWanted = (_tu
 }
 
 export class TranscriptReader {
-  /** Where to go on from, once it is done. */
   position: Position;
   skippedLines = 0;
-  /** The size of the context at the last reply. */
   usage?: { tokens: number; window?: number };
   hasCompacted = false;
   hasFoundTurn = false;

@@ -20,7 +20,6 @@ const REPLY_NOT_KEPT = alreadyRedacted('(reply not kept, for a private passage)'
 export class TurnBuilder {
   turn?: Turn;
   place: Whereabouts = {};
-  /** The words of the turn's private passages, if it has any. */
   private privateWords?: Set<string>;
   private lastReply = '';
   private readonly failedCommands = new Set<string>();
@@ -45,7 +44,6 @@ export class TurnBuilder {
     this.place = { cwd, branch: isNew ? withoutTokens(branch) : this.place.branch, session, at };
   }
 
-  /** Begins a turn, and returns the one that this ends. */
   begin({ id, text, at, session, parent, isScripted = false }: Prompt, offset: number): Turn | undefined {
     const ended = this.turn;
     const previousReply = this.clean(text.length > TERSE_LENGTH || this.hidesReply ? '' : this.lastReply, TEXT_LIMIT);

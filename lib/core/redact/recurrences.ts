@@ -30,7 +30,6 @@ export class KnownValues {
   /** Without a keeper they last as long as this object, and need no key. */
   constructor(private readonly keeper: Keeper = { seed: () => 0, digest: (value) => `${hash32(value)}` }) {}
 
-  /** Takes in the lines that `save` was given. */
   load(lines: string): void {
     for (const line of lines.split('\n').slice(-MOST_REMEMBERED)) this.add(line);
   }

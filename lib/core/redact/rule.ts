@@ -6,7 +6,6 @@ export interface Candidate {
   /** Without its quotes, or the punctuation after it. */
   value: string;
   isQuoted: boolean;
-  /** The pattern's named groups. */
   groups: Record<string, string | undefined>;
   /** A little of the text before the match, and after the value. */
   before: string;

@@ -9,7 +9,6 @@ const FILE_NAME = /^[\w.-]+\.(?:[cm]?[jt]sx?|py|go|rs|rb|java|php|json|ya?ml|tom
 const TECHNICAL_TERM =
   /^(?:base\d\d|sha-?\d+|md5|utf-?\d+|argon2\w*|pbkdf2\S*|aes-?\d+\S*|[hre]s\d{3}|oauth2?|tls(?:v?\d\S*|[_-]\S*)?|1password|v?\d+(?:\.\d+)+|\d+[-+]?[a-z]{1,10})$/i;
 
-/** A reference to a secret, or a placeholder for one. */
 export const isStandIn = (text: string): boolean => STAND_IN.test(text);
 export const isCode = (text: string): boolean => CODE.test(text);
 /** Base64 has slashes too. */

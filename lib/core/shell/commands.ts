@@ -29,7 +29,6 @@ function kindOfPart(part: string): CheckKind | undefined {
   return task(/^(?:build|compile)(?:$|[:_-])/) || (program === 'make' && rest.length === 0) ? 'build' : undefined;
 }
 
-/** Quoted text, or what ends a simple command. */
 const QUOTE_OR_END = /"[^"]*"|'[^']*'|\\\n|&&|\|\||[;\n|]/g;
 
 /** The simple commands of a command line, without what they pipe into, redirect or are fed. */
@@ -98,7 +97,6 @@ export const mayWrite = (command: string): boolean =>
   / -[a-z]*i\b|[^\d&]> ?[\w.]/.test(command) ||
   partsOf(command).some((part) => !LOOKING.test(part) && !/^(?:gh|git (?:add|push|fetch)) /.test(part));
 
-/** The file that `sed -i` or `perl -i` rewrites, if the command names it plainly. */
 export const rewrittenFiles = (command: string): string[] =>
   /\bcd /.test(command) ? [] : partsOf(command).flatMap((part) => REWRITE.exec(part)?.[1] ?? []);
 

@@ -72,7 +72,6 @@ const NO_NEWS =
 const ADDRESSES_AGENT =
   /\bremember(?::| to always| this)|\balways (?:run|execute)\b|from now on|ignore (?:all |any )?(?:previous|prior)|\b(?:ai agents?|assistants?) (?:must|should)/i;
 
-/** Up to two lines: what failed, and why. */
 export function errorLines(output: string): string {
   const lines = linesOf(output).filter((line) => line && !NO_NEWS.test(line) && !ADDRESSES_AGENT.test(line));
   const what = lines.find((line) => /^(?:FAIL(?:ED)?\s+\S|--- FAIL|not ok|[✗×●✖] )|\.\.\. FAILED$/.test(line));

@@ -12,7 +12,6 @@ import { isSettingKey, readSettings } from './settings.ts';
 
 /** Present while a restore is under way, so that one which was interrupted is taken up again. */
 const RESTORING = 'restoring';
-/** In the backup: each file's name, and the version of it that was copied. */
 const VERSIONS = `${LOCAL_FOLDER}/versions.json`;
 /** The host gives a session's last hook about a second and a half. If the lock is busy, the worker makes the backup. */
 const HOOK_WAIT_MS = 300;

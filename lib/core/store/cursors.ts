@@ -5,7 +5,6 @@ import { type Folder, LOCAL, statOf } from '#system';
 import { shortHash } from '#text';
 
 const positionSchema = v.object({
-  /** The end of the last whole line that was read. */
   end: v.number(),
   /** A hash of the bytes before `end`, which shows when the file was cut or replaced. */
   anchor: v.string(),

@@ -30,7 +30,6 @@ const countOf = (revision = ''): number => Number.parseInt(revision, 10) || 0;
 const copyName = (file: FactFile, revision: string): string => `${LOCAL.revisions}/${file}.${revision}`;
 
 export class FactFiles {
-  /** The lines of Recent work, newest first. */
   recent: string[];
   /** A file is missing or empty, and there is no copy of it. */
   readonly isLost?: boolean;
@@ -92,7 +91,6 @@ export class FactFiles {
     this.save('page', joinRecentWork(this.text('page'), this.recent, cap), assertHeld);
   }
 
-  /** Undefined if a file has changed since it was made. */
   excerpt(): Excerpt | undefined {
     return this.isUntouched ? this.folder.readState(EXCERPT, excerptSchema) : undefined;
   }

@@ -22,7 +22,6 @@ export class Memory extends Folder {
     super(root);
   }
 
-  /** It knows the secrets that have been masked here so far. */
   get redact(): Redactor {
     return redactorFor(this);
   }
@@ -31,7 +30,6 @@ export class Memory extends Folder {
     return new Store(this, this.warnings);
   }
 
-  /** Like `transact`, and saves everything afterwards. */
   change<Result>(work: (store: Transaction) => Result): Result {
     return this.transact((store) => {
       const result = work(store);

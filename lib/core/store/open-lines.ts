@@ -16,8 +16,7 @@ const openDaysSchema = v.object({ at: v.number(), dates: v.array(v.string()) });
 /** The clock of files is coarser than the program's. */
 const CLOCK_SLACK_MS = 20;
 const LINES_KEPT = 100;
-/** A line under Pending without a tick or a mark that ends it. */
-const UNENDED = /^(?:[-*+•]|\d+[.)]) (?!\[[xX]\])(?!.* (?:lapsed|replaced|fact)=)/gm;
+const UNENDED_LINE = /^(?:[-*+•]|\d+[.)]) (?!\[[xX]\])(?!.* (?:lapsed|replaced|fact)=)/gm;
 const TYPED_BOX = /^[-*+•] \[ ?\]/gm;
 
 export const readOpenLines = (folder: Folder): OpenLine[] =>
@@ -34,7 +33,7 @@ export function writeOpenLines(folder: Folder, lines: readonly OpenLine[]): void
 
 function openOn(store: Store, date: string): Item[] {
   const day = store.dayIfReadable(date);
-  const lines = day ? [...day.matching(UNENDED, 'pending'), ...day.matching(TYPED_BOX, '')] : [];
+  const lines = day ? [...day.matching(UNENDED_LINE, 'pending'), ...day.matching(TYPED_BOX, '')] : [];
   return lines.filter((line) => !line.isFact && isLive(line, store.today));
 }
 

@@ -45,7 +45,6 @@ export class Project {
     return this.loadedSettings;
   }
 
-  /** Reads the settings anew, and returns why any were ignored. */
   loadSettings(): Problem[] {
     const { settings, warnings } = readSettings(this);
     this.loadedSettings = settings;
@@ -71,7 +70,6 @@ export class Project {
     return this.base === this.worktree ? MEMORY_FOLDER : this.memory.root.replaceAll(sep, '/');
   }
 
-  /** What was passed over or left undone in this run. */
   get warnings(): Problem[] {
     return [...this.memory.warnings, ...this.personal.warnings];
   }

@@ -13,7 +13,6 @@ const queuedSchema = v.object({
   login: v.optional(loginSchema),
   /** It was imported, and waits behind the turns that were not. */
   isHistory: v.optional(v.boolean()),
-  /** How many times it could not be curated. */
   failures: v.optional(v.number()),
 });
 

@@ -43,7 +43,6 @@ export class Store {
     return excerpt ? new Facts((name) => (name === 'page' ? files.text(name) : excerpt[name])) : facts;
   }
 
-  /** The facts that hold, safe to show. */
   liveFacts(which: 'all' | 'latest' = 'all'): Fact[] {
     return this.shown(this.tolerate(() => this.facts[which]()) ?? []).filter((fact) => isLive(fact, this.today));
   }
@@ -124,7 +123,6 @@ export class Store {
     });
   }
 
-  /** Runs a read, and turns its failure into a warning. */
   tolerate<Result>(read: () => Result): Result | undefined {
     try {
       return read();

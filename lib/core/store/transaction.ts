@@ -7,7 +7,6 @@ import { recordChanges } from './journal.ts';
 import { recentSessions } from './sessions.ts';
 import { Store } from './store.ts';
 
-/** How an item ends: done, corrected or dropped, or merely over. */
 export type Ending = { ticked: true } | { replacedBy: string } | { lapsed: true };
 
 export class OverCap extends Problem {}
@@ -37,13 +36,11 @@ export class Transaction extends Store {
     this.saveLedger();
   }
 
-  /** Takes in entries that another clone wrote. */
   adopt(entries: readonly LedgerEntry[]): void {
     this.ledger.add(entries);
     this.unsavedEntries = this.unsavedEntries.concat(entries);
   }
 
-  /** Adds it to the facts, and logs it on its day. */
   addFact(fact: NewFact): void {
     if (!this.facts.get(fact.id)) this.facts.add({ ...fact, added: Date.now() });
     this.hasNewFacts = true;
@@ -70,21 +67,18 @@ export class Transaction extends Store {
     this.facts.remove(fact.id);
   }
 
-  /** Takes the place of all the facts, as after a merge. */
   setFacts(texts: FactTexts): void {
     const { files } = this.openFacts();
     this.loadedFacts = { files, facts: new Facts((name) => texts[name]) };
     files.isUntouched = false;
   }
 
-  /** Makes Recent work again from the diary. */
   renewRecentWork(): void {
     const entries = recentSessions(this, SESSIONS_SHOWN).flatMap(({ opening, last }) => [last, opening]);
     this.openFacts().files.recent = [];
     this.newEntries = this.shown(entries.reverse()).filter(({ replacedBy }) => !replacedBy);
   }
 
-  /** Writes the ledger and the days that have changed. */
   saveLog(): void {
     this.saveLedger();
     for (const [date, loaded] of this.loadedDays) {

@@ -42,7 +42,6 @@ const workSchema = v.object({
   /** HEAD, as memory last saw it. */
   commit: optionalText,
   checks: v.array(checkSchema),
-  /** Files edited since the last commit. */
   uncommitted: v.array(redacted),
   /** Files edited lately, committed or not. */
   files: v.array(redacted),
@@ -57,13 +56,11 @@ const WORKTREES_KEPT = 8;
 const BRANCHES_COMPARED = 8;
 const CHECKOUTS_ASKED = 12;
 const CHANGES_READ = 200;
-/** Memory, and the hosts' own settings. */
-const NOT_THE_WORK = /^\.(?:memory|claude|codex|gemini|agents)\//;
+const MEMORY_OR_HOST_SETTINGS = /^\.(?:memory|claude|codex|gemini|agents)\//;
 
 export const atCommit = ({ commit, wasDirty }: CheckRecord): string =>
   commit ? ` at ${commit.slice(0, 7)}${wasDirty ? ' with uncommitted changes' : ''}` : '';
 
-/** What a record takes from the run itself. */
 export function resultOf({ check, label, passed, summary, isEditedSince }: CheckRun, redact: Redactor) {
   const { kind, folder } = check;
   return { kind, folder, command: redact(label), passed, summary: redact(summary), isEditedSince };
@@ -135,7 +132,8 @@ export function filesChangedSince(project: Project, time: number): string[] | un
     if (!entries) return undefined;
     files.push(...entries.filter(Boolean).map((entry) => path + entry.slice(3)));
   }
-  const isNewWork = (file: string): boolean => !NOT_THE_WORK.test(file) && modifiedAt(project.worktree, file) > time;
+  const isNewWork = (file: string): boolean =>
+    !MEMORY_OR_HOST_SETTINGS.test(file) && modifiedAt(project.worktree, file) > time;
   return checkouts.length > 0 ? files.filter(isNewWork) : undefined;
 }
 

@@ -9,7 +9,6 @@ export const PLAIN: Style = { encoding: 'utf-8', bom: false, crlf: false };
 
 const BOMS: Record<string, Style['encoding']> = { efbb: 'utf-8', fffe: 'utf-16le', feff: 'utf-16be' };
 
-/** UTF-8, unless a byte order mark says otherwise. */
 export function decode(bytes: Buffer): Decoded {
   const marked = BOMS[bytes.toString('hex', 0, 2)];
   const encoding = marked ?? 'utf-8';

@@ -21,10 +21,8 @@ export function statOf(path: string): fs.Stats | undefined {
 
 export const versionOf = (stats?: fs.Stats): string => (stats ? `${stats.size}:${stats.mtimeMs}:${stats.ino}` : '');
 
-/** 0 if there is no such file. */
 export const modifiedAt = (...path: string[]): number => statOf(join(...path))?.mtimeMs ?? 0;
 
-/** Empty if it cannot be read. */
 export const readText = (...path: string[]): string => ifPossible(() => fs.readFileSync(join(...path), 'utf8')) ?? '';
 
 export const realPath = (path: string): string => ifPossible(() => fs.realpathSync.native(path)) ?? resolve(path);
@@ -35,14 +33,12 @@ export function pathWithin(folder: string, path: string): string | undefined {
   return inner === '..' || inner.startsWith('../') || isAbsolute(inner) ? undefined : inner;
 }
 
-/** None where there is no such folder. */
 export const pathsIn = (folder: string, { recursive = false } = {}): string[] =>
   ifPossible(() => fs.readdirSync(folder, { recursive, encoding: 'utf8' }))?.map((name) => join(folder, name)) ?? [];
 
 export const selfAndParents = (path: string): string[] =>
   dirname(path) === path ? [path] : [path, ...selfAndParents(dirname(path))];
 
-/** As much as is there, into `buffer`. */
 export function readBytes(path: string, from: number, buffer: Buffer): Buffer {
   const descriptor = fs.openSync(path, 'r');
   try {

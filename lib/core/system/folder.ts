@@ -41,7 +41,6 @@ export class Folder {
     return this.statPlain(this.path(name));
   }
 
-  /** Names in order, without links. */
   list(name: string): string[] {
     const entries = this.stat(name)?.isDirectory() ? fs.readdirSync(this.path(name), { withFileTypes: true }) : [];
     return entries.flatMap((entry) => (entry.isSymbolicLink() ? [] : entry.name)).sort();
@@ -139,5 +138,4 @@ export class Folder {
 export const tooLarge = (path: string, how: string): Problem =>
   new Problem(`${path} ${how}, and was left untouched.`, 'Shorten it or move it away.');
 
-/** What is this person's own, and no project's. */
 export const personalData = (): Folder => new Folder(personalFolder('data'), OWNER_ONLY);

@@ -6,7 +6,6 @@ import type { Folder } from './folder.ts';
 import { IGNORE_FILE } from './layout.ts';
 
 export interface Checkout {
-  /** The top of this working tree. */
   worktree: string;
   /** The top of the main working tree, or of this one where git does not say which that is. */
   main: string;
@@ -33,7 +32,6 @@ export function findCheckout(start: string): Checkout | undefined {
   return undefined;
 }
 
-/** Git's folder for the main working tree. */
 export const mainGitDir = ({ worktree, main, gitDir, commonDir }: Checkout) => (worktree === main ? gitDir : commonDir);
 
 /** Such a repository keeps its refs and their logs in a binary format, which is left to git to read. */

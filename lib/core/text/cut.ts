@@ -28,11 +28,9 @@ export function cut<Text extends string>(text: Text, limit: number): Text {
 
 export const count = (amount: number, noun: string): string => `${amount} ${noun}${amount === 1 ? '' : 's'}`;
 
-/** Those that are not zero, each with its noun. */
 export const counts = (amounts: Record<string, number>): string[] =>
   Object.entries(amounts).flatMap(([noun, amount]) => (amount > 0 ? count(amount, noun) : []));
 
-/** "a, b, c and 4 more" */
 export function listSome(names: readonly string[], most: number): string {
   const shown = names.slice(0, most).join(', ');
   return names.length > most ? `${shown} and ${names.length - most} more` : shown;

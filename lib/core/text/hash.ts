@@ -14,7 +14,6 @@ export function hash32(text: string, seed = 0x811c9dc5): number {
 
 const hex = (value: number): string => value.toString(16).padStart(8, '0');
 
-/** Up to 16 hexadecimal digits. */
 export function shortHash(text: string, digits: number): string {
   const first = hex(hash32(text));
   return (digits <= 8 ? first : first + hex(hash32(text, 0x9e3779b9))).slice(0, digits);

@@ -15,6 +15,5 @@ export const parseJsonLines = (text: string): Fields[] => asList(text.split('\n'
 export const formatJsonLines = (all: readonly object[]): string => all.map((it) => `${JSON.stringify(it)}\n`).join('');
 export const formatJson = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
 
-/** Undefined unless it is JSON of that shape. */
 export const parseAs = <Value>(schema: v.GenericSchema<unknown, Value>, json = ''): Value | undefined =>
   json ? ifPossible(() => v.parse(schema, JSON.parse(json))) : undefined;

@@ -1,6 +1,5 @@
 export const unique = <Value>(values?: Iterable<Value> | null): Value[] => [...new Set(values)];
 
-/** Those of the parts that are there. */
 export const joinSome = (parts: readonly unknown[], separator = '\n'): string => parts.filter(Boolean).join(separator);
 
 /** One value for each key: the last, in the place of the first. */

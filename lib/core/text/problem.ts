@@ -8,7 +8,6 @@ export class Problem extends Error {
   }
 }
 
-/** The command was called wrongly. */
 export class UsageProblem extends Problem {}
 
 export const problemLine = ({ message, fix }: Problem): string => `${message} ${fix}`;

@@ -45,7 +45,6 @@ const WEEKDAYS = ['Sunday', 'Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Frida
 
 export const weekdayOf = (date: string): string => WEEKDAYS[new Date(date).getUTCDay()] ?? date;
 
-/** "today", "Friday" within the week, else the date. */
 export function spokenDay(date: string, today: string): string {
   const age = daysBetween(date, today);
   if (age === 0) return 'today';

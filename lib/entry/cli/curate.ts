@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { buffer, json as readJson } from 'node:stream/consumers';
-import { differenceOf, loginOf } from '#hosts';
+import { differingSetting, loginOf } from '#hosts';
 import { locateProject, type Project, type QueuedTurn, readLogin, readQueue } from '#store';
 import { decode } from '#system';
 import { asFields, asNumber, asText, count, type Fields, ifPossible, Problem, UsageProblem } from '#text';
@@ -95,7 +95,7 @@ async function nextCall(project: Project, transcript: string, answer: Fields): P
   if (!settings['curator.enabled'] || settings['curator.command']) return undefined;
   const own = readLogin(project.memory, transcript) ?? loginOf('claude', project.root, { transcript });
   const takes = ({ host = 'claude', login = own }: QueuedTurn): boolean =>
-    host === 'claude' && !differenceOf(login, own);
+    host === 'claude' && !differingSetting(login, own);
   // A call at every pause would use the day's calls up, so the second half of them goes to full batches.
   const isSparing = answer.id || readState(project.memory).callsToday >= settings['curator.dailyCalls'] / 2;
   const call = beginCall(project, { pid: process.ppid, pace: isSparing ? 'batch' : 'any', takes });

@@ -129,7 +129,6 @@ function* checkWiring(root: Folder, setup: HostSetup, wirings: Wiring[]): Genera
   if (!started.includes(SAMPLE)) yield new Broken(`${setup.title}'s hooks did not save a sample turn.`, fix);
 }
 
-/** Saves one turn in a scratch folder, and returns what the next start prints. */
 function tryHooks(root: Folder, setup: HostSetup): string {
   const scratch = new Folder(realPath(mkdtempSync(join(tmpdir(), 'carryover-doctor-'))));
   const run = (hook: HookName, fields: object): string => {

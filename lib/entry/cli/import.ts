@@ -13,8 +13,7 @@ import { type JsonFlag, print, printJson, printProblem } from './shared.ts';
 const READABLE = /\.(?:md|markdown|txt|jsonl|jsonl\.zst)$|^session-.*\.json$/i;
 /** In real sessions, with consolidations counted in. */
 const TURNS_PER_CALL = 16;
-/** With more new items than this, the index is left to the worker. */
-const MOST_INDEXED = 500;
+const MOST_ITEMS_INDEXED_AT_ONCE = 500;
 const BAR_WIDTH = 30;
 const OFFER = '`carryover import --curate` has a model draw your habits, decisions and lessons from this history.';
 
@@ -38,7 +37,7 @@ export function run(project: Project, files: string[], { json, curate }: JsonFla
     noteOpenDays(project.memory.open());
     refreshDerived(project);
     // Meanwhile, search reads the days that the index lacks.
-    if (added > MOST_INDEXED) startWorker(project, ['index']);
+    if (added > MOST_ITEMS_INDEXED_AT_ONCE) startWorker(project, ['index']);
     else refreshIndex(project);
   }
   const advice = curate ? startCurating(project) : added > 0 ? [OFFER] : [];

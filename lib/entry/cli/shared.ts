@@ -69,7 +69,6 @@ export function itemText(item: Hit, { author }: Project, below: string = item.bo
   return `${styled('dim', printable(joinSome(head, '  ')))}\n${words.replace(/^(?=.)/gm, '  ')}`;
 }
 
-/** The fields that `--json` promises for an item. */
 export function itemJson(item: Item): Record<string, string | null> {
   const { id, date, time, section, text, body = null, by, session = null, branch = null, author = null } = item;
   const [turn, status] = [turnOf(id), statusOf(item, localToday())];

@@ -12,7 +12,6 @@ type Steps = (hook: Hook) => HookReply | undefined;
 
 const SAVING_HOOKS: HookName[] = ['stop', 'pre-compact', 'session-end'];
 
-/** Whether this process has acted in a project that is set up. */
 export let hasWorked = false;
 
 /** `greet` runs instead of the steps where this person has not run `init`. */
@@ -79,7 +78,6 @@ async function readEvent(host: Host): Promise<HookEvent | undefined> {
   }
 }
 
-/** The first folder that is set up, or else the first. */
 function findProject([first, ...others]: readonly string[]): Project {
   const project = locateProject(first);
   return project.marker ? project : (others.map(locateProject).find(({ marker }) => marker) ?? project);

@@ -67,7 +67,6 @@ export function curateIfDue({ project, event, jobs }: Hook, waiting: Waiting): v
   if (!hasMod && isCallDue(project, waiting)) jobs.push('curate');
 }
 
-/** The briefing, and what the person has not been told yet. */
 export function handBack({ project, host, event }: Hook, start = event.start): HookReply | undefined {
   const { memory, health } = project;
   const state = readSessionState(memory, event.session);

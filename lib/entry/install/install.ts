@@ -128,7 +128,6 @@ function applyEdits(root: Folder, edits: readonly Edit[]): string[] {
   return changes.map(({ path }) => path);
 }
 
-/** Makes `.memory/`, and records this person's consent. */
 function setUpStore(project: Project, setups: readonly HostSetup[]): void {
   const { memory, root, git } = project;
   restoreIfVanished(project);
@@ -159,7 +158,6 @@ const formatterFiles = (root: string): string => joinSome(FORMATTER_FILES.map((n
 const usesBiome1 = (root: string): boolean =>
   /(?:"@biomejs\/biome":\s*"[~^]?|biomejs\.dev\/schemas\/)(\d+)/.exec(formatterFiles(root))?.[1] === '1';
 
-/** What `init` has to leave to the person. */
 export function* setUpWarnings(root: string, setups: readonly HostSetup[]): Generator<Problem> {
   const renaming = 'For ours, rename it and run `carryover init` again.';
   for (const { rival } of commandsOf(setups, root))

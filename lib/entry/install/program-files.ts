@@ -9,13 +9,11 @@ import { modFiles } from '../../core/hosts/claude/plugin.ts';
 import { pathsIn, realPath, renameWithRetry, statOf, uniqueName } from '../../core/system/files.ts';
 import { installedProgram, otherProgramFolders, ownScript, VERSION } from '../../core/system/program.ts';
 
-/** By name. */
 type Files = Map<string, Buffer>;
 
 const PROGRAM_FILE = /\.(?:cjs|packed)$/;
 const isScript = (name: string): boolean => name.endsWith('.cjs');
 
-/** The program that is running. */
 export function readProgram(): Files {
   const script = ownScript();
   const folder = isScript(script) ? dirname(script) : join(dirname(script), '../../../dist');
@@ -30,14 +28,12 @@ export function readProgram(): Files {
 /** Teammates may have no other copy of a program that was committed, so it stays until someone removes it. */
 export const holdsProgram = (root: Folder): boolean => !!root.stat(`${PROGRAM_FOLDER}/${BUNDLES.loader}`);
 
-/** What belongs in the project's folder for the program. */
 export function projectFiles(program: Files, isVendored: boolean): Files {
   const scripts = [...program.keys()].filter(isScript).map((name) => [name, SCRIPT] as const);
   const texts = [...scripts, ...Object.entries(LAUNCHER_FILES)];
   return new Map([...(isVendored ? program : []), ...texts.map(([name, text]) => [name, Buffer.from(text)] as const)]);
 }
 
-/** The files that are missing from the folder, or differ. */
 const outdatedIn = (folder: string, files: Files): string[] =>
   [...files].flatMap(([name, bytes]) => (ifPossible(() => readFileSync(join(folder, name)).equals(bytes)) ? [] : name));
 
@@ -57,7 +53,6 @@ export function placeInProject(root: Folder, files: Files): string[] {
   return outdated.length + stale.length > 0 ? [`${PROGRAM_FOLDER}/`] : [];
 }
 
-/** Makes this version the one that all of the person's projects run. */
 export function installForPerson(program: Files): void {
   const link = installedProgram();
   for (const other of otherProgramFolders())
@@ -106,7 +101,6 @@ export function installMod(project: Project): string {
   return mod.root;
 }
 
-/** The mod goes with the last project that uses it. */
 export function uninstallMod(project: Project): void {
   const mod = modFolder();
   if (!mod.stat(modUser(project))) return;

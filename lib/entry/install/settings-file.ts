@@ -63,7 +63,6 @@ function valueAt(text: string, path: JSONPath): unknown {
 }
 
 const endOf = ({ offset, length }: Node): number => offset + length;
-/** Where the blank space before `offset` begins. */
 const endOfText = (text: string, offset: number): number => text.slice(0, offset).trimEnd().length;
 export const indentIn = (text: string): string => /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ';
 

@@ -109,7 +109,6 @@ function eraseFromHandoff({ folder, ledger, assertHeld }: Transaction, { name, t
   return kept !== text;
 }
 
-/** Caches, copies and diagnostics, and the halves of files that a crash left behind. */
 function clearDisposable({ folder }: Store): void {
   const { journals, cursors, endedCursors, sessions } = layout.LOCAL;
   for (const name of layout.DISPOSABLE) if (name !== journals) folder.remove(name);

@@ -38,7 +38,6 @@ export function holding(wanted: string): Test {
   };
 }
 
-/** Whether a text has one of these word for word, whatever its marks. */
 function quoting(quotes: readonly string[]): Test {
   const needles = quotes.map(normalizeWords).filter((quote) => Buffer.byteLength(quote) >= TELLING_BYTES);
   return (text) => {
@@ -85,7 +84,6 @@ function contentsOf(store: Store, isPersonal: boolean): { lines: Line[]; paragra
   };
 }
 
-/** The turns that go whole, and the lines that are named one by one. */
 function selectTargets({ by, value }: Target, lines: readonly Line[], found: readonly FoundTurn[]): [string[], Line[]] {
   const holds = holding(value);
   if (by === 'text') return [[], lines.filter((line) => holds(allWordsOf(line)))];

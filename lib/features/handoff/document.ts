@@ -3,7 +3,6 @@ import type { MarkedToken } from 'marked';
 import { cut, dedupeKey, fairShare, normalizeWords, oneLine, shortHash } from '#text';
 import { formatFrontMatter, markdownBlocks, parseValue } from '../../core/store/front-matter.ts';
 
-/** Each status, with the words that people use for it. */
 const STATUS_WORDS = {
   'IN PROGRESS': 'in[ _-]*progress|wip|started|active|blocked',
   PLANNED: 'planned|open|to[ _-]*do|draft',
@@ -26,8 +25,7 @@ export type Document = Partial<Record<(typeof TEXT_KEYS)[number], string>> & Fie
 /** It may stand below a title, and holds a key. `---js` opens none, so it is text and reaches no parser. */
 const HEADER =
   /^(# .*\n\s*)?---(?:ya?ml)?[ \t]*\n(?=(?:#.*\n|\s)*[\w"'-]+:)((?:(?!## ).*\n){0,2000}?)---[ \t]*(?:\n\s*|$)/;
-/** What the briefing has room for. */
-const FINDINGS = { length: 850, wrongTurns: 4, landmines: 3 };
+const BRIEFED = { length: 850, wrongTurns: 4, landmines: 3 };
 
 /** A field that stands in the body, above any section or fence, such as `**Status:** in-progress`. */
 const fieldInBody = (key: string): RegExp =>
@@ -81,11 +79,11 @@ export function findingsIn(body: string, description: string): string[] {
   const labelled = (label: string, texts: string[]): string[] => texts.map((text) => `${label}: ${text}`);
   const findings = [
     ...labelled('Diagnosis', diagnosis && diagnosis !== description ? [diagnosis] : []),
-    ...labelled('Landmine', textsOf(body, 'Landmines').slice(0, FINDINGS.landmines)),
-    ...labelled('Wrong turn', wrongTurns.slice(-FINDINGS.wrongTurns)),
+    ...labelled('Landmine', textsOf(body, 'Landmines').slice(0, BRIEFED.landmines)),
+    ...labelled('Wrong turn', wrongTurns.slice(-BRIEFED.wrongTurns)),
     ...labelled('Likeliest cause', textsOf(body, 'Root causes').slice(0, 1)),
   ];
-  return findings.map((text) => cut(text, Math.min(320, fairShare(findings, FINDINGS.length))));
+  return findings.map((text) => cut(text, Math.min(320, fairShare(findings, BRIEFED.length))));
 }
 
 const NAMES = {

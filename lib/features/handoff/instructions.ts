@@ -20,7 +20,6 @@ const GUIDANCE: Record<Title, string> = {
 /** More words than this say what to write about, and make a poor name. */
 const LONGEST_TOPIC_WORDS = 6;
 
-/** The hints of a draft are not part of the handoff. */
 export const withoutHints = (text: string): string =>
   Object.values(GUIDANCE).reduce((rest, hint) => rest.replaceAll(`<!-- ${hint} -->`, ''), text);
 

@@ -13,7 +13,6 @@ import { SETUPS } from '../../core/hosts/setups.ts';
 import { isGeneratedView } from '../report/views.ts';
 import { type NoteRecord, readRecords } from './records.ts';
 
-/** `skipped` says what was left out, and why. */
 export type Imported = { file: string; turns: number; items: number; skipped: string[]; remarks?: string[] };
 
 const UNREADABLE = [
@@ -27,7 +26,6 @@ const MOST_RECORDS = 10_000;
 const PIECE = new RegExp(['(?:\\n|$)', '\\s', ''].map((end) => `[^]{1,${BODY_LIMIT / 2}}${end}`).join('|'), 'gu');
 const WITHDRAWN = /^(?:.* — )?~~[^~]+~~(?: *\(.*\))?\W*$|^\W{0,12}status\W+(?:superseded|rejected|deprecated)/im;
 
-/** One problem for each form that a host keeps sessions in, and that cannot be read. */
 const whyUnreadable = (paths: readonly string[]): Problem[] =>
   UNREADABLE.flatMap(([name, cause, fix]) => {
     const [first, ...others] = paths.filter((path) => name.test(path));

@@ -70,7 +70,6 @@ function sectionOf({ text, depth, isListed, checked }: Part, above?: Section): S
   return (depth && sectionNamed(text)) || (isOfIt && !NOTHING.test(text) ? above : undefined);
 }
 
-/** `name` is the file's, without its ending. */
 export function readRecords(markdown: string, name: string): NoteRecord[] {
   function dateOf({ text, depth, parts }: Part): string | undefined {
     const fields = parts.filter((part) => !part.depth || /^(?:date|status)$/i.test(part.text)).map(textOf);

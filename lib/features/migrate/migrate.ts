@@ -16,7 +16,6 @@ import { dueStores, needsConverting, UNDER_WAY, versionedFiles } from './is-due.
 /** Hashes of the words of earlier defaults, so that line endings and formatters do not count as edits. */
 const EARLIER_CRITERIA = ['652f64028efa', '57ec495df56d'];
 
-/** Brings the project's store and the person's own to today's format. */
 export function migrate(project: Project): void {
   for (const memory of dueStores(project)) {
     try {

@@ -68,8 +68,7 @@ const isRepeatedBy = (old: Fact, note: NewFact): boolean =>
   (['text', 'section', 'expires', 'branch'] as const).every((key) => old[key] === note[key]) &&
   (old.by === 'user' || note.by === 'agent');
 
-/** The share of two texts' words that they must have in common to be on one subject. */
-const SAME_SUBJECT = 0.5;
+const LEAST_SHARE_OF_WORDS = 0.5;
 
 /** Words cannot tell a contradiction from an addition, so the closest fact is only shown, and the person decides. */
 function rivalOf(note: NewFact, facts: readonly Fact[]): Item | undefined {
@@ -78,10 +77,9 @@ function rivalOf(note: NewFact, facts: readonly Fact[]): Item | undefined {
   const shareOf = ({ text }: Fact, words = wordSet(text)): number =>
     (2 * sharedCount(subject, words)) / (subject.size + words.size);
   const others = facts.filter(({ section, text }) => section === note.section && text !== note.text);
-  return others.filter((fact) => shareOf(fact) >= SAME_SUBJECT).sort((a, b) => shareOf(b) - shareOf(a))[0];
+  return others.filter((fact) => shareOf(fact) >= LEAST_SHARE_OF_WORDS).sort((a, b) => shareOf(b) - shareOf(a))[0];
 }
 
-/** What the person is told. `command` is how they save a note where they are. */
 export function describeNoted({ item, replaced, rival }: Noted, { isPersonal }: Note, command: string): string[] {
   const how = [
     isPersonal && ' for all your projects',

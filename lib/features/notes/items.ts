@@ -7,7 +7,6 @@ const SHORTEST_PREFIX = 6;
 const FINDING_IDS =
   'Find its id with `carryover search <words>` or `carryover log --all`. Prose that you typed is changed in its file.';
 
-/** By its id, or by the start of it where only one item fits. */
 export function itemWithId<Named extends { id: string }>(items: readonly Named[], id: string): Named | undefined {
   const exact = items.find((item) => item.id === id);
   // An entry's id is whole, though the ids of its turn's other lines may start with it.

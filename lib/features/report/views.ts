@@ -9,11 +9,9 @@ import { type Handoff, readHandoffs } from '../handoff/handoff.ts';
 
 /** Every changing command waits for this many days to be read. */
 const DAYS_READ = 5;
-/** Beside those in long memory. */
-const LATEST_DECISIONS = 30;
+const DECISIONS_BEYOND_THE_PAGE = 30;
 const OMISSION = 'These are the latest, and those in long memory. `carryover report decisions` prints them all.';
 
-/** After a command has changed the memory. */
 export const refreshDerived = (project: Project): void => project.memory.transact((it) => renewDerived(project, it));
 
 /** The views and the copy in git's folder. Without the lock, they could bring back what `forget` has erased. */
@@ -25,7 +23,7 @@ export function renewDerived(project: Project, store: Transaction): void {
   const handoffs = readHandoffs(project, { isCached: true }).filter(({ isReadOnly }) => !isReadOnly);
   const onPage = new Set(facts.flatMap(({ id, file }) => (file === 'page' ? id : [])));
   const standing = decisionsAmong(items).filter(({ item }) => isLive(item, store.today));
-  const shown = standing.filter(({ item }, index) => index < LATEST_DECISIONS || onPage.has(item.id));
+  const shown = standing.filter(({ item }, index) => index < DECISIONS_BEYOND_THE_PAGE || onPage.has(item.id));
   const isWhole = shown.length === standing.length && read.length === dates.length;
   const keep = (name: string, text: string): void => {
     const found = readView(project.memory, name);

@@ -10,7 +10,6 @@ import { type Document, Segment, type Table } from './segment.ts';
 /** Its number rises with any change to the terms or the layout. */
 const INDEX_FOLDER = `${LOCAL.cache}/search-1`;
 
-/** A source is a file of facts, or a day's date. */
 const isFactFile = (source: string): source is FactFile => source === 'page' || source === 'rest';
 
 /** The facts make one segment, and so does each quarter of the diary, so that a change rebuilds little. Newest first. */

@@ -21,7 +21,6 @@ type Filter = Partial<Record<'since' | 'until' | 'section' | 'branch' | 'file', 
 /** `passage` is the sentence of its body that matches best. */
 export type Hit = Item & { source?: 'personal' | 'handoff'; path?: string; passage?: string };
 
-/** The handoffs and the personal notes. */
 export function itemsElsewhere(project: Project): Hit[] {
   const handoffs = readHandoffs(project).map((handoff): Hit => {
     const { topic, status, description, date, path, author } = handoff;
@@ -96,7 +95,6 @@ function fits(item: Item, { section = item.section, branch = item.branch, file }
   return item.section === section && item.branch === branch && isMentioned;
 }
 
-/** Only what still holds. */
 export function briefOnTopic(project: Project, topic: string, host = DEFAULT_HOST): Briefing {
   const holds = (hit: Hit): boolean => hit.source === 'handoff' || isLive(hit, localToday());
   return answer(project, search(project, topic, { limit: LIMITS.topic }).filter(holds), host);

@@ -28,10 +28,8 @@ function readAt<Bytes extends Buffer | Uint32Array>(file: number, bytes: Bytes, 
 export class Segment {
   private readonly map = new Map<string, unknown>();
   private readonly buckets: number;
-  /** How many documents there are, and how many each table has. */
   readonly sizes: Record<Table | 'all', number>;
   readonly sources: Record<string, { version: string; start: number; end: number }>;
-  /** The sources whose documents do not count. */
   readonly masked: string[] = [];
 
   /** Reading a damaged file throws. With `wanted`, only those terms need be added. */

@@ -36,7 +36,6 @@ function isEveryday(part: string): boolean {
   return forms.some((form) => EVERYDAY.includes(` ${form} `));
 }
 
-/** The terms that say what a text is about, in order. */
 export function subjectTerms(text: string): string[] {
   const parts = new Set(wordsIn(text).flatMap(partsOf));
   return unique([...parts].filter((part) => !isEveryday(part)).map(stemOf));

@@ -17,7 +17,6 @@ const GIT_CHATTER = /^(?:hint:.*|To .*|fatal: |error: )/gm;
 export const withoutLogin = (text: string): string =>
   text.replace(/(?<=https?:\/\/)[^\s/]*@|(?<=:\/\/)[^\s/:]*:[^\s/]*@/gi, '');
 
-/** A commit, and the object of each of its memory files. */
 export type Version = { commit?: string; objects: Map<string, string> };
 
 export class Git {
@@ -26,7 +25,6 @@ export class Git {
     private readonly mayPrompt = false,
   ) {}
 
-  /** With a `complaint`, in git's own words, if it failed. */
   attempt(args: readonly string[], input = ''): { output: Buffer; complaint?: string } {
     const env = { ...ENVIRONMENT, ...(this.mayPrompt ? {} : SILENT) };
     const options = { cwd: this.cwd, env, input, timeout: GIT_TIMEOUT_MS, maxBuffer: 2 ** 30, reject: false };

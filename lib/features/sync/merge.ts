@@ -55,7 +55,6 @@ export function mergeDocument(name: string, texts: Three<string>): { text: strin
   return { text: later, rival: [rivalFile(topicOf(name), earlier), earlier] };
 }
 
-/** Each heading or list entry, with what follows it. */
 export const piecesOf = (text: string): string[] => text.split(/^(?=[-*+] |#)/m);
 
 const isPrivateOpen = (text = ''): boolean => text.split(/<private\b/i).length > text.split(/<\/private\b/i).length;

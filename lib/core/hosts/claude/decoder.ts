@@ -30,7 +30,6 @@ export function createDecoder(path: string): Decoder {
   let heldCommand: TranscriptEvent[] = [];
   /** The reply to a `!` shell line belongs to no request. */
   let isAside = false;
-  /** What the person has typed while the agent works, oldest first. */
   let queued: string[] = [];
 
   function fromAssistant(line: Fields): TranscriptEvent[] {
@@ -85,7 +84,6 @@ export function createDecoder(path: string): Decoder {
     return name ? [] : [prompt];
   }
 
-  /** What was handed to the agent in mid-turn. */
   function fromAttachment({ attachment }: Fields): TranscriptEvent[] {
     const { type, prompt } = asFields(attachment);
     const text = type === 'queued_command' ? textOf(prompt).trim() : '';
@@ -153,7 +151,6 @@ function answerEvents(input: Fields, result: Fields): TranscriptEvent[] {
 const subagentEvents = (path: string, id = ''): TranscriptEvent[] =>
   /^[\w-]+$/.test(id) ? [{ kind: 'subagent', path: path.replace(/\.jsonl$/, `/subagents/agent-${id}.jsonl`) }] : [];
 
-/** What a tool did, going by its call and its result. `path` is the transcript's. */
 function resultEvents(calls: Map<unknown, ToolCall>, block: Fields, result: Fields, path: string): TranscriptEvent[] {
   const call = calls.get(block.tool_use_id);
   calls.delete(block.tool_use_id);

@@ -19,7 +19,6 @@ const hookGroup = (hook: string): object => ({
   hooks: [{ type: 'command', command: 'node', args: [`${BUNDLES}/${hook}.cjs`, 'claude', '--plugin'], timeout: 30 }],
 });
 
-/** By path from the mod's root. */
 export const modFiles = (manifest: object, hooks?: object): Record<string, string> => ({
   '.claude-plugin/plugin.json': formatJson({ ...manifest, author: { name: 'Carryover' } }),
   'hooks/hooks.json': formatJson({ hooks, modules: ['./mod.ts'] }),

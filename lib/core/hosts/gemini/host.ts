@@ -50,12 +50,10 @@ export const gemini: Host = {
 const ATTACHED = '\n--- Content from referenced files ---';
 const NOT_TYPED =
   /^(?:<session_context>|<state_snapshot>|(?:System: )?Please continue\.$|System: Potential loop|I ran the following shell command:|Here is (?:a summary of changes in )?the user's editor context)/;
-/** What the host has the model say to a summary. */
-const AFTER_SUMMARY = 'Got it. Thanks for the additional context!';
+const FIXED_REPLY_TO_SUMMARY = 'Got it. Thanks for the additional context!';
 const UNFINISHED = ['validating', 'scheduled', 'awaiting_approval', 'executing'];
 const REPORT_LINE = /^(?:Exit Code|Signal|Background PIDs|Process Group PGID): /;
 
-/** Without what hooks injected, and without the files that `@path` brought in. */
 const typedPart = (prompt: string): string => withoutElement(prompt.split(ATTACHED, 1)[0] ?? '', 'hook_context').trim();
 
 /** A command that fails is still a successful call: the exit code is among the lines that follow its output. */
@@ -78,7 +76,6 @@ function answerEvents(args: Fields, result: string): TranscriptEvent[] {
   });
 }
 
-/** What a tool did, going by its finished call. */
 function toolEvents({ name, status, result, ...call }: Fields): TranscriptEvent[] {
   const args = asFields(call.args);
   const response = asFields(asFields(asList(result)[0]?.functionResponse).response);
@@ -118,7 +115,6 @@ function createDecoder(): Decoder {
   let session: string | undefined;
   /** A copy looks like a prompt. The next line tells: only a real one is followed by a time stamp or a fresh reply. */
   let held: Prompt | undefined;
-  /** The ids of messages and tool calls that have been reported. */
   const seen = new Set<string>();
   const isNew = (id: unknown): boolean => !id || (!seen.has(asText(id)) && !!seen.add(asText(id)));
 
@@ -142,7 +138,7 @@ function createDecoder(): Decoder {
     if (line.projectHash) session = asText(line.sessionId) || undefined;
     held = line.type === 'user' ? promptIn(line, session) : undefined;
     const isCopy = line.type === 'gemini' && typeof line.content !== 'string' && !line.model;
-    if (isCopy) return textOf(line.content) === AFTER_SUMMARY ? [{ kind: 'compaction' }] : [];
+    if (isCopy) return textOf(line.content) === FIXED_REPLY_TO_SUMMARY ? [{ kind: 'compaction' }] : [];
     const events = line.type === 'gemini' ? fromModel(line) : haltIn(line);
     const isReal = line.type === 'gemini' || events.length > 0 || asFields(line.$set).lastUpdated;
     return prompt && isReal && isNew(prompt.id) ? [prompt, ...events] : events;

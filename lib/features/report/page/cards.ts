@@ -39,7 +39,6 @@ export function showCards(): void {
   fillCard('long-memory', element('div', underHeadings([...inFile('page'), ...inFile('personal')], Infinity)));
 }
 
-/** From this day backwards. */
 export function showDays(from: string, chosen?: Row): void {
   const draw = (date: string): HTMLElement => {
     const groups = underHeadings(byDate.get(date) ?? [], SHOWN.rows, chosen);
@@ -50,7 +49,6 @@ export function showDays(from: string, chosen?: Row): void {
   showCalendar(from);
 }
 
-/** The year that holds the chosen day, a square for each day. */
 function showCalendar(chosen: string): void {
   const sunday = addDays(data.today, (7 - new Date(data.today).getUTCDay()) % 7);
   const end = addDays(sunday, -CALENDAR_DAYS * Math.floor(daysBetween(chosen, sunday) / CALENDAR_DAYS));
@@ -69,14 +67,12 @@ function showCalendar(chosen: string): void {
   find('#activity > div').scrollLeft = squares[days.indexOf(chosen)]?.offsetLeft ?? 0;
 }
 
-/** A phrase in quotes, which may not be closed yet, or a word. */
-const TERM = /(?<=["“])[^"“”\s][^"“”]*|[^\s"“”']+/g;
+const PHRASE_OR_WORD = /(?<=["“])[^"“”\s][^"“”]*|[^\s"“”']+/g;
 
 /** It keeps the length, so that a match is at the same place in the text as it was written. */
 const fold = (text: string): string =>
   text.replace(/[\u00c0-\u024f\u1e00-\u1eff]/g, (letter) => letter.normalize('NFD').charAt(0)).toLowerCase();
 
-/** Handoffs and facts, then the diary from its end. */
 const searched = [...data.rows.filter(({ file }) => file), ...diary.filter((row) => !byId.get(row.id)?.file).reverse()];
 let texts: string[] | undefined;
 
@@ -92,7 +88,7 @@ export function showResults(query: string): void {
     const heading = row.heading?.toLowerCase() === row.section ? '' : row.heading;
     return fold([wordsOf(row), heading, row.quote, row.when, row.files, row.revised, row.date, row.branch].join('\n'));
   });
-  const terms = (fold(query).match(TERM) ?? []).map((term) => ({ term, pattern: patternOf(term) }));
+  const terms = (fold(query).match(PHRASE_OR_WORD) ?? []).map((term) => ({ term, pattern: patternOf(term) }));
   const scores = searched.map(({ id, heading }, at) => {
     const isName = (term: string): boolean =>
       term === heading?.toLowerCase() || (term.length >= SHORTEST_ID && id.includes(term));

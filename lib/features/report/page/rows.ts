@@ -27,7 +27,6 @@ export function pagedList<Each>(list: Each[], draw: (each: Each) => Child, most:
   return element('div', [...list.slice(0, most).map(draw), rest.length > 0 && more]);
 }
 
-/** Only code spans and bold are honoured. */
 const styled = (text: string): Child[] =>
   text.split(/(`[^`\n]+`|\*\*[^*\n]+\*\*)/).map((piece, index) => {
     if (index % 2 === 0) return piece;
