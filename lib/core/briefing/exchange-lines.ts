@@ -36,11 +36,7 @@ function withFiled(entry: Item, filed: readonly Item[], isLast: boolean): Said[]
     else if (isLast && line.by === 'tool') messages.push({ voice: 'observed', text: `[tool output] ${line.text}` });
   }
   const factor = isLast ? WEIGHTS.lastTurn : 1;
-  return messages.map(({ voice, text, isFiled }) => ({
-    voice,
-    text,
-    weight: WEIGHTS[isFiled ? 'filed' : voice] * factor,
-  }));
+  return messages.map((it) => ({ ...it, weight: WEIGHTS[it.isFiled ? 'filed' : it.voice] * factor }));
 }
 
 /** The session's first request and its latest turns, without what was dropped, rewound or corrected. */

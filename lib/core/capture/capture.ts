@@ -121,8 +121,8 @@ export class Capture {
     const queued = { turn: turn.id, date: stamp.date, host, isHistory: this.options.mode === 'import' };
     if (this.options.shouldCurate) appended.queued.push(queued);
     const day = store.day(stamp.date);
-    const before = day.hasTurn(turn.id) ? day.find(entryId(turn.id)) : undefined;
-    if (day.hasTurn(turn.id) && !hasGrown(turn, before)) return;
+    const before = day.turns.has(turn.id) ? day.find(entryId(turn.id)) : undefined;
+    if (day.turns.has(turn.id) && !hasGrown(turn, before)) return;
     if (dropRewound(store, appended.turnsRead)) turn.previousReply = alreadyRedacted('');
     if (isFresh && stepsOf(turn, 'tool').some(({ mayWrite }) => mayWrite))
       turn.changedOnDisk = filesChangedSince(this.project, turn.at)?.map(store.redact);
@@ -185,7 +185,7 @@ function hasGrown({ steps, isInProgress }: Turn, before: Item | undefined): bool
 
 /** The turn's own local time, or the day under which an earlier capture filed it. */
 function stampFor(store: Transaction, turn: Turn, isFresh: boolean): Stamp {
-  const isLoggedOn = (date: string): boolean => !!store.dayIfReadable(date)?.hasTurn(turn.id);
+  const isLoggedOn = (date: string): boolean => !!store.dayIfReadable(date)?.turns.has(turn.id);
   // If a turn from the future is logged under its own day, it is the clock that is wrong.
   const isPlausible = turn.at > 0 && (turn.at < Date.now() + DAY_MS || isLoggedOn(stampOf(turn.at).date));
   const stamp = stampOf(isPlausible ? turn.at : Date.now());

@@ -19,7 +19,7 @@ const readKeptOut = (): Ledger => new Ledger(ifPossible(() => personalData().rea
 
 export function keepOutEverywhere(turns: readonly string[], known = readKeptOut()): void {
   const entries = turns.filter((id) => !known.isSealed(id)).map((id) => ledgerEntry('skipped', id));
-  known.add(entries);
+  for (const entry of entries) known.add(entry);
   // The project's own ledger holds them too.
   if (entries.length > 0) ifPossible(() => personalData().appendLines(KEPT_OUT, formatJsonLines(entries)));
 }
@@ -53,7 +53,7 @@ export function turnFilter({ personId }: Project, store: Transaction, cursor: Cu
   const offRun = personalData().readState(offRunFile(cursor.path), offRunSchema);
   const [keptOut, { ledger }] = [readKeptOut(), store];
   const isSealed = (id: string): boolean => ledger.isSealed(id) || keptOut.isSealed(id);
-  const hasSealed = (): boolean => ledger.idsOf('skipped').size + ledger.idsOf('forgotten').size > 0;
+  const hasSealed = (): boolean => ledger.byId('skipped').size + ledger.byId('forgotten').size > 0;
   return (turn: Turn): boolean => {
     if (turn.previous ? isSealed(turn.previous) : hasSealed()) turn.previousReply = alreadyRedacted('');
     const isOff = offRun ? !offRun.earlier.includes(turn.id) : cursor.isOff;

@@ -27,7 +27,7 @@ export class StaleReply extends Problem {}
 export class RefusedReply extends Problem {}
 
 export function assertNothingForgotten(store: Transaction, { forgettings }: Asked): void {
-  if (store.ledger.idsOf('forgotten').size === forgettings && !store.folder.stat(LOCAL.forgetting)) return;
+  if (store.ledger.byId('forgotten').size === forgettings && !store.folder.stat(LOCAL.forgetting)) return;
   const fix = 'Ask again, with `carryover curate` or `carryover curate --print`.';
   throw new StaleReply('Something was forgotten after the request was made, so its reply was discarded.', fix);
 }

@@ -62,7 +62,7 @@ export function nextRequest(project: Project, store: Store, waiting: QueuedTurn[
     kind: isPage ? 'consolidate' : 'write',
     turns: turns.map(({ entry: { id, date, steps } }) => ({ turn: turnOf(id), date, steps })),
     facts: facts.map(({ id }) => id),
-    forgettings: store.ledger.idsOf('forgotten').size,
+    forgettings: store.ledger.byId('forgotten').size,
   };
   return { text: printable(`${parts.filter(Boolean).join('\n\n')}\n`), asked, isDue: isPage || turns.length > 0 };
 }

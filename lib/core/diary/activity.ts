@@ -48,14 +48,8 @@ export function activityOf(turn: Turn, root: string): Activity {
   const ran = runs.flatMap(({ check, ...run }) => (check ? { ...run, check, isEditedSince: lastEdit > run.step } : []));
   const checks = uniqueBy(ran, ({ check }) => familyOf(check)).filter(({ isUnknown }) => !isUnknown);
   const commits = stepsOf(turn, 'command').flatMap((step) => shell.commitOf(step) ?? []);
-  return {
-    files: [...byTools, ...byScripts],
-    runs,
-    checks,
-    commits,
-    lastEdit,
-    lastCommit: steps.findLastIndex(madeCommit),
-  };
+  const lastCommit = steps.findLastIndex(madeCommit);
+  return { files: [...byTools, ...byScripts], runs, checks, commits, lastEdit, lastCommit };
 }
 
 export const describeRun = ({ label, passed, summary }: Result & { label: string }): string =>
@@ -91,7 +85,7 @@ function remedy(between: readonly Step[]): string {
 /** Repeats of one failure are one line, which says how it ended. */
 export function failureDrafts({ runs }: Activity, turn: Turn): Draft[] {
   const failed = runs.filter(({ passed, isUnknown }) => !passed && !isUnknown);
-  const byError = new Map<string, Draft>();
+  const [mended, unmended] = [new Map<string, Draft>(), new Map<string, Draft>()];
   for (const [label, failures] of [...groupBy(failed, (run) => run.label)].slice(-COMMANDS_WEIGHED)) {
     const [first, { check, ...last }] = [failures[0] as Run, failures.at(-1) as Run];
     const isAnswer = (run: Run) => run.label === label || (run.check && check && settles(run.check, checkRef(check)));
@@ -102,9 +96,10 @@ export function failureDrafts({ runs }: Activity, turn: Turn): Draft[] {
     const times = failures.length > 1 ? ` ${failures.length} times` : '';
     const ending = pass ? `; passed ${remedy(turn.steps.slice(first.step, pass.step))}` : '';
     const text = asSentence(`${code(label)} failed${times}${error && `: ${error.replace(/\.$/, '')}`}${ending}`);
-    byError.set(error, { section: 'encountered', text, by: 'tool', kind: 'failure', source: `failed ${label}` });
+    const draft: Draft = { section: 'encountered', text, by: 'tool', kind: 'failure', source: `failed ${label}` };
+    (pass ? mended : unmended).set(error, draft);
   }
-  return [...byError.values()].slice(-FAILURES_KEPT);
+  return [...new Map([...mended, ...unmended]).values()].slice(-FAILURES_KEPT);
 }
 
 export function openCheckDraft({ label, summary, check, isEditedSince }: CheckRun): Draft {

@@ -45,10 +45,6 @@ export class Day {
     return this.sheet.entries().map(({ item }) => item);
   }
 
-  hasTurn(turn: string): boolean {
-    return this.turns.has(turn);
-  }
-
   find(id: string): Item | undefined {
     return this.sheet.find(id)?.item;
   }
@@ -59,11 +55,11 @@ export class Day {
   }
 
   itemsOfTurn(turn: string): Item[] {
-    return this.hasTurn(turn) ? this.matching(new RegExp(`id=${turn}\\.`, 'g')) : [];
+    return this.turns.has(turn) ? this.matching(new RegExp(`id=${turn}\\.`, 'g')) : [];
   }
 
   /** Writes generated words: as a new line, or over the line with the same id. */
-  put(generated: Item, isNew = !this.hasTurn(turnOf(generated.id)) && !isTypedId(generated.id)): Item {
+  put(generated: Item, isNew = !this.turns.has(turnOf(generated.id)) && !isTypedId(generated.id)): Item {
     const item = { ...generated, hash: generated.by === 'hand' ? undefined : wordsHash(generated) };
     const existing = isNew ? undefined : this.sheet.find(item.id);
     const raw = formatDiaryLine(item);

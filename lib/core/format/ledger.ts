@@ -1,6 +1,6 @@
 // Ids and times, never text: what must stay out of memory, whatever is replayed, rebuilt or merged.
 import * as v from 'valibot';
-import { formatJsonLines, parseAs } from '#text';
+import { groupBy, parseAs } from '#text';
 
 /** docs/format.md says what each means. */
 export type Operation = 'forgotten' | 'deleted' | 'replaced' | 'skipped' | 'redated' | 'paused' | 'resumed' | 'pruned';
@@ -14,41 +14,34 @@ export const ledgerEntry = (op: Operation, id: string, to?: string) => ({ op, id
 
 export const parseEntries = (text: string) => text.split('\n').flatMap((line) => parseAs(entrySchema, line) ?? []);
 
-/** Parses only the lines of the operations that are asked for: a hook needs few of them. */
+/** By a pattern and not as JSON, since one `forget` can leave thousands of entries and every hook asks about them. */
+function entriesOf(op: string, text: string): LedgerEntry[] {
+  const pattern = `"op": ?"${op}", ?"id": ?"([^"\\n]+)", ?"at": ?"([^"\\n]+)"(?:, ?"to": ?"([^"\\n]+)")?.*\\}`;
+  const matches = text.includes(`"${op}"`) ? text.matchAll(new RegExp(pattern, 'g')) : [];
+  return Array.from(matches, ([, id = '', at = '', to]) => ({ op, id, at, to }));
+}
+
 export class Ledger {
-  private readonly parsed = new Map<string, LedgerEntry[]>();
-  private readonly ids = new Map<string, Set<string>>();
+  private readonly loaded: Record<string, Map<string, LedgerEntry[]>> = Object.create(null);
 
-  constructor(private text: string) {}
+  constructor(private readonly text: string) {}
 
-  entries(op: Operation): LedgerEntry[] {
-    const entries = this.parsed.get(op) ?? parseEntries(this.matches(op, `^.*"op": ?"${op}".*`).join('\n'));
-    this.parsed.set(op, entries);
-    return entries;
+  byId(op: Operation): Map<string, LedgerEntry[]> {
+    this.loaded[op] ??= groupBy(entriesOf(op, this.text), ({ id }) => id);
+    return this.loaded[op];
   }
 
   find(op: Operation, id: string): LedgerEntry | undefined {
-    return this.has(op, id) ? this.entries(op).findLast((entry) => entry.id === id) : undefined;
+    return this.byId(op).get(id)?.at(-1);
   }
 
   has(op: Operation, id: string): boolean {
-    return this.idsOf(op).has(id);
+    return this.byId(op).has(id);
   }
 
-  /** Without parsing, since one `forget` can leave thousands of entries and every hook asks about them. */
-  idsOf(op: Operation): ReadonlySet<string> {
-    const pattern = `(?<="op": ?"${op}", ?"id": ?")[^"\\n]+(?=", ?"at".*\\})`;
-    const ids = this.ids.get(op) ?? new Set(this.matches(op, pattern));
-    this.ids.set(op, ids);
-    return ids;
-  }
-
-  add(entries: readonly LedgerEntry[]): void {
-    this.text += `\n${formatJsonLines(entries)}`;
-    for (const entry of entries) {
-      this.parsed.get(entry.op)?.push(entry);
-      this.ids.get(entry.op)?.add(entry.id);
-    }
+  add(entry: LedgerEntry): void {
+    const byId = this.byId(entry.op as Operation);
+    byId.set(entry.id, [...(byId.get(entry.id) ?? []), entry]);
   }
 
   /** A turn that lost an item to `forget`, or was made while paused, is never read again. */
@@ -58,7 +51,7 @@ export class Ledger {
 
   /** This person's pauses, each with its end if it has one. Merged ledgers can hold several that have not ended. */
   pausesOf(person: string): { from: string; to?: string }[] {
-    const own = (op: Operation): LedgerEntry[] => this.entries(op).filter(({ id }) => id === person);
+    const own = (op: Operation): LedgerEntry[] => this.byId(op).get(person) ?? [];
     return own('paused').map(({ at }) => ({ from: at, to: own('resumed').find(({ to }) => to === at)?.at }));
   }
 
@@ -69,10 +62,6 @@ export class Ledger {
 
   /** Days before this one were pruned; empty if none was. */
   get prunedBefore(): string {
-    return [...this.idsOf('pruned')].sort().at(-1) ?? '';
-  }
-
-  private matches(op: Operation, pattern: string): string[] {
-    return (this.text.includes(`"${op}"`) && this.text.match(new RegExp(pattern, 'gm'))) || [];
+    return [...this.byId('pruned').keys()].sort().at(-1) ?? '';
   }
 }

@@ -97,7 +97,7 @@ export function passagesIn(markdown: string): Passage[] {
 
 export function withoutForgotten(markdown: string, ledger: Ledger): string {
   let [kept, from] = ['', 0];
-  const mayHaveLost = markdown.trim() && ledger.idsOf('forgotten').size > 0;
+  const mayHaveLost = markdown.trim() && ledger.byId('forgotten').size > 0;
   for (const { text, start, end, filler = '' } of mayHaveLost ? passagesIn(markdown) : []) {
     if (!ledger.has('forgotten', tombstoneOf(text))) continue;
     kept += markdown.slice(from, Math.max(from, start)) + filler;

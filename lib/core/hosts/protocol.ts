@@ -1,6 +1,6 @@
 // What all hosts write alike, in their hooks' payloads and replies and in their transcripts.
 import { INSTALLED_PROGRAM, PROGRAM_FOLDER } from '#system';
-import { asFields, asList, asText, type Fields, joinSome } from '#text';
+import { asFields, asList, asText, type Fields, joinSome, Problem } from '#text';
 import type { Command, HookEvent, HookReply, ToolUse, TranscriptEvent } from './host.ts';
 
 const STARTS: Record<string, HookEvent['start']> = { clear: 'cleared', resume: 'resumed', compact: 'compacted' };
@@ -10,7 +10,8 @@ const INPUT_LIMIT = 500;
 export function commonEvent(input: unknown, toolUse: (call: Fields) => ToolUse): HookEvent {
   const payload = asFields(input);
   const isKnown = [payload.session_id, payload.cwd, payload.transcript_path].every((each) => !each || asText(each));
-  if (payload !== input || !isKnown) throw new Error('The payload has an unknown shape.');
+  if (payload !== input || !isKnown)
+    throw new Problem("A hook's input was ignored: it had an unknown shape.", 'Upgrade Carryover.');
   const name = asText(payload.hook_event_name) || undefined;
   const calls = payload.tool_name ? [payload] : asList(payload.tool_calls);
   return {

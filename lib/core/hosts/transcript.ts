@@ -86,7 +86,7 @@ export class TranscriptReader {
         } else if (mayGiveUp && isNew && !builder.turn && this.before.end > 0) return false;
         else if (event.kind === 'subagent') this.addSubagentEdits(event.path, builder);
         else {
-          if (event.kind === 'reply') replyOffset = builder.hidesReply ? undefined : start;
+          if (event.kind === 'reply') replyOffset = builder.privateWords ? undefined : start;
           // Work that no prompt began, as after a summary or on a schedule, is a turn too.
           const { at } = builder.place;
           if (event.kind === 'tool' && from === 0 && !builder.turn && at)

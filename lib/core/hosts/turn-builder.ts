@@ -20,7 +20,8 @@ const REPLY_NOT_KEPT = alreadyRedacted('(reply not kept, for a private passage)'
 export class TurnBuilder {
   turn?: Turn;
   place: Whereabouts = {};
-  private privateWords?: Set<string>;
+  /** The words of the turn's private passages. The agent may retell those in any words, so no reply is kept. */
+  privateWords?: Set<string>;
   private lastReply = '';
   private readonly failedCommands = new Set<string>();
 
@@ -28,11 +29,6 @@ export class TurnBuilder {
     private redact: Redactor,
     private readonly tops: readonly string[],
   ) {}
-
-  /** The agent may retell a private passage in any words, so none of them are kept. */
-  get hidesReply(): boolean {
-    return this.privateWords !== undefined;
-  }
 
   /** A reply may repeat a secret from any tool's input or output, with nothing to say what it is. */
   learnFrom(line: Buffer): void {
@@ -46,7 +42,7 @@ export class TurnBuilder {
 
   begin({ id, text, at, session, parent, isScripted = false }: Prompt, offset: number): Turn | undefined {
     const ended = this.turn;
-    const previousReply = this.clean(text.length > TERSE_LENGTH || this.hidesReply ? '' : this.lastReply, TEXT_LIMIT);
+    const previousReply = this.clean(text.length > TERSE_LENGTH || this.privateWords ? '' : this.lastReply, TEXT_LIMIT);
     this.redact = this.redact.forNewTurn?.() ?? this.redact;
     this.privateWords = undefined;
     const { branch, cwd } = this.place;

@@ -18,6 +18,8 @@ export class Project {
   /** The working tree that we were called from: the root, or a linked worktree. */
   readonly worktree: string;
   readonly memory: Memory;
+  /** How an agent can reach the memory. A linked worktree has none of its own. */
+  readonly memoryPath: string;
   /** This person's notes for all of their projects. */
   readonly personal = new Memory(join(personalFolder('data'), 'memory'));
   readonly health: Health;
@@ -35,6 +37,7 @@ export class Project {
   ) {
     this.worktree = checkout?.worktree ?? root;
     this.memory = new Memory(join(base, MEMORY_FOLDER), () => this.settings.longMemoryBytes);
+    this.memoryPath = base === this.worktree ? MEMORY_FOLDER : this.memory.root.replaceAll(sep, '/');
     this.health = new Health(this.memory);
     this.gitFolder = checkout && new Folder(join(checkout.commonDir, 'carryover'));
     this.marker = readMarker(this);
@@ -63,11 +66,6 @@ export class Project {
   /** Names this person in the ledger, which teammates may share. */
   get personId(): string {
     return shortHash(this.author ?? '', 8);
-  }
-
-  /** How an agent can reach the memory. A linked worktree has none of its own. */
-  get memoryPath(): string {
-    return this.base === this.worktree ? MEMORY_FOLDER : this.memory.root.replaceAll(sep, '/');
   }
 
   get warnings(): Problem[] {

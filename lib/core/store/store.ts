@@ -113,7 +113,7 @@ export class Store {
 
   /** Without what was forgotten, and with any secret masked that a person typed. */
   shown<Line extends Item>(items: readonly Line[]): Line[] {
-    const forgotten = this.ledger.idsOf('forgotten');
+    const forgotten = this.ledger.byId('forgotten');
     return items.flatMap((item) => {
       if (forgotten.has(item.id)) return [];
       if (!isHandEdited(item)) return item;

@@ -37,7 +37,7 @@ export class Transaction extends Store {
   }
 
   adopt(entries: readonly LedgerEntry[]): void {
-    this.ledger.add(entries);
+    for (const entry of entries) this.ledger.add(entry);
     this.unsavedEntries = this.unsavedEntries.concat(entries);
   }
 

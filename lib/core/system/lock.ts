@@ -17,8 +17,6 @@ let shouldGiveWay = false;
 
 export class LockBusy extends Problem {}
 
-const renew = (ownerFile: string): void => fs.utimesSync(ownerFile, Date.now() / 1000, Date.now() / 1000);
-
 /** `assertHeld` throws if the lock was taken over, and otherwise renews it. */
 export type Lock = { assertHeld(): void; release(): void };
 
@@ -26,7 +24,7 @@ function heldAs(ownerFile: string): Lock {
   const takenAt = process.uptime();
   return {
     assertHeld() {
-      if (statOf(ownerFile)) renew(ownerFile);
+      if (statOf(ownerFile)) fs.utimesSync(ownerFile, Date.now() / 1000, Date.now() / 1000);
       else throw new LockBusy('This process stalled, and another took the memory over.', RETRY);
     },
     release() {
@@ -40,9 +38,7 @@ function heldAs(ownerFile: string): Lock {
 
 /** Linux tells when a process began, which exposes a reused pid. Empty elsewhere; undefined for a zombie. */
 function startOf(pid: number): string | undefined {
-  const fields = readText(`/proc/${pid}/stat`)
-    .replace(/^.*\) /s, '')
-    .split(' ');
+  const fields = readText(`/proc/${pid}/stat`).split(') ').at(-1)?.split(' ') ?? [];
   return fields[0] === 'Z' ? undefined : (fields[19] ?? '');
 }
 
@@ -84,43 +80,30 @@ function evictAbsentOwners(folder: Folder, path: string, stalledMs: number): voi
 export function acquireLock(folder: Folder, name: string, waitMs: number, stalledMs = STALLED_MS): Lock {
   const path = folder.path(name);
   const owner = `${uniqueName()}-${startOf(process.pid)}-${pidSpace()}`;
-  const prepared = `${path}.${owner}`;
   if (shouldGiveWay) sleep(2 * LONGEST_PAUSE_MS);
-  fs.mkdirSync(prepared, { recursive: true, mode: folder.permissions });
-  try {
-    fs.closeSync(fs.openSync(join(prepared, owner), 'w'));
-    // Counting sleeps instead of reading the clock keeps a clock that jumps from ending or extending the wait.
-    for (let waited = 0, tries = 0; !tryRename(prepared, path); tries++) {
-      if (tries > 1 && waited >= waitMs) throw new LockBusy('Another Carryover process is holding the memory.', RETRY);
-      // Another process may get there first.
-      ifPossible(() => evictAbsentOwners(folder, path, stalledMs));
-      const pause = tries === 0 ? 0 : LONGEST_PAUSE_MS * (0.2 + 0.8 * Math.random());
-      sleep(pause);
-      waited += pause;
-      // A long wait must not look like a stall once the lock is ours.
-      renew(join(prepared, owner));
-    }
-  } catch (error) {
-    fs.rmSync(prepared, { recursive: true, force: true });
-    throw error;
+  // Counting sleeps instead of reading the clock keeps a clock that jumps from ending or extending the wait.
+  for (let waited = 0, tries = 0; !tryToTake(path, owner, folder.permissions); tries++) {
+    if (tries > 1 && waited >= waitMs) throw new LockBusy('Another Carryover process is holding the memory.', RETRY);
+    // Another process may get there first.
+    ifPossible(() => evictAbsentOwners(folder, path, stalledMs));
+    const pause = tries === 0 ? 0 : LONGEST_PAUSE_MS * (0.2 + 0.8 * Math.random());
+    sleep(pause);
+    waited += pause;
   }
   return heldAs(join(path, owner));
 }
 
-function tryRename(prepared: string, path: string): boolean {
+/** The folder is prepared anew for each try, so that a process which is killed while it waits leaves nothing. */
+function tryToTake(path: string, owner: string, mode: number): boolean {
+  const prepared = `${path}.${owner}`;
+  fs.mkdirSync(prepared, { recursive: true, mode });
   try {
+    fs.closeSync(fs.openSync(join(prepared, owner), 'w'));
     fs.renameSync(prepared, path);
     return true;
   } catch (error) {
+    fs.rmSync(prepared, { recursive: true, force: true });
     if (['ENOTEMPTY', 'EEXIST', 'EPERM', 'EBUSY', 'ENOTDIR'].includes(errorCode(error))) return false;
     throw error;
-  }
-}
-
-/** Removes the prepared folder of a process that was killed while it waited. */
-export function removeAbandonedClaims(folder: Folder, parent: string): void {
-  for (const name of folder.list(parent)) {
-    const owner = /lock\.(.+)$/.exec(name)?.[1];
-    if (owner && isDead(owner)) folder.remove(`${parent}/${name}`);
   }
 }

@@ -44,15 +44,10 @@ export const code = (text: string): string => `\`${text.replaceAll('`', "'")}\``
 
 /** Removes each `<tag>…</tag>`, in linear time. */
 export function withoutElement(text: string, tag: string): string {
-  let kept = '';
-  let from = 0;
-  for (let start = text.indexOf(`<${tag}>`); start >= 0; start = text.indexOf(`<${tag}>`, from)) {
-    const end = text.indexOf(`</${tag}>`, start);
-    if (end < 0) break;
-    kept += text.slice(from, start);
-    from = end + tag.length + 3;
-  }
-  return kept + text.slice(from);
+  const [opening, closing] = [`<${tag}>`, `</${tag}>`];
+  const parts = text.split(closing);
+  const rest = parts.pop();
+  return parts.map((part) => (part.includes(opening) ? part.split(opening, 1)[0] : part + closing)).join('') + rest;
 }
 
 /** Bounds prose by leaving out its middle, at a line, a sentence or a word. */

@@ -32,7 +32,8 @@ const SYSTEM_FIXES = Object.entries({
 });
 
 export function asProblem(error: unknown): Problem {
-  if (error instanceof Problem) return error;
+  // Not by its class, since it may come from another bundle.
+  if (error instanceof Error && 'fix' in error) return error as Problem;
   const cause = error instanceof Error ? error.message : String(error);
   const [, fix] = SYSTEM_FIXES.find(([codes]) => codes.split(' ').includes(errorCode(error))) ?? [];
   return new Problem(`${cause}.`, fix ?? 'Run `carryover doctor` to check the set-up.');

@@ -2,7 +2,7 @@
 import { describeItem, openWork, readPresent } from '#briefing';
 import { type Item, titleOf } from '#format';
 import type { Project } from '#store';
-import { dateFrom, printable, UsageProblem } from '#text';
+import { dateFrom, groupBy, printable, UsageProblem, weekdayOf } from '#text';
 import { addNote, describeNoted, type NoteFlags, noteFrom } from '../../features/notes/add.ts';
 import { correct, ENDINGS } from '../../features/notes/items.ts';
 import { refreshDerived } from '../../features/report/views.ts';
@@ -14,8 +14,10 @@ export function log(project: Project, day: string | undefined, { all, json }: Js
   const [latest = store.today] = store.latestDates();
   const items = all ? store.allItems().filter(({ date }) => date) : store.itemsOn([asked ?? latest]);
   const nothing = asked ? `Nothing was logged on ${asked}.` : 'Nothing has been logged yet.';
+  const parts = groupBy(items, ({ date, section }) => `${titleOf(section)}, ${weekdayOf(date)} ${date}`);
+  const textOf = (title: string, own: Item[]) => [styled('bold', title), ...own.map((it) => itemText(it, project))];
   if (json) printJson(items.map(itemJson));
-  else print(items.map((item) => itemText(item, project)).join('\n\n') || nothing);
+  else print([...parts].flatMap((part) => textOf(...part)).join('\n\n') || nothing);
 }
 
 export function open(project: Project, { json }: JsonFlag): void {

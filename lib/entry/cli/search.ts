@@ -8,8 +8,8 @@ import { realPath, statOf } from '#system';
 import { daysBetween, Problem, printable, UsageProblem } from '#text';
 import { briefingWithHandoffs } from '../../features/handoff/handoff.ts';
 import { oneOf } from '../../features/notes/add.ts';
-import { findItem, itemWithId, noSuchItem } from '../../features/notes/items.ts';
-import { briefOnTopic, type Hit, itemsElsewhere, search, withReplacements } from '../../features/search/search.ts';
+import { findItem, itemWithId, noSuchItem, withReplacements } from '../../features/notes/items.ts';
+import { briefOnTopic, type Hit, itemsElsewhere, search } from '../../features/search/search.ts';
 import { itemsIn } from '../../features/search/search-index.ts';
 import { itemJson, itemText, type JsonFlag, print, printJson, styled } from './shared.ts';
 

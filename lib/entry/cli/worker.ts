@@ -2,10 +2,9 @@
 import { catchUp, pruneOldDays } from '#capture';
 import type { Area, Project, Work } from '#store';
 import { editAllWork, JOURNAL_DAYS, noteOpenDays, removeSpentCursors } from '#store';
-import { branchTip, modifiedAt, removeAbandonedClaims, TEMPORARY_SUFFIX } from '#system';
+import { branchTip, LOCAL, LONG_MEMORY, modifiedAt, TEMPORARY_SUFFIX } from '#system';
 import { DAY_MS } from '#text';
 import { curate } from '../../core/curator/ask.ts';
-import { LOCAL, LOCAL_FOLDER, LONG_MEMORY } from '../../core/system/layout.ts';
 import { applyTombstones } from '../../features/forget/erase.ts';
 import { refreshDerived } from '../../features/report/views.ts';
 import { refreshIndex } from '../../features/search/search-index.ts';
@@ -51,6 +50,5 @@ function upkeep(project: Project): void {
     const [, days] = Object.entries(DAYS_KEPT).find(([part]) => name.includes(part)) ?? [];
     if (days && Date.now() - modifiedAt(memory.root, name) > days * DAY_MS) memory.remove(name);
   }
-  removeAbandonedClaims(memory, LOCAL_FOLDER);
   project.health.update('upkeep');
 }

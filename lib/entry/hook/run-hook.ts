@@ -72,8 +72,7 @@ async function readEvent(host: Host): Promise<HookEvent | undefined> {
     return host.parseEvent(await readPayload());
   } catch (error) {
     const project = locateProject();
-    const unknown = new Problem("A hook's input was ignored: it had an unknown shape.", 'Upgrade Carryover.');
-    if (project.marker) project.health.report('input', error instanceof Problem ? error : unknown);
+    if (project.marker) project.health.report('input', error);
     return undefined;
   }
 }

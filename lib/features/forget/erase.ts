@@ -59,7 +59,7 @@ const eraseFromSheet = (sheet: Sheet, ledger: Ledger): boolean =>
 
 /** `name` is the file's path in the store. Undefined for a handoff that was forgotten whole. */
 export function withoutErased(name: string, text: string, ledger: Ledger): string | undefined {
-  if (ledger.idsOf('forgotten').size === 0) return text;
+  if (ledger.byId('forgotten').size === 0) return text;
   if (name.startsWith(`${layout.HANDOFFS}/`)) {
     // It may have lost passages before it went whole, here and not elsewhere.
     const kept = withoutForgotten(text, ledger);
@@ -139,7 +139,7 @@ function eraseFromStore(store: Transaction): boolean {
 /** Use it in place of `store.save`. If anything went, or `isForced`, every copy is cleared too. */
 export function applyTombstones(store: Transaction, isForced = false): void {
   const { folder, ledger } = store;
-  const hasErased = ledger.idsOf('forgotten').size > 0 && eraseFromStore(store);
+  const hasErased = ledger.byId('forgotten').size > 0 && eraseFromStore(store);
   // Saving copies the text that it replaces, which may come from an editor's old buffer.
   store.save({ always: true });
   const copies = folder.walk(layout.LOCAL.revisions).map((name) => folder.read(name)?.text ?? '');

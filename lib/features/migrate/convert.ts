@@ -71,7 +71,7 @@ function convertFacts(files: ReadonlyMap<string, string>, logged: ReadonlyMap<st
   const [sheet, lines] = [facts.sheet('page'), [...logged.values()]];
   // The page listed the ids that it was written with. One that was cut off before its headings proves nothing.
   const listed = (sheet.parts.some(({ under }) => under) && sheet.field('ids')?.match(/[\w-]+\.\w+/g)) || [];
-  const deleted = new Set([...ledger.idsOf('deleted'), ...listed.filter((id) => !sheet.find(id))]);
+  const deleted = new Set([...ledger.byId('deleted').keys(), ...listed.filter((id) => !sheet.find(id))]);
   sheet.setField('ids', '');
   const onPage = isOldFile(LONG_MEMORY, page ?? '') ? sheet.entries().reverse().map(readLine) : undefined;
   if (onPage) sheet.setField('format', `${FORMAT}`);

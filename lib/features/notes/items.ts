@@ -56,17 +56,19 @@ export function correct(project: Project, ids: readonly string[], how: Correctio
   return targets.map(({ item }) => item);
 }
 
-/** Work that has been reworded since is closed in its latest wording. */
-function latestWording(item: Item, store: Store, seen = new Set<string>()): Item {
-  const next = item.replacedBy?.includes('.') && !seen.has(item.id) ? findItem(store, item.replacedBy) : undefined;
-  return next?.section === 'pending' ? latestWording(next, store, seen.add(item.id)) : item;
+/** What replaced an item comes before it. */
+export function withReplacements(item: Item, store: Store, met: string[] = []): Item[] {
+  const { replacedBy = '' } = item;
+  const later = replacedBy.includes('.') && !met.includes(replacedBy) && findItem(store, replacedBy);
+  return later ? [...withReplacements(later, store, [...met, item.id]), item] : [item];
 }
 
 /** The item to act on. Throws if the correction does not suit it. */
 function targetOf(how: Correction, item: Item, store: Store): Item {
   const { id, section, replacedBy, ticked } = item;
   const fix = `If it is wrong, run \`carryover drop ${id}\`, or \`carryover note <text> --replaces ${id}\`.`;
-  if (how === 'closed' && section === 'pending') return latestWording(item, store);
+  const latestOpen = section === 'pending' && withReplacements(item, store).find((it) => it.section === 'pending');
+  if (how === 'closed' && latestOpen) return latestOpen;
   if (how === 'closed') throw new Problem(`${id} is under ${section}, and only pending items close.`, fix);
   // Dropping an old wording would leave the new one standing, unknown to the person.
   if (replacedBy && (how === 'pinned' || !isDropped(item))) throw alreadyReplaced(item);

@@ -8,7 +8,7 @@ import { programOf, startWorker } from '#system';
 import { byTime, dateFrom, localToday, searchTerms, UsageProblem } from '#text';
 import { alreadyRedacted, asSentence, count, cut, oneLine } from '../../core/text/cut.ts';
 import { readHandoffs } from '../handoff/handoff.ts';
-import { findItem } from '../notes/items.ts';
+import { withReplacements } from '../notes/items.ts';
 import { byScore, itemsIn, type Match, Ranking, withSegments } from './search-index.ts';
 
 /** `spare` matches beyond those asked for get their context's share. Over `unindexed` bytes, refreshing the index pays. */
@@ -72,13 +72,6 @@ function itemFor({ table, id, date }: Match, ranking: Ranking, store: Store): Hi
   if (table !== 'lines') return fact;
   const line = store.dayIfReadable(date)?.find(id) ?? itemsIn(store, date)?.find((item) => item.id === id);
   return line && !fact ? store.shown([withFact(line, undefined)])[0] : undefined;
-}
-
-/** What replaced an item comes before it, even if it has none of the words. */
-export function withReplacements(item: Hit, store: Store, met: string[] = []): Hit[] {
-  const { replacedBy = '' } = item;
-  const later = replacedBy.includes('.') && !met.includes(replacedBy) && findItem(store, replacedBy);
-  return later ? [...withReplacements(later, store, [...met, item.id]), item] : [item];
 }
 
 function passageOf({ body, ...hit }: Item, ranking: Ranking): string | undefined {

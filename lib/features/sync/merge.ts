@@ -126,7 +126,7 @@ export function mergeIncoming(store: Transaction, project: Project, incoming: In
   if (received.some(dateOfFile)) noteOpenDays(merge.store);
   if (received.some(dateOfFile)) merge.store.renewRecentWork();
   // Either side may have built on something before it heard that it was forgotten.
-  const isErasingDue = ledgers.some((each) => each.idsOf('forgotten').size < ledger.idsOf('forgotten').size);
+  const isErasingDue = ledgers.some((each) => each.byId('forgotten').size < ledger.byId('forgotten').size);
   if (isErasingDue) applyTombstones(merge.store);
   else merge.store.save();
   merged.set(LEDGER, ledgerOf(folder.read(LEDGER)?.text));

@@ -69,7 +69,7 @@ function exchange(run: Run, remote: Remote, mayPush: boolean): Result {
   }
 }
 
-const countTombstones = (ledger = ''): number => new Ledger(ledger).idsOf('forgotten').size;
+const countTombstones = (ledger = ''): number => new Ledger(ledger).byId('forgotten').size;
 
 /** Local versions from before something was forgotten still hold it, so they are let go. */
 function saveLocally(run: Run): Result {
