@@ -1,7 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { searchTerms } from '../../lib/core/text/words.ts';
-import { countTerms } from '../../lib/features/search/terms.ts';
+import { countTerms, searchTerms } from '../../lib/core/text/words.ts';
 
 const matches = (query, text) => searchTerms(query).every((term) => countTerms(text).has(term));
 

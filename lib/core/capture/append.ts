@@ -52,7 +52,7 @@ export function appendEntry(store: Transaction, turn: Turn, entry: Entry, { befo
 }
 
 function addRule(store: Transaction, rule: Item): void {
-  if (store.facts.all().some(({ id, text }) => text === rule.text && id !== rule.id)) return;
+  if (store.facts.latest().some(({ id, text }) => text === rule.text && id !== rule.id)) return;
   store.addFact({ ...rule, kind: 'note', branch: undefined });
 }
 

@@ -33,7 +33,6 @@ type Logged = { turn: Turn; activity: Activity; date: string; lines: number };
 /** What appending leaves to be noted once the diary is saved. */
 type Appended = Required<Pick<Cursor, 'turnsRead'>> & { open: OpenLine[]; logged: Logged[]; queued: QueuedTurn[] };
 
-/** One reading of a transcript that exists, from where the last one stopped. */
 export class Capture {
   readonly reader: TranscriptReader;
   readonly added = { turns: 0, items: 0 };

@@ -47,7 +47,6 @@ export function readTurn(store: Store, queued: QueuedTurn, before: (DiaryTurn | 
   return { entry, messages: [{ voice: 'earlier', text }, ...messages], sources: [turn, ...earlier.sources] };
 }
 
-/** One word from the person that answers no question, and one short reply. */
 export function isTrivial({ messages }: DiaryTurn): boolean {
   const [request, reply, more] = messages.filter(({ voice }) => voice !== 'observed' && voice !== 'earlier');
   const isAnswer = messages.some(({ voice, text }) => voice === 'earlier' && text.includes('?'));

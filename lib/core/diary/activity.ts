@@ -75,11 +75,9 @@ const COMMANDS_WEIGHED = 30;
 /** The files that were edited between a failure and its pass, or else the commands that ran. */
 function remedy(between: readonly Step[]): string {
   const files = unique(between.flatMap((step) => (step.kind === 'edit' ? step.path : [])));
-  const commands = between.flatMap((step) =>
-    step.kind === 'tool' && step.ran ? code(shell.commandLabel(step.ran)) : [],
-  );
+  const commands = between.flatMap((step) => (step.kind === 'tool' && step.ran) || []).map(shell.commandLabel);
   if (files.length > 0) return `after the fix in ${listSome(files, 3)}`;
-  return commands.length > 0 ? `after ${commands.slice(-2).join(' and ')}` : 'on a later run';
+  return commands.length > 0 ? `after ${commands.slice(-2).map(code).join(' and ')}` : 'on a later run';
 }
 
 /** Repeats of one failure are one line, which says how it ended. */

@@ -59,7 +59,6 @@ export function composeEntry(messages: readonly Message[], observed: string): Wo
   return { text: request + ARROW + outcome, body: [body, observed].filter(Boolean).join('\n') || undefined };
 }
 
-/** Of too many messages, the agent's earliest remarks go first. */
 function withoutExcess(messages: readonly Message[]): Message[] {
   const remarks = messages.filter(({ voice }) => voice === 'meanwhile');
   const excess = remarks.slice(0, Math.max(0, messages.length - MOST_MESSAGES));

@@ -28,14 +28,12 @@ export interface Turn {
   previous?: string;
   /** The message that the request follows. A turn with the same parent as an earlier one has rewound it. */
   parent?: string;
-  /** Started by a script, with no person watching. */
   isScripted: boolean;
   request: Redacted;
   /** What the agent had last said: a terse request takes its meaning from it. */
   previousReply: Redacted;
   /** Paths in them are relative to the project's root. */
   steps: Step[];
-  /** Files that git shows to have changed during the turn. */
   changedOnDisk?: Redacted[];
   isInProgress?: boolean;
   /** Where in the transcript it can be read again. */

@@ -1,11 +1,10 @@
 // facts.jsonl: what is known of each fact besides its words. It stands apart so that it does not use up the cap.
 import * as v from 'valibot';
-import { type FactKind, mapThree, PROVENANCES, pick, SECTIONS, type Three } from '#format';
+import { FACT_KINDS, mapThree, PROVENANCES, pick, SECTIONS, type Three } from '#format';
 import { parseAs } from '#text';
 
 const text = v.optional(v.string());
 const list = v.optional(v.array(v.string()));
-const KINDS: readonly FactKind[] = ['note', 'habit', 'setup', 'decision', 'lesson', 'wrong-turn', 'open'];
 
 const detailsSchema = v.object({
   id: v.string(),
@@ -18,7 +17,7 @@ const detailsSchema = v.object({
   added: v.optional(v.number()),
   /** For a pinned fact, whose heading does not tell. */
   section: v.optional(v.picklist(SECTIONS)),
-  kind: v.optional(v.picklist(KINDS)),
+  kind: v.optional(v.picklist(FACT_KINDS)),
   session: text,
   branch: text,
   author: text,
@@ -32,7 +31,6 @@ const detailsSchema = v.object({
   /** The evidence, from one of the `sources`, which are turns. */
   quote: text,
   sources: list,
-  /** The facts that it took the place of. */
   replaces: list,
   /** The sessions in which a habit was asked for. */
   sessions: list,

@@ -4,6 +4,7 @@ import { daysBetween, dedupeKey, type Redacted, type Stamp, shortHash } from '#t
 export const FORMAT = 2;
 export const SECTIONS = ['done', 'decided', 'encountered', 'pending'] as const;
 export const PROVENANCES = ['user', 'agent', 'tool', 'model', 'hand'] as const;
+export const FACT_KINDS = ['note', 'habit', 'setup', 'decision', 'lesson', 'wrong-turn', 'open'] as const;
 export const TRUNKS = ['main', 'master'];
 export const TEXT_LIMIT = 600;
 export const BODY_LIMIT = 6000;
@@ -15,7 +16,7 @@ export const OPEN_DAYS = 7;
 export type Section = (typeof SECTIONS)[number];
 type Provenance = (typeof PROVENANCES)[number];
 export type Status = 'current' | 'open' | 'closed' | 'replaced' | 'expired';
-export type FactKind = 'note' | 'habit' | 'setup' | 'decision' | 'lesson' | 'wrong-turn' | 'open';
+type FactKind = (typeof FACT_KINDS)[number];
 /** What the agent said in mid-turn; a failed command; a check that was left failing; an entry of the host's task list; a reply's next steps. */
 type DiaryKind = 'remark' | 'failure' | 'check' | 'task' | 'steps';
 

@@ -52,7 +52,6 @@ export function transcriptSize(path: string): number | undefined {
   return stats?.isFile() ? stats.size : undefined;
 }
 
-/** The first `cwd` in JSON that may be cut short. */
 const firstFolderIn = (head: string): string => asText(parseJson(/"cwd":\s*("(?:[^"\\]|\\.)*")/.exec(head)?.[1] ?? ''));
 const isTranscript = (path: string): boolean => path.endsWith('.jsonl');
 

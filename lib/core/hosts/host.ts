@@ -6,7 +6,6 @@ import type { Job } from '#system';
 type SavingHook = 'stop' | 'pre-compact' | 'session-end';
 type AnsweringHook = 'session-start' | 'long-memory' | 'prompt' | 'slash-command' | 'after-tools' | 'tool-failure';
 export type HookName = SavingHook | AnsweringHook;
-/** `/name text`, as a person types it or the agent calls it. */
 export type Command = { name: string; text: string };
 
 export interface HookEvent {
@@ -52,7 +51,6 @@ export interface HookReply {
   notice?: string;
   /** The notice is the whole answer: the prompt is not sent to the model. */
   skipsModel?: boolean;
-  /** For the model that writes a compaction's summary. */
   compactionAdvice?: string;
 }
 

@@ -26,8 +26,7 @@ export interface HostSetup {
   nextStep: string;
   /** What in the person's own configuration keeps the host from running the project's hooks. */
   obstacle(root: string): Problem | undefined;
-  /** Matches the start of this host's transcripts. */
-  opening: RegExp;
+  transcriptStart: RegExp;
   /** The least that a transcript must hold to show a request, for trying the hooks out. */
   sampleLines(request: string): object[];
 }
@@ -62,7 +61,7 @@ const claude: HostSetup = {
     const paths = [join(root, PERSONAL_SETTINGS), join(root, SHARED_SETTINGS), join(claudeHome(), 'settings.json')];
     return switchedOff(paths, 'disableAllHooks', /"disableAllHooks"\s*:\s*(true|false)/, 'true');
   },
-  opening: /"(?:parentUuid|leafUuid|messageId|sessionId)":|"type":\s*"(?:user|assistant)"/,
+  transcriptStart: /"(?:parentUuid|leafUuid|messageId|sessionId)":|"type":\s*"(?:user|assistant)"/,
   sampleLines: (content) => [{ type: 'user', message: { content } }],
 };
 
@@ -86,7 +85,7 @@ const codex: HostSetup = {
     if (off || unescaped.includes(`${join(root, codex.settingsFile)}:stop:`)) return off;
     return new Problem('Codex runs no hook until you have trusted it, and you have not yet.', codex.nextStep);
   },
-  opening: /^\s*\{[^{]*"type":\s*"(?:session_meta|event_msg|response_item|turn_context)"/,
+  transcriptStart: /^\s*\{[^{]*"type":\s*"(?:session_meta|event_msg|response_item|turn_context)"/,
   sampleLines: (message) => [{ type: 'event_msg', payload: { type: 'user_message', message } }],
 };
 
@@ -110,7 +109,7 @@ const gemini: HostSetup = {
     const paths = [join(root, gemini.settingsFile), join(geminiHome(), 'settings.json')];
     return switchedOff(paths, 'hooksConfig', /"hooksConfig"\s*:\s*\{[^}]*"enabled"\s*:\s*(true|false)/, 'false');
   },
-  opening: /^\s*\{[^{\n]*"projectHash":/,
+  transcriptStart: /^\s*\{[^{\n]*"projectHash":/,
   sampleLines: (content) => [{ type: 'user', content }, { $set: { lastUpdated: 'now' } }],
 };
 

@@ -7,7 +7,6 @@ import { claudeHome, codexHome, geminiHome } from './files.ts';
 /** Marks a command file as ours to replace and remove. */
 export const SIGNATURE = '<!-- Written by `carryover init`, which replaces this file while this line is in it. -->';
 export const PROGRAM = `node ${PROGRAM_FOLDER}/cli.cjs`;
-/** A plugin's commands go by its name. */
 export const PLUGIN_PREFIX = 'carryover:';
 
 export interface SlashCommand {
@@ -15,7 +14,6 @@ export interface SlashCommand {
   /** This and the hint go into YAML unquoted, so neither may hold `: ` or ` #`. */
   description: string;
   hint: string;
-  /** What to do with Carryover's answer. */
   instruction: string;
   /** The subcommand that gives the same answer, for when no hook has. */
   fallback: string;

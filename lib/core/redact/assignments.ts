@@ -12,8 +12,7 @@ const PASSWORD = new RegExp(`(?:${PASSWORD_WORDS}|passwd|pwd|secret(?:[_-]?key)?
 const CREDENTIAL = /(?:token|credentials?|(?:api|access|private|signing|encryption|account|license|master)[_ -]?key)$/i;
 const NAME_OR_CALL = /^[A-Z_]+_(?:PASSWORD|SECRET|TOKEN|KEY|HERE)$|\($/;
 
-/** The whole name, of which the pattern matched only the end. */
-const nameOf = ({ before, groups }: Candidate): string =>
+const wholeNameOf = ({ before, groups }: Candidate): string =>
   `${/(?:api|access|private|license) $|(?<![\w-])[\w-]*$/i.exec(before)?.[0]}${groups.name}`;
 
 const isPasswordName = (name: string): boolean => PASSWORD.test(name) || /[a-z]Pass$/.test(name);
@@ -26,7 +25,7 @@ const isVariable = ({ value, groups, after }: Candidate): boolean =>
 function accepts(candidate: Candidate): boolean {
   const { value, isQuoted, after, groups } = candidate;
   if (value.length < 4 || isStandIn(value) || isPath(value)) return false;
-  const [name, sign] = [nameOf(candidate), groups.sign ?? ''];
+  const [name, sign] = [wholeNameOf(candidate), groups.sign ?? ''];
   // In an env file or a flag, whatever follows the sign is the value.
   const isSetting = sign === '=' && /^(?:[A-Z\d_]+|--.*)$/.test(name) && !NAME_OR_CALL.test(value);
   const isData = isQuoted || isSetting;
@@ -50,7 +49,6 @@ function accepts(candidate: Candidate): boolean {
   return isOpaque(value) || (isIssuedKey && isRandom && !/cache|idempot|public|primary|sort/i.test(name));
 }
 
-/** For forms that give a name its value without a sign. */
 const acceptsAsAssigned = (candidate: Candidate): boolean =>
   accepts({ ...candidate, groups: { ...candidate.groups, sign: '=' } });
 

@@ -7,7 +7,6 @@ export interface Candidate {
   value: string;
   isQuoted: boolean;
   groups: Record<string, string | undefined>;
-  /** A little of the text before the match, and after the value. */
   before: string;
   after: string;
   match: RegExpExecArray;

@@ -8,7 +8,7 @@ import { Store } from './store.ts';
 import { Transaction } from './transaction.ts';
 
 const ATTEMPTS = 4;
-export const COMMAND_WAIT_MS = 40_000;
+const COMMAND_WAIT_MS = 40_000;
 
 export class Memory extends Folder {
   /** What was passed over or left undone in this run, for the person to see. */

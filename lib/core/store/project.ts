@@ -6,8 +6,7 @@ import { type Problem, shortHash } from '#text';
 import { askGit, type Checkout, findCheckout, isTrackedByGit } from '../system/git.ts';
 import { Health } from './health.ts';
 import { Memory } from './memory.ts';
-import type { SettingKey, Settings } from './settings.ts';
-import { readSettings, writeSetting } from './settings.ts';
+import { readSettings, type SettingKey, type Settings, writeSetting } from './settings.ts';
 
 const GIT_MARKER = 'marker.json';
 /** Its `root` is the project's base when it was written. */

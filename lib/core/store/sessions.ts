@@ -40,7 +40,6 @@ export class Session {
     return !!this.last.files || this.count('[^>]* (?:files|commit)=') > 0;
   }
 
-  /** Whether a request was made in this folder, or a file in it changed. */
   touches(folder: string): boolean {
     return this.count(`[^>]*(?:folder=|files=|,)${asPattern(folder)}[/ ]`) > 0;
   }

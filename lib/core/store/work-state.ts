@@ -13,8 +13,7 @@ const optionalText = v.optional(text);
 
 const checkSchema = v.object({
   turn: text,
-  /** test, lint or build */
-  kind: text,
+  kind: v.picklist(['test', 'lint', 'build']),
   /** From the project's root; empty for the root itself. */
   folder: text,
   command: redacted,
@@ -66,7 +65,6 @@ export function resultOf({ check, label, passed, summary, isEditedSince }: Check
   return { kind, folder, command: redact(label), passed, summary: redact(summary), isEditedSince };
 }
 
-/** The last result of each kind is kept for each folder. */
 export function withCheck(checks: readonly CheckRecord[], check: CheckRecord): CheckRecord[] {
   const others = checks.filter(({ kind, folder }) => kind !== check.kind || folder !== check.folder);
   return [check, ...others].slice(0, CHECKS_KEPT);

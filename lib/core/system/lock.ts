@@ -1,7 +1,7 @@
 // A lock is a folder that holds one file, named for its owner. It is taken by renaming a prepared folder into place,
 // which fails while an owner is inside. A dead owner is removed by name, so two rescuers cannot evict a live one.
 import * as fs from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { errorCode, ifPossible, Problem, shortHash } from '#text';
 import { readText, sleep, statOf, uniqueName } from './files.ts';
 import { type Folder, TEMPORARY_SUFFIX } from './folder.ts';
@@ -18,23 +18,7 @@ let shouldGiveWay = false;
 export class LockBusy extends Problem {}
 
 /** `assertHeld` throws if the lock was taken over, and otherwise renews it. */
-export type Lock = { assertHeld(): void; release(): void };
-
-function heldAs(ownerFile: string): Lock {
-  const takenAt = process.uptime();
-  return {
-    assertHeld() {
-      if (statOf(ownerFile)) fs.utimesSync(ownerFile, Date.now() / 1000, Date.now() / 1000);
-      else throw new LockBusy('This process stalled, and another took the memory over.', RETRY);
-    },
-    release() {
-      shouldGiveWay = (process.uptime() - takenAt) * 1000 > LONG_HOLD_MS;
-      ifPossible(() => fs.unlinkSync(ownerFile));
-      // This fails if the next owner is already inside.
-      ifPossible(() => fs.rmdirSync(dirname(ownerFile)));
-    },
-  };
-}
+type Lock = { assertHeld(): void; release(): void };
 
 /** Linux tells when a process began, which exposes a reused pid. Empty elsewhere; undefined for a zombie. */
 function startOf(pid: number): string | undefined {
@@ -90,7 +74,19 @@ export function acquireLock(folder: Folder, name: string, waitMs: number, stalle
     sleep(pause);
     waited += pause;
   }
-  return heldAs(join(path, owner));
+  const [ownerFile, takenAt] = [join(path, owner), process.uptime()];
+  return {
+    assertHeld() {
+      if (!statOf(ownerFile)) throw new LockBusy('This process stalled, and another took the memory over.', RETRY);
+      fs.utimesSync(ownerFile, Date.now() / 1000, Date.now() / 1000);
+    },
+    release() {
+      shouldGiveWay = (process.uptime() - takenAt) * 1000 > LONG_HOLD_MS;
+      ifPossible(() => fs.unlinkSync(ownerFile));
+      // This fails if the next owner is already inside.
+      ifPossible(() => fs.rmdirSync(path));
+    },
+  };
 }
 
 /** The folder is prepared anew for each try, so that a process which is killed while it waits leaves nothing. */

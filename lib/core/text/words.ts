@@ -12,14 +12,11 @@ const WORDS = new RegExp(`[A-Za-z0-9\\u00c0-\\u0dff\\u0f00-\\u1fff]{1,80}|${UNSP
 const CAMEL_JOINT = /(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})/;
 
 const STOP_WORDS = new Set(
-  (
-    'a about after again all also am an and any are as at be because been before being both but by can could d did do ' +
-    'does doing for from had has have here how i if in into is it its just let lets ll m me more my now of on one or ' +
-    'our out please re s should so some still t than that the their them then there these they this those to too up ' +
-    'us ve very was we were what when where which while who why will with would yet you your ' +
-    'le la les un une des du de et est en pour que qui dans el los las y es por para con der die das und ist ein ' +
-    'eine zu mit für і й у в на з що це для'
-  ).split(' '),
+  `a about after again all also am an and any are as at be because been before being both but by can could d did do does
+  doing for from had has have here how i if in into is it its just let lets ll m me more my now of on one or our out
+  please re s should so some still t than that the their them then there these they this those to too up us ve very was
+  we were what when where which while who why will with would yet you your le la les un une des du de et est en pour que
+  qui dans el los las y es por para con der die das und ist ein eine zu mit für і й у в на з що це для`.split(/\s+/),
 );
 
 export const isCjk = (text: string): boolean => /^[\u3040-\ud7ff\uf900-\ufaff]/.test(text);
@@ -61,3 +58,21 @@ export const wordSet = (text: string): Set<string> => new Set(searchTerms(text))
 
 export const sharedCount = (some: ReadonlySet<string>, others: ReadonlySet<string>): number =>
   [...some].filter((word) => others.has(word)).length;
+
+/** The terms of each word that has been met, since stemming is slow. */
+const known = new Map<string, string[]>();
+
+/** With `wanted`, it saves time by passing over words that cannot hold one of those terms. */
+export function countTerms(text: string, wanted?: readonly string[]): Map<string, number> {
+  // Stemming changes at most the last two letters of what it keeps.
+  const starts = wanted?.map((term) => term.slice(0, Math.max(2, term.length - 2)));
+  const mayHold = starts && new RegExp(`${starts.join('|')}|[^ -~]`, 'i');
+  const counts = new Map<string, number>();
+  for (const word of wordsIn(text)) {
+    if (mayHold?.test(word) === false) continue;
+    // One ideograph or syllable can be a word of its own.
+    if (!known.has(word)) known.set(word, [...partsOf(word).map(stemOf), ...(word.match(/[\u3400-\ufaff]/g) ?? [])]);
+    for (const term of known.get(word) ?? []) counts.set(term, (counts.get(term) ?? 0) + 1);
+  }
+  return counts;
+}

@@ -117,7 +117,6 @@ function* checkSetUp(project: Project): Generator<Problem> {
   }
 }
 
-/** By what `init` would change. */
 function* checkWiring(root: Folder, setup: HostSetup, wirings: Wiring[]): Generator<Problem> {
   const edits = wirings.map((wiring) => ifPossible(() => settingsEdit(root, wiring, [])) ?? { path: wiring.path });
   if (!edits.some(({ before }) => before?.text.includes('/stop.cjs')))

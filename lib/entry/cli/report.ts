@@ -3,7 +3,7 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { describeState, type Present, readPresent } from '#briefing';
 import type { Project } from '#store';
 import { type Folder, LOCAL, pathWithin, realPath, statOf, VIEWS } from '#system';
-import { byTime, Problem, UsageProblem } from '#text';
+import { byTime, errorCode, Problem, UsageProblem } from '#text';
 import { readHandoffs } from '../../features/handoff/handoff.ts';
 import { pageHtml } from '../../features/report/html.ts';
 import * as views from '../../features/report/views.ts';
@@ -57,6 +57,10 @@ function exportView(memory: Folder, path: string, text: string): void {
   if (statOf(real) && name && !isView && !name.endsWith('.html'))
     throw new UsageProblem(`${path} is part of the memory, and was left untouched.`, 'Give --out another file.');
   if (statOf(real)?.isDirectory()) throw new UsageProblem(`${path} is a folder.`, 'Give --out the name of a file.');
-  mkdirSync(dirname(path), { recursive: true });
-  writeFileSync(path, text);
+  try {
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, text);
+  } catch (error) {
+    throw new Problem(`${path} could not be written (${errorCode(error)}).`, 'Give --out a file that you may write.');
+  }
 }

@@ -52,7 +52,6 @@ function replyTo(name: HookName, host: Host, event: HookEvent, steps: Steps, gre
   }
 }
 
-/** A teammate who pulled the hooks is not recorded, and is told once how to join. */
 export function inviteOnce({ project }: Hook): HookReply | undefined {
   const folder = project.gitFolder ?? personalData();
   const name = `invited/${shortHash(project.root, 12)}`;

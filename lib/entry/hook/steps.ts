@@ -94,7 +94,6 @@ export function hasLostBriefing({ host, project, event }: Hook): boolean {
   return needsBriefing || isFound;
 }
 
-/** Tells the user, once between compactions, that the context is filling up. */
 function handoffNudge({ project: { memory, settings }, event }: Hook, reader?: TranscriptReader): string {
   const { usage, hasCompacted } = reader ?? {};
   const percent = ((usage?.tokens ?? 0) * 100) / (event.contextWindow ?? usage?.window ?? LARGEST_WINDOW);
@@ -105,6 +104,5 @@ function handoffNudge({ project: { memory, settings }, event }: Hook, reader?: T
   return isFilling ? `Carryover: the context is ${shown}% full. Now is a good time for /handoff.` : '';
 }
 
-/** What the agent or the curator has changed in memory, and whether it is time for a handoff. */
 export const noticeAfterTurn = (hook: Hook, reader?: TranscriptReader): string =>
   joinSome([...(hook.event.isScripted ? [] : hook.project.health.takeNews()), handoffNudge(hook, reader)]);

@@ -11,7 +11,7 @@ const installedSchema = v.object({
   version: v.optional(v.string()),
 });
 
-const CHANGES =
+const SINCE_FIRST_RELEASE =
   'the daily log now keeps each turn as it was said, long_memory.md and facts.md hold what lasts and are yours to edit, and the curator runs on your session’s own login.';
 
 export const readInstalled = ({ memory }: Project): v.InferOutput<typeof installedSchema> =>
@@ -21,6 +21,7 @@ export const readInstalled = ({ memory }: Project): v.InferOutput<typeof install
 export function noteUpgrade(project: Project, advice = ' Run `carryover init` here to get all of it.'): void {
   const installed = readInstalled(project);
   if (installed.version === VERSION) return;
-  ifPossible(() => project.health.addNews(`Upgraded to ${VERSION}: ${CHANGES}${advice}`));
+  const changes = installed.version ? 'commands are quicker on a long history.' : SINCE_FIRST_RELEASE + advice;
+  ifPossible(() => project.health.addNews(`Upgraded to ${VERSION}: ${changes}`));
   ifPossible(() => project.memory.writeState(LOCAL.installed, { ...installed, version: VERSION }));
 }

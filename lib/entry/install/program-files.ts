@@ -37,7 +37,6 @@ export function projectFiles(program: Files, isVendored: boolean): Files {
 const outdatedIn = (folder: string, files: Files): string[] =>
   [...files].flatMap(([name, bytes]) => (ifPossible(() => readFileSync(join(folder, name)).equals(bytes)) ? [] : name));
 
-/** Whether the project's hooks run another version than this one, or a copy with parts missing. */
 export function hooksAreOutdated(root: Folder): boolean {
   const folder = holdsProgram(root) ? root.path(PROGRAM_FOLDER) : installedProgram();
   return !outdatedIn(folder, readProgram()).every(isScript);

@@ -4,8 +4,7 @@ import { type Item, turnOf, wordsOf } from '#format';
 import type { Hook } from '#hosts';
 import type { Store } from '#store';
 import { programOf } from '#system';
-import { searchTerms } from '#text';
-import { countTerms } from '../search/terms.ts';
+import { countTerms, searchTerms } from '#text';
 import type { Title } from './document.ts';
 import { readHandoffs, topicFrom } from './handoff.ts';
 

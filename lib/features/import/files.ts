@@ -54,7 +54,7 @@ export function importFile(project: Project, path: string, shouldCurate = false,
   const head = headOf(path);
   const isNotes = !head.trim() || !(/\.jsonl?$/i.test(path) || /^\s*\{\s*"/.test(head));
   if (isNotes) return { file: path, turns: 0, ...importNotes(project, path) } as Imported;
-  const host = SETUPS.find(({ opening }) => opening.test(head))?.name;
+  const host = SETUPS.find(({ transcriptStart }) => transcriptStart.test(head))?.name;
   if (!host) throw new Problem(`${path} is not a transcript that Carryover can read.`, fix);
   const known = readCursor(project.memory, path) ?? readCursor(project.memory, realPath(path));
   const { session = '', worktree = project.root, isOff = false } = known ?? {};

@@ -113,7 +113,6 @@ function convertFacts(files: ReadonlyMap<string, string>, logged: ReadonlyMap<st
   };
 }
 
-/** Writes on each item what later lines and the ledger said of it. */
 function markEndings(logged: ReadonlyMap<string, OldLine>, ledger: Ledger, deleted: ReadonlySet<string>): void {
   const itemsOf = (ids: readonly string[] = []): Item[] => ids.flatMap((id) => logged.get(id)?.item ?? []);
   for (const { item, keys, isReworded } of [...logged.values()].reverse()) {

@@ -27,7 +27,6 @@ export function findItem(store: Store, id: string): Item | undefined {
   return itemWithId(store.allItems(), id);
 }
 
-/** Looks in the project, and then among the person's notes for all projects. Throws if it is nowhere. */
 export function locateItem(project: Project, id: string): { item: Item; memory: Memory } {
   for (const memory of [project.memory, project.personal]) {
     const item = findItem(memory.open(), id);

@@ -4,8 +4,7 @@
 import { readSync } from 'node:fs';
 import type { Fact } from '#facts';
 import { type Item, turnOf, wordsOf } from '#format';
-import { hash32 } from '#text';
-import { countTerms } from './terms.ts';
+import { countTerms, hash32 } from '#text';
 
 /** The tables, each with the usual length of its documents. `turns` has the source turns of each fact. */
 const USUAL_LENGTH = { facts: 400, lines: 400, turns: 2000, sessions: 10_000 };

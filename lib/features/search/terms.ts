@@ -1,4 +1,4 @@
-// The terms that a reminder is asked for, and those that the index holds. A change needs a new INDEX_FOLDER.
+// The terms that a reminder is asked for: those that say what a text is about.
 import { isStopWord, partsOf, stemOf, unique, wordsIn } from '#text';
 
 /** Words that say nothing about the subject of a request. Kept as text: building a set would cost a hook more. */
@@ -26,8 +26,6 @@ update upon use useful usual various via wait want wasn way weird well went what
 without won wonder work worse worth wouldn write written wrong wrote yeah yes `.replaceAll('\n', ' ');
 /** One letter, a small number, or what mostly spells grammar in Japanese, Korean and Chinese. */
 const GRAMMAR = /^(?:.|\d+)$|[\u3041-\u309f했습니다요는을를은에해하합的了是吗呢吧我你请这那们帮一不在有]/;
-/** The terms of each word that has been met, since stemming is slow. */
-const known = new Map<string, string[]>();
 
 function isEveryday(part: string): boolean {
   if (GRAMMAR.test(part) || isStopWord(part)) return true;
@@ -39,19 +37,4 @@ function isEveryday(part: string): boolean {
 export function subjectTerms(text: string): string[] {
   const parts = new Set(wordsIn(text).flatMap(partsOf));
   return unique([...parts].filter((part) => !isEveryday(part)).map(stemOf));
-}
-
-/** With `wanted`, it saves time by passing over words that cannot hold one of those terms. */
-export function countTerms(text: string, wanted?: readonly string[]): Map<string, number> {
-  // Stemming changes at most the last two letters of what it keeps.
-  const starts = wanted?.map((term) => term.slice(0, Math.max(2, term.length - 2)));
-  const mayHold = starts && new RegExp(`${starts.join('|')}|[^ -~]`, 'i');
-  const counts = new Map<string, number>();
-  for (const word of wordsIn(text)) {
-    if (mayHold?.test(word) === false) continue;
-    // One ideograph or syllable can be a word of its own.
-    if (!known.has(word)) known.set(word, [...partsOf(word).map(stemOf), ...(word.match(/[\u3400-\ufaff]/g) ?? [])]);
-    for (const term of known.get(word) ?? []) counts.set(term, (counts.get(term) ?? 0) + 1);
-  }
-  return counts;
 }

@@ -10,7 +10,6 @@ const CALENDAR_DAYS = 53 * 7;
 
 const diary = data.rows.filter(({ file }) => !file);
 const byDate = Map.groupBy(diary, ({ date }) => date);
-/** The days that have items, newest first. */
 export const dates = [...byDate.keys()].sort().reverse();
 
 /** The frame has what a card says when it is empty, as the first child of its body. */
