@@ -2,8 +2,8 @@
 import { randomUUID } from 'node:crypto';
 import { appendFileSync, mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { HookName } from '../lib/core/hosts/host.ts';
 import { slugOf } from '../lib/core/hosts/files.ts';
+import type { HookName } from '../lib/core/hosts/host.ts';
 
 const LINE_GAP_MS = 10;
 

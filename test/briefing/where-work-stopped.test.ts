@@ -184,7 +184,8 @@ test('a request that is rewound twice leaves only its last wording, and the turn
   const session = shop.session().turn('Add a session store', 'Which one?');
   const parentUuid = JSON.parse(shop.read(session.path).trim().split('\n').at(-1)).uuid;
   session.turn('Use Redis', 'Redis is set up.').stop();
-  for (const store of ['Memcached', 'signed cookies']) session.user(`Use ${store}`, { parentUuid }).reply('Done.').stop();
+  for (const store of ['Memcached', 'signed cookies'])
+    session.user(`Use ${store}`, { parentUuid }).reply('Done.').stop();
   expect(shop.items('done').map(({ status }) => status)).toEqual(['current', 'replaced', 'replaced', 'current']);
 });
 

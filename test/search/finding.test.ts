@@ -16,6 +16,7 @@ test('the best match comes first, whatever its age, with the promised fields', (
     `${daysAgo(400)} 10:00  decided  main  ${old}\n  Keep prices in integer cents, because floats drifted.\n`,
   );
   expect(found(shop, 'prices', '--limit', '1')).toHaveLength(1);
+  expect(found(shop, 'integ')).toEqual([old]);
   for (const query of ['kubernetes', 'agent main', '(*[\\', '🙂']) expect(found(shop, query)).toEqual([]);
 });
 

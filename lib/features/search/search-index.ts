@@ -5,7 +5,7 @@ import { type Item, proseItems } from '#format';
 import { FACT_FILE_NAMES, type Project, readMemoryFile, Store } from '#store';
 import { DAYS, datesAmong, dayFile, FACT_DETAILS, type Folder, LEDGER, LOCAL, versionOf } from '#system';
 import { addDays, groupBy, hash32, ifPossible } from '#text';
-import { type Document, Segment, type Table } from './segment.ts';
+import { type Document, Segment, startKey, type Table } from './segment.ts';
 
 /** Its number rises with any change to the terms or the layout. */
 const INDEX_FOLDER = `${LOCAL.cache}/search-1`;
@@ -167,5 +167,11 @@ export class Ranking {
     const isOutdated = stored && this.outdated.has(stored.file);
     const item = fresh ?? (isOutdated ? this.store.tolerate(() => this.store.facts.get(id)) : stored);
     return item && this.store.shown([item])[0];
+  }
+
+  /** Asks instead for the terms in memory that begin with the question's: `authentication` for `auth`. */
+  completeTerms(): void {
+    const startingLike = (term: string) => this.segments.flatMap((it) => it.get<string[]>(startKey(term)) ?? []);
+    this.question.terms = this.question.terms.flatMap((term) => startingLike(term).filter((it) => it.startsWith(term)));
   }
 }

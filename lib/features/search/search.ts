@@ -54,8 +54,10 @@ export function search(project: Project, query: string, filter: Filter = {}): Hi
   const most = filter.section || filter.branch || filter.file ? Infinity : limit + LIMITS.spare;
   return withSegments(store.folder, (open) => {
     const ranking = new Ranking(store, { terms: searchTerms(query), hasDate, extra }, open);
-    const matches = [...ranking.facts(since || until ? Infinity : most, 'lines'), ...ranking.lines(most)];
-    for (const match of matches.sort(byScore)) {
+    const rank = (): Match[] => [...ranking.facts(since || until ? Infinity : most, 'lines'), ...ranking.lines(most)];
+    const exact = rank();
+    if (exact.length === 0) ranking.completeTerms();
+    for (const match of (exact.length > 0 ? exact : rank()).sort(byScore)) {
       if (hits.size >= limit) break;
       const item = itemFor(match, ranking, store);
       for (const each of item ? withReplacements(item, store) : []) if (passes(each)) hits.set(each.id, each);

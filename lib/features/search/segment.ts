@@ -1,6 +1,6 @@
-// One part of the index: a map of `<table> <term>` to postings, `#<number>` to a document and `item <id>` to a fact.
-// Its file has a count of buckets, their offsets, and then the buckets, each a JSON list of keys and values, so that a
-// reader parses only what it asks for.
+// One part of the index: a map of `<table> <term>` to postings, `#<number>` to a document, `item <id>` to a fact, and
+// `start <four letters>` to terms. Its file has a count of buckets, their offsets, and then the buckets, each a JSON
+// list of keys and values, so that a reader parses only what it asks for.
 import { readSync } from 'node:fs';
 import type { Fact } from '#facts';
 import { type Item, turnOf, wordsOf } from '#format';
@@ -16,6 +16,7 @@ export type Table = keyof typeof USUAL_LENGTH;
 /** Named by the id of a fact, a line or a session. */
 export type Document = Pick<Item, 'id' | 'date' | 'session'> & { table: Table; isCurated?: boolean };
 
+export const startKey = (term: string): string => `start ${term.slice(0, 4)}`;
 const searchedWords = (item: Item & Pick<Fact, 'when'>): string =>
   `${wordsOf(item)}\n${(item.when ?? item.files ?? []).join(' ')}\n`;
 
@@ -106,12 +107,12 @@ export class Segment {
 
   private addDocument(document: Document, words: string): void {
     const { table } = document;
+    const listAt = (key: string): unknown[] => (this.map.get(key) ?? this.map.set(key, []).get(key)) as unknown[];
     const norm = BM25.saturation * (1 - BM25.lengthEffect + (BM25.lengthEffect * words.length) / USUAL_LENGTH[table]);
     for (const [term, count] of countTerms(words, this.wanted)) {
       const weight = Math.ceil((100 * count * (BM25.saturation + 1)) / (count + norm));
-      const key = `${table} ${term}`;
-      if (!this.map.has(key)) this.map.set(key, []);
-      this.get<number[]>(key)?.push(this.sizes.all * 256 + weight);
+      const isNew = listAt(`${table} ${term}`).push(this.sizes.all * 256 + weight) === 1;
+      if (isNew && term.length > 4) listAt(startKey(term)).push(term);
     }
     this.map.set(`#${this.sizes.all++}`, document);
     this.sizes[table]++;
