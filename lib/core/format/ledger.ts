@@ -1,24 +1,19 @@
 // Ids and times, never text: what must stay out of memory, whatever is replayed, rebuilt or merged.
-import * as v from 'valibot';
-import { groupBy, parseAs } from '#text';
+import { groupBy } from '#text';
 
 /** docs/format.md says what each means. */
 export type Operation = 'forgotten' | 'deleted' | 'replaced' | 'skipped' | 'redated' | 'paused' | 'resumed' | 'pruned';
 
-const token = v.pipe(v.string(), v.regex(/^[\w.:+-]{1,64}$/));
-const entrySchema = v.object({ op: token, id: token, at: token, to: v.optional(token) });
+export type LedgerEntry = { op: string; id: string; at: string; to?: string };
 
-export type LedgerEntry = v.InferOutput<typeof entrySchema>;
+const TOKEN = String.raw`[^\s"\\]{1,200}`;
 
 export const ledgerEntry = (op: Operation, id: string, to?: string) => ({ op, id, at: new Date().toISOString(), to });
 
-export const parseEntries = (text: string) => text.split('\n').flatMap((line) => parseAs(entrySchema, line) ?? []);
-
-/** By a pattern and not as JSON, since one `forget` can leave thousands of entries and every hook asks about them. */
-function entriesOf(op: string, text: string): LedgerEntry[] {
-  const pattern = `"op": ?"${op}", ?"id": ?"([^"\\n]+)", ?"at": ?"([^"\\n]+)"(?:, ?"to": ?"([^"\\n]+)")?.*\\}`;
-  const matches = text.includes(`"${op}"`) ? text.matchAll(new RegExp(pattern, 'g')) : [];
-  return Array.from(matches, ([, id = '', at = '', to]) => ({ op, id, at, to }));
+/** By a pattern, since there may be thousands and every hook asks. Torn or foreign lines are passed over. */
+export function parseEntries(text: string, wanted = TOKEN): LedgerEntry[] {
+  const pattern = `"op": ?"(${wanted})", ?"id": ?"(${TOKEN})", ?"at": ?"(${TOKEN})"(?:, ?"to": ?"(${TOKEN})")?.*\\}`;
+  return [...text.matchAll(new RegExp(pattern, 'g'))].map(([, op = '', id = '', at = '', to]) => ({ op, id, at, to }));
 }
 
 export class Ledger {
@@ -27,7 +22,7 @@ export class Ledger {
   constructor(private readonly text: string) {}
 
   byId(op: Operation): Map<string, LedgerEntry[]> {
-    this.loaded[op] ??= groupBy(entriesOf(op, this.text), ({ id }) => id);
+    this.loaded[op] ??= groupBy(this.text.includes(`"${op}"`) ? parseEntries(this.text, op) : [], ({ id }) => id);
     return this.loaded[op];
   }
 

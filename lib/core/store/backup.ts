@@ -4,8 +4,8 @@ import { mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as v from 'valibot';
 import { askGit, FILE_LIMIT, Folder, findCheckout, OWNER_ONLY, TEMPORARY_SUFFIX, versionOf } from '#system';
-import { ifPossible, Problem } from '#text';
-import { CRITERIA, IGNORE_FILE, LOCAL, LOCAL_FOLDER, MEMORY_FOLDER } from '../system/layout.ts';
+import { addDays, ifPossible, Problem } from '#text';
+import { CRITERIA, dateOfFile, IGNORE_FILE, LOCAL, LOCAL_FOLDER, MEMORY_FOLDER } from '../system/layout.ts';
 import { activeCursors, writeCursor } from './cursors.ts';
 import { hasMemory, type Project } from './project.ts';
 import { isSettingKey, readSettings } from './settings.ts';
@@ -32,15 +32,16 @@ function filesWorthKeeping(folder: Folder): string[] {
 }
 
 /** Call it under the lock, so that it cannot bring back what is being forgotten. */
-export function refreshBackup(project: Project): void {
+export function refreshBackup(project: Project, sinceDate = ''): void {
   const { memory } = project;
   const backup = backupOf(project);
   if (!backup) return;
   const copied = versionsIn(backup);
   const versions = new Map<string, string>();
   for (const name of filesWorthKeeping(memory)) {
-    const stats = memory.stat(name);
-    versions.set(name, versionOf(stats));
+    const isPassedOver = (dateOfFile(name) ?? sinceDate) < sinceDate && copied.has(name);
+    const stats = isPassedOver ? undefined : memory.stat(name);
+    versions.set(name, isPassedOver ? `${copied.get(name)}` : versionOf(stats));
     const isNew = stats?.isFile() && stats.size <= FILE_LIMIT && copied.get(name) !== versionOf(stats);
     // After a kill, the list must not lack a copy, which would then never be removed.
     if (isNew && !copied.has(name)) backup.remove(VERSIONS);
@@ -50,9 +51,9 @@ export function refreshBackup(project: Project): void {
   backup.writeState(VERSIONS, [...versions]);
 }
 
-export const backUp = (project: Project, waitMs?: number): void =>
-  project.memory.transact(() => refreshBackup(project), waitMs);
-export const backUpInHook = (project: Project): void => ifPossible(() => backUp(project, HOOK_WAIT_MS));
+/** It passes over the older days, which may be thousands. The worker looks at them all. */
+export const backUpInHook = (project: Project): void =>
+  ifPossible(() => project.memory.transact(({ today }) => refreshBackup(project, addDays(today, -7)), HOOK_WAIT_MS));
 
 /** In a tracked memory: the files that are not as they were copied, by a person's doing or by git's. */
 export function changedSinceBackup(project: Project): string[] {

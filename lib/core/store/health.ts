@@ -69,7 +69,7 @@ export class Health {
   }
 
   noteStrayCopies(): void {
-    const copiesIn = (folder: string) => ifPossible(() => this.memory.names(folder))?.filter((it) => COPY.test(it));
+    const copiesIn = (folder: string) => ifPossible(() => this.memory.list(folder))?.filter((it) => COPY.test(it));
     const copies = ['', `${DAYS}/`].flatMap((folder) => copiesIn(folder)?.map((name) => folder + name) ?? []);
     const cause = `${MEMORY_FOLDER}/ holds copies that are not read: ${listSome(copies, 3)}.`;
     const fix = 'Move the lines that you want into the file that was copied, then delete the copy.';

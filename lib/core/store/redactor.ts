@@ -17,9 +17,6 @@ export function fingerprintKey(folder: Folder): string {
   return fresh;
 }
 
-/** By store. What one redactor has learned, the others in this process know at once. */
-const knownByRoot = new Map<string, KnownValues>();
-
 /** A known value that `published` holds is left alone where it stands bare: it may be a teammate's own word. */
 export function redactorFor(folder: Folder, published = ''): Redactor {
   let [loadedKey, isLoaded] = ['', false];
@@ -31,8 +28,7 @@ export function redactorFor(folder: Folder, published = ''): Redactor {
   const seed = (): number => Number.parseInt(key().slice(0, 8), 16);
   const save = (line: string): void =>
     ifPossible(() => new Folder(folder.root, OWNER_ONLY).appendLines(LOCAL.fingerprints, line));
-  const known = knownByRoot.get(folder.root) ?? new KnownValues({ seed, digest, save });
-  knownByRoot.set(folder.root, known);
+  const known = new KnownValues({ seed, digest, save });
   const loaded = (): KnownValues => {
     if (!isLoaded) known.load(ifPossible(() => folder.read(LOCAL.fingerprints)?.text) ?? '');
     isLoaded = true;

@@ -9,16 +9,17 @@ export const sleep = (ms: number): unknown => Atomics.wait(new Int32Array(new Sh
 
 export const uniqueName = (): string => `${process.pid}-${Math.random().toString(36).slice(2, 10)}`;
 
-/** Of the path itself, not of what a link points to. */
-export function statOf(path: string): fs.Stats | undefined {
+export function unlessMissing<Result>(read: () => Result): Result | undefined {
   try {
-    return fs.lstatSync(path, { throwIfNoEntry: false });
+    return read();
   } catch (error) {
-    if (errorCode(error) === 'ENOTDIR') return undefined;
+    if (['ENOENT', 'ENOTDIR'].includes(errorCode(error))) return undefined;
     throw error;
   }
 }
 
+/** Of the path itself, not of what a link points to. */
+export const statOf = (path: string) => unlessMissing(() => fs.lstatSync(path, { throwIfNoEntry: false }));
 export const versionOf = (stats?: fs.Stats): string => (stats ? `${stats.size}:${stats.mtimeMs}:${stats.ino}` : '');
 
 export const modifiedAt = (...path: string[]): number => statOf(join(...path))?.mtimeMs ?? 0;

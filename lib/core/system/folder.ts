@@ -4,7 +4,16 @@ import { dirname, sep } from 'node:path';
 import type * as v from 'valibot';
 import { ifPossible, Problem, parseAs } from '#text';
 import { type Decoded, decode, encode, PLAIN } from './encoding.ts';
-import { personalFolder, readBytes, readText, renameWithRetry, statOf, uniqueName, versionOf } from './files.ts';
+import {
+  personalFolder,
+  readBytes,
+  readText,
+  renameWithRetry,
+  statOf,
+  uniqueName,
+  unlessMissing,
+  versionOf,
+} from './files.ts';
 
 export const FILE_LIMIT = 16 * 1024 * 1024;
 export const TEMPORARY_SUFFIX = '.carryover-tmp';
@@ -42,20 +51,14 @@ export class Folder {
   }
 
   list(name: string): string[] {
-    const entries = this.stat(name)?.isDirectory() ? fs.readdirSync(this.path(name), { withFileTypes: true }) : [];
-    return entries.flatMap((entry) => (entry.isSymbolicLink() ? [] : entry.name)).sort();
-  }
-
-  /** Like `list` at a third of the cost, but with links, which reading then refuses. */
-  names(name: string): string[] {
-    return this.stat(name)?.isDirectory() ? fs.readdirSync(this.path(name)).sort() : [];
+    return Array.from(this.entries(name), (entry) => entry.name).sort();
   }
 
   /** Every file at or below `name`, as paths from the root. */
   walk(name = ''): string[] {
-    const stats = this.stat(name);
-    if (!stats?.isDirectory()) return stats ? [name] : [];
-    return this.list(name).flatMap((child) => this.walk(name ? `${name}/${child}` : child));
+    if (this.stat(name)?.isDirectory() === false) return [name];
+    const prefix = name && `${name}/`;
+    return this.entries(name).flatMap((it) => (it.isFile() ? prefix + it.name : this.walk(prefix + it.name)));
   }
 
   read(name: string): TextFile | undefined {
@@ -119,6 +122,12 @@ export class Folder {
     const stats = statOf(path);
     if (stats?.isDirectory()) fs.rmSync(path, { recursive: true, force: true });
     else if (stats) fs.unlinkSync(path);
+  }
+
+  /** Without links. The folders of locks may vanish while they are read. */
+  private entries(name: string): fs.Dirent[] {
+    const entries = this.stat(name) && unlessMissing(() => fs.readdirSync(this.path(name), { withFileTypes: true }));
+    return entries?.filter((entry) => !entry.isSymbolicLink()) ?? [];
   }
 
   private put(path: string, content: string | Uint8Array, flag: string, flush: boolean, mode = 0o666): void {

@@ -14,7 +14,7 @@ const isFactFile = (source: string): source is FactFile => source === 'page' || 
 
 /** The facts make one segment, and so does each quarter of the diary, so that a change rebuilds little. Newest first. */
 function sourcesBySegment(store: Store): Map<string, string[]> {
-  const dates = store.tolerate(() => datesAmong(store.folder.names(DAYS)).reverse()) ?? [];
+  const dates = store.tolerate(() => datesAmong(store.folder.list(DAYS)).reverse()) ?? [];
   const quarterOf = (date: string): string => `${date.slice(0, 4)}-${Math.ceil(Number(date.slice(5, 7)) / 3)}`;
   return new Map([['facts', [...FACT_FILES]], ...groupBy(dates, quarterOf)]);
 }

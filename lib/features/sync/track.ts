@@ -5,7 +5,7 @@ import { join, resolve } from 'node:path';
 import { joinRecentWork, mergeDetails, mergeFactFile, splitRecentWork } from '#facts';
 import type { Three } from '#format';
 import { assertKnownFormat, isHandEdited, isLive, Ledger, mapThree, readField, splitFrontMatter } from '#format';
-import { backUp, backupOf, changedSinceBackup, type Project, refreshBackup, Store, type Transaction } from '#store';
+import { backupOf, changedSinceBackup, type Project, refreshBackup, Store, type Transaction } from '#store';
 import { decode, encode, Folder, programOf, statOf, TEMPORARY_SUFFIX } from '#system';
 import { Problem, UsageProblem } from '#text';
 import { askGit, IGNORE_ALL, isTrackedByGit, mainGitDir } from '../../core/system/git.ts';
@@ -44,7 +44,7 @@ export function startTracking(project: Project): void {
   // The views show this checkout's state, and would change with every commit.
   addLines(project, IGNORE_FILE, [`${LOCAL_FOLDER}/`, ...Object.values(layout.VIEWS), `*${TEMPORARY_SUFFIX}`]);
   // Or the change would be taken for one that git had made.
-  backUp(project);
+  project.memory.transact(() => refreshBackup(project));
 }
 
 /** The tracked files are the team's, and stay. Without the driver, git merges them as text. */
