@@ -188,6 +188,15 @@ test('repeats of one failure collapse into one item, which says how it ended', (
   ]);
 });
 
+test('of many failures, one that was not put right is kept', () => {
+  const mended = ['seed', 'index', 'warm'].flatMap((name) => [
+    run(`./${name}.sh`, `Error: ${name} was refused`, true),
+    run(`./${name}.sh`, 'ok'),
+  ]);
+  const steps = [run('./deploy.sh', 'Error: the bucket is not found', true), ...mended, 'Partly done.'];
+  expect(recorded('Set the shop up', steps).encountered.at(-1)).toContain('the bucket is not found');
+});
+
 test('a failure names the command that put it right', () => {
   const missing = run('npm test', "Error: Cannot find module 'zod'", true);
   const steps = [missing, { kind: 'tool', ran: 'npm ci | tail' }, run('npm test', ''), 'Green.'];

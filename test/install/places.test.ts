@@ -1,7 +1,7 @@
 import { cpSync, existsSync, mkdirSync, renameSync, symlinkSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
-import { project, today } from '../support/project.ts';
+import { daysAgo, project, today } from '../support/project.ts';
 import { work } from '../support/registered.ts';
 import { saveHandoff } from '../sync/team.ts';
 
@@ -48,6 +48,18 @@ test('after git clean, the next start restores the memory and says so', () => {
   expect(shop.briefing).toContain('Deploy from tags only');
   expect(notice).toContain('restored');
   expect(shop.git('status', '--porcelain')).toBe('');
+});
+
+test("a session's end backs up its own day at once, and the worker an old day that was edited", () => {
+  const shop = project();
+  const old = `sessions/${daysAgo(30)}.md`;
+  shop.write(`.memory/${old}`, '## Done\n- Wrote the till\n');
+  shop.note('Prices are in cents');
+  shop.write(`.memory/${old}`, '## Done\n- Wrote the till and its drawer\n');
+  shop.session().turn('Add paging', 'The paging is in.').hook('session-end');
+  expect(shop.read(`.git/carryover/copy/sessions/${daysAgo(0)}.md`)).toContain('The paging is in');
+  shop.carryover('worker', 'upkeep');
+  expect(shop.read(`.git/carryover/copy/${old}`)).toContain('its drawer');
 });
 
 test('git stages no memory, and with --local nothing at all', () => {

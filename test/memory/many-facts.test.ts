@@ -23,6 +23,25 @@ test('after single changes among many facts, the page is as a full condensing le
   expect(shop.read('.memory/facts.jsonl').trim().split('\n')).toHaveLength(257);
 });
 
+test('an old note among many facts is not kept twice, is shown beside its rival, and stays among the decisions', () => {
+  const shop = project();
+  shop.carryover('config', 'longMemoryBytes', '300');
+  const tuesday =
+    'Deploys always go out on Tuesday, once the release notes are written and the smoke tests have passed on staging, and never in the week before a trade fair, a stocktaking or the close of a quarter, unless a customer is waiting for a fix that cannot wait.';
+  const [id] = curate(shop, [tuesday], () => ({
+    by: 'user',
+    kind: 'note',
+    scope: 'project',
+    branch: undefined,
+    date: daysAgo(900),
+  }));
+  const lessons = Array.from({ length: 260 }, (_, age) => `Shelf ${age} holds its own stock.`);
+  curate(shop, lessons, (age) => ({ section: 'encountered', kind: 'lesson', scope: 'project', date: daysAgo(age) }));
+  expect(shop.note(tuesday).id).toBe(id);
+  expect(shop.read('.memory/DECISIONS.md')).toContain('go out on Tuesday');
+  expect(shop.carryover('note', tuesday.replace('Tuesday', 'Thursday'))).toContain(`--replaces ${id}`);
+});
+
 test('an old line that is pinned reaches the page at once, and an old day shows its facts as standing', () => {
   const { shop, ids } = withManyFacts();
   const id = log(shop, 400, 'decided', 'The till never goes below zero.');

@@ -309,6 +309,7 @@ export const pastedSecrets = (): { way: string; secret: string; text: string }[]
   );
 
 export const HARMLESS = [
+  'render-pass: shadow_map2\nfirst-pass: build2024',
   'password-reset: confirmation\npassword-encoder: BCryptPasswordEncoder\npassword-strength: medium',
   'passwordField = "email", passwordInput: "#login2", tokenColor = "#ff00aa", keyCode: "Digit1"',
   'const passwordBox = inputs2; passengerName = "Agent007"; tokenizerModel = "cl100k_base"',

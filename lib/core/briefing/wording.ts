@@ -7,7 +7,6 @@ export const TAG = 'carryover-memory';
 /** Of each part. Hosts cut a hook's output at 10,000. */
 export const BRIEFING_LIMIT = 9500;
 
-/** Who is reading, and from where. */
 export interface Viewpoint {
   today: string;
   author?: string;

@@ -52,7 +52,7 @@ export function appendEntry(store: Transaction, turn: Turn, entry: Entry, { befo
 }
 
 function addRule(store: Transaction, rule: Item): void {
-  if (store.facts.latest().some(({ id, text }) => text === rule.text && id !== rule.id)) return;
+  if (store.facts.like(rule.text).some(({ id, text }) => text === rule.text && id !== rule.id)) return;
   store.addFact({ ...rule, kind: 'note', branch: undefined });
 }
 
@@ -111,7 +111,7 @@ export function endOpenLines(store: Transaction, open: readonly OpenLine[], { ch
  * A request that follows the same message as an earlier one has taken that one back, and all after it. What the person
  * has edited since stands. Returns whether the last of `turns` is such a request.
  */
-export function dropRewound(store: Transaction, turns: NonNullable<Cursor['turnsRead']>): boolean {
+export function dropRewound(store: Transaction, turns: NonNullable<Cursor['history']>): boolean {
   const last = turns.at(-1);
   const first = turns.findIndex(({ parent }) => parent && parent === last?.parent);
   const rewound = turns.slice(first, -1);

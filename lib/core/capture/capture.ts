@@ -28,10 +28,9 @@ export interface CaptureOptions extends LastTurn {
   shouldCurate?: boolean;
 }
 
-/** `lines` is how many the turn added to the diary. */
-type Logged = { turn: Turn; activity: Activity; date: string; lines: number };
+type Logged = { turn: Turn; activity: Activity; date: string; linesAdded: number };
 /** What appending leaves to be noted once the diary is saved. */
-type Appended = Required<Pick<Cursor, 'turnsRead'>> & { open: OpenLine[]; logged: Logged[]; queued: QueuedTurn[] };
+type Appended = Required<Pick<Cursor, 'history'>> & { open: OpenLine[]; logged: Logged[]; queued: QueuedTurn[] };
 
 export class Capture {
   readonly reader: TranscriptReader;
@@ -79,35 +78,34 @@ export class Capture {
   append(store: Transaction, turns: readonly Turn[]): Appended {
     const { project, cursor, options } = this;
     const admits = turnFilter(project, store, cursor, options.mode === 'hook');
-    const { turnsRead = [] } = cursor;
-    const appended: Appended = { turnsRead, open: readOpenLines(store.folder), logged: [], queued: [] };
+    const { history = [] } = cursor;
+    const appended: Appended = { history, open: readOpenLines(store.folder), logged: [], queued: [] };
     for (const turn of turns) {
       turn.session ??= cursor.session || undefined;
       turn.branch ??= this.head.branch;
-      const known = appended.turnsRead.findIndex(({ id }) => id === turn.id);
-      const earlier = known < 0 ? appended.turnsRead : appended.turnsRead.slice(0, known);
+      const known = appended.history.findIndex(({ id }) => id === turn.id);
+      const earlier = known < 0 ? appended.history : appended.history.slice(0, known);
       turn.previous = earlier.at(-1)?.id;
       const isFresh = options.mode === 'hook' && this.reader.isDone && turn === turns.at(-1);
       const stamp = admits(turn) ? stampFor(store, turn, isFresh) : undefined;
       const parent = turn.parent && shortHash(`${turn.session} ${turn.parent}`, 8);
-      appended.turnsRead = [...earlier, { id: turn.id, date: stamp?.date ?? '', parent }].slice(
-        -LONGEST_REWIND_NOTICED,
-      );
+      appended.history = [...earlier, { id: turn.id, date: stamp?.date ?? '', parent }].slice(-LONGEST_REWIND_NOTICED);
       if (stamp && stamp.date >= store.ledger.prunedBefore) this.log(store, turn, stamp, isFresh, appended);
     }
+    // Before the diary is saved, since a turn that it has is not read again.
+    enqueue(store.folder, appended.queued, cursor.path);
     return appended;
   }
 
   /** Call it once the turns are saved. The cursor moves last, so that a crash before it only repeats work. */
-  moveOn({ turnsRead, open, logged, queued }: Appended): void {
+  moveOn({ history, open, logged }: Appended): void {
     const { cursor, reader, added, project } = this;
     const { memory, health } = project;
     this.saveWork(logged);
     if (logged.length > 0) writeOpenLines(memory, open);
-    enqueue(memory, queued, cursor.path);
     added.turns += logged.length;
-    for (const { lines } of logged) added.items += lines;
-    if (turnsRead.length > 0) cursor.turnsRead = turnsRead;
+    for (const { linesAdded } of logged) added.items += linesAdded;
+    if (history.length > 0) cursor.history = history;
     if (memory.warnings[0]) health.report('files', memory.warnings[0]);
     if (!reader.isDone) return;
     const skippedLines = (cursor.skippedLines ?? 0) + reader.skippedLines;
@@ -122,7 +120,7 @@ export class Capture {
     const day = store.day(stamp.date);
     const before = day.turns.has(turn.id) ? day.find(entryId(turn.id)) : undefined;
     if (day.turns.has(turn.id) && !hasGrown(turn, before)) return;
-    if (dropRewound(store, appended.turnsRead)) turn.previousReply = alreadyRedacted('');
+    if (dropRewound(store, appended.history)) turn.previousReply = alreadyRedacted('');
     if (isFresh && stepsOf(turn, 'tool').some(({ mayWrite }) => mayWrite))
       turn.changedOnDisk = filesChangedSince(this.project, turn.at)?.map(store.redact);
     const entry = entryOf(turn, worktree);
@@ -130,7 +128,7 @@ export class Capture {
     const place = { ...stamp, author: this.project.author, before, open: appended.open };
     const { lines, open } = appendEntry(store, turn, entry, place);
     appended.open = open;
-    appended.logged.push({ turn, activity: entry.activity, date: stamp.date, lines });
+    appended.logged.push({ turn, activity: entry.activity, date: stamp.date, linesAdded: lines });
     if (!queued.isHistory) appended.queued.push(queued);
   }
 

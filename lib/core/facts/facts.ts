@@ -12,7 +12,7 @@ export const FACTS_LAYOUT: Layout = {
 };
 /** How long a fact that is scoped to its task holds. The diary still has it afterwards. */
 const TASK_DAYS = 90;
-const LATEST_FACTS_WEIGHED = 200;
+const LATEST_PER_HEADING = 100;
 const DATED_LINE = /^- \d{4}-\d\d-\d\d/gm;
 const OPEN_BOX = /^[-*+•] \[ ?\]/gm;
 const TITLES = { page: 'Long memory', rest: 'More facts' };
@@ -79,14 +79,22 @@ export class Facts {
     return this.found((sheet) => sheet.matching(dated)).filter(({ date }) => dates.includes(date));
   }
 
-  /** The page, what was just added, and the latest of the rest: all that one change can bring onto the page. */
+  /** Those that have one of a text's three longest words, found without parsing the other lines. With no word, all. */
+  like(text: string): Fact[] {
+    const words = text.match(/[\p{L}\p{N}]+/gu)?.sort((a, b) => b.length - a.length) ?? ['^.'];
+    return this.found((sheet) => sheet.matching(new RegExp(words.slice(0, 3).join('|'), 'gim')));
+  }
+
+  /** The latest of the rest, what was just added, and the page: all that one change can bring onto the page. */
   latest(): Fact[] {
-    const text = this.sheet('rest').toString();
-    const openings = text.match(DATED_LINE) ?? [];
-    if (openings.length <= LATEST_FACTS_WEIGHED) return this.all();
-    const dates = unique(openings.sort().slice(-LATEST_FACTS_WEIGHED)).map((opening) => opening.slice('- '.length));
+    const rest = this.sheet('rest');
+    const entries = unique(rest.parts.map(({ under }) => under)).flatMap((under) => {
+      const openings = rest.textUnder(under).match(DATED_LINE) ?? [];
+      const pattern = new RegExp(`^(?:${unique(openings.sort().slice(-LATEST_PER_HEADING)).join('|')})`, 'gm');
+      return openings.length > LATEST_PER_HEADING ? rest.matching(pattern, under) : rest.entries(under);
+    });
     const added = this.addedIds.flatMap((id) => this.get(id) ?? []);
-    return uniqueBy([...this.in('page'), ...added, ...this.on(dates)], ({ id }) => id);
+    return uniqueBy([...entries.map((it) => this.toFact(it, 'rest')), ...added, ...this.in('page')], ({ id }) => id);
   }
 
   /** The page's first. One that a person has copied into both files counts once. */

@@ -5,7 +5,6 @@ import { type Item, isHandEdited, wordsOf } from './item.ts';
 import { COMMENT, withMarks, withoutComment } from './line.ts';
 import { Sheet } from './sheet.ts';
 
-/** A common ancestor, if there is one, and its two descendants. */
 export type Three<Value> = readonly [base: Value | undefined, ours: Value, theirs: Value];
 
 export const mapThree = <From, To>([base, ours, theirs]: Three<From>, change: (value: From) => To): Three<To> =>

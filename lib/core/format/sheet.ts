@@ -129,18 +129,17 @@ export class Sheet {
     return blocksOf(part.text, this.placeOf(part));
   }
 
-  /** In the order of the file. With `under`, only those under that heading. */
   entries(under?: string): Entry[] {
     return this.partsUnder(under).flatMap((part) => entriesAmong(this.blocksIn(part), part));
   }
 
   /** The entries whose first line, comment included, matches a global pattern: the last `most`, or the first `-most`. */
   matching(pattern: RegExp, under?: string, most = Infinity): Entry[] {
-    const found = this.partsUnder(under).flatMap((part) =>
-      Array.from(part.text.matchAll(pattern), ({ index }) => ({ part, index })),
-    );
-    const wanted = most < 0 ? found.slice(0, -most) : found.slice(-most);
-    return wanted.flatMap(({ part, index }) => this.entryAround(part, index) ?? []);
+    const wanted = <Each>(all: Each[]): Each[] => (most < 0 ? all.slice(0, -most) : all.slice(-most));
+    if (this.hasPrivatePassage) return wanted(this.entries(under).filter(({ raw }) => raw.search(pattern) >= 0));
+    const placesIn = (part: Part) => Array.from(part.text.matchAll(pattern), ({ index }) => ({ part, index }));
+    const places = wanted(this.partsUnder(under).flatMap(placesIn));
+    return places.flatMap(({ part, index }) => this.entryAround(part, index) ?? []);
   }
 
   textUnder(under: string): string {

@@ -42,7 +42,7 @@ function accepts(candidate: Candidate): boolean {
     const isRun = isData && /^(?:[a-z]{12,}|[A-Za-z]{16,})$/.test(value);
     return isRun || (value.length >= (isSetting ? 6 : 8) && isOdd && !/^[\d_,.]+$/.test(value));
   }
-  if (/^(?:pass|creds|auth)$|-pass$/i.test(name))
+  if (/^(?:pass|creds|auth)$|(?:db|sql|redis|admin|root|user|smtp|mail|ftp)-pass$/i.test(name))
     return isOpaque(value) || (looksChosen(value) && !/^test/i.test(value));
   const isIssuedKey = /^[A-Z\d_]+_(?:KEY|AUTH|CREDS)$|signature$/i.test(name) || /[?&]$/.test(candidate.before);
   const isRandom = looksIssued(value) || looksGenerated(value);

@@ -27,7 +27,7 @@ const schema = v.object({
   /** When its session began, which may be well before the transcript exists. */
   watchedAt: v.optional(v.number()),
   /** The latest turns that were read, each with its day in the diary and the message that its request follows. */
-  turnsRead: v.optional(v.array(v.object({ id: v.string(), date: v.string(), parent: v.optional(v.string()) }))),
+  history: v.optional(v.array(v.object({ id: v.string(), date: v.string(), parent: v.optional(v.string()) }))),
   position: positionSchema,
 });
 

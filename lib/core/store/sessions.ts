@@ -11,7 +11,6 @@ export class Session {
   /** Newest first. */
   readonly days: Day[] = [];
 
-  /** `last` is its latest entry. */
   constructor(
     readonly id: string,
     readonly last: Item,

@@ -172,10 +172,10 @@ function serveForget({ project }: Hook, typed: string): HookReply {
 
 /** The last turn, and whether it is still running. Reading it teaches the redactor the secrets that its tools saw. */
 function lastTurn({ host, event: { transcript: path = '' } }: Hook, store: Store): { turn?: Turn; isRunning: boolean } {
-  const { position, turnsRead = [] } = readCursor(store.folder, path) ?? {};
+  const { position, history = [] } = readCursor(store.folder, path) ?? {};
   const reader = new TranscriptReader({ host: host.name, path, tops: [] }, position);
   const turn = ifPossible(() => [...reader.turns(store.redact)].at(-1));
-  const wasStopped = !!turn && turnsRead.at(-1)?.id === turn.id && !position?.isOpen;
+  const wasStopped = !!turn && history.at(-1)?.id === turn.id && !position?.isOpen;
   const wasWoken = turn?.steps.some(({ kind }, at) => kind === 'notice' && turn.steps[at - 1]?.kind === 'reply');
   return { turn, isRunning: !!turn && !wasStopped && !wasWoken };
 }

@@ -33,7 +33,7 @@ export function withCapture(hook: Hook, options: Omit<CaptureOptions, 'mode'>, s
 
 /** A turn has just ended, so a transcript that is missing, or has never shown one, means that nothing is recorded. */
 function reportUnread({ project, transcript, event }: Hook, path?: string): void {
-  if (isOff() || (!transcript && !event.lastReply) || (path && readCursor(project.memory, path)?.turnsRead)) return;
+  if (isOff() || (!transcript && !event.lastReply) || (path && readCursor(project.memory, path)?.history)) return;
   const [cause, fix] = path
     ? [`no turn could be read in ${path}`, 'Its format may be new: upgrade Carryover, then run `carryover import`.']
     : ['its host kept no transcript of it', 'If that was not meant, turn the saving of sessions on in the host.'];

@@ -16,18 +16,18 @@ export function addNote(project: Project, note: Note): Noted {
     if (note.replaces !== undefined && !old) throw noSuchItem();
     if (old?.replacedBy) throw alreadyReplaced(old);
     const fresh = toFact(project, store, note, turnId(crypto.randomUUID()), old);
-    const before = store.facts.latest();
-    const same = before.find((fact) => fact.id !== old?.id && isRepeatedBy(fact, fresh));
+    const [onPage, alike] = [store.facts.in('page'), store.facts.like(fresh.text)];
+    const same = alike.find((fact) => fact.id !== old?.id && isRepeatedBy(fact, fresh));
     const item = same ? { ...same, pin: same.pin || fresh.pin } : fresh;
     if (same && fresh.pin) store.facts.move(same, 'page', 'pinned');
     // What was done belongs in the diary alone.
     if (item.section === 'done' && !item.pin) store.day(item.date).put(item);
     else if (!same) store.addFact(fresh);
     if (old) store.end(old, { replacedBy: item.id });
-    const wasOnPage = before.filter(({ file, by, id }) => file === 'page' && by === 'user' && id !== old?.id);
+    const wasOnPage = onPage.filter(({ by, id }) => by === 'user' && id !== old?.id);
     store.save();
     warnIfNotHandedBack(store, item, wasOnPage);
-    return { item, replaced: old, rival: old ? undefined : rivalOf(item, store.liveFacts('latest')) };
+    return { item, replaced: old, rival: old ? undefined : rivalOf(item, store.shown([...onPage, ...alike])) };
   });
 }
 
@@ -76,7 +76,7 @@ function rivalOf(note: NewFact, facts: readonly Fact[]): Item | undefined {
   const subject = wordSet(note.text);
   const shareOf = ({ text }: Fact, words = wordSet(text)): number =>
     (2 * sharedCount(subject, words)) / (subject.size + words.size);
-  const others = facts.filter(({ section, text }) => section === note.section && text !== note.text);
+  const others = facts.filter((it) => it.section === note.section && it.text !== note.text && isLive(it, note.date));
   return others.filter((fact) => shareOf(fact) >= LEAST_SHARE_OF_WORDS).sort((a, b) => shareOf(b) - shareOf(a))[0];
 }
 
@@ -96,7 +96,6 @@ export function describeNoted({ item, replaced, rival }: Noted, { isPersonal }: 
   ].map(printable);
 }
 
-/** Whoever takes the trouble to write a note expects it back. */
 function warnIfNotHandedBack(store: Transaction, note: NewFact, wasOnPage: readonly Fact[]): void {
   const expired = new Problem('The note has expired already, so it is only logged.', 'Give a later date.');
   if (!isLive(note, store.today)) store.warn(expired);

@@ -88,7 +88,6 @@ type Question = { terms: string[]; isHurried?: boolean; hasDate?(date: string): 
 /** A score of 1 is about what one word earns that nothing else has. */
 export type Match = Document & { score: number };
 
-/** Age only breaks ties. */
 export const byScore = (a: Match, b: Match): number => b.score - a.score || (a.date < b.date ? 1 : -1);
 
 /** Files that have changed since they were indexed are read in the index's place. */
