@@ -11,6 +11,7 @@ export const DAY_LAYOUT: Layout = {
 };
 
 const TIMED_ENTRY = /^- (?:\[x\] )?(\d\d:\d\d) .*<!-- id=(?:[^>\n]* tz=(\S+))?.*(?:\n+[ \t].*)*/gm;
+const PLACED_ONE_BY_ONE = 20;
 
 /** One change to a day, in a form that can be made again on an older text of it. */
 export type DayChange =
@@ -109,12 +110,14 @@ export class Day {
   }
 
   private append(item: Item, raw: string): void {
-    const { section } = item;
+    const [{ section }, part] = [item, this.sheet.partNamed(item.section)];
     const last = this.lastStamps.has(section) ? this.lastStamps.get(section) : this.sheet.last(section)?.item;
-    // Beside another session, a turn often ends after later ones.
-    if (last?.time && item.time && byTime(last, item) > 0) this.unsorted.add(section);
-    this.lastStamps.set(section, item);
-    this.sheet.partNamed(section).text += `${raw}\n`;
+    // Beside another session, a turn often ends after later ones. A few are put in place, and many are sorted later.
+    const isLate = last?.time && item.time && byTime(last, item) > 0;
+    const at = isLate && this.changes.length <= PLACED_ONE_BY_ONE ? startOfLater(part.text, item) : -1;
+    if (isLate && at < 0) this.unsorted.add(section);
+    this.lastStamps.set(section, at < 0 ? item : last);
+    part.text = at < 0 ? `${part.text}${raw}\n` : `${part.text.slice(0, at)}${raw}\n${part.text.slice(at)}`;
   }
 
   /** Generated entries trade places. All else stays where it is. */
@@ -124,6 +127,12 @@ export class Day {
     const latestFirst = entries.sort(byTime).reverse();
     part.text = part.text.replace(TIMED_ENTRY, (raw) => latestFirst.pop()?.raw ?? raw);
   }
+}
+
+function startOfLater(text: string, item: Item): number {
+  for (const { 1: time = '', 2: tz, index } of text.matchAll(TIMED_ENTRY))
+    if (byTime({ date: item.date, time, tz }, item) > 0) return index;
+  return -1;
 }
 
 const turnsOf = (sheet?: Sheet): string[] => sheet?.field('turns')?.match(/\w+/g) ?? [];

@@ -22,7 +22,6 @@ export interface HookEvent {
   stranger?: string;
   /** The host will not pass this hook's context on to the model. */
   dropsContext?: boolean;
-  /** No person is there to read a notice. */
   isScripted?: boolean;
   /** Empty unless a person or a script gave it. */
   prompt?: string;
@@ -61,7 +60,6 @@ export type Hook = { host: Host; event: HookEvent; project: Project; transcript?
 type Origin = Partial<Pick<Turn, 'session' | 'parent' | 'isScripted'>>;
 /** `id` is the same in every copy of the conversation. */
 export type Prompt = { kind: 'prompt'; id: string; text: string; at: number } & Origin;
-/** It holds from here on. */
 export type Whereabouts = { cwd?: string; branch?: string; session?: string; at?: number };
 
 /** Paths are as the host gave them. A subagent's is that of another transcript, whose edits belong to this turn. */

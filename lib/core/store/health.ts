@@ -18,12 +18,15 @@ const NEWS_SHOWN = 5;
 /** As `2026-03-18 (conflicted copy).md`, `2026-03-18 2.md` or `long_memory.sync-conflict-20260318.md`. */
 const COPY = /^(?:\d{4}-\d\d-\d\d|long_memory|ledger|facts(?=.+\.md)).+\.(?:md|jsonl)$/;
 
+/** When the store itself cannot be written, the reports go to this file in the person's own folder. */
+const spareFile = ({ root }: Memory): string => `health/${shortHash(root, 12)}.json`;
+
 export class Health {
   constructor(private readonly memory: Memory) {}
 
   read(): Reports {
-    const own = this.memory.readState(LOCAL.health, reportsSchema) ?? [];
-    return uniqueBy([...own, ...(personalData().readState(this.spareFile, reportsSchema) ?? [])], ({ area }) => area);
+    const spare = personalData().readState(spareFile(this.memory), reportsSchema) ?? [];
+    return uniqueBy([...(this.memory.readState(LOCAL.health, reportsSchema) ?? []), ...spare], ({ area }) => area);
   }
 
   report(area: Area, error: unknown): void {
@@ -54,7 +57,7 @@ export class Health {
 
   erase(): void {
     this.memory.remove(LOCAL.health);
-    personalData().remove(this.spareFile);
+    personalData().remove(spareFile(this.memory));
   }
 
   /** `line` must be redacted, and on one line. */
@@ -76,17 +79,12 @@ export class Health {
     this.update('copies', copies.length > 0 ? new Problem(cause, fix) : undefined);
   }
 
-  /** When the store itself cannot be written, the reports go to this file in the person's own folder. */
-  private get spareFile(): string {
-    return `health/${shortHash(this.memory.root, 12)}.json`;
-  }
-
   private write(reports: Reports): void {
     try {
       this.memory.writeState(LOCAL.health, reports);
-      ifPossible(() => personalData().remove(this.spareFile));
+      ifPossible(() => personalData().remove(spareFile(this.memory)));
     } catch {
-      ifPossible(() => personalData().writeState(this.spareFile, reports));
+      ifPossible(() => personalData().writeState(spareFile(this.memory), reports));
     }
   }
 }

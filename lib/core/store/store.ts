@@ -68,7 +68,7 @@ export class Store {
     for (const date of this.dates().reverse()) if (date < probedFrom) yield date;
   }
 
-  hasDay(date: string): boolean {
+  private hasDay(date: string): boolean {
     return !!this.loadedDays.get(date)?.day.changes.length || !!this.tolerate(() => this.folder.stat(dayFile(date)));
   }
 

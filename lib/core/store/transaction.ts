@@ -27,7 +27,7 @@ export class Transaction extends Store {
   }
 
   record(op: Operation, id: string, to?: string): void {
-    if (op === 'paused' || op === 'resumed' || !this.ledger.has(op, id)) this.adopt([ledgerEntry(op, id, to)]);
+    if (op === 'paused' || op === 'resumed' || !this.ledger.has(op, id)) this.adopt(ledgerEntry(op, id, to));
   }
 
   /** Writes tombstones at once. */
@@ -36,9 +36,9 @@ export class Transaction extends Store {
     this.saveLedger();
   }
 
-  adopt(entries: readonly LedgerEntry[]): void {
-    for (const entry of entries) this.ledger.add(entry);
-    this.unsavedEntries = this.unsavedEntries.concat(entries);
+  adopt(entry: LedgerEntry): void {
+    this.ledger.add(entry);
+    this.unsavedEntries.push(entry);
   }
 
   addFact(fact: NewFact): void {

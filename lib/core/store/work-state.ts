@@ -135,10 +135,9 @@ export function filesChangedSince(project: Project, time: number): string[] | un
   return checkouts.length > 0 ? files.filter(isNewWork) : undefined;
 }
 
-const taskSchema = v.object({ session: text, turn: text, task: text, state: text });
 /** `session` is as the diary names it. The texts must be redacted. */
-export type Task = v.InferOutput<typeof taskSchema>;
-
+const taskSchema = v.object({ session: text, turn: text, task: text, state: text });
+type Task = v.InferOutput<typeof taskSchema>;
 const TASKS_KEPT = 20;
 
 export const readTasks = (folder: Folder): Task[] => folder.readState(LOCAL.tasks, v.array(taskSchema)) ?? [];

@@ -17,9 +17,6 @@ let shouldGiveWay = false;
 
 export class LockBusy extends Problem {}
 
-/** `assertHeld` throws if the lock was taken over, and otherwise renews it. */
-type Lock = { assertHeld(): void; release(): void };
-
 /** Linux tells when a process began, which exposes a reused pid. Empty elsewhere; undefined for a zombie. */
 function startOf(pid: number): string | undefined {
   const fields = readText(`/proc/${pid}/stat`).split(') ').at(-1)?.split(' ') ?? [];
@@ -61,7 +58,7 @@ function evictAbsentOwners(folder: Folder, path: string, stalledMs: number): voi
   fs.rmdirSync(path);
 }
 
-export function acquireLock(folder: Folder, name: string, waitMs: number, stalledMs = STALLED_MS): Lock {
+export function acquireLock(folder: Folder, name: string, waitMs: number, stalledMs = STALLED_MS) {
   const path = folder.path(name);
   const owner = `${uniqueName()}-${startOf(process.pid)}-${pidSpace()}`;
   if (shouldGiveWay) sleep(2 * LONGEST_PAUSE_MS);
@@ -76,11 +73,12 @@ export function acquireLock(folder: Folder, name: string, waitMs: number, stalle
   }
   const [ownerFile, takenAt] = [join(path, owner), process.uptime()];
   return {
-    assertHeld() {
+    /** Throws if the lock was taken over, and otherwise renews it. */
+    assertHeld(): void {
       if (!statOf(ownerFile)) throw new LockBusy('This process stalled, and another took the memory over.', RETRY);
       fs.utimesSync(ownerFile, Date.now() / 1000, Date.now() / 1000);
     },
-    release() {
+    release(): void {
       shouldGiveWay = (process.uptime() - takenAt) * 1000 > LONG_HOLD_MS;
       ifPossible(() => fs.unlinkSync(ownerFile));
       // This fails if the next owner is already inside.

@@ -113,7 +113,7 @@ export function mergeIncoming(store: Transaction, project: Project, incoming: In
   const news = parseEntries(theirLedger).filter((entry) => !known.has(JSON.stringify(entry)));
   if (news.some(({ op }) => op === 'forgotten')) markForgetting(project);
   if (news.length > 0) received.push(LEDGER);
-  store.adopt(news);
+  for (const entry of news) store.adopt(entry);
   store.saveLog();
   for (const name of names.filter((each) => kindOf(each) !== 'state')) {
     const isPruned = settings.retentionDays > 0 && (dateOfFile(name) ?? store.today) < ledger.prunedBefore;
