@@ -42,6 +42,12 @@ test('an old note among many facts is not kept twice, is shown beside its rival,
   expect(shop.carryover('note', tuesday.replace('Tuesday', 'Thursday'))).toContain(`--replaces ${id}`);
 });
 
+test("a handoff's draft has a fact of any age", () => {
+  const { shop } = withManyFacts();
+  curate(shop, ['The till jams when it is cold.'], { scope: 'project', section: 'encountered', date: daysAgo(400) });
+  expect(shop.carryover('handoff', 'new', 'till jams')).toContain('when it is cold');
+});
+
 test('an old line that is pinned reaches the page at once, and an old day shows its facts as standing', () => {
   const { shop, ids } = withManyFacts();
   const id = log(shop, 400, 'decided', 'The till never goes below zero.');

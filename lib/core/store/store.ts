@@ -105,10 +105,10 @@ export class Store {
     return this.shown([...items, ...unlogged.values()].sort((a, b) => compareText(a.date, b.date)));
   }
 
-  /** Every item and fact. Facts that were typed without a date come first. It reads all days. */
-  allItems(): Item[] {
+  /** Every fact, and the items of these days, which are all read. Facts that were typed without a date come first. */
+  allItems(latestDays = Infinity): Item[] {
     const facts = this.tolerate(() => this.facts.all());
-    return this.itemsOn(this.dates(), facts);
+    return this.itemsOn(this.dates().slice(-latestDays), facts);
   }
 
   /** Without what was forgotten, and with any secret masked that a person typed. */

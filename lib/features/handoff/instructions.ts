@@ -8,7 +8,7 @@ import { countTerms, searchTerms } from '#text';
 import type { Title } from './document.ts';
 import { readHandoffs, topicFrom } from './handoff.ts';
 
-const DRAFTED_PER_SECTION = 8;
+const DRAFTED = { perSection: 8, latestDays: 60 };
 const GUIDANCE: Record<Title, string> = {
   Diagnosis: 'What is wrong, as now understood, in the first sentence. Then the measurements that show it.',
   'Root causes': 'Ranked, the likeliest first, each with its path from the project root and its line.',
@@ -32,7 +32,7 @@ function placeOf({ section, kind, text, replacedBy, ticked, lapsed }: Item): Tit
 
 /** From the items with half of the topic's words, and the rest of their turns: a cause seldom repeats the symptom. */
 export function draftHandoff(topic: string, store: Store): string {
-  const [terms, items] = [searchTerms(topic), store.allItems()];
+  const [terms, items] = [searchTerms(topic), store.allItems(DRAFTED.latestDays)];
   const isOnTopic = (item: Item): boolean => {
     const found = countTerms(`${wordsOf(item)} ${item.branch ?? ''}`, terms);
     return terms.filter((term) => found.has(term)).length >= Math.max(1, terms.length / 2);
@@ -40,7 +40,7 @@ export function draftHandoff(topic: string, store: Store): string {
   const turns = new Set(items.filter(isOnTopic).map(({ id }) => turnOf(id)));
   const related = items.filter(({ id }) => turns.has(turnOf(id)));
   const sections = Object.entries(GUIDANCE).map(([title, hint]) => {
-    const own = related.filter((item) => placeOf(item) === title).slice(-DRAFTED_PER_SECTION);
+    const own = related.filter((item) => placeOf(item) === title).slice(-DRAFTED.perSection);
     const lines = own.map((item) => `- ${item.replacedBy ? 'Since replaced: ' : ''}${item.text} (${item.date})\n`);
     return `## ${title}\n\n<!-- ${hint} -->\n${lines.join('')}`;
   });
