@@ -1,7 +1,7 @@
 import { cpSync, rmSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Ledger, ledgerEntry } from '../../lib/core/format/ledger.ts';
+import { Ledger, ledgerEntry, parseEntries } from '../../lib/core/format/ledger.ts';
 import { passagesIn, tombstoneOf, withoutForgotten } from '../../lib/core/format/passages.ts';
 import { shortHash } from '../../lib/core/text/hash.ts';
 import { formatJsonLines } from '../../lib/core/text/json.ts';
@@ -146,4 +146,12 @@ test('killed before one of its writes, a forget has either not begun or finishes
     cpSync(`${shop.root}-before`, shop.root, { recursive: true });
   }
   expect(outcomes.join()).toMatch(/^(not begun,){1,2}(finished,?){5,}$/);
+});
+
+test('a ledger knows any id of its own, and passes only tokens on', () => {
+  const ids = ['0123456789.0', 'café/au-lait', 'x'.repeat(65)];
+  const text = formatJsonLines(ids.map((id) => ledgerEntry('forgotten', id)));
+  expect(ids.map((id) => new Ledger(text).has('forgotten', id))).toEqual([true, true, true]);
+  const foreign = formatJsonLines([{ ...ledgerEntry('deleted', ids[0]), op: '+' }]);
+  expect(parseEntries(text + foreign).map(({ id }) => id)).toEqual([ids[0]]);
 });

@@ -6,13 +6,15 @@ export type Operation = 'forgotten' | 'deleted' | 'replaced' | 'skipped' | 'reda
 
 export type LedgerEntry = { op: string; id: string; at: string; to?: string };
 
-const TOKEN = String.raw`[^\s"\\]{1,200}`;
+const TOKEN = String.raw`[\w.:+-]{1,64}`;
+/** A person may have typed any id into a line's comment. Only tokens travel through sync. */
+const ANY_ID = String.raw`[^"\n]+`;
 
 export const ledgerEntry = (op: Operation, id: string, to?: string) => ({ op, id, at: new Date().toISOString(), to });
 
 /** By a pattern, since there may be thousands and every hook asks. Torn or foreign lines are passed over. */
-export function parseEntries(text: string, wanted = TOKEN): LedgerEntry[] {
-  const pattern = `"op": ?"(${wanted})", ?"id": ?"(${TOKEN})", ?"at": ?"(${TOKEN})"(?:, ?"to": ?"(${TOKEN})")?.*\\}`;
+export function parseEntries(text: string, ops = '[\\w-]{1,64}', ids = TOKEN): LedgerEntry[] {
+  const pattern = `"op": ?"(${ops})", ?"id": ?"(${ids})", ?"at": ?"(${TOKEN})"(?:, ?"to": ?"(${TOKEN})")?.*\\}`;
   return [...text.matchAll(new RegExp(pattern, 'g'))].map(([, op = '', id = '', at = '', to]) => ({ op, id, at, to }));
 }
 
@@ -22,7 +24,10 @@ export class Ledger {
   constructor(private readonly text: string) {}
 
   byId(op: Operation): Map<string, LedgerEntry[]> {
-    this.loaded[op] ??= groupBy(this.text.includes(`"${op}"`) ? parseEntries(this.text, op) : [], ({ id }) => id);
+    this.loaded[op] ??= groupBy(
+      this.text.includes(`"${op}"`) ? parseEntries(this.text, op, ANY_ID) : [],
+      (it) => it.id,
+    );
     return this.loaded[op];
   }
 
