@@ -4,8 +4,8 @@ import * as v from 'valibot';
 import type { Turn } from '#diary';
 import { Ledger, ledgerEntry } from '#format';
 import { listTurns, pastTranscripts } from '#hosts';
-import type { Cursor, Project, Store, Transaction } from '#store';
-import { modifiedAt, personalData, realPath } from '#system';
+import { type Cursor, type Project, personalData, type Store, type Transaction } from '#store';
+import { modifiedAt, realPath } from '#system';
 import { alreadyRedacted, formatJsonLines, ifPossible, shortHash } from '#text';
 
 type Run = Pick<Cursor, 'host' | 'path' | 'isOff'>;

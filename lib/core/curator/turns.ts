@@ -26,9 +26,8 @@ export function readTurn(store: Store, queued: QueuedTurn, before: (DiaryTurn | 
   const { turn, date } = queued;
   const day = store.ledger.isSealed(turn) ? undefined : store.dayIfReadable(date);
   const lines = store.shown(day?.itemsOfTurn(turn) ?? []);
-  const entry = lines.find(
-    (line) => (line.id === entryId(turn) || isImportedNote(line)) && !line.replacedBy && !line.ticked,
-  );
+  const standing = lines.filter(({ replacedBy, ticked }) => !replacedBy && !ticked);
+  const entry = standing.find((line) => line.id === entryId(turn) || isImportedNote(line));
   // A rule that the person stated here and has since taken back must not return in the model's words.
   if (!entry || lines.some(({ id, by, isFact }) => isFact && by === 'user' && !store.facts.get(id))) return undefined;
   const messages: Message[] = isImportedNote(entry) ? [{ voice: 'user', text: wordsOf(entry) }] : messagesOf(entry);

@@ -1,8 +1,9 @@
 // What went wrong or changed while nobody was watching. Each is shown once; a problem also stays in `doctor`.
 import * as v from 'valibot';
-import { DAYS, LOCAL, MEMORY_FOLDER, personalData } from '#system';
+import { DAYS, LOCAL, MEMORY_FOLDER } from '#system';
 import { asProblem, cut, ifPossible, listSome, oneLine, Problem, shortHash, unique, uniqueBy } from '#text';
 import type { Memory } from './memory.ts';
+import { personalData } from './memory.ts';
 
 /** With one of these, turns are not being saved. */
 type Failure = 'capture' | 'transcript';

@@ -1,5 +1,5 @@
 // A project's `.memory/`, or one person's notes for all projects, and the two ways in: to read it, and to change it.
-import { acquireLock, ChangedMeanwhile, Folder, LOCAL } from '#system';
+import { acquireLock, ChangedMeanwhile, Folder, LOCAL, OWNER_ONLY, personalFolder } from '#system';
 import type { Problem } from '#text';
 import type { Redactor } from '../redact/redact.ts';
 import { redactorFor } from './redactor.ts';
@@ -9,6 +9,9 @@ import { Transaction } from './transaction.ts';
 
 const ATTEMPTS = 4;
 const COMMAND_WAIT_MS = 40_000;
+
+/** It holds this person's notes, and what must outlive any one project. */
+export const personalData = (): Folder => new Folder(personalFolder('data'), OWNER_ONLY);
 
 export class Memory extends Folder {
   /** What was passed over or left undone in this run, for the person to see. */

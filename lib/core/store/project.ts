@@ -1,11 +1,11 @@
 // A project: where its memory is, whether this person has opted in to it, and on what settings.
 import { dirname, join, sep } from 'node:path';
 import * as v from 'valibot';
-import { Folder, LOCAL, MEMORY_FOLDER, personalData, personalFolder, realPath, selfAndParents, statOf } from '#system';
+import { Folder, LOCAL, MEMORY_FOLDER, personalFolder, realPath, selfAndParents, statOf } from '#system';
 import { type Problem, shortHash } from '#text';
 import { askGit, type Checkout, findCheckout, isTrackedByGit } from '../system/git.ts';
 import { Health } from './health.ts';
-import { Memory } from './memory.ts';
+import { Memory, personalData } from './memory.ts';
 import { readSettings, type SettingKey, type Settings, writeSetting } from './settings.ts';
 
 const GIT_MARKER = 'marker.json';

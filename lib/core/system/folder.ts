@@ -4,16 +4,7 @@ import { dirname, sep } from 'node:path';
 import type * as v from 'valibot';
 import { ifPossible, Problem, parseAs } from '#text';
 import { type Decoded, decode, encode, PLAIN } from './encoding.ts';
-import {
-  personalFolder,
-  readBytes,
-  readText,
-  renameWithRetry,
-  statOf,
-  uniqueName,
-  unlessMissing,
-  versionOf,
-} from './files.ts';
+import { readBytes, readText, renameWithRetry, statOf, uniqueName, unlessMissing, versionOf } from './files.ts';
 
 export const FILE_LIMIT = 16 * 1024 * 1024;
 export const TEMPORARY_SUFFIX = '.carryover-tmp';
@@ -146,5 +137,3 @@ export class Folder {
 
 export const tooLarge = (path: string, how: string): Problem =>
   new Problem(`${path} ${how}, and was left untouched.`, 'Shorten it or move it away.');
-
-export const personalData = (): Folder => new Folder(personalFolder('data'), OWNER_ONLY);

@@ -14,10 +14,13 @@ export function log(project: Project, day: string | undefined, { all, json }: Js
   const [latest = store.today] = store.latestDates();
   const items = all ? store.allItems().filter(({ date }) => date) : store.itemsOn([asked ?? latest]);
   const nothing = asked ? `Nothing was logged on ${asked}.` : 'Nothing has been logged yet.';
-  const parts = groupBy(items, ({ date, section }) => `${titleOf(section)}, ${weekdayOf(date)} ${date}`);
-  const textOf = (title: string, own: Item[]) => [styled('bold', title), ...own.map((it) => itemText(it, project))];
   if (json) printJson(items.map(itemJson));
-  else print([...parts].flatMap((part) => textOf(...part)).join('\n\n') || nothing);
+  else print(underHeadings(items, (item) => itemText(item, project)) || nothing);
+}
+
+function underHeadings(items: readonly Item[], textOf: (item: Item) => string): string {
+  const parts = groupBy(items, ({ date, section }) => `${titleOf(section)}, ${weekdayOf(date)} ${date}`);
+  return [...parts].flatMap(([title, own]) => [styled('bold', title), ...own.map(textOf)]).join('\n\n');
 }
 
 export function open(project: Project, { json }: JsonFlag): void {

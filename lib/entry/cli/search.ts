@@ -35,7 +35,7 @@ function pathFrom({ worktree }: Project, value: string): string {
 
 const hitJson = (hit: Hit): object => ({ ...itemJson(hit), source: hit.source, path: hit.path });
 
-const DAYS_SEARCHED_AROUND_A_TURN = 7;
+const DAYS_AROUND = 7;
 
 export function show(project: Project, id: string, { json }: JsonFlag): void {
   const own = project.memory.open();
@@ -44,9 +44,7 @@ export function show(project: Project, id: string, { json }: JsonFlag): void {
   if (!item && own.ledger.has('forgotten', id)) throw new Problem('That item was forgotten.', 'It cannot be shown.');
   if (!item) throw noSuchItem();
   const store = found ? own : project.personal.open();
-  const near = store.itemsOn(
-    store.dates().filter((date) => Math.abs(daysBetween(date, item.date)) <= DAYS_SEARCHED_AROUND_A_TURN),
-  );
+  const near = store.itemsOn(store.dates().filter((date) => Math.abs(daysBetween(date, item.date)) <= DAYS_AROUND));
   const items = near.filter((other) => turnOf(other.id) === turnOf(item.id));
   const entries = near.filter((other) => other.id.endsWith('.0'));
   const turns = entries.filter(({ session }) => session && session === item.session);

@@ -1,7 +1,7 @@
 // What every hook does around its own steps: find the project, never fail, and print only what the host expects.
 import { type Hook, type HookEvent, type HookName, type HookReply, type Host, hostNamed } from '#hosts';
-import { changedSinceBackup, followMove, locateProject, type Project, restoreIfVanished } from '#store';
-import { INERT_VARIABLE, PROGRAM_FOLDER, personalData, startWorker } from '#system';
+import { changedSinceBackup, followMove, locateProject, type Project, personalData, restoreIfVanished } from '#store';
+import { INERT_VARIABLE, PROGRAM_FOLDER, startWorker } from '#system';
 import { asProblem, ifPossible, joinSome, Problem, problemLine, shortHash, unique } from '#text';
 import { dueStores } from '../../features/migrate/is-due.ts';
 import { repair } from './rare-work.ts';
